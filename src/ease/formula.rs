@@ -1,0 +1,262 @@
+//! Every ease's formula, in lanes.
+
+use super::{Ease, EaseKind, EaseMode, EaseTable, Family};
+use crate::lanes::math::{
+    clamp, cos_turns, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
+};
+use crate::lanes::{BLOCK, Lanes, Line, OneLane, array};
+
+/// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
+///
+/// `parameters` holds [`EaseKind::columns`] lines for each line of `fractions`. `tables` finds a
+/// table by its number, and need not for a lane that holds no row.
+#[inline(always)]
+pub(crate) fn apply<'t, L: Lanes>(
+    l: L,
+    kind: EaseKind,
+    parameters: &[Line],
+    tables: impl Fn(u32) -> Option<&'t EaseTable>,
+    fractions: &mut [Line],
+) {
+    macro_rules! each {
+        (|$t:pat_param, $parameters:pat_param| $eased:expr) => {
+            each(
+                l,
+                parameters,
+                fractions,
+                #[inline(always)]
+                |$t, $parameters| $eased,
+            )
+        };
+    }
+    // `x` is the curve's argument, and `rest` is `1 - x` with the digits that `x` lacks near 1.
+    macro_rules! modes {
+        ($mode:expr, |$x:pat_param, $rest:pat_param, $parameters:pat_param| $curve:expr) => {
+            modes(
+                l,
+                $mode,
+                parameters,
+                fractions,
+                #[inline(always)]
+                |$x, $rest, $parameters| $curve,
+            )
+        };
+    }
+    match kind {
+        EaseKind::Linear => each!(|t, []| started(l, t)),
+        EaseKind::Constant => each!(|_, []| l.splat(0.0)),
+        EaseKind::Smooth => {
+            modes!(EaseMode::InOut, |x, _, []| x * x * polynomial(l, x, [1.5, -0.5]));
+        }
+        EaseKind::Fade => {
+            modes!(EaseMode::InOut, |x, _, []| x * x * x * polynomial(l, x, [2.5, -1.875, 0.375]));
+        }
+        EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),
+        EaseKind::Bezier => cubic_bezier(l, parameters, fractions),
+        EaseKind::Table => look_up(l, parameters, tables, fractions),
+        EaseKind::Family(family, mode) => match family {
+            Family::Quad => modes!(mode, |x, _, []| x * x),
+            Family::Cubic => modes!(mode, |x, _, []| x * x * x),
+            Family::Quart => modes!(mode, |x, _, []| (x * x) * (x * x)),
+            Family::Quint => modes!(mode, |x, _, []| (x * x) * (x * x) * x),
+            Family::Sine => modes!(mode, |x, _, []| versine(l, x)),
+            Family::Expo => modes!(mode, |x, rest, []| decay(l, x, rest)),
+            Family::Circ => modes!(mode, |x, rest, []| circ(l, x, rest)),
+            Family::Bounce => modes!(mode, |_, rest, []| bounce(l, rest)),
+            Family::Back => {
+                let scale = if mode == EaseMode::InOut { 1.525 } else { 1.0 };
+                modes!(mode, |x, rest, [overshoot]| x * x * (x - overshoot * scale * rest));
+            }
+            Family::Elastic => {
+                modes!(mode, |x, rest, [period]| decay(l, x, rest) * cos_turns(l, rest / period));
+            }
+            Family::Power => modes!(mode, |x, rest, [exponent]| power(l, x, rest, exponent)),
+        },
+    }
+}
+
+/// One fraction through [`apply`].
+pub(super) fn sample(ease: &Ease, t: f32) -> f32 {
+    let mut fractions = [Line([t; BLOCK])];
+    let parameters = ease.parameters.map(|parameter| Line([parameter; BLOCK]));
+    let parameters = &parameters[..ease.kind.columns()];
+    apply(OneLane::of_row(0), ease.kind, parameters, |_| ease.table.as_deref(), &mut fractions);
+    fractions[0].0[0]
+}
+
+#[inline(always)]
+fn started<L: Lanes>(l: L, t: L::F) -> L::F {
+    l.max(t, l.splat(0.0))
+}
+
+#[inline(always)]
+fn each<L: Lanes, const N: usize>(
+    l: L,
+    parameters: &[Line],
+    fractions: &mut [Line],
+    ease: impl Fn(L::F, [L::F; N]) -> L::F,
+) {
+    l.enter(
+        #[inline(always)]
+        || {
+            for (block, line) in fractions.iter_mut().enumerate() {
+                let lines = &parameters[block * N..][..N];
+                for part in 0..L::PARTS {
+                    let mut numbers = [l.splat(0.0); N];
+                    for (number, line) in numbers.iter_mut().zip(lines) {
+                        *number = l.load(line, part);
+                    }
+                    l.store(ease(l.load(line, part), numbers), line, part);
+                }
+            }
+        },
+    );
+}
+
+/// Applies a family's "in" `curve` in the given mode.
+#[inline(always)]
+fn modes<L: Lanes, const N: usize>(
+    l: L,
+    mode: EaseMode,
+    parameters: &[Line],
+    fractions: &mut [Line],
+    curve: impl Fn(L::F, L::F, [L::F; N]) -> L::F,
+) {
+    macro_rules! each {
+        (|$t:ident, $numbers:ident| $eased:expr) => {
+            each(
+                l,
+                parameters,
+                fractions,
+                #[inline(always)]
+                |t, $numbers| {
+                    let $t = started(l, t);
+                    $eased
+                },
+            )
+        };
+    }
+    let half = l.splat(0.5);
+    match mode {
+        EaseMode::In => each!(|t, numbers| curve(t, one_minus(l, t), numbers)),
+        EaseMode::Out => each!(|t, numbers| one_minus(l, curve(one_minus(l, t), t, numbers))),
+        EaseMode::InOut => each!(|t, numbers| {
+            let (from_end, from_middle) = halves(l, t);
+            let y = curve(from_end, from_middle, numbers) * 0.5;
+            l.select(l.lt(t, half), y, one_minus(l, y))
+        }),
+        EaseMode::OutIn => each!(|t, numbers| {
+            let (from_end, from_middle) = halves(l, t);
+            let y = curve(from_middle, from_end, numbers) * 0.5;
+            l.select(l.lt(t, half), half - y, half + y)
+        }),
+    }
+}
+
+/// Twice the distance of `t` from the nearer end, and from the middle.
+#[inline(always)]
+fn halves<L: Lanes>(l: L, t: L::F) -> (L::F, L::F) {
+    let nearer = l.min(t, one_minus(l, t));
+    (nearer + nearer, one_minus(l, nearer + nearer))
+}
+
+#[inline(always)]
+fn decay<L: Lanes>(l: L, x: L::F, rest: L::F) -> L::F {
+    if_positive(l, x, exp2(l, rest * -10.0))
+}
+
+#[inline(always)]
+fn circ<L: Lanes>(l: L, x: L::F, rest: L::F) -> L::F {
+    one_minus(l, l.sqrt(l.min(rest * (x + 1.0), l.splat(1.0))))
+}
+
+/// The highest of four parabolas.
+#[inline(always)]
+fn bounce<L: Lanes>(l: L, rest: L::F) -> L::F {
+    let z = rest * 2.75;
+    let mut height = one_minus(l, z * z);
+    for (middle, peak) in [(1.5, 0.25), (2.25, 0.0625), (2.625, 0.015_625)] {
+        height = l.max(height, l.splat(peak) - (z - middle) * (z - middle));
+    }
+    height
+}
+
+#[inline(always)]
+fn power<L: Lanes>(l: L, x: L::F, rest: L::F, exponent: L::F) -> L::F {
+    if_positive(l, x, exp2(l, l.max(log2(l, x, rest) * exponent, l.splat(-100.0))))
+}
+
+#[inline(always)]
+fn steps<L: Lanes>(l: L, t: L::F, [count, at_start, at_end]: [L::F; 3]) -> L::F {
+    // An edge such as 1/5 has no exact `f32`. The nudge covers the rounding of `t` and the product.
+    const NUDGE: f32 = 2.0 * f32::EPSILON;
+    let jumps = count - 1.0 + at_start + at_end;
+    let taken = l.min(floor(l, (t + NUDGE) * count) + at_start, jumps);
+    l.select(l.lt(t, l.splat(0.0)), l.splat(0.0), taken / jumps)
+}
+
+/// Solves `x(u) = t` by bisection and then Newton's method, and returns `y(u)`.
+#[inline(always)]
+fn cubic_bezier<L: Lanes>(l: L, parameters: &[Line], fractions: &mut [Line]) {
+    const BISECTIONS: u32 = 7;
+    const NEWTON_STEPS: u32 = 3;
+    each(
+        l,
+        parameters,
+        fractions,
+        #[inline(always)]
+        |t, [x1, y1, x2, y2]| {
+            // The second half is solved on the curve turned round, where `f32` is finer.
+            let late = l.lt(l.splat(0.5), t);
+            let t = l.select(late, one_minus(l, t), started(l, t));
+            let [x, y] = array(
+                #[inline(always)]
+                |axis| {
+                    let (first, second) = [(x1, x2), (y1, y2)][axis];
+                    let p1 = l.select(late, one_minus(l, second), first) * 3.0;
+                    let p2 = l.select(late, one_minus(l, first), second) * 3.0;
+                    [p1, p2 - p1 - p1, p1 - p2 + 1.0]
+                },
+            );
+            let (mut low, mut width) = (l.splat(0.0), 1.0);
+            for _ in 0..BISECTIONS {
+                width *= 0.5;
+                low = l.select(l.lt(t, cubic(x, low + width)), low, low + width);
+            }
+            // A root found exactly stays put: it may be a vertical tangent, where Newton is lost.
+            let mut u = l.select(l.lt(cubic(x, low), t), low + width * 0.5, low);
+            for _ in 0..NEWTON_STEPS {
+                let slope = l.max((x[2] * 3.0 * u + x[1] * 2.0) * u + x[0], l.splat(1e-9));
+                u = clamp(l, u - (cubic(x, u) - t) / slope, low, low + width);
+            }
+            l.select(late, one_minus(l, cubic(y, u)), cubic(y, u))
+        },
+    );
+}
+
+/// `c[0] u + c[1] u² + c[2] u³`.
+#[inline(always)]
+fn cubic<F: Copy + std::ops::Add<Output = F> + std::ops::Mul<Output = F>>(c: [F; 3], u: F) -> F {
+    ((c[2] * u + c[1]) * u + c[0]) * u
+}
+
+#[inline(always)]
+fn look_up<'t, L: Lanes>(
+    l: L,
+    numbers: &[Line],
+    tables: impl Fn(u32) -> Option<&'t EaseTable>,
+    fractions: &mut [Line],
+) {
+    let mut rows = [[0.0; 4]; BLOCK];
+    for (line, numbers) in fractions.iter_mut().zip(numbers) {
+        for lane in l.lanes() {
+            if let Some(table) = tables(numbers.0[lane].to_bits()) {
+                (line.0[lane], rows[lane]) = table.piece_at(line.0[lane]);
+            }
+        }
+        for part in 0..L::PARTS {
+            let [c0, c1, c2, c3] = l.transpose(&rows[l.first_lane(part)..][..L::WIDTH]);
+            l.store(c0 + cubic([c1, c2, c3], l.load(line, part)), line, part);
+        }
+    }
+}

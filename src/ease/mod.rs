@@ -1,0 +1,241 @@
+//! Eases: what they are, how they are named, and their formulas in lanes.
+
+mod catalog;
+pub(crate) mod formula;
+mod parse;
+mod table;
+
+use std::sync::Arc;
+
+pub(crate) use table::EaseTable;
+
+use crate::Error;
+use crate::error::in_range;
+use crate::limits::MAX_EASE_OUTPUT;
+
+const MAX_STEPS: u32 = 1_000_000;
+
+/// Maps the fraction of a lap that is done to the fraction of the way that is covered.
+///
+/// The built-in eases are within 5e-6 of their textbook formulas and exact at both ends.
+/// An `Ease` is cheap to clone.
+///
+/// ```
+/// use tweenswarm::{Ease, EaseMode};
+///
+/// assert_eq!(Ease::QUAD_IN.sample(0.5), 0.25);
+/// assert_eq!("easeOutBack".parse::<Ease>()?, Ease::BACK_OUT);
+/// let bolder = Ease::back(EaseMode::Out, 3.0)?;
+/// let material = Ease::cubic_bezier(0.4, 0.0, 0.2, 1.0)?;
+/// let hop = Ease::from_fn(|t| 4.0 * t * (1.0 - t))?;
+/// assert_eq!(hop.sample(1.0), 0.0);
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ease {
+    pub(crate) kind: EaseKind,
+    /// As many as [`EaseKind::columns`]; the rest are 0.
+    pub(crate) parameters: [f32; 4],
+    pub(crate) table: Option<Arc<EaseTable>>,
+}
+
+/// Which end of the lap a family's curve is applied to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EaseMode {
+    /// The curve as it is: `f(t)`.
+    In,
+    /// The curve turned round: `1 - f(1 - t)`.
+    Out,
+    /// In for the first half of the lap and out for the second.
+    InOut,
+    /// Out for the first half of the lap and in for the second.
+    OutIn,
+}
+
+/// Where the jumps of [`Ease::steps`] fall, as in CSS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Jump {
+    /// One jump comes as the lap starts.
+    Start,
+    /// One jump comes as the lap ends. This is the CSS default.
+    End,
+    /// Neither end has a jump.
+    None,
+    /// Both ends have a jump.
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Quad,
+    Cubic,
+    Quart,
+    Quint,
+    Sine,
+    Expo,
+    Circ,
+    Bounce,
+    /// Parameter: the overshoot.
+    Back,
+    /// Parameter: the period.
+    Elastic,
+    /// Parameter: the exponent.
+    Power,
+}
+
+/// An ease without its numbers: all that a kernel branches on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EaseKind {
+    Linear,
+    Smooth,
+    Fade,
+    Constant,
+    /// Parameters: x1, y1, x2, y2.
+    Bezier,
+    /// Parameters: the count, then 1 or 0 for a jump at the start, then likewise for the end.
+    Steps,
+    /// In a pool, the parameter is the table's number there.
+    Table,
+    Family(Family, EaseMode),
+}
+
+impl EaseKind {
+    /// How many parameters each row stores.
+    pub const fn columns(self) -> usize {
+        match self {
+            Self::Bezier => 4,
+            Self::Steps => 3,
+            Self::Table | Self::Family(Family::Back | Family::Elastic | Family::Power, _) => 1,
+            _ => 0,
+        }
+    }
+
+    /// Differs between any two kinds.
+    #[inline]
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Linear => 0,
+            Self::Smooth => 1,
+            Self::Fade => 2,
+            Self::Constant => 3,
+            Self::Bezier => 4,
+            Self::Steps => 5,
+            Self::Table => 6,
+            Self::Family(family, mode) => 8 + family as u8 * 4 + mode as u8,
+        }
+    }
+
+    #[inline]
+    pub fn always_ends_at_one(self) -> bool {
+        !matches!(self, Self::Constant | Self::Table)
+    }
+}
+
+impl Ease {
+    const fn new(kind: EaseKind, parameters: [f32; 4]) -> Self {
+        Self { kind, parameters, table: None }
+    }
+
+    const fn family(family: Family, mode: EaseMode, parameter: f32) -> Self {
+        Self::new(EaseKind::Family(family, mode), [parameter, 0.0, 0.0, 0.0])
+    }
+
+    /// Pulls back before it goes: `(s + 1) t³ - s t²` for an `overshoot` of `s`.
+    ///
+    /// The constants use 1.70158, which overshoots by a tenth. [`EaseMode::InOut`] multiplies `s`
+    /// by 1.525, as the classic curve does, to keep that tenth.
+    ///
+    /// # Errors
+    /// If `overshoot` is not from 0 to [`MAX_EASE_OUTPUT`].
+    pub fn back(mode: EaseMode, overshoot: f32) -> Result<Self, Error> {
+        let overshoot = in_range("the overshoot", overshoot, 0.0, MAX_EASE_OUTPUT)?;
+        Ok(Self::family(Family::Back, mode, overshoot))
+    }
+
+    /// A growing wobble: `2^(10 (t - 1)) cos(2π (t - 1) / period)`, and 0 at 0.
+    ///
+    /// The constants follow easings.net: 0.3, or 0.45 for in-out. Cocos and tween.js use 0.4.
+    ///
+    /// # Errors
+    /// If `period` is not from 0.01 to 1000.
+    pub fn elastic(mode: EaseMode, period: f32) -> Result<Self, Error> {
+        Ok(Self::family(Family::Elastic, mode, in_range("the period", period, 0.01, 1e3)?))
+    }
+
+    /// `t` to any power.
+    ///
+    /// # Errors
+    /// If `exponent` is not from 0.01 to 10,000.
+    pub fn power(mode: EaseMode, exponent: f32) -> Result<Self, Error> {
+        Ok(Self::family(Family::Power, mode, in_range("the exponent", exponent, 0.01, 1e4)?))
+    }
+
+    /// The CSS `cubic-bezier(x1, y1, x2, y2)`, within 1e-4 away from vertical tangents.
+    ///
+    /// # Errors
+    /// If an `x` is not from 0 to 1, or a `y` is beyond ±[`MAX_EASE_OUTPUT`].
+    pub fn cubic_bezier(x1: f32, y1: f32, x2: f32, y2: f32) -> Result<Self, Error> {
+        let x = |what, x| in_range(what, x, 0.0, 1.0);
+        let y = |what, y| in_range(what, y, -MAX_EASE_OUTPUT, MAX_EASE_OUTPUT);
+        Ok(Self::new(EaseKind::Bezier, [x("x1", x1)?, y("y1", y1)?, x("x2", x2)?, y("y2", y2)?]))
+    }
+
+    /// The CSS `steps(count, jump)`: `count` level stretches of equal length.
+    ///
+    /// A time exactly on an edge is on the later step. A tween in its delay is before the first
+    /// jump, even with [`Jump::Start`].
+    ///
+    /// # Errors
+    /// If `count` is not from 1 (2 for [`Jump::None`]) to 1,000,000.
+    pub fn steps(count: u32, jump: Jump) -> Result<Self, Error> {
+        let least = if jump == Jump::None { 2 } else { 1 };
+        let count = in_range("the number of steps", count, least, MAX_STEPS)?;
+        let at_start = f32::from(matches!(jump, Jump::Start | Jump::Both));
+        let at_end = f32::from(matches!(jump, Jump::End | Jump::Both));
+        Ok(Self::new(EaseKind::Steps, [count as f32, at_start, at_end, 0.0]))
+    }
+
+    /// Bakes your own function over `0..=1` into a table that is within 1e-5 of it.
+    ///
+    /// This is [`Ease::from_fn_within`] at that tolerance.
+    ///
+    /// # Errors
+    /// As for [`Ease::from_fn_within`].
+    pub fn from_fn(function: impl FnMut(f64) -> f64) -> Result<Self, Error> {
+        Self::from_fn_within(1e-5, function)
+    }
+
+    /// Bakes your own function over `0..=1` into a table that is within `tolerance` of it, times
+    /// the function's size where that is above 1.
+    ///
+    /// The ends are exact, and need not be 0 and 1. Kinks, jumps and vertical tangents are
+    /// followed. The function is probed at least every 1/4096, so a spike narrower than that can
+    /// be missed. Bake once and clone: a pool stores each table once, however many tweens use it.
+    ///
+    /// # Errors
+    /// If `tolerance` is not from 1e-6 to 1, if the function returns NaN or a number beyond
+    /// ±[`MAX_EASE_OUTPUT`], or if it needs more than
+    /// [`MAX_EASE_PIECES`](crate::limits::MAX_EASE_PIECES).
+    pub fn from_fn_within(
+        tolerance: f64,
+        mut function: impl FnMut(f64) -> f64,
+    ) -> Result<Self, Error> {
+        let table =
+            EaseTable::bake(in_range("the tolerance", tolerance, 1e-6, 1.0)?, &mut function)?;
+        Ok(Self { table: Some(Arc::new(table)), ..Self::new(EaseKind::Table, [0.0; 4]) })
+    }
+
+    /// The ease at `t`, with the same bits that a pool computes. `t` is clamped to `0..=1`, and
+    /// NaN counts as 0.
+    #[must_use]
+    pub fn sample(&self, t: f32) -> f32 {
+        formula::sample(self, if t.is_nan() { 0.0 } else { t.min(1.0) })
+    }
+}
+
+impl Default for Ease {
+    /// [`Ease::LINEAR`].
+    fn default() -> Self {
+        Self::LINEAR
+    }
+}

@@ -1,0 +1,139 @@
+//! A user's function as cubic pieces, narrow only where the function needs them to be.
+
+use std::fmt;
+
+use crate::Error;
+use crate::error::in_range;
+use crate::limits::{MAX_EASE_OUTPUT, MAX_EASE_PIECES};
+
+/// One tick of the longest lap is about this fraction of it: 2^-50.
+const NARROWEST: f32 = 1.0 / (1_u64 << 50) as f32;
+/// The function is probed at least this many times per unit, and [`MIN_PROBES`] times per piece.
+const PROBES_PER_UNIT: f32 = 4096.0;
+const MIN_PROBES: u32 = 32;
+const MAX_BUCKETS: usize = 1024;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Piece {
+    pub start: f32,
+    /// One over the width, which is a power of two.
+    pub scale: f32,
+    /// Of 1, u, u² and u³, where u runs from 0 to 1 across the piece.
+    pub coefficients: [f32; 4],
+}
+
+#[derive(PartialEq)]
+pub(crate) struct EaseTable {
+    /// In order. The last starts at 1 and holds the exact end value.
+    pub pieces: Box<[Piece]>,
+    /// The piece at each of `0, 1/n, ..., 1`, and the last piece once more.
+    buckets: Box<[u16]>,
+}
+
+impl EaseTable {
+    pub fn bake(tolerance: f64, function: &mut dyn FnMut(f64) -> f64) -> Result<Self, Error> {
+        let mut baker = Baker { function, tolerance, pieces: Vec::new() };
+        baker.cover(0.0, 1.0)?;
+        baker.push_level(1.0, 1.0)?;
+        let pieces = baker.pieces.into_boxed_slice();
+        // As fine as the narrowest piece where that is affordable: then no lookup has to search.
+        let finest = pieces.iter().map(|piece| piece.scale as usize).max().unwrap_or(1);
+        let count = finest.min(MAX_BUCKETS).min((8 * pieces.len()).next_power_of_two());
+        let buckets = (0..=count + 1)
+            .map(|edge| pieces.partition_point(|piece| piece.start <= edge as f32 / count as f32))
+            .map(|after| after as u16 - 1)
+            .collect();
+        Ok(Self { pieces, buckets })
+    }
+
+    /// The place within, and the coefficients of, the piece that holds `t`, clamped to `0..=1`.
+    #[inline(always)]
+    pub fn piece_at(&self, t: f32) -> (f32, [f32; 4]) {
+        let t = if t > 0.0 { t } else { 0.0 };
+        let t = if t < 1.0 { t } else { 1.0 };
+        let bucket = (t * (self.buckets.len() as i32 - 2) as f32) as i32 as usize;
+        let (mut index, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
+        if last > index + 1 {
+            index += self.pieces[index + 1..=last].partition_point(|piece| piece.start <= t);
+        } else if self.pieces[last].start <= t {
+            index = last;
+        }
+        let piece = &self.pieces[index];
+        ((t - piece.start) * piece.scale, piece.coefficients)
+    }
+}
+
+impl fmt::Debug for EaseTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "EaseTable({} pieces)", self.pieces.len())
+    }
+}
+
+struct Baker<'f> {
+    function: &'f mut dyn FnMut(f64) -> f64,
+    tolerance: f64,
+    pieces: Vec<Piece>,
+}
+
+impl Baker<'_> {
+    fn call(&mut self, t: f64) -> Result<f64, Error> {
+        let most = f64::from(MAX_EASE_OUTPUT);
+        in_range("the custom ease's output", (self.function)(t), -most, most)
+    }
+
+    fn push(&mut self, start: f32, width: f32, coefficients: [f32; 4]) -> Result<(), Error> {
+        if self.pieces.len() == MAX_EASE_PIECES {
+            return Err(Error::EaseTooRough { tolerance: self.tolerance });
+        }
+        self.pieces.push(Piece { start, scale: 1.0 / width, coefficients });
+        Ok(())
+    }
+
+    fn push_level(&mut self, start: f32, width: f32) -> Result<(), Error> {
+        let level = self.call(start.into())? as f32;
+        self.push(start, width, [level, 0.0, 0.0, 0.0])
+    }
+
+    /// Halves the interval until a cubic fits, or it holds a single `f32`.
+    fn cover(&mut self, start: f32, width: f32) -> Result<(), Error> {
+        if width <= NARROWEST || start.next_up() >= start + width {
+            self.push_level(start, width)
+        } else if let Some(coefficients) = self.fit(start.into(), width.into())? {
+            self.push(start, width, coefficients)
+        } else {
+            self.cover(start, width / 2.0)?;
+            self.cover(start + width / 2.0, width / 2.0)
+        }
+    }
+
+    /// The cubic through the Chebyshev-Lobatto points 0, ¼, ¾ and 1, if it is close enough.
+    fn fit(&mut self, start: f64, width: f64) -> Result<Option<[f32; 4]>, Error> {
+        let first = self.call(start)?;
+        let mut rise = |u: f64| self.call(start + u * width).map(|y| y - first);
+        let (a, b, c) = (rise(0.25)?, rise(0.75)?, rise(1.0)?);
+        let coefficients = [
+            first,
+            (24.0 * a - 8.0 * b + 3.0 * c) / 3.0,
+            (-56.0 * a + 40.0 * b - 16.0 * c) / 3.0,
+            (32.0 * a - 32.0 * b + 16.0 * c) / 3.0,
+        ]
+        .map(|coefficient| coefficient as f32);
+        let [c0, c1, c2, c3] = coefficients;
+        let probes = MIN_PROBES.max((width as f32 * PROBES_PER_UNIT) as u32);
+        // What rounding may add between probes, where large terms cancel.
+        let noise = f64::from((c1.abs() + c2.abs() + c3.abs()) * f32::EPSILON);
+        for probe in 1..probes {
+            // Probes drift off the even grid, or a function with a period of 2^-n could hide.
+            let u = (probe as f32 + (probe % 7) as f32 * 0.093) / probes as f32;
+            let wanted = self.call(start + f64::from(u) * width)?;
+            let got = c0 + ((c3 * u + c2) * u + c1) * u;
+            // Half the tolerance is kept for what lies between probes.
+            if (f64::from(got) - wanted).abs() + noise
+                > 0.5 * self.tolerance * wanted.abs().max(1.0)
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(coefficients))
+    }
+}

@@ -1,0 +1,155 @@
+//! The crate's one error type.
+
+use std::collections::TryReserveError;
+use std::fmt;
+
+use crate::Backend;
+use crate::limits::{MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN, infinite or outside its range.
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number was given as, such as `"duration"`.
+        what: &'static str,
+        /// The number.
+        value: f64,
+        /// The least that is accepted.
+        min: f64,
+        /// The most that is accepted.
+        max: f64,
+    },
+    /// An endless loop whose laps and gaps take no time.
+    EndlessInstant,
+    /// Text that was not understood.
+    #[non_exhaustive]
+    Parse {
+        /// The part that was not understood, cut short if it is long.
+        found: String,
+        /// What would have been understood in its place.
+        expected: &'static str,
+    },
+    /// A custom ease that no table within the size limit follows closely enough.
+    #[non_exhaustive]
+    EaseTooRough {
+        /// The tolerance that was asked for.
+        tolerance: f64,
+    },
+    /// One item of a batch was refused, and so was the batch.
+    #[non_exhaustive]
+    Batch {
+        /// The item's place in the batch, from 0.
+        index: usize,
+        /// Why it was refused.
+        cause: Box<Error>,
+    },
+    /// An output buffer has room for fewer rows than the pool holds.
+    #[non_exhaustive]
+    BufferTooShort {
+        /// Rows in the pool.
+        needed: usize,
+        /// Rows that fit in the buffer.
+        room: usize,
+    },
+    /// A strided buffer's rows would overlap.
+    #[non_exhaustive]
+    StrideTooSmall {
+        /// Bytes from one row to the next.
+        stride: usize,
+        /// Bytes that are written for each row.
+        size: usize,
+    },
+    /// The backend is not in this build, or this processor lacks its instructions.
+    BackendUnavailable(Backend),
+    /// The pool would hold more than [`MAX_ENTITIES`].
+    TooManyEntities,
+    /// The allocator refused the memory.
+    OutOfMemory,
+    /// The step would take the pool's clock past [`MAX_CLOCK_SECONDS`].
+    ClockExhausted,
+}
+
+impl Error {
+    pub(crate) fn parse(found: &str, expected: &'static str) -> Self {
+        Self::Parse { found: found.chars().take(64).collect(), expected }
+    }
+
+    pub(crate) fn out_of_memory(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+/// Passes `value` on if it lies in `min..=max`.
+#[inline]
+pub(crate) fn in_range<T>(what: &'static str, value: T, min: T, max: T) -> Result<T, Error>
+where
+    T: Copy + PartialOrd + Into<f64>,
+{
+    if min <= value && value <= max {
+        Ok(value)
+    } else {
+        Err(Error::OutOfRange { what, value: value.into(), min: min.into(), max: max.into() })
+    }
+}
+
+/// Prints a number as it was probably typed.
+struct Typed(f64);
+
+impl fmt::Display for Typed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (wide, narrow) = (self.0, self.0 as f32);
+        let plain = wide == 0.0 || (1e-3..1e6).contains(&wide.abs());
+        match (f64::from(narrow) == wide, plain) {
+            (true, true) => write!(f, "{narrow}"),
+            (true, false) => write!(f, "{narrow:e}"),
+            (false, true) => write!(f, "{wide}"),
+            (false, false) => write!(f, "{wide:e}"),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OutOfRange { what, value, min, max } => {
+                let [value, min, max] = [*value, *min, *max].map(Typed);
+                write!(f, "{what} is {value}, but must be from {min} to {max}")
+            }
+            Self::EndlessInstant => {
+                f.write_str("an endless loop must take time: give it a duration or a gap")
+            }
+            Self::Parse { found, expected } => {
+                write!(f, "did not understand {found:?}: expected {expected}")
+            }
+            Self::EaseTooRough { tolerance } => write!(
+                f,
+                "the ease needs more than {MAX_EASE_PIECES} pieces to stay within {}: \
+                 make it smoother or allow a larger tolerance",
+                Typed(*tolerance)
+            ),
+            Self::Batch { index, cause } => write!(f, "item {index} of the batch: {cause}"),
+            Self::BufferTooShort { needed, room } => {
+                write!(f, "the buffer has room for {room} rows, but {needed} are needed")
+            }
+            Self::StrideTooSmall { stride, size } => {
+                write!(f, "the stride is {stride} bytes, but each row takes {size}")
+            }
+            Self::BackendUnavailable(backend) => {
+                write!(f, "this build or processor lacks the {backend} backend; it has")?;
+                Backend::available().try_for_each(|other| write!(f, " {other}"))
+            }
+            Self::TooManyEntities => write!(f, "a pool holds at most {MAX_ENTITIES} entities"),
+            Self::OutOfMemory => f.write_str("the allocator refused the memory"),
+            Self::ClockExhausted => write!(
+                f,
+                "the pool's clock would pass {} seconds: start a new pool",
+                Typed(MAX_CLOCK_SECONDS)
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

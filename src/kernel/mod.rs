@@ -1,0 +1,184 @@
+//! The pipeline that turns rows and a clock time into output.
+//!
+//! ```text
+//! clock -> phase -> ease -> shape -> output
+//! ```
+//!
+//! Rows go through it a tile at a time. Each stage picks its loop once per tile and leaves its
+//! result in the first-level cache, so the code grows with the sum of the stages' variants and
+//! not with their product.
+
+mod output;
+mod phase;
+mod rows;
+mod shape;
+
+use std::ops::Range;
+
+pub(crate) use output::{Outputs, Sink};
+pub(crate) use rows::{Key, Rows, Shape, Tables, Timing};
+
+use crate::ease::formula;
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, OneLane};
+use crate::time::Phase;
+use crate::time::Repeat::{PingPong, PingPongSwapped};
+use crate::value::{MAX_DIMS, Value, coordinates_mut, dims};
+
+/// Blocks in a tile.
+const TILE: usize = 4;
+
+/// What the stages hand each other, for `N` blocks.
+struct Tile<const N: usize> {
+    /// The fraction of the lap; after the ease stage, of the way.
+    fraction: [Line; N],
+    lap: [Line; N],
+    /// 1 on odd laps and 0 on even ones.
+    odd: [Line; N],
+}
+
+impl<const N: usize> Tile<N> {
+    #[inline(always)]
+    fn new() -> Self {
+        let blank = [Line::default(); N];
+        Self { fraction: blank, lap: blank, odd: blank }
+    }
+}
+
+/// Working memory for [`sample`], made once for many calls.
+pub(crate) struct Scratch {
+    tile: Tile<TILE>,
+    /// Packed rows on their way to a buffer that cannot take them directly.
+    staging: [f32; TILE * BLOCK * MAX_DIMS],
+}
+
+impl Scratch {
+    #[inline]
+    pub fn new() -> Self {
+        Self { tile: Tile::new(), staging: [0.0; TILE * BLOCK * MAX_DIMS] }
+    }
+}
+
+/// Rows, and the tables that they refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub rows: &'a Rows,
+    pub tables: &'a Tables,
+}
+
+/// Writes `range`, which starts at a block, as it is at the clock time `now`.
+pub(crate) fn sample(
+    engine: Engine,
+    source: Source<'_>,
+    range: Range<usize>,
+    now: f64,
+    scratch: &mut Scratch,
+    outputs: &mut Outputs<'_>,
+) {
+    engine.run(Sampling { source, range, now, scratch, outputs });
+}
+
+struct Sampling<'a, 'b> {
+    source: Source<'a>,
+    range: Range<usize>,
+    now: f64,
+    scratch: &'a mut Scratch,
+    outputs: &'a mut Outputs<'b>,
+}
+
+impl Job for Sampling<'_, '_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, l: L) {
+        let Self { source, range, now, scratch: Scratch { tile, staging }, outputs } = self;
+        for first in range.clone().step_by(TILE * BLOCK) {
+            let count = (range.end - first).min(TILE * BLOCK);
+            let blocks = first / BLOCK..(first + count).div_ceil(BLOCK);
+            phase::at_time(l, source.rows, blocks.clone(), now, tile);
+            if let Some(sink) = &mut outputs.progress {
+                for (rows, line) in staging.chunks_mut(BLOCK).zip(&tile.fraction) {
+                    rows.iter_mut()
+                        .zip(line.0)
+                        .for_each(|(row, fraction)| *row = phase::progress(fraction));
+                }
+                sink.copy(bytemuck::cast_slice(staging), count);
+            }
+            ease(l, source, blocks.clone(), tile);
+            if let Some(sink) = &mut outputs.values {
+                sink.fill(
+                    count,
+                    staging,
+                    #[inline(always)]
+                    |out| {
+                        shape::values(l, source.rows, blocks.clone(), tile, out);
+                    },
+                );
+            }
+            if let Some(sink) = &mut outputs.directions {
+                sink.fill(
+                    count,
+                    staging,
+                    #[inline(always)]
+                    |out| {
+                        shape::directions(l, source.rows, blocks.clone(), tile, out);
+                    },
+                );
+            }
+        }
+    }
+}
+
+/// The ease stage, with the reflections that ping-pong puts before or after it.
+#[inline(always)]
+fn ease<L: Lanes, const N: usize>(
+    l: L,
+    source: Source<'_>,
+    blocks: Range<usize>,
+    tile: &mut Tile<N>,
+) {
+    let (Source { rows, tables }, count) = (source, blocks.len());
+    if rows.key.timing == Timing::Paced(PingPong) {
+        phase::reflect_odd_laps(l, count, tile);
+    }
+    let table = |number| tables.eases.get(number).map(|table| &**table);
+    formula::apply(l, rows.key.ease, rows.ease.blocks(blocks), table, &mut tile.fraction[..count]);
+    if rows.key.timing == Timing::Paced(PingPongSwapped) {
+        phase::reflect_odd_laps(l, count, tile);
+    }
+}
+
+/// What to read from one row.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Quantity {
+    Value,
+    Direction,
+}
+
+/// One row at `phase`, through the same stages and so with the same bits as [`sample`].
+pub(crate) fn sample_row(
+    source: Source<'_>,
+    row: usize,
+    phase: Phase,
+    quantity: Quantity,
+) -> [f32; MAX_DIMS] {
+    let (l, blocks) = (OneLane::of_row(row), row / BLOCK..row / BLOCK + 1);
+    let mut tile = Tile::<1>::new();
+    phase::put(&mut tile, 0, row % BLOCK, phase);
+    ease(l, source, blocks.clone(), &mut tile);
+    let mut out = [0.0; BLOCK * MAX_DIMS];
+    match quantity {
+        Quantity::Value => shape::values(l, source.rows, blocks, &tile, &mut out),
+        Quantity::Direction => shape::directions(l, source.rows, blocks, &tile, &mut out),
+    }
+    let first = row % BLOCK * usize::from(source.rows.key.dims);
+    std::array::from_fn(|axis| out[first + axis])
+}
+
+/// A shortcut for most finishes: the value at `phase`, if that is simply the last control point.
+#[inline]
+pub(crate) fn end_point<V: Value>(rows: &Rows, row: usize, phase: Phase) -> Option<V> {
+    (phase == Phase { lap: 0.0, fraction: 1.0 } && rows.key.ease.always_ends_at_one()).then(|| {
+        let mut end = V::zeroed();
+        let last_point = rows.shape.row(row).skip(rows.shape.width() - dims::<V>());
+        coordinates_mut(&mut end).iter_mut().zip(last_point).for_each(|(to, from)| *to = from);
+        end
+    })
+}

@@ -1,0 +1,179 @@
+//! The shape stage: from a fraction of the way to a value or a direction.
+
+use std::ops::Range;
+
+use super::{Rows, Shape, Tile, Timing, phase};
+use crate::lanes::math::one_minus;
+use crate::lanes::{BLOCK, Lanes, Line, array};
+use crate::time::Repeat;
+
+/// Calls `$stage::<_, N, POINTS, DIMS>` for the rows' shape and value type.
+macro_rules! specialise {
+    ($stage:ident($l:ident, $rows:ident, $($argument:ident),*)) => {
+        match $rows.key.dims {
+            1 => specialise!($stage, 1, $l, $rows, $($argument),*),
+            2 => specialise!($stage, 2, $l, $rows, $($argument),*),
+            3 => specialise!($stage, 3, $l, $rows, $($argument),*),
+            _ => specialise!($stage, 4, $l, $rows, $($argument),*),
+        }
+    };
+    ($stage:ident, $dims:literal, $l:ident, $rows:ident, $($argument:ident),*) => {
+        match $rows.key.shape {
+            Shape::Line => $l.enter(#[inline(always)] || $stage::<L, N, 2, $dims>($l, $rows, $($argument),*)),
+            Shape::Quadratic => $l.enter(#[inline(always)] || $stage::<L, N, 3, $dims>($l, $rows, $($argument),*)),
+            Shape::Cubic => $l.enter(#[inline(always)] || $stage::<L, N, 4, $dims>($l, $rows, $($argument),*)),
+        }
+    };
+}
+
+/// Writes packed values, whole blocks of them, to `out`.
+#[inline(always)]
+pub(super) fn values<L: Lanes, const N: usize>(
+    l: L,
+    rows: &Rows,
+    blocks: Range<usize>,
+    tile: &Tile<N>,
+    out: &mut [f32],
+) {
+    specialise!(bezier_values(l, rows, blocks, tile, out));
+}
+
+/// Writes packed unit directions, whole blocks of them, to `out`.
+#[inline(always)]
+pub(super) fn directions<L: Lanes, const N: usize>(
+    l: L,
+    rows: &Rows,
+    blocks: Range<usize>,
+    tile: &Tile<N>,
+    out: &mut [f32],
+) {
+    specialise!(bezier_directions(l, rows, blocks, tile, out));
+}
+
+/// One coordinate of each of a block's `P` control points.
+#[inline(always)]
+fn control<L: Lanes, const P: usize, const D: usize>(
+    l: L,
+    lines: &[Line],
+    axis: usize,
+    part: usize,
+) -> [L::F; P] {
+    array(
+        #[inline(always)]
+        |point| l.load(&lines[point * D + axis], part),
+    )
+}
+
+/// Sums the control points' offsets from the nearer end. Unlike the usual forms, that is exact
+/// at both ends and holds still in a coordinate that does not change.
+#[inline(always)]
+fn bezier_values<L: Lanes, const N: usize, const P: usize, const D: usize>(
+    l: L,
+    rows: &Rows,
+    blocks: Range<usize>,
+    tile: &Tile<N>,
+    out: &mut [f32],
+) {
+    let accumulates = rows.key.timing == Timing::Paced(Repeat::Accumulate);
+    let columns = rows.shape.blocks(blocks).chunks_exact(P * D);
+    for ((lines, out), block) in columns.zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N) {
+        for part in 0..L::PARTS {
+            let u = l.load(&tile.fraction[block], part);
+            let v = one_minus(l, u);
+            let early = l.lt(u, v);
+            let (first, inner, last) = match P {
+                2 => (v, [u, u], u),
+                3 => (v * v, [(u + u) * v, u], u * u),
+                _ => (v * v * v, [u * v * 3.0 * v, u * v * 3.0 * u], u * u * u),
+            };
+            let mut across = l.select(early, last, l.splat(0.0) - first);
+            if accumulates {
+                across = across + l.load(&tile.lap[block], part);
+            }
+            let value: [L::F; D] = array(
+                #[inline(always)]
+                |axis| {
+                    let p = control::<L, P, D>(l, lines, axis, part);
+                    let near = l.select(early, p[0], p[P - 1]);
+                    let mut offset = (p[P - 1] - p[0]) * across;
+                    for point in 1..P - 1 {
+                        offset = offset + (p[point] - near) * inner[point - 1];
+                    }
+                    near + offset
+                },
+            );
+            l.interleave(value, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
+        }
+    }
+}
+
+/// Takes the first derivative that is not zero, which gives the limit of the direction: from
+/// within the curve at its ends, and as it leaves a cusp. A curve that is one point faces +X.
+#[inline(always)]
+fn bezier_directions<L: Lanes, const N: usize, const P: usize, const D: usize>(
+    l: L,
+    rows: &Rows,
+    blocks: Range<usize>,
+    tile: &Tile<N>,
+    out: &mut [f32],
+) {
+    let zero = l.splat(0.0);
+    let columns = rows.shape.blocks(blocks.clone()).chunks_exact(P * D);
+    for ((lines, out), block) in columns.zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N) {
+        let heading = phase::heading(l, rows, blocks.start, block, tile);
+        for part in 0..L::PARTS {
+            let (u, heading) = (l.load(&tile.fraction[block], part), l.load(&heading, part));
+            // The second derivative points along the curve after the point, and against it before.
+            let side = l.select(l.lt(u, l.splat(1.0)), heading, l.splat(-1.0));
+            let side = l.select(l.lt(zero, u), side, l.splat(1.0));
+            let by_axis: [[L::F; 3]; D] = array(
+                #[inline(always)]
+                |axis| derivatives(l, control::<L, P, D>(l, lines, axis, part), u, side),
+            );
+            let mut direction: [L::F; D] = array(
+                #[inline(always)]
+                |axis| l.splat(f32::from(axis == 0)),
+            );
+            let mut size = l.splat(1.0);
+            for order in (0..P - 1).rev() {
+                let mut largest = zero;
+                for derivatives in &by_axis {
+                    largest = l.max(largest, l.abs(derivatives[order]));
+                }
+                let moves = l.lt(zero, largest);
+                size = l.select(moves, largest, size);
+                for (coordinate, derivatives) in direction.iter_mut().zip(&by_axis) {
+                    *coordinate = l.select(moves, derivatives[order], *coordinate);
+                }
+            }
+            // Dividing by the largest coordinate first keeps the squares from leaving `f32`.
+            let mut square = zero;
+            for coordinate in &mut direction {
+                *coordinate = *coordinate / size;
+                square = square + *coordinate * *coordinate;
+            }
+            let scale = heading / l.sqrt(square);
+            let unit: [L::F; D] = array(
+                #[inline(always)]
+                |axis| direction[axis] * scale,
+            );
+            l.interleave(unit, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
+        }
+    }
+}
+
+/// Positive multiples of the first `P - 1` derivatives at `u`, the second one times `side`.
+#[inline(always)]
+fn derivatives<L: Lanes, const P: usize>(l: L, p: [L::F; P], u: L::F, side: L::F) -> [L::F; 3] {
+    let v = one_minus(l, u);
+    let (a, z) = (p[1] - p[0], p[P - 1] - p[P - 2]);
+    match P {
+        2 => [a; 3],
+        3 => [a * v + z * u, (z - a) * side, a],
+        _ => {
+            let middle = p[P - 2] - p[1];
+            let (early, late) = (a * v + middle * u, middle * v + z * u);
+            [early * v + late * u, (late - early) * side, (z - middle) - (middle - a)]
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Elementary functions built from the lane operations.
+//!
+//! Each polynomial is a minimax fit (Lawson's reweighted least squares on 4,001 points) of the
+//! form shown, with its coefficients then rounded to `f32`. The forms are exact where it matters.
+
+use super::Lanes;
+
+/// `c[0] + c[1] x + c[2] x² + ...` by Horner's rule.
+#[inline(always)]
+pub(crate) fn polynomial<L: Lanes, const N: usize>(l: L, x: L::F, c: [f32; N]) -> L::F {
+    let mut sum = l.splat(c[N - 1]);
+    for power in (0..N - 1).rev() {
+        sum = sum * x + c[power];
+    }
+    sum
+}
+
+#[inline(always)]
+pub(crate) fn one_minus<L: Lanes>(l: L, x: L::F) -> L::F {
+    l.splat(1.0) - x
+}
+
+/// `x` within `low..=high`. NaN becomes `low`.
+#[inline(always)]
+pub(crate) fn clamp<L: Lanes>(l: L, x: L::F, low: L::F, high: L::F) -> L::F {
+    l.min(l.max(x, low), high)
+}
+
+/// `y` where `x` is positive, and 0 elsewhere.
+#[inline(always)]
+pub(crate) fn if_positive<L: Lanes>(l: L, x: L::F, y: L::F) -> L::F {
+    l.select(l.lt(l.splat(0.0), x), y, l.splat(0.0))
+}
+
+/// The nearest whole number, ties to even, for `|x| < 2^22`.
+#[inline(always)]
+pub(crate) fn round<L: Lanes>(x: L::F) -> L::F {
+    // At this magnitude an `f32` has no fraction bits left.
+    const SHIFT: f32 = 12_582_912.0;
+    (x + SHIFT) - SHIFT
+}
+
+/// For `|x| < 2^22`.
+#[inline(always)]
+pub(crate) fn floor<L: Lanes>(l: L, x: L::F) -> L::F {
+    let nearest = round::<L>(x);
+    l.select(l.lt(x, nearest), nearest - 1.0, nearest)
+}
+
+/// `1 - cos(x π/2)` for `|x| <= 1`, as `x² + x² (1 - x²) P(x²)`: within 7e-8, exact at 0 and 1.
+#[inline(always)]
+pub(crate) fn versine<L: Lanes>(l: L, x: L::F) -> L::F {
+    let square = x * x;
+    let bulge = polynomial(l, square, [0.233_698_7, -0.019_953_232, 0.000_858_199_55]);
+    square + square * one_minus(l, square) * bulge
+}
+
+/// `cos(2π turns)` for `|turns| < 2^22`: within 5e-7, exact at whole and half turns.
+#[inline(always)]
+pub(crate) fn cos_turns<L: Lanes>(l: L, turns: L::F) -> L::F {
+    let rest = turns - round::<L>(turns);
+    let half_angle = one_minus(l, versine(l, rest + rest));
+    (half_angle + half_angle) * half_angle - 1.0
+}
+
+/// `2^x` for `-126 <= x <= 127`, as `2^n (1 + f P(f))`: within 1.1e-7 of its size, exact at
+/// whole numbers.
+#[inline(always)]
+pub(crate) fn exp2<L: Lanes>(l: L, x: L::F) -> L::F {
+    const P: [f32; 6] =
+        [1.0, 0.693_147, 0.240_222_42, 0.055_507_336, 0.009_671_517, 0.001_326_473_7];
+    let whole = round::<L>(x);
+    polynomial(l, x - whole, P) * l.pow2(whole)
+}
+
+/// `log2(x)` for `0 <= x <= 1`, as `n + s P(s²)` with `s = (m - 1) / (m + 1)`: within 2e-8 of its
+/// size for normal `x`. `rest` is `1 - x`, which keeps the digits that `x` has lost near 1.
+#[inline(always)]
+pub(crate) fn log2<L: Lanes>(l: L, x: L::F, rest: L::F) -> L::F {
+    const P: [f32; 4] = [2.885_39, 0.961_798_85, 0.576_713_7, 0.431_752_83];
+    let zero = l.splat(0.0);
+    let whole = l.exponent(x * std::f32::consts::SQRT_2);
+    let excess = l.select(l.lt(whole, zero), x * l.pow2(zero - whole) - 1.0, zero - rest);
+    let s = excess / (excess + 2.0);
+    whole + s * polynomial(l, s * s, P)
+}

@@ -1,0 +1,120 @@
+//! The small vector trait that every kernel is written over, and its backends.
+//!
+//! The trait offers only operations that IEEE 754 defines to the bit, so all backends agree.
+//! Fused multiply-add, estimates and hardware transcendentals are left out on purpose.
+//!
+//! Code generic over [`Lanes`] is `#[inline(always)]`, closures included: it gains a backend's
+//! instructions only by being inlined into [`Lanes::enter`].
+
+mod backend;
+pub(crate) mod math;
+mod portable;
+mod scalar;
+#[cfg(all(feature = "avx", target_arch = "x86_64"))]
+mod x86;
+
+use std::ops::{Add, Div, Mul, Sub};
+
+pub use backend::Backend;
+pub(crate) use backend::{Engine, Job};
+pub(crate) use scalar::OneLane;
+
+/// Rows in a block: the unit in which columns are stored and kernels run.
+pub(crate) const BLOCK: usize = 16;
+
+/// One column of one block. For 32-bit numbers this is exactly a cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Line<T = f32>(pub [T; BLOCK]);
+
+/// A backend's proof that its instructions exist, and the operations on its vectors.
+///
+/// A vector covers one *part* of a block: `WIDTH` neighbouring lanes.
+pub(crate) trait Lanes: Copy {
+    const WIDTH: usize;
+    const PARTS: usize = BLOCK / Self::WIDTH;
+
+    type F: Copy
+        + Add<Output = Self::F>
+        + Sub<Output = Self::F>
+        + Mul<Output = Self::F>
+        + Div<Output = Self::F>
+        + Add<f32, Output = Self::F>
+        + Sub<f32, Output = Self::F>
+        + Mul<f32, Output = Self::F>;
+    type Mask: Copy;
+
+    /// Runs `body` in a function that may use this backend's instructions.
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    /// The first lane of `part`.
+    #[inline(always)]
+    fn first_lane(self, part: usize) -> usize {
+        part * Self::WIDTH
+    }
+
+    fn splat(self, x: f32) -> Self::F;
+    /// Reads exactly `WIDTH` numbers.
+    fn read(self, from: &[f32]) -> Self::F;
+    /// Writes exactly `WIDTH` numbers.
+    fn write(self, x: Self::F, to: &mut [f32]);
+    /// `WIDTH` integers as the nearest `f32`s.
+    fn convert(self, from: &[i32]) -> Self::F;
+    /// `n - from[lane]` for `WIDTH` integers, wrapping, as the nearest `f32`.
+    fn difference(self, n: i32, from: &[i32]) -> Self::F;
+
+    fn abs(self, x: Self::F) -> Self::F;
+    fn sqrt(self, x: Self::F) -> Self::F;
+    fn lt(self, a: Self::F, b: Self::F) -> Self::Mask;
+    fn select(self, mask: Self::Mask, yes: Self::F, no: Self::F) -> Self::F;
+    /// `2^n` for whole `n` in `-126..=127`, and 0 for -127.
+    fn pow2(self, n: Self::F) -> Self::F;
+    /// `floor(log2(x))` for positive normal `x`, and -127 below that.
+    fn exponent(self, x: Self::F) -> Self::F;
+
+    /// Turns one row of four numbers per lane into four vectors.
+    fn transpose(self, rows: &[[f32; 4]]) -> [Self::F; 4];
+    /// Writes `D` vectors as `WIDTH` rows of `D` numbers.
+    fn interleave<const D: usize>(self, columns: [Self::F; D], rows: &mut [f32]);
+
+    /// `b` unless `a < b`. Spelled out because hardware differs on signed zeros and NaN.
+    #[inline(always)]
+    fn min(self, a: Self::F, b: Self::F) -> Self::F {
+        self.select(self.lt(a, b), a, b)
+    }
+
+    /// `b` unless `a > b`.
+    #[inline(always)]
+    fn max(self, a: Self::F, b: Self::F) -> Self::F {
+        self.select(self.lt(b, a), a, b)
+    }
+
+    #[inline(always)]
+    fn load(self, line: &Line, part: usize) -> Self::F {
+        self.read(&line.0[self.first_lane(part)..][..Self::WIDTH])
+    }
+
+    #[inline(always)]
+    fn store(self, x: Self::F, line: &mut Line, part: usize) {
+        self.write(x, &mut line.0[self.first_lane(part)..][..Self::WIDTH]);
+    }
+
+    /// The lanes of a block that this backend covers.
+    #[inline(always)]
+    fn lanes(self) -> std::ops::Range<usize> {
+        self.first_lane(0)..self.first_lane(0) + Self::PARTS * Self::WIDTH
+    }
+}
+
+/// `std::array::from_fn` that is certain to be inlined.
+#[inline(always)]
+pub(crate) fn array<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
+    let mut all = [element(0); N];
+    for (index, slot) in all.iter_mut().enumerate().skip(1) {
+        *slot = element(index);
+    }
+    all
+}

@@ -1,0 +1,99 @@
+//! Lanes that are plain `f32`s.
+
+use super::{BLOCK, Lanes};
+
+/// Covers `PARTS` lanes of each block, one at a time, from lane `first`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scalar<const PARTS: usize> {
+    first: usize,
+}
+
+/// Runs a kernel for a single row, so that reading one tween gives the bits a batch would.
+pub(crate) type OneLane = Scalar<1>;
+
+impl Scalar<BLOCK> {
+    pub const ALL: Self = Self { first: 0 };
+}
+
+impl OneLane {
+    pub fn of_row(row: usize) -> Self {
+        Self { first: row % BLOCK }
+    }
+}
+
+impl<const PARTS: usize> Lanes for Scalar<PARTS> {
+    const WIDTH: usize = 1;
+    const PARTS: usize = PARTS;
+    type F = f32;
+    type Mask = bool;
+
+    #[inline(always)]
+    fn first_lane(self, part: usize) -> usize {
+        if PARTS == BLOCK { part } else { (self.first + part) % BLOCK }
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f32) -> f32 {
+        x
+    }
+
+    #[inline(always)]
+    fn read(self, from: &[f32]) -> f32 {
+        from[0]
+    }
+
+    #[inline(always)]
+    fn write(self, x: f32, to: &mut [f32]) {
+        to[0] = x;
+    }
+
+    #[inline(always)]
+    fn convert(self, from: &[i32]) -> f32 {
+        from[0] as f32
+    }
+
+    #[inline(always)]
+    fn difference(self, n: i32, from: &[i32]) -> f32 {
+        n.wrapping_sub(from[0]) as f32
+    }
+
+    #[inline(always)]
+    fn abs(self, x: f32) -> f32 {
+        x.abs()
+    }
+
+    #[inline(always)]
+    fn sqrt(self, x: f32) -> f32 {
+        x.sqrt()
+    }
+
+    #[inline(always)]
+    fn lt(self, a: f32, b: f32) -> bool {
+        a < b
+    }
+
+    #[inline(always)]
+    fn select(self, mask: bool, yes: f32, no: f32) -> f32 {
+        if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn pow2(self, n: f32) -> f32 {
+        f32::from_bits(((n + 127.0) as u32) << 23)
+    }
+
+    #[inline(always)]
+    fn exponent(self, x: f32) -> f32 {
+        (x.to_bits() >> 23) as f32 - 127.0
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: &[[f32; 4]]) -> [f32; 4] {
+        rows[0]
+    }
+
+    #[inline(always)]
+    fn interleave<const D: usize>(self, columns: [f32; D], rows: &mut [f32]) {
+        rows.copy_from_slice(&columns);
+    }
+}

@@ -1,0 +1,88 @@
+//! The host's memory, as a place to write rows.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::Error;
+use crate::kernel::Sink;
+
+/// Your memory, to be filled with one `T` per row. Whatever lies past the last row is left alone.
+///
+/// A mutable slice, array or `Vec` converts into a packed buffer, and is never resized. For
+/// vectors its elements may be the glam type, plain arrays or bare `f32`s.
+/// [`Buffer::strided`] writes one field of your own struct.
+///
+/// ```
+/// use tweenswarm::{Buffer, Tween, Tweens};
+///
+/// let mut pool = Tweens::new();
+/// pool.spawn(Tween::line([1.0, 2.0], [5.0, 6.0]))?;
+///
+/// // Each instance is a size and then a position.
+/// let mut instances = [[9.0_f32; 3]; 1];
+/// pool.write_values(Buffer::strided(&mut instances, 4, 12))?;
+/// assert_eq!(instances, [[9.0, 1.0, 2.0]]);
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Buffer<'a, T> {
+    /// From the first row on.
+    bytes: &'a mut [u8],
+    stride: usize,
+    row: PhantomData<T>,
+}
+
+impl<'a, T> Buffer<'a, T> {
+    /// Row `i` goes `offset + i * stride` bytes into `memory`, which may be bytes or any
+    /// [`bytemuck::Pod`] type. No alignment is needed, and the bytes between rows are left alone.
+    #[must_use]
+    pub fn strided<E: Pod>(memory: &'a mut [E], offset: usize, stride: usize) -> Self {
+        let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(memory).unwrap_or_default();
+        Self { bytes: bytes.get_mut(offset..).unwrap_or_default(), stride, row: PhantomData }
+    }
+
+    #[inline]
+    pub(super) fn sink(self, rows: usize) -> Result<Sink<'a>, Error> {
+        let (Self { bytes, stride, .. }, size) = (self, size_of::<T>());
+        if stride < size {
+            return Err(Error::StrideTooSmall { stride, size });
+        }
+        let needed =
+            rows.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+        if bytes.len() < needed {
+            let room = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1);
+            return Err(Error::BufferTooShort { needed: rows, room });
+        }
+        Ok(Sink::new(&mut bytes[..needed], stride, size))
+    }
+}
+
+/// The element types of a packed buffer of `T`.
+trait Packs<T>: Pod {}
+impl<T: Pod> Packs<T> for T {}
+impl Packs<Vec2> for [f32; 2] {}
+impl Packs<Vec3> for [f32; 3] {}
+impl Packs<Vec4> for [f32; 4] {}
+impl Packs<Vec2> for f32 {}
+impl Packs<Vec3> for f32 {}
+impl Packs<Vec4> for f32 {}
+
+impl<'a, T, E: Packs<T>> From<&'a mut [E]> for Buffer<'a, T> {
+    fn from(rows: &'a mut [E]) -> Self {
+        Self::strided(rows, 0, size_of::<T>())
+    }
+}
+
+impl<'a, T, E: Packs<T>> From<&'a mut Vec<E>> for Buffer<'a, T> {
+    fn from(rows: &'a mut Vec<E>) -> Self {
+        rows.as_mut_slice().into()
+    }
+}
+
+impl<'a, T, E: Packs<T>, const N: usize> From<&'a mut [E; N]> for Buffer<'a, T> {
+    fn from(rows: &'a mut [E; N]) -> Self {
+        rows.as_mut_slice().into()
+    }
+}

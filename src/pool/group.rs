@@ -1,0 +1,144 @@
+//! The rows that share a key: their hot columns, and the cold ones that sampling leaves alone.
+
+use crate::kernel::{Key, Rows, Timing};
+use crate::lanes::BLOCK;
+use crate::storage::{Deadlines, grown, lengthen, shorten};
+use crate::time::{Notes, Repeat, Timeline};
+use crate::{Error, Handle};
+
+/// Every column is as long as the capacity, and the first `len` rows are live.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub rows: Rows,
+    pub deadlines: Deadlines,
+    /// Empty for brief rows, whose notes follow from their deadline.
+    notes: Vec<Notes>,
+    tags: Vec<u64>,
+    handles: Vec<Handle>,
+    len: usize,
+}
+
+impl Group {
+    pub fn new(key: Key) -> Self {
+        Self {
+            rows: Rows::new(key),
+            deadlines: Deadlines::EMPTY,
+            notes: Vec::new(),
+            tags: Vec::new(),
+            handles: Vec::new(),
+            len: 0,
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn tags(&self) -> &[u64] {
+        &self.tags[..self.len]
+    }
+
+    #[inline]
+    pub fn handles(&self) -> &[Handle] {
+        &self.handles[..self.len]
+    }
+
+    #[inline]
+    fn is_brief(&self) -> bool {
+        self.rows.key.timing == Timing::Brief
+    }
+
+    /// Makes room for `rows` in all.
+    pub fn reserve(&mut self, rows: usize) -> Result<(), Error> {
+        let blocks = rows.div_ceil(BLOCK);
+        self.rows.grow(blocks)?;
+        self.deadlines.grow(blocks)?;
+        if !self.is_brief() {
+            lengthen(&mut self.notes, blocks * BLOCK, Notes::QUIET)?;
+        }
+        lengthen(&mut self.tags, blocks * BLOCK, 0)?;
+        // Last, since this column's length is the capacity.
+        lengthen(&mut self.handles, blocks * BLOCK, Handle::NULL)
+    }
+
+    #[inline]
+    pub fn make_room_for_one(&mut self) -> Result<(), Error> {
+        if self.len < self.handles.len() { Ok(()) } else { self.reserve(grown(self.len)) }
+    }
+
+    pub fn shrink(&mut self) {
+        let blocks = self.len.div_ceil(BLOCK);
+        self.rows.shrink(blocks);
+        self.deadlines.shrink(blocks);
+        shorten(&mut self.notes, blocks * BLOCK);
+        shorten(&mut self.tags, blocks * BLOCK);
+        shorten(&mut self.handles, blocks * BLOCK);
+    }
+
+    /// Adds a row, for which there must be room.
+    #[inline]
+    pub fn push(
+        &mut self,
+        (handle, tag): (Handle, u64),
+        timeline: &Timeline,
+        ease: impl IntoIterator<Item = f32>,
+        shape: impl IntoIterator<Item = f32>,
+    ) {
+        let row = self.len;
+        self.len += 1;
+        self.handles[row] = handle;
+        self.tags[row] = tag;
+        self.rows.ease.set(row, ease);
+        self.rows.shape.set(row, shape);
+        self.set_timeline(row, timeline);
+    }
+
+    /// Fills the gap with the last row, and returns that row's handle if it moved.
+    #[inline]
+    pub fn swap_remove(&mut self, row: usize) -> Option<Handle> {
+        self.len -= 1;
+        let last = self.len;
+        let due = self.deadlines.get(last);
+        self.deadlines.unset(last);
+        if row == last {
+            return None;
+        }
+        self.deadlines.set(row, due);
+        self.rows.copy_row(last, row);
+        if !self.is_brief() {
+            self.notes[row] = self.notes[last];
+        }
+        self.tags[row] = self.tags[last];
+        self.handles[row] = self.handles[last];
+        Some(self.handles[last])
+    }
+
+    /// `recent` is a clock time at which the row was in the pool.
+    #[inline]
+    pub fn timeline(&self, row: usize, recent: f64) -> Timeline {
+        let pace = self.rows.pace(row, recent);
+        match self.rows.key.timing {
+            Timing::Brief => {
+                let report_start = self.deadlines.get(row) < pace.anchor - pace.base;
+                Timeline {
+                    pace,
+                    repeat: Repeat::Restart,
+                    notes: Notes { report_start, ..Notes::QUIET },
+                }
+            }
+            Timing::Paced(repeat) => Timeline { pace, repeat, notes: self.notes[row] },
+        }
+    }
+
+    /// `timeline` must suit this group's timing.
+    #[inline]
+    pub fn set_timeline(&mut self, row: usize, timeline: &Timeline) {
+        self.rows.set_pace(row, &timeline.pace);
+        if !self.is_brief() {
+            self.notes[row] = timeline.notes;
+        }
+        self.deadlines.set(row, timeline.due());
+    }
+}

@@ -1,0 +1,260 @@
+//! Reading all of a pool's rows.
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::ops::Range;
+
+use super::driver::Pass;
+use super::group::Group;
+use super::{Buffer, Motion, Pool};
+use crate::kernel::{Outputs, Scratch, Sink};
+use crate::{Error, Handle, Seconds, Value};
+
+/// Rows in a [`Batch`]: few enough to stay in the first-level cache.
+const BATCH_ROWS: usize = 256;
+
+impl<M: Motion> Pool<M> {
+    /// Writes every entity's value, in row order, and returns the number of rows. This is short
+    /// for `self.sample().values(buffer).write()`.
+    ///
+    /// # Errors
+    /// As for [`Sample::write`].
+    pub fn write_values<'a>(
+        &'a self,
+        buffer: impl Into<Buffer<'a, M::Value>>,
+    ) -> Result<usize, Error> {
+        self.sample().values(buffer).write()
+    }
+
+    /// Begins a request for several outputs in one pass, or for another time than now.
+    pub fn sample(&self) -> Sample<'_, M> {
+        Sample {
+            pool: self,
+            offset: 0.0,
+            values: None,
+            directions: None,
+            progress: None,
+            tags: None,
+        }
+    }
+
+    /// Lends every row to `visit`, a batch at a time and in row order, on this thread.
+    ///
+    /// Nothing is copied or allocated: tags and handles are the pool's own, and values are
+    /// computed into the cache just before you read them.
+    pub fn for_each_batch(&self, visit: impl FnMut(&Batch<'_, M::Value>)) {
+        self.pass(self.clock.now()).for_each_batch(visit);
+    }
+
+    /// As [`Pool::for_each_batch`], at a time given as for [`Sample::at`].
+    ///
+    /// # Errors
+    /// If `offset` is out of range.
+    pub fn for_each_batch_at(
+        &self,
+        offset: impl Seconds,
+        visit: impl FnMut(&Batch<'_, M::Value>),
+    ) -> Result<(), Error> {
+        self.pass(self.clock.peek(offset.to_seconds())?).for_each_batch(visit);
+        Ok(())
+    }
+
+    fn pass(&self, now: f64) -> Pass<'_> {
+        Pass { store: &self.store, engine: self.engine, now }
+    }
+}
+
+/// A request to write a pool's rows into your buffers. It leaves the pool as it is.
+///
+/// ```
+/// use tweenswarm::{Tween, Tweens, Vec2};
+///
+/// let mut pool = Tweens::new();
+/// pool.spawn(Tween::line(Vec2::ZERO, Vec2::new(0.0, 8.0)).tag(7))?;
+///
+/// let (mut at, mut facing, mut tags) = ([Vec2::ZERO; 64], [Vec2::ZERO; 64], [0; 64]);
+/// let rows = pool.sample().at(0.25).values(&mut at).directions(&mut facing).tags(&mut tags).write()?;
+/// assert_eq!((rows, at[0], facing[0], tags[0]), (1, Vec2::new(0.0, 2.0), Vec2::Y, 7));
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+#[must_use = "nothing is sampled until `write` is called"]
+pub struct Sample<'a, M: Motion> {
+    pool: &'a Pool<M>,
+    offset: f64,
+    values: Option<Buffer<'a, M::Value>>,
+    directions: Option<Buffer<'a, M::Value>>,
+    progress: Option<Buffer<'a, f32>>,
+    tags: Option<Buffer<'a, u64>>,
+}
+
+impl<'a, M: Motion> Sample<'a, M> {
+    /// Samples `offset` seconds after the last step, or before it if negative: for rendering
+    /// between fixed steps. The pool's time scale and pause apply, as they do to a step.
+    ///
+    /// Looking ahead gives what that step would, except that an entity that would finish stays
+    /// at its final value. Looking back runs the present entities backwards at their present speeds.
+    pub fn at(self, offset: impl Seconds) -> Self {
+        Self { offset: offset.to_seconds(), ..self }
+    }
+
+    /// Asks for each entity's value.
+    pub fn values(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
+        Self { values: Some(buffer.into()), ..self }
+    }
+
+    /// Asks for each entity's direction of travel: a unit vector along its shape, turned round on
+    /// a ping-pong's laps back and at negative speeds.
+    ///
+    /// An ease that backs up or bounces does not turn it round. Where a curve comes to a halt it
+    /// is the limit of the direction, and for a shape that is a single point it lies along X.
+    pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
+        Self { directions: Some(buffer.into()), ..self }
+    }
+
+    /// Asks for each entity's [fraction of its lap](crate::Progress::fraction), or -1 if it has
+    /// not started, so that a shader can hide it.
+    pub fn progress(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
+        Self { progress: Some(buffer.into()), ..self }
+    }
+
+    /// Asks for each entity's tag.
+    pub fn tags(self, buffer: impl Into<Buffer<'a, u64>>) -> Self {
+        Self { tags: Some(buffer.into()), ..self }
+    }
+
+    /// Writes what was asked for, in row order, and returns the number of rows.
+    ///
+    /// With the `rayon` feature, a large pool is split over the current rayon thread pool.
+    ///
+    /// # Errors
+    /// If a buffer is too short for [`Pool::len`] rows or its stride is too small, or the offset
+    /// is beyond ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET). Nothing is written then.
+    pub fn write(self) -> Result<usize, Error> {
+        let (pool, rows) = (self.pool, self.pool.len());
+        let outputs = Outputs {
+            values: self.values.map(|buffer| buffer.sink(rows)).transpose()?,
+            directions: self.directions.map(|buffer| buffer.sink(rows)).transpose()?,
+            progress: self.progress.map(|buffer| buffer.sink(rows)).transpose()?,
+            tags: self.tags.map(|buffer| buffer.sink(rows)).transpose()?,
+        };
+        pool.pass(pool.clock.peek(self.offset)?).write(outputs);
+        Ok(rows)
+    }
+}
+
+impl<M: Motion> fmt::Debug for Sample<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sample")
+            .field("pool", self.pool)
+            .field("offset", &self.offset)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Some neighbouring rows of a pool, lent by [`Pool::for_each_batch`]. All the slices have the
+/// same length, which is never 0.
+///
+/// ```
+/// use tweenswarm::{Tween, Tweens};
+///
+/// let mut pool = Tweens::new();
+/// pool.spawn(Tween::line(1.0, 0.0).tag(0))?;
+/// pool.spawn(Tween::line(1.0, 0.0).tag(1).delay(0.5))?;
+///
+/// let mut opacity = [0.0; 2];
+/// pool.for_each_batch(|batch| {
+///     for (row, (&tag, &value)) in batch.tags().iter().zip(batch.values()).enumerate() {
+///         if batch.has_started(row) {
+///             opacity[tag as usize] = value;
+///         }
+///     }
+/// });
+/// assert_eq!(opacity, [1.0, 0.0]);
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+pub struct Batch<'a, V> {
+    pass: Pass<'a>,
+    group: &'a Group,
+    rows: Range<usize>,
+    values: &'a [V],
+    progress: &'a [f32],
+    directions: OnceCell<[V; BATCH_ROWS]>,
+}
+
+impl<V: Value> Batch<'_, V> {
+    /// Each row's value.
+    #[must_use]
+    pub fn values(&self) -> &[V] {
+        self.values
+    }
+
+    /// Each row's tag.
+    #[must_use]
+    pub fn tags(&self) -> &[u64] {
+        &self.group.tags()[self.rows.clone()]
+    }
+
+    /// Each row's handle.
+    #[must_use]
+    pub fn handles(&self) -> &[Handle] {
+        &self.group.handles()[self.rows.clone()]
+    }
+
+    /// Each row's progress, as [`Sample::progress`] gives it.
+    #[must_use]
+    pub fn progress(&self) -> &[f32] {
+        self.progress
+    }
+
+    /// Whether the batch has such a row and its delay is over.
+    #[must_use]
+    pub fn has_started(&self, row: usize) -> bool {
+        self.progress.get(row).is_some_and(|&fraction| fraction >= 0.0)
+    }
+
+    /// Each row's direction, as [`Sample::directions`] gives it. Computed on the first call.
+    #[must_use]
+    pub fn directions(&self) -> &[V] {
+        let directions = self.directions.get_or_init(|| {
+            let mut directions = [V::zeroed(); BATCH_ROWS];
+            let mut outputs =
+                Outputs { directions: Some(Sink::packed(&mut directions)), ..Outputs::default() };
+            self.pass.write_rows(self.group, self.rows.clone(), &mut Scratch::new(), &mut outputs);
+            directions
+        });
+        &directions[..self.rows.len()]
+    }
+}
+
+impl<V: Value> fmt::Debug for Batch<'_, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch")
+            .field("tags", &self.tags())
+            .field("values", &self.values)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Pass<'_> {
+    fn for_each_batch<V: Value>(self, mut visit: impl FnMut(&Batch<'_, V>)) {
+        let mut scratch = Scratch::new();
+        let (mut values, mut progress) = ([V::zeroed(); BATCH_ROWS], [0.0_f32; BATCH_ROWS]);
+        for (group, rows) in self.chunks(BATCH_ROWS) {
+            let mut outputs = Outputs {
+                values: Some(Sink::packed(&mut values)),
+                progress: Some(Sink::packed(&mut progress)),
+                ..Outputs::default()
+            };
+            self.write_rows(group, rows.clone(), &mut scratch, &mut outputs);
+            let (values, progress) = (&values[..rows.len()], &progress[..rows.len()]);
+            visit(&Batch {
+                pass: self,
+                group,
+                rows,
+                values,
+                progress,
+                directions: OnceCell::new(),
+            });
+        }
+    }
+}

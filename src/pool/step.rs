@@ -1,0 +1,101 @@
+//! Moving a pool's clock, and handling the rows that fall due.
+
+use super::{Event, Motion, Pool};
+use crate::storage::Place;
+use crate::time::SECOND;
+use crate::{Error, Seconds};
+
+impl<M: Motion> Pool<M> {
+    /// Advances time, removes the entities that finish, and replaces the contents of `events`
+    /// with what happened. The pool is not borrowed afterwards, so you can spawn and remove while
+    /// you read them.
+    ///
+    /// A step computes no values, and costs next to nothing for entities that have no event. The
+    /// part of `dt` that is less than a [tick](crate::TICKS_PER_SECOND) is carried to the next
+    /// step, so how time is cut into steps does not matter.
+    ///
+    /// First come the events of [`Pool::finish`] calls, in the order of the calls. The rest are in
+    /// the row order that the pool had before the step, and an entity's own are in the order
+    /// started, looped, finished. For the order in time, sort by falling [`Event::left_over`].
+    ///
+    /// # Errors
+    /// If `dt` is negative, not finite or past the [limits](crate::limits).
+    pub fn step(
+        &mut self,
+        dt: impl Seconds,
+        events: &mut Vec<Event<M::Value>>,
+    ) -> Result<(), Error> {
+        let before = self.clock.now();
+        self.clock.step(dt.to_seconds())?;
+        events.clear();
+        events.append(&mut self.queued);
+        if !self.clock.paused {
+            for rank in 0..self.store.order.len() {
+                self.step_group(self.store.order[rank].1 as usize, before, events);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn step_group(&mut self, index: usize, before: f64, events: &mut Vec<Event<M::Value>>) {
+        let Self { store, clock, due, .. } = self;
+        let group = &mut store.groups[index];
+        group.deadlines.take_due(clock.now(), group.len(), due);
+        if due.is_empty() {
+            return;
+        }
+        due.retain(|&row| {
+            let (row, group) = (row as usize, &store.groups[index]);
+            let mut timeline = group.timeline(row, before);
+            let finished = timeline.catch_up(clock.now(), |moment| {
+                events.push(Event::new(group, store.source(group), row, moment));
+            });
+            if !finished {
+                store.groups[index].set_timeline(row, &timeline);
+            }
+            finished
+        });
+        // From the back, so that a row that fills a gap is never one that has finished.
+        for row in due.drain(..).rev() {
+            store.remove(Place { group: index, row: row as usize });
+        }
+    }
+
+    /// Seconds on the pool's clock: the sum of the steps, as scaled and paused.
+    #[must_use]
+    pub fn time(&self) -> f64 {
+        self.clock.now() / SECOND
+    }
+
+    /// What each step's `dt` is multiplied by.
+    #[must_use]
+    pub fn time_scale(&self) -> f32 {
+        self.clock.scale()
+    }
+
+    /// Speeds up or slows down the whole pool, from the next step on.
+    ///
+    /// # Errors
+    /// If `scale` is not from 0 to [`MAX_SPEED`](crate::limits::MAX_SPEED).
+    pub fn set_time_scale(&mut self, scale: f32) -> Result<(), Error> {
+        self.clock.set_scale(scale)
+    }
+
+    /// Stops the pool's clock: steps move nothing and finish nothing. Each entity's own pause is
+    /// separate, and stays as it is.
+    pub fn pause_clock(&mut self) {
+        self.clock.paused = true;
+    }
+
+    /// Undoes [`Pool::pause_clock`].
+    pub fn resume_clock(&mut self) {
+        self.clock.paused = false;
+    }
+
+    /// Whether the pool's clock is paused.
+    #[must_use]
+    pub fn is_clock_paused(&self) -> bool {
+        self.clock.paused
+    }
+}

@@ -1,0 +1,180 @@
+//! A pool's rows, whatever their type: which group each is in, and how handles find them.
+
+use super::group::Group;
+use crate::ease::Ease;
+use crate::kernel::{Key, Shape, Source, Tables, Timing};
+use crate::storage::{Place, Shared, Slots};
+use crate::time::Timeline;
+use crate::{Error, Handle};
+
+/// A checked entity, ready to be stored.
+pub(crate) struct Entry<'a> {
+    pub timeline: Timeline,
+    pub ease: &'a Ease,
+    pub shape: Shape,
+    pub dims: u8,
+    /// The shape's columns.
+    pub numbers: &'a [f32],
+    pub tag: u64,
+}
+
+impl Entry<'_> {
+    #[inline]
+    fn key(&self) -> Key {
+        Key {
+            timing: Timing::of(&self.timeline),
+            ease: self.ease.kind,
+            shape: self.shape,
+            dims: self.dims,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Store {
+    pub slots: Slots,
+    /// In the order they were first needed. A group keeps its index for good.
+    pub groups: Vec<Group>,
+    /// Each group's key code and index, by code. This is the row order, and so it does not depend
+    /// on which groups were needed first, or on any that are empty.
+    pub order: Vec<(u32, u32)>,
+    pub tables: Tables,
+}
+
+impl Store {
+    pub fn new() -> Self {
+        let tables = Tables { eases: Shared::new() };
+        Self { slots: Slots::EMPTY, groups: Vec::new(), order: Vec::new(), tables }
+    }
+
+    /// The groups that have rows, in row order.
+    #[inline]
+    pub fn occupied(&self) -> impl Iterator<Item = &Group> {
+        self.order
+            .iter()
+            .map(|&(_, index)| &self.groups[index as usize])
+            .filter(|group| group.len() > 0)
+    }
+
+    #[inline]
+    pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
+        Source { rows: &group.rows, tables: &self.tables }
+    }
+
+    #[inline]
+    fn group_for(&mut self, key: Key) -> usize {
+        match self.order.binary_search_by_key(&key.code(), |&(code, _)| code) {
+            Ok(rank) => self.order[rank].1 as usize,
+            Err(rank) => self.add_group(rank, key),
+        }
+    }
+
+    #[cold]
+    fn add_group(&mut self, rank: usize, key: Key) -> usize {
+        self.order.insert(rank, (key.code(), self.groups.len() as u32));
+        self.groups.push(Group::new(key));
+        self.groups.len() - 1
+    }
+
+    pub fn reserve(&mut self, additional: usize, like: &Entry<'_>) -> Result<(), Error> {
+        self.slots.reserve(additional)?;
+        let index = self.group_for(like.key());
+        let group = &mut self.groups[index];
+        group.reserve(group.len() + additional).inspect_err(|_| group.shrink())
+    }
+
+    pub fn shrink(&mut self) {
+        self.slots.shrink();
+        self.tables.eases.shrink();
+        self.groups.iter_mut().for_each(Group::shrink);
+    }
+
+    #[inline]
+    pub fn insert(&mut self, entry: &Entry<'_>) -> Result<Handle, Error> {
+        let index = self.group_for(entry.key());
+        let group = &mut self.groups[index];
+        group.make_room_for_one()?;
+        let handle = self.slots.insert(Place { group: index, row: group.len() })?;
+        let mut parameters = entry.ease.parameters;
+        if let Some(table) = &entry.ease.table {
+            parameters[0] = f32::from_bits(self.tables.eases.acquire(table));
+        }
+        group.push((handle, entry.tag), &entry.timeline, parameters, entry.numbers.iter().copied());
+        Ok(handle)
+    }
+
+    /// Takes back the latest insertions. `extent` is the slots' extent before them.
+    pub fn undo_inserts(&mut self, handles: &[Handle], extent: usize) {
+        for &handle in handles.iter().rev() {
+            if let Some(place) = self.slots.get(handle) {
+                self.slots.undo_insert(handle, extent);
+                self.drop_row(place);
+            }
+        }
+    }
+
+    /// Moves only the group's last row, so rows before `place` stay where they are.
+    #[inline]
+    pub fn remove(&mut self, place: Place) {
+        self.slots.remove(self.groups[place.group].handles()[place.row]);
+        self.drop_row(place);
+    }
+
+    /// Removes the rows whose tag passes `test`, and counts them.
+    pub fn remove_tagged(&mut self, test: impl Fn(u64) -> bool) -> usize {
+        let before = self.slots.len();
+        for rank in 0..self.order.len() {
+            let group = self.order[rank].1 as usize;
+            let mut end = self.groups[group].len();
+            while let Some(row) =
+                self.groups[group].tags()[..end].iter().rposition(|&tag| test(tag))
+            {
+                self.remove(Place { group, row });
+                end = row;
+            }
+        }
+        before - self.slots.len()
+    }
+
+    #[inline]
+    fn drop_row(&mut self, place: Place) {
+        if let Some(table) = self.groups[place.group].rows.ease_table(place.row) {
+            self.tables.eases.release(table);
+        }
+        self.close_gap(place);
+    }
+
+    #[inline]
+    fn close_gap(&mut self, place: Place) {
+        if let Some(moved) = self.groups[place.group].swap_remove(place.row) {
+            self.slots.set_place(moved, place);
+        }
+    }
+
+    /// Replaces a row's timeline with one anchored at the present, moving the row if it now needs
+    /// another kernel.
+    pub fn set_timeline(&mut self, place: Place, timeline: &Timeline) {
+        let key = self.groups[place.group].rows.key;
+        let timing = Timing::of(timeline);
+        if timing == key.timing {
+            return self.groups[place.group].set_timeline(place.row, timeline);
+        }
+        let index = self.group_for(Key { timing, ..key });
+        let [from, to] =
+            self.groups.get_disjoint_mut([place.group, index]).expect("the keys differ");
+        if to.make_room_for_one().is_err() {
+            // Pausing has no other way to fail, so it ends as a `Vec` that cannot grow does.
+            std::alloc::handle_alloc_error(std::alloc::Layout::new::<Group>());
+        }
+        let Place { row, .. } = place;
+        let handle = from.handles()[row];
+        self.slots.set_place(handle, Place { group: index, row: to.len() });
+        to.push(
+            (handle, from.tags()[row]),
+            timeline,
+            from.rows.ease.row(row),
+            from.rows.shape.row(row),
+        );
+        self.close_gap(place);
+    }
+}

@@ -1,0 +1,21 @@
+//! The same behaviour, one entity at a time, in `f64`, from the textbook formulas.
+//!
+//! It shares no arithmetic with the pools, which are tested against it. Read it as the
+//! specification, or test your own front end with it. It is slow.
+//!
+//! ```
+//! use tweenswarm::{Ease, Tween, reference};
+//!
+//! let mut tween = reference::Tween::new(&Tween::line(0.0, 100.0).ease(Ease::QUAD_IN))?;
+//! tween.playhead.step(0.5)?;
+//! assert_eq!(tween.value(), [25.0]);
+//! # Ok::<(), tweenswarm::Error>(())
+//! ```
+
+mod ease;
+mod playhead;
+mod tween;
+
+pub use ease::ease;
+pub use playhead::{Moment, Phase, Playhead};
+pub use tween::Tween;

@@ -1,0 +1,231 @@
+//! Delay, laps, speed and events, by adding up each step.
+
+use crate::error::in_range;
+use crate::limits::{MAX_SECONDS, MAX_SPEED};
+use crate::time::Schedule;
+use crate::{Error, EventKind, Repeat, Seconds, TICKS_PER_SECOND};
+
+const SECOND: f64 = TICKS_PER_SECOND as f64;
+
+/// A place in an entity's laps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Phase {
+    /// The lap, from 0.
+    pub lap: i64,
+    /// How much of the lap's time has gone, from 0 to 1, or -1 during the delay.
+    pub fraction: f64,
+}
+
+/// An event, and where and when it happened.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moment {
+    /// What happened.
+    pub kind: EventKind,
+    /// Where it happened.
+    pub phase: Phase,
+    /// Seconds since it happened.
+    pub left_over: f64,
+}
+
+/// One entity's timing. The methods mirror those of [`Pool`](crate::Pool).
+#[derive(Clone, Debug)]
+pub struct Playhead {
+    // Times are in ticks.
+    duration: f64,
+    gap: f64,
+    laps: Option<u32>,
+    pub(super) repeat: Repeat,
+    /// Since the first lap began. It is rounded to a tick whenever it is read.
+    time: f64,
+    speed: f64,
+    forward: bool,
+    paused: bool,
+    /// An endless loop that was set going backwards has no first lap.
+    beginless: bool,
+    reported_lap: Option<i64>,
+    report_start: bool,
+    finished: bool,
+}
+
+pub(super) fn ticks(what: &'static str, time: impl Seconds, min: f64) -> Result<f64, Error> {
+    Ok((in_range(what, time.to_seconds(), min, MAX_SECONDS)? * SECOND).round_ties_even())
+}
+
+impl Playhead {
+    /// `schedule` must have been checked.
+    pub(super) fn new(schedule: &Schedule) -> Self {
+        let ticks = |seconds: f64| (seconds * SECOND).round_ties_even();
+        Self {
+            duration: ticks(schedule.duration),
+            gap: ticks(schedule.gap),
+            laps: schedule.laps,
+            repeat: schedule.repeat,
+            time: -ticks(schedule.delay),
+            speed: 1.0,
+            forward: true,
+            paused: false,
+            beginless: false,
+            reported_lap: schedule.report_laps.then_some(0),
+            report_start: schedule.report_start,
+            finished: false,
+        }
+    }
+
+    /// Where the entity is.
+    #[must_use]
+    pub fn phase(&self) -> Phase {
+        let (time, period) = (self.time.round_ties_even(), self.duration + self.gap);
+        if time < 0.0 && !self.beginless {
+            return Phase { lap: 0, fraction: -1.0 };
+        }
+        if time >= self.end() {
+            return self.last_phase();
+        }
+        let into_lap = time.rem_euclid(period);
+        let fraction = if into_lap < self.duration { into_lap / self.duration } else { 1.0 };
+        Phase { lap: time.div_euclid(period) as i64, fraction }
+    }
+
+    /// Whether it plays forwards, or did before its speed was set to 0.
+    #[must_use]
+    pub fn is_forward(&self) -> bool {
+        self.forward
+    }
+
+    /// Whether it has finished, after which it has no more events.
+    #[must_use]
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// Advances by `dt` on the pool's clock, rounded to a tick, and returns what happened.
+    ///
+    /// # Errors
+    /// If `dt` is out of range.
+    pub fn step(&mut self, dt: impl Seconds) -> Result<Vec<Moment>, Error> {
+        let dt = ticks("the step", dt, 0.0)?;
+        if self.finished || self.paused || self.speed == 0.0 {
+            return Ok(Vec::new());
+        }
+        let (time_before, phase_before) = (self.time, self.phase());
+        self.time += dt * self.speed;
+        let (time, phase, speed) = (self.time, self.phase(), self.speed);
+        let mut moments = Vec::new();
+        let mut report = |kind, at: f64, phase| {
+            moments.push(Moment {
+                kind,
+                phase,
+                left_over: ((time - at) / speed).max(0.0) / SECOND,
+            });
+        };
+        let start = Phase { lap: 0, fraction: 0.0 };
+
+        let (at, place, reached) = if self.forward {
+            (0.0, start, phase)
+        } else {
+            (time_before, phase_before, phase_before)
+        };
+        if self.report_start && reached.fraction >= 0.0 {
+            self.report_start = false;
+            report(EventKind::Started, at, place);
+        }
+        if let Some(reported) = self.reported_lap.filter(|&lap| lap != phase.lap) {
+            self.reported_lap = Some(phase.lap);
+            let edge = if self.forward { 0.0 } else { 1.0 };
+            let at = (phase.lap as f64 + edge) * (self.duration + self.gap);
+            let laps = phase.lap.abs_diff(reported);
+            report(EventKind::Looped { laps }, at, Phase { fraction: edge, ..phase });
+        }
+        if self.forward && time.round_ties_even() >= self.end() {
+            self.finished = true;
+            report(EventKind::Finished, self.end(), phase);
+        } else if !self.forward && !self.beginless && time.round_ties_even() <= 0.0 {
+            self.finished = true;
+            report(EventKind::Finished, time_before.min(0.0), start);
+        }
+        Ok(moments)
+    }
+
+    /// Finishes at once, and returns the events of that.
+    pub fn finish(&mut self) -> Vec<Moment> {
+        if std::mem::replace(&mut self.finished, true) {
+            return Vec::new();
+        }
+        let (start, here) = (Phase { lap: 0, fraction: 0.0 }, self.phase());
+        let end = match (self.laps, self.forward) {
+            (Some(_), true) => self.last_phase(),
+            (None, true) => Phase { fraction: 1.0, ..here },
+            (Some(_), false) => start,
+            (None, false) => Phase { fraction: 0.0, ..here },
+        };
+        let started = self
+            .report_start
+            .then_some((EventKind::Started, if self.forward { start } else { here }));
+        let moments = started.into_iter().chain([(EventKind::Finished, end)]);
+        moments.map(|(kind, phase)| Moment { kind, phase, left_over: 0.0 }).collect()
+    }
+
+    /// Pauses or resumes.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+        self.settle();
+    }
+
+    /// Changes the speed.
+    ///
+    /// # Errors
+    /// If `speed` is out of range.
+    pub fn set_speed(&mut self, speed: f32) -> Result<(), Error> {
+        self.speed = in_range("the speed", speed, -MAX_SPEED, MAX_SPEED)?.into();
+        if speed != 0.0 {
+            self.forward = speed > 0.0;
+        }
+        self.settle();
+        Ok(())
+    }
+
+    /// Jumps to a time since the first lap began.
+    ///
+    /// # Errors
+    /// If `elapsed` is out of range.
+    pub fn seek(&mut self, elapsed: impl Seconds) -> Result<(), Error> {
+        self.jump(ticks("the time to seek to", elapsed, -MAX_SECONDS)?);
+        Ok(())
+    }
+
+    pub(super) fn restart(&mut self, duration: f64) -> Result<(), Error> {
+        if self.laps.is_none() && duration + self.gap == 0.0 {
+            return Err(Error::EndlessInstant);
+        }
+        let time = if self.phase().fraction < 0.0 { self.time.round_ties_even() } else { 0.0 };
+        (self.duration, self.speed, self.forward, self.beginless) =
+            (duration, self.speed.abs(), true, false);
+        self.jump(time);
+        Ok(())
+    }
+
+    fn jump(&mut self, time: f64) {
+        self.time = time.min(self.end());
+        self.settle();
+        self.reported_lap = self.reported_lap.map(|_| self.phase().lap);
+    }
+
+    /// The rules that hold after any change.
+    fn settle(&mut self) {
+        if self.speed == 1.0 {
+            self.time = self.time.round_ties_even();
+        }
+        self.beginless |= self.laps.is_none() && self.speed < 0.0 && self.phase().fraction >= 0.0;
+    }
+
+    fn end(&self) -> f64 {
+        self.laps
+            .map_or(f64::INFINITY, |laps| f64::from(laps) * (self.duration + self.gap) - self.gap)
+    }
+
+    fn last_phase(&self) -> Phase {
+        Phase { lap: self.laps.map_or(0, |laps| i64::from(laps) - 1), fraction: 1.0 }
+    }
+}

@@ -1,0 +1,67 @@
+//! Columns stored block by block, so that a kernel reads them as one stream.
+
+use std::ops::Range;
+
+use super::{lengthen, shorten};
+use crate::Error;
+use crate::lanes::{BLOCK, Line};
+
+/// `width` columns. Each block is `width` lines in a row.
+#[derive(Clone, Debug)]
+pub(crate) struct Columns<T> {
+    lines: Vec<Line<T>>,
+    width: usize,
+}
+
+impl<T: Copy + Default> Columns<T> {
+    pub fn new(width: usize) -> Self {
+        Self { lines: Vec::new(), width }
+    }
+
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
+        lengthen(&mut self.lines, blocks * self.width, Line::default())
+    }
+
+    pub fn shrink(&mut self, blocks: usize) {
+        shorten(&mut self.lines, blocks * self.width);
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self, blocks: Range<usize>) -> &[Line<T>] {
+        &self.lines[blocks.start * self.width..blocks.end * self.width]
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> impl Iterator<Item = T> {
+        self.blocks(row / BLOCK..row / BLOCK + 1).iter().map(move |line| line.0[row % BLOCK])
+    }
+
+    /// `N` columns of a row, from column `first`.
+    #[inline]
+    pub fn get<const N: usize>(&self, row: usize, first: usize) -> [T; N] {
+        let lines = &self.lines[row / BLOCK * self.width + first..][..N];
+        std::array::from_fn(|column| lines[column].0[row % BLOCK])
+    }
+
+    /// Fills a row from the front of `values`.
+    #[inline]
+    pub fn set(&mut self, row: usize, values: impl IntoIterator<Item = T>) {
+        let lines = &mut self.lines[row / BLOCK * self.width..][..self.width];
+        for (line, value) in lines.iter_mut().zip(values) {
+            line.0[row % BLOCK] = value;
+        }
+    }
+
+    #[inline]
+    pub fn copy_row(&mut self, from: usize, to: usize) {
+        let (source, target) = (from / BLOCK * self.width, to / BLOCK * self.width);
+        for column in 0..self.width {
+            self.lines[target + column].0[to % BLOCK] = self.lines[source + column].0[from % BLOCK];
+        }
+    }
+}

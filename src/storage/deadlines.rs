@@ -1,0 +1,102 @@
+//! When each row next needs attention, summarised so that quiet rows cost a step nothing.
+
+use super::{lengthen, shorten};
+use crate::Error;
+use crate::lanes::{BLOCK, Line};
+
+const NEVER: f64 = f64::INFINITY;
+
+/// The summaries are lower bounds: [`Self::set`] only lowers them, and a scan makes them exact.
+#[derive(Clone, Debug)]
+pub(crate) struct Deadlines {
+    rows: Vec<Line<f64>>,
+    blocks: Vec<f64>,
+    earliest: f64,
+}
+
+impl Deadlines {
+    pub const EMPTY: Self = Self { rows: Vec::new(), blocks: Vec::new(), earliest: NEVER };
+
+    pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
+        lengthen(&mut self.rows, blocks, Line([NEVER; BLOCK]))?;
+        lengthen(&mut self.blocks, blocks, NEVER)
+    }
+
+    pub fn shrink(&mut self, blocks: usize) {
+        shorten(&mut self.rows, blocks);
+        shorten(&mut self.blocks, blocks);
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> f64 {
+        self.rows[row / BLOCK].0[row % BLOCK]
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, due: f64) {
+        self.rows[row / BLOCK].0[row % BLOCK] = due;
+        self.blocks[row / BLOCK] = earlier(self.blocks[row / BLOCK], due);
+        self.earliest = earlier(self.earliest, due);
+    }
+
+    #[inline]
+    pub fn unset(&mut self, row: usize) {
+        self.rows[row / BLOCK].0[row % BLOCK] = NEVER;
+    }
+
+    /// Appends, in order, the rows among the first `len` that are due by `now`. The caller must
+    /// then [set](Self::set) or [unset](Self::unset) each: the summaries no longer cover them.
+    #[inline]
+    pub fn take_due(&mut self, now: f64, len: usize, due: &mut Vec<u32>) {
+        if self.earliest <= now {
+            self.scan(now, len.div_ceil(BLOCK), due);
+        }
+    }
+
+    fn scan(&mut self, now: f64, blocks: usize, due: &mut Vec<u32>) {
+        self.earliest = NEVER;
+        // Masks rather than a branch per block: which blocks are due is unpredictable.
+        for (run, summaries) in self.blocks[..blocks].chunks_mut(32).enumerate() {
+            for index in ones(due_mask(summaries, now)) {
+                let block = run * 32 + index;
+                let rows = &self.rows[block].0;
+                due.extend(ones(due_mask(rows, now)).map(|lane| (block * BLOCK + lane) as u32));
+                summaries[index] = earliest(&rows.map(|due| if due <= now { NEVER } else { due }));
+            }
+            self.earliest = earlier(self.earliest, earliest(summaries));
+        }
+    }
+}
+
+/// `f64::min` without its cost of handling NaN.
+#[inline]
+fn earlier(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+fn earliest(times: &[f64]) -> f64 {
+    let (fours, rest) = times.as_chunks::<4>();
+    let lanes = fours.iter().fold([NEVER; 4], |a, b| std::array::from_fn(|i| earlier(a[i], b[i])));
+    lanes.iter().chain(rest).fold(NEVER, |a, &b| earlier(a, b))
+}
+
+#[inline]
+fn due_mask(times: &[f64], now: f64) -> u32 {
+    let (pairs, rest) = times.as_chunks::<2>();
+    let odd = rest.first().map_or(0, |&due| u32::from(due <= now));
+    let now = wide::f64x2::splat(now);
+    pairs.iter().rev().fold(odd, |mask, &pair| {
+        mask << 2 | wide::f64x2::from_array(pair).simd_le(now).to_bitmask()
+    })
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+fn ones(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        position
+    })
+}

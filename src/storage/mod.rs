@@ -1,0 +1,37 @@
+//! Containers that know nothing of what they hold: handles, columns, deadlines and shared tables.
+
+mod columns;
+mod deadlines;
+mod shared;
+mod slots;
+
+pub(crate) use columns::Columns;
+pub(crate) use deadlines::Deadlines;
+pub(crate) use shared::Shared;
+pub use slots::Handle;
+pub(crate) use slots::{Place, Slots};
+
+use crate::Error;
+use crate::lanes::BLOCK;
+
+/// The capacity that follows `capacity`, in whole blocks. Large containers grow by a quarter,
+/// which bounds the memory that a large pool wastes.
+pub(crate) fn grown(capacity: usize) -> usize {
+    let extra = if capacity < 4096 { capacity.max(1) } else { capacity / 4 };
+    (capacity + extra).next_multiple_of(BLOCK)
+}
+
+/// Lengthens `vec` to at least `len`, with no spare capacity.
+pub(crate) fn lengthen<T: Clone>(vec: &mut Vec<T>, len: usize, fill: T) -> Result<(), Error> {
+    if len > vec.len() {
+        vec.try_reserve_exact(len - vec.len()).map_err(Error::out_of_memory)?;
+        vec.resize(len, fill);
+    }
+    Ok(())
+}
+
+/// Shortens `vec` to at most `len` and frees the rest.
+pub(crate) fn shorten<T>(vec: &mut Vec<T>, len: usize) {
+    vec.truncate(len);
+    vec.shrink_to_fit();
+}

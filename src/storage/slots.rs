@@ -1,0 +1,243 @@
+//! Generational handles and the table that turns them into rows.
+
+use crate::Error;
+use crate::limits::MAX_ENTITIES;
+
+/// Names one entity in the pool that spawned it.
+///
+/// Once the entity is gone the handle is *stale*: calls with it do nothing and say so, and it
+/// never matches a later entity. A handle does not know its pool, and in another pool it may name
+/// an unrelated entity.
+///
+/// ```
+/// use tweenswarm::{Handle, Tween, Tweens};
+///
+/// let mut pool = Tweens::new();
+/// let handle = pool.spawn(Tween::line(0.0, 1.0))?;
+/// let bits: u64 = handle.into();
+/// assert!(pool.remove(Handle::from(bits)));
+/// assert!(!pool.contains(handle));
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(u64);
+
+impl Handle {
+    /// The default handle, which is 0 as a `u64` and never names an entity.
+    pub const NULL: Self = Self(0);
+
+    #[inline]
+    fn new(slot: u32, generation: u32) -> Self {
+        Self(u64::from(generation) << 32 | u64::from(slot))
+    }
+
+    #[inline]
+    fn slot(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    fn generation(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
+impl std::fmt::Debug for Handle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Handle({}v{})", self.slot(), self.generation())
+    }
+}
+
+impl From<Handle> for u64 {
+    #[inline]
+    fn from(handle: Handle) -> Self {
+        handle.0
+    }
+}
+
+/// Any number is accepted. One that no spawn returned is a stale handle.
+impl From<u64> for Handle {
+    #[inline]
+    fn from(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+/// Where an entity's row is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub group: usize,
+    pub row: usize,
+}
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Slot {
+    /// The occupant's generation, or the next occupant's. From 1; 0 marks a slot that has used up
+    /// its generations and is never filled again.
+    generation: u32,
+    /// `NONE` while vacant.
+    group: u32,
+    /// While vacant, the next slot of the free list.
+    row: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Slots {
+    slots: Vec<Slot>,
+    /// The slot freed last, which is the likeliest to be in cache.
+    free: u32,
+    live: usize,
+    /// Where new slots start counting: above every generation that shrinking has forgotten.
+    first_generation: u32,
+}
+
+impl Slots {
+    pub const EMPTY: Self = Self { slots: Vec::new(), free: NONE, live: 0, first_generation: 1 };
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.live
+    }
+
+    /// Slots in use, vacant or retired.
+    pub fn extent(&self) -> usize {
+        self.slots.len()
+    }
+
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<Place> {
+        let slot = self.slots.get(handle.slot() as usize)?;
+        (slot.generation == handle.generation() && slot.group != NONE)
+            .then_some(Place { group: slot.group as usize, row: slot.row as usize })
+    }
+
+    pub fn check_room(&self, additional: usize) -> Result<(), Error> {
+        if additional <= MAX_ENTITIES - self.live { Ok(()) } else { Err(Error::TooManyEntities) }
+    }
+
+    pub fn reserve(&mut self, additional: usize) -> Result<(), Error> {
+        self.check_room(additional)?;
+        let more = (self.live + additional).saturating_sub(self.slots.len());
+        self.slots.try_reserve_exact(more).map_err(Error::out_of_memory)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, place: Place) -> Result<Handle, Error> {
+        if self.free == NONE {
+            self.add_slot()?;
+        }
+        let index = self.free;
+        let Slot { generation, row: next, .. } = self.slots[index as usize];
+        let handle = Handle::new(index, generation);
+        self.free = next;
+        self.live += 1;
+        self.set_place(handle, place);
+        Ok(handle)
+    }
+
+    fn add_slot(&mut self) -> Result<(), Error> {
+        self.check_room(1)?;
+        let len = self.slots.len();
+        if len == self.slots.capacity() {
+            self.slots.try_reserve_exact(super::grown(len) - len).map_err(Error::out_of_memory)?;
+        }
+        self.slots.push(Slot { generation: self.first_generation, group: NONE, row: NONE });
+        self.free = len as u32;
+        Ok(())
+    }
+
+    /// `handle` must be live.
+    #[inline]
+    pub fn set_place(&mut self, handle: Handle, place: Place) {
+        self.slots[handle.slot() as usize] = Slot {
+            generation: handle.generation(),
+            group: place.group as u32,
+            row: place.row as u32,
+        };
+    }
+
+    /// `handle` must be live.
+    #[inline]
+    pub fn remove(&mut self, handle: Handle) {
+        self.vacate(handle.slot(), handle.generation().wrapping_add(1));
+    }
+
+    /// Takes back the latest insertion as if it had not happened. `extent` is what
+    /// [`Self::extent`] gave before the insertions that are being taken back.
+    pub fn undo_insert(&mut self, handle: Handle, extent: usize) {
+        if (handle.slot() as usize) < extent {
+            self.vacate(handle.slot(), handle.generation());
+        } else {
+            self.slots.pop();
+            self.live -= 1;
+        }
+    }
+
+    #[inline]
+    fn vacate(&mut self, index: u32, generation: u32) {
+        self.slots[index as usize] = Slot { generation, group: NONE, row: self.free };
+        self.live -= 1;
+        if generation != 0 {
+            self.free = index;
+        }
+    }
+
+    /// Drops the vacant slots at the end, and has the rest refilled from the front.
+    pub fn shrink(&mut self) {
+        // A well-worn slot stays, or every new slot would inherit its short life.
+        while let Some(slot) =
+            self.slots.pop_if(|slot| slot.group == NONE && (1..1 << 31).contains(&slot.generation))
+        {
+            self.first_generation = self.first_generation.max(slot.generation);
+        }
+        self.slots.shrink_to_fit();
+        self.free = NONE;
+        for (index, slot) in self.slots.iter_mut().enumerate().rev() {
+            if slot.group == NONE && slot.generation != 0 {
+                slot.row = std::mem::replace(&mut self.free, index as u32);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOMEWHERE: Place = Place { group: 0, row: 0 };
+
+    #[test]
+    fn a_slot_whose_generations_run_out_is_never_used_again() {
+        let mut slots = Slots { first_generation: u32::MAX - 2, ..Slots::EMPTY };
+        let mut old = vec![Handle::NULL, Handle::new(0, 1)];
+        for round in 0..10 {
+            let handle = slots.insert(SOMEWHERE).unwrap();
+            assert_eq!(handle.slot(), round / 3);
+            assert!(old.iter().all(|&stale| slots.get(stale).is_none()));
+            slots.remove(handle);
+            slots.shrink();
+            old.push(handle);
+        }
+    }
+
+    #[test]
+    fn undone_insertions_leave_no_trace() {
+        let mut slots = Slots::EMPTY;
+        let handles = [(); 4].map(|()| slots.insert(SOMEWHERE).unwrap());
+        slots.remove(handles[2]);
+        slots.remove(handles[0]);
+        let before = slots.clone();
+        let batch = [(); 5].map(|()| slots.insert(SOMEWHERE).unwrap());
+        batch.iter().rev().for_each(|&handle| slots.undo_insert(handle, before.extent()));
+        assert_eq!(slots, before);
+    }
+
+    #[test]
+    fn a_full_table_refuses_one_more() {
+        let mut slots = Slots { live: MAX_ENTITIES - 1, ..Slots::EMPTY };
+        assert!(slots.insert(SOMEWHERE).is_ok());
+        assert_eq!(slots.insert(SOMEWHERE), Err(Error::TooManyEntities));
+    }
+}

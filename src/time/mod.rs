@@ -1,0 +1,34 @@
+//! Time: the pool's clock, and each entity's timeline on it.
+//!
+//! Times are whole ticks held in `f64`. That is exact far past the limits, and unlike a 64-bit
+//! integer it can be compared, divided and converted in lanes on every backend.
+
+mod clock;
+mod schedule;
+mod seconds;
+mod timeline;
+
+pub(crate) use clock::Clock;
+pub use schedule::Repeat;
+pub(crate) use schedule::Schedule;
+pub use seconds::Seconds;
+pub(crate) use timeline::{Crossing, Moment, Notes, Pace, Phase, Timeline};
+
+/// The resolution of all times. Milliseconds and the usual frame rates are whole numbers of ticks.
+pub const TICKS_PER_SECOND: u32 = 720_000;
+
+pub(crate) const SECOND: f64 = TICKS_PER_SECOND as f64;
+
+/// The nearest whole number, ties to even, for `|x| < 2^51`, and within two of it beyond.
+#[inline(always)]
+pub(crate) fn round(x: f64) -> f64 {
+    // At this magnitude an `f64` has no fraction bits left.
+    const SHIFT: f64 = 6_755_399_441_055_744.0;
+    (x + SHIFT) - SHIFT
+}
+
+/// Checks that `seconds` lies in `min..=MAX_SECONDS` and rounds it to ticks.
+#[inline]
+pub(crate) fn ticks(what: &'static str, seconds: f64, min: f64) -> Result<f64, crate::Error> {
+    Ok(round(crate::error::in_range(what, seconds, min, crate::limits::MAX_SECONDS)? * SECOND))
+}

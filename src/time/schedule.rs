@@ -1,0 +1,68 @@
+//! The timing that a caller asks for, before it is checked.
+
+use super::{Notes, Pace, Timeline, ticks};
+use crate::Error;
+use crate::error::in_range;
+use crate::limits::MAX_SECONDS;
+
+/// What each lap after the first does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Repeat {
+    /// Jumps back to the start.
+    Restart,
+    /// Every second lap is the first one played backwards: `ease(1 - t)`.
+    PingPong,
+    /// Every second lap swaps the ends and eases the same way as the first: `1 - ease(t)`.
+    PingPongSwapped,
+    /// Carries on from the end, shifted by `to - from` each lap.
+    Accumulate,
+}
+
+/// Times are in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Schedule {
+    pub duration: f64,
+    pub delay: f64,
+    pub gap: f64,
+    /// `None` is endless.
+    pub laps: Option<u32>,
+    pub repeat: Repeat,
+    pub report_start: bool,
+    pub report_laps: bool,
+}
+
+impl Schedule {
+    pub const ONE_SECOND: Self = Self {
+        duration: 1.0,
+        delay: 0.0,
+        gap: 0.0,
+        laps: Some(1),
+        repeat: Repeat::Restart,
+        report_start: false,
+        report_laps: false,
+    };
+
+    /// Checks the schedule and places it on the clock at `now`.
+    #[inline]
+    pub fn begin(&self, now: f64) -> Result<Timeline, Error> {
+        let duration = ticks("the duration", self.duration, 0.0)?;
+        let delay = ticks("the delay", self.delay, -MAX_SECONDS)?;
+        let gap = ticks("the gap", self.gap, 0.0)?;
+        let last_lap = match self.laps {
+            Some(laps) => f64::from(in_range("the number of laps", laps, 1, u32::MAX)? - 1),
+            None if duration + gap == 0.0 => return Err(Error::EndlessInstant),
+            None => f64::INFINITY,
+        };
+        let period = duration + gap;
+        Ok(Timeline {
+            pace: Pace { anchor: now, base: 0.0 - delay, rate: 1.0, duration, period, last_lap },
+            repeat: if last_lap == 0.0 { Repeat::Restart } else { self.repeat },
+            notes: Notes {
+                report_start: self.report_start,
+                report_laps: self.report_laps,
+                ..Notes::QUIET
+            },
+        })
+    }
+}
