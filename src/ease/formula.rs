@@ -4,13 +4,12 @@ use super::{Ease, EaseKind, EaseMode, EaseTable, Family};
 use crate::lanes::math::{
     clamp, cos_turns, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
 };
-use crate::lanes::{BLOCK, Lanes, Line, OneLane, array};
+use crate::lanes::{BLOCK, Lanes, Line, Scalar, array};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
 /// `parameters` holds [`EaseKind::columns`] lines for each line of `fractions`. `tables` finds a
 /// table by its number, and need not for a lane that holds no row.
-#[inline(always)]
 pub(crate) fn apply<'t, L: Lanes>(
     l: L,
     kind: EaseKind,
@@ -80,7 +79,7 @@ pub(super) fn sample(ease: &Ease, t: f32) -> f32 {
     let mut fractions = [Line([t; BLOCK])];
     let parameters = ease.parameters.map(|parameter| Line([parameter; BLOCK]));
     let parameters = &parameters[..ease.kind.columns()];
-    apply(OneLane::of_row(0), ease.kind, parameters, |_| ease.table.as_deref(), &mut fractions);
+    apply(Scalar::of_row(0), ease.kind, parameters, |_| ease.table.as_deref(), &mut fractions);
     fractions[0].0[0]
 }
 
@@ -89,7 +88,6 @@ fn started<L: Lanes>(l: L, t: L::F) -> L::F {
     l.max(t, l.splat(0.0))
 }
 
-#[inline(always)]
 fn each<L: Lanes, const N: usize>(
     l: L,
     parameters: &[Line],
@@ -98,7 +96,7 @@ fn each<L: Lanes, const N: usize>(
 ) {
     l.enter(
         #[inline(always)]
-        || {
+        |l| {
             for (block, line) in fractions.iter_mut().enumerate() {
                 let lines = &parameters[block * N..][..N];
                 for part in 0..L::PARTS {
@@ -114,7 +112,6 @@ fn each<L: Lanes, const N: usize>(
 }
 
 /// Applies a family's "in" `curve` in the given mode.
-#[inline(always)]
 fn modes<L: Lanes, const N: usize>(
     l: L,
     mode: EaseMode,
@@ -136,19 +133,19 @@ fn modes<L: Lanes, const N: usize>(
             )
         };
     }
-    let half = l.splat(0.5);
+
     match mode {
         EaseMode::In => each!(|t, numbers| curve(t, one_minus(l, t), numbers)),
         EaseMode::Out => each!(|t, numbers| one_minus(l, curve(one_minus(l, t), t, numbers))),
         EaseMode::InOut => each!(|t, numbers| {
             let (from_end, from_middle) = halves(l, t);
             let y = curve(from_end, from_middle, numbers) * 0.5;
-            l.select(l.lt(t, half), y, one_minus(l, y))
+            l.select(l.lt(t, l.splat(0.5)), y, one_minus(l, y))
         }),
         EaseMode::OutIn => each!(|t, numbers| {
             let (from_end, from_middle) = halves(l, t);
             let y = curve(from_middle, from_end, numbers) * 0.5;
-            l.select(l.lt(t, half), half - y, half + y)
+            l.select(l.lt(t, l.splat(0.5)), l.splat(0.5) - y, y + 0.5)
         }),
     }
 }
@@ -196,7 +193,6 @@ fn steps<L: Lanes>(l: L, t: L::F, [count, at_start, at_end]: [L::F; 3]) -> L::F 
 }
 
 /// Solves `x(u) = t` by bisection and then Newton's method, and returns `y(u)`.
-#[inline(always)]
 fn cubic_bezier<L: Lanes>(l: L, parameters: &[Line], fractions: &mut [Line]) {
     const BISECTIONS: u32 = 7;
     const NEWTON_STEPS: u32 = 3;
@@ -210,6 +206,7 @@ fn cubic_bezier<L: Lanes>(l: L, parameters: &[Line], fractions: &mut [Line]) {
             let late = l.lt(l.splat(0.5), t);
             let t = l.select(late, one_minus(l, t), started(l, t));
             let [x, y] = array(
+                [t; 3],
                 #[inline(always)]
                 |axis| {
                     let (first, second) = [(x1, x2), (y1, y2)][axis];
@@ -240,7 +237,6 @@ fn cubic<F: Copy + std::ops::Add<Output = F> + std::ops::Mul<Output = F>>(c: [F;
     ((c[2] * u + c[1]) * u + c[0]) * u
 }
 
-#[inline(always)]
 fn look_up<'t, L: Lanes>(
     l: L,
     numbers: &[Line],
@@ -248,15 +244,20 @@ fn look_up<'t, L: Lanes>(
     fractions: &mut [Line],
 ) {
     let mut rows = [[0.0; 4]; BLOCK];
-    for (line, numbers) in fractions.iter_mut().zip(numbers) {
-        for lane in l.lanes() {
-            if let Some(table) = tables(numbers.0[lane].to_bits()) {
-                (line.0[lane], rows[lane]) = table.piece_at(line.0[lane]);
+    l.enter(
+        #[inline(always)]
+        |l| {
+            for (line, numbers) in fractions.iter_mut().zip(numbers) {
+                for lane in l.lanes() {
+                    if let Some(table) = tables(numbers.0[lane].to_bits()) {
+                        (line.0[lane], rows[lane]) = table.piece_at(line.0[lane]);
+                    }
+                }
+                for part in 0..L::PARTS {
+                    let [c0, c1, c2, c3] = l.transpose(&rows[l.first_lane(part)..][..L::WIDTH]);
+                    l.store(c0 + cubic([c1, c2, c3], l.load(line, part)), line, part);
+                }
             }
-        }
-        for part in 0..L::PARTS {
-            let [c0, c1, c2, c3] = l.transpose(&rows[l.first_lane(part)..][..L::WIDTH]);
-            l.store(c0 + cubic([c1, c2, c3], l.load(line, part)), line, part);
-        }
-    }
+        },
+    );
 }

@@ -19,13 +19,13 @@ pub(crate) use output::{Outputs, Sink};
 pub(crate) use rows::{Key, Rows, Shape, Tables, Timing};
 
 use crate::ease::formula;
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, OneLane};
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, Scalar};
 use crate::time::Phase;
 use crate::time::Repeat::{PingPong, PingPongSwapped};
 use crate::value::{MAX_DIMS, Value, coordinates_mut, dims};
 
 /// Blocks in a tile.
-const TILE: usize = 4;
+const TILE: usize = 16;
 
 /// What the stages hand each other, for `N` blocks.
 struct Tile<const N: usize> {
@@ -86,7 +86,6 @@ struct Sampling<'a, 'b> {
 }
 
 impl Job for Sampling<'_, '_> {
-    #[inline(always)]
     fn run<L: Lanes>(self, l: L) {
         let Self { source, range, now, scratch: Scratch { tile, staging }, outputs } = self;
         for first in range.clone().step_by(TILE * BLOCK) {
@@ -103,31 +102,20 @@ impl Job for Sampling<'_, '_> {
             }
             ease(l, source, blocks.clone(), tile);
             if let Some(sink) = &mut outputs.values {
-                sink.fill(
-                    count,
-                    staging,
-                    #[inline(always)]
-                    |out| {
-                        shape::values(l, source.rows, blocks.clone(), tile, out);
-                    },
-                );
+                sink.fill(count, staging, |out| {
+                    shape::values(l, source.rows, blocks.clone(), tile, out);
+                });
             }
             if let Some(sink) = &mut outputs.directions {
-                sink.fill(
-                    count,
-                    staging,
-                    #[inline(always)]
-                    |out| {
-                        shape::directions(l, source.rows, blocks.clone(), tile, out);
-                    },
-                );
+                sink.fill(count, staging, |out| {
+                    shape::directions(l, source.rows, blocks.clone(), tile, out);
+                });
             }
         }
     }
 }
 
 /// The ease stage, with the reflections that ping-pong puts before or after it.
-#[inline(always)]
 fn ease<L: Lanes, const N: usize>(
     l: L,
     source: Source<'_>,
@@ -159,7 +147,7 @@ pub(crate) fn sample_row(
     phase: Phase,
     quantity: Quantity,
 ) -> [f32; MAX_DIMS] {
-    let (l, blocks) = (OneLane::of_row(row), row / BLOCK..row / BLOCK + 1);
+    let (l, blocks) = (Scalar::of_row(row), row / BLOCK..row / BLOCK + 1);
     let mut tile = Tile::<1>::new();
     phase::put(&mut tile, 0, row % BLOCK, phase);
     ease(l, source, blocks.clone(), &mut tile);

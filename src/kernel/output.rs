@@ -50,7 +50,7 @@ impl<'a> Sink<'a> {
 
     /// Has `stage` write the next `rows`, packed and rounded up to whole blocks: in place if they
     /// fit, since later rows overwrite the excess, and otherwise by way of `staging`.
-    #[inline(always)]
+    #[inline]
     pub fn fill(&mut self, rows: usize, staging: &mut [f32], stage: impl FnOnce(&mut [f32])) {
         let packed = self.stride == self.size;
         let in_place = self.bytes.get_mut(..rows.next_multiple_of(BLOCK) * self.size);

@@ -11,7 +11,6 @@ use crate::time::{Phase, round};
 
 /// Fills the tile with each row's phase. The fraction is negative for a row in its delay.
 /// Brief rows have no laps, and leave those lines as they were.
-#[inline(always)]
 pub(super) fn at_time<L: Lanes, const N: usize>(
     l: L,
     rows: &Rows,
@@ -19,28 +18,47 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
     now: f64,
     tile: &mut Tile<N>,
 ) {
-    if rows.key.timing == Timing::Brief {
-        let now = wrapped(now);
-        let (columns, _) = rows.brief.blocks(blocks).as_chunks::<2>();
-        for ([start, duration], line) in columns.iter().zip(&mut tile.fraction) {
-            for part in 0..L::PARTS {
-                let lanes = l.first_lane(part)..l.first_lane(part) + L::WIDTH;
-                let elapsed = l.difference(now, &start.0[lanes.clone()]);
-                let duration = l.convert(&duration.0[lanes]);
-                l.store(l.min(elapsed / duration, l.splat(1.0)), line, part);
-            }
+    match rows.key.timing {
+        Timing::Brief => {
+            let (columns, now) = (rows.brief.blocks(blocks), wrapped(now));
+            l.enter(
+                #[inline(always)]
+                |l| brief(l, columns, now, tile),
+            );
         }
-    } else {
-        // This is the scalar formula that stepping uses. The compiler puts it in `f64` lanes.
-        let (columns, _) = rows.paced.blocks(blocks).as_chunks::<PACE_COLUMNS>();
-        for (lines, block) in columns.iter().zip(0..N) {
-            for lane in l.lanes() {
-                let pace = pace_from(array(
-                    #[inline(always)]
-                    |column| lines[column].0[lane],
-                ));
-                put(tile, block, lane, pace.phase(pace.elapsed(now)));
-            }
+        Timing::Paced(_) => {
+            let columns = rows.paced.blocks(blocks);
+            l.enter(
+                #[inline(always)]
+                |l| paced(l, columns, now, tile),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn brief<L: Lanes, const N: usize>(l: L, columns: &[Line<i32>], now: i32, tile: &mut Tile<N>) {
+    for ([start, duration], line) in columns.as_chunks().0.iter().zip(&mut tile.fraction) {
+        for part in 0..L::PARTS {
+            let lanes = l.first_lane(part)..l.first_lane(part) + L::WIDTH;
+            let elapsed = l.difference(now, &start.0[lanes.clone()]);
+            let duration = l.convert(&duration.0[lanes]);
+            l.store(l.min(elapsed / duration, l.splat(1.0)), line, part);
+        }
+    }
+}
+
+/// This is the scalar formula that stepping uses. The compiler puts it in `f64` lanes.
+#[inline(always)]
+fn paced<L: Lanes, const N: usize>(l: L, columns: &[Line<f64>], now: f64, tile: &mut Tile<N>) {
+    for (lines, block) in columns.as_chunks::<PACE_COLUMNS>().0.iter().zip(0..N) {
+        for lane in l.lanes() {
+            let pace = pace_from(array(
+                0.0,
+                #[inline(always)]
+                |column| lines[column].0[lane],
+            ));
+            put(tile, block, lane, pace.phase(pace.elapsed(now)));
         }
     }
 }
@@ -61,14 +79,19 @@ pub(super) fn progress(fraction: f32) -> f32 {
     if fraction < 0.0 { Phase::WAITING } else { fraction }
 }
 
-#[inline(always)]
 pub(super) fn reflect_odd_laps<L: Lanes, const N: usize>(l: L, blocks: usize, tile: &mut Tile<N>) {
-    for (line, odd) in tile.fraction[..blocks].iter_mut().zip(&tile.odd) {
-        for part in 0..L::PARTS {
-            let (fraction, is_odd) = (l.load(line, part), l.lt(l.splat(0.5), l.load(odd, part)));
-            l.store(l.select(is_odd, one_minus(l, fraction), fraction), line, part);
-        }
-    }
+    l.enter(
+        #[inline(always)]
+        |l| {
+            for (line, odd) in tile.fraction[..blocks].iter_mut().zip(&tile.odd) {
+                for part in 0..L::PARTS {
+                    let (fraction, is_odd) =
+                        (l.load(line, part), l.lt(l.splat(0.5), l.load(odd, part)));
+                    l.store(l.select(is_odd, one_minus(l, fraction), fraction), line, part);
+                }
+            }
+        },
+    );
 }
 
 /// 1 for each row that is heading towards its shape's end, and -1 for each heading back.
@@ -85,6 +108,7 @@ pub(super) fn heading<L: Lanes, const N: usize>(
         let lines = rows.paced.blocks(first_block + block..first_block + block + 1);
         for lane in l.lanes() {
             let forward = pace_from(array(
+                0.0,
                 #[inline(always)]
                 |column| lines[column].0[lane],
             ))

@@ -19,15 +19,14 @@ macro_rules! specialise {
     };
     ($stage:ident, $dims:literal, $l:ident, $rows:ident, $($argument:ident),*) => {
         match $rows.key.shape {
-            Shape::Line => $l.enter(#[inline(always)] || $stage::<L, N, 2, $dims>($l, $rows, $($argument),*)),
-            Shape::Quadratic => $l.enter(#[inline(always)] || $stage::<L, N, 3, $dims>($l, $rows, $($argument),*)),
-            Shape::Cubic => $l.enter(#[inline(always)] || $stage::<L, N, 4, $dims>($l, $rows, $($argument),*)),
+            Shape::Line => $l.enter(#[inline(always)] |l| $stage::<L, N, 2, $dims>(l, $rows, $($argument),*)),
+            Shape::Quadratic => $l.enter(#[inline(always)] |l| $stage::<L, N, 3, $dims>(l, $rows, $($argument),*)),
+            Shape::Cubic => $l.enter(#[inline(always)] |l| $stage::<L, N, 4, $dims>(l, $rows, $($argument),*)),
         }
     };
 }
 
 /// Writes packed values, whole blocks of them, to `out`.
-#[inline(always)]
 pub(super) fn values<L: Lanes, const N: usize>(
     l: L,
     rows: &Rows,
@@ -35,11 +34,11 @@ pub(super) fn values<L: Lanes, const N: usize>(
     tile: &Tile<N>,
     out: &mut [f32],
 ) {
+    let blocks = &blocks;
     specialise!(bezier_values(l, rows, blocks, tile, out));
 }
 
 /// Writes packed unit directions, whole blocks of them, to `out`.
-#[inline(always)]
 pub(super) fn directions<L: Lanes, const N: usize>(
     l: L,
     rows: &Rows,
@@ -47,6 +46,7 @@ pub(super) fn directions<L: Lanes, const N: usize>(
     tile: &Tile<N>,
     out: &mut [f32],
 ) {
+    let blocks = &blocks;
     specialise!(bezier_directions(l, rows, blocks, tile, out));
 }
 
@@ -59,6 +59,7 @@ fn control<L: Lanes, const P: usize, const D: usize>(
     part: usize,
 ) -> [L::F; P] {
     array(
+        l.splat(0.0),
         #[inline(always)]
         |point| l.load(&lines[point * D + axis], part),
     )
@@ -70,12 +71,12 @@ fn control<L: Lanes, const P: usize, const D: usize>(
 fn bezier_values<L: Lanes, const N: usize, const P: usize, const D: usize>(
     l: L,
     rows: &Rows,
-    blocks: Range<usize>,
+    blocks: &Range<usize>,
     tile: &Tile<N>,
     out: &mut [f32],
 ) {
     let accumulates = rows.key.timing == Timing::Paced(Repeat::Accumulate);
-    let columns = rows.shape.blocks(blocks).chunks_exact(P * D);
+    let columns = rows.shape.blocks(blocks.clone()).chunks_exact(P * D);
     for ((lines, out), block) in columns.zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N) {
         for part in 0..L::PARTS {
             let u = l.load(&tile.fraction[block], part);
@@ -91,6 +92,7 @@ fn bezier_values<L: Lanes, const N: usize, const P: usize, const D: usize>(
                 across = across + l.load(&tile.lap[block], part);
             }
             let value: [L::F; D] = array(
+                l.splat(0.0),
                 #[inline(always)]
                 |axis| {
                     let p = control::<L, P, D>(l, lines, axis, part);
@@ -113,7 +115,7 @@ fn bezier_values<L: Lanes, const N: usize, const P: usize, const D: usize>(
 fn bezier_directions<L: Lanes, const N: usize, const P: usize, const D: usize>(
     l: L,
     rows: &Rows,
-    blocks: Range<usize>,
+    blocks: &Range<usize>,
     tile: &Tile<N>,
     out: &mut [f32],
 ) {
@@ -127,10 +129,12 @@ fn bezier_directions<L: Lanes, const N: usize, const P: usize, const D: usize>(
             let side = l.select(l.lt(u, l.splat(1.0)), heading, l.splat(-1.0));
             let side = l.select(l.lt(zero, u), side, l.splat(1.0));
             let by_axis: [[L::F; 3]; D] = array(
+                [zero; 3],
                 #[inline(always)]
                 |axis| derivatives(l, control::<L, P, D>(l, lines, axis, part), u, side),
             );
             let mut direction: [L::F; D] = array(
+                l.splat(0.0),
                 #[inline(always)]
                 |axis| l.splat(f32::from(axis == 0)),
             );
@@ -154,6 +158,7 @@ fn bezier_directions<L: Lanes, const N: usize, const P: usize, const D: usize>(
             }
             let scale = heading / l.sqrt(square);
             let unit: [L::F; D] = array(
+                l.splat(0.0),
                 #[inline(always)]
                 |axis| direction[axis] * scale,
             );

@@ -124,20 +124,12 @@ impl Engine {
 
     pub fn run(self, job: impl Job) {
         match self {
-            Self::Scalar => enter(Scalar::ALL, job),
-            Self::Wide => enter(Wide, job),
+            Self::Scalar => job.run(Scalar::ALL),
+            Self::Wide => job.run(Wide),
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]
-            Self::Avx2(lanes) => enter(lanes, job),
+            Self::Avx2(lanes) => job.run(lanes),
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]
-            Self::Avx512(lanes) => enter(lanes, job),
+            Self::Avx512(lanes) => job.run(lanes),
         }
     }
-}
-
-#[inline(never)]
-fn enter<L: Lanes>(lanes: L, job: impl Job) {
-    lanes.enter(
-        #[inline(always)]
-        move || job.run(lanes),
-    );
 }

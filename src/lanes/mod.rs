@@ -3,7 +3,7 @@
 //! The trait offers only operations that IEEE 754 defines to the bit, so all backends agree.
 //! Fused multiply-add, estimates and hardware transcendentals are left out on purpose.
 //!
-//! Code generic over [`Lanes`] is `#[inline(always)]`, closures included: it gains a backend's
+//! Code that uses lane operations is `#[inline(always)]`, closures included: it gains a backend's
 //! instructions only by being inlined into [`Lanes::enter`].
 
 mod backend;
@@ -17,7 +17,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 pub use backend::Backend;
 pub(crate) use backend::{Engine, Job};
-pub(crate) use scalar::OneLane;
+pub(crate) use scalar::Scalar;
 
 /// Rows in a block: the unit in which columns are stored and kernels run.
 pub(crate) const BLOCK: usize = 16;
@@ -44,11 +44,9 @@ pub(crate) trait Lanes: Copy {
         + Mul<f32, Output = Self::F>;
     type Mask: Copy;
 
-    /// Runs `body` in a function that may use this backend's instructions.
-    #[inline(always)]
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
+    /// Runs a loop over blocks in a function of its own that may use this backend's instructions.
+    /// `body` must load and store through the lanes that it is given, and may be run once per lane.
+    fn enter(self, body: impl FnMut(Self));
 
     /// The first lane of `part`.
     #[inline(always)]
@@ -109,11 +107,14 @@ pub(crate) trait Lanes: Copy {
     }
 }
 
-/// `std::array::from_fn` that is certain to be inlined.
+/// `std::array::from_fn` that is certain to be inlined. Every `fill` is overwritten.
 #[inline(always)]
-pub(crate) fn array<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
-    let mut all = [element(0); N];
-    for (index, slot) in all.iter_mut().enumerate().skip(1) {
+pub(crate) fn array<T: Copy, const N: usize>(
+    fill: T,
+    mut element: impl FnMut(usize) -> T,
+) -> [T; N] {
+    let mut all = [fill; N];
+    for (index, slot) in all.iter_mut().enumerate() {
         *slot = element(index);
     }
     all

@@ -13,6 +13,11 @@ impl Lanes for Wide {
     type F = f32x4;
     type Mask = f32x4;
 
+    #[inline(never)]
+    fn enter(self, mut body: impl FnMut(Self)) {
+        body(self);
+    }
+
     #[inline(always)]
     fn splat(self, x: f32) -> f32x4 {
         f32x4::splat(x)
@@ -70,16 +75,30 @@ impl Lanes for Wide {
 
     #[inline(always)]
     fn transpose(self, rows: &[[f32; 4]]) -> [f32x4; 4] {
-        f32x4::transpose(array(|lane| f32x4::from_array(rows[lane])))
+        f32x4::transpose(array(f32x4::ZERO, |lane| f32x4::from_array(rows[lane])))
     }
 
     #[inline(always)]
     fn interleave<const D: usize>(self, columns: [f32x4; D], rows: &mut [f32]) {
-        // The indices are constants once unrolled, and the compiler turns them into shuffles.
-        for vector in 0..D {
-            let at = vector * 4;
-            let mixed = array(|i| columns[(at + i) % D].as_array()[(at + i) / D]);
-            self.write(f32x4::from_array(mixed), &mut rows[at..at + 4]);
+        let mut put = |index: usize, x: f32x4| self.write(x, &mut rows[index * 4..][..4]);
+        match *columns.as_slice() {
+            [x] => put(0, x),
+            [x, y] => {
+                put(0, x.interleave_low(y));
+                put(1, x.interleave_high(y));
+            }
+            [x, y, z] => {
+                // Each row is stored four wide, and the next one overwrites the excess.
+                let [a, b, c, _] = f32x4::transpose([x, y, z, z]);
+                let last = [z.as_array()[2], x.as_array()[3], y.as_array()[3], z.as_array()[3]];
+                for (at, row) in [(0, a), (3, b), (6, c), (8, f32x4::from_array(last))] {
+                    self.write(row, &mut rows[at..at + 4]);
+                }
+            }
+            [x, y, z, w] => {
+                (0..).zip(f32x4::transpose([x, y, z, w])).for_each(|(index, row)| put(index, row))
+            }
+            _ => unreachable!("values have one to four coordinates"),
         }
     }
 }

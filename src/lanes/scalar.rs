@@ -2,34 +2,38 @@
 
 use super::{BLOCK, Lanes};
 
-/// Covers `PARTS` lanes of each block, one at a time, from lane `first`.
+/// Runs each loop once for each of some lanes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Scalar<const PARTS: usize> {
+pub(crate) struct Scalar {
     first: usize,
+    count: usize,
 }
 
-/// Runs a kernel for a single row, so that reading one tween gives the bits a batch would.
-pub(crate) type OneLane = Scalar<1>;
+impl Scalar {
+    pub const ALL: Self = Self { first: 0, count: BLOCK };
 
-impl Scalar<BLOCK> {
-    pub const ALL: Self = Self { first: 0 };
-}
-
-impl OneLane {
+    /// Only the lane of `row`, so that reading one entity gives the bits that a batch would.
     pub fn of_row(row: usize) -> Self {
-        Self { first: row % BLOCK }
+        Self { first: row % BLOCK, count: 1 }
     }
 }
 
-impl<const PARTS: usize> Lanes for Scalar<PARTS> {
+impl Lanes for Scalar {
     const WIDTH: usize = 1;
-    const PARTS: usize = PARTS;
+    const PARTS: usize = 1;
     type F = f32;
     type Mask = bool;
 
+    #[inline(never)]
+    fn enter(self, mut body: impl FnMut(Self)) {
+        for lane in self.first..self.first + self.count {
+            body(Self::of_row(lane));
+        }
+    }
+
     #[inline(always)]
-    fn first_lane(self, part: usize) -> usize {
-        if PARTS == BLOCK { part } else { (self.first + part) % BLOCK }
+    fn first_lane(self, _: usize) -> usize {
+        self.first % BLOCK
     }
 
     #[inline(always)]

@@ -39,8 +39,11 @@ where
     type Mask = F::Mask;
 
     #[inline(always)]
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        self.0.vectorize(body)
+    fn enter(self, mut body: impl FnMut(Self)) {
+        self.0.vectorize(
+            #[inline(always)]
+            move || body(self),
+        );
     }
 
     #[inline(always)]
@@ -88,6 +91,17 @@ where
         mask.select(yes, no)
     }
 
+    // The x86 instructions are defined as the trait defines these.
+    #[inline(always)]
+    fn min(self, a: F, b: F) -> F {
+        a.min(b)
+    }
+
+    #[inline(always)]
+    fn max(self, a: F, b: F) -> F {
+        a.max(b)
+    }
+
     #[inline(always)]
     fn pow2(self, n: F) -> F {
         (I::truncate_from(n + 127.0) << 23).bitcast()
@@ -102,6 +116,7 @@ where
     fn transpose(self, rows: &[[f32; 4]]) -> [F; 4] {
         let flat = rows.as_flattened();
         let [a, b, c, d] = super::array(
+            self.splat(0.0),
             #[inline(always)]
             |i| self.read(&flat[i * F::LEN..][..F::LEN]),
         );
@@ -112,15 +127,59 @@ where
 
     #[inline(always)]
     fn interleave<const D: usize>(self, columns: [F; D], rows: &mut [f32]) {
-        // The indices are constants once unrolled, and the compiler turns them into shuffles.
-        for vector in 0..D {
-            let at = vector * F::LEN;
-            let mixed = F::from_fn(
-                self.0,
-                #[inline(always)]
-                |i| columns[(at + i) % D][(at + i) / D],
-            );
-            self.write(mixed, &mut rows[at..at + F::LEN]);
+        match *columns.as_slice() {
+            [x] => self.put(rows, 0, x),
+            [x, y] => {
+                let (low, high) = x.interleave(y);
+                self.put(rows, 0, low);
+                self.put(rows, 1, high);
+            }
+            [x, y, z] => {
+                let [x, y, z] = [self.rotate::<0>(x), self.rotate::<1>(y), self.rotate::<2>(z)];
+                self.put(rows, 0, self.blend::<0>(x, y, z));
+                self.put(rows, 1, self.blend::<1>(x, y, z));
+                self.put(rows, 2, self.blend::<2>(x, y, z));
+            }
+            [x, y, z, w] => {
+                let ((xz0, xz1), (yw0, yw1)) = (x.interleave(z), y.interleave(w));
+                let ((a, b), (c, d)) = (xz0.interleave(yw0), xz1.interleave(yw1));
+                self.put(rows, 0, a);
+                self.put(rows, 1, b);
+                self.put(rows, 2, c);
+                self.put(rows, 3, d);
+            }
+            _ => unreachable!("values have one to four coordinates"),
         }
+    }
+}
+
+/// Interleaving three vectors. The width is not a multiple of 3, so each lane of an axis lands at
+/// a different position of one of the three outputs: one shuffle per axis, and then only blends.
+impl<S: Simd, F: SimdFloat<S, Element = f32>, I> X86<S, F, I> {
+    #[inline(always)]
+    fn put(self, rows: &mut [f32], index: usize, x: F) {
+        x.store_slice(&mut rows[index * F::LEN..][..F::LEN]);
+    }
+
+    #[inline(always)]
+    fn rotate<const AXIS: usize>(self, x: F) -> F {
+        let bytes = const {
+            let (mut bytes, mut byte) = ([0; 64], 0);
+            while byte < 4 * F::LEN {
+                bytes[(byte / 4 * 3 + AXIS) % F::LEN * 4 + byte % 4] = byte as u8;
+                byte += 1;
+            }
+            bytes
+        };
+        x.swizzle_dyn(F::ByteVector::from_slice(self.0, &bytes[..4 * F::LEN]))
+    }
+
+    #[inline(always)]
+    fn blend<const OUTPUT: usize>(self, x: F, y: F, z: F) -> F {
+        const EVERY_THIRD: u64 = 0x9249_2492_4924_9249;
+        let first = OUTPUT * F::LEN;
+        let from_x = F::Mask::from_bitmask(self.0, EVERY_THIRD >> first);
+        let from_y = F::Mask::from_bitmask(self.0, EVERY_THIRD << 1 >> first);
+        from_x.select(x, from_y.select(y, z))
     }
 }
