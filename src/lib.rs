@@ -11,6 +11,8 @@ mod storage;
 mod time;
 mod value;
 
+mod knots;
+
 mod ease;
 
 mod kernel;

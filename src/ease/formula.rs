@@ -1,10 +1,11 @@
 //! Every ease's formula, in lanes.
 
-use super::{Ease, EaseKind, EaseMode, EaseTable, Family};
+use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier};
+use crate::knots::{RUN, gather};
 use crate::lanes::math::{
-    clamp, cos_turns, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
+    cos_turns, cubic, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
 };
-use crate::lanes::{BLOCK, Lanes, Line, Scalar, array};
+use crate::lanes::{BLOCK, Lanes, Line, Scalar};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
@@ -13,7 +14,7 @@ use crate::lanes::{BLOCK, Lanes, Line, Scalar, array};
 pub(crate) fn apply<'t, L: Lanes>(
     l: L,
     kind: EaseKind,
-    parameters: &[Line],
+    parameters: &'t [Line],
     tables: impl Fn(u32) -> Option<&'t EaseTable>,
     fractions: &mut [Line],
 ) {
@@ -51,7 +52,7 @@ pub(crate) fn apply<'t, L: Lanes>(
             modes!(EaseMode::InOut, |x, _, []| x * x * x * polynomial(l, x, [2.5, -1.875, 0.375]));
         }
         EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),
-        EaseKind::Bezier => cubic_bezier(l, parameters, fractions),
+        EaseKind::Bezier => bezier::apply(l, parameters, fractions),
         EaseKind::Table => look_up(l, parameters, tables, fractions),
         EaseKind::Family(family, mode) => match family {
             Family::Quad => modes!(mode, |x, _, []| x * x),
@@ -192,70 +193,27 @@ fn steps<L: Lanes>(l: L, t: L::F, [count, at_start, at_end]: [L::F; 3]) -> L::F 
     l.select(l.lt(t, l.splat(0.0)), l.splat(0.0), taken / jumps)
 }
 
-/// Solves `x(u) = t` by bisection and then Newton's method, and returns `y(u)`.
-fn cubic_bezier<L: Lanes>(l: L, parameters: &[Line], fractions: &mut [Line]) {
-    const BISECTIONS: u32 = 7;
-    const NEWTON_STEPS: u32 = 3;
-    each(
-        l,
-        parameters,
-        fractions,
-        #[inline(always)]
-        |t, [x1, y1, x2, y2]| {
-            // The second half is solved on the curve turned round, where `f32` is finer.
-            let late = l.lt(l.splat(0.5), t);
-            let t = l.select(late, one_minus(l, t), started(l, t));
-            let [x, y] = array(
-                [t; 3],
-                #[inline(always)]
-                |axis| {
-                    let (first, second) = [(x1, x2), (y1, y2)][axis];
-                    let p1 = l.select(late, one_minus(l, second), first) * 3.0;
-                    let p2 = l.select(late, one_minus(l, first), second) * 3.0;
-                    [p1, p2 - p1 - p1, p1 - p2 + 1.0]
-                },
-            );
-            let (mut low, mut width) = (l.splat(0.0), 1.0);
-            for _ in 0..BISECTIONS {
-                width *= 0.5;
-                low = l.select(l.lt(t, cubic(x, low + width)), low, low + width);
-            }
-            // A root found exactly stays put: it may be a vertical tangent, where Newton is lost.
-            let mut u = l.select(l.lt(cubic(x, low), t), low + width * 0.5, low);
-            for _ in 0..NEWTON_STEPS {
-                let slope = l.max((x[2] * 3.0 * u + x[1] * 2.0) * u + x[0], l.splat(1e-9));
-                u = clamp(l, u - (cubic(x, u) - t) / slope, low, low + width);
-            }
-            l.select(late, one_minus(l, cubic(y, u)), cubic(y, u))
-        },
-    );
-}
-
-/// `c[0] u + c[1] u² + c[2] u³`.
-#[inline(always)]
-fn cubic<F: Copy + std::ops::Add<Output = F> + std::ops::Mul<Output = F>>(c: [F; 3], u: F) -> F {
-    ((c[2] * u + c[1]) * u + c[0]) * u
-}
-
 fn look_up<'t, L: Lanes>(
     l: L,
-    numbers: &[Line],
+    numbers: &'t [Line],
     tables: impl Fn(u32) -> Option<&'t EaseTable>,
     fractions: &mut [Line],
 ) {
-    let mut rows = [[0.0; 4]; BLOCK];
+    let table = |number| tables(number).map(|table| (&table.knots, &*table.cubics));
+    let mut rows = [[&[0.0; 4]; BLOCK]; RUN];
     l.enter(
         #[inline(always)]
         |l| {
-            for (line, numbers) in fractions.iter_mut().zip(numbers) {
-                for lane in l.lanes() {
-                    if let Some(table) = tables(numbers.0[lane].to_bits()) {
-                        (line.0[lane], rows[lane]) = table.piece_at(line.0[lane]);
+            for (numbers, fractions) in numbers.chunks(RUN).zip(fractions.chunks_mut(RUN)) {
+                gather(l, numbers.iter(), table, fractions, &mut rows);
+                for (line, rows) in fractions.iter_mut().zip(&rows) {
+                    for part in 0..L::PARTS {
+                        let [c0, c1, c2, c3] = l.transpose(
+                            #[inline(always)]
+                            |lane| *rows[l.first_lane(part) + lane],
+                        );
+                        l.store(c0 + cubic::<L>([c1, c2, c3], l.load(line, part)), line, part);
                     }
-                }
-                for part in 0..L::PARTS {
-                    let [c0, c1, c2, c3] = l.transpose(&rows[l.first_lane(part)..][..L::WIDTH]);
-                    l.store(c0 + cubic([c1, c2, c3], l.load(line, part)), line, part);
                 }
             }
         },

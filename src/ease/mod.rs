@@ -1,5 +1,6 @@
 //! Eases: what they are, how they are named, and their formulas in lanes.
 
+mod bezier;
 mod catalog;
 pub(crate) mod formula;
 mod parse;

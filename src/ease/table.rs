@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::Error;
 use crate::error::in_range;
+use crate::knots::Knots;
 use crate::limits::{MAX_EASE_OUTPUT, MAX_EASE_PIECES};
 
 /// One tick of the longest lap is about this fraction of it: 2^-50.
@@ -11,68 +12,35 @@ const NARROWEST: f32 = 1.0 / (1_u64 << 50) as f32;
 /// The function is probed at least this many times per unit, and [`MIN_PROBES`] times per piece.
 const PROBES_PER_UNIT: f32 = 4096.0;
 const MIN_PROBES: u32 = 32;
-const MAX_BUCKETS: usize = 1024;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Piece {
-    pub start: f32,
-    /// One over the width, which is a power of two.
-    pub scale: f32,
-    /// Of 1, u, u² and u³, where u runs from 0 to 1 across the piece.
-    pub coefficients: [f32; 4],
-}
 
 #[derive(PartialEq)]
 pub(crate) struct EaseTable {
-    /// In order. The last starts at 1 and holds the exact end value.
-    pub pieces: Box<[Piece]>,
-    /// The piece at each of `0, 1/n, ..., 1`, and the last piece once more.
-    buckets: Box<[u16]>,
+    /// The last piece starts at 1 and holds the exact end value.
+    pub knots: Knots,
+    /// For each piece, the coefficients of 1, u, u² and u³.
+    pub cubics: Box<[[f32; 4]]>,
 }
 
 impl EaseTable {
     pub fn bake(tolerance: f64, function: &mut dyn FnMut(f64) -> f64) -> Result<Self, Error> {
-        let mut baker = Baker { function, tolerance, pieces: Vec::new() };
+        let mut baker = Baker { function, tolerance, starts: Vec::new(), cubics: Vec::new() };
         baker.cover(0.0, 1.0)?;
-        baker.push_level(1.0, 1.0)?;
-        let pieces = baker.pieces.into_boxed_slice();
-        // As fine as the narrowest piece where that is affordable: then no lookup has to search.
-        let finest = pieces.iter().map(|piece| piece.scale as usize).max().unwrap_or(1);
-        let count = finest.min(MAX_BUCKETS).min((8 * pieces.len()).next_power_of_two());
-        let buckets = (0..=count + 1)
-            .map(|edge| pieces.partition_point(|piece| piece.start <= edge as f32 / count as f32))
-            .map(|after| after as u16 - 1)
-            .collect();
-        Ok(Self { pieces, buckets })
-    }
-
-    /// The place within, and the coefficients of, the piece that holds `t`, clamped to `0..=1`.
-    #[inline(always)]
-    pub fn piece_at(&self, t: f32) -> (f32, [f32; 4]) {
-        let t = if t > 0.0 { t } else { 0.0 };
-        let t = if t < 1.0 { t } else { 1.0 };
-        let bucket = (t * (self.buckets.len() as i32 - 2) as f32) as i32 as usize;
-        let (mut index, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
-        if last > index + 1 {
-            index += self.pieces[index + 1..=last].partition_point(|piece| piece.start <= t);
-        } else if self.pieces[last].start <= t {
-            index = last;
-        }
-        let piece = &self.pieces[index];
-        ((t - piece.start) * piece.scale, piece.coefficients)
+        baker.push_level(1.0)?;
+        Ok(Self { knots: Knots::new(&baker.starts), cubics: baker.cubics.into() })
     }
 }
 
 impl fmt::Debug for EaseTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "EaseTable({} pieces)", self.pieces.len())
+        write!(f, "EaseTable({} pieces)", self.cubics.len())
     }
 }
 
 struct Baker<'f> {
     function: &'f mut dyn FnMut(f64) -> f64,
     tolerance: f64,
-    pieces: Vec<Piece>,
+    starts: Vec<f32>,
+    cubics: Vec<[f32; 4]>,
 }
 
 impl Baker<'_> {
@@ -81,25 +49,26 @@ impl Baker<'_> {
         in_range("the custom ease's output", (self.function)(t), -most, most)
     }
 
-    fn push(&mut self, start: f32, width: f32, coefficients: [f32; 4]) -> Result<(), Error> {
-        if self.pieces.len() == MAX_EASE_PIECES {
+    fn push(&mut self, start: f32, coefficients: [f32; 4]) -> Result<(), Error> {
+        if self.cubics.len() == MAX_EASE_PIECES {
             return Err(Error::EaseTooRough { tolerance: self.tolerance });
         }
-        self.pieces.push(Piece { start, scale: 1.0 / width, coefficients });
+        self.starts.push(start);
+        self.cubics.push(coefficients);
         Ok(())
     }
 
-    fn push_level(&mut self, start: f32, width: f32) -> Result<(), Error> {
+    fn push_level(&mut self, start: f32) -> Result<(), Error> {
         let level = self.call(start.into())? as f32;
-        self.push(start, width, [level, 0.0, 0.0, 0.0])
+        self.push(start, [level, 0.0, 0.0, 0.0])
     }
 
     /// Halves the interval until a cubic fits, or it holds a single `f32`.
     fn cover(&mut self, start: f32, width: f32) -> Result<(), Error> {
         if width <= NARROWEST || start.next_up() >= start + width {
-            self.push_level(start, width)
+            self.push_level(start)
         } else if let Some(coefficients) = self.fit(start.into(), width.into())? {
-            self.push(start, width, coefficients)
+            self.push(start, coefficients)
         } else {
             self.cover(start, width / 2.0)?;
             self.cover(start + width / 2.0, width / 2.0)

@@ -17,12 +17,13 @@ use std::ops::Range;
 
 pub(crate) use output::{Outputs, Sink};
 pub(crate) use rows::{Key, Rows, Shape, Tables, Timing};
+pub(crate) use shape::{bezier_columns, end_point, move_ends};
 
 use crate::ease::formula;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, Scalar};
 use crate::time::Phase;
 use crate::time::Repeat::{PingPong, PingPongSwapped};
-use crate::value::{MAX_DIMS, Value, coordinates_mut, dims};
+use crate::value::MAX_DIMS;
 
 /// Blocks in a tile.
 const TILE: usize = 16;
@@ -158,15 +159,4 @@ pub(crate) fn sample_row(
     }
     let first = row % BLOCK * usize::from(source.rows.key.dims);
     std::array::from_fn(|axis| out[first + axis])
-}
-
-/// A shortcut for most finishes: the value at `phase`, if that is simply the last control point.
-#[inline]
-pub(crate) fn end_point<V: Value>(rows: &Rows, row: usize, phase: Phase) -> Option<V> {
-    (phase == Phase { lap: 0.0, fraction: 1.0 } && rows.key.ease.always_ends_at_one()).then(|| {
-        let mut end = V::zeroed();
-        let last_point = rows.shape.row(row).skip(rows.shape.width() - dims::<V>());
-        coordinates_mut(&mut end).iter_mut().zip(last_point).for_each(|(to, from)| *to = from);
-        end
-    })
 }

@@ -84,7 +84,7 @@ pub(crate) struct Rows {
     /// The fields of a [`Pace`].
     pub paced: Columns<f64>,
     pub ease: Columns<f32>,
-    /// The coordinates of each control point in turn.
+    /// The coordinates of each of the shape's vectors in turn.
     pub shape: Columns<f32>,
 }
 

@@ -1,11 +1,15 @@
 //! The shape stage: from a fraction of the way to a value or a direction.
+//!
+//! A Bézier's columns are its start, its end, the first leg of its control polygon and, for a
+//! cubic, the last leg.
 
 use std::ops::Range;
 
 use super::{Rows, Shape, Tile, Timing, phase};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, Lanes, Line, array};
-use crate::time::Repeat;
+use crate::time::{Phase, Repeat};
+use crate::value::{MAX_DIMS, Value, coordinates, coordinates_mut, dims};
 
 /// Calls `$stage::<_, N, POINTS, DIMS>` for the rows' shape and value type.
 macro_rules! specialise {
@@ -50,7 +54,7 @@ pub(super) fn directions<L: Lanes, const N: usize>(
     specialise!(bezier_directions(l, rows, blocks, tile, out));
 }
 
-/// One coordinate of each of a block's `P` control points.
+/// One coordinate of each of a block's `P` vectors.
 #[inline(always)]
 fn control<L: Lanes, const P: usize, const D: usize>(
     l: L,
@@ -65,8 +69,8 @@ fn control<L: Lanes, const P: usize, const D: usize>(
     )
 }
 
-/// Sums the control points' offsets from the nearer end. Unlike the usual forms, that is exact
-/// at both ends and holds still in a coordinate that does not change.
+/// Adds multiples of the chord and the legs to the nearer end. Unlike the usual forms, that is
+/// exact at both ends and holds still in a coordinate that does not change.
 #[inline(always)]
 fn bezier_values<L: Lanes, const N: usize, const P: usize, const D: usize>(
     l: L,
@@ -82,12 +86,15 @@ fn bezier_values<L: Lanes, const N: usize, const P: usize, const D: usize>(
             let u = l.load(&tile.fraction[block], part);
             let v = one_minus(l, u);
             let early = l.lt(u, v);
-            let (first, inner, last) = match P {
-                2 => (v, [u, u], u),
-                3 => (v * v, [(u + u) * v, u], u * u),
-                _ => (v * v * v, [u * v * 3.0 * v, u * v * 3.0 * u], u * u * u),
+            let (chord, legs) = match P {
+                2 => (u, [u, u]),
+                3 => (u * u, [(u + u) * v, u]),
+                _ => {
+                    let bulge = u * v * 3.0;
+                    (u * u * (v + v + 1.0), [bulge * v, bulge * u])
+                }
             };
-            let mut across = l.select(early, last, l.splat(0.0) - first);
+            let mut across = l.select(early, chord, chord - 1.0);
             if accumulates {
                 across = across + l.load(&tile.lap[block], part);
             }
@@ -96,12 +103,14 @@ fn bezier_values<L: Lanes, const N: usize, const P: usize, const D: usize>(
                 #[inline(always)]
                 |axis| {
                     let p = control::<L, P, D>(l, lines, axis, part);
-                    let near = l.select(early, p[0], p[P - 1]);
-                    let mut offset = (p[P - 1] - p[0]) * across;
-                    for point in 1..P - 1 {
-                        offset = offset + (p[point] - near) * inner[point - 1];
+                    let mut offset = (p[1] - p[0]) * across;
+                    if P > 2 {
+                        offset = offset + p[2] * legs[0];
                     }
-                    near + offset
+                    if P > 3 {
+                        offset = offset - p[3] * legs[1];
+                    }
+                    l.select(early, p[0], p[1]) + offset
                 },
             );
             l.interleave(value, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
@@ -171,14 +180,59 @@ fn bezier_directions<L: Lanes, const N: usize, const P: usize, const D: usize>(
 #[inline(always)]
 fn derivatives<L: Lanes, const P: usize>(l: L, p: [L::F; P], u: L::F, side: L::F) -> [L::F; 3] {
     let v = one_minus(l, u);
-    let (a, z) = (p[1] - p[0], p[P - 1] - p[P - 2]);
+    let chord = p[1] - p[0];
     match P {
-        2 => [a; 3],
-        3 => [a * v + z * u, (z - a) * side, a],
+        2 => [chord; 3],
+        3 => {
+            let (a, z) = (p[2], chord - p[2]);
+            [a * v + z * u, (z - a) * side, a]
+        }
         _ => {
-            let middle = p[P - 2] - p[1];
+            let (a, middle, z) = (p[2], chord - p[2] - p[3], p[3]);
             let (early, late) = (a * v + middle * u, middle * v + z * u);
             [early * v + late * u, (late - early) * side, (z - middle) - (middle - a)]
         }
     }
+}
+
+/// The columns of the Bézier with these control points, of which `shape` uses the first few.
+#[inline]
+pub(crate) fn bezier_columns<V: Value>(shape: Shape, [a, b, c, d]: [V; 4]) -> [V; 4] {
+    let leg = |from: V, mut to: V| {
+        coordinates_mut(&mut to)
+            .iter_mut()
+            .zip(coordinates(&[from]))
+            .for_each(|(to, from)| *to -= from);
+        to
+    };
+    match shape {
+        Shape::Line => [a, b, c, d],
+        Shape::Quadratic => [a, c, leg(a, b), d],
+        Shape::Cubic => [a, d, leg(a, b), leg(c, d)],
+    }
+}
+
+/// Gives a Bézier new ends by adding a straight-line motion to it, so that it keeps its bend.
+pub(crate) fn move_ends<V: Value>(rows: &mut Rows, row: usize, from: V, to: V) {
+    let (dims, degree) = (dims::<V>(), rows.key.shape.points() - 1);
+    let mut numbers = [0.0; 4 * MAX_DIMS];
+    numbers.iter_mut().zip(rows.shape.row(row)).for_each(|(number, old)| *number = old);
+    for (axis, (&from, &to)) in coordinates(&[from]).iter().zip(coordinates(&[to])).enumerate() {
+        let stretch = ((to - from) - (numbers[dims + axis] - numbers[axis])) / degree as f32;
+        (numbers[axis], numbers[dims + axis]) = (from, to);
+        numbers[2 * dims + axis] += stretch;
+        numbers[3 * dims + axis] += stretch;
+    }
+    rows.shape.set(row, numbers);
+}
+
+/// A shortcut for most finishes: the value at `phase`, if that is simply the Bézier's end.
+#[inline]
+pub(crate) fn end_point<V: Value>(rows: &Rows, row: usize, phase: Phase) -> Option<V> {
+    (phase == Phase { lap: 0.0, fraction: 1.0 } && rows.key.ease.always_ends_at_one()).then(|| {
+        let mut end = V::zeroed();
+        let columns = rows.shape.row(row).skip(dims::<V>());
+        coordinates_mut(&mut end).iter_mut().zip(columns).for_each(|(to, from)| *to = from);
+        end
+    })
 }

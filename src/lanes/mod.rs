@@ -73,8 +73,8 @@ pub(crate) trait Lanes: Copy {
     /// `floor(log2(x))` for positive normal `x`, and -127 below that.
     fn exponent(self, x: Self::F) -> Self::F;
 
-    /// Turns one row of four numbers per lane into four vectors.
-    fn transpose(self, rows: &[[f32; 4]]) -> [Self::F; 4];
+    /// Turns a row of four numbers for each of `0..WIDTH` into four vectors.
+    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [Self::F; 4];
     /// Writes `D` vectors as `WIDTH` rows of `D` numbers.
     fn interleave<const D: usize>(self, columns: [Self::F; D], rows: &mut [f32]);
 

@@ -74,8 +74,8 @@ impl Lanes for Wide {
     }
 
     #[inline(always)]
-    fn transpose(self, rows: &[[f32; 4]]) -> [f32x4; 4] {
-        f32x4::transpose(array(f32x4::ZERO, |lane| f32x4::from_array(rows[lane])))
+    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [f32x4; 4] {
+        f32x4::transpose(array(f32x4::ZERO, |lane| f32x4::from_array(row(lane))))
     }
 
     #[inline(always)]

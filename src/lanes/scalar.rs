@@ -92,8 +92,8 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn transpose(self, rows: &[[f32; 4]]) -> [f32; 4] {
-        rows[0]
+    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [f32; 4] {
+        row(0)
     }
 
     #[inline(always)]

@@ -1,16 +1,20 @@
 //! Eight and sixteen lanes through `fearless_simd`, for AVX2 and AVX-512.
 
+use std::arch::x86_64::{
+    __m256, _mm256_blend_ps, _mm256_permute2f128_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps,
+    _mm256_unpacklo_ps,
+};
 use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f32x16, i32x8, i32x16};
+use fearless_simd::{f32x4, f32x8, f32x16, i32x8, i32x16, mask32x16, u8x64};
 
-use super::Lanes;
+use super::{Lanes, array};
 
 pub(crate) type Avx2 =
     X86<fearless_simd::Avx2, f32x8<fearless_simd::Avx2>, i32x8<fearless_simd::Avx2>>;
-pub(crate) type Avx512 = Sixteen<fearless_simd::Avx512>;
-type Sixteen<S> = X86<S, f32x16<S>, i32x16<S>>;
+pub(crate) type Avx512 =
+    X86<fearless_simd::Avx512, f32x16<fearless_simd::Avx512>, i32x16<fearless_simd::Avx512>>;
 
 /// Float vectors `F` and integer vectors `I` on the instruction set `S`.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +35,7 @@ impl Avx512 {
 impl<S, F, I> Lanes for X86<S, F, I>
 where
     S: Simd,
-    F: SimdFloat<S, Element = f32> + SimdCvtFloat<I>,
+    F: SimdFloat<S, Element = f32> + SimdCvtFloat<I> + Shuffles<S>,
     I: SimdInt<S, Element = i32, ByteVector = F::ByteVector> + SimdCvtTruncate<F>,
 {
     const WIDTH: usize = F::LEN;
@@ -113,16 +117,8 @@ where
     }
 
     #[inline(always)]
-    fn transpose(self, rows: &[[f32; 4]]) -> [F; 4] {
-        let flat = rows.as_flattened();
-        let [a, b, c, d] = super::array(
-            self.splat(0.0),
-            #[inline(always)]
-            |i| self.read(&flat[i * F::LEN..][..F::LEN]),
-        );
-        let ((xz0, yw0), (xz1, yw1)) = (a.deinterleave(b), c.deinterleave(d));
-        let ((x, z), (y, w)) = (xz0.deinterleave(xz1), yw0.deinterleave(yw1));
-        [x, y, z, w]
+    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [F; 4] {
+        F::transpose(self.0, row)
     }
 
     #[inline(always)]
@@ -135,10 +131,10 @@ where
                 self.put(rows, 1, high);
             }
             [x, y, z] => {
-                let [x, y, z] = [self.rotate::<0>(x), self.rotate::<1>(y), self.rotate::<2>(z)];
-                self.put(rows, 0, self.blend::<0>(x, y, z));
-                self.put(rows, 1, self.blend::<1>(x, y, z));
-                self.put(rows, 2, self.blend::<2>(x, y, z));
+                let [a, b, c] = F::triples(self.0, [x, y, z]);
+                self.put(rows, 0, a);
+                self.put(rows, 1, b);
+                self.put(rows, 2, c);
             }
             [x, y, z, w] => {
                 let ((xz0, xz1), (yw0, yw1)) = (x.interleave(z), y.interleave(w));
@@ -153,33 +149,130 @@ where
     }
 }
 
-/// Interleaving three vectors. The width is not a multiple of 3, so each lane of an axis lands at
-/// a different position of one of the three outputs: one shuffle per axis, and then only blends.
 impl<S: Simd, F: SimdFloat<S, Element = f32>, I> X86<S, F, I> {
     #[inline(always)]
     fn put(self, rows: &mut [f32], index: usize, x: F) {
         x.store_slice(&mut rows[index * F::LEN..][..F::LEN]);
     }
+}
 
+/// The rearrangements whose best instructions depend on the width.
+pub(crate) trait Shuffles<S>: Sized {
+    /// From three coordinates to rows of three.
+    fn triples(simd: S, columns: [Self; 3]) -> [Self; 3];
+    /// As [`Lanes::transpose`].
+    fn transpose(simd: S, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
+}
+
+type Eight = f32x8<fearless_simd::Avx2>;
+
+/// AVX2 is slow to cross the middle of a vector, so each half is treated as four rows of its own.
+impl Shuffles<fearless_simd::Avx2> for Eight {
     #[inline(always)]
-    fn rotate<const AXIS: usize>(self, x: F) -> F {
-        let bytes = const {
-            let (mut bytes, mut byte) = ([0; 64], 0);
-            while byte < 4 * F::LEN {
-                bytes[(byte / 4 * 3 + AXIS) % F::LEN * 4 + byte % 4] = byte as u8;
-                byte += 1;
+    fn triples(simd: fearless_simd::Avx2, [x, y, z]: [Self; 3]) -> [Self; 3] {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn shuffle(simd: Avx2, x: __m256, y: __m256, z: __m256) -> [Eight; 3] {
+                let xy = _mm256_shuffle_ps::<0b10_00_10_00>(x, y); // x0 x2 y0 y2
+                let yz = _mm256_shuffle_ps::<0b11_01_11_01>(y, z); // y1 y3 z1 z3
+                let zx = _mm256_shuffle_ps::<0b11_01_10_00>(z, x); // z0 z2 x1 x3
+                let a = _mm256_shuffle_ps::<0b10_00_10_00>(xy, zx); // x0 y0 z0 x1
+                let b = _mm256_shuffle_ps::<0b11_01_10_00>(yz, xy); // y1 z1 x2 y2
+                let c = _mm256_shuffle_ps::<0b11_01_11_01>(zx, yz); // z2 x3 y3 z3
+                [
+                    _mm256_permute2f128_ps::<0x20>(a, b).simd_into(simd),
+                    _mm256_blend_ps::<0xf0>(c, a).simd_into(simd),
+                    _mm256_permute2f128_ps::<0x31>(b, c).simd_into(simd),
+                ]
             }
-            bytes
-        };
-        x.swizzle_dyn(F::ByteVector::from_slice(self.0, &bytes[..4 * F::LEN]))
+        );
+        shuffle(simd, x.into(), y.into(), z.into())
     }
 
     #[inline(always)]
-    fn blend<const OUTPUT: usize>(self, x: F, y: F, z: F) -> F {
+    fn transpose(simd: fearless_simd::Avx2, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn shuffle(simd: Avx2, a: __m256, b: __m256, c: __m256, d: __m256) -> [Eight; 4] {
+                let (xy0, zw0) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+                let (xy1, zw1) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+                [
+                    _mm256_shuffle_ps::<0x44>(xy0, xy1).simd_into(simd),
+                    _mm256_shuffle_ps::<0xee>(xy0, xy1).simd_into(simd),
+                    _mm256_shuffle_ps::<0x44>(zw0, zw1).simd_into(simd),
+                    _mm256_shuffle_ps::<0xee>(zw0, zw1).simd_into(simd),
+                ]
+            }
+        );
+        let [a, b, c, d] = array(
+            Self::splat(simd, 0.0),
+            #[inline(always)]
+            |lane| pair(simd, row(lane), row(lane + 4)),
+        );
+        shuffle(simd, a.into(), b.into(), c.into(), d.into())
+    }
+}
+
+#[inline(always)]
+fn pair<S: Simd>(simd: S, low: [f32; 4], high: [f32; 4]) -> f32x8<S> {
+    f32x4::load_array(simd, low).combine(f32x4::load_array(simd, high))
+}
+
+/// Portable, so that the tests can run sixteen lanes on a processor without AVX-512.
+impl<S: Simd> Shuffles<S> for f32x16<S> {
+    /// 16 is not a multiple of 3, so each lane of a coordinate lands at a different position in
+    /// one of the three outputs: one shuffle per coordinate, and then only blends.
+    #[inline(always)]
+    fn triples(simd: S, columns: [Self; 3]) -> [Self; 3] {
         const EVERY_THIRD: u64 = 0x9249_2492_4924_9249;
-        let first = OUTPUT * F::LEN;
-        let from_x = F::Mask::from_bitmask(self.0, EVERY_THIRD >> first);
-        let from_y = F::Mask::from_bitmask(self.0, EVERY_THIRD << 1 >> first);
-        from_x.select(x, from_y.select(y, z))
+        const SOURCE_BYTES: [[u8; 64]; 3] = {
+            let (mut bytes, mut i) = ([[0; 64]; 3], 0);
+            while i < 3 * 64 {
+                let (axis, byte) = (i / 64, i % 64);
+                bytes[axis][(byte / 4 * 3 + axis) % 16 * 4 + byte % 4] = byte as u8;
+                i += 1;
+            }
+            bytes
+        };
+        let [x, y, z] = array(
+            columns[0],
+            #[inline(always)]
+            |axis| columns[axis].swizzle_dyn(u8x64::load_array(simd, SOURCE_BYTES[axis])),
+        );
+        array(
+            x,
+            #[inline(always)]
+            |output| {
+                let from_x = mask32x16::from_bitmask(simd, EVERY_THIRD >> (16 * output));
+                let from_y = mask32x16::from_bitmask(simd, EVERY_THIRD << 1 >> (16 * output));
+                from_x.select(x, from_y.select(y, z))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn transpose(simd: S, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        let [a, b, c, d] = array(
+            Self::splat(simd, 0.0),
+            #[inline(always)]
+            |i| {
+                pair(simd, row(4 * i), row(4 * i + 1)).combine(pair(
+                    simd,
+                    row(4 * i + 2),
+                    row(4 * i + 3),
+                ))
+            },
+        );
+        let ((xz0, yw0), (xz1, yw1)) = (a.deinterleave(b), c.deinterleave(d));
+        let ((x, z), (y, w)) = (xz0.deinterleave(xz1), yw0.deinterleave(yw1));
+        [x, y, z, w]
+    }
+}
+
+#[cfg(test)]
+impl Avx2 {
+    /// The AVX-512 backend's code on AVX2's instructions.
+    pub fn doubled(self) -> impl Lanes {
+        X86::<_, f32x16<_>, i32x16<_>>(self.0, PhantomData)
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Entry<'a> {
     pub ease: &'a Ease,
     pub shape: Shape,
     pub dims: u8,
-    /// The shape's columns.
+    /// Begins with the shape's columns.
     pub numbers: &'a [f32],
     pub tag: u64,
 }

@@ -30,16 +30,15 @@ pub fn ease(ease: &Ease, t: f64) -> f64 {
             let edges = if t >= nearest / count { nearest } else { nearest - 1.0 };
             (edges + b).min(jumps) / jumps
         }
-        EaseKind::Table => {
-            let pieces = ease.table.iter().flat_map(|table| &table.pieces);
-            pieces.take_while(|piece| f64::from(piece.start) <= t).last().map_or(0.0, |piece| {
-                let u = (t - f64::from(piece.start)) * f64::from(piece.scale);
-                (0..)
-                    .zip(piece.coefficients)
-                    .map(|(power, c)| f64::from(c) * pow(u, power.into()))
-                    .sum()
-            })
-        }
+        EaseKind::Table => ease.table.as_deref().map_or(0.0, |table| {
+            let starts: Vec<f64> = table.knots.starts().map(f64::from).chain([2.0]).collect();
+            let piece = starts.partition_point(|&start| start <= t) - 1;
+            let u = (t - starts[piece]) / (starts[piece + 1] - starts[piece]);
+            (0..)
+                .zip(table.cubics[piece])
+                .map(|(power, c)| f64::from(c) * pow(u, power.into()))
+                .sum()
+        }),
         EaseKind::Family(family, mode) => {
             let widened = family == Family::Back && mode == EaseMode::InOut;
             let ease_in = |t| ease_in(family, if widened { a * 1.525 } else { a }, t);

@@ -3,7 +3,7 @@
 use super::playhead::ticks;
 use super::{Phase, Playhead, ease};
 use crate::pool::Describe;
-use crate::value::{check_coordinates, coordinates, into_value};
+use crate::value::{check_coordinates, coordinates, dims, into_value};
 use crate::{Ease, Error, IntoValue, Repeat, Seconds, Value};
 
 /// One tween. Values are lists of coordinates.
@@ -22,13 +22,11 @@ impl Tween {
     /// # Errors
     /// If a pool would refuse `tween`.
     pub fn new<V: Value>(tween: &crate::Tween<V>) -> Result<Self, Error> {
-        tween.describe(0.0, |entry| {
-            let dims = usize::from(entry.dims);
-            let axis =
-                |axis| entry.numbers[axis..].iter().step_by(dims).map(|&x| x.into()).collect();
-            let axes = (0..dims).map(axis).collect();
-            Ok(Self { playhead: Playhead::new(&tween.schedule), ease: tween.ease.clone(), axes })
-        })
+        tween.describe(0.0, |_| Ok(()))?;
+        let (points, dims) = (coordinates(tween.points()), dims::<V>());
+        let axis = |axis| points[axis..].iter().step_by(dims).map(|&x| x.into()).collect();
+        let axes = (0..dims).map(axis).collect();
+        Ok(Self { playhead: Playhead::new(&tween.schedule), ease: tween.ease.clone(), axes })
     }
 
     /// The value now.

@@ -18,11 +18,6 @@ impl<T: Copy + Default> Columns<T> {
         Self { lines: Vec::new(), width }
     }
 
-    #[inline]
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
     pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
         lengthen(&mut self.lines, blocks * self.width, Line::default())
     }

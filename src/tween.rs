@@ -1,12 +1,10 @@
 //! Tweens: describing one, and what only a pool of them can do.
 
-mod retarget;
-
-use crate::kernel::Shape;
+use crate::kernel::{Shape, bezier_columns, move_ends};
 use crate::pool::{Describe, Entry};
-use crate::time::Schedule;
+use crate::time::{self, Schedule};
 use crate::value::{check_coordinates, coordinates, dims, into_value};
-use crate::{Ease, Error, IntoValue, Motion, Pool, Repeat, Seconds, Value};
+use crate::{Ease, Error, Handle, IntoValue, Motion, Pool, Repeat, Seconds, Value};
 
 /// A pool of tweens of `f32`, `Vec2`, `Vec3` or `Vec4`. Most of its methods are on [`Pool`].
 ///
@@ -184,8 +182,34 @@ impl<V: Value> Describe for Tween<V> {
             ease: &self.ease,
             shape: self.shape,
             dims: dims::<V>() as u8,
-            numbers: coordinates(self.points()),
+            numbers: coordinates(&bezier_columns(self.shape, self.points)),
             tag: self.tag,
+        })
+    }
+}
+
+impl<V: Value> Tweens<V> {
+    /// Starts the tween again from where it is, to reach `to` in `duration`.
+    ///
+    /// It keeps its handle, tag, ease, pause and any delay still to be served. It plays all its
+    /// laps afresh, forwards, at the size of its present speed. A Bézier keeps its bend: the
+    /// inner control points move by their share of how far the two ends moved.
+    ///
+    /// # Errors
+    /// If `to` or `duration` is out of range, or an endless loop would take no time.
+    pub fn retarget(
+        &mut self,
+        handle: Handle,
+        to: impl IntoValue<Value = V>,
+        duration: impl Seconds,
+    ) -> Result<bool, Error> {
+        let (to, duration) =
+            ([into_value(to)], time::ticks("the duration", duration.to_seconds(), 0.0)?);
+        check_coordinates("a coordinate of the target", coordinates(&to))?;
+        let Some(from) = self.value(handle) else { return Ok(false) };
+        check_coordinates("a coordinate of the tween's value", coordinates(&[from]))?;
+        self.edit(handle, |timeline, now, rows, row| {
+            timeline.restart(now, duration).map(|()| move_ends(rows, row, from, to[0]))
         })
     }
 }
