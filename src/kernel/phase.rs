@@ -85,10 +85,9 @@ pub(super) fn reflect_odd_laps<L: Lanes, const N: usize>(l: L, blocks: usize, ti
         |l| {
             for (line, odd) in tile.fraction[..blocks].iter_mut().zip(&tile.odd) {
                 for part in 0..L::PARTS {
-                    let (fraction, is_odd) =
-                        (l.load(line, part), l.lt(l.splat(0.5), l.load(odd, part)));
-                    l.store(l.select(is_odd, one_minus(l, fraction), fraction), line, part);
-                }
+                    let odd = l.load(odd, part);
+l.store(odd + l.load(line, part) * one_minus(l, odd + odd), line, part);
+}
             }
         },
     );
