@@ -81,8 +81,8 @@ fn solve<L: Lanes>(l: L, solvers: &mut [Solver<L::F>]) {
         width *= 0.5;
         for Solver { x, t, low, .. } in solvers.iter_mut() {
             // A select of `low` itself would become a masked store, which is slow on AMD.
-let past = l.lt(*t, cubic::<L>(*x, *low + width));
-*low = *low + l.select(past, l.splat(0.0), l.splat(width));
+            let past = l.lt(*t, cubic::<L>(*x, *low + width));
+            *low = *low + l.select(past, l.splat(0.0), l.splat(width));
         }
     }
     // A root found exactly stays put: it may be a vertical tangent, where Newton's method is lost.

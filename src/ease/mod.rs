@@ -183,8 +183,8 @@ impl Ease {
 
     /// The CSS `steps(count, jump)`: `count` level stretches of equal length.
     ///
-    /// A time exactly on an edge is on the later step. A tween in its delay is before the first
-    /// jump, even with [`Jump::Start`].
+    /// A time on an edge, or within `f32` rounding of it (3e-7 of the lap), is on the later step.
+    /// A tween in its delay is before the first jump, even with [`Jump::Start`].
     ///
     /// # Errors
     /// If `count` is not from 1 (2 for [`Jump::None`]) to 1,000,000.

@@ -86,8 +86,8 @@ pub(super) fn reflect_odd_laps<L: Lanes, const N: usize>(l: L, blocks: usize, ti
             for (line, odd) in tile.fraction[..blocks].iter_mut().zip(&tile.odd) {
                 for part in 0..L::PARTS {
                     let odd = l.load(odd, part);
-l.store(odd + l.load(line, part) * one_minus(l, odd + odd), line, part);
-}
+                    l.store(odd + l.load(line, part) * one_minus(l, odd + odd), line, part);
+                }
             }
         },
     );

@@ -10,6 +10,8 @@ mod backend;
 pub(crate) mod math;
 mod portable;
 mod scalar;
+#[cfg(test)]
+mod tests;
 #[cfg(all(feature = "avx", target_arch = "x86_64"))]
 mod x86;
 

@@ -100,7 +100,7 @@ impl<M: Motion> Pool<M> {
         motion.describe(self.clock.now(), |entry| self.store.insert(entry))
     }
 
-    /// Adds all of `motions` or none, and replaces the contents of `handles` with theirs.
+    /// Adds all of `motions` or none, and appends their handles to `handles`.
     ///
     /// # Errors
     /// [`Error::Batch`] with the first item that [`Pool::spawn`] would refuse. Then, or if the
@@ -121,7 +121,7 @@ impl<M: Motion> Pool<M> {
                 .handles
                 .push(spawned.map_err(|cause| Error::Batch { index, cause: Box::new(cause) })?);
         }
-        batch.handles.drain(..kept);
+
         batch.kept = batch.handles.len();
         Ok(())
     }

@@ -218,6 +218,9 @@ impl Playhead {
             self.time = self.time.round_ties_even();
         }
         self.beginless |= self.laps.is_none() && self.speed < 0.0 && self.phase().fraction >= 0.0;
+        if self.speed < 0.0 {
+            self.reported_lap = self.reported_lap.map(|_| self.phase().lap);
+        }
     }
 
     fn end(&self) -> f64 {

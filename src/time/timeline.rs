@@ -149,7 +149,8 @@ impl Timeline {
         }
         let mut due = pace.goal().map_or(f64::INFINITY, |(elapsed, _)| pace.reaches(elapsed));
         if notes.report_start {
-            due = due.min(if pace.faces_forward() { pace.reaches(0.0) } else { pace.anchor });
+            let may_wait = pace.faces_forward() && pace.last_lap >= 0.0;
+due = due.min(if may_wait { pace.reaches(0.0) } else { pace.anchor });
         }
         if notes.report_laps {
             let lap_start = notes.reported_lap * pace.period;
@@ -258,6 +259,10 @@ impl Timeline {
         pace.rate = if notes.paused { 0.0_f64.copysign(notes.speed) } else { notes.speed };
         if pace.is_endless() && notes.speed < 0.0 && round(position) >= 0.0 {
             pace.last_lap = f64::NEG_INFINITY;
+        }
+        // Laps that a negative delay skipped are not reported if it turns back before its first step.
+        if notes.speed < 0.0 {
+            notes.reported_lap = pace.phase(round(position)).lap;
         }
     }
 }

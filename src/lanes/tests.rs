@@ -1,0 +1,90 @@
+//! Every backend's operations against plain `f32` arithmetic.
+
+use super::{BLOCK, Backend, Engine, Job, Lanes, Line, array};
+
+struct CheckOperations;
+
+impl Job for CheckOperations {
+    fn run<L: Lanes>(self, l: L) {
+        let odd = [0.0, -0.0, 1.0, -1.0, 1e-40, 3.5, -1e30, f32::INFINITY, 0.1, 7e-3];
+        for shift in 0..odd.len() {
+            let a = Line(std::array::from_fn(|lane| odd[lane % odd.len()]));
+            let b = Line(std::array::from_fn(|lane| odd[(lane + shift) % odd.len()]));
+            let check = |lanes: fn(L, L::F, L::F) -> L::F, plain: fn(f32, f32) -> f32| {
+                let mut got = Line::default();
+                each_part(l, |l, part| {
+                    l.store(lanes(l, l.load(&a, part), l.load(&b, part)), &mut got, part)
+                });
+                for lane in 0..BLOCK {
+                    let (got, expected) = (got.0[lane], plain(a.0[lane], b.0[lane]));
+                    assert!(
+                        got.to_bits() == expected.to_bits() || got.is_nan() && expected.is_nan()
+                    );
+                }
+            };
+            check(|_, a, b| (a + b) * a - b / a, |a, b| (a + b) * a - b / a);
+            check(|l, a, b| l.min(a, b), |a, b| if a < b { a } else { b });
+            check(|l, a, b| l.max(a, b), |a, b| if a > b { a } else { b });
+            check(|l, a, b| l.max(a / b, b), |a, b| if a / b > b { a / b } else { b });
+            check(
+                |l, a, b| l.select(l.lt(a, b), l.abs(a), l.sqrt(b)),
+                |a, b| if a < b { a.abs() } else { b.sqrt() },
+            );
+            check(
+                |l, a, _| l.pow2(l.exponent(l.min(l.abs(a), l.splat(1e38)))),
+                |a, _| f32::from_bits(a.abs().min(1e38).to_bits() & 0x7f80_0000),
+            );
+        }
+
+        let integers: [i32; BLOCK] =
+            std::array::from_fn(|lane| (lane as i32).wrapping_mul(987_654_321));
+        let (mut converted, mut differences) = (Line::default(), Line::default());
+        each_part(l, |l, part| {
+            let integers = &integers[l.first_lane(part)..][..L::WIDTH];
+            l.store(l.convert(integers), &mut converted, part);
+            l.store(l.difference(i32::MAX, integers), &mut differences, part);
+        });
+        assert_eq!(converted.0, integers.map(|n| n as f32));
+        assert_eq!(differences.0, integers.map(|n| i32::MAX.wrapping_sub(n) as f32));
+
+        check_rows::<L, 1>(l);
+        check_rows::<L, 2>(l);
+        check_rows::<L, 3>(l);
+        check_rows::<L, 4>(l);
+    }
+}
+
+fn each_part<L: Lanes>(l: L, mut body: impl FnMut(L, usize)) {
+    l.enter(|l| (0..L::PARTS).for_each(|part| body(l, part)));
+}
+
+/// Rows go into lanes and come back as they were.
+fn check_rows<L: Lanes, const D: usize>(l: L) {
+    let rows: [[f32; 4]; BLOCK] =
+        std::array::from_fn(|row| std::array::from_fn(|axis| (row * 4 + axis) as f32));
+    let (mut packed, mut last) = ([[0.0; D]; BLOCK], Line::default());
+    each_part(l, |l, part| {
+        let first = l.first_lane(part);
+        let columns = l.transpose(|lane| rows[first + lane]);
+        l.store(columns[D - 1], &mut last, part);
+        l.interleave::<D>(
+            array(columns[0], |axis| columns[axis]),
+            packed[first..][..L::WIDTH].as_flattened_mut(),
+        );
+    });
+    assert_eq!(last.0, rows.map(|row| row[D - 1]));
+    assert_eq!(packed, rows.map(|row| std::array::from_fn(|axis| row[axis])));
+}
+
+#[test]
+fn every_backend_computes_what_plain_arithmetic_does() {
+    for backend in Backend::available() {
+        println!("checking {backend}");
+        Engine::new(backend).unwrap().run(CheckOperations);
+    }
+    #[cfg(all(feature = "avx", target_arch = "x86_64"))]
+    if let Some(avx2) = super::x86::Avx2::detect() {
+        println!("checking sixteen lanes on avx2");
+        CheckOperations.run(avx2.doubled());
+    }
+}

@@ -1,0 +1,53 @@
+//! The public API, one topic a module.
+
+mod control;
+mod eases;
+mod ends;
+mod events;
+mod handles;
+mod model;
+mod names;
+mod output;
+mod refusals;
+mod shapes;
+mod time;
+
+use tweenswarm::{Event, EventKind, Handle, Motion, Pool, Seconds, Tween};
+
+/// A pool with one entity in it.
+fn pool_of<M: Motion>(motion: M) -> (Pool<M>, Handle) {
+    let mut pool = Pool::new();
+    let handle = pool.spawn(motion).unwrap();
+    (pool, handle)
+}
+
+/// From 0 to 100 in a second.
+fn percent() -> Tween<f32> {
+    Tween::line(0.0, 100.0)
+}
+
+fn step<M: Motion>(pool: &mut Pool<M>, dt: impl Seconds) -> Vec<Event<M::Value>> {
+    let mut events = Vec::new();
+    pool.step(dt, &mut events).unwrap();
+    events
+}
+
+/// The value after one step.
+fn value_after<M: Motion>(motion: M, dt: f64) -> M::Value {
+    let (mut pool, handle) = pool_of(motion);
+    step(&mut pool, dt);
+    pool.value(handle).unwrap()
+}
+
+/// The value of the one event, which must be a finish.
+#[track_caller]
+fn final_value<V: tweenswarm::Value>(events: &[Event<V>]) -> V {
+    assert_eq!(events.iter().map(Event::kind).collect::<Vec<_>>(), [EventKind::Finished]);
+    events[0].value()
+}
+
+#[track_caller]
+fn assert_near(got: impl Into<f64>, expected: f64, tolerance: f64) {
+    let got = got.into();
+    assert!((got - expected).abs() <= tolerance, "{got} is not within {tolerance} of {expected}");
+}

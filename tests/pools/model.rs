@@ -1,0 +1,411 @@
+//! Random sequences of operations, through the reference and through every backend.
+
+use std::collections::HashMap;
+
+use bytemuck::cast_slice;
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tweenswarm::reference::{self, Moment, Phase};
+use tweenswarm::{
+    Backend, Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Value, Vec2, Vec3, Vec4,
+};
+
+use crate::assert_near;
+
+const SECOND: f64 = TICKS_PER_SECOND as f64;
+/// Coordinates are within ± this.
+const EXTENT: f32 = 100.0;
+
+/// An entity is picked by a number that is reduced to an index among all that were ever spawned.
+#[derive(Clone, Debug)]
+enum Op {
+    Spawn { seed: u64, count: usize, kinds: u64 },
+    Step(f64),
+    Remove(Vec<usize>),
+    RemoveTagged(u64),
+    Pause(usize, bool),
+    Seek(usize, f64),
+    Speed(usize, f32),
+    Finish(usize),
+    Retarget(usize, u64, f64),
+    TimeScale(f32),
+    PauseClock(bool),
+    Shrink,
+    Clear,
+}
+
+/// Often round, so that steps land exactly on the ends of laps and delays.
+fn seconds() -> impl Strategy<Value = f64> {
+    prop_oneof![
+        8 => (0..12).prop_map(|n| f64::from(n) * 0.05),
+        8 => (0..300_000).prop_map(|ticks| f64::from(ticks) / SECOND),
+        2 => (0..9).prop_map(|quarters| f64::from(quarters) / 4.0 / 65_536.0),
+        1 => (0..4000).prop_map(f64::from),
+    ]
+}
+
+fn op() -> impl Strategy<Value = Op> {
+    let pick = || 0..usize::MAX;
+    let speed = prop_oneof![(-8..=8_i8).prop_map(|n| f32::from(n) / 4.0), Just(1.0), -3.0..3.0_f32];
+    let count = prop_oneof![6 => 1..6_usize, 2 => 14..35_usize, 1 => 250..300_usize];
+    prop_oneof![
+        12 => (any::<u64>(), count, 1..9_u64).prop_map(|(seed, count, kinds)| Op::Spawn { seed, count, kinds }),
+        20 => seconds().prop_map(Op::Step),
+        4 => prop::collection::vec(pick(), 1..6).prop_map(Op::Remove),
+        1 => (0..TAGS).prop_map(Op::RemoveTagged),
+        8 => (pick(), any::<bool>()).prop_map(|(pick, paused)| Op::Pause(pick, paused)),
+        6 => (pick(), seconds()).prop_map(|(pick, time)| Op::Seek(pick, time * 3.0 - 0.2)),
+        14 => (pick(), speed).prop_map(|(pick, speed)| Op::Speed(pick, speed)),
+        4 => pick().prop_map(Op::Finish),
+        6 => (pick(), any::<u64>(), seconds()).prop_map(|(pick, seed, time)| Op::Retarget(pick, seed, time)),
+        1 => (0..=8_u8).prop_map(|n| Op::TimeScale(f32::from(n) / 4.0)),
+        1 => prop::bool::weighted(0.3).prop_map(Op::PauseClock),
+        1 => prop_oneof![4 => Just(Op::Shrink), 1 => Just(Op::Clear)],
+    ]
+}
+
+const TAGS: u64 = 16;
+
+fn point<V: Value>(rng: &mut Rng) -> V {
+    let numbers = [(); 4].map(|()| (rng.f32() * 2.0 - 1.0) * EXTENT);
+    bytemuck::pod_read_unaligned(&cast_slice(&numbers)[..size_of::<V>()])
+}
+
+/// `kind` decides which rows share a group, and `rng` the rest.
+fn tween<V: Value>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
+    let [a, b, c, d] = [(); 4].map(|()| point::<V>(rng));
+    let mut time = || match rng.u8(..20) {
+        0 => 0.0,
+        1 => f64::from(rng.u32(..3000)),
+        2..12 => f64::from(rng.u8(1..20)) * 0.05,
+        _ => rng.f64(),
+    };
+    let (duration, delay, gap) = (time(), time(), time());
+    let ease = match kind.u8(..10) {
+        0 => eases[eases.len() - 1 - rng.usize(..3)].clone(),
+        1 => Ease::cubic_bezier(
+            0.1 + 0.8 * rng.f32(),
+            rng.f32() * 2.0,
+            0.1 + 0.8 * rng.f32(),
+            -rng.f32(),
+        )
+        .unwrap(),
+        _ => eases[kind.usize(..eases.len())].clone(),
+    };
+    let shapes = [Tween::line(a, d), Tween::quadratic(a, b, d), Tween::cubic(a, b, c, d)];
+    let mut tween = kind.choice(shapes).unwrap().ease(ease).duration(duration).tag(rng.u64(..TAGS));
+    tween = tween.delay(delay * [0.0, 1.0, -1.0][rng.usize(..3)]).gap(if rng.bool() {
+        gap
+    } else {
+        0.0
+    });
+    if kind.bool() {
+        let repeats =
+            [Repeat::Restart, Repeat::PingPong, Repeat::PingPongSwapped, Repeat::Accumulate];
+        let repeat = kind.choice(repeats).unwrap();
+        let endless = duration > 1e-3 && rng.u8(..3) == 0;
+        tween = if endless { tween.endless(repeat) } else { tween.laps(rng.u32(2..5), repeat) };
+    }
+    tween = if rng.bool() { tween.report_start() } else { tween };
+    if rng.bool() { tween.report_laps() } else { tween }
+}
+
+#[derive(Clone)]
+struct Entity {
+    model: reference::Tween,
+    tag: u64,
+    /// The largest coordinate that it has been given.
+    size: f64,
+    /// Rounding that retargeting has built into its control points.
+    inherited: f64,
+}
+
+impl Entity {
+    /// The phase is an `f32` in the pools, which matters where an ease is steep or jumps.
+    fn around(phase: Phase, reach: f64) -> [Phase; 3] {
+        [0.0, -reach, reach].map(|nudge| {
+            let mut near = phase;
+            if 0.0 < phase.fraction && phase.fraction < 1.0 {
+                near.fraction = (phase.fraction + nudge).clamp(0.0, 1.0);
+            }
+            near
+        })
+    }
+
+    #[track_caller]
+    fn check_value<V: Value>(&self, got: V, phase: Phase) {
+        let near = Self::around(phase, 4e-7).map(|phase| self.model.value_at(phase));
+        for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
+            let low = near.iter().map(|value| value[axis]).fold(f64::INFINITY, f64::min);
+            let high = near.iter().map(|value| value[axis]).fold(f64::NEG_INFINITY, f64::max);
+            let tolerance = 5e-6 * (2.0 * self.size + high.abs())
+                + self.inherited * (4.0 + phase.lap.abs() as f64);
+            assert_near(got, f64::midpoint(low, high), (high - low) / 2.0 + tolerance);
+        }
+    }
+
+    #[track_caller]
+    fn check_direction<V: Value>(&self, got: V, phase: Phase) {
+        let [here, before, after] =
+            Self::around(phase, 1e-4).map(|phase| self.model.direction_at(phase));
+        let swing =
+            (0..here.len()).map(|axis| (before[axis] - after[axis]).abs()).fold(0.0, f64::max);
+        for (&got, expected) in cast_slice::<V, f32>(&[got]).iter().zip(here) {
+            assert_near(got, expected, 1e-3 + swing);
+        }
+    }
+}
+
+struct World<V: Value> {
+    pools: Vec<Tweens<V>>,
+    entities: HashMap<Handle, Entity>,
+    /// Every handle given out, live or stale.
+    handles: Vec<Handle>,
+    expected: Vec<(Handle, Entity, Moment)>,
+    /// The sum of the scaled steps, in ticks.
+    time: f64,
+    eases: Vec<Ease>,
+}
+
+impl<V: Value> World<V> {
+    fn new() -> Self {
+        let pool = |backend| {
+            let mut pool = Tweens::new();
+            pool.set_backend(backend).unwrap();
+            pool
+        };
+        let custom: [fn(f64) -> f64; 3] = [f64::sqrt, |t| 4.0 * t * (1.0 - t), |t| (t - 0.3).abs()];
+        let mut eases = crate::eases::builtin();
+        eases.extend(custom.map(|function| Ease::from_fn(function).unwrap()));
+        let pools = Backend::available().map(pool).collect();
+        Self {
+            pools,
+            entities: HashMap::new(),
+            handles: vec![Handle::NULL],
+            expected: Vec::new(),
+            time: 0.0,
+            eases,
+        }
+    }
+
+    /// Runs `call` on every backend, which must agree to the bit.
+    #[track_caller]
+    fn all<R: std::fmt::Debug>(&mut self, mut call: impl FnMut(&mut Tweens<V>) -> R) -> R {
+        let mut results: Vec<R> = self.pools.iter_mut().map(&mut call).collect();
+        // Unlike `==`, the printed form tells 0 from -0.
+        let printed: Vec<String> = results.iter().map(|result| format!("{result:?}")).collect();
+        assert!(printed.iter().all(|one| *one == printed[0]), "{printed:#?}");
+        results.swap_remove(0)
+    }
+
+    /// Mostly one of the latest few, so that operations pile up on one entity.
+    fn pick(&self, number: usize) -> Handle {
+        let among = if number % 4 == 0 { self.handles.len() } else { self.handles.len().min(3) };
+        self.handles[self.handles.len() - 1 - number / 4 % among]
+    }
+
+    fn steer(
+        &mut self,
+        pick: usize,
+        real: impl Fn(&mut Tweens<V>, Handle) -> bool,
+        model: impl FnOnce(&mut reference::Playhead),
+    ) {
+        let handle = self.pick(pick);
+        let live = self
+            .entities
+            .get_mut(&handle)
+            .map(|entity| model(&mut entity.model.playhead))
+            .is_some();
+        assert_eq!(self.all(|pool| real(pool, handle)), live);
+    }
+
+    fn apply(&mut self, op: Op) {
+        match op {
+            Op::Spawn { seed, count, kinds } => self.spawn(seed, count, kinds),
+            Op::Step(dt) => self.step(dt),
+            Op::Remove(picks) => {
+                let handles: Vec<Handle> = picks.into_iter().map(|pick| self.pick(pick)).collect();
+                let live = handles.iter().filter_map(|handle| self.entities.remove(handle)).count();
+                assert_eq!(self.all(|pool| pool.remove_batch(&handles)), live);
+            }
+            Op::RemoveTagged(tag) => {
+                let live = self.entities.extract_if(|_, entity| entity.tag == tag).count();
+                assert_eq!(self.all(|pool| pool.remove_tagged(tag)), live);
+            }
+            Op::Pause(pick, true) => {
+                self.steer(pick, Tweens::pause, |model| model.set_paused(true))
+            }
+            Op::Pause(pick, false) => {
+                self.steer(pick, Tweens::resume, |model| model.set_paused(false))
+            }
+            Op::Seek(pick, to) => {
+                self.steer(
+                    pick,
+                    |pool, handle| pool.seek(handle, to).unwrap(),
+                    |model| model.seek(to).unwrap(),
+                );
+            }
+            Op::Speed(pick, to) => {
+                self.steer(
+                    pick,
+                    |pool, handle| pool.set_speed(handle, to).unwrap(),
+                    |model| model.set_speed(to).unwrap(),
+                );
+            }
+            Op::Finish(pick) => {
+                let handle = self.pick(pick);
+                let (value, entity) =
+                    (self.all(|pool| pool.finish(handle)), self.entities.remove(&handle));
+                assert_eq!(value.is_some(), entity.is_some());
+                if let Some(mut entity) = entity {
+                    let moments = entity.model.playhead.finish();
+                    entity.check_value(value.unwrap(), moments.last().unwrap().phase);
+                    self.expected
+                        .extend(moments.into_iter().map(|moment| (handle, entity.clone(), moment)));
+                }
+            }
+            Op::Retarget(pick, seed, duration) => {
+                self.retarget(self.pick(pick), point(&mut Rng::with_seed(seed)), duration)
+            }
+            Op::TimeScale(scale) => self.all(|pool| pool.set_time_scale(scale).unwrap()),
+            Op::PauseClock(true) => self.all(Tweens::pause_clock),
+            Op::PauseClock(false) => self.all(Tweens::resume_clock),
+            Op::Shrink => self.all(Tweens::shrink_to_fit),
+            Op::Clear => {
+                self.entities.clear();
+                self.all(Tweens::clear);
+            }
+        }
+    }
+
+    fn spawn(&mut self, seed: u64, count: usize, kinds: u64) {
+        let mut rng = Rng::with_seed(seed);
+        let kinds = if kinds > 4 { 1 } else { kinds };
+        let tweens: Vec<Tween<V>> = (0..count)
+            .map(|_| tween(&mut Rng::with_seed(!seed ^ rng.u64(..kinds)), &mut rng, &self.eases))
+            .collect();
+        let handles = self.all(|pool| {
+            let mut handles = vec![pool.spawn(tweens[0].clone()).unwrap()];
+            pool.spawn_batch(tweens[1..].iter().cloned(), &mut handles).unwrap();
+            handles
+        });
+        assert_eq!(handles.len(), count);
+        for (tween, handle) in tweens.iter().zip(handles) {
+            let (model, tag) =
+                (reference::Tween::new(tween).unwrap(), self.pools[0].tag(handle).unwrap());
+            assert_eq!(*tween, tween.clone().tag(tag));
+            assert!(!self.handles.contains(&handle));
+            self.handles.push(handle);
+            self.entities
+                .insert(handle, Entity { model, tag, size: EXTENT.into(), inherited: 0.0 });
+        }
+    }
+
+    fn retarget(&mut self, handle: Handle, to: V, duration: f64) {
+        let from = self.pools[0].value(handle);
+        let result = self.all(|pool| pool.retarget(handle, to, duration));
+        let Some(entity) = self.entities.get_mut(&handle) else {
+            return assert_eq!(result, Ok(false));
+        };
+        for (&got, expected) in
+            cast_slice::<V, f32>(&[from.unwrap()]).iter().zip(entity.model.value())
+        {
+            entity.inherited = entity.inherited.max((f64::from(got) - expected).abs());
+            entity.size = entity.size.max(expected.abs());
+        }
+        assert_eq!(result, entity.model.retarget(to, duration).map(|()| true));
+    }
+
+    fn step(&mut self, dt: f64) {
+        if !self.pools[0].is_clock_paused() {
+            let before = (self.time + 0.5).floor();
+            // Every step here is a whole number of 2^-11 ticks, so the sum is exact.
+            self.time +=
+                (dt * SECOND * 2048.0).round() / 2048.0 * f64::from(self.pools[0].time_scale());
+            let ticks = (self.time + 0.5).floor() - before;
+            let mut rows: Vec<Handle> = Vec::new();
+            self.pools[0].for_each_batch(|batch| rows.extend(batch.handles()));
+            for handle in rows {
+                let entity = self.entities.get_mut(&handle).unwrap();
+                let moments = entity.model.playhead.step(ticks / SECOND).unwrap();
+                self.expected
+                    .extend(moments.into_iter().map(|moment| (handle, entity.clone(), moment)));
+            }
+            self.entities.retain(|_, entity| !entity.model.playhead.is_finished());
+        }
+        let events: Vec<Event<V>> = self.all(|pool| crate::step(pool, dt));
+        assert_eq!(
+            events
+                .iter()
+                .map(|event| (event.handle(), event.tag(), event.kind()))
+                .collect::<Vec<_>>(),
+            self.expected
+                .iter()
+                .map(|(handle, entity, moment)| (*handle, entity.tag, moment.kind))
+                .collect::<Vec<_>>(),
+        );
+        for (event, (_, entity, moment)) in events.iter().zip(self.expected.drain(..)) {
+            assert_near(event.left_over(), moment.left_over, 1e-9);
+            entity.check_value(event.value(), moment.phase);
+        }
+    }
+
+    fn check(&self) {
+        let n = self.entities.len();
+        let frames: Vec<_> = (self.pools.iter())
+            .map(|pool| {
+                let mut frame =
+                    (vec![V::zeroed(); n], vec![V::zeroed(); n], vec![0.0; n], vec![0; n]);
+                let sample = pool.sample().values(&mut frame.0).directions(&mut frame.1);
+                assert_eq!(sample.progress(&mut frame.2).tags(&mut frame.3).write(), Ok(n));
+                frame
+            })
+            .collect();
+        let bytes = |index: usize| {
+            let (values, directions, progress, tags) = &frames[index];
+            [
+                cast_slice::<_, u8>(values),
+                cast_slice(directions),
+                cast_slice(progress),
+                cast_slice(tags),
+            ]
+        };
+        (1..frames.len())
+            .for_each(|index| assert!(bytes(index) == bytes(0), "{}", self.pools[index].backend()));
+
+        let (pool, (values, directions, progress, tags)) = (&self.pools[0], &frames[0]);
+        let mut rows: Vec<Handle> = Vec::new();
+        pool.for_each_batch(|batch| rows.extend(batch.handles()));
+        assert_eq!(rows.len(), n);
+        for (row, handle) in rows.into_iter().enumerate() {
+            let entity = &self.entities[&handle];
+            let phase = entity.model.playhead.phase();
+            assert_eq!((tags[row], pool.progress(handle).unwrap().lap()), (entity.tag, phase.lap));
+            assert_eq!(
+                (pool.value(handle), pool.direction(handle)),
+                (Some(values[row]), Some(directions[row]))
+            );
+            assert_near(progress[row], phase.fraction, 2e-7);
+            entity.check_value(values[row], phase);
+            entity.check_direction(directions[row], phase);
+        }
+    }
+}
+
+fn run<V: Value>(ops: Vec<Op>) {
+    let mut world = World::<V>::new();
+    for op in ops {
+        world.apply(op);
+        world.check();
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_backend_does_what_the_reference_does(dims in 1..=4, ops in prop::collection::vec(op(), 1..70)) {
+        [run::<f32>, run::<Vec2>, run::<Vec3>, run::<Vec4>][dims as usize - 1](ops);
+    }
+}
