@@ -138,7 +138,7 @@ impl fmt::Display for Error {
                 write!(f, "the stride is {stride} bytes, but each row takes {size}")
             }
             Self::BackendUnavailable(backend) => {
-                write!(f, "this build or processor lacks the {backend} backend; it has")?;
+                write!(f, "this build or processor lacks the {backend} backend; choose from:")?;
                 Backend::available().try_for_each(|other| write!(f, " {other}"))
             }
             Self::TooManyEntities => write!(f, "a pool holds at most {MAX_ENTITIES} entities"),

@@ -1,4 +1,23 @@
-#![doc = include_str!("../README.md")]
+//! Moves very many things at once, in SIMD lanes and on every core.
+//!
+//! Describe a move with a [`Tween`], spawn it in a pool of [`Tweens`], and each frame call
+//! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`].
+//!
+//! ```
+//! use tweenswarm::{Ease, Tween, Tweens, Vec2};
+//!
+//! let mut sparks = Tweens::<Vec2>::new();
+//! sparks.spawn(Tween::line([0.0, 0.0], [0.0, 40.0]).duration(0.5).ease(Ease::QUAD_OUT))?;
+//!
+//! let (mut events, mut positions) = (Vec::new(), [Vec2::ZERO; 100]);
+//! sparks.step(0.25, &mut events)?;
+//! let rows = sparks.write_values(&mut positions)?;
+//! assert_eq!(positions[..rows], [Vec2::new(0.0, 30.0)]);
+//! # Ok::<(), tweenswarm::Error>(())
+//! ```
+//!
+//! Every [`Backend`] gives the same bits. Bad input gets an [`Error`] and changes nothing.
+
 #![forbid(unsafe_code)]
 
 // From the bottom up. Each module uses only those before it, apart from `error` naming backends.
@@ -32,3 +51,9 @@ pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
 pub use tween::{Tween, Tweens};
 pub use value::{IntoValue, Value};
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/pools.md")]
+struct Manual;

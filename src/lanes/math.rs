@@ -73,6 +73,7 @@ pub(crate) fn cos_turns<L: Lanes>(l: L, turns: L::F) -> L::F {
 /// whole numbers.
 #[inline(always)]
 pub(crate) fn exp2<L: Lanes>(l: L, x: L::F) -> L::F {
+    #[expect(clippy::approx_constant, reason = "the fit is better with this than with ln 2")]
     const P: [f32; 6] =
         [1.0, 0.693_147, 0.240_222_42, 0.055_507_336, 0.009_671_517, 0.001_326_473_7];
     let whole = round::<L>(x);

@@ -150,7 +150,7 @@ impl Timeline {
         let mut due = pace.goal().map_or(f64::INFINITY, |(elapsed, _)| pace.reaches(elapsed));
         if notes.report_start {
             let may_wait = pace.faces_forward() && pace.last_lap >= 0.0;
-due = due.min(if may_wait { pace.reaches(0.0) } else { pace.anchor });
+            due = due.min(if may_wait { pace.reaches(0.0) } else { pace.anchor });
         }
         if notes.report_laps {
             let lap_start = notes.reported_lap * pace.period;

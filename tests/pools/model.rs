@@ -201,7 +201,8 @@ impl<V: Value> World<V> {
 
     /// Mostly one of the latest few, so that operations pile up on one entity.
     fn pick(&self, number: usize) -> Handle {
-        let among = if number % 4 == 0 { self.handles.len() } else { self.handles.len().min(3) };
+        let among =
+            if number.is_multiple_of(4) { self.handles.len() } else { self.handles.len().min(3) };
         self.handles[self.handles.len() - 1 - number / 4 % among]
     }
 

@@ -7,7 +7,7 @@ use crate::{assert_near, percent, pool_of, step};
 fn tween(tag: u64) -> Tween<Vec3> {
     let x = (tag % 1000) as f32;
     let ease = [Ease::QUAD_OUT, Ease::SINE_IN, Ease::BACK_OUT][tag as usize % 3].clone();
-    let laps = if tag % 11 == 0 { 3 } else { 1 };
+    let laps = if tag.is_multiple_of(11) { 3 } else { 1 };
     let curve = Tween::quadratic([x, 1.0, 2.0], [3.0, -x, 4.0], [5.0, 6.0, x]).ease(ease);
     curve.delay((tag % 10) as f64 * 0.1).laps(laps, Repeat::PingPong).tag(tag)
 }

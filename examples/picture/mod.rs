@@ -1,0 +1,81 @@
+//! A canvas that adds up light, saved as a PNG or as the frames of a GIF.
+
+use std::error::Error;
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use tweenswarm::{Vec2, Vec3};
+
+pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+
+pub struct Canvas {
+    width: usize,
+    height: usize,
+    light: Vec<Vec3>,
+}
+
+impl Canvas {
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { width, height, light: vec![Vec3::ZERO; width * height] }
+    }
+
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height as f32)
+    }
+
+    /// Shares `light` among the four pixels around `at`.
+    pub fn spark(&mut self, at: Vec2, light: Vec3) {
+        if at.cmpge(Vec2::ZERO).all() && at.cmplt(self.size() - 1.0).all() {
+            let (first, Vec2 { x, y }) = (at.y as usize * self.width + at.x as usize, at.fract());
+            let shares = [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y];
+            for (offset, share) in [0, 1, self.width, self.width + 1].into_iter().zip(shares) {
+                self.light[first + offset] += light * share;
+            }
+        }
+    }
+
+    /// Bright places fade to white and do not clip.
+    fn rgb(&self) -> Vec<u8> {
+        const NIGHT: Vec3 = Vec3::new(0.0012, 0.0016, 0.005);
+        let pixels = self.light.iter().flat_map(|&light| (light + NIGHT).to_array());
+        pixels
+            .map(|light| ((light / (1.0 + light)).powf(1.0 / 2.2) * 255.0).round() as u8)
+            .collect()
+    }
+
+    pub fn save_png(&self, path: &Path) -> Outcome {
+        let mut encoder = png::Encoder::new(create(path)?, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.rgb())?;
+        Ok(writer.finish()?)
+    }
+}
+
+/// A looping GIF at about 30 frames a second.
+pub struct Animation(gif::Encoder<BufWriter<File>>);
+
+impl Animation {
+    pub fn create(path: &Path, width: usize, height: usize) -> Outcome<Self> {
+        let mut encoder = gif::Encoder::new(create(path)?, width as u16, height as u16, &[])?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        Ok(Self(encoder))
+    }
+
+    pub fn add(&mut self, canvas: &Canvas) -> Outcome {
+        let frame = gif::Frame::from_rgb_speed(
+            canvas.width as u16,
+            canvas.height as u16,
+            &canvas.rgb(),
+            20,
+        );
+        Ok(self.0.write_frame(&gif::Frame { delay: 3, ..frame })?)
+    }
+}
+
+fn create(path: &Path) -> Outcome<BufWriter<File>> {
+    let file =
+        File::create(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    Ok(BufWriter::new(file))
+}
