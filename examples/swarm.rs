@@ -60,7 +60,7 @@ const TARGETS: [(Vec3, Vec3); 3] = [
     (Vec3::new(1000.0, -260.0, 80.0), Vec3::new(0.8, 0.06, 0.55)),
 ];
 
-/// Each stream is fired mostly in a few jets, which shows the curves, and the rest as a haze.
+/// Each stream is fired mostly in a few jets, which shows the curves, and the rest anywhere.
 struct Gun {
     rng: Rng,
     /// Points on the circle. Taken from `libm`, they are the same on every platform.
@@ -85,7 +85,8 @@ impl Gun {
         let scatter =
             (self.rng.f32() * 2.0 - 1.0) * self.rng.f32() * self.rng.f32() * self.rng.f32();
         let spin = 1.0 + (time * 0.25).fract() as f32;
-        let turns = spin + jet as f32 / (Self::JETS * TARGETS.len()) as f32 + scatter * 0.06;
+        let in_jet = spin + jet as f32 / (Self::JETS * TARGETS.len()) as f32 + scatter * 0.06;
+        let turns = if self.rng.u8(..16) == 0 { self.rng.f32() } else { in_jet };
         let around = self.circle[(turns * Self::PLACES as f32) as usize % Self::PLACES];
         let bend = MUZZLE + Vec3::new(AHEAD, around.x, around.y);
         let flight = 0.98 + 0.04 * self.rng.f64();

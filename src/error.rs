@@ -13,7 +13,7 @@ pub enum Error {
     /// A number is NaN, infinite or outside its range.
     #[non_exhaustive]
     OutOfRange {
-        /// What the number was given as, such as `"duration"`.
+        /// What the number was given as, in words for a person, such as `"the duration"`.
         what: &'static str,
         /// The number.
         value: f64,
@@ -62,6 +62,8 @@ pub enum Error {
         /// Bytes that are written for each row.
         size: usize,
     },
+    /// A [`Buffer::field`](crate::Buffer::field) was given without the instances that it is part of.
+    NoInstances,
     /// The backend is not in this build, or this processor lacks its instructions.
     BackendUnavailable(Backend),
     /// The pool would hold more than [`MAX_ENTITIES`].
@@ -136,6 +138,9 @@ impl fmt::Display for Error {
             }
             Self::StrideTooSmall { stride, size } => {
                 write!(f, "the stride is {stride} bytes, but each row takes {size}")
+            }
+            Self::NoInstances => {
+                f.write_str("a field needs the instances that it is part of: call `instances` too")
             }
             Self::BackendUnavailable(backend) => {
                 write!(f, "this build or processor lacks the {backend} backend; choose from:")?;

@@ -1,6 +1,6 @@
 //! Tweens: describing one, and what only a pool of them can do.
 
-use crate::kernel::{Shape, bezier_columns, move_ends};
+use crate::kernel::{Quantity, Shape, bezier_columns, move_ends};
 use crate::pool::{Describe, Entry};
 use crate::time::{self, Schedule};
 use crate::value::{check_coordinates, coordinates, dims, into_value};
@@ -192,8 +192,8 @@ impl<V: Value> Tweens<V> {
     /// Starts the tween again from where it is, to reach `to` in `duration`.
     ///
     /// It keeps its handle, tag, ease, pause and any delay still to be served. It plays all its
-    /// laps afresh, forwards, at the size of its present speed. A Bézier keeps its bend: the
-    /// inner control points move by their share of how far the two ends moved.
+    /// laps afresh, forwards, at the size of its present speed. A Bézier keeps the bend of
+    /// the part that it had not yet flown. An ease that does not start at 0 jumps as it starts again.
     ///
     /// # Errors
     /// If `to` or `duration` is out of range, or an endless loop would take no time.
@@ -208,8 +208,9 @@ impl<V: Value> Tweens<V> {
         check_coordinates("a coordinate of the target", coordinates(&to))?;
         let Some(from) = self.value(handle) else { return Ok(false) };
         check_coordinates("a coordinate of the tween's value", coordinates(&[from]))?;
+        let cut = self.read(handle, Quantity::Way).map_or(0.0, |way: f32| way.clamp(0.0, 1.0));
         self.edit(handle, |timeline, now, rows, row| {
-            timeline.restart(now, duration).map(|()| move_ends(rows, row, from, to[0]))
+            timeline.restart(now, duration).map(|()| move_ends(rows, row, cut, from, to[0]))
         })
     }
 }

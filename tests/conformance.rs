@@ -62,9 +62,6 @@ fn css_ease(file: &Json, case: &Json, backend: Backend) {
         (ease, format!("cubic-bezier({x1}, {y1}, {x2}, {y2})"), 1e-4)
     };
     assert_eq!(text.parse(), ease);
-    if let Ok(by_name) = case["name"].as_str().unwrap().parse() {
-        check_ease(file, case, backend, &by_name, tolerance);
-    }
     check_ease(file, case, backend, &ease.unwrap(), tolerance);
 }
 

@@ -77,9 +77,12 @@ fn a_warm_pool_allocates_nothing() {
 #[test]
 fn a_reserved_pool_allocates_nothing_from_the_start() {
     let (mut pool, mut events) = (Tweens::new(), Vec::with_capacity(10_000));
-    pool.reserve(10_000, &bullet(0)).unwrap();
+    let eases = [Ease::LINEAR, Ease::from_fn(f64::sqrt).unwrap()];
+    eases.iter().for_each(|ease| pool.reserve(5000, &bullet(0).ease(ease.clone())).unwrap());
     let info = measure(|| {
-        (0..10_000).for_each(|seed| assert!(pool.spawn(bullet(seed)).is_ok()));
+        for seed in 0..10_000 {
+            pool.spawn(bullet(seed).ease(eases[seed as usize % 2].clone())).unwrap();
+        }
         pool.step(1.0, &mut events).unwrap();
     });
     assert_eq!((info.count_total, events.len()), (0, 10_000));

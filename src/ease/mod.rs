@@ -227,7 +227,7 @@ impl Ease {
     }
 
     /// The ease at `t`, with the same bits that a pool computes. `t` is clamped to `0..=1`, and
-    /// NaN counts as 0.
+    /// NaN counts as 0. A negative `t` is before the first jump of [`Ease::steps`].
     #[must_use]
     pub fn sample(&self, t: f32) -> f32 {
         formula::sample(self, if t.is_nan() { 0.0 } else { t.min(1.0) })

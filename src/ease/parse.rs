@@ -35,7 +35,7 @@ const MODES: [(&str, EaseMode); 4] = [
 ];
 
 /// What code writes in front of a name, as in `TWEEN.Easing.Back.Out` or `Ease::BACK_OUT`.
-const NAMESPACES: [&str; 5] = ["tween.", "cc.", "easing.", "ease.", "ease::"];
+const NAMESPACES: [&str; 6] = ["tweenswarm::", "tween.", "cc.", "easing.", "ease.", "ease::"];
 
 const A_NAME: &str = "an ease such as linear, quadOut, easeInOutBack, Bounce.Out, ease-in, \
                       cubic-bezier(x1, y1, x2, y2) or steps(n)";
@@ -97,6 +97,9 @@ fn named(text: &str) -> Result<Ease, Error> {
         ("easein", _) => Ease::cubic_bezier(0.42, 0.0, 1.0, 1.0),
         ("easeout", _) => Ease::cubic_bezier(0.0, 0.0, 0.58, 1.0),
         ("easeinout", _) => Ease::cubic_bezier(0.42, 0.0, 0.58, 1.0),
+        ("cubicbezier" | "steps", _) => {
+            Err(Error::parse(text, "its numbers in parentheses after it"))
+        }
         ("stepstart", _) => Ease::steps(1, Jump::Start),
         ("stepend", _) => Ease::steps(1, Jump::End),
         (_, "linear" | "linearnone" | "linearin" | "linearout" | "linearinout") => Ok(Ease::LINEAR),
@@ -135,7 +138,15 @@ fn is_dash(c: char) -> bool {
 
 /// In lower case, without namespaces.
 fn unqualified(name: &str) -> String {
-    let lower = name.to_lowercase();
+    // A space separates words, except beside punctuation that already does.
+    let visible = name.to_lowercase().replace(|c: char| is_blank(c) && !c.is_whitespace(), "");
+    let words: Vec<&str> = visible.split_whitespace().collect();
+    let lower = words
+        .join(" ")
+        .replace(" .", ".")
+        .replace(". ", ".")
+        .replace(" ::", "::")
+        .replace(":: ", "::");
     let strip = |rest, namespace| match str::strip_prefix(rest, namespace) {
         // `ease.in` is a whole name.
         Some(shorter) if mode(&letters(shorter)).is_none() => shorter,

@@ -15,7 +15,7 @@ mod shape;
 
 use std::ops::Range;
 
-pub(crate) use output::{Outputs, Sink};
+pub(crate) use output::{Output, Outputs, Sink, Target};
 pub(crate) use rows::{Key, Rows, Shape, Tables, Timing};
 pub(crate) use shape::{bezier_columns, end_point, move_ends};
 
@@ -59,10 +59,11 @@ impl Scratch {
     }
 }
 
-/// Rows, and the tables that they refer to.
+/// Rows, their tags, and the tables that they refer to.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub rows: &'a Rows,
+    pub tags: &'a [u64],
     pub tables: &'a Tables,
 }
 
@@ -92,26 +93,25 @@ impl Job for Sampling<'_, '_> {
         for first in range.clone().step_by(TILE * BLOCK) {
             let count = (range.end - first).min(TILE * BLOCK);
             let blocks = first / BLOCK..(first + count).div_ceil(BLOCK);
+            outputs.copy(Output::Tags, count, bytemuck::cast_slice(&source.tags[first..]));
             phase::at_time(l, source.rows, blocks.clone(), now, tile);
-            if let Some(sink) = &mut outputs.progress {
-                for (rows, line) in staging.chunks_mut(BLOCK).zip(&tile.fraction) {
+            outputs.fill(Output::Progress, count, staging, |out| {
+                for (rows, line) in out.chunks_mut(BLOCK).zip(&tile.fraction[..blocks.len()]) {
                     rows.iter_mut()
                         .zip(line.0)
                         .for_each(|(row, fraction)| *row = phase::progress(fraction));
                 }
-                sink.copy(bytemuck::cast_slice(staging), count);
+            });
+            if outputs.wants(Output::Values) || outputs.wants(Output::Directions) {
+                ease(l, source, blocks.clone(), tile);
             }
-            ease(l, source, blocks.clone(), tile);
-            if let Some(sink) = &mut outputs.values {
-                sink.fill(count, staging, |out| {
-                    shape::values(l, source.rows, blocks.clone(), tile, out);
-                });
-            }
-            if let Some(sink) = &mut outputs.directions {
-                sink.fill(count, staging, |out| {
-                    shape::directions(l, source.rows, blocks.clone(), tile, out);
-                });
-            }
+            outputs.fill(Output::Values, count, staging, |out| {
+                shape::values(l, source.rows, blocks.clone(), tile, out)
+            });
+            outputs.fill(Output::Directions, count, staging, |out| {
+                shape::directions(l, source.rows, blocks.clone(), tile, out)
+            });
+            outputs.advance(count);
         }
     }
 }
@@ -123,7 +123,7 @@ fn ease<L: Lanes, const N: usize>(
     blocks: Range<usize>,
     tile: &mut Tile<N>,
 ) {
-    let (Source { rows, tables }, count) = (source, blocks.len());
+    let (Source { rows, tables, .. }, count) = (source, blocks.len());
     if rows.key.timing == Timing::Paced(PingPong) {
         phase::reflect_odd_laps(l, count, tile);
     }
@@ -139,6 +139,8 @@ fn ease<L: Lanes, const N: usize>(
 pub(crate) enum Quantity {
     Value,
     Direction,
+    /// How far along its shape the ease has taken it.
+    Way,
 }
 
 /// One row at `phase`, through the same stages and so with the same bits as [`sample`].
@@ -154,6 +156,7 @@ pub(crate) fn sample_row(
     ease(l, source, blocks.clone(), &mut tile);
     let mut out = [0.0; BLOCK * MAX_DIMS];
     match quantity {
+        Quantity::Way => return [tile.fraction[0].0[row % BLOCK]; MAX_DIMS],
         Quantity::Value => shape::values(l, source.rows, blocks, &tile, &mut out),
         Quantity::Direction => shape::directions(l, source.rows, blocks, &tile, &mut out),
     }

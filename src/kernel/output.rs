@@ -8,60 +8,35 @@ pub(crate) struct Sink<'a> {
     /// Starts at the next row, and ends with the last.
     bytes: &'a mut [u8],
     stride: usize,
-    /// Bytes written for each row.
-    size: usize,
 }
 
 impl<'a> Sink<'a> {
-    /// `bytes` must reach to the end of the last row, and no further if `stride == size`.
+    /// `bytes` must reach to the last byte to be written, and no further if the rows are packed.
     #[inline]
-    pub fn new(bytes: &'a mut [u8], stride: usize, size: usize) -> Self {
-        Self { bytes, stride, size }
-    }
-
-    #[inline]
-    pub fn packed<T: bytemuck::Pod>(rows: &'a mut [T]) -> Self {
-        Self::new(bytemuck::cast_slice_mut(rows), size_of::<T>(), size_of::<T>())
+    pub fn new(bytes: &'a mut [u8], stride: usize) -> Self {
+        Self { bytes, stride }
     }
 
     /// Splits off the next `rows`.
     #[inline]
-    pub fn take(&mut self, rows: usize) -> Self {
+    fn take(&mut self, rows: usize) -> Self {
         let bytes = std::mem::take(&mut self.bytes);
         let (front, back) = bytes.split_at_mut(rows.saturating_mul(self.stride).min(bytes.len()));
         self.bytes = back;
         Self { bytes: front, ..*self }
     }
 
-    /// Writes the next `rows` from the front of `packed`.
-    pub fn copy(&mut self, packed: &[u8], rows: usize) {
-        let Self { bytes, stride, size } = self.take(rows);
-        let packed = &packed[..rows * size];
+    /// Writes `packed`, which is rows of `size` bytes, `offset` bytes into each of the next rows.
+    fn put(&mut self, offset: usize, size: usize, packed: &[u8]) {
+        let (bytes, stride) = (&mut self.bytes[offset..], self.stride);
         match size {
-            _ if stride == size => bytes.copy_from_slice(packed),
+            _ if stride == size => bytes[..packed.len()].copy_from_slice(packed),
             // Constant sizes make each row one or two moves and not a call.
             4 => scatter(packed, 4, bytes, stride),
             8 => scatter(packed, 8, bytes, stride),
             12 => scatter(packed, 12, bytes, stride),
             16 => scatter(packed, 16, bytes, stride),
             _ => scatter(packed, size, bytes, stride),
-        }
-    }
-
-    /// Has `stage` write the next `rows`, packed and rounded up to whole blocks: in place if they
-    /// fit, since later rows overwrite the excess, and otherwise by way of `staging`.
-    #[inline]
-    pub fn fill(&mut self, rows: usize, staging: &mut [f32], stage: impl FnOnce(&mut [f32])) {
-        let packed = self.stride == self.size;
-        let in_place = self.bytes.get_mut(..rows.next_multiple_of(BLOCK) * self.size);
-        let in_place =
-            in_place.filter(|_| packed).and_then(|bytes| bytemuck::try_cast_slice_mut(bytes).ok());
-        let staged = in_place.is_none();
-        stage(in_place.unwrap_or(staging));
-        if staged {
-            self.copy(bytemuck::cast_slice(staging), rows);
-        } else {
-            self.take(rows);
         }
     }
 }
@@ -73,22 +48,98 @@ fn scatter(packed: &[u8], size: usize, bytes: &mut [u8], stride: usize) {
     }
 }
 
-/// Everything that one pass over the rows writes.
-#[derive(Debug, Default)]
-pub(crate) struct Outputs<'a> {
-    pub values: Option<Sink<'a>>,
-    pub directions: Option<Sink<'a>>,
-    pub progress: Option<Sink<'a>>,
-    pub tags: Option<Sink<'a>>,
+/// Something that can be written for each row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Output {
+    Values,
+    Directions,
+    Progress,
+    Tags,
 }
 
-impl Outputs<'_> {
+impl Output {
+    pub const COUNT: usize = Self::Tags as usize + 1;
+}
+
+/// Where one output goes.
+#[derive(Debug)]
+pub(crate) struct Target<'a> {
+    /// `None` is a field of the [`Outputs::instances`].
+    pub sink: Option<Sink<'a>>,
+    /// Bytes from the start of a row.
+    pub offset: usize,
+    /// Bytes written for each row.
+    pub size: usize,
+}
+
+/// Everything that one pass over the rows writes. Write each wanted output for a run of rows, and
+/// then [advance](Self::advance).
+#[derive(Debug, Default)]
+pub(crate) struct Outputs<'a> {
+    pub targets: [Option<Target<'a>>; Output::COUNT],
+    /// Memory that several outputs share.
+    pub instances: Option<Sink<'a>>,
+}
+
+impl<'a> Outputs<'a> {
+    #[inline]
+    pub fn with<T: bytemuck::Pod>(mut self, output: Output, rows: &'a mut [T]) -> Self {
+        let sink = Some(Sink::new(bytemuck::cast_slice_mut(rows), size_of::<T>()));
+        self.targets[output as usize] = Some(Target { sink, offset: 0, size: size_of::<T>() });
+        self
+    }
+
+    #[inline]
+    pub fn wants(&self, output: Output) -> bool {
+        self.targets[output as usize].is_some()
+    }
+
+    /// Writes the next `rows` of `output`, if it is wanted, from the front of `packed`.
+    #[inline]
+    pub fn copy(&mut self, output: Output, rows: usize, packed: &[u8]) {
+        if let Some(Target { sink, offset, size }) = &mut self.targets[output as usize]
+            && let Some(sink) = sink.as_mut().or(self.instances.as_mut())
+        {
+            sink.put(*offset, *size, &packed[..rows * *size]);
+        }
+    }
+
+    /// If `output` is wanted, has `stage` write the next `rows`, packed and rounded up to whole
+    /// blocks: in place if they fit, since later rows overwrite the excess, or else to `staging`.
+    #[inline]
+    pub fn fill(
+        &mut self,
+        output: Output,
+        rows: usize,
+        staging: &mut [f32],
+        stage: impl FnOnce(&mut [f32]),
+    ) {
+        let Some(Target { sink, size, .. }) = &mut self.targets[output as usize] else { return };
+        let in_place = (sink.as_mut().filter(|sink| sink.stride == *size))
+            .and_then(|sink| sink.bytes.get_mut(..rows.next_multiple_of(BLOCK) * *size))
+            .and_then(|bytes| bytemuck::try_cast_slice_mut(bytes).ok());
+        let staged = in_place.is_none();
+        stage(in_place.unwrap_or(staging));
+        if staged {
+            self.copy(output, rows, bytemuck::cast_slice(staging));
+        }
+    }
+
+    #[inline]
+    pub fn advance(&mut self, rows: usize) {
+        let own = self.targets.iter_mut().flatten().map(|target| &mut target.sink);
+        for sink in own.chain([&mut self.instances]).flatten() {
+            sink.take(rows);
+        }
+    }
+
     /// Splits off the next `rows` of every output.
     #[cfg(feature = "rayon")]
     pub fn take(&mut self, rows: usize) -> Self {
-        let Self { values, directions, progress, tags } = self;
-        let [values, directions, progress, tags] =
-            [values, directions, progress, tags].map(|sink| Some(sink.as_mut()?.take(rows)));
-        Self { values, directions, progress, tags }
+        let take = |sink: &mut Option<Sink<'a>>| Some(sink.as_mut()?.take(rows));
+        let targets = self.targets.each_mut().map(|target| {
+            target.as_mut().map(|target| Target { sink: take(&mut target.sink), ..*target })
+        });
+        Self { targets, instances: take(&mut self.instances) }
     }
 }

@@ -26,7 +26,7 @@ impl Timing {
         let Timeline { pace, notes, repeat } = timeline;
         let brief = pace.last_lap == 0.0
             && notes.speed == 1.0
-            && !notes.paused
+            && !(notes.paused || notes.steered && notes.report_start && pace.base > 0.0)
             && (1.0..=Self::BRIEF_TICKS).contains(&pace.duration)
             && pace.base.abs() <= Self::BRIEF_TICKS;
         if brief { Self::Brief } else { Self::Paced(*repeat) }

@@ -212,16 +212,30 @@ pub(crate) fn bezier_columns<V: Value>(shape: Shape, [a, b, c, d]: [V; 4]) -> [V
     }
 }
 
-/// Gives a Bézier new ends by adding a straight-line motion to it, so that it keeps its bend.
-pub(crate) fn move_ends<V: Value>(rows: &mut Rows, row: usize, from: V, to: V) {
+/// Replaces a Bézier with its part from the parameter `cut` on, and gives that new ends by adding
+/// a straight-line motion to it, so that it keeps its bend.
+pub(crate) fn move_ends<V: Value>(rows: &mut Rows, row: usize, cut: f32, from: V, to: V) {
     let (dims, degree) = (dims::<V>(), rows.key.shape.points() - 1);
+    let (u, v) = (cut, 1.0 - cut);
     let mut numbers = [0.0; 4 * MAX_DIMS];
     numbers.iter_mut().zip(rows.shape.row(row)).for_each(|(number, old)| *number = old);
     for (axis, (&from, &to)) in coordinates(&[from]).iter().zip(coordinates(&[to])).enumerate() {
-        let stretch = ((to - from) - (numbers[dims + axis] - numbers[axis])) / degree as f32;
-        (numbers[axis], numbers[dims + axis]) = (from, to);
-        numbers[2 * dims + axis] += stretch;
-        numbers[3 * dims + axis] += stretch;
+        let [start, end, a, z] = std::array::from_fn(|vector| numbers[vector * dims + axis]);
+        // The legs of the part that is kept, by de Casteljau's construction.
+        let (first, last, chord) = if degree == 3 {
+            let middle = end - start - a - z;
+            let late = middle * v + z * u;
+            let first = (a * v + middle * u) * v + late * u;
+            (first * v, z * v, (first + late + z) * v)
+        } else {
+            let z = end - start - a;
+            ((a * v + z * u) * v, z * v, (a * v + z * u + z) * v)
+        };
+        let stretch = (to - from - chord) / degree as f32;
+        for (vector, number) in [from, to, first + stretch, last + stretch].into_iter().enumerate()
+        {
+            numbers[vector * dims + axis] = number;
+        }
     }
     rows.shape.set(row, numbers);
 }

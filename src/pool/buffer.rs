@@ -6,13 +6,13 @@ use bytemuck::Pod;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::Error;
-use crate::kernel::Sink;
+use crate::kernel::{Output, Outputs, Sink, Target};
 
 /// Your memory, to be filled with one `T` per row. Whatever lies past the last row is left alone.
 ///
 /// A mutable slice, array or `Vec` converts into a packed buffer, and is never resized. For
 /// vectors its elements may be the glam type, plain arrays or bare `f32`s.
-/// [`Buffer::strided`] writes one field of your own struct.
+/// [`Buffer::strided`] writes one field of your own struct, and [`Buffer::field`] one of several.
 ///
 /// ```
 /// use tweenswarm::{Buffer, Tween, Tweens};
@@ -28,10 +28,14 @@ use crate::kernel::Sink;
 /// ```
 #[derive(Debug)]
 pub struct Buffer<'a, T> {
-    /// From the first row on.
-    bytes: &'a mut [u8],
-    stride: usize,
+    place: Place<'a>,
     row: PhantomData<T>,
+}
+
+#[derive(Debug)]
+enum Place<'a> {
+    Own(Memory<'a>),
+    Field { offset: usize },
 }
 
 impl<'a, T> Buffer<'a, T> {
@@ -39,13 +43,34 @@ impl<'a, T> Buffer<'a, T> {
     /// [`bytemuck::Pod`] type. No alignment is needed, and the bytes between rows are left alone.
     #[must_use]
     pub fn strided<E: Pod>(memory: &'a mut [E], offset: usize, stride: usize) -> Self {
-        let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(memory).unwrap_or_default();
-        Self { bytes: bytes.get_mut(offset..).unwrap_or_default(), stride, row: PhantomData }
+        Self { place: Place::Own(Memory::new(memory, offset, stride)), row: PhantomData }
     }
 
+    /// Each row goes `offset` bytes into its element of the sample's
+    /// [instances](crate::Sample::instances).
+    #[must_use]
+    pub fn field(offset: usize) -> Self {
+        Self { place: Place::Field { offset }, row: PhantomData }
+    }
+}
+
+#[derive(Debug)]
+struct Memory<'a> {
+    /// From the first row on.
+    bytes: &'a mut [u8],
+    stride: usize,
+}
+
+impl<'a> Memory<'a> {
+    fn new<E: Pod>(memory: &'a mut [E], offset: usize, stride: usize) -> Self {
+        let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(memory).unwrap_or_default();
+        Self { bytes: bytes.get_mut(offset..).unwrap_or_default(), stride }
+    }
+
+    /// Checks that the first `size` bytes of `rows` rows fit.
     #[inline]
-    pub(super) fn sink(self, rows: usize) -> Result<Sink<'a>, Error> {
-        let (Self { bytes, stride, .. }, size) = (self, size_of::<T>());
+    fn sink(self, rows: usize, size: usize) -> Result<Sink<'a>, Error> {
+        let Self { bytes, stride } = self;
         if stride < size {
             return Err(Error::StrideTooSmall { stride, size });
         }
@@ -55,7 +80,49 @@ impl<'a, T> Buffer<'a, T> {
             let room = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1);
             return Err(Error::BufferTooShort { needed: rows, room });
         }
-        Ok(Sink::new(&mut bytes[..needed], stride, size))
+        Ok(Sink::new(&mut bytes[..needed], stride))
+    }
+}
+
+/// The buffers that a host has handed over, before they are checked.
+#[derive(Debug, Default)]
+pub(crate) struct Request<'a> {
+    /// Each with the bytes in one of its rows.
+    buffers: [Option<(Place<'a>, usize)>; Output::COUNT],
+    instances: Option<Memory<'a>>,
+}
+
+impl<'a> Request<'a> {
+    #[inline]
+    pub fn add<T>(&mut self, output: Output, buffer: Buffer<'a, T>) {
+        self.buffers[output as usize] = Some((buffer.place, size_of::<T>()));
+    }
+
+    pub fn set_instances<E: Pod>(&mut self, memory: &'a mut [E], stride: usize) {
+        self.instances = Some(Memory::new(memory, 0, stride));
+    }
+
+    /// Checks that every buffer can take `rows`.
+    #[inline]
+    pub fn outputs(self, rows: usize) -> Result<Outputs<'a>, Error> {
+        let (mut outputs, mut instance_size) = (Outputs::default(), 0);
+        for (target, buffer) in outputs.targets.iter_mut().zip(self.buffers) {
+            *target = match buffer {
+                None => None,
+                Some((Place::Own(memory), size)) => {
+                    Some(Target { sink: Some(memory.sink(rows, size)?), offset: 0, size })
+                }
+                Some((Place::Field { offset }, size)) => {
+                    instance_size = offset.saturating_add(size).max(instance_size);
+                    Some(Target { sink: None, offset, size })
+                }
+            };
+        }
+        if instance_size > 0 {
+            outputs.instances =
+                Some(self.instances.ok_or(Error::NoInstances)?.sink(rows, instance_size)?);
+        }
+        Ok(outputs)
     }
 }
 

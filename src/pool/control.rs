@@ -7,7 +7,7 @@ use crate::limits::{MAX_SECONDS, MAX_SPEED};
 use crate::storage::Place;
 use crate::time::{self, Phase, SECOND, Timeline};
 use crate::value::from_coordinates;
-use crate::{Error, Handle, Repeat, Seconds};
+use crate::{Error, Handle, Repeat, Seconds, Value};
 
 /// Where an entity is in its delay and laps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,8 +114,9 @@ impl<M: Motion> Pool<M> {
 
     /// Jumps to `elapsed` seconds after the first lap began; a negative time is a delay.
     ///
-    /// The laps jumped over are not reported. A time past the end is the end, and the entity
-    /// finishes on the next step.
+    /// The laps jumped over are not reported. A time past the end is the end, where the entity
+    /// finishes on its next step forwards. An endless loop that is playing backwards has no delay:
+    /// negative times are its earlier laps.
     ///
     /// # Errors
     /// If `elapsed` is beyond ±[`MAX_SECONDS`].
@@ -157,7 +158,7 @@ impl<M: Motion> Pool<M> {
         self.queued.last().map(Event::value)
     }
 
-    fn read(&self, handle: Handle, quantity: Quantity) -> Option<M::Value> {
+    pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
         let Place { group, row } = self.store.slots.get(handle)?;
         let (source, now) = (self.store.source(&self.store.groups[group]), self.clock.now());
         let pace = source.rows.pace(row, now);

@@ -37,12 +37,7 @@ impl Pass<'_> {
         scratch: &mut Scratch,
         outputs: &mut Outputs<'_>,
     ) {
-        if let Some(sink) = &mut outputs.tags {
-            sink.copy(bytemuck::cast_slice(&group.tags()[rows.clone()]), rows.len());
-        }
-        if outputs.values.is_some() || outputs.directions.is_some() || outputs.progress.is_some() {
-            kernel::sample(self.engine, self.store.source(group), rows, self.now, scratch, outputs);
-        }
+        kernel::sample(self.engine, self.store.source(group), rows, self.now, scratch, outputs);
     }
 
     /// Every group's rows in runs of at most `size`, a multiple of the block.

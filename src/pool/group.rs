@@ -35,6 +35,10 @@ impl Group {
         self.len
     }
 
+    pub fn capacity(&self) -> usize {
+        self.handles.len()
+    }
+
     #[inline]
     pub fn tags(&self) -> &[u64] {
         &self.tags[..self.len]

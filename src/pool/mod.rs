@@ -151,7 +151,8 @@ impl<M: Motion> Pool<M> {
     /// stepping and removing them allocates nothing.
     ///
     /// Entities are stored by kind: their shape, their ease apart from its numbers, and how they
-    /// repeat.
+    /// repeat. A lap that takes no time, a lap or delay of over 12 minutes, a pause and a change of
+    /// speed each make another kind.
     ///
     /// # Errors
     /// If `like` could not be spawned, or the pool cannot grow that much.

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 
+use super::buffer::Request;
 use super::driver::Pass;
 use super::group::Group;
 use super::{Buffer, Motion, Pool};
-use crate::kernel::{Outputs, Scratch, Sink};
+use crate::kernel::{Output, Outputs, Scratch};
 use crate::{Error, Handle, Seconds, Value};
 
 /// Rows in a [`Batch`]: few enough to stay in the first-level cache.
@@ -28,14 +29,7 @@ impl<M: Motion> Pool<M> {
 
     /// Begins a request for several outputs in one pass, or for another time than now.
     pub fn sample(&self) -> Sample<'_, M> {
-        Sample {
-            pool: self,
-            offset: 0.0,
-            values: None,
-            directions: None,
-            progress: None,
-            tags: None,
-        }
+        Sample { pool: self, offset: 0.0, request: Request::default() }
     }
 
     /// Lends every row to `visit`, a batch at a time and in row order, on this thread.
@@ -81,10 +75,7 @@ impl<M: Motion> Pool<M> {
 pub struct Sample<'a, M: Motion> {
     pool: &'a Pool<M>,
     offset: f64,
-    values: Option<Buffer<'a, M::Value>>,
-    directions: Option<Buffer<'a, M::Value>>,
-    progress: Option<Buffer<'a, f32>>,
-    tags: Option<Buffer<'a, u64>>,
+    request: Request<'a>,
 }
 
 impl<'a, M: Motion> Sample<'a, M> {
@@ -99,7 +90,7 @@ impl<'a, M: Motion> Sample<'a, M> {
 
     /// Asks for each entity's value.
     pub fn values(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
-        Self { values: Some(buffer.into()), ..self }
+        self.with(Output::Values, buffer.into())
     }
 
     /// Asks for each entity's direction of travel: a unit vector along its shape, turned round on
@@ -108,18 +99,31 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// An ease that backs up or bounces does not turn it round. Where a curve comes to a halt it
     /// is the limit of the direction, and for a shape that is a single point it lies along X.
     pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
-        Self { directions: Some(buffer.into()), ..self }
+        self.with(Output::Directions, buffer.into())
     }
 
     /// Asks for each entity's [fraction of its lap](crate::Progress::fraction), or -1 if it has
     /// not started, so that a shader can hide it.
     pub fn progress(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
-        Self { progress: Some(buffer.into()), ..self }
+        self.with(Output::Progress, buffer.into())
     }
 
     /// Asks for each entity's tag.
     pub fn tags(self, buffer: impl Into<Buffer<'a, u64>>) -> Self {
-        Self { tags: Some(buffer.into()), ..self }
+        self.with(Output::Tags, buffer.into())
+    }
+
+    /// Gives the memory that each [`Buffer::field`] is part of, with `stride` bytes from one row to
+    /// the next. This is how one pass fills several fields of a GPU instance.
+    pub fn instances<E: bytemuck::Pod>(mut self, memory: &'a mut [E], stride: usize) -> Self {
+        self.request.set_instances(memory, stride);
+        self
+    }
+
+    #[inline]
+    pub(crate) fn with<T>(mut self, output: Output, buffer: Buffer<'a, T>) -> Self {
+        self.request.add(output, buffer);
+        self
     }
 
     /// Writes what was asked for, in row order, and returns the number of rows.
@@ -131,12 +135,7 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// is beyond ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET). Nothing is written then.
     pub fn write(self) -> Result<usize, Error> {
         let (pool, rows) = (self.pool, self.pool.len());
-        let outputs = Outputs {
-            values: self.values.map(|buffer| buffer.sink(rows)).transpose()?,
-            directions: self.directions.map(|buffer| buffer.sink(rows)).transpose()?,
-            progress: self.progress.map(|buffer| buffer.sink(rows)).transpose()?,
-            tags: self.tags.map(|buffer| buffer.sink(rows)).transpose()?,
-        };
+        let outputs = self.request.outputs(rows)?;
         pool.pass(pool.clock.peek(self.offset)?).write(outputs);
         Ok(rows)
     }
@@ -217,8 +216,7 @@ impl<V: Value> Batch<'_, V> {
     pub fn directions(&self) -> &[V] {
         let directions = self.directions.get_or_init(|| {
             let mut directions = [V::zeroed(); BATCH_ROWS];
-            let mut outputs =
-                Outputs { directions: Some(Sink::packed(&mut directions)), ..Outputs::default() };
+            let mut outputs = Outputs::default().with(Output::Directions, &mut directions);
             self.pass.write_rows(self.group, self.rows.clone(), &mut Scratch::new(), &mut outputs);
             directions
         });
@@ -240,11 +238,9 @@ impl Pass<'_> {
         let mut scratch = Scratch::new();
         let (mut values, mut progress) = ([V::zeroed(); BATCH_ROWS], [0.0_f32; BATCH_ROWS]);
         for (group, rows) in self.chunks(BATCH_ROWS) {
-            let mut outputs = Outputs {
-                values: Some(Sink::packed(&mut values)),
-                progress: Some(Sink::packed(&mut progress)),
-                ..Outputs::default()
-            };
+            let mut outputs = Outputs::default()
+                .with(Output::Values, &mut values)
+                .with(Output::Progress, &mut progress);
             self.write_rows(group, rows.clone(), &mut scratch, &mut outputs);
             let (values, progress) = (&values[..rows.len()], &progress[..rows.len()]);
             visit(&Batch {

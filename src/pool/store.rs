@@ -58,7 +58,7 @@ impl Store {
 
     #[inline]
     pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
-        Source { rows: &group.rows, tables: &self.tables }
+        Source { rows: &group.rows, tags: group.tags(), tables: &self.tables }
     }
 
     #[inline]
@@ -77,10 +77,15 @@ impl Store {
     }
 
     pub fn reserve(&mut self, additional: usize, like: &Entry<'_>) -> Result<(), Error> {
-        self.slots.reserve(additional)?;
+        self.slots.check_room(additional)?;
         let index = self.group_for(like.key());
         let group = &mut self.groups[index];
-        group.reserve(group.len() + additional).inspect_err(|_| group.shrink())
+        group.reserve(group.len() + additional).inspect_err(|_| group.shrink())?;
+        if let Some(table) = &like.ease.table {
+            self.tables.eases.reserve_for(table);
+        }
+        // For all groups, so that reservations for several kinds add up.
+        self.slots.reserve(self.groups.iter().map(Group::capacity).sum())
     }
 
     pub fn shrink(&mut self) {

@@ -42,6 +42,8 @@ pub struct Playhead {
     speed: f64,
     forward: bool,
     paused: bool,
+    /// Nothing that it reports happened before it was last steered.
+    since_steered: f64,
     /// An endless loop that was set going backwards has no first lap.
     beginless: bool,
     reported_lap: Option<i64>,
@@ -66,6 +68,7 @@ impl Playhead {
             speed: 1.0,
             forward: true,
             paused: false,
+            since_steered: f64::INFINITY,
             beginless: false,
             reported_lap: schedule.report_laps.then_some(0),
             report_start: schedule.report_start,
@@ -111,13 +114,15 @@ impl Playhead {
         }
         let (time_before, phase_before) = (self.time, self.phase());
         self.time += dt * self.speed;
+        self.since_steered += dt;
+        let longest = self.since_steered;
         let (time, phase, speed) = (self.time, self.phase(), self.speed);
         let mut moments = Vec::new();
         let mut report = |kind, at: f64, phase| {
             moments.push(Moment {
                 kind,
                 phase,
-                left_over: ((time - at) / speed).max(0.0) / SECOND,
+                left_over: ((time - at) / speed).clamp(0.0, longest) / SECOND,
             });
         };
         let start = Phase { lap: 0, fraction: 0.0 };
@@ -160,9 +165,9 @@ impl Playhead {
             (Some(_), false) => start,
             (None, false) => Phase { fraction: 0.0, ..here },
         };
-        let started = self
-            .report_start
-            .then_some((EventKind::Started, if self.forward { start } else { here }));
+        let starts = self.report_start && (self.forward || here.fraction >= 0.0);
+        let started =
+            starts.then_some((EventKind::Started, if self.forward { start } else { here }));
         let moments = started.into_iter().chain([(EventKind::Finished, end)]);
         moments.map(|(kind, phase)| Moment { kind, phase, left_over: 0.0 }).collect()
     }
@@ -207,13 +212,15 @@ impl Playhead {
     }
 
     fn jump(&mut self, time: f64) {
-        self.time = time.min(self.end());
+        self.time = time;
+        self.beginless &= !self.forward;
         self.settle();
         self.reported_lap = self.reported_lap.map(|_| self.phase().lap);
     }
 
     /// The rules that hold after any change.
     fn settle(&mut self) {
+        (self.time, self.since_steered) = (self.time.min(self.end()), 0.0);
         if self.speed == 1.0 {
             self.time = self.time.round_ties_even();
         }

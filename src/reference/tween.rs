@@ -79,9 +79,11 @@ impl Tween {
     pub fn retarget(&mut self, to: impl IntoValue, duration: impl Seconds) -> Result<(), Error> {
         let (from, to) = (self.value(), [into_value(to)]);
         check_coordinates("a coordinate of the target", coordinates(&to))?;
+        let cut = self.parameter(self.playhead.phase()).clamp(0.0, 1.0);
         self.playhead.restart(ticks("the duration", duration, 0.0)?)?;
         for (axis, p) in self.axes.iter_mut().enumerate() {
             let (last, to) = (p.len() - 1, coordinates(&to).get(axis).map_or(0.0, |&x| x.into()));
+            *p = (0..=last).map(|first| de_casteljau(&p[first..], cut)).collect();
             let shifts = [from[axis] - p[0], to - p[last]];
             for (index, x) in p.iter_mut().enumerate() {
                 *x += de_casteljau(&shifts, index as f64 / last as f64);

@@ -43,6 +43,12 @@ impl<T> Shared<T> {
         number
     }
 
+    /// Makes sure that acquiring and releasing `table` will not allocate.
+    pub fn reserve_for(&mut self, table: &Arc<T>) {
+        let number = self.acquire(table);
+        self.release(number);
+    }
+
     pub fn release(&mut self, number: u32) {
         self.users[number as usize] -= 1;
         if self.users[number as usize] == 0

@@ -117,10 +117,11 @@ impl Slots {
         if additional <= MAX_ENTITIES - self.live { Ok(()) } else { Err(Error::TooManyEntities) }
     }
 
-    pub fn reserve(&mut self, additional: usize) -> Result<(), Error> {
-        self.check_room(additional)?;
-        let more = (self.live + additional).saturating_sub(self.slots.len());
-        self.slots.try_reserve_exact(more).map_err(Error::out_of_memory)
+    /// Makes room for `total` entities in all.
+    pub fn reserve(&mut self, total: usize) -> Result<(), Error> {
+        self.slots
+            .try_reserve_exact(total.saturating_sub(self.slots.len()))
+            .map_err(Error::out_of_memory)
     }
 
     #[inline]

@@ -100,6 +100,8 @@ pub(crate) struct Notes {
     /// The lap that the host last heard of.
     pub reported_lap: f64,
     pub paused: bool,
+    /// Whether it has been steered, so that nothing it reports happened before the anchor.
+    pub steered: bool,
     /// Cleared once the start has been reported.
     pub report_start: bool,
     pub report_laps: bool,
@@ -110,6 +112,7 @@ impl Notes {
         speed: 1.0,
         reported_lap: 0.0,
         paused: false,
+        steered: false,
         report_start: false,
         report_laps: false,
     };
@@ -168,8 +171,9 @@ impl Timeline {
             return false;
         }
         let (forward, elapsed) = (pace.faces_forward(), pace.elapsed(now));
+        let longest = if notes.steered { now - pace.anchor } else { f64::INFINITY };
         let mut report = |crossing, at: f64, phase| {
-            let ticks = (pace.position(now) - at) / pace.rate;
+            let ticks = ((pace.position(now) - at) / pace.rate).min(longest);
             report(Moment {
                 crossing,
                 phase,
@@ -210,7 +214,7 @@ impl Timeline {
         let pace = &self.pace;
         let current = pace.phase(pace.elapsed(now));
         let forward = pace.faces_forward();
-        if self.notes.report_start {
+        if self.notes.report_start && (forward || current.fraction != Phase::WAITING) {
             let phase = if forward { Phase::START } else { current };
             report(Moment { crossing: Crossing::Start, phase, left_over: 0.0 });
         }
@@ -232,7 +236,10 @@ impl Timeline {
 
     /// Jumps without crossing the laps in between.
     pub fn seek(&mut self, now: f64, elapsed: f64) {
-        self.anchor(now, elapsed.min(self.pace.end()));
+        if self.pace.faces_forward() {
+            self.pace.last_lap = self.pace.last_lap.abs();
+        }
+        self.anchor(now, elapsed);
         self.notes.reported_lap = self.pace.phase(self.pace.base).lap;
     }
 
@@ -253,7 +260,8 @@ impl Timeline {
 
     fn anchor(&mut self, now: f64, position: f64) {
         let Self { pace, notes, .. } = self;
-        pace.anchor = now;
+        let position = position.min(pace.end());
+        (pace.anchor, notes.steered) = (now, true);
         // Back at normal speed, a whole tick lets the row return to the cheaper kernel.
         pace.base = if notes.speed == 1.0 { round(position) } else { position };
         pace.rate = if notes.paused { 0.0_f64.copysign(notes.speed) } else { notes.speed };

@@ -130,3 +130,29 @@ fn a_retargeted_curve_keeps_its_bend_and_its_delay() {
     step(&mut pool, 1.5);
     assert_eq!(pool.value(handle), Some(Vec2::new(15.0, 4.0)));
 }
+
+#[test]
+fn retargeting_to_the_same_end_and_time_changes_nothing() {
+    let [a, b, c, d] = [[0.0, 0.0], [300.0, 500.0], [600.0, -200.0], [1000.0, 0.0]];
+    for curve in [Tween::quadratic(a, b, d), Tween::cubic(a, b, c, d)] {
+        let (mut pool, handle) = pool_of(curve.clone());
+        let untouched = pool.spawn(curve).unwrap();
+        for frames_left in (1..60).rev() {
+            step(&mut pool, 1.0 / 60.0);
+            assert!(pool.value(handle).unwrap().abs_diff_eq(pool.value(untouched).unwrap(), 0.01));
+            pool.retarget(handle, d, f64::from(frames_left) / 60.0).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_is_going_forwards_again_can_be_put_back_in_its_delay() {
+    let (mut pool, handle) = pool_of(percent().endless(Repeat::Accumulate));
+    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_speed(handle, 1.0).unwrap();
+    pool.seek(handle, -0.25).unwrap();
+    assert_eq!(
+        (pool.value(handle), pool.progress(handle).unwrap().has_started()),
+        (Some(0.0), false)
+    );
+}

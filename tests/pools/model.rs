@@ -296,10 +296,10 @@ impl<V: Value> World<V> {
             let (model, tag) =
                 (reference::Tween::new(tween).unwrap(), self.pools[0].tag(handle).unwrap());
             assert_eq!(*tween, tween.clone().tag(tag));
-            assert!(!self.handles.contains(&handle));
+
             self.handles.push(handle);
-            self.entities
-                .insert(handle, Entity { model, tag, size: EXTENT.into(), inherited: 0.0 });
+            let entity = Entity { model, tag, size: EXTENT.into(), inherited: 0.0 };
+            assert!(self.entities.insert(handle, entity).is_none());
         }
     }
 
@@ -335,7 +335,17 @@ impl<V: Value> World<V> {
             }
             self.entities.retain(|_, entity| !entity.model.playhead.is_finished());
         }
+        let mut ahead: Vec<(Handle, V)> = Vec::new();
+        let looked = self.pools[0].for_each_batch_at(dt, |batch| {
+            ahead.extend(batch.handles().iter().copied().zip(batch.values().iter().copied()))
+        });
+        assert!(looked.is_ok() || dt > 100.0);
         let events: Vec<Event<V>> = self.all(|pool| crate::step(pool, dt));
+        assert!(
+            ahead
+                .into_iter()
+                .all(|(handle, value)| self.pools[0].value(handle).is_none_or(|now| now == value))
+        );
         assert_eq!(
             events
                 .iter()
@@ -408,5 +418,22 @@ proptest! {
     #[test]
     fn every_backend_does_what_the_reference_does(dims in 1..=4, ops in prop::collection::vec(op(), 1..70)) {
         [run::<f32>, run::<Vec2>, run::<Vec3>, run::<Vec4>][dims as usize - 1](ops);
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 2, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_pool_that_is_split_into_chunks_does_so_too(seed: u64, ops in prop::collection::vec(op(), 8)) {
+        rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| {
+            let mut world = World::<Vec2>::new();
+            world.spawn(seed, 200_000, 3);
+            world.step(0.02);
+            assert!(world.entities.len() > 131_072);
+            world.check();
+            ops.into_iter().for_each(|op| world.apply(op));
+            world.check();
+        });
     }
 }

@@ -32,6 +32,9 @@ fn each_librarys_spelling_gives_the_same_ease() {
         &Ease::cubic_bezier(0.42, 0.0, 1.0, 1.0).unwrap(),
         &["ease-in", "easeIn", "ease.in"],
     );
+    assert_spellings(&Ease::cubic_bezier(0.25, 0.1, 0.25, 1.0).unwrap(), &["ease"]);
+    assert_spellings(&Ease::cubic_bezier(0.0, 0.0, 0.58, 1.0).unwrap(), &["ease-out"]);
+    assert_spellings(&Ease::cubic_bezier(0.42, 0.0, 0.58, 1.0).unwrap(), &["ease-in-out"]);
     assert_spellings(
         &Ease::steps(1, Jump::Start).unwrap(),
         &["step-start", "steps(1, start)", "steps(1,jump-start)"],
@@ -46,6 +49,11 @@ fn elastic_has_the_period_of_the_library_that_spells_it_so() {
         &cocos,
         &["elasticOut", "Elastic.Out", "TWEEN.Easing.Elastic.Out", " 'elasticOut'\r\n"],
     );
+    assert_spellings(
+        &cocos,
+        &["Elastic. Out", "TWEEN . Easing.Elastic .Out", "Elastic\u{200b}.Out"],
+    );
+    assert_spellings(&Ease::ELASTIC_OUT, &["elastic out", "tweenswarm::Ease::ELASTIC_OUT"]);
     assert_spellings(
         &Ease::ELASTIC_OUT,
         &["easeOutElastic", "elastic-out", "ELASTIC_OUT", "Elastic.easeOut"],

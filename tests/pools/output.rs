@@ -150,3 +150,24 @@ fn a_pool_large_enough_for_threads_is_right_on_all_of_them() {
         }
     }
 }
+
+#[test]
+fn one_pass_fills_several_fields_of_each_instance() {
+    let pool = swarm(140_000);
+    let (values, directions, progress, tags) = frame(&pool, 0.0);
+    let mut instances = vec![[9.0_f32; 10]; pool.len()];
+    let sample = pool
+        .sample()
+        .instances(&mut instances, 40)
+        .values(Buffer::field(0))
+        .progress(Buffer::field(12));
+    sample.directions(Buffer::field(20)).tags(Buffer::field(32)).write().unwrap();
+    for (row, got) in instances.iter().enumerate() {
+        assert_eq!((Vec3::from_slice(got), got[3], got[4]), (values[row], progress[row], 9.0));
+        assert_eq!(Vec3::from_slice(&got[5..]), directions[row]);
+        assert_eq!(bytemuck::cast::<_, u64>([got[8], got[9]]), tags[row]);
+    }
+    assert_eq!(pool.write_values(Buffer::field(0)), Err(Error::NoInstances));
+    let overhanging = pool.sample().instances(&mut instances, 40).values(Buffer::field(32)).write();
+    assert!(matches!(overhanging, Err(Error::StrideTooSmall { stride: 40, size: 44, .. })));
+}
