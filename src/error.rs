@@ -4,7 +4,7 @@ use std::collections::TryReserveError;
 use std::fmt;
 
 use crate::Backend;
-use crate::limits::{MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES};
+use crate::limits::{MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES, MAX_PATH_PIECES};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,26 @@ pub enum Error {
         /// The tolerance that was asked for.
         tolerance: f64,
     },
+    /// One point of a path, or one of its marks, was refused.
+    #[non_exhaustive]
+    Point {
+        /// Its place among those given, from 0.
+        index: usize,
+        /// Why it was refused.
+        cause: Box<Error>,
+    },
+    /// SVG path data that was not understood.
+    #[non_exhaustive]
+    Svg {
+        /// The character at which it went wrong, counting from 1.
+        position: usize,
+        /// The text from there, cut short. It is empty at the end of the data.
+        found: String,
+        /// What would have been understood in its place.
+        expected: &'static str,
+    },
+    /// A path whose table would have more than [`MAX_PATH_PIECES`].
+    PathTooDetailed,
     /// One item of a batch was refused, and so was the batch.
     #[non_exhaustive]
     Batch {
@@ -131,6 +151,18 @@ impl fmt::Display for Error {
                 "the ease needs more than {MAX_EASE_PIECES} pieces to stay within {}: \
                  make it smoother or allow a larger tolerance",
                 Typed(*tolerance)
+            ),
+            Self::Point { index, cause } => write!(f, "point {index}: {cause}"),
+            Self::Svg { position, found, expected } if found.is_empty() => {
+                write!(f, "the SVG path data ends at character {position}: expected {expected}")
+            }
+            Self::Svg { position, found, expected } => write!(
+                f,
+                "did not understand {found:?} at character {position} of the SVG path data: expected {expected}"
+            ),
+            Self::PathTooDetailed => write!(
+                f,
+                "the path needs more than {MAX_PATH_PIECES} pieces: split it or allow a larger tolerance"
             ),
             Self::Batch { index, cause } => write!(f, "item {index} of the batch: {cause}"),
             Self::BufferTooShort { needed, room } => {

@@ -1,5 +1,7 @@
 //! Finding the piece of a piecewise function that holds a fraction, without a search.
 
+use std::sync::Arc;
+
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Lanes, Line};
 
@@ -30,11 +32,11 @@ struct Bucket {
 const CROWDED: f32 = -1.0;
 
 /// Pieces of any widths that cover `0..=1`, with a uniform index over them.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Knots {
-    pieces: Box<[Piece]>,
+    pieces: Arc<[Piece]>,
     /// `n` is a power of two, so that their edges are exact.
-    buckets: Box<[Bucket]>,
+    buckets: Arc<[Bucket]>,
     buckets_per_unit: f32,
 }
 
@@ -44,7 +46,7 @@ impl Knots {
         let start = |piece: usize| starts.get(piece).copied().unwrap_or(f32::INFINITY);
         let pieces = (0..starts.len()).map(|piece| {
             let width = start(piece + 1).min(1.0) - start(piece);
-            Piece { start: start(piece), scale: if width > 0.0 { 1.0 / width } else { 0.0 } }
+            Piece { start: start(piece), scale: if width.is_normal() { 1.0 / width } else { 0.0 } }
         });
         let count = (starts.len() * BUCKETS_PER_PIECE).next_power_of_two().min(1 << 22);
         let edge = |bucket: usize| (bucket as f32 - 0.5) / count as f32;

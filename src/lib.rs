@@ -33,24 +33,30 @@ mod value;
 mod knots;
 
 mod ease;
+mod geometry;
 
 mod kernel;
 
 mod pool;
 
+mod path;
+
+mod follow;
 mod tween;
 
 pub mod reference;
 
 pub use ease::{Ease, EaseMode, Jump};
 pub use error::Error;
-pub use glam::{self, Vec2, Vec3, Vec4};
+pub use follow::{AtEnd, Follow, Followers};
+pub use glam::{self, Quat, Vec2, Vec3, Vec4};
 pub use lanes::Backend;
+pub use path::{Closest, Path, PathBuilder, PathSample};
 pub use pool::{Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample};
 pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
-pub use tween::{Tween, Tweens};
-pub use value::{IntoValue, Value};
+pub use tween::{Tween, Tweens, Wave};
+pub use value::{IntoValue, Spatial, Value};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

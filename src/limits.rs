@@ -16,7 +16,8 @@ pub const MAX_CLOCK_SECONDS: f64 = 3e9;
 /// Seconds, after time scaling, between a pool's clock and a [sample](crate::Sample::at).
 pub const MAX_SAMPLE_OFFSET: f64 = 600.0;
 
-/// The magnitude of an entity's speed or a pool's time scale.
+/// The magnitude of a tween's speed, a pool's time scale or a follower's scale. A follower's speed
+/// is a distance per second, and has the limit of a coordinate.
 pub const MAX_SPEED: f32 = 1e6;
 
 /// The magnitude of an ease's output, and of its overshoot or control points.
@@ -27,3 +28,25 @@ pub const MAX_EASE_PIECES: usize = 1 << 14;
 
 /// Bytes in the name of an ease.
 pub const MAX_NAME_BYTES: usize = 256;
+
+/// Points in the description of a path, control points included.
+pub const MAX_PATH_POINTS: usize = 400_000;
+
+/// Points in one Bézier curve of a path.
+pub const MAX_BEZIER_POINTS: usize = 512;
+
+/// The finest tolerance of a path with curves, as a share of its length. It is finer than an `f32`
+/// distance can tell.
+pub const MIN_PATH_TOLERANCE: f64 = 1e-8;
+
+/// Cubic pieces in the table of a path.
+pub const MAX_PATH_PIECES: usize = 1 << 21;
+
+/// Bytes of SVG path data.
+pub const MAX_SVG_BYTES: usize = 1 << 24;
+
+/// Marks on one path.
+pub const MAX_MARKS: usize = 1 << 16;
+
+/// Cycles in a [wave](crate::Wave).
+pub const MAX_WAVE_CYCLES: f32 = 1e3;

@@ -19,6 +19,11 @@ mod sealed {
 /// A type that can be tweened: `f32`, [`Vec2`], [`Vec3`] or [`Vec4`].
 pub trait Value: IntoValue<Value = Self> + Debug + PartialEq + Send + Sync {}
 
+/// A value that is a place, so that it can have paths, waves and regions: [`Vec2`] or [`Vec3`].
+pub trait Spatial: Value {}
+impl Spatial for Vec2 {}
+impl Spatial for Vec3 {}
+
 /// A [`Value`], or the plain array with the same coordinates.
 pub trait IntoValue: Pod + sealed::Sealed {
     /// The value that this stands for.
@@ -74,4 +79,13 @@ pub(crate) fn check_coordinates(what: &'static str, numbers: &[f32]) -> Result<(
 #[inline]
 pub(crate) fn coordinates_mut<V: Value>(value: &mut V) -> &mut [f32] {
     bytemuck::cast_slice_mut(std::slice::from_mut(value))
+}
+
+/// In three dimensions, with z = 0 if it has none.
+#[inline]
+pub(crate) fn in_space<V: Spatial>(point: impl IntoValue<Value = V>) -> Vec3 {
+    let point = [into_value(point)];
+    Vec3::from_array(std::array::from_fn(|axis| {
+        coordinates(&point).get(axis).copied().unwrap_or(0.0)
+    }))
 }

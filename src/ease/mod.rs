@@ -232,6 +232,27 @@ impl Ease {
     pub fn sample(&self, t: f32) -> f32 {
         formula::sample(self, if t.is_nan() { 0.0 } else { t.min(1.0) })
     }
+
+    /// The fraction of the lap at which the ease first gets to `way`, looking every 1/64 of the
+    /// lap, or `None` if it never does. A greater `way` never gives an earlier time.
+    pub(crate) fn first_reaches(&self, way: f64) -> Option<f64> {
+        if self.kind == EaseKind::Linear {
+            return Some(way);
+        }
+        let reached = |t: f64| f64::from(self.sample(t as f32)) >= way;
+        let mut high = (0..=64).map(|probe| f64::from(probe) / 64.0).find(|&t| reached(t))?;
+        let mut width = if high > 0.0 { 1.0 / 128.0 } else { 0.0 };
+        while width > high * f64::from(f32::EPSILON) / 2.0 && width > 1e-12 {
+            high -= if reached(high - width) { width } else { 0.0 };
+            width /= 2.0;
+        }
+        Some(high)
+    }
+
+    /// As [`Ease::first_reaches`], with the end of the lap for a `way` that is never reached.
+    pub(crate) fn time_of(&self, way: f64) -> f64 {
+        self.first_reaches(way).unwrap_or(1.0)
+    }
 }
 
 impl Default for Ease {

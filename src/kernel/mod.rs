@@ -8,19 +8,30 @@
 //! result in the first-level cache, so the code grows with the sum of the stages' variants and
 //! not with their product.
 
+mod bezier;
+mod key;
 mod output;
+mod path;
 mod phase;
+mod pose;
+mod query;
 mod rows;
-mod shape;
+pub(crate) mod swarm;
+mod tile;
 
 use std::ops::Range;
 
+pub(crate) use bezier::{bezier_columns, end_point, move_ends};
+pub(crate) use key::{Extra, ExtraColumns, Extras, Key, Shape, Timing};
 pub(crate) use output::{Output, Outputs, Sink, Target};
-pub(crate) use rows::{Key, Rows, Shape, Tables, Timing};
-pub(crate) use shape::{bezier_columns, end_point, move_ends};
+pub(crate) use path::sample_distances;
+pub(crate) use query::{Filter, Region, search};
+pub(crate) use rows::{Rows, Tables};
+use tile::{Pose, Span, Tile};
 
-use crate::ease::formula;
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, Scalar};
+use crate::ease::{Ease, formula};
+use crate::geometry::Route;
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Scalar};
 use crate::time::Phase;
 use crate::time::Repeat::{PingPong, PingPongSwapped};
 use crate::value::MAX_DIMS;
@@ -28,34 +39,19 @@ use crate::value::MAX_DIMS;
 /// Blocks in a tile.
 const TILE: usize = 16;
 
-/// What the stages hand each other, for `N` blocks.
-struct Tile<const N: usize> {
-    /// The fraction of the lap; after the ease stage, of the way.
-    fraction: [Line; N],
-    lap: [Line; N],
-    /// 1 on odd laps and 0 on even ones.
-    odd: [Line; N],
-}
-
-impl<const N: usize> Tile<N> {
-    #[inline(always)]
-    fn new() -> Self {
-        let blank = [Line::default(); N];
-        Self { fraction: blank, lap: blank, odd: blank }
-    }
-}
-
-/// Working memory for [`sample`], made once for many calls.
+/// Working memory, made once for many calls.
 pub(crate) struct Scratch {
     tile: Tile<TILE>,
+    /// Cleared on first use, which plain tweens never come to.
+    pose: Option<Pose<TILE>>,
     /// Packed rows on their way to a buffer that cannot take them directly.
     staging: [f32; TILE * BLOCK * MAX_DIMS],
 }
 
 impl Scratch {
-    #[inline]
+    #[inline(always)]
     pub fn new() -> Self {
-        Self { tile: Tile::new(), staging: [0.0; TILE * BLOCK * MAX_DIMS] }
+        Self { tile: Tile::new(), pose: None, staging: [0.0; TILE * BLOCK * MAX_DIMS] }
     }
 }
 
@@ -65,6 +61,29 @@ pub(crate) struct Source<'a> {
     pub rows: &'a Rows,
     pub tags: &'a [u64],
     pub tables: &'a Tables,
+}
+
+impl<'a> Source<'a> {
+    pub fn ease(self, row: usize) -> Ease {
+        let mut parameters = [0.0; 4];
+        parameters.iter_mut().zip(self.rows.ease.row(row)).for_each(|(to, from)| *to = from);
+        let table =
+            self.rows.ease_table(row).and_then(|number| self.tables.eases.get(number)).cloned();
+        Ease { kind: self.rows.key.ease, parameters, table }
+    }
+
+    pub fn route(self, row: usize) -> Option<&'a Route> {
+        Some(self.tables.routes.get(self.rows.route(row)?)?)
+    }
+
+    /// Cuts `rows`, which start at a block, into tiles, and gives the rows in each.
+    #[inline]
+    fn spans(self, rows: Range<usize>) -> impl Iterator<Item = (Span<'a>, usize)> {
+        rows.clone().step_by(TILE * BLOCK).map(move |first| {
+            let count = (rows.end - first).min(TILE * BLOCK);
+            (Span { source: self, first: first / BLOCK, count: count.div_ceil(BLOCK) }, count)
+        })
+    }
 }
 
 /// Writes `range`, which starts at a block, as it is at the clock time `now`.
@@ -89,58 +108,59 @@ struct Sampling<'a, 'b> {
 
 impl Job for Sampling<'_, '_> {
     fn run<L: Lanes>(self, l: L) {
-        let Self { source, range, now, scratch: Scratch { tile, staging }, outputs } = self;
-        for first in range.clone().step_by(TILE * BLOCK) {
-            let count = (range.end - first).min(TILE * BLOCK);
-            let blocks = first / BLOCK..(first + count).div_ceil(BLOCK);
-            outputs.copy(Output::Tags, count, bytemuck::cast_slice(&source.tags[first..]));
-            phase::at_time(l, source.rows, blocks.clone(), now, tile);
-            outputs.fill(Output::Progress, count, staging, |out| {
-                for (rows, line) in out.chunks_mut(BLOCK).zip(&tile.fraction[..blocks.len()]) {
-                    rows.iter_mut()
-                        .zip(line.0)
-                        .for_each(|(row, fraction)| *row = phase::progress(fraction));
-                }
+        let Self { source, range, now, scratch: Scratch { tile, pose, staging }, outputs } = self;
+        let wants = pose::Wants::of(|output| outputs.wants(output));
+        for (span, rows) in source.spans(range) {
+            outputs.copy(
+                Output::Tags,
+                rows,
+                bytemuck::cast_slice(&source.tags[span.first * BLOCK..]),
+            );
+            phase::at_time(l, span, now, tile);
+            outputs.fill(Output::Progress, rows, staging, |out| {
+                phase::progress(l, span, now, tile, out)
             });
-            if outputs.wants(Output::Values) || outputs.wants(Output::Directions) {
-                ease(l, source, blocks.clone(), tile);
+            if wants.direction || wants.position && !span.key().is_plain() {
+                let pose = pose.get_or_insert_with(Pose::new);
+                pose::find(l, span, wants, tile, pose);
+                pose::write(l, pose, span.dims(), rows, staging, outputs);
+            } else {
+                outputs.fill(Output::Values, rows, staging, |out| {
+                    ease(l, span, tile);
+                    bezier::packed_values(l, span, tile, out);
+                });
             }
-            outputs.fill(Output::Values, count, staging, |out| {
-                shape::values(l, source.rows, blocks.clone(), tile, out)
-            });
-            outputs.fill(Output::Directions, count, staging, |out| {
-                shape::directions(l, source.rows, blocks.clone(), tile, out)
-            });
-            outputs.advance(count);
+            outputs.advance(rows);
         }
     }
 }
 
 /// The ease stage, with the reflections that ping-pong puts before or after it.
-fn ease<L: Lanes, const N: usize>(
-    l: L,
-    source: Source<'_>,
-    blocks: Range<usize>,
-    tile: &mut Tile<N>,
-) {
-    let (Source { rows, tables, .. }, count) = (source, blocks.len());
+fn ease<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
+    let Source { rows, tables, .. } = span.source;
     if rows.key.timing == Timing::Paced(PingPong) {
-        phase::reflect_odd_laps(l, count, tile);
+        phase::reflect_odd_laps(l, span.count, tile);
     }
     let table = |number| tables.eases.get(number).map(|table| &**table);
-    formula::apply(l, rows.key.ease, rows.ease.blocks(blocks), table, &mut tile.fraction[..count]);
+    let fractions = &mut tile.fraction[..span.count];
+    formula::apply(l, rows.key.ease, rows.ease.blocks(span.blocks()), table, fractions);
     if rows.key.timing == Timing::Paced(PingPongSwapped) {
-        phase::reflect_odd_laps(l, count, tile);
+        phase::reflect_odd_laps(l, span.count, tile);
     }
 }
 
 /// What to read from one row.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quantity {
-    Value,
-    Direction,
+    Output(Output),
     /// How far along its shape the ease has taken it.
     Way,
+    /// A Bézier's own parameter there.
+    Parameter,
+}
+
+impl Quantity {
+    pub const VALUE: Self = Self::Output(Output::Values);
 }
 
 /// One row at `phase`, through the same stages and so with the same bits as [`sample`].
@@ -150,16 +170,28 @@ pub(crate) fn sample_row(
     phase: Phase,
     quantity: Quantity,
 ) -> [f32; MAX_DIMS] {
-    let (l, blocks) = (Scalar::of_row(row), row / BLOCK..row / BLOCK + 1);
+    let (l, lane, span) =
+        (Scalar::of_row(row), row % BLOCK, Span { source, first: row / BLOCK, count: 1 });
     let mut tile = Tile::<1>::new();
-    phase::put(&mut tile, 0, row % BLOCK, phase);
-    ease(l, source, blocks.clone(), &mut tile);
-    let mut out = [0.0; BLOCK * MAX_DIMS];
+    phase::put(&mut tile, 0, lane, phase);
     match quantity {
-        Quantity::Way => return [tile.fraction[0].0[row % BLOCK]; MAX_DIMS],
-        Quantity::Value => shape::values(l, source.rows, blocks, &tile, &mut out),
-        Quantity::Direction => shape::directions(l, source.rows, blocks, &tile, &mut out),
+        Quantity::VALUE if span.key().is_plain() => {
+            let mut out = [0.0; BLOCK * MAX_DIMS];
+            ease(l, span, &mut tile);
+            bezier::packed_values(l, span, &tile, &mut out);
+            std::array::from_fn(|axis| out[lane * span.dims() + axis])
+        }
+        Quantity::Output(output) => {
+            let mut pose = Pose::new();
+            pose::find(l, span, pose::Wants::of(|other| other == output), &mut tile, &mut pose);
+            pose::read(&pose, lane, output)
+        }
+        Quantity::Way | Quantity::Parameter => {
+            ease(l, span, &mut tile);
+            let way = tile.fraction[0].0[lane];
+            let evens = quantity == Quantity::Parameter && span.key().has(Extra::Even);
+            [if evens { swarm::even(l, source.rows.extra(row, Extra::Even), way).0 } else { way };
+                MAX_DIMS]
+        }
     }
-    let first = row % BLOCK * usize::from(source.rows.key.dims);
-    std::array::from_fn(|axis| out[first + axis])
 }

@@ -53,6 +53,8 @@ fn scatter(packed: &[u8], size: usize, bytes: &mut [u8], stride: usize) {
 pub(crate) enum Output {
     Values,
     Directions,
+    Angles,
+    Rotations,
     Progress,
     Tags,
 }

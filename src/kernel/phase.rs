@@ -1,38 +1,35 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
 
-use std::ops::Range;
-
+use super::Timing;
 use super::rows::{PACE_COLUMNS, pace_from, wrapped};
-use super::{Rows, Tile, Timing};
+use super::tile::{Span, Tile, each_part};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, Lanes, Line, array};
-use crate::time::Repeat::{PingPong, PingPongSwapped};
-use crate::time::{Phase, round};
+use crate::time::{Pace, Phase, round};
 
-/// Fills the tile with each row's phase. The fraction is negative for a row in its delay.
-/// Brief rows have no laps, and leave those lines as they were.
+/// Fills the tile with each row's phase. The fraction is negative for a row that is waiting at the
+/// very start. Brief rows have no laps, and leave those lines as they were.
 pub(super) fn at_time<L: Lanes, const N: usize>(
     l: L,
-    rows: &Rows,
-    blocks: Range<usize>,
+    span: Span<'_>,
     now: f64,
     tile: &mut Tile<N>,
 ) {
-    match rows.key.timing {
-        Timing::Brief => {
-            let (columns, now) = (rows.brief.blocks(blocks), wrapped(now));
-            l.enter(
-                #[inline(always)]
-                |l| brief(l, columns, now, tile),
-            );
-        }
-        Timing::Paced(_) => {
-            let columns = rows.paced.blocks(blocks);
-            l.enter(
-                #[inline(always)]
-                |l| paced(l, columns, now, tile),
-            );
-        }
+    if span.key().timing == Timing::Brief {
+        let (columns, now) = (span.source.rows.brief.blocks(span.blocks()), wrapped(now));
+        l.enter(
+            #[inline(always)]
+            |l| brief(l, columns, now, tile),
+        );
+    } else {
+        // This is the scalar formula that stepping uses. The compiler puts it in `f64` lanes.
+        each_pace(
+            l,
+            span,
+            N,
+            #[inline(always)]
+            |block, lane, pace| put(tile, block, lane, pace.phase(pace.elapsed(now))),
+        );
     }
 }
 
@@ -48,74 +45,96 @@ fn brief<L: Lanes, const N: usize>(l: L, columns: &[Line<i32>], now: i32, tile: 
     }
 }
 
-/// This is the scalar formula that stepping uses. The compiler puts it in `f64` lanes.
+/// Visits the rows of at most `most` blocks, unless they are brief.
 #[inline(always)]
-fn paced<L: Lanes, const N: usize>(l: L, columns: &[Line<f64>], now: f64, tile: &mut Tile<N>) {
-    for (lines, block) in columns.as_chunks::<PACE_COLUMNS>().0.iter().zip(0..N) {
-        for lane in l.lanes() {
-            let pace = pace_from(array(
-                0.0,
-                #[inline(always)]
-                |column| lines[column].0[lane],
-            ));
-            put(tile, block, lane, pace.phase(pace.elapsed(now)));
-        }
-    }
-}
-
-#[inline(always)]
-pub(super) fn put<const N: usize>(tile: &mut Tile<N>, block: usize, lane: usize, phase: Phase) {
-    // Any more accumulated laps of the largest coordinates would overflow.
-    const MOST_LAPS: f32 = 1e19;
-    tile.fraction[block].0[lane] = phase.fraction;
-    tile.lap[block].0[lane] = (phase.lap as f32).clamp(-MOST_LAPS, MOST_LAPS);
-    let half = phase.lap * 0.5;
-    tile.odd[block].0[lane] = ((half - round(half)) as f32 * 2.0).abs();
-}
-
-/// A fraction as the host sees it.
-#[inline(always)]
-pub(super) fn progress(fraction: f32) -> f32 {
-    if fraction < 0.0 { Phase::WAITING } else { fraction }
-}
-
-pub(super) fn reflect_odd_laps<L: Lanes, const N: usize>(l: L, blocks: usize, tile: &mut Tile<N>) {
+fn each_pace<L: Lanes>(
+    l: L,
+    span: Span<'_>,
+    most: usize,
+    mut visit: impl FnMut(usize, usize, Pace),
+) {
+    let (columns, _) = span.source.rows.paced.blocks(span.blocks()).as_chunks::<PACE_COLUMNS>();
     l.enter(
         #[inline(always)]
-        |l| {
-            for (line, odd) in tile.fraction[..blocks].iter_mut().zip(&tile.odd) {
-                for part in 0..L::PARTS {
-                    let odd = l.load(odd, part);
-                    l.store(odd + l.load(line, part) * one_minus(l, odd + odd), line, part);
+        move |l| {
+            for (lines, block) in columns.iter().zip(0..most) {
+                for lane in l.lanes() {
+                    visit(
+                        block,
+                        lane,
+                        pace_from(array(
+                            0.0,
+                            #[inline(always)]
+                            |column| lines[column].0[lane],
+                        )),
+                    );
                 }
             }
         },
     );
 }
 
-/// 1 for each row that is heading towards its shape's end, and -1 for each heading back.
 #[inline(always)]
-pub(super) fn heading<L: Lanes, const N: usize>(
+pub(super) fn put<const N: usize>(tile: &mut Tile<N>, block: usize, lane: usize, phase: Phase) {
+    // Too little to change any fraction but 0.
+    tile.fraction[block].0[lane] = phase.fraction - if phase.waiting { 1e-30 } else { 0.0 };
+    tile.lap[block].0[lane] = phase.short_lap();
+    let half = phase.lap * 0.5;
+    tile.odd[block].0[lane] = ((half - round(half)) as f32 * 2.0).abs();
+}
+
+/// Writes the tile's fractions as the host sees them, with -1 for rows in their delay.
+pub(super) fn progress<L: Lanes, const N: usize>(
     l: L,
-    rows: &Rows,
-    first_block: usize,
-    block: usize,
+    span: Span<'_>,
+    now: f64,
     tile: &Tile<N>,
-) -> Line {
-    let mut heading = Line([1.0; BLOCK]);
-    if let Timing::Paced(repeat) = rows.key.timing {
-        let lines = rows.paced.blocks(first_block + block..first_block + block + 1);
-        for lane in l.lanes() {
-            let forward = pace_from(array(
-                0.0,
-                #[inline(always)]
-                |column| lines[column].0[lane],
-            ))
-            .faces_forward();
-            let returning =
-                matches!(repeat, PingPong | PingPongSwapped) && tile.odd[block].0[lane] > 0.5;
-            heading.0[lane] = if forward == returning { -1.0 } else { 1.0 };
-        }
-    }
-    heading
+    out: &mut [f32],
+) {
+    let (out, _) = out.as_chunks_mut::<BLOCK>();
+    let mut lines = tile.fraction;
+    each_pace(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, pace| {
+            lines[block].0[lane] =
+                if pace.elapsed(now) < pace.start { -1.0 } else { tile.fraction[block].0[lane] };
+        },
+    );
+    each_part!(l, span.count, |block, part| {
+        let fraction = l.load(&lines[block], part);
+        let progress = l.select(l.lt(fraction, l.splat(0.0)), l.splat(-1.0), fraction);
+        l.write(progress, &mut out[block][l.first_lane(part)..][..L::WIDTH]);
+    });
+}
+
+pub(super) fn reflect_odd_laps<L: Lanes, const N: usize>(l: L, blocks: usize, tile: &mut Tile<N>) {
+    each_part!(l, blocks.min(N), |block, part| {
+        let (odd, line) = (l.load(&tile.odd[block], part), &mut tile.fraction[block]);
+        l.store(odd + l.load(line, part) * one_minus(l, odd + odd), line, part);
+    });
+}
+
+/// 1 for each row that is heading towards its shape's end, and -1 for each heading back.
+#[inline]
+pub(super) fn headings<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+) -> [Line; N] {
+    let mut headings = [Line([1.0; BLOCK]); N];
+    let turn = if span.key().timing.turns_back() { 2.0 } else { 0.0 };
+    each_pace(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, pace| {
+            headings[block].0[lane] =
+                1.0_f64.copysign(pace.rate) as f32 * (1.0 - turn * tile.odd[block].0[lane]);
+        },
+    );
+    headings
 }

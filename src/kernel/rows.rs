@@ -1,78 +1,17 @@
-//! The hot columns: all that sampling reads, and how rows are sorted by the loops they need.
+//! The hot columns: all that sampling reads.
 
+use super::{Extra, Key, Shape, Timing};
 use crate::Error;
 use crate::ease::{EaseKind, EaseTable};
+use crate::geometry::Route;
 use crate::storage::{Columns, Shared};
-use crate::time::{Pace, Repeat, Timeline};
-
-/// How a row's phase is found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Timing {
-    /// One lap at normal speed, near enough to the present for wrapping 32-bit ticks.
-    Brief,
-    /// Anything else, from a whole [`Pace`].
-    Paced(Repeat),
-}
-
-impl Timing {
-    /// The most ticks in a brief row's lap, and between its start and the clock: 12 minutes.
-    /// A brief row is gone by the end of its lap, so even with a sample's offset added, its
-    /// distance from the clock never wraps.
-    const BRIEF_TICKS: f64 = (1 << 29) as f64;
-
-    /// `timeline` must be anchored at the present.
-    #[inline]
-    pub fn of(timeline: &Timeline) -> Self {
-        let Timeline { pace, notes, repeat } = timeline;
-        let brief = pace.last_lap == 0.0
-            && notes.speed == 1.0
-            && !(notes.paused || notes.steered && notes.report_start && pace.base > 0.0)
-            && (1.0..=Self::BRIEF_TICKS).contains(&pace.duration)
-            && pace.base.abs() <= Self::BRIEF_TICKS;
-        if brief { Self::Brief } else { Self::Paced(*repeat) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
-    Line,
-    Quadratic,
-    Cubic,
-}
-
-impl Shape {
-    #[inline]
-    pub fn points(self) -> usize {
-        self as usize + 2
-    }
-}
-
-/// Rows with the same key run the same loops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Key {
-    pub timing: Timing,
-    pub ease: EaseKind,
-    pub shape: Shape,
-    /// Coordinates in a value. The same throughout a pool.
-    pub dims: u8,
-}
-
-impl Key {
-    /// Differs between any two keys of one pool, and orders its groups.
-    #[inline]
-    pub fn code(self) -> u32 {
-        let timing = match self.timing {
-            Timing::Brief => 0,
-            Timing::Paced(repeat) => 1 + repeat as u8,
-        };
-        u32::from_be_bytes([0, self.shape as u8, self.ease.code(), timing])
-    }
-}
+use crate::time::{Gait, Pace};
 
 /// What rows refer to by number.
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
     pub eases: Shared<EaseTable>,
+    pub routes: Shared<Route>,
 }
 
 /// One stream per stage. A stage that needs nothing for this key has no columns.
@@ -86,14 +25,16 @@ pub(crate) struct Rows {
     pub ease: Columns<f32>,
     /// The coordinates of each of the shape's vectors in turn.
     pub shape: Columns<f32>,
+    /// The columns of each of the key's extras in turn.
+    pub extra: Columns<f32>,
 }
 
-pub(super) const PACE_COLUMNS: usize = 6;
+pub(super) const PACE_COLUMNS: usize = 7;
 
 #[inline(always)]
 pub(super) fn pace_from(columns: [f64; PACE_COLUMNS]) -> Pace {
-    let [anchor, base, rate, duration, period, last_lap] = columns;
-    Pace { anchor, base, rate, duration, period, last_lap }
+    let [anchor, base, rate, duration, period, last_lap, start] = columns;
+    Pace { anchor, base, rate, duration, period, last_lap, start }
 }
 
 #[inline(always)]
@@ -109,7 +50,12 @@ impl Rows {
             brief: Columns::new(if brief { 2 } else { 0 }),
             paced: Columns::new(if brief { 0 } else { PACE_COLUMNS }),
             ease: Columns::new(key.ease.columns()),
-            shape: Columns::new(key.shape.points() * usize::from(key.dims)),
+            shape: Columns::new(if key.shape == Shape::Path {
+                1
+            } else {
+                key.shape.points() * usize::from(key.dims)
+            }),
+            extra: Columns::new(Extra::ALL.iter().map(|&extra| key.section(extra).len()).sum()),
         }
     }
 
@@ -117,7 +63,8 @@ impl Rows {
         self.brief.grow(blocks)?;
         self.paced.grow(blocks)?;
         self.ease.grow(blocks)?;
-        self.shape.grow(blocks)
+        self.shape.grow(blocks)?;
+        self.extra.grow(blocks)
     }
 
     pub fn shrink(&mut self, blocks: usize) {
@@ -125,6 +72,7 @@ impl Rows {
         self.paced.shrink(blocks);
         self.ease.shrink(blocks);
         self.shape.shrink(blocks);
+        self.extra.shrink(blocks);
     }
 
     #[inline]
@@ -133,15 +81,16 @@ impl Rows {
         self.paced.copy_row(from, to);
         self.ease.copy_row(from, to);
         self.shape.copy_row(from, to);
+        self.extra.copy_row(from, to);
     }
 
     #[inline]
     pub fn set_pace(&mut self, row: usize, pace: &Pace) {
-        let Pace { anchor, base, rate, duration, period, last_lap } = *pace;
+        let Pace { anchor, base, rate, duration, period, last_lap, start } = *pace;
         match self.key.timing {
             Timing::Brief => self.brief.set(row, [wrapped(anchor - base), wrapped(duration)]),
             Timing::Paced(_) => {
-                self.paced.set(row, [anchor, base, rate, duration, period, last_lap])
+                self.paced.set(row, [anchor, base, rate, duration, period, last_lap, start])
             }
         }
     }
@@ -154,10 +103,42 @@ impl Rows {
                 let [start, duration] = self.brief.get(row, 0);
                 let (base, duration) =
                     (wrapped(recent).wrapping_sub(start).into(), duration.into());
-                Pace { anchor: recent, base, rate: 1.0, duration, period: duration, last_lap: 0.0 }
+                Pace {
+                    anchor: recent,
+                    base,
+                    rate: 1.0,
+                    duration,
+                    period: duration,
+                    last_lap: 0.0,
+                    start: 0.0,
+                }
             }
             Timing::Paced(_) => pace_from(self.paced.get(row, 0)),
         }
+    }
+
+    /// The first `N` columns of an extra that the rows have.
+    #[inline]
+    pub fn extra<const N: usize>(&self, row: usize, extra: Extra) -> [f32; N] {
+        self.extra.get(row, self.key.section(extra).start)
+    }
+
+    pub fn set_extra(&mut self, row: usize, extra: Extra, numbers: &[f32]) {
+        self.extra.set_from(row, self.key.section(extra).start, numbers.iter().copied());
+    }
+
+    pub fn gait(&self, row: usize) -> Gait {
+        if !self.key.has(Extra::Gait) {
+            return Gait::TWEEN;
+        }
+        let [length, nominal] = self.extra(row, Extra::Gait);
+        Gait { length, nominal }
+    }
+
+    /// The number of the row's route, if it is a follower.
+    #[inline]
+    pub fn route(&self, row: usize) -> Option<u32> {
+        (self.key.shape == Shape::Path).then(|| self.shape.get::<1>(row, 0)[0].to_bits())
     }
 
     /// The number of the row's ease table, if it has one.

@@ -91,3 +91,33 @@ pub(crate) fn log2<L: Lanes>(l: L, x: L::F, rest: L::F) -> L::F {
     let s = excess / (excess + 2.0);
     whole + s * polynomial(l, s * s, P)
 }
+
+/// `sin(2π turns)` for `|turns| < 2^22`: within 2e-7, and exactly 0 at whole and half turns.
+#[inline(always)]
+pub(crate) fn sin_turns<L: Lanes>(l: L, turns: L::F) -> L::F {
+    let rest = turns - round::<L>(turns);
+    let size = one_minus(l, versine(l, l.abs(rest) * 4.0 - 1.0));
+    l.select(l.lt(rest, l.splat(0.0)), l.splat(0.0) - size, size)
+}
+
+/// The angle of `(x, y)` in `-π..=π`, and 0 for the origin. The arctangent of the smaller
+/// coordinate over the larger is `r + r³ P(r²)`, within 6e-8.
+#[inline(always)]
+pub(crate) fn atan2<L: Lanes>(l: L, y: L::F, x: L::F) -> L::F {
+    use std::f32::consts::{FRAC_PI_2, PI};
+    const P: [f32; 7] = [
+        -0.333_316_6,
+        0.199_627_03,
+        -0.139_765_74,
+        0.097_942_11,
+        -0.057_773_225,
+        0.023_039_857,
+        -0.004_355_322_6,
+    ];
+    let (zero, across, up) = (l.splat(0.0), l.abs(x), l.abs(y));
+    let ratio = l.min(across, up) / l.max(l.max(across, up), l.splat(f32::MIN_POSITIVE));
+    let angle = ratio + ratio * (ratio * ratio) * polynomial(l, ratio * ratio, P);
+    let angle = l.select(l.lt(across, up), l.splat(FRAC_PI_2) - angle, angle);
+    let angle = l.select(l.lt(x, zero), l.splat(PI) - angle, angle);
+    l.select(l.lt(y, zero), zero - angle, angle)
+}

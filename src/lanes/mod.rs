@@ -12,6 +12,7 @@ mod portable;
 mod scalar;
 #[cfg(test)]
 mod tests;
+pub(crate) mod vector;
 #[cfg(all(feature = "avx", target_arch = "x86_64"))]
 mod x86;
 
@@ -69,6 +70,8 @@ pub(crate) trait Lanes: Copy {
     fn abs(self, x: Self::F) -> Self::F;
     fn sqrt(self, x: Self::F) -> Self::F;
     fn lt(self, a: Self::F, b: Self::F) -> Self::Mask;
+    /// One bit for each of the `WIDTH` lanes, the first lowest.
+    fn bits(self, mask: Self::Mask) -> u32;
     fn select(self, mask: Self::Mask, yes: Self::F, no: Self::F) -> Self::F;
     /// `2^n` for whole `n` in `-126..=127`, and 0 for -127.
     fn pow2(self, n: Self::F) -> Self::F;
@@ -120,4 +123,14 @@ pub(crate) fn array<T: Copy, const N: usize>(
         *slot = element(index);
     }
     all
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+pub(crate) fn ones(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        position
+    })
 }

@@ -59,6 +59,11 @@ impl Lanes for Wide {
     }
 
     #[inline(always)]
+    fn bits(self, mask: f32x4) -> u32 {
+        mask.to_bitmask()
+    }
+
+    #[inline(always)]
     fn select(self, mask: f32x4, yes: f32x4, no: f32x4) -> f32x4 {
         mask.select(yes, no)
     }

@@ -77,6 +77,11 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
+    fn bits(self, mask: bool) -> u32 {
+        mask.into()
+    }
+
+    #[inline(always)]
     fn select(self, mask: bool, yes: f32, no: f32) -> f32 {
         if mask { yes } else { no }
     }

@@ -47,6 +47,12 @@ impl Job for CheckOperations {
         assert_eq!(converted.0, integers.map(|n| n as f32));
         assert_eq!(differences.0, integers.map(|n| i32::MAX.wrapping_sub(n) as f32));
 
+        let mut negative = 0;
+        each_part(l, |l, part| {
+            negative |= l.bits(l.lt(l.load(&converted, part), l.splat(0.0))) << l.first_lane(part)
+        });
+        assert_eq!(negative, (0..BLOCK).map(|lane| u32::from(integers[lane] < 0) << lane).sum());
+
         check_rows::<L, 1>(l);
         check_rows::<L, 2>(l);
         check_rows::<L, 3>(l);

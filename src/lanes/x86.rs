@@ -91,6 +91,11 @@ where
     }
 
     #[inline(always)]
+    fn bits(self, mask: F::Mask) -> u32 {
+        mask.to_bitmask() as u32
+    }
+
+    #[inline(always)]
     fn select(self, mask: F::Mask, yes: F, no: F) -> F {
         mask.select(yes, no)
     }

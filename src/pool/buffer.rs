@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::Error;
 use crate::kernel::{Output, Outputs, Sink, Target};
@@ -132,6 +132,8 @@ impl<T: Pod> Packs<T> for T {}
 impl Packs<Vec2> for [f32; 2] {}
 impl Packs<Vec3> for [f32; 3] {}
 impl Packs<Vec4> for [f32; 4] {}
+impl Packs<Quat> for [f32; 4] {}
+impl Packs<Quat> for f32 {}
 impl Packs<Vec2> for f32 {}
 impl Packs<Vec3> for f32 {}
 impl Packs<Vec4> for f32 {}

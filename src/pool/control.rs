@@ -2,12 +2,11 @@
 
 use super::{Event, Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::{self, Quantity, Rows};
-use crate::limits::{MAX_SECONDS, MAX_SPEED};
+use crate::kernel::{Output, Quantity};
+use crate::limits::MAX_SECONDS;
 use crate::storage::Place;
 use crate::time::{self, Phase, SECOND, Timeline};
-use crate::value::from_coordinates;
-use crate::{Error, Handle, Repeat, Seconds, Value};
+use crate::{Error, Handle, Seconds, Vec2};
 
 /// Where an entity is in its delay and laps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,11 +19,11 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// How much of the current lap's time has gone, from 0 to 1, before any ease. It is 0 during
-    /// the delay and 1 during a gap.
+    /// How much of the current lap's time has gone, from 0 to 1, before any ease. During the delay
+    /// it is where the entity will start, and during a gap it is 1.
     #[must_use]
     pub fn fraction(&self) -> f32 {
-        self.phase.fraction.max(0.0)
+        self.phase.fraction
     }
 
     /// The current lap, from 0. An endless loop that plays backwards goes on below 0.
@@ -33,8 +32,9 @@ impl Progress {
         self.phase.lap as i64
     }
 
-    /// The entity's own seconds since its first lap began, as [`Pool::seek`] takes them. They are
-    /// negative during the delay.
+    /// The entity's own seconds since its first lap began, as [`Pool::seek`] takes them. For a
+    /// tween they are negative during the delay. For a follower they are the seconds that getting
+    /// there from the start of its path would take at the speed that it was spawned with.
     #[must_use]
     pub fn elapsed(&self) -> f64 {
         self.elapsed
@@ -49,7 +49,7 @@ impl Progress {
     /// Whether the delay is over.
     #[must_use]
     pub fn has_started(&self) -> bool {
-        self.phase.fraction != Phase::WAITING
+        !self.phase.waiting
     }
 
     /// Whether this is one of a ping-pong's laps back.
@@ -70,13 +70,27 @@ impl<M: Motion> Pool<M> {
     /// value at the start.
     #[must_use]
     pub fn value(&self, handle: Handle) -> Option<M::Value> {
-        self.read(handle, Quantity::Value)
+        self.read(handle, Quantity::VALUE)
+    }
+
+    /// The entity's value in `seconds` on the pool's clock, if it is left alone: for leading a
+    /// target. If it will have finished by then, that is its final value.
+    ///
+    /// # Errors
+    /// If `seconds` is not from 0 to [`MAX_SECONDS`].
+    pub fn predict(
+        &self,
+        handle: Handle,
+        seconds: impl Seconds,
+    ) -> Result<Option<M::Value>, Error> {
+        let ahead = time::ticks("the time to look ahead", seconds.to_seconds(), 0.0)?;
+        Ok(self.read_at(handle, Quantity::VALUE, self.now() + ahead))
     }
 
     /// The entity's direction of travel now. See [`Sample::directions`](crate::Sample::directions).
     #[must_use]
     pub fn direction(&self, handle: Handle) -> Option<M::Value> {
-        self.read(handle, Quantity::Direction)
+        self.read(handle, Quantity::Output(Output::Directions))
     }
 
     /// The entity's tag.
@@ -89,15 +103,15 @@ impl<M: Motion> Pool<M> {
     /// Where the entity is in its delay and laps.
     #[must_use]
     pub fn progress(&self, handle: Handle) -> Option<Progress> {
-        let (_, Timeline { pace, repeat, notes }) = self.timeline(handle)?;
-        let elapsed = pace.elapsed(self.clock.now());
+        let (source, row, Timeline { pace, repeat, notes }) = self.row(handle)?;
+        let (elapsed, second) =
+            (pace.elapsed(self.now()), SECOND * source.rows.gait(row).ticks_per_own_tick(&pace));
         let phase = pace.phase(elapsed);
         Some(Progress {
-            elapsed: elapsed / SECOND,
-            total: pace.end() / SECOND,
+            elapsed: elapsed / second,
+            total: pace.end() / second,
             phase,
-            returning: matches!(repeat, Repeat::PingPong | Repeat::PingPongSwapped)
-                && phase.lap as i64 % 2 != 0,
+            returning: repeat.returns_on(phase.lap),
             paused: notes.paused,
         })
     }
@@ -122,25 +136,34 @@ impl<M: Motion> Pool<M> {
     /// If `elapsed` is beyond ±[`MAX_SECONDS`].
     pub fn seek(&mut self, handle: Handle, elapsed: impl Seconds) -> Result<bool, Error> {
         let elapsed = time::ticks("the time to seek to", elapsed.to_seconds(), -MAX_SECONDS)?;
-        Ok(self.steer(handle, |timeline, now| timeline.seek(now, elapsed)))
+        self.edit(handle, |timeline, now, rows, row| {
+            timeline.seek(now, elapsed * rows.gait(row).ticks_per_own_tick(&timeline.pace));
+            Ok(())
+        })
     }
 
-    /// How fast the entity plays when it is not paused. A tween starts at 1.
+    /// How fast the entity plays when it is not paused. A tween's speed is a factor, and starts
+    /// at 1. A follower's is its distance per second.
     #[must_use]
     pub fn speed(&self, handle: Handle) -> Option<f32> {
-        self.timeline(handle).map(|(_, timeline)| timeline.notes.speed as f32 + 0.0)
+        let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
+        Some(source.rows.gait(row).speed(notes.speed, &pace) + 0.0)
     }
 
-    /// Changes how fast the entity plays, delay included, with no jump. 0 freezes it.
+    /// Changes the entity's [speed](Pool::speed) with no jump. What is left of its delay speeds up
+    /// or slows down with it, and 0 freezes it.
     ///
     /// A negative speed plays it backwards, and it finishes on reaching its start: at once if it
     /// is still in its delay. An endless loop that has started goes on backwards for ever.
     ///
     /// # Errors
-    /// If `speed` is beyond ±[`MAX_SPEED`].
+    /// If `speed` is past the [limit](crate::limits::MAX_SPEED).
     pub fn set_speed(&mut self, handle: Handle, speed: f32) -> Result<bool, Error> {
-        let speed = in_range("the speed", speed, -MAX_SPEED, MAX_SPEED)?;
-        Ok(self.steer(handle, |timeline, now| timeline.set_speed(now, speed.into())))
+        let speed = in_range("the speed", speed, -M::MAX_SPEED, M::MAX_SPEED)?;
+        self.edit(handle, |timeline, now, rows, row| {
+            timeline.set_speed(now, rows.gait(row).rate(speed, &timeline.pace));
+            Ok(())
+        })
     }
 
     /// Finishes the entity now, even if it is paused, and returns its final value. The next step
@@ -149,54 +172,20 @@ impl<M: Motion> Pool<M> {
     /// It ends where playing on would have ended, or, if it is endless, where its current lap
     /// would have.
     pub fn finish(&mut self, handle: Handle) -> Option<M::Value> {
-        let (place, timeline) = self.timeline(handle)?;
+        let place = self.store.slots.get(handle)?;
         let group = &self.store.groups[place.group];
-        timeline.finish(self.clock.now(), |moment| {
+        group.timeline(place.row, self.now()).finish(self.clock.now(), |moment| {
             self.queued.push(Event::new(group, self.store.source(group), place.row, moment));
         });
         self.store.remove(place);
         self.queued.last().map(Event::value)
     }
+}
 
-    pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
-        let Place { group, row } = self.store.slots.get(handle)?;
-        let (source, now) = (self.store.source(&self.store.groups[group]), self.clock.now());
-        let pace = source.rows.pace(row, now);
-        Some(from_coordinates(&kernel::sample_row(
-            source,
-            row,
-            pace.phase(pace.elapsed(now)),
-            quantity,
-        )))
-    }
-
-    fn timeline(&self, handle: Handle) -> Option<(Place, Timeline)> {
-        let place = self.store.slots.get(handle)?;
-        Some((place, self.store.groups[place.group].timeline(place.row, self.clock.now())))
-    }
-
-    fn steer(&mut self, handle: Handle, change: impl FnOnce(&mut Timeline, f64)) -> bool {
-        self.edit(handle, |timeline, now, _, _| {
-            change(timeline, now);
-            Ok(())
-        }) == Ok(true)
-    }
-
-    /// Lets `change` rewrite an entity's shape and re-anchor its timeline at the clock time that
-    /// it is given. If it fails, it must have left the row alone.
-    pub(crate) fn edit(
-        &mut self,
-        handle: Handle,
-        change: impl FnOnce(&mut Timeline, f64, &mut Rows, usize) -> Result<(), Error>,
-    ) -> Result<bool, Error> {
-        let Some((place, mut timeline)) = self.timeline(handle) else { return Ok(false) };
-        change(
-            &mut timeline,
-            self.clock.now(),
-            &mut self.store.groups[place.group].rows,
-            place.row,
-        )?;
-        self.store.set_timeline(place, &timeline);
-        Ok(true)
+impl<M: Motion<Value = Vec2>> Pool<M> {
+    /// The entity's direction of travel now, as an angle. See [`Sample::angles`](crate::Sample::angles).
+    #[must_use]
+    pub fn angle(&self, handle: Handle) -> Option<f32> {
+        self.read(handle, Quantity::Output(Output::Angles))
     }
 }

@@ -12,11 +12,20 @@ use crate::{Handle, Value};
 pub enum EventKind {
     /// Its delay ended. Sent once, and only on request.
     Started,
+    /// A follower passed a [mark](crate::Path::with_marks), in either direction. Sent on request.
+    Passed {
+        /// The mark's index.
+        mark: u32,
+        /// How often it did so going this way: more than once if the step held several laps.
+        times: u64,
+    },
     /// It went into another lap. Sent on request, and once a step however many laps went by.
     Looped {
         /// How many laps it went into.
         laps: u64,
     },
+    /// A follower that [holds](crate::AtEnd::Hold) reached its end, or its start when going backwards.
+    Arrived,
     /// It reached its end, or its start when playing backwards, and has left the pool.
     Finished,
 }
@@ -29,6 +38,7 @@ pub struct Event<V> {
     tag: u64,
     left_over: f64,
     value: V,
+    heading_back: bool,
 }
 
 impl<V: Value> Event<V> {
@@ -37,16 +47,22 @@ impl<V: Value> Event<V> {
         let kind = match moment.crossing {
             Crossing::Start => EventKind::Started,
             Crossing::Laps(laps) => EventKind::Looped { laps },
+            Crossing::Mark { mark, times } => EventKind::Passed {
+                mark: source.route(row).map_or(0, |route| route.marks[mark].index),
+                times,
+            },
+            Crossing::Arrival => EventKind::Arrived,
             Crossing::End => EventKind::Finished,
         };
         let value = kernel::end_point(source.rows, row, moment.phase).unwrap_or_else(|| {
-            from_coordinates(&kernel::sample_row(source, row, moment.phase, Quantity::Value))
+            from_coordinates(&kernel::sample_row(source, row, moment.phase, Quantity::VALUE))
         });
         Self {
             kind,
             handle: group.handles()[row],
             tag: group.tags()[row],
             left_over: moment.left_over,
+            heading_back: moment.heading_back,
             value,
         }
     }
@@ -74,6 +90,13 @@ impl<V: Value> Event<V> {
     #[must_use]
     pub fn value(&self) -> V {
         self.value
+    }
+
+    /// Whether the entity was moving towards its start, on a lap back or at a negative speed. This
+    /// tells a follower that was sent home from one that got through.
+    #[must_use]
+    pub fn is_heading_back(&self) -> bool {
+        self.heading_back
     }
 
     /// Seconds on the pool's clock from that moment to the end of the step.

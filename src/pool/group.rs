@@ -81,22 +81,15 @@ impl Group {
         shorten(&mut self.handles, blocks * BLOCK);
     }
 
-    /// Adds a row, for which there must be room.
+    /// Adds a row, for which there must be room. Its other columns are left for the caller to set.
     #[inline]
-    pub fn push(
-        &mut self,
-        (handle, tag): (Handle, u64),
-        timeline: &Timeline,
-        ease: impl IntoIterator<Item = f32>,
-        shape: impl IntoIterator<Item = f32>,
-    ) {
+    pub fn push(&mut self, handle: Handle, tag: u64, timeline: &Timeline) -> usize {
         let row = self.len;
         self.len += 1;
         self.handles[row] = handle;
         self.tags[row] = tag;
-        self.rows.ease.set(row, ease);
-        self.rows.shape.set(row, shape);
         self.set_timeline(row, timeline);
+        row
     }
 
     /// Fills the gap with the last row, and returns that row's handle if it moved.

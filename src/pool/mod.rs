@@ -3,8 +3,10 @@
 mod buffer;
 mod control;
 mod driver;
+mod edit;
 mod event;
 mod group;
+mod query;
 mod sample;
 mod step;
 mod store;
@@ -12,6 +14,7 @@ mod store;
 use std::fmt;
 
 pub use buffer::Buffer;
+pub(crate) use buffer::Request;
 pub use control::Progress;
 pub use event::{Event, EventKind};
 pub use sample::{Batch, Sample};
@@ -22,7 +25,8 @@ use crate::lanes::Engine;
 use crate::time::Clock;
 use crate::{Backend, Error, Handle, Value};
 
-/// A description of an entity that a [`Pool`] can spawn: a [`Tween`](crate::Tween).
+/// A description of an entity that a [`Pool`] can spawn: a [`Tween`](crate::Tween) or a
+/// [`Follow`](crate::Follow).
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait Motion: Describe {
     /// What the entity moves.
@@ -30,6 +34,9 @@ pub trait Motion: Describe {
 }
 
 pub(crate) trait Describe {
+    /// The most that [`Pool::set_speed`] accepts.
+    const MAX_SPEED: f32;
+
     /// Checks the description and hands `store` its rows for a spawn at the clock time `now`.
     fn describe<R>(
         &self,
@@ -38,7 +45,8 @@ pub(crate) trait Describe {
     ) -> Result<R, Error>;
 }
 
-/// Entities that move on one clock. Start from [`Tweens`](crate::Tweens).
+/// Entities that move on one clock. Start from [`Tweens`](crate::Tweens) or
+/// [`Followers`](crate::Followers).
 ///
 /// A pool is a plain value that shares no state with any other. Give gameplay, UI and hit-stop
 /// time a pool each.

@@ -9,7 +9,7 @@ use super::driver::Pass;
 use super::group::Group;
 use super::{Buffer, Motion, Pool};
 use crate::kernel::{Output, Outputs, Scratch};
-use crate::{Error, Handle, Seconds, Value};
+use crate::{Error, Handle, Seconds, Value, Vec2};
 
 /// Rows in a [`Batch`]: few enough to stay in the first-level cache.
 const BATCH_ROWS: usize = 256;
@@ -138,6 +138,14 @@ impl<'a, M: Motion> Sample<'a, M> {
         let outputs = self.request.outputs(rows)?;
         pool.pass(pool.clock.peek(self.offset)?).write(outputs);
         Ok(rows)
+    }
+}
+
+impl<'a, M: Motion<Value = Vec2>> Sample<'a, M> {
+    /// Asks for each entity's [direction](Sample::directions) in radians, from -π to π: 0 along +X
+    /// and π/2 along +Y.
+    pub fn angles(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
+        self.with(Output::Angles, buffer.into())
     }
 }
 

@@ -1,8 +1,9 @@
 //! Moving a pool's clock, and handling the rows that fall due.
 
 use super::{Event, Motion, Pool};
+use crate::kernel::Source;
 use crate::storage::Place;
-use crate::time::SECOND;
+use crate::time::{Marks, SECOND};
 use crate::{Error, Seconds};
 
 impl<M: Motion> Pool<M> {
@@ -16,7 +17,7 @@ impl<M: Motion> Pool<M> {
     ///
     /// First come the events of [`Pool::finish`] calls, in the order of the calls. The rest are in
     /// the row order that the pool had before the step, and an entity's own are in the order
-    /// started, looped, finished. For the order in time, sort by falling [`Event::left_over`].
+    /// started, passed, looped, and then arrived or finished. For the order in time, sort by falling [`Event::left_over`].
     ///
     /// # Errors
     /// If `dt` is negative, not finite or past the [limits](crate::limits).
@@ -48,9 +49,14 @@ impl<M: Motion> Pool<M> {
         due.retain(|&row| {
             let (row, group) = (row as usize, &store.groups[index]);
             let mut timeline = group.timeline(row, before);
-            let finished = timeline.catch_up(clock.now(), |moment| {
-                events.push(Event::new(group, store.source(group), row, moment));
-            });
+            let source = store.source(group);
+            let report = |moment| events.push(Event::new(group, source, row, moment));
+            let finished = match timeline.notes.marks {
+                None => timeline.catch_up(clock.now(), None, report),
+                Some(_) => with_marks(source, row, |marks| {
+                    timeline.catch_up(clock.now(), Some(marks), report)
+                }),
+            };
             if !finished {
                 store.groups[index].set_timeline(row, &timeline);
             }
@@ -98,4 +104,19 @@ impl<M: Motion> Pool<M> {
     pub fn is_clock_paused(&self) -> bool {
         self.clock.paused
     }
+}
+
+/// Lends the marks of a follower's route that its ease reaches, by when it first does.
+fn with_marks<R>(source: Source<'_>, row: usize, visit: impl FnOnce(&Marks<'_>) -> R) -> R {
+    let ease = source.ease(row);
+    let (marks, length) =
+        source.route(row).map_or((&[][..], 0.0), |route| (&route.marks, route.length));
+    let way =
+        |distance: f32| if length > 0.0 { f64::from(distance) / f64::from(length) } else { 0.0 };
+    let count = if ease.kind.always_ends_at_one() {
+        marks.len()
+    } else {
+        marks.partition_point(|mark| ease.first_reaches(way(mark.distance)).is_some())
+    };
+    visit(&Marks { count, fraction: &|index| ease.time_of(way(marks[index].distance)) })
 }

@@ -1,8 +1,11 @@
 //! A pool's rows, whatever their type: which group each is in, and how handles find them.
 
+use std::sync::Arc;
+
 use super::group::Group;
 use crate::ease::Ease;
-use crate::kernel::{Key, Shape, Source, Tables, Timing};
+use crate::geometry::Route;
+use crate::kernel::{Extra, ExtraColumns, Extras, Key, Shape, Source, Tables, Timing};
 use crate::storage::{Place, Shared, Slots};
 use crate::time::Timeline;
 use crate::{Error, Handle};
@@ -15,6 +18,9 @@ pub(crate) struct Entry<'a> {
     pub dims: u8,
     /// Begins with the shape's columns.
     pub numbers: &'a [f32],
+    /// In place of those, for a follower.
+    pub route: Option<&'a Arc<Route>>,
+    pub extra: &'a ExtraColumns,
     pub tag: u64,
 }
 
@@ -25,6 +31,7 @@ impl Entry<'_> {
             timing: Timing::of(&self.timeline),
             ease: self.ease.kind,
             shape: self.shape,
+            extras: self.extra.extras,
             dims: self.dims,
         }
     }
@@ -43,7 +50,7 @@ pub(crate) struct Store {
 
 impl Store {
     pub fn new() -> Self {
-        let tables = Tables { eases: Shared::new() };
+        let tables = Tables { eases: Shared::new(), routes: Shared::new() };
         Self { slots: Slots::EMPTY, groups: Vec::new(), order: Vec::new(), tables }
     }
 
@@ -84,6 +91,9 @@ impl Store {
         if let Some(table) = &like.ease.table {
             self.tables.eases.reserve_for(table);
         }
+        if let Some(route) = like.route {
+            self.tables.routes.reserve_for(route);
+        }
         // For all groups, so that reservations for several kinds add up.
         self.slots.reserve(self.groups.iter().map(Group::capacity).sum())
     }
@@ -91,6 +101,7 @@ impl Store {
     pub fn shrink(&mut self) {
         self.slots.shrink();
         self.tables.eases.shrink();
+        self.tables.routes.shrink();
         self.groups.iter_mut().for_each(Group::shrink);
     }
 
@@ -104,7 +115,15 @@ impl Store {
         if let Some(table) = &entry.ease.table {
             parameters[0] = f32::from_bits(self.tables.eases.acquire(table));
         }
-        group.push((handle, entry.tag), &entry.timeline, parameters, entry.numbers.iter().copied());
+        let row = group.push(handle, entry.tag, &entry.timeline);
+        group.rows.ease.set(row, parameters);
+        group.rows.extra.set(row, entry.extra.numbers);
+        match entry.route {
+            Some(route) => {
+                group.rows.shape.set(row, [f32::from_bits(self.tables.routes.acquire(route))])
+            }
+            None => group.rows.shape.set(row, entry.numbers.iter().copied()),
+        }
         Ok(handle)
     }
 
@@ -143,9 +162,9 @@ impl Store {
 
     #[inline]
     fn drop_row(&mut self, place: Place) {
-        if let Some(table) = self.groups[place.group].rows.ease_table(place.row) {
-            self.tables.eases.release(table);
-        }
+        let rows = &self.groups[place.group].rows;
+        rows.ease_table(place.row).into_iter().for_each(|table| self.tables.eases.release(table));
+        rows.route(place.row).into_iter().for_each(|route| self.tables.routes.release(route));
         self.close_gap(place);
     }
 
@@ -156,30 +175,47 @@ impl Store {
         }
     }
 
-    /// Replaces a row's timeline with one anchored at the present, moving the row if it now needs
-    /// another kernel.
-    pub fn set_timeline(&mut self, place: Place, timeline: &Timeline) {
-        let key = self.groups[place.group].rows.key;
-        let timing = Timing::of(timeline);
-        if timing == key.timing {
-            return self.groups[place.group].set_timeline(place.row, timeline);
+    /// Puts a follower on another route.
+    pub fn set_route(&mut self, Place { group, row }: Place, route: &Arc<Route>) {
+        let (rows, new) = (&mut self.groups[group].rows, self.tables.routes.acquire(route));
+        rows.route(row).into_iter().for_each(|old| self.tables.routes.release(old));
+        rows.shape.set(row, [f32::from_bits(new)]);
+    }
+
+    /// Gives a row `timeline`, which must suit `timing`, and the given extras. If that is another
+    /// key, the row moves, and the columns of extras that it gains are left for the caller to set.
+    pub fn refile(
+        &mut self,
+        place: Place,
+        timing: Timing,
+        extras: Extras,
+        timeline: &Timeline,
+    ) -> Place {
+        let old = self.groups[place.group].rows.key;
+        let new = Key { timing, extras, ..old };
+        if new == old {
+            self.groups[place.group].set_timeline(place.row, timeline);
+            return place;
         }
-        let index = self.group_for(Key { timing, ..key });
+        let index = self.group_for(new);
         let [from, to] =
             self.groups.get_disjoint_mut([place.group, index]).expect("the keys differ");
         if to.make_room_for_one().is_err() {
             // Pausing has no other way to fail, so it ends as a `Vec` that cannot grow does.
             std::alloc::handle_alloc_error(std::alloc::Layout::new::<Group>());
         }
-        let Place { row, .. } = place;
-        let handle = from.handles()[row];
-        self.slots.set_place(handle, Place { group: index, row: to.len() });
-        to.push(
-            (handle, from.tags()[row]),
-            timeline,
-            from.rows.ease.row(row),
-            from.rows.shape.row(row),
-        );
+        let handle = from.handles()[place.row];
+        let row = to.push(handle, from.tags()[place.row], timeline);
+        to.rows.ease.set(row, from.rows.ease.row(place.row));
+        to.rows.shape.set(row, from.rows.shape.row(place.row));
+        for extra in Extra::ALL.into_iter().filter(|&extra| old.has(extra) && new.has(extra)) {
+            let section = old.section(extra);
+            let numbers = from.rows.extra.row(place.row).take(section.end).skip(section.start);
+            to.rows.extra.set_from(row, new.section(extra).start, numbers);
+        }
+        let moved = Place { group: index, row };
+        self.slots.set_place(handle, moved);
         self.close_gap(place);
+        moved
     }
 }

@@ -13,9 +13,13 @@
 //! ```
 
 mod ease;
+mod follower;
+mod path;
 mod playhead;
 mod tween;
 
 pub use ease::ease;
+pub use follower::{Crossing, Follower};
+pub use path::{Path, Pose};
 pub use playhead::{Moment, Phase, Playhead};
 pub use tween::Tween;

@@ -1,10 +1,14 @@
-//! Lines and Béziers by de Casteljau's construction.
+//! Lines and Béziers by de Casteljau's construction, with their waves and homing.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
 
 use super::playhead::ticks;
 use super::{Phase, Playhead, ease};
 use crate::pool::Describe;
 use crate::value::{check_coordinates, coordinates, dims, into_value};
-use crate::{Ease, Error, IntoValue, Repeat, Seconds, Value};
+use crate::{Ease, Error, IntoValue, Repeat, Seconds, Value, Wave};
 
 /// One tween. Values are lists of coordinates.
 #[derive(Clone, Debug)]
@@ -14,6 +18,10 @@ pub struct Tween {
     ease: Ease,
     /// For each axis, that coordinate of each control point.
     axes: Vec<Vec<f64>>,
+    constant_speed: bool,
+    wave: Option<Wave>,
+    /// When the end was last moved, and by how much the value would have jumped back then.
+    homing: Option<(Phase, Vec<f64>)>,
 }
 
 impl Tween {
@@ -26,7 +34,14 @@ impl Tween {
         let (points, dims) = (coordinates(tween.points()), dims::<V>());
         let axis = |axis| points[axis..].iter().step_by(dims).map(|&x| x.into()).collect();
         let axes = (0..dims).map(axis).collect();
-        Ok(Self { playhead: Playhead::new(&tween.schedule), ease: tween.ease.clone(), axes })
+        Ok(Self {
+            playhead: Playhead::new(&tween.schedule),
+            ease: tween.ease.clone(),
+            axes,
+            constant_speed: tween.even,
+            wave: tween.wave,
+            homing: None,
+        })
     }
 
     /// The value now.
@@ -39,37 +54,53 @@ impl Tween {
     #[must_use]
     pub fn value_at(&self, phase: Phase) -> Vec<f64> {
         let laps = if self.playhead.repeat == Repeat::Accumulate { phase.lap as f64 } else { 0.0 };
-        let u = self.parameter(phase);
-        self.axes.iter().map(|p| de_casteljau(p, u) + laps * (p[p.len() - 1] - p[0])).collect()
+        let (u, wave, (weight, offset)) =
+            (self.parameter(phase), self.wave_at(phase), self.homing_at(phase));
+        let coordinate = |(axis, p): (usize, &Vec<f64>)| {
+            let swing = if axis < 3 { wave[axis] } else { 0.0 };
+            de_casteljau(p, u)
+                + laps * (p[p.len() - 1] - p[0])
+                + swing
+                + weight.abs() * offset[axis]
+        };
+        self.axes.iter().enumerate().map(coordinate).collect()
     }
 
     /// The direction of travel at `phase`.
     #[must_use]
     pub fn direction_at(&self, phase: Phase) -> Vec<f64> {
-        let u = self.parameter(phase);
-        let heading =
-            if self.playhead.is_forward() == self.is_returning(phase) { -1.0 } else { 1.0 };
-        // Where derivatives vanish, the first that does not gives the limit from this side.
-        let side = if u <= 0.0 {
-            1.0
-        } else if u >= 1.0 {
-            -1.0
-        } else {
-            heading
-        };
-        let (mut axes, mut sign) = (self.axes.clone(), heading);
-        while axes[0].len() > 1 {
-            for axis in &mut axes {
-                *axis = axis.windows(2).map(|pair| pair[1] - pair[0]).collect();
-            }
-            let derivative: Vec<f64> = axes.iter().map(|axis| de_casteljau(axis, u)).collect();
-            let length = derivative.iter().fold(0.0, |length, &x| libm::hypot(length, x));
-            if length > 0.0 {
-                return derivative.iter().map(|x| sign * x / length).collect();
-            }
-            sign *= side;
+        let (mut along, (weight, offset)) = (self.tangent(phase), self.homing_at(phase));
+        if weight != 0.0 {
+            // The distance that the curve covers while the offset fades, at its present slope.
+            let returning = self.is_returning(phase);
+            let way_to_go = (self.way(phase) - f64::from((weight > 0.0) != returning)).abs();
+            let stretch = if self.constant_speed {
+                self.lengths()[Self::CHORDS] / length(&along).max(1e-300)
+            } else {
+                1.0
+            };
+            let pull = if returning { -weight } else { weight };
+            along = (along.iter().zip(offset))
+                .map(|(x, offset)| x * way_to_go.max(1e-9) * stretch - offset * pull)
+                .collect();
         }
-        (0..axes.len()).map(|axis| if axis == 0 { heading } else { 0.0 }).collect()
+        if length(&along) == 0.0 {
+            along[0] = 1.0;
+        }
+        along.iter().map(|x| self.heading(phase) * x / length(&along)).collect()
+    }
+
+    /// As [`Pool::set_end`](crate::Pool::set_end). Coordinates that `to` lacks are 0.
+    ///
+    /// # Errors
+    /// If `to` is out of range.
+    pub fn set_end(&mut self, to: impl IntoValue) -> Result<(), Error> {
+        let (from, to) = (self.value(), [into_value(to)]);
+        check_coordinates("a coordinate of the target", coordinates(&to))?;
+        let start: Vec<f64> = self.axes.iter().map(|p| p[0]).collect();
+        self.move_ends(&start, coordinates(&to));
+        self.hide_jump(&from);
+        Ok(())
     }
 
     /// As [`Pool::retarget`](crate::Pool::retarget). Coordinates that `to` lacks are 0.
@@ -81,15 +112,123 @@ impl Tween {
         check_coordinates("a coordinate of the target", coordinates(&to))?;
         let cut = self.parameter(self.playhead.phase()).clamp(0.0, 1.0);
         self.playhead.restart(ticks("the duration", duration, 0.0)?)?;
+        for p in &mut self.axes {
+            *p = (0..p.len()).map(|first| de_casteljau(&p[first..], cut)).collect();
+        }
+        self.move_ends(&from, coordinates(&to));
+        if self.wave.is_some() {
+            self.hide_jump(&from);
+        }
+        Ok(())
+    }
+
+    fn move_ends(&mut self, from: &[f64], to: &[f32]) {
+        self.homing = None;
         for (axis, p) in self.axes.iter_mut().enumerate() {
-            let (last, to) = (p.len() - 1, coordinates(&to).get(axis).map_or(0.0, |&x| x.into()));
-            *p = (0..=last).map(|first| de_casteljau(&p[first..], cut)).collect();
-            let shifts = [from[axis] - p[0], to - p[last]];
+            let last = p.len() - 1;
+            let shifts = [from[axis] - p[0], to.get(axis).map_or(0.0, |&x| x.into()) - p[last]];
             for (index, x) in p.iter_mut().enumerate() {
                 *x += de_casteljau(&shifts, index as f64 / last as f64);
             }
         }
-        Ok(())
+    }
+
+    fn hide_jump(&mut self, from: &[f64]) {
+        let offset = from.iter().zip(self.value()).map(|(from, jumped)| from - jumped).collect();
+        self.homing = Some((self.playhead.phase(), offset));
+    }
+
+    /// The share of the homing offset that applies, negative before the moment of homing.
+    fn homing_at(&self, phase: Phase) -> (f64, &[f64]) {
+        let Some((then, offset)) = self.homing.as_ref().filter(|(then, _)| then.lap == phase.lap)
+        else {
+            return (0.0, &[0.0; 4]);
+        };
+        let (now, then) = (phase.fraction.max(0.0), then.fraction.max(0.0));
+        let weight = if now < then {
+            -now / then
+        } else if then < 1.0 {
+            (1.0 - now) / (1.0 - then)
+        } else {
+            0.0
+        };
+        (weight, offset)
+    }
+
+    fn wave_at(&self, phase: Phase) -> DVec3 {
+        let Some(Wave { cycles, phase: shift, amplitudes, axis }) = self.wave else {
+            return DVec3::ZERO;
+        };
+        let (way, tangent) = (self.way(phase), self.tangent(phase));
+        let along = DVec3::from_array(std::array::from_fn(|axis| {
+            tangent.get(axis).copied().unwrap_or(0.0)
+        }));
+        let along @ DVec3 { x, y, z } = along.normalize_or(DVec3::X);
+        let across =
+            if tangent.len() == 3 { axis.as_dvec3().normalize() } else { DVec3::Z }.cross(along);
+        let spare = if z.abs() < x.abs() { DVec3::new(-y, x, 0.0) } else { DVec3::new(0.0, z, -y) };
+        let across = if across.abs().max_element() < 1e-3 { spare } else { across }.normalize();
+        let amplitude = de_casteljau(&amplitudes.map(f64::from), way.clamp(0.0, 1.0));
+        across * amplitude * libm::sin(TAU * f64::from(cycles) * way + f64::from(shift))
+    }
+
+    fn heading(&self, phase: Phase) -> f64 {
+        if self.playhead.is_forward() == self.is_returning(phase) { -1.0 } else { 1.0 }
+    }
+
+    /// The derivative. Where it vanishes, the first that does not gives its limit.
+    fn tangent(&self, phase: Phase) -> Vec<f64> {
+        let u = self.parameter(phase);
+        let side = if u <= 0.0 {
+            1.0
+        } else if u >= 1.0 {
+            -1.0
+        } else {
+            self.heading(phase)
+        };
+        let (mut axes, mut sign) = (self.axes.clone(), 1.0);
+        loop {
+            for axis in &mut axes {
+                *axis = axis
+                    .windows(2)
+                    .map(|pair| (pair[1] - pair[0]) * (axis.len() - 1) as f64)
+                    .collect();
+            }
+            let derivative: Vec<f64> =
+                axes.iter().map(|axis| sign * de_casteljau(axis, u)).collect();
+            if length(&derivative) > 0.0 || axes[0].len() == 1 {
+                return derivative;
+            }
+            sign *= side;
+        }
+    }
+
+    const CHORDS: usize = 256;
+
+    /// The length up to each of `CHORDS + 1` evenly spaced parameters.
+    fn lengths(&self) -> Vec<f64> {
+        let at = |p: &[f64], step: usize| de_casteljau(p, step as f64 / Self::CHORDS as f64);
+        let mut lengths = vec![0.0];
+        for step in 0..Self::CHORDS {
+            let chord: Vec<f64> = self.axes.iter().map(|p| at(p, step + 1) - at(p, step)).collect();
+            lengths.push(lengths[step] + length(&chord));
+        }
+        lengths
+    }
+
+    fn parameter(&self, phase: Phase) -> f64 {
+        let way = self.way(phase);
+        let lengths = if self.constant_speed && 0.0 < way && way < 1.0 {
+            self.lengths()
+        } else {
+            return way;
+        };
+        let distance = way * lengths[Self::CHORDS];
+        let Some(chord) = lengths.windows(2).position(|pair| distance < pair[1]) else {
+            return way;
+        };
+        (chord as f64 + (distance - lengths[chord]) / (lengths[chord + 1] - lengths[chord]))
+            / Self::CHORDS as f64
     }
 
     fn is_returning(&self, phase: Phase) -> bool {
@@ -97,7 +236,7 @@ impl Tween {
             && phase.lap % 2 != 0
     }
 
-    fn parameter(&self, phase: Phase) -> f64 {
+    fn way(&self, phase: Phase) -> f64 {
         match self.playhead.repeat {
             _ if !self.is_returning(phase) => ease(&self.ease, phase.fraction),
             Repeat::PingPong => ease(&self.ease, 1.0 - phase.fraction),
@@ -106,7 +245,11 @@ impl Tween {
     }
 }
 
-fn de_casteljau(points: &[f64], u: f64) -> f64 {
+fn length(vector: &[f64]) -> f64 {
+    vector.iter().fold(0.0, |length, &x| libm::hypot(length, x))
+}
+
+pub(super) fn de_casteljau(points: &[f64], u: f64) -> f64 {
     let mut points = points.to_vec();
     while points.len() > 1 {
         points = points.windows(2).map(|pair| (1.0 - u) * pair[0] + u * pair[1]).collect();

@@ -46,7 +46,13 @@ impl<T: Copy + Default> Columns<T> {
     /// Fills a row from the front of `values`.
     #[inline]
     pub fn set(&mut self, row: usize, values: impl IntoIterator<Item = T>) {
-        let lines = &mut self.lines[row / BLOCK * self.width..][..self.width];
+        self.set_from(row, 0, values);
+    }
+
+    /// Fills a row from column `first` on, for as long as `values` lasts.
+    #[inline]
+    pub fn set_from(&mut self, row: usize, first: usize, values: impl IntoIterator<Item = T>) {
+        let lines = &mut self.lines[row / BLOCK * self.width..][first..self.width];
         for (line, value) in lines.iter_mut().zip(values) {
             line.0[row % BLOCK] = value;
         }

@@ -2,7 +2,7 @@
 
 use super::{lengthen, shorten};
 use crate::Error;
-use crate::lanes::{BLOCK, Line};
+use crate::lanes::{BLOCK, Line, ones};
 
 const NEVER: f64 = f64::INFINITY;
 
@@ -88,15 +88,5 @@ fn due_mask(times: &[f64], now: f64) -> u32 {
     let now = wide::f64x2::splat(now);
     pairs.iter().rev().fold(odd, |mask, &pair| {
         mask << 2 | wide::f64x2::from_array(pair).simd_le(now).to_bitmask()
-    })
-}
-
-/// The positions of the set bits, lowest first.
-#[inline]
-fn ones(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        position
     })
 }

@@ -9,6 +9,8 @@ pub(crate) struct Shared<T> {
     tables: Vec<Option<Arc<T>>>,
     users: Vec<u32>,
     vacant: Vec<u32>,
+    /// The number acquired last. Spawns come in runs, and this spares them the hashing.
+    latest: u32,
     /// Never iterated, so addresses cannot affect results.
     by_address: HashMap<usize, u32, BuildHasherDefault<DefaultHasher>>,
 }
@@ -19,6 +21,7 @@ impl<T> Shared<T> {
             tables: Vec::new(),
             users: Vec::new(),
             vacant: Vec::new(),
+            latest: 0,
             by_address: HashMap::default(),
         }
     }
@@ -30,7 +33,15 @@ impl<T> Shared<T> {
 
     /// Counts one more user of `table` and returns its number.
     pub fn acquire(&mut self, table: &Arc<T>) -> u32 {
-        let number = *self.by_address.entry(Arc::as_ptr(table).addr()).or_insert_with(|| {
+        if !self.get(self.latest).is_some_and(|latest| Arc::ptr_eq(latest, table)) {
+            self.latest = self.number_of(table);
+        }
+        self.users[self.latest as usize] += 1;
+        self.latest
+    }
+
+    fn number_of(&mut self, table: &Arc<T>) -> u32 {
+        *self.by_address.entry(Arc::as_ptr(table).addr()).or_insert_with(|| {
             let number = self.vacant.pop().unwrap_or_else(|| {
                 self.tables.push(None);
                 self.users.push(0);
@@ -38,9 +49,7 @@ impl<T> Shared<T> {
             });
             self.tables[number as usize] = Some(Arc::clone(table));
             number
-        });
-        self.users[number as usize] += 1;
-        number
+        })
     }
 
     /// Makes sure that acquiring and releasing `table` will not allocate.
@@ -76,6 +85,7 @@ impl<T> Clone for Shared<T> {
             tables: self.tables.clone(),
             users: self.users.clone(),
             vacant: self.vacant.clone(),
+            latest: self.latest,
             by_address: self.by_address.clone(),
         }
     }

@@ -4,15 +4,21 @@
 //! integer it can be compared, divided and converted in lanes on every backend.
 
 mod clock;
+mod gait;
+mod marks;
+mod pace;
 mod schedule;
 mod seconds;
 mod timeline;
 
 pub(crate) use clock::Clock;
+pub(crate) use gait::Gait;
+pub(crate) use marks::{Marked, Marks};
+pub(crate) use pace::{Pace, Phase};
 pub use schedule::Repeat;
 pub(crate) use schedule::Schedule;
 pub use seconds::Seconds;
-pub(crate) use timeline::{Crossing, Moment, Notes, Pace, Phase, Timeline};
+pub(crate) use timeline::{Crossing, Moment, Notes, Timeline};
 
 /// The resolution of all times. Milliseconds and the usual frame rates are whole numbers of ticks.
 pub const TICKS_PER_SECOND: u32 = 720_000;

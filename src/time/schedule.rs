@@ -19,6 +19,19 @@ pub enum Repeat {
     Accumulate,
 }
 
+impl Repeat {
+    #[inline]
+    pub(crate) fn turns_back(self) -> bool {
+        matches!(self, Self::PingPong | Self::PingPongSwapped)
+    }
+
+    /// Whether `lap` runs from the end to the start.
+    #[inline]
+    pub(crate) fn returns_on(self, lap: f64) -> bool {
+        self.turns_back() && lap as i64 % 2 != 0
+    }
+}
+
 /// Times are in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Schedule {
@@ -56,7 +69,15 @@ impl Schedule {
         };
         let period = duration + gap;
         Ok(Timeline {
-            pace: Pace { anchor: now, base: 0.0 - delay, rate: 1.0, duration, period, last_lap },
+            pace: Pace {
+                anchor: now,
+                base: 0.0 - delay,
+                rate: 1.0,
+                duration,
+                period,
+                last_lap,
+                start: 0.0,
+            },
             repeat: if last_lap == 0.0 { Repeat::Restart } else { self.repeat },
             notes: Notes {
                 report_start: self.report_start,

@@ -1,96 +1,8 @@
-//! Where an entity is in its delay and laps, as a function of the clock.
-//!
-//! *Elapsed* time is the entity's own: 0 where its first lap begins, negative during its delay.
+//! An entity's timing as a whole: what it crosses as the clock moves, and how it is steered.
 
-use super::{Repeat, SECOND, round};
+use super::marks::Passes;
+use super::{Gait, Marked, Marks, Pace, Phase, Repeat, SECOND, round};
 use crate::Error;
-
-/// A place on a timeline.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Phase {
-    /// A whole number, from 0. Negative only once an endless loop has played back past its start.
-    pub lap: f64,
-    /// How much of the lap is done, in `0..=1`, or [`Self::WAITING`].
-    pub fraction: f32,
-}
-
-impl Phase {
-    pub const WAITING: f32 = -1.0;
-    const START: Self = Self { lap: 0.0, fraction: 0.0 };
-}
-
-/// The part of a timeline that sampling reads. Times are ticks.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
-    /// The clock when the speed or position last changed.
-    pub anchor: f64,
-    /// Elapsed time at `anchor`. It keeps its fraction, so that changes of speed do not drift.
-    pub base: f64,
-    /// Elapsed ticks per clock tick. At rest it is a zero whose sign tells which way it faces.
-    pub rate: f64,
-    pub duration: f64,
-    /// A lap and the gap after it.
-    pub period: f64,
-    /// The last lap's number. `+∞` is endless, and `-∞` is endless in both directions.
-    pub last_lap: f64,
-}
-
-impl Pace {
-    #[inline(always)]
-    fn position(&self, now: f64) -> f64 {
-        self.base + (now - self.anchor) * self.rate
-    }
-
-    #[inline(always)]
-    pub fn elapsed(&self, now: f64) -> f64 {
-        round(self.position(now))
-    }
-
-    /// Has no branches, so that the kernel's loop over it runs in lanes.
-    #[inline(always)]
-    pub fn phase(&self, elapsed: f64) -> Phase {
-        let first = if self.last_lap < 0.0 { self.last_lap } else { 0.0 };
-        let last = self.last_lap.abs();
-        // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
-        let lap = round((elapsed + 0.5) / self.period - 0.5);
-        let lap = if lap > first { lap } else { first };
-        let lap = if lap < last { lap } else { last };
-        let into_lap = elapsed - lap * self.period;
-        let fraction = into_lap as f32 / self.duration as f32;
-        let fraction = if fraction < 1.0 { fraction } else { 1.0 };
-        let fraction = if fraction > 0.0 { fraction } else { 0.0 };
-        Phase { lap, fraction: if elapsed < first { Phase::WAITING } else { fraction } }
-    }
-
-    pub fn is_endless(&self) -> bool {
-        self.last_lap.is_infinite()
-    }
-
-    pub fn faces_forward(&self) -> bool {
-        self.rate.is_sign_positive()
-    }
-
-    /// The elapsed time at which the last lap ends, or infinity.
-    pub fn end(&self) -> f64 {
-        self.last_lap.abs() * self.period + self.duration
-    }
-
-    /// The elapsed time and phase at which playing on would finish.
-    #[inline]
-    fn goal(&self) -> Option<(f64, Phase)> {
-        if self.faces_forward() {
-            (!self.is_endless()).then(|| (self.end(), Phase { lap: self.last_lap, fraction: 1.0 }))
-        } else {
-            (self.last_lap >= 0.0).then(|| (self.base.min(0.0), Phase::START))
-        }
-    }
-
-    /// A clock time no later than the tick on which `elapsed` is reached.
-    #[inline]
-    fn reaches(&self, elapsed: f64) -> f64 {
-        self.anchor + (elapsed - 0.51_f64.copysign(self.rate) - self.base) / self.rate
-    }
-}
 
 /// The part of a timeline that only stepping and control read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,7 +11,13 @@ pub(crate) struct Notes {
     pub speed: f64,
     /// The lap that the host last heard of.
     pub reported_lap: f64,
+    /// `None` if marks are not reported.
+    pub marks: Option<Marked>,
     pub paused: bool,
+    /// Whether it stays in the pool at its end.
+    pub holds: bool,
+    /// Whether it has arrived there. Its rate is then zero.
+    pub resting: bool,
     /// Whether it has been steered, so that nothing it reports happened before the anchor.
     pub steered: bool,
     /// Cleared once the start has been reported.
@@ -111,7 +29,10 @@ impl Notes {
     pub const QUIET: Self = Self {
         speed: 1.0,
         reported_lap: 0.0,
+        marks: None,
         paused: false,
+        holds: false,
+        resting: false,
         steered: false,
         report_start: false,
         report_laps: false,
@@ -122,7 +43,9 @@ impl Notes {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Crossing {
     Start,
+    Mark { mark: usize, times: u64 },
     Laps(u64),
+    Arrival,
     End,
 }
 
@@ -131,6 +54,8 @@ pub(crate) enum Crossing {
 pub(crate) struct Moment {
     pub crossing: Crossing,
     pub phase: Phase,
+    /// Whether it was moving towards the start of its shape.
+    pub heading_back: bool,
     /// Seconds on the pool's clock since then.
     pub left_over: f64,
 }
@@ -152,8 +77,11 @@ impl Timeline {
         }
         let mut due = pace.goal().map_or(f64::INFINITY, |(elapsed, _)| pace.reaches(elapsed));
         if notes.report_start {
-            let may_wait = pace.faces_forward() && pace.last_lap >= 0.0;
-            due = due.min(if may_wait { pace.reaches(0.0) } else { pace.anchor });
+            due =
+                due.min(if pace.faces_forward() { pace.reaches(pace.start) } else { pace.anchor });
+        }
+        if let Some(marked) = notes.marks {
+            due = due.min(pace.reaches(marked.next));
         }
         if notes.report_laps {
             let lap_start = notes.reported_lap * pace.period;
@@ -165,31 +93,49 @@ impl Timeline {
 
     /// Reports, in order, what has been crossed by `now`. Returns whether that includes the end.
     #[inline]
-    pub fn catch_up(&mut self, now: f64, mut report: impl FnMut(Moment)) -> bool {
-        let Self { pace, notes, .. } = self;
+    pub fn catch_up(
+        &mut self,
+        now: f64,
+        marks: Option<&Marks<'_>>,
+        mut report: impl FnMut(Moment),
+    ) -> bool {
+        let Self { pace, notes, repeat } = self;
         if pace.rate == 0.0 {
             return false;
         }
         let (forward, elapsed) = (pace.faces_forward(), pace.elapsed(now));
         let longest = if notes.steered { now - pace.anchor } else { f64::INFINITY };
-        let mut report = |crossing, at: f64, phase| {
+        let mut report = |crossing, at: f64, phase: Phase| {
             let ticks = ((pace.position(now) - at) / pace.rate).min(longest);
+            let left_over = if ticks > 0.0 { ticks / SECOND } else { 0.0 };
             report(Moment {
                 crossing,
                 phase,
-                left_over: if ticks > 0.0 { ticks / SECOND } else { 0.0 },
+                heading_back: forward == repeat.returns_on(phase.lap),
+                left_over,
             });
         };
-        if notes.report_start {
-            let (at, phase) = if forward {
-                (0.0, Phase::START)
-            } else {
-                (pace.base, pace.phase(round(pace.base)))
-            };
-            if pace.phase(if forward { elapsed } else { round(at) }).fraction != Phase::WAITING {
-                notes.report_start = false;
-                report(Crossing::Start, at, phase);
-            }
+        if notes.report_start && if forward { elapsed } else { round(pace.base) } >= pace.start {
+            notes.report_start = false;
+            let at = if forward { pace.start.max(0.0) } else { pace.base };
+            report(
+                Crossing::Start,
+                at,
+                if forward && at == 0.0 { Phase::START } else { pace.phase(round(at)) },
+            );
+        }
+        if let (Some(marks), Some(marked)) = (marks, &mut notes.marks) {
+            Passes { marks, pace: *pace, turns_back: repeat.turns_back() }.catch_up(
+                marked,
+                elapsed.max(pace.start),
+                |pass| {
+                    report(
+                        Crossing::Mark { mark: pass.mark, times: pass.times },
+                        pass.at,
+                        pass.phase,
+                    );
+                },
+            );
         }
         if notes.report_laps {
             let lap = pace.phase(elapsed).lap;
@@ -197,30 +143,53 @@ impl Timeline {
                 let laps = Crossing::Laps((lap - notes.reported_lap).abs() as u64);
                 notes.reported_lap = lap;
                 let (edge, fraction) = if forward { (lap, 0.0) } else { (lap + 1.0, 1.0) };
-                report(laps, edge * pace.period, Phase { lap, fraction });
+                report(laps, edge * pace.period, Phase::at(lap, fraction));
             }
         }
-        match pace.goal() {
-            Some((at, phase)) if if forward { elapsed >= at } else { elapsed <= 0.0 } => {
-                report(Crossing::End, at, phase);
-                true
-            }
-            _ => false,
+        let reached =
+            |&(at, _): &(f64, Phase)| if forward { elapsed >= at } else { elapsed <= round(at) };
+        let Some((at, phase)) = pace.goal().filter(reached) else { return false };
+        report(if notes.holds { Crossing::Arrival } else { Crossing::End }, at, phase);
+        if notes.holds {
+            notes.resting = true;
+            self.anchor(now, at);
         }
+        !self.notes.holds
     }
 
     /// Reports the crossings of finishing at once. An endless loop ends with its current lap.
     pub fn finish(&self, now: f64, mut report: impl FnMut(Moment)) {
-        let pace = &self.pace;
-        let current = pace.phase(pace.elapsed(now));
-        let forward = pace.faces_forward();
-        if self.notes.report_start && (forward || current.fraction != Phase::WAITING) {
-            let phase = if forward { Phase::START } else { current };
-            report(Moment { crossing: Crossing::Start, phase, left_over: 0.0 });
+        let Self { pace, repeat, notes } = self;
+        let (current, forward) = (pace.phase(pace.elapsed(now)), pace.faces_forward());
+        let mut report = |crossing, phase: Phase| {
+            report(Moment {
+                crossing,
+                phase,
+                heading_back: forward == repeat.returns_on(phase.lap),
+                left_over: 0.0,
+            });
+        };
+        if notes.report_start && (forward || !current.waiting) {
+            let start = if pace.start > 0.0 { pace.phase(pace.start) } else { Phase::START };
+            report(Crossing::Start, if forward { start } else { current });
         }
-        let lap_end = Phase { lap: current.lap, fraction: if forward { 1.0 } else { 0.0 } };
-        let phase = pace.goal().map_or(lap_end, |(_, phase)| phase);
-        report(Moment { crossing: Crossing::End, phase, left_over: 0.0 });
+        let lap_end = Phase::at(current.lap, if forward { 1.0 } else { 0.0 });
+        report(Crossing::End, pace.goal().map_or(lap_end, |(_, phase)| phase));
+    }
+
+    /// Has a timeline that was just begun start at `fraction` of its first lap.
+    pub fn start_at(&mut self, fraction: f64, report_marks: bool) {
+        let Self { pace, notes, .. } = self;
+        let start = round(fraction * pace.duration);
+        notes.marks = report_marks.then(|| Marked::from(start));
+        // With no delay to serve and no start to report, the row can be brief.
+        if pace.base < 0.0 || notes.report_start {
+            pace.start = start;
+        }
+        pace.base += start;
+        if start > 0.0 {
+            notes.reported_lap = pace.lap_of(start);
+        }
     }
 
     pub fn set_paused(&mut self, now: f64, paused: bool) {
@@ -230,8 +199,14 @@ impl Timeline {
 
     pub fn set_speed(&mut self, now: f64, speed: f64) {
         let position = self.pace.position(now);
+        let was_forward = self.pace.faces_forward();
         self.notes.speed = if speed == 0.0 { speed.copysign(self.notes.speed) } else { speed };
+        let turns = was_forward != self.notes.speed.is_sign_positive();
+        self.notes.resting &= !turns;
         self.anchor(now, position);
+        if turns {
+            self.forget_crossings();
+        }
     }
 
     /// Jumps without crossing the laps in between.
@@ -239,8 +214,57 @@ impl Timeline {
         if self.pace.faces_forward() {
             self.pace.last_lap = self.pace.last_lap.abs();
         }
+        self.pace.start = if self.pace.last_lap < 0.0 { f64::NEG_INFINITY } else { 0.0 };
+        self.jump(now, elapsed);
+    }
+
+    /// Jumps to where `laps`, whole and part, have gone. A delay still to be served is kept.
+    pub fn place(&mut self, now: f64, laps: f64) {
+        let wait = self.wait(now);
+        self.place_after(now, laps, wait);
+    }
+
+    /// As [`Self::place`], on a path of another length and at the same speed.
+    pub fn change_gait(&mut self, now: f64, old: Gait, new: Gait, laps: f64) {
+        let (wait, before) = (self.wait(now), old.ticks_per_own_tick(&self.pace));
+        self.pace.duration = new.lap_ticks();
+        self.pace.period = self.pace.duration;
+        let after = new.ticks_per_own_tick(&self.pace);
+        self.notes.speed = self.notes.speed / before * after;
+        self.place_after(now, laps, wait.map(|wait| wait / before * after));
+    }
+
+    /// The elapsed time still to be waited, if it is in its delay.
+    fn wait(&self, now: f64) -> Option<f64> {
+        (self.pace.elapsed(now) < self.pace.start)
+            .then(|| self.pace.start - self.pace.position(now))
+    }
+
+    fn place_after(&mut self, now: f64, laps: f64, wait: Option<f64>) {
+        let elapsed = laps * self.pace.period;
+        if let Some(wait) = wait {
+            self.pace.start = round(elapsed);
+            self.jump(now, self.pace.start - wait);
+        } else {
+            self.pace.start = self.pace.start.min(0.0);
+            self.jump(now, elapsed);
+        }
+    }
+
+    fn jump(&mut self, now: f64, elapsed: f64) {
+        let goal = if self.pace.faces_forward() { self.pace.end() } else { 0.0 };
+        self.notes.resting &= round(elapsed.min(self.pace.end())) == goal;
         self.anchor(now, elapsed);
-        self.notes.reported_lap = self.pace.phase(self.pace.base).lap;
+        self.forget_crossings();
+    }
+
+    /// Has laps and marks counted from the anchor. That drops those that a negative delay skipped,
+    /// if it has not had a step since.
+    fn forget_crossings(&mut self) {
+        let Self { pace, notes, .. } = self;
+        let elapsed = round(pace.base);
+        notes.reported_lap = pace.phase(elapsed).lap;
+        notes.marks = notes.marks.map(|_| Marked::from(elapsed.max(pace.start)));
     }
 
     /// Begins again, forwards, with laps of a new length. A delay still to be served is kept.
@@ -251,9 +275,10 @@ impl Timeline {
             return Err(Error::EndlessInstant);
         }
         let elapsed = pace.elapsed(now);
-        let waiting = pace.phase(elapsed).fraction == Phase::WAITING;
+        let waiting = elapsed < pace.start;
         *pace = Pace { duration, period, last_lap: pace.last_lap.abs(), ..*pace };
         self.notes.speed = self.notes.speed.abs();
+        self.pace.rate = self.pace.rate.abs();
         self.seek(now, if waiting { elapsed } else { 0.0 });
         Ok(())
     }
@@ -264,13 +289,18 @@ impl Timeline {
         (pace.anchor, notes.steered) = (now, true);
         // Back at normal speed, a whole tick lets the row return to the cheaper kernel.
         pace.base = if notes.speed == 1.0 { round(position) } else { position };
-        pace.rate = if notes.paused { 0.0_f64.copysign(notes.speed) } else { notes.speed };
-        if pace.is_endless() && notes.speed < 0.0 && round(position) >= 0.0 {
+        let still = notes.paused || notes.resting;
+        pace.rate = if still { 0.0_f64.copysign(notes.speed) } else { notes.speed };
+        if round(position) < pace.start {
+            return;
+        }
+        if pace.is_endless() && notes.speed < 0.0 {
             pace.last_lap = f64::NEG_INFINITY;
         }
-        // Laps that a negative delay skipped are not reported if it turns back before its first step.
-        if notes.speed < 0.0 {
-            notes.reported_lap = pace.phase(round(position)).lap;
+        if notes.speed < 0.0 || pace.last_lap < 0.0 {
+            pace.start = f64::NEG_INFINITY;
+        } else if !notes.report_start || pace.start < 0.0 {
+            pace.start = 0.0;
         }
     }
 }

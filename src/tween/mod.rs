@@ -1,10 +1,16 @@
 //! Tweens: describing one, and what only a pool of them can do.
 
-use crate::kernel::{Quantity, Shape, bezier_columns, move_ends};
+mod steer;
+mod wave;
+
+pub use wave::Wave;
+
+use crate::kernel::swarm::fit_even;
+use crate::kernel::{Extra, ExtraColumns, Shape, bezier_columns};
 use crate::pool::{Describe, Entry};
-use crate::time::{self, Schedule};
+use crate::time::Schedule;
 use crate::value::{check_coordinates, coordinates, dims, into_value};
-use crate::{Ease, Error, Handle, IntoValue, Motion, Pool, Repeat, Seconds, Value};
+use crate::{Ease, Error, IntoValue, Motion, Pool, Repeat, Seconds, Spatial, Value};
 
 /// A pool of tweens of `f32`, `Vec2`, `Vec3` or `Vec4`. Most of its methods are on [`Pool`].
 ///
@@ -50,13 +56,23 @@ pub struct Tween<V> {
     points: [V; 4],
     pub(crate) schedule: Schedule,
     pub(crate) ease: Ease,
+    pub(crate) even: bool,
+    pub(crate) wave: Option<Wave>,
     tag: u64,
 }
 
 impl<V: Value> Tween<V> {
     #[inline]
     fn new(shape: Shape, points: [V; 4]) -> Self {
-        Self { shape, points, schedule: Schedule::ONE_SECOND, ease: Ease::LINEAR, tag: 0 }
+        Self {
+            shape,
+            points,
+            schedule: Schedule::ONE_SECOND,
+            ease: Ease::LINEAR,
+            even: false,
+            wave: None,
+            tag: 0,
+        }
     }
 
     /// A straight line.
@@ -117,6 +133,18 @@ impl<V: Value> Tween<V> {
         self
     }
 
+    /// Has the ease drive the distance along a Bézier and not its parameter, so that a linear
+    /// ease moves at a constant speed.
+    ///
+    /// Four numbers are fitted to the curve when it is spawned. The distance is right to 0.5% of
+    /// the length if the fastest part of the curve is at most three times as fast as the slowest.
+    /// For sharper curves, up to cusps, it is right to @SHARP@; a [`Path`](crate::Path) does better.
+    #[inline]
+    pub fn constant_speed(mut self) -> Self {
+        self.even = self.shape != Shape::Line;
+        self
+    }
+
     /// Plays `count` laps in all, at least 1. There and back again is two.
     #[inline]
     pub fn laps(mut self, count: u32, repeat: Repeat) -> Self {
@@ -165,11 +193,22 @@ impl<V: Value> Tween<V> {
     }
 }
 
+impl<V: Spatial> Tween<V> {
+    /// Adds a sine wave across the curve. It does not turn the tween's direction.
+    #[inline]
+    pub fn wave(mut self, wave: Wave) -> Self {
+        self.wave = Some(wave);
+        self
+    }
+}
+
 impl<V: Value> Motion for Tween<V> {
     type Value = V;
 }
 
 impl<V: Value> Describe for Tween<V> {
+    const MAX_SPEED: f32 = crate::limits::MAX_SPEED;
+
     #[inline]
     fn describe<R>(
         &self,
@@ -177,40 +216,26 @@ impl<V: Value> Describe for Tween<V> {
         store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         check_coordinates("a coordinate of the tween", coordinates(&self.points))?;
+        let (columns, mut extra) =
+            (bezier_columns(self.shape, self.points), ExtraColumns::default());
+        if self.even {
+            extra.add(
+                Extra::Even,
+                &fit_even(coordinates(&columns), dims::<V>(), self.shape.points() - 1),
+            );
+        }
+        if let Some(wave) = &self.wave {
+            extra.add(Extra::Wave, &wave.columns(dims::<V>())?);
+        }
         store(&Entry {
             timeline: self.schedule.begin(now)?,
             ease: &self.ease,
             shape: self.shape,
             dims: dims::<V>() as u8,
-            numbers: coordinates(&bezier_columns(self.shape, self.points)),
+            numbers: coordinates(&columns),
+            route: None,
+            extra: &extra,
             tag: self.tag,
-        })
-    }
-}
-
-impl<V: Value> Tweens<V> {
-    /// Starts the tween again from where it is, to reach `to` in `duration`.
-    ///
-    /// It keeps its handle, tag, ease, pause and any delay still to be served. It plays all its
-    /// laps afresh, forwards, at the size of its present speed. A Bézier keeps the bend of
-    /// the part that it had not yet flown. An ease that does not start at 0 jumps as it starts again.
-    ///
-    /// # Errors
-    /// If `to` or `duration` is out of range, or an endless loop would take no time.
-    pub fn retarget(
-        &mut self,
-        handle: Handle,
-        to: impl IntoValue<Value = V>,
-        duration: impl Seconds,
-    ) -> Result<bool, Error> {
-        let (to, duration) =
-            ([into_value(to)], time::ticks("the duration", duration.to_seconds(), 0.0)?);
-        check_coordinates("a coordinate of the target", coordinates(&to))?;
-        let Some(from) = self.value(handle) else { return Ok(false) };
-        check_coordinates("a coordinate of the tween's value", coordinates(&[from]))?;
-        let cut = self.read(handle, Quantity::Way).map_or(0.0, |way: f32| way.clamp(0.0, 1.0));
-        self.edit(handle, |timeline, now, rows, row| {
-            timeline.restart(now, duration).map(|()| move_ends(rows, row, cut, from, to[0]))
         })
     }
 }

@@ -1,0 +1,137 @@
+//! Path geometry: from a description of curves to a table by arc length.
+//!
+//! Baking is done in `f64` and in three dimensions; a 2D path lies in the plane z = 0.
+
+mod bake;
+pub(crate) mod formula;
+mod frame;
+mod outline;
+mod search;
+mod segment;
+#[cfg(feature = "svg")]
+mod svg;
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::DVec3;
+pub(crate) use outline::{Ellipse, Outline, Part};
+
+use crate::Error;
+use crate::knots::Knots;
+
+/// One cubic piece of a path, in the piece's own parameter from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+struct Cubic([DVec3; 4]);
+
+impl Cubic {
+    /// Through `from` and `to`, with these derivatives there.
+    fn hermite(from: DVec3, leaving: DVec3, to: DVec3, arriving: DVec3) -> Self {
+        let chord = to - from;
+        Self([
+            from,
+            leaving,
+            3.0 * chord - 2.0 * leaving - arriving,
+            leaving + arriving - 2.0 * chord,
+        ])
+    }
+
+    fn line(from: DVec3, chord: DVec3) -> Self {
+        Self([from, chord, DVec3::ZERO, DVec3::ZERO])
+    }
+
+    fn position(&self, u: f64) -> DVec3 {
+        let [c0, c1, c2, c3] = self.0;
+        c0 + (c1 + (c2 + c3 * u) * u) * u
+    }
+
+    fn velocity(&self, u: f64) -> DVec3 {
+        let [_, c1, c2, c3] = self.0;
+        c1 + (2.0 * c2 + 3.0 * u * c3) * u
+    }
+}
+
+/// Cubics in each piece's row: one per coordinate, and in 3D four more for the frame's quaternion.
+pub(crate) const fn row_width(dims: usize) -> usize {
+    if dims == 2 { 2 } else { 7 }
+}
+
+/// A distance at which followers can report.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    pub distance: f32,
+    /// Its place in the list that the user gave.
+    pub index: u32,
+}
+
+/// A baked path. Clones share the tables.
+#[derive(Clone)]
+pub(crate) struct Route {
+    /// Over the fraction of the length. The last piece starts at 1 and holds the exact end.
+    pub knots: Knots,
+    /// [`row_width`] cubics for each piece, as coefficients of 1, u, u² and u³.
+    pub cubics: Arc<[[f32; 4]]>,
+    pub dims: usize,
+    pub length: f32,
+    pub closed: bool,
+    pub bounds: [[f32; 3]; 2],
+    /// By distance.
+    pub marks: Box<[Mark]>,
+}
+
+impl Route {
+    /// `tolerance` is a distance, or `None` for the default.
+    pub fn bake(outline: &Outline, dims: usize, tolerance: Option<f64>) -> Result<Self, Error> {
+        let closed = outline.is_closed();
+        let bake::Baked { starts, pieces, length } = bake::bake(&outline.segments()?, tolerance)?;
+        let frames = if dims == 3 { frame::frames(&starts, &pieces, closed) } else { Vec::new() };
+        let mut cubics = Vec::with_capacity(pieces.len() * row_width(dims));
+        for (index, piece) in pieces.iter().enumerate() {
+            cubics
+                .extend((0..dims).map(|axis| piece.0.map(|coefficient| coefficient[axis] as f32)));
+            cubics.extend(frames.get(index).into_iter().flatten());
+        }
+        let last = pieces.len() - 1;
+        let bounds =
+            search::bounds(if length > 0.0 { &pieces[..last] } else { &[] }, pieces[last].0[0]);
+        Ok(Self {
+            knots: Knots::new(&starts),
+            cubics: cubics.into(),
+            dims,
+            length,
+            closed,
+            bounds,
+            marks: Box::default(),
+        })
+    }
+
+    /// `distance` as a fraction of the length: wrapped if the path is closed, and then clamped.
+    /// NaN is 0. It is the division that placed the knots, so a corner's distance hits it exactly.
+    #[inline(always)]
+    pub fn fraction(&self, distance: f32) -> f32 {
+        let length = f64::from(self.length);
+        let laps = crate::time::round(f64::from(distance) / length - 0.5);
+        let rest = f64::from(distance) - laps * length;
+        let wrapped = (if rest >= length { rest - length } else { rest }) as f32;
+        let fraction = if self.closed { wrapped } else { distance } / self.length;
+        let fraction = if fraction > 0.0 { fraction } else { 0.0 };
+        if fraction < 1.0 { fraction } else { 1.0 }
+    }
+
+    /// As [`Route::fraction`] for a finite `distance`, in `f64`.
+    pub fn way(&self, distance: f64) -> f64 {
+        let laps = if self.length > 0.0 { distance / f64::from(self.length) } else { 0.0 };
+        if self.closed { laps.rem_euclid(1.0) } else { laps.clamp(0.0, 1.0) }
+    }
+}
+
+impl fmt::Debug for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Route")
+            .field("length", &self.length)
+            .field("closed", &self.closed)
+            .field("pieces", &(self.cubics.len() / row_width(self.dims)))
+            .field("marks", &self.marks.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,265 @@
+//! The shape stage of tweens: from a parameter to a value or a tangent.
+//!
+//! A Bézier's columns are its start, its end, the first leg of its control polygon and, for a
+//! cubic, the last leg.
+
+use super::tile::{Span, Tile, Vectors, with_const};
+use super::{Extra, Rows, Shape, Timing, swarm};
+use crate::lanes::math::one_minus;
+use crate::lanes::{BLOCK, Lanes, Line, array, vector};
+use crate::time::{Phase, Repeat};
+use crate::value::{MAX_DIMS, Value, coordinates, coordinates_mut, dims};
+
+/// Enters a loop with `P` and `D` set to the rows' control points and coordinates.
+macro_rules! specialise {
+    ($l:ident, $span:ident, $body:expr) => {
+        with_const!(D = $span.dims(), [1, 2, 3; 4], with_const!(P = $span.key().shape.points(), [2, 3; 4], {
+            $l.enter(#[inline(always)] |$l| $body)
+        }))
+    };
+}
+
+/// Writes the values at the tile's fractions straight to `out`, packed, in whole blocks.
+pub(super) fn packed_values<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    out: &mut [f32],
+) {
+    let accumulates = span.key().timing == Timing::Paced(Repeat::Accumulate);
+    let columns = span.source.rows.shape.blocks(span.blocks());
+    specialise!(l, span, {
+        for ((lines, out), block) in
+            columns.chunks_exact(P * D).zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N)
+        {
+            for part in 0..L::PARTS {
+                let laps = accumulates.then_some(&tile.lap[block]);
+                let value = value::<L, P, D>(l, lines, &tile.fraction[block], laps, part);
+                l.interleave(value, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
+            }
+        }
+    });
+}
+
+/// The values at `parameters`, for later stages.
+pub(super) fn values<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    parameters: &[Line; N],
+    laps: &[Line; N],
+    out: &mut Vectors<N>,
+) {
+    let accumulates = span.key().timing == Timing::Paced(Repeat::Accumulate);
+    let columns = span.source.rows.shape.blocks(span.blocks());
+    specialise!(l, span, {
+        for (lines, block) in columns.chunks_exact(P * D).zip(0..N) {
+            for part in 0..L::PARTS {
+                let value = value::<L, P, D>(
+                    l,
+                    lines,
+                    &parameters[block],
+                    accumulates.then_some(&laps[block]),
+                    part,
+                );
+                vector::store(l, value, &mut out[block], part);
+            }
+        }
+    });
+}
+
+/// The derivatives at `parameters`, over the degree, for later stages.
+pub(super) fn tangents<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    parameters: &[Line; N],
+    headings: &[Line; N],
+    out: &mut Vectors<N>,
+) {
+    let columns = span.source.rows.shape.blocks(span.blocks());
+    specialise!(l, span, {
+        for (lines, block) in columns.chunks_exact(P * D).zip(0..N) {
+            for part in 0..L::PARTS {
+                let (u, heading) =
+                    (l.load(&parameters[block], part), l.load(&headings[block], part));
+                vector::store(
+                    l,
+                    tangent::<L, P, D>(l, lines, u, heading, part),
+                    &mut out[block],
+                    part,
+                );
+            }
+        }
+    });
+}
+
+/// One coordinate of each of a block's `P` vectors.
+#[inline(always)]
+fn control<L: Lanes, const P: usize, const D: usize>(
+    l: L,
+    lines: &[Line],
+    axis: usize,
+    part: usize,
+) -> [L::F; P] {
+    array(
+        l.splat(0.0),
+        #[inline(always)]
+        |point| l.load(&lines[point * D + axis], part),
+    )
+}
+
+/// Adds multiples of the chord and the legs to the nearer end. Unlike the usual forms, that is
+/// exact at both ends and holds still in a coordinate that does not change.
+#[inline(always)]
+fn value<L: Lanes, const P: usize, const D: usize>(
+    l: L,
+    lines: &[Line],
+    parameters: &Line,
+    laps: Option<&Line>,
+    part: usize,
+) -> [L::F; D] {
+    let u = l.load(parameters, part);
+    let v = one_minus(l, u);
+    let early = l.lt(u, v);
+    let (chord, legs) = match P {
+        2 => (u, [u, u]),
+        3 => (u * u, [(u + u) * v, u]),
+        _ => {
+            let bulge = u * v * 3.0;
+            (u * u * (v + v + 1.0), [bulge * v, bulge * u])
+        }
+    };
+    let mut across = l.select(early, chord, chord - 1.0);
+    if let Some(laps) = laps {
+        across = across + l.load(laps, part);
+    }
+    array(
+        l.splat(0.0),
+        #[inline(always)]
+        |axis| {
+            let p = control::<L, P, D>(l, lines, axis, part);
+            let mut offset = (p[1] - p[0]) * across;
+            if P > 2 {
+                offset = offset + p[2] * legs[0];
+            }
+            if P > 3 {
+                offset = offset - p[3] * legs[1];
+            }
+            l.select(early, p[0], p[1]) + offset
+        },
+    )
+}
+
+/// The first derivative that is not zero, which gives the limit of the direction: from within the
+/// curve at its ends, and as it leaves a cusp. It is zero for a curve that is one point.
+#[inline(always)]
+fn tangent<L: Lanes, const P: usize, const D: usize>(
+    l: L,
+    lines: &[Line],
+    u: L::F,
+    heading: L::F,
+    part: usize,
+) -> [L::F; D] {
+    let (zero, one) = (l.splat(0.0), l.splat(1.0));
+    // The second derivative points along the curve after the point, and against it before.
+    let side = l.select(l.lt(zero, u), l.select(l.lt(u, one), heading, zero - one), one);
+    let by_axis: [[L::F; 3]; D] = array(
+        [zero; 3],
+        #[inline(always)]
+        |axis| derivatives(l, control::<L, P, D>(l, lines, axis, part), u, side),
+    );
+    let mut tangent = array(
+        zero,
+        #[inline(always)]
+        |axis| by_axis[axis][P - 2],
+    );
+    for order in (0..P - 2).rev() {
+        let derivative = array(
+            zero,
+            #[inline(always)]
+            |axis| by_axis[axis][order],
+        );
+        tangent =
+            vector::select(l, l.lt(zero, vector::largest(l, derivative)), derivative, tangent);
+    }
+    tangent
+}
+
+/// Positive multiples of the first `P - 1` derivatives at `u`, the second one times `side`.
+#[inline(always)]
+fn derivatives<L: Lanes, const P: usize>(l: L, p: [L::F; P], u: L::F, side: L::F) -> [L::F; 3] {
+    let v = one_minus(l, u);
+    let chord = p[1] - p[0];
+    match P {
+        2 => [chord; 3],
+        3 => {
+            let (a, z) = (p[2], chord - p[2]);
+            [a * v + z * u, (z - a) * side, a]
+        }
+        _ => {
+            let (a, middle, z) = (p[2], chord - p[2] - p[3], p[3]);
+            let (early, late) = (a * v + middle * u, middle * v + z * u);
+            [early * v + late * u, (late - early) * side, (z - middle) - (middle - a)]
+        }
+    }
+}
+
+/// The columns of the Bézier with these control points, of which `shape` uses the first few.
+#[inline]
+pub(crate) fn bezier_columns<V: Value>(shape: Shape, [a, b, c, d]: [V; 4]) -> [V; 4] {
+    let leg = |from: V, mut to: V| {
+        coordinates_mut(&mut to)
+            .iter_mut()
+            .zip(coordinates(&[from]))
+            .for_each(|(to, from)| *to -= from);
+        to
+    };
+    match shape {
+        Shape::Line | Shape::Path => [a, b, c, d],
+        Shape::Quadratic => [a, c, leg(a, b), d],
+        Shape::Cubic => [a, d, leg(a, b), leg(c, d)],
+    }
+}
+
+/// Replaces a Bézier with its part from the parameter `cut` on, and gives that new ends by adding
+/// a straight-line motion to it, so that it keeps its bend. With no `from`, the start stays.
+pub(crate) fn move_ends<V: Value>(rows: &mut Rows, row: usize, cut: f32, from: Option<V>, to: V) {
+    let (dims, degree) = (dims::<V>(), rows.key.shape.points() - 1);
+    let (u, v) = (cut, 1.0 - cut);
+    let mut numbers = [0.0; 4 * MAX_DIMS];
+    numbers.iter_mut().zip(rows.shape.row(row)).for_each(|(number, old)| *number = old);
+    for (axis, &to) in coordinates(&[to]).iter().enumerate() {
+        let [start, end, a, z] = std::array::from_fn(|vector| numbers[vector * dims + axis]);
+        let from = from.map_or(start, |from| coordinates(&[from])[axis]);
+        // The legs of the part that is kept, by de Casteljau's construction.
+        let (first, last, chord) = if degree == 3 {
+            let middle = end - start - a - z;
+            let late = middle * v + z * u;
+            let first = (a * v + middle * u) * v + late * u;
+            (first * v, z * v, (first + late + z) * v)
+        } else {
+            let z = end - start - a;
+            ((a * v + z * u) * v, z * v, (a * v + z * u + z) * v)
+        };
+        let stretch = (to - from - chord) / degree as f32;
+        for (vector, number) in [from, to, first + stretch, last + stretch].into_iter().enumerate()
+        {
+            numbers[vector * dims + axis] = number;
+        }
+    }
+    rows.shape.set(row, numbers);
+    if rows.key.has(Extra::Even) {
+        rows.set_extra(row, Extra::Even, &swarm::fit_even(&numbers, dims, degree));
+    }
+}
+
+/// A shortcut for most finishes: the value at `phase`, if that is simply the Bézier's end.
+#[inline]
+pub(crate) fn end_point<V: Value>(rows: &Rows, row: usize, phase: Phase) -> Option<V> {
+    (phase == Phase::at(0.0, 1.0) && rows.key.is_plain() && rows.key.ease.always_ends_at_one())
+        .then(|| {
+            let mut end = V::zeroed();
+            let columns = rows.shape.row(row).skip(dims::<V>());
+            coordinates_mut(&mut end).iter_mut().zip(columns).for_each(|(to, from)| *to = from);
+            end
+        })
+}

@@ -1,0 +1,230 @@
+//! The shape stage of followers: a lookup in a shared route, a sideways offset and a placement.
+
+use super::pose::{self, Wants};
+use super::tile::{Pose, Span, Tile, each_part};
+use super::{Extra, Outputs, Scratch, TILE};
+use crate::ease::EaseKind;
+use crate::geometry::{Route, formula};
+use crate::knots::{RUN, gather};
+use crate::lanes::math::floor;
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, vector};
+
+/// From the tile's fractions of the way to poses on each row's route, facing forwards.
+pub(super) fn follow<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    wants: Wants,
+    tile: &Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    let (key, count) = (span.key(), span.count);
+    if key.has(Extra::Closed) && key.ease != EaseKind::Linear {
+        each_part!(l, count, |block, part| {
+            let way = l.load(&tile.fraction[block], part);
+            l.store(way - floor(l, way), &mut pose.parameter[block], part);
+        });
+    } else {
+        pose.parameter[..count].copy_from_slice(&tile.fraction[..count]);
+    }
+    let sidesteps = wants.position && key.has(Extra::Offset);
+    let needs = Wants {
+        direction: wants.direction || sidesteps,
+        rotation: wants.rotation || sidesteps,
+        ..wants
+    };
+    let routes = |number| span.source.tables.routes.get(number).map(|route| &**route);
+    look_up(l, span.dims(), span.source.rows.shape.blocks(span.blocks()), &routes, needs, pose);
+    if sidesteps {
+        sidestep(l, span, pose);
+    }
+    if key.has(Extra::Placement) {
+        place(l, span, wants, pose);
+    }
+}
+
+/// Evaluates the pose's parameters, as fractions of the length, on the routes with these `numbers`.
+fn look_up<'t, L: Lanes, const N: usize>(
+    l: L,
+    dims: usize,
+    numbers: &'t [Line],
+    routes: &impl Fn(u32) -> Option<&'t Route>,
+    wants: Wants,
+    pose: &mut Pose<N>,
+) {
+    if dims == 2 {
+        look_up_rows::<L, N, 2, 2>(l, numbers, routes, wants, pose);
+    } else {
+        look_up_rows::<L, N, 3, 7>(l, numbers, routes, wants, pose);
+    }
+}
+
+fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize>(
+    l: L,
+    numbers: &'t [Line],
+    routes: &impl Fn(u32) -> Option<&'t Route>,
+    wants: Wants,
+    pose: &mut Pose<N>,
+) {
+    let table =
+        |number| routes(number).map(|route| (&route.knots, route.cubics.as_chunks::<WIDTH>().0));
+    let mut rows = [[&[[0.0; 4]; WIDTH]; BLOCK]; RUN];
+    l.enter(
+        #[inline(always)]
+        |l| {
+            for (first, numbers) in (0..N).step_by(RUN).zip(numbers.chunks(RUN)) {
+                gather(l, numbers.iter(), table, &mut pose.parameter[first..], &mut rows);
+                for (block, rows) in (first..N).zip(&rows[..numbers.len()]) {
+                    for part in 0..L::PARTS {
+                        let rows = &rows[l.first_lane(part)..][..L::WIDTH];
+                        let u = l.load(&pose.parameter[block], part);
+                        let cubics = formula::coefficients::<L, D>(
+                            l,
+                            #[inline(always)]
+                            |lane| rows[lane],
+                            0,
+                        );
+                        vector::store(
+                            l,
+                            formula::position::<L, D>(&cubics, u),
+                            &mut pose.position[block],
+                            part,
+                        );
+                        if wants.direction {
+                            vector::store(
+                                l,
+                                formula::direction(l, &cubics, u),
+                                &mut pose.direction[block],
+                                part,
+                            );
+                        }
+                        if D == 3 && wants.rotation {
+                            let frame = formula::coefficients(
+                                l,
+                                #[inline(always)]
+                                |lane| rows[lane],
+                                D,
+                            );
+                            let rotation = formula::rotation(
+                                l,
+                                &frame,
+                                u,
+                                vector::load(l, &pose.direction[block], part),
+                            );
+                            vector::store(l, rotation, &mut pose.rotation[block], part);
+                        }
+                    }
+                }
+            }
+        },
+    );
+}
+
+/// Moves each row to its left: +Y of +X in 2D, and -Z of the frame in 3D.
+fn sidestep<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) {
+    let (offsets, flat) = (span.section(Extra::Offset), span.dims() == 2);
+    each_part!(l, span.count, |block, part| {
+        let ([offset], zero) = (offsets.load(l, block, part, 0), l.splat(0.0));
+        let left = if flat {
+            let [x, y] = vector::load(l, &pose.direction[block], part);
+            [zero - y, x, zero]
+        } else {
+            vector::rotate(
+                l,
+                vector::load(l, &pose.rotation[block], part),
+                [zero, zero, l.splat(-1.0)],
+            )
+        };
+        let position = vector::load(l, &pose.position[block], part);
+        vector::store(
+            l,
+            vector::add_scaled::<L, 3>(position, left, offset),
+            &mut pose.position[block],
+            part,
+        );
+    });
+}
+
+/// Scales, rotates and then translates.
+fn place<L: Lanes, const N: usize>(l: L, span: Span<'_>, wants: Wants, pose: &mut Pose<N>) {
+    let placements = span.section(Extra::Placement);
+    let Pose { position, direction, rotation, .. } = pose;
+    if span.dims() == 2 {
+        each_part!(l, span.count, |block, part| {
+            let [scale, across, up, cos, sin] = placements.load(l, block, part, 0);
+            let [x, y] = vector::load(l, &position[block], part);
+            let placed = [(x * cos - y * sin) * scale + across, (x * sin + y * cos) * scale + up];
+            vector::store(l, placed, &mut position[block], part);
+            if wants.direction {
+                let [x, y] = vector::load(l, &direction[block], part);
+                vector::store(
+                    l,
+                    [x * cos - y * sin, x * sin + y * cos],
+                    &mut direction[block],
+                    part,
+                );
+            }
+        });
+    } else {
+        each_part!(l, span.count, |block, part| {
+            let ([scale], turn) =
+                (placements.load(l, block, part, 0), placements.load(l, block, part, 4));
+            let turned = vector::rotate(l, turn, vector::load(l, &position[block], part));
+            let placed =
+                vector::add_scaled::<L, 3>(placements.load(l, block, part, 1), turned, scale);
+            vector::store(l, placed, &mut position[block], part);
+            if wants.direction {
+                let turned = vector::rotate(l, turn, vector::load(l, &direction[block], part));
+                vector::store(l, turned, &mut direction[block], part);
+            }
+            if wants.rotation {
+                let turned = vector::compose::<L>(turn, vector::load(l, &rotation[block], part));
+                vector::store(l, turned, &mut rotation[block], part);
+            }
+        });
+    }
+}
+
+/// Writes the pose at each of `distances` along one route, through the followers' stages.
+pub(crate) fn sample_distances(
+    engine: Engine,
+    route: &Route,
+    distances: &[f32],
+    outputs: &mut Outputs<'_>,
+) {
+    engine.run(Distances { route, distances, outputs });
+}
+
+struct Distances<'a, 'b> {
+    route: &'a Route,
+    distances: &'a [f32],
+    outputs: &'a mut Outputs<'b>,
+}
+
+impl Job for Distances<'_, '_> {
+    fn run<L: Lanes>(self, l: L) {
+        let Self { route, distances, outputs } = self;
+        let wants = Wants::of(|output| outputs.wants(output));
+        let (mut pose, mut scratch, numbers) =
+            (Pose::<TILE>::new(), Scratch::new(), [Line::default(); TILE]);
+        for distances in distances.chunks(TILE * BLOCK) {
+            let (rows, blocks) = (distances.len(), distances.len().div_ceil(BLOCK));
+            for (line, distances) in pose.parameter.iter_mut().zip(distances.chunks(BLOCK)) {
+                line.0[..distances.len()].copy_from_slice(distances);
+            }
+            l.enter(
+                #[inline(always)]
+                |l| {
+                    for line in &mut pose.parameter[..blocks] {
+                        line.0[l.lanes()].iter_mut().for_each(
+                            #[inline(always)]
+                            |x| *x = route.fraction(*x),
+                        );
+                    }
+                },
+            );
+            look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, &mut pose);
+            pose::write(l, &pose, route.dims, rows, &mut scratch.staging, outputs);
+            outputs.advance(rows);
+        }
+    }
+}

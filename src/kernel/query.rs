@@ -1,0 +1,127 @@
+//! Finding rows by where they are, in lanes.
+
+use super::pose::{self, Wants};
+use super::tile::{Pose, each_part};
+use super::{Extra, Scratch, Source, TILE, phase};
+use crate::lanes::math::clamp;
+use crate::lanes::{BLOCK, Engine, Job, Lanes, ones, vector};
+
+/// In 2D every z is 0.
+#[derive(Clone, Copy)]
+pub(crate) enum Region {
+    Everywhere,
+    /// The surface is inside.
+    InSphere {
+        centre: [f32; 3],
+        radius: f32,
+    },
+    /// The surface is not outside.
+    OutsideBox {
+        low: [f32; 3],
+        high: [f32; 3],
+    },
+}
+
+/// Which of the rows that have started to find.
+pub(crate) struct Filter {
+    pub region: Region,
+    /// For followers: only each row that has less of its lap left than this, which is then lowered.
+    pub remaining: Option<f32>,
+}
+
+/// Calls `found` with each row that passes `filter` at the clock time `now`, in order.
+pub(crate) fn search(
+    engine: Engine,
+    source: Source<'_>,
+    now: f64,
+    filter: &mut Filter,
+    scratch: &mut Scratch,
+    found: &mut dyn FnMut(usize),
+) {
+    engine.run(Search { source, now, filter, scratch, found });
+}
+
+struct Search<'a> {
+    source: Source<'a>,
+    now: f64,
+    filter: &'a mut Filter,
+    scratch: &'a mut Scratch,
+    found: &'a mut dyn FnMut(usize),
+}
+
+impl Job for Search<'_> {
+    fn run<L: Lanes>(self, l: L) {
+        let Self { source, now, filter, scratch: Scratch { tile, pose, staging }, found } = self;
+        let (pose, region, len) =
+            (pose.get_or_insert_with(Pose::new), filter.region, source.tags.len());
+        for (span, _) in source.spans(0..len) {
+            phase::at_time(l, span, now, tile);
+            phase::progress(l, span, now, tile, staging);
+            if matches!(region, Region::Everywhere) {
+                super::ease(l, span, tile);
+            } else {
+                pose::find(
+                    l,
+                    span,
+                    Wants { position: true, direction: false, rotation: false },
+                    tile,
+                    pose,
+                );
+            }
+
+            let mut passed = [0; TILE];
+            each_part!(l, span.count, |block, part| {
+                let progress = l.read(&staging[block * BLOCK + l.first_lane(part)..][..L::WIDTH]);
+                let position = vector::load(l, &pose.position[block], part);
+                let started = l.bits(l.lt(l.splat(-0.5), progress));
+                passed[block] |= (started & contains(l, region, position)) << l.first_lane(part);
+            });
+            if let Some(limit) = filter.remaining {
+                let (gaits, turns_back) =
+                    (span.section(Extra::Gait), span.key().timing.turns_back());
+                each_part!(l, span.count, |block, part| {
+                    let ([length], zero, one) =
+                        (gaits.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
+                    let goal = if turns_back { one - l.load(&tile.odd[block], part) } else { one };
+                    let remaining = l
+                        .abs(goal - clamp(l, l.load(&tile.fraction[block], part), zero, one))
+                        * length;
+                    l.store(remaining, &mut pose.parameter[block], part);
+                    passed[block] &=
+                        !(l.bits(l.lt(l.splat(limit), remaining)) << l.first_lane(part));
+                });
+            }
+
+            for (block, lane) in
+                (0..span.count).flat_map(|block| ones(passed[block]).map(move |lane| (block, lane)))
+            {
+                let (row, remaining) =
+                    ((span.first + block) * BLOCK + lane, pose.parameter[block].0[lane]);
+                if row < len && filter.remaining.is_none_or(|limit| remaining < limit) {
+                    filter.remaining = filter.remaining.and(Some(remaining));
+                    found(row);
+                }
+            }
+        }
+    }
+}
+
+/// A bit for each lane, and perhaps more set bits above them.
+#[inline(always)]
+fn contains<L: Lanes>(l: L, region: Region, [x, y, z]: [L::F; 3]) -> u32 {
+    match region {
+        Region::Everywhere => u32::MAX,
+        Region::InSphere { centre, radius } => {
+            let gap = [x - centre[0], y - centre[1], z - centre[2]];
+            !l.bits(l.lt(l.splat(radius * radius), vector::dot::<L, 3>(gap, gap)))
+        }
+        Region::OutsideBox { low, high } => {
+            let mut outside = 0;
+            for (axis, coordinate) in [x, y, z].into_iter().enumerate() {
+                outside |= l.bits(l.lt(coordinate, l.splat(low[axis])))
+                    | l.bits(l.lt(l.splat(high[axis]), coordinate));
+            }
+            outside
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What the stages read, and what they hand each other.
+
+use std::ops::Range;
+
+use super::{Extra, Key, Source};
+use crate::lanes::{BLOCK, Lanes, Line, array};
+use crate::value::MAX_DIMS;
+
+/// The phases of `N` blocks.
+pub(super) struct Tile<const N: usize> {
+    /// The fraction of the lap; after the ease stage, of the way.
+    pub fraction: [Line; N],
+    pub lap: [Line; N],
+    /// 1 on odd laps and 0 on even ones.
+    pub odd: [Line; N],
+}
+
+/// A line for each coordinate, for each of `N` blocks. Coordinates that a value lacks stay 0.
+pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
+
+/// What rows need beyond a phase when they go through more than one shape stage.
+pub(super) struct Pose<const N: usize> {
+    pub position: Vectors<N>,
+    /// In the end, the unit direction of travel.
+    pub direction: Vectors<N>,
+    pub rotation: Vectors<N>,
+    /// The shape's own parameter, where that is not the fraction of the way.
+    pub parameter: [Line; N],
+    /// The parameter's derivative by the fraction of the way.
+    pub stretch: [Line; N],
+    /// How much of the homing offset applies; negative before the moment of homing.
+    pub homing: [Line; N],
+}
+
+const BLANK: Line = Line([0.0; BLOCK]);
+
+impl<const N: usize> Tile<N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { fraction: [BLANK; N], lap: [BLANK; N], odd: [BLANK; N] }
+    }
+}
+
+impl<const N: usize> Pose<N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let (vectors, lines) = ([[BLANK; MAX_DIMS]; N], [BLANK; N]);
+        Self {
+            position: vectors,
+            direction: vectors,
+            rotation: vectors,
+            parameter: lines,
+            stretch: lines,
+            homing: lines,
+        }
+    }
+}
+
+/// The blocks of a group that one tile covers.
+#[derive(Clone, Copy)]
+pub(super) struct Span<'a> {
+    pub source: Source<'a>,
+    pub first: usize,
+    pub count: usize,
+}
+
+impl<'a> Span<'a> {
+    #[inline(always)]
+    pub fn key(self) -> Key {
+        self.source.rows.key
+    }
+
+    #[inline(always)]
+    pub fn dims(self) -> usize {
+        self.key().dims.into()
+    }
+
+    #[inline(always)]
+    pub fn blocks(self) -> Range<usize> {
+        self.first..self.first + self.count
+    }
+
+    /// The columns of an extra that the rows have.
+    #[inline]
+    pub fn section(self, extra: Extra) -> Section<'a> {
+        let lines = self.source.rows.extra.blocks(self.blocks());
+        Section {
+            lines: &lines[self.key().section(extra).start..],
+            stride: lines.len() / self.count,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Section<'a> {
+    lines: &'a [Line],
+    stride: usize,
+}
+
+impl Section<'_> {
+    /// `N` columns from column `first`.
+    #[inline(always)]
+    pub fn load<L: Lanes, const N: usize>(
+        self,
+        l: L,
+        block: usize,
+        part: usize,
+        first: usize,
+    ) -> [L::F; N] {
+        let lines = &self.lines[block * self.stride + first..][..N];
+        array(
+            l.splat(0.0),
+            #[inline(always)]
+            |column| l.load(&lines[column], part),
+        )
+    }
+}
+
+/// A stage's loop: runs the body for each part of each of `count` blocks, with `l` rebound to the
+/// lanes that it must load and store through.
+macro_rules! each_part {
+    ($l:ident, $count:expr, |$block:ident, $part:ident| $body:expr) => {{
+        let count = $count;
+        $l.enter(
+            #[inline(always)]
+            |$l| {
+                for $block in 0..count {
+                    for $part in 0..L::PARTS {
+                        $body
+                    }
+                }
+            },
+        )
+    }};
+}
+pub(super) use each_part;
+
+/// Evaluates the body with the constant `$name` set to `$value`, which is one of the listed numbers.
+macro_rules! with_const {
+    ($name:ident = $value:expr, [$($case:literal),*; $last:literal], $body:expr) => {
+        match $value {
+            $($case => {
+                const $name: usize = $case;
+                $body
+            })*
+            _ => {
+                const $name: usize = $last;
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_const;

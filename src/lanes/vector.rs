@@ -1,0 +1,116 @@
+//! Vectors and quaternions whose coordinates are lanes. A quaternion is `[x, y, z, w]`.
+
+use super::{Lanes, Line, array};
+
+#[inline(always)]
+pub(crate) fn load<L: Lanes, const D: usize>(l: L, lines: &[Line], part: usize) -> [L::F; D] {
+    array(
+        l.splat(0.0),
+        #[inline(always)]
+        |axis| l.load(&lines[axis], part),
+    )
+}
+
+#[inline(always)]
+pub(crate) fn store<L: Lanes, const D: usize>(
+    l: L,
+    vector: [L::F; D],
+    lines: &mut [Line],
+    part: usize,
+) {
+    for (line, coordinate) in lines[..D].iter_mut().zip(vector) {
+        l.store(coordinate, line, part);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn scale<L: Lanes, const D: usize>(a: [L::F; D], factor: L::F) -> [L::F; D] {
+    array(
+        factor,
+        #[inline(always)]
+        |axis| a[axis] * factor,
+    )
+}
+
+/// `a + b * factor`.
+#[inline(always)]
+pub(crate) fn add_scaled<L: Lanes, const D: usize>(
+    a: [L::F; D],
+    b: [L::F; D],
+    factor: L::F,
+) -> [L::F; D] {
+    array(
+        factor,
+        #[inline(always)]
+        |axis| a[axis] + b[axis] * factor,
+    )
+}
+
+#[inline(always)]
+pub(crate) fn select<L: Lanes, const D: usize>(
+    l: L,
+    mask: L::Mask,
+    yes: [L::F; D],
+    no: [L::F; D],
+) -> [L::F; D] {
+    array(
+        yes[0],
+        #[inline(always)]
+        |axis| l.select(mask, yes[axis], no[axis]),
+    )
+}
+
+#[inline(always)]
+pub(crate) fn dot<L: Lanes, const D: usize>(a: [L::F; D], b: [L::F; D]) -> L::F {
+    let mut sum = a[0] * b[0];
+    for axis in 1..D {
+        sum = sum + a[axis] * b[axis];
+    }
+    sum
+}
+
+#[inline(always)]
+pub(crate) fn cross<L: Lanes>(a: [L::F; 3], b: [L::F; 3]) -> [L::F; 3] {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+/// The size of the largest coordinate.
+#[inline(always)]
+pub(crate) fn largest<L: Lanes, const D: usize>(l: L, a: [L::F; D]) -> L::F {
+    let mut largest = l.abs(a[0]);
+    for &coordinate in &a[1..] {
+        largest = l.max(largest, l.abs(coordinate));
+    }
+    largest
+}
+
+/// The unit vector along `a`, however large or small that is. Zero becomes +X.
+#[inline(always)]
+pub(crate) fn normalize<L: Lanes, const D: usize>(l: L, a: [L::F; D]) -> [L::F; D] {
+    // An exact scaling by a power of two keeps the squares within `f32`.
+    let largest = largest(l, a);
+    let mut a = scale::<L, D>(a, l.pow2(l.splat(0.0) - l.min(l.exponent(largest), l.splat(126.0))));
+    a[0] = l.select(l.lt(l.splat(0.0), largest), a[0], l.splat(1.0));
+    let length = l.sqrt(dot::<L, D>(a, a));
+    array(
+        length,
+        #[inline(always)]
+        |axis| a[axis] / length,
+    )
+}
+
+/// The rotation `b` and then the rotation `a`.
+#[inline(always)]
+pub(crate) fn compose<L: Lanes>(a: [L::F; 4], b: [L::F; 4]) -> [L::F; 4] {
+    let (u, v) = ([a[0], a[1], a[2]], [b[0], b[1], b[2]]);
+    let [x, y, z] = add_scaled::<L, 3>(add_scaled::<L, 3>(cross::<L>(u, v), v, a[3]), u, b[3]);
+    [x, y, z, a[3] * b[3] - dot::<L, 3>(u, v)]
+}
+
+/// `v` turned by the unit quaternion `q`.
+#[inline(always)]
+pub(crate) fn rotate<L: Lanes>(l: L, q: [L::F; 4], v: [L::F; 3]) -> [L::F; 3] {
+    let axis = [q[0], q[1], q[2]];
+    let inner = add_scaled::<L, 3>(cross::<L>(axis, v), v, q[3]);
+    add_scaled::<L, 3>(v, cross::<L>(axis, inner), l.splat(2.0))
+}

@@ -1,0 +1,132 @@
+//! Describing a path.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::Path;
+use crate::geometry::{Outline, Part, Route};
+use crate::value::{dims, in_space};
+use crate::{Error, IntoValue, Spatial};
+
+/// A path that is being described. Nothing is checked until it is [built](PathBuilder::build).
+///
+/// ```
+/// use tweenswarm::Path;
+///
+/// let track = Path::starting_at([0.0, 0.0])
+///     .line_to([100.0, 0.0])
+///     .quadratic_to([150.0, 0.0], [150.0, 50.0])
+///     .closed()
+///     .tolerance(0.01)
+///     .build()?;
+/// assert!(track.is_closed());
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "call `build` to get the path"]
+pub struct PathBuilder<V> {
+    pub(crate) outline: Outline,
+    tolerance: Option<f32>,
+    value: PhantomData<V>,
+}
+
+impl<V: Spatial> Path<V> {
+    /// A chain of lines and curves from `start`.
+    pub fn starting_at(start: impl IntoValue<Value = V>) -> PathBuilder<V> {
+        PathBuilder::new(Outline::default()).then(Part::Move, &[start])
+    }
+
+    /// Straight lines through at least two points.
+    pub fn polyline(points: &[impl IntoValue<Value = V>]) -> PathBuilder<V> {
+        PathBuilder::through(Part::Lines, points)
+    }
+
+    /// A smooth curve through at least two points: a centripetal Catmull-Rom spline, which has no
+    /// loops or cusps between them. An open one mirrors its end points for the missing neighbours.
+    pub fn catmull_rom(points: &[impl IntoValue<Value = V>]) -> PathBuilder<V> {
+        PathBuilder::through(Part::Spline, points)
+    }
+
+    /// One Bézier curve with from 2 to [`MAX_BEZIER_POINTS`](crate::limits::MAX_BEZIER_POINTS).
+    pub fn bezier(points: &[impl IntoValue<Value = V>]) -> PathBuilder<V> {
+        PathBuilder::through(Part::Bezier, points)
+    }
+}
+
+#[cfg(feature = "svg")]
+impl Path<glam::Vec2> {
+    /// SVG path data: the `d` attribute of a `<path>`, with the coordinates as they are written.
+    ///
+    /// A move between subpaths is a jump that adds no length. The path is closed if it ends with a
+    /// `Z` that returns to its first point.
+    pub fn svg(data: &str) -> PathBuilder<glam::Vec2> {
+        PathBuilder::new(Outline::from_svg(data))
+    }
+}
+
+impl<V: Spatial> PathBuilder<V> {
+    fn new(outline: Outline) -> Self {
+        Self { outline, tolerance: None, value: PhantomData }
+    }
+
+    fn through(part: fn(usize) -> Part, points: &[impl IntoValue<Value = V>]) -> Self {
+        let mut outline = Outline::default();
+        outline.check_count(points.len());
+        match points {
+            [first, rest @ ..] => {
+                Self::new(outline).then(Part::Move, &[*first]).then(part(rest.len()), rest)
+            }
+            [] => Self::new(outline),
+        }
+    }
+
+    fn then(mut self, part: Part, points: &[impl IntoValue<Value = V>]) -> Self {
+        self.outline.push(part, points.iter().map(|&point| in_space(point).as_dvec3()));
+        self
+    }
+
+    /// Goes on in a straight line.
+    pub fn line_to(self, to: impl IntoValue<Value = V>) -> Self {
+        self.then(Part::Bezier(1), &[to])
+    }
+
+    /// Goes on along a quadratic Bézier curve.
+    pub fn quadratic_to<P: IntoValue<Value = V>>(self, control: P, to: P) -> Self {
+        self.then(Part::Bezier(2), &[control, to])
+    }
+
+    /// Goes on along a cubic Bézier curve.
+    pub fn cubic_to<P: IntoValue<Value = V>>(
+        self,
+        first_control: P,
+        second_control: P,
+        to: P,
+    ) -> Self {
+        self.then(Part::Bezier(3), &[first_control, second_control, to])
+    }
+
+    /// Joins the end to the start, so that distances wrap: smoothly if the path is one Catmull-Rom
+    /// spline, and otherwise with a line.
+    pub fn closed(mut self) -> Self {
+        self.outline.close();
+        self
+    }
+
+    /// How far the baked path may be from the true curve at the same distance. The default is
+    /// 1e-5 of the length. The `f32` rounding of coordinates and distances comes on top.
+    pub fn tolerance(mut self, tolerance: f32) -> Self {
+        self.tolerance = Some(tolerance);
+        self
+    }
+
+    /// Bakes the path. Time and memory grow in proportion to the number of points. Neighbouring
+    /// points that are equal count once.
+    ///
+    /// # Errors
+    /// If there are fewer than two points, a point is not finite, the SVG data is not understood,
+    /// or the path or its tolerance is past the [limits](crate::limits).
+    pub fn build(&self) -> Result<Path<V>, Error> {
+        let route = Route::bake(&self.outline, dims::<V>(), self.tolerance.map(f64::from))?;
+        Ok(Path { route: Arc::new(route), value: PhantomData })
+    }
+}

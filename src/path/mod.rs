@@ -1,0 +1,240 @@
+//! Paths: curves that are read by distance.
+
+mod builder;
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+pub use builder::PathBuilder;
+use glam::{Quat, Vec2, Vec3};
+
+use crate::error::in_range;
+use crate::geometry::{Mark, Route, formula, row_width};
+use crate::kernel::{self, Output};
+use crate::lanes::math::atan2;
+use crate::lanes::{Engine, Scalar};
+use crate::limits::MAX_MARKS;
+use crate::pool::Request;
+use crate::value::{check_coordinates, dims, from_coordinates, in_space};
+use crate::{Buffer, Error, IntoValue, Spatial};
+
+/// A curve in 2D or 3D, baked by arc length. It is immutable, and clones share it.
+///
+/// An open path clamps distances to its ends, and a closed one wraps them. NaN counts as 0.
+/// Reading a path takes constant time and does not allocate.
+///
+/// ```
+/// use tweenswarm::{Path, Vec2};
+///
+/// let path = Path::polyline(&[[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]]).build()?;
+/// assert_eq!(path.length(), 20.0);
+/// assert_eq!(path.position(15.0), Vec2::new(10.0, 5.0));
+/// assert_eq!(path.direction(15.0), Vec2::Y);
+/// assert_eq!(path.closest([4.0, -3.0])?.distance(), 4.0);
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Path<V> {
+    pub(crate) route: Arc<Route>,
+    value: PhantomData<V>,
+}
+
+/// The point of a path that is [closest](Path::closest) to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Closest<V> {
+    position: V,
+    distance: f32,
+}
+
+impl<V: Spatial> Closest<V> {
+    /// Where it is.
+    #[must_use]
+    pub fn position(&self) -> V {
+        self.position
+    }
+
+    /// How far along the path it is.
+    #[must_use]
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+}
+
+impl<V: Spatial> Path<V> {
+    /// The arc length.
+    #[must_use]
+    pub fn length(&self) -> f32 {
+        self.route.length
+    }
+
+    /// Whether distances wrap.
+    #[must_use]
+    pub fn is_closed(&self) -> bool {
+        self.route.closed
+    }
+
+    /// The low and high corners of the smallest box that holds the path.
+    #[must_use]
+    pub fn bounds(&self) -> (V, V) {
+        self.route.bounds.map(|corner| from_coordinates(&corner)).into()
+    }
+
+    /// The point at `distance` along the path.
+    #[must_use]
+    pub fn position(&self, distance: f32) -> V {
+        let (cubics, _, u) = self.piece(distance);
+        from_coordinates(&formula::position::<Scalar, 3>(&cubics, u))
+    }
+
+    /// The unit tangent at `distance`. At a corner or a cusp it is the direction of leaving, and a
+    /// path of no length faces +X.
+    #[must_use]
+    pub fn direction(&self, distance: f32) -> V {
+        let (cubics, _, u) = self.piece(distance);
+        from_coordinates(&formula::direction(Scalar::ALL, &cubics, u))
+    }
+
+    /// Begins a request for the path at many distances at once, in SIMD lanes.
+    pub fn sample<'a>(&'a self, distances: &'a [f32]) -> PathSample<'a, V> {
+        PathSample { path: self, distances, request: Request::default() }
+    }
+
+    /// The point of the path that is closest to `point`. It looks at every piece of the path.
+    ///
+    /// # Errors
+    /// If `point` is out of range.
+    pub fn closest(&self, point: impl IntoValue<Value = V>) -> Result<Closest<V>, Error> {
+        let point = in_space(point);
+        check_coordinates("a coordinate of the point", &point.to_array())?;
+        let (distance, position) = self.route.closest(point.as_dvec3());
+        Ok(Closest { position: from_coordinates(&position.as_vec3().to_array()), distance })
+    }
+
+    /// The same curve, with marks at these distances in place of any that it had. Followers that
+    /// [ask](crate::Follow::report_marks) report passing each by its index in `distances`.
+    ///
+    /// # Errors
+    /// If a distance is not from 0 to the length, or there are more than [`MAX_MARKS`].
+    pub fn with_marks(&self, distances: &[f32]) -> Result<Self, Error> {
+        in_range("the number of marks", distances.len() as f64, 0.0, MAX_MARKS as f64)?;
+        let mark = |(index, &distance): (usize, &f32)| match in_range(
+            "the mark's distance",
+            distance,
+            0.0,
+            self.length(),
+        ) {
+            Ok(distance) => Ok(Mark { distance: distance.abs(), index: index as u32 }),
+            Err(cause) => Err(Error::Point { index, cause: Box::new(cause) }),
+        };
+        let mut marks =
+            distances.iter().enumerate().map(mark).collect::<Result<Box<[Mark]>, Error>>()?;
+        marks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        Ok(Self {
+            route: Arc::new(Route { marks, ..Route::clone(&self.route) }),
+            value: PhantomData,
+        })
+    }
+
+    /// The position's cubics in three dimensions, the rest of the row, and the place within it.
+    #[inline]
+    fn piece(&self, distance: f32) -> ([[f32; 4]; 3], &[[f32; 4]], f32) {
+        let (index, u) = self.route.knots.locate(self.route.fraction(distance));
+        let width = row_width(dims::<V>());
+        let (position, rest) = self.route.cubics[index * width..][..width].split_at(dims::<V>());
+        (std::array::from_fn(|axis| position.get(axis).copied().unwrap_or_default()), rest, u)
+    }
+}
+
+impl Path<Vec2> {
+    /// The direction at `distance` in radians, from -π to π: 0 along +X and π/2 along +Y.
+    #[must_use]
+    pub fn angle(&self, distance: f32) -> f32 {
+        let direction = self.direction(distance);
+        atan2(Scalar::ALL, direction.y, direction.x)
+    }
+}
+
+impl Path<Vec3> {
+    /// The frame at `distance`. It turns +X to the direction and +Y to the path's up.
+    ///
+    /// Up starts as near to +Y as it can be, and from there twists as little as possible. On a
+    /// closed path the roll that is left after a lap is spread along it, so there is no seam.
+    #[must_use]
+    pub fn rotation(&self, distance: f32) -> Quat {
+        let (cubics, frame, u) = self.piece(distance);
+        let direction = formula::direction(Scalar::ALL, &cubics, u);
+        Quat::from_array(formula::rotation(
+            Scalar::ALL,
+            &std::array::from_fn(|axis| frame[axis]),
+            u,
+            direction,
+        ))
+    }
+}
+
+/// A request to write a path's poses at many distances into your buffers, with the bits that
+/// reading them one at a time gives.
+///
+/// ```
+/// use tweenswarm::{Path, Vec2};
+///
+/// let path = Path::polyline(&[[0.0, 0.0], [0.0, 8.0]]).build()?;
+/// let mut posts = [Vec2::ZERO; 3];
+/// path.sample(&[0.0, 2.0, 99.0]).positions(&mut posts).write()?;
+/// assert_eq!(posts.map(|post| post.y), [0.0, 2.0, 8.0]);
+/// # Ok::<(), tweenswarm::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "nothing is sampled until `write` is called"]
+pub struct PathSample<'a, V> {
+    path: &'a Path<V>,
+    distances: &'a [f32],
+    request: Request<'a>,
+}
+
+impl<'a, V: Spatial> PathSample<'a, V> {
+    /// Asks for each [`Path::position`].
+    pub fn positions(self, buffer: impl Into<Buffer<'a, V>>) -> Self {
+        self.with(Output::Values, buffer.into())
+    }
+
+    /// Asks for each [`Path::direction`].
+    pub fn directions(self, buffer: impl Into<Buffer<'a, V>>) -> Self {
+        self.with(Output::Directions, buffer.into())
+    }
+
+    /// As [`Sample::instances`](crate::Sample::instances).
+    pub fn instances<E: bytemuck::Pod>(mut self, memory: &'a mut [E], stride: usize) -> Self {
+        self.request.set_instances(memory, stride);
+        self
+    }
+
+    /// Writes what was asked for, one row for each distance, on this thread.
+    ///
+    /// # Errors
+    /// If a buffer is too short or its stride is too small. Nothing is written then.
+    pub fn write(self) -> Result<(), Error> {
+        let mut outputs = self.request.outputs(self.distances.len())?;
+        kernel::sample_distances(Engine::best(), &self.path.route, self.distances, &mut outputs);
+        Ok(())
+    }
+
+    fn with<T>(mut self, output: Output, buffer: Buffer<'a, T>) -> Self {
+        self.request.add(output, buffer);
+        self
+    }
+}
+
+impl<'a> PathSample<'a, Vec2> {
+    /// Asks for each [`Path::angle`].
+    pub fn angles(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
+        self.with(Output::Angles, buffer.into())
+    }
+}
+
+impl<'a> PathSample<'a, Vec3> {
+    /// Asks for each [`Path::rotation`].
+    pub fn rotations(self, buffer: impl Into<Buffer<'a, Quat>>) -> Self {
+        self.with(Output::Rotations, buffer.into())
+    }
+}

@@ -1,0 +1,107 @@
+//! The access to one entity's row that the controls of tweens and followers are built on.
+
+use std::sync::Arc;
+
+use super::{Motion, Pool};
+use crate::geometry::Route;
+use crate::kernel::{self, Extra, Quantity, Rows, Source, Timing};
+use crate::storage::Place;
+use crate::time::Timeline;
+use crate::value::from_coordinates;
+use crate::{Error, Handle, Value};
+
+impl<M: Motion> Pool<M> {
+    /// The clock, in ticks.
+    pub(crate) fn now(&self) -> f64 {
+        self.clock.now()
+    }
+
+    pub(crate) fn row(&self, handle: Handle) -> Option<(Source<'_>, usize, Timeline)> {
+        let Place { group, row } = self.store.slots.get(handle)?;
+        let group = &self.store.groups[group];
+        Some((self.store.source(group), row, group.timeline(row, self.now())))
+    }
+
+    pub(crate) fn row_mut(&mut self, handle: Handle) -> Option<(&mut Rows, usize)> {
+        let Place { group, row } = self.store.slots.get(handle)?;
+        Some((&mut self.store.groups[group].rows, row))
+    }
+
+    pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
+        self.read_at(handle, quantity, self.now())
+    }
+
+    pub(super) fn read_at<T: Value>(
+        &self,
+        handle: Handle,
+        quantity: Quantity,
+        time: f64,
+    ) -> Option<T> {
+        let Place { group, row } = self.store.slots.get(handle)?;
+        let source = self.store.source(&self.store.groups[group]);
+        let pace = source.rows.pace(row, self.now());
+        Some(from_coordinates(&kernel::sample_row(
+            source,
+            row,
+            pace.phase(pace.elapsed(time)),
+            quantity,
+        )))
+    }
+
+    /// Lets `change` re-anchor an entity's timeline at the clock time that it is given.
+    pub(crate) fn steer(
+        &mut self,
+        handle: Handle,
+        change: impl FnOnce(&mut Timeline, f64),
+    ) -> bool {
+        self.edit(handle, |timeline, now, _, _| {
+            change(timeline, now);
+            Ok(())
+        }) == Ok(true)
+    }
+
+    /// As [`Self::steer`], and `change` may rewrite the row. If it fails, it must have left it alone.
+    pub(crate) fn edit(
+        &mut self,
+        handle: Handle,
+        change: impl FnOnce(&mut Timeline, f64, &mut Rows, usize) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let Some(place) = self.store.slots.get(handle) else { return Ok(false) };
+        let (group, now) = (&mut self.store.groups[place.group], self.clock.now());
+        let (mut timeline, extras) = (group.timeline(place.row, now), group.rows.key.extras);
+        change(&mut timeline, now, &mut group.rows, place.row)?;
+        self.store.refile(place, Timing::of(&timeline), extras, &timeline);
+        Ok(true)
+    }
+
+    /// Gives an entity an extra with these columns, or takes it away.
+    pub(crate) fn set_extra(
+        &mut self,
+        handle: Handle,
+        extra: Extra,
+        columns: Option<&[f32]>,
+    ) -> bool {
+        let Some(mut place) = self.store.slots.get(handle) else { return false };
+        let group = &self.store.groups[place.group];
+        let key = group.rows.key;
+        if key.has(extra) != columns.is_some() {
+            let timeline = group.timeline(place.row, self.now());
+            place = self.store.refile(
+                place,
+                key.timing,
+                key.extras.with(extra, columns.is_some()),
+                &timeline,
+            );
+        }
+        if let Some(columns) = columns {
+            self.store.groups[place.group].rows.set_extra(place.row, extra, columns);
+        }
+        true
+    }
+
+    pub(crate) fn set_route(&mut self, handle: Handle, route: &Arc<Route>) {
+        if let Some(place) = self.store.slots.get(handle) {
+            self.store.set_route(place, route);
+        }
+    }
+}

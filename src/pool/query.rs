@@ -1,0 +1,76 @@
+//! Finding entities by where they are.
+
+use super::{Motion, Pool};
+use crate::error::in_range;
+use crate::kernel::{self, Filter, Region, Scratch};
+use crate::limits::MAX_COORDINATE;
+use crate::value::{check_coordinates, in_space};
+use crate::{Error, Handle, IntoValue, Spatial};
+
+impl Region {
+    pub(crate) fn sphere<V: Spatial>(
+        centre: impl IntoValue<Value = V>,
+        radius: f32,
+    ) -> Result<Self, Error> {
+        let centre = in_space(centre).to_array();
+        check_coordinates("a coordinate of the centre", &centre)?;
+        Ok(Self::InSphere { centre, radius: in_range("the radius", radius, 0.0, MAX_COORDINATE)? })
+    }
+}
+
+impl<M: Motion<Value: Spatial>> Pool<M> {
+    /// Replaces the contents of `found` with the entities that are no further than `radius` from
+    /// `centre`, in row order and ready for [`Pool::remove_batch`].
+    ///
+    /// Those still in their delay are left out. It costs about what a sample on one thread does.
+    ///
+    /// # Errors
+    /// If `centre` or `radius` is out of range.
+    pub fn find_within(
+        &self,
+        centre: impl IntoValue<Value = M::Value>,
+        radius: f32,
+        found: &mut Vec<Handle>,
+    ) -> Result<(), Error> {
+        self.collect(Region::sphere(centre, radius)?, found);
+        Ok(())
+    }
+
+    /// As [`Pool::find_within`], for those outside the box from `low` to `high`. Its faces are inside.
+    ///
+    /// # Errors
+    /// If a coordinate is NaN, or one of `high` is less than that of `low`. They may be infinite.
+    pub fn find_outside(
+        &self,
+        low: impl IntoValue<Value = M::Value>,
+        high: impl IntoValue<Value = M::Value>,
+        found: &mut Vec<Handle>,
+    ) -> Result<(), Error> {
+        let (low, high) = (in_space(low).to_array(), in_space(high).to_array());
+        for (low, high) in low.into_iter().zip(high) {
+            in_range(
+                "a coordinate of the box's low corner",
+                low,
+                f32::NEG_INFINITY,
+                f32::INFINITY,
+            )?;
+            in_range("a coordinate of the box's high corner", high, low, f32::INFINITY)?;
+        }
+        self.collect(Region::OutsideBox { low, high }, found);
+        Ok(())
+    }
+
+    fn collect(&self, region: Region, found: &mut Vec<Handle>) {
+        found.clear();
+        self.search(Filter { region, remaining: None }, |handle| found.push(handle));
+    }
+
+    pub(crate) fn search(&self, mut filter: Filter, mut found: impl FnMut(Handle)) {
+        let mut scratch = Scratch::new();
+        for group in self.store.occupied() {
+            let (source, found) =
+                (self.store.source(group), &mut |row: usize| found(group.handles()[row]));
+            kernel::search(self.engine, source, self.clock.now(), &mut filter, &mut scratch, found);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Between an entity's speed, as the host gives it, and its timeline's rate.
+
+use super::{Pace, SECOND, Schedule, Timeline, round};
+use crate::Error;
+
+/// A follower's lap is its whole path. Its *own* time is the time that it would take at its
+/// nominal speed, and a lap has about one tick for each tick of that. A tween's gait is
+/// [`Gait::TWEEN`], for which speed is rate and own time is elapsed time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gait {
+    /// The path's. For a tween it is negative.
+    pub length: f32,
+    /// The speed that it was spawned with, unless that was 0.
+    pub nominal: f32,
+}
+
+impl Gait {
+    pub const TWEEN: Self = Self { length: -1.0, nominal: 1.0 };
+
+    /// The ticks in a follower's lap. With at least this many, rounding to a tick moves it by
+    /// less than 4e-6 of the length. With at most this many, thousands of laps are counted exactly.
+    const LAP_TICKS: (f64, f64) = ((1_u64 << 17) as f64, (1_u64 << 40) as f64);
+
+    /// `schedule`'s duration is ignored.
+    pub fn at_speed(
+        length: f32,
+        speed: f32,
+        schedule: Schedule,
+        now: f64,
+    ) -> Result<(Timeline, Self), Error> {
+        let mut gait = Self { length, nominal: speed };
+        if speed == 0.0 {
+            gait.nominal = (gait.lap_length() / 16.0) as f32;
+        }
+        let mut timeline = Schedule { duration: 1.0, ..schedule }.begin(now)?;
+        let pace = &mut timeline.pace;
+        pace.duration = gait.lap_ticks();
+        pace.period = pace.duration;
+        pace.base *= gait.ticks_per_own_tick(pace);
+        pace.rate = gait.rate(speed.abs(), pace);
+        timeline.notes.speed = pace.rate;
+        Ok((timeline, gait))
+    }
+
+    pub fn in_duration(
+        length: f32,
+        schedule: Schedule,
+        now: f64,
+    ) -> Result<(Timeline, Self), Error> {
+        let timeline = schedule.begin(now)?;
+        let lap_length = Self { length, nominal: 0.0 }.lap_length();
+        Ok((
+            timeline,
+            Self {
+                length,
+                nominal: (lap_length * SECOND / timeline.pace.duration.max(1.0)) as f32,
+            },
+        ))
+    }
+
+    pub fn columns(self) -> [f32; 2] {
+        [self.length, self.nominal]
+    }
+
+    /// A path of next to no length is timed as one of length 1, so that speeds keep a meaning.
+    fn lap_length(self) -> f64 {
+        if self.length > 1e-20 { self.length.into() } else { 1.0 }
+    }
+
+    fn own_lap_ticks(self) -> f64 {
+        self.lap_length() * SECOND / f64::from(self.nominal)
+    }
+
+    /// The duration to give a follower's lap.
+    pub fn lap_ticks(self) -> f64 {
+        round(self.own_lap_ticks().clamp(Self::LAP_TICKS.0, Self::LAP_TICKS.1))
+    }
+
+    /// Exactly 1 where the difference is only rounding that cannot build up.
+    pub fn ticks_per_own_tick(self, pace: &Pace) -> f64 {
+        let ratio = pace.duration.max(1.0) / self.own_lap_ticks();
+        let rounding =
+            f64::from(f32::EPSILON) + if pace.last_lap == 0.0 { 0.5 / pace.duration } else { 0.0 };
+        if self.length < 0.0 || (ratio - 1.0).abs() <= rounding.min(1e-5) { 1.0 } else { ratio }
+    }
+
+    pub fn rate(self, speed: f32, pace: &Pace) -> f64 {
+        f64::from(speed) / f64::from(self.nominal) * self.ticks_per_own_tick(pace)
+    }
+
+    pub fn speed(self, rate: f64, pace: &Pace) -> f32 {
+        (rate / self.ticks_per_own_tick(pace) * f64::from(self.nominal)) as f32
+    }
+}

@@ -1,0 +1,119 @@
+//! Where an entity is in its delay and laps, as a function of the clock.
+//!
+//! *Elapsed* time is the entity's own: 0 where its first lap begins.
+
+use super::round;
+
+/// A place on a timeline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Phase {
+    /// A whole number, from 0. Negative only once an endless loop has played back past its start.
+    pub lap: f64,
+    /// How much of the lap is done, in `0..=1`.
+    pub fraction: f32,
+    /// Whether it is being held there by its delay.
+    pub waiting: bool,
+}
+
+impl Phase {
+    pub const START: Self = Self::at(0.0, 0.0);
+
+    pub const fn at(lap: f64, fraction: f32) -> Self {
+        Self { lap, fraction, waiting: false }
+    }
+
+    /// The lap as the kernels have it. Any more accumulated laps could overflow.
+    #[inline(always)]
+    pub fn short_lap(self) -> f32 {
+        (self.lap as f32).clamp(-1e19, 1e19)
+    }
+}
+
+/// The part of a timeline that sampling reads. Times are ticks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    /// The clock when the speed or position last changed.
+    pub anchor: f64,
+    /// Elapsed time at `anchor`. It keeps its fraction, so that changes of speed do not drift.
+    pub base: f64,
+    /// Elapsed ticks per clock tick. At rest it is a zero whose sign tells which way it faces.
+    pub rate: f64,
+    pub duration: f64,
+    /// A lap and the gap after it.
+    pub period: f64,
+    /// The last lap's number. `+∞` is endless, and `-∞` is endless in both directions.
+    pub last_lap: f64,
+    /// The elapsed time at which the delay ends: 0, unless a follower starts part-way along its path.
+    /// It is `-∞` while playing backwards, which never leads into the delay.
+    pub start: f64,
+}
+
+impl Pace {
+    #[inline(always)]
+    pub fn position(&self, now: f64) -> f64 {
+        self.base + (now - self.anchor) * self.rate
+    }
+
+    #[inline(always)]
+    pub fn elapsed(&self, now: f64) -> f64 {
+        round(self.position(now))
+    }
+
+    #[inline(always)]
+    pub fn lap_of(&self, elapsed: f64) -> f64 {
+        let first = if self.last_lap < 0.0 { self.last_lap } else { 0.0 };
+        let last = self.last_lap.abs();
+        // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
+        let lap = round((elapsed + 0.5) / self.period - 0.5);
+        let lap = if lap > first { lap } else { first };
+        if lap < last { lap } else { last }
+    }
+
+    /// Has no branches, so that the kernel's loop over it runs in lanes.
+    #[inline(always)]
+    pub fn phase(&self, elapsed: f64) -> Phase {
+        let waiting = elapsed < self.start;
+        // A row that waits at 0 stays below it, so that laps that take no time are still to come.
+        let held = if waiting && self.start > 0.0 { self.start } else { elapsed };
+        let lap = self.lap_of(held);
+        let into_lap = held - lap * self.period;
+        let fraction = into_lap as f32 / self.duration as f32;
+        let fraction = if fraction < 1.0 { fraction } else { 1.0 };
+        Phase { lap, fraction: if fraction > 0.0 { fraction } else { 0.0 }, waiting }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.last_lap.is_infinite()
+    }
+
+    pub fn faces_forward(&self) -> bool {
+        self.rate.is_sign_positive()
+    }
+
+    /// The elapsed time at which the last lap ends, or infinity.
+    pub fn end(&self) -> f64 {
+        self.last_lap.abs() * self.period + self.duration
+    }
+
+    /// The elapsed time and phase at which playing on would finish.
+    #[inline]
+    pub fn goal(&self) -> Option<(f64, Phase)> {
+        if self.faces_forward() {
+            (!self.is_endless()).then(|| (self.end(), Phase::at(self.last_lap, 1.0)))
+        } else {
+            let here = self.phase(round(self.base));
+            let goal = if here.waiting {
+                (self.base, Phase::at(here.lap, if self.start > 0.0 { here.fraction } else { 0.0 }))
+            } else {
+                (0.0, Phase::START)
+            };
+            (self.last_lap >= 0.0).then_some(goal)
+        }
+    }
+
+    /// A clock time no later than the tick on which `elapsed` is reached.
+    #[inline]
+    pub fn reaches(&self, elapsed: f64) -> f64 {
+        self.anchor + (elapsed - 0.51_f64.copysign(self.rate) - self.base) / self.rate
+    }
+}
