@@ -1,13 +1,17 @@
 //! A frame of a pool of tweens: one step, and every value written to a packed buffer.
 
 mod harness;
+mod stream;
 
 use std::hint::black_box;
 
 use criterion::Criterion;
 use fastrand::Rng;
-use harness::{SIZES, compare, on_threads, stream};
-use tweenswarm::{Backend, Ease, Repeat, Tween, Tweens, Vec3};
+use harness::{compare, on_threads};
+use stream::stream;
+use tweenswarm::{Backend, Ease, Repeat, Tween, Tweens, Vec3, Wave};
+
+const SIZES: [usize; 3] = [1_000, 100_000, 1_000_000];
 
 type Maker = fn(&mut Rng) -> Tween<Vec3>;
 
@@ -99,7 +103,9 @@ fn one_thread(c: &mut Criterion) {
 
     let n = SIZES[1];
     let custom = Ease::from_fn(|t| t * t.sqrt()).unwrap();
-    let costly: [(&str, Maker); 3] = [
+    let costly: [(&str, Maker); 5] = [
+        ("wave", |rng| quadratic(rng).wave(Wave::new(3.0, 150.0))),
+        ("even", |rng| quadratic(rng).constant_speed()),
         ("looping", |rng| line(rng).endless(Repeat::PingPong)),
         ("elastic", |rng| line(rng).ease(Ease::ELASTIC_IN_OUT)),
         ("css", |rng| line(rng).ease(Ease::cubic_bezier(rng.f32(), 0.0, 0.2, 1.0).unwrap())),

@@ -5,16 +5,19 @@
 use std::path::PathBuf;
 
 use serde_json::Value as Json;
-use tweenswarm::{Backend, Ease, Jump, Tween, Tweens};
+use tweenswarm::{
+    Backend, Ease, Follow, Followers, Jump, Path, PathBuilder, Spatial, Tween, Tweens, Vec2, Vec3,
+};
 
 /// Checks one case of a file.
 type Check = fn(file: &Json, case: &Json, backend: Backend);
 
-const FILES: [(&str, Check); 4] = [
+const FILES: [(&str, Check); 5] = [
     ("easing_cocos.json", named_ease),
     ("easing_tweenjs.json", named_ease),
     ("easing_penner.json", named_ease),
     ("easing_css.json", css_ease),
+    ("paths.json", path),
 ];
 
 #[test]
@@ -92,5 +95,96 @@ fn check_ease(file: &Json, case: &Json, backend: Backend, ease: &Ease, tolerance
     for ((t, expected), got) in times.iter().zip(expected).zip(got) {
         let error = (f64::from(got) - expected).abs();
         assert!(error <= tolerance, "{} on {backend} at {t}: {got}, not {expected}", case["name"]);
+    }
+}
+
+fn path(_: &Json, case: &Json, backend: Backend) {
+    match (case["kind"].as_str().unwrap(), numbers(&case["positions"][0]).len()) {
+        #[cfg(feature = "svg")]
+        ("svg", _) => check_path(case, backend, Path::svg(case["d"].as_str().unwrap())),
+        #[cfg(not(feature = "svg"))]
+        ("svg", _) => println!("{} needs the svg feature", case["name"]),
+        (_, 2) => check_path(case, backend, through_points::<Vec2>(case)),
+        _ => check_path(case, backend, through_points::<Vec3>(case)),
+    }
+}
+
+fn through_points<V: Spatial>(case: &Json) -> PathBuilder<V> {
+    let coordinates: Vec<f32> =
+        case["points"].as_array().unwrap().iter().flat_map(numbers).map(|x| x as f32).collect();
+    let points: &[V] = bytemuck::cast_slice(&coordinates);
+    match case["kind"].as_str().unwrap() {
+        "bezier" => Path::bezier(points),
+        "catmull_rom" if case["closed"] == true => Path::catmull_rom(points).closed(),
+        "catmull_rom" => Path::catmull_rom(points),
+        other => panic!("unknown kind {other}"),
+    }
+}
+
+/// Reads each distance directly, and through a follower that one step brings there.
+fn check_path<V: Spatial>(case: &Json, backend: Backend, builder: PathBuilder<V>) {
+    let (name, length, distances) =
+        (&case["name"], case["length"].as_f64().unwrap(), numbers(&case["distances"]));
+    let path = builder.build().unwrap();
+    let extent = case["positions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(numbers)
+        .fold(0.0, |most, x| x.abs().max(most));
+    let tolerance = 1e-5 * length + 2.0 * f64::from(f32::EPSILON) * extent;
+    assert!(
+        (f64::from(path.length()) - length).abs() <= 1e-6 * length,
+        "{name} is {} long",
+        path.length()
+    );
+
+    let mut pool = Followers::new();
+    pool.set_backend(backend).unwrap();
+    for (tag, distance) in (0..).zip(&distances) {
+        let follow =
+            Follow::new(&path).speed((length / 10.0) as f32).at_end(tweenswarm::AtEnd::Hold);
+        pool.spawn(
+            follow
+                .delay(if length > 0.0 { 10.0 * (1.0 - distance / length) } else { 0.0 })
+                .tag(tag),
+        )
+        .unwrap();
+    }
+    pool.step(10.0, &mut Vec::new()).unwrap();
+    let direct = |(index, &distance): (usize, &f64)| {
+        (index, path.position(distance as f32), path.direction(distance as f32))
+    };
+    let mut samples: Vec<(usize, V, V)> = distances.iter().enumerate().map(direct).collect();
+    pool.for_each_batch(|batch| {
+        samples.extend(
+            (0..batch.tags().len()).map(|row| {
+                (batch.tags()[row] as usize, batch.values()[row], batch.directions()[row])
+            }),
+        );
+    });
+    assert_eq!(samples.len(), 2 * distances.len());
+
+    let gap = |got: V, expected: &Json| {
+        let squares = bytemuck::cast_slice::<V, f32>(&[got])
+            .iter()
+            .zip(numbers(expected))
+            .map(|(&a, b)| (f64::from(a) - b).powi(2))
+            .sum::<f64>();
+        squares.sqrt()
+    };
+    for (index, position, direction) in samples {
+        let (expected, tangent) = (&case["positions"][index], &case["tangents"][index]);
+        assert!(
+            gap(position, expected) <= tolerance,
+            "{name} on {backend}, {index}: {position:?}, not {expected}"
+        );
+        // The end of a closed path is its start, where a corner faces the other way.
+        let seam = path.is_closed() && index + 1 == distances.len();
+        let error = |tangent: &Json| if tangent.is_null() { 0.0 } else { gap(direction, tangent) };
+        assert!(
+            error(tangent) <= 1e-3 || seam && error(&case["tangents"][0]) <= 1e-3,
+            "{name} on {backend}, {index}: {direction:?}, not {tangent}"
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! What a pool allocates, as seen by a counting allocator.
 
 use allocation_counter::measure;
-use tweenswarm::{Ease, Event, Handle, Repeat, Tween, Tweens, Vec3};
+use tweenswarm::{Ease, Event, Follow, Followers, Handle, Path, Repeat, Tween, Tweens, Vec2, Vec3};
 
 fn bullet(seed: u64) -> Tween<Vec3> {
     Tween::quadratic(Vec3::ZERO, Vec3::X, Vec3::Y)
@@ -113,4 +113,60 @@ fn a_stream_of_custom_eases_leaves_nothing_behind() {
     };
     stream(100);
     assert_eq!(measure(|| stream(400)).bytes_current, 0);
+}
+
+fn zigzag(points: usize) -> Vec<Vec2> {
+    (0..points).map(|i| Vec2::new(i as f32 * 10.0, (i % 2) as f32 * 10.0)).collect()
+}
+
+#[test]
+fn a_stream_of_short_lived_paths_leaves_nothing_behind() {
+    let (mut pool, mut events) = (Followers::new(), Vec::new());
+    let mut stream = |count| {
+        for _ in 0..count {
+            let paths = [3, 4].map(|points| Path::catmull_rom(&zigzag(points)).build().unwrap());
+            let handle = pool.spawn(Follow::new(&paths[0]).speed(40.0)).unwrap();
+            pool.set_path(handle, &paths[1], 0.0).unwrap();
+            pool.step(0.25, &mut events).unwrap();
+        }
+    };
+    stream(100);
+    assert_eq!(measure(|| stream(400)).bytes_current, 0);
+}
+
+#[test]
+fn paths_and_warm_followers_are_read_without_allocating() {
+    let path = Path::catmull_rom(&zigzag(9)).build().unwrap().with_marks(&[5.0]).unwrap();
+    let (mut pool, mut events, mut found, mut out) =
+        (Followers::new(), Vec::new(), Vec::new(), [Vec2::ZERO; 99]);
+    let mut round = || {
+        for i in 0..99 {
+            let handle =
+                pool.spawn(Follow::new(&path).speed(200.0).offset(1.0).report_marks()).unwrap();
+            pool.knock_back(
+                handle,
+                path.closest(path.position(i as f32) + path.direction(2.0)).unwrap().distance(),
+            )
+            .unwrap();
+        }
+        path.sample(&[1.0; 99]).positions(&mut out).write().unwrap();
+        pool.write_values(&mut out).unwrap();
+        pool.find_within(Vec2::ZERO, 9.0, &mut found).unwrap();
+        assert!(pool.nearest_end().is_some());
+        pool.step(9.0, &mut events).unwrap();
+    };
+    round();
+    assert_eq!(measure(round).count_total, 0);
+}
+
+#[test]
+fn a_paths_memory_is_in_proportion_to_its_points() {
+    let per_point = |count: usize| {
+        let points = zigzag(count);
+        let peak = measure(|| drop(Path::catmull_rom(&points).build().unwrap())).bytes_max;
+        peak as f64 / count as f64
+    };
+    let (few, many) = (per_point(1000), per_point(100_000));
+    println!("peak bytes per point while baking: {few:.0} for 1,000, {many:.0} for 100,000");
+    assert!(many <= 1.5 * few);
 }

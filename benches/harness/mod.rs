@@ -2,13 +2,9 @@
 //!
 //! The two take turns within every sample, so a noisy machine disturbs both alike.
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
-use fearless_simd::{Level, dispatch};
-
-pub const SIZES: [usize; 3] = [1_000, 100_000, 1_000_000];
 
 /// Runs `benches` where the library sees `threads` threads.
 pub fn on_threads(threads: usize, benches: impl FnOnce(&mut Criterion) + Send) {
@@ -38,7 +34,7 @@ pub fn compare<S: FnMut(), B: FnMut()>(
         let (subject, baseline) = pair.get_or_insert_with(|| (subject(), baseline()));
         bencher.iter_custom(|runs| {
             let times =
-                [time(runs, subject), time(runs.min(1 + 20_000_000 / entities as u64), baseline)];
+                [time(runs, subject), time(runs.min(1 + 2_000_000 / entities as u64), baseline)];
             samples.push(times.map(|each| each * 1e9 / entities as f64));
             Duration::from_secs_f64(times[0] * runs as f64)
         });
@@ -63,37 +59,4 @@ fn time(runs: u64, work: &mut impl FnMut()) -> f64 {
     let start = Instant::now();
     (0..runs).for_each(|_| work());
     start.elapsed().as_secs_f64() / runs as f64
-}
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Line([f32; 16]);
-
-/// The floor for a frame: reads `READ` numbers per entity and writes `WRITTEN`, with one addition
-/// for each, on the widest instructions that the processor has.
-pub fn stream<const READ: usize, const WRITTEN: usize>(entities: usize) -> impl FnMut() {
-    let input = vec![[Line([1.0; 16]); READ]; entities.div_ceil(16)];
-    let mut output = vec![[[0.5_f32; 16]; WRITTEN]; entities.div_ceil(16)];
-    move || {
-        dispatch!(Level::new(), _ => add_up(black_box(&input), &mut output));
-        black_box(&mut output);
-    }
-}
-
-#[inline(always)]
-fn add_up<const READ: usize, const WRITTEN: usize>(
-    input: &[[Line; READ]],
-    output: &mut [[[f32; 16]; WRITTEN]],
-) {
-    for (block, out) in input.iter().zip(output) {
-        let mut sums = [[0.0; 16]; WRITTEN];
-        for (column, line) in block.iter().enumerate() {
-            for (sum, x) in sums[column % WRITTEN].iter_mut().zip(line.0) {
-                *sum += x;
-            }
-        }
-        *out = sums;
-        // Stops the compiler from vectorising across blocks, which would need slow gathers.
-        black_box(());
-    }
 }

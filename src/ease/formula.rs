@@ -3,9 +3,9 @@
 use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier};
 use crate::knots::{RUN, gather};
 use crate::lanes::math::{
-    cos_turns, cubic, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
+    cos_turns, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
 };
-use crate::lanes::{BLOCK, Lanes, Line, Scalar};
+use crate::lanes::{BLOCK, Lanes, Line, Scalar, solve};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
@@ -212,7 +212,11 @@ fn look_up<'t, L: Lanes>(
                             #[inline(always)]
                             |lane| *rows[l.first_lane(part) + lane],
                         );
-                        l.store(c0 + cubic::<L>([c1, c2, c3], l.load(line, part)), line, part);
+                        l.store(
+                            c0 + solve::value::<L, 3>([c1, c2, c3], l.load(line, part)),
+                            line,
+                            part,
+                        );
                     }
                 }
             }

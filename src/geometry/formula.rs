@@ -1,8 +1,7 @@
 //! A baked path's rows, evaluated in lanes.
 
-use crate::lanes::math::cubic;
 use crate::lanes::vector::{compose, normalize};
-use crate::lanes::{Lanes, array};
+use crate::lanes::{Lanes, array, solve};
 
 /// `N` cubics of each lane's row, from cubic `first`, as vectors of coefficients.
 #[inline(always)]
@@ -30,7 +29,7 @@ pub(crate) fn position<L: Lanes, const N: usize>(cubics: &[[L::F; 4]; N], u: L::
         #[inline(always)]
         |axis| {
             let [c0, c1, c2, c3] = cubics[axis];
-            c0 + cubic::<L>([c1, c2, c3], u)
+            c0 + solve::value::<L, 3>([c1, c2, c3], u)
         },
     )
 }

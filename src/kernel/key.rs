@@ -60,7 +60,7 @@ impl Shape {
 /// An optional stage, or optional numbers. Only the rows that have it have its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extra {
-    /// The four coefficients that even out a Bézier's speed.
+    /// A Bézier's arc length as a polynomial, to even out its speed.
     Even,
     /// Cycles, phase in turns, the two amplitudes, and the axis.
     Wave,
@@ -90,7 +90,7 @@ impl Extra {
     #[inline]
     fn columns(self, dims: usize) -> usize {
         match self {
-            Self::Even => 4,
+            Self::Even => 6,
             Self::Wave => 7,
             Self::Homing => 2 + dims,
             Self::Gait => 2,
@@ -121,7 +121,7 @@ impl Extras {
 #[derive(Debug, Default)]
 pub(crate) struct ExtraColumns {
     pub extras: Extras,
-    pub numbers: [f32; 12],
+    pub numbers: [f32; 13],
     len: usize,
 }
 

@@ -188,10 +188,12 @@ pub(crate) fn sample_row(
         }
         Quantity::Way | Quantity::Parameter => {
             ease(l, span, &mut tile);
-            let way = tile.fraction[0].0[lane];
-            let evens = quantity == Quantity::Parameter && span.key().has(Extra::Even);
-            [if evens { swarm::even(l, source.rows.extra(row, Extra::Even), way).0 } else { way };
-                MAX_DIMS]
+            if quantity == Quantity::Way || !span.key().has(Extra::Even) {
+                return [tile.fraction[0].0[lane]; MAX_DIMS];
+            }
+            let mut pose = Pose::new();
+            swarm::even_out(l, span, &tile, &mut pose);
+            [pose.parameter[0].0[lane]; MAX_DIMS]
         }
     }
 }

@@ -4,25 +4,17 @@ use super::pose::Wants;
 use super::tile::{Pose, Span, Tile, each_part};
 use super::{Extra, Timing};
 use crate::lanes::math::{clamp, one_minus, sin_turns};
-use crate::lanes::{Lanes, Scalar, vector};
+use crate::lanes::solve::{self, Equation, TOGETHER};
+use crate::lanes::{Lanes, vector};
 
-/// The Bézier parameter at which the fraction `way` of the length is covered, and its derivative:
-/// `way + x (1 - x) P(x)`, where `x` is `way` within `0..=1` and `P` is the row's own cubic.
-#[inline(always)]
-pub(super) fn even<L: Lanes>(l: L, [c0, c1, c2, c3]: [L::F; 4], way: L::F) -> (L::F, L::F) {
-    let x = clamp(l, way, l.splat(0.0), l.splat(1.0));
-    let (rest, bulge) = (one_minus(l, x), ((c3 * x + c2) * x + c1) * x + c0);
-    let slope = (c3 * x * 3.0 + c2 + c2) * x + c1;
-    (way + x * rest * bulge, (rest - x) * bulge + x * rest * slope + 1.0)
-}
-
-/// The coefficients for [`even`], from the Bézier's columns.
+/// A Bézier's share of its length up to the parameter `u`, as `c[0] u + ... + c[5] u⁶`, from its columns.
 ///
-/// The polynomial interpolates the true inverse of the arc length at the four inner
-/// Chebyshev-Lobatto points, and is then flattened as far as it takes to never run backwards.
-pub(crate) fn fit_even(columns: &[f32], dims: usize, degree: usize) -> [f32; 4] {
+/// The arc length is smooth enough for a polynomial even through a cusp, where its inverse is not,
+/// so this is what is stored and the kernel inverts it. It is interpolated near the
+/// Chebyshev-Lobatto points.
+pub(crate) fn fit_even(columns: &[f32], dims: usize, degree: usize) -> [f32; 6] {
     const STEPS: usize = 32;
-    const NODES: [f32; 4] = [0.095_491_5, 0.345_491_5, 0.654_508_5, 0.904_508_5];
+    const NODES: [usize; 7] = [0, 2, 8, 16, 24, 30, STEPS];
     let legs = |axis: usize| {
         let column = |vector: usize| columns[vector * dims + axis];
         let (chord, first) = (column(1) - column(0), column(2));
@@ -34,7 +26,7 @@ pub(crate) fn fit_even(columns: &[f32], dims: usize, degree: usize) -> [f32; 4] 
     };
     let size = (0..dims).flat_map(legs).fold(0.0, |size, leg| leg.abs().max(size));
     if size == 0.0 {
-        return [0.0; 4];
+        return [1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
     }
     let mut squares = [0.0_f32; STEPS];
     for [a, b, c] in (0..dims).map(|axis| legs(axis).map(|leg| leg / size)) {
@@ -45,45 +37,58 @@ pub(crate) fn fit_even(columns: &[f32], dims: usize, degree: usize) -> [f32; 4] 
         }
     }
     let speeds = squares.map(f32::sqrt);
-    let (total, mut step, mut covered) = (speeds.iter().sum::<f32>(), 0, 0.0);
-    let mut c = NODES.map(|node| {
-        while step < STEPS - 1 && covered + speeds[step] < node * total {
-            (step, covered) = (step + 1, covered + speeds[step]);
-        }
-        let parameter = (step as f32 + (node * total - covered) / speeds[step]) / STEPS as f32;
-        (parameter - node) / (node * (1.0 - node))
-    });
+    let mut c = [0.0; 7];
+    for i in 1..7 {
+        c[i] = c[i - 1] + f64::from(speeds[NODES[i - 1]..NODES[i]].iter().sum::<f32>());
+    }
+    let (total, nodes) = (c[6], NODES.map(|node| node as f64 / STEPS as f64));
     // Newton's divided differences, and then from his form to powers.
-    for order in 1..4 {
-        (order..4).rev().for_each(|i| c[i] = (c[i] - c[i - 1]) / (NODES[i] - NODES[i - order]));
+    for order in 1..7 {
+        (order..7).rev().for_each(|i| c[i] = (c[i] - c[i - 1]) / (nodes[i] - nodes[i - order]));
     }
-    for first in (0..3).rev() {
-        (first..3).for_each(|i| c[i] -= NODES[first] * c[i + 1]);
+    for first in (0..6).rev() {
+        (first..6).for_each(|i| c[i] -= nodes[first] * c[i + 1]);
     }
-    let slopes: [f32; STEPS + 1] =
-        std::array::from_fn(|i| even(Scalar::ALL, c, i as f32 / STEPS as f32).1);
-    let least = slopes
-        .into_iter()
-        .fold(LEAST_SLOPE, |least, slope| if slope < least { slope } else { least });
-    c.map(|c| c * ((1.0 - LEAST_SLOPE) / (1.0 - least)))
+    std::array::from_fn(|power| (c[power + 1] / total) as f32)
 }
 
-/// Leaves room for a dip between the places where the slope is checked.
-const LEAST_SLOPE: f32 = 0.02;
-
+/// Finds the parameter at which each row has covered its fraction of the length. At and past the
+/// ends the parameter is the fraction itself.
 pub(super) fn even_out<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     tile: &Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    let coefficients = span.section(Extra::Even);
-    each_part!(l, span.count, |block, part| {
-        let (parameter, stretch) =
-            even(l, coefficients.load(l, block, part, 0), l.load(&tile.fraction[block], part));
-        l.store(parameter, &mut pose.parameter[block], part);
-        l.store(stretch, &mut pose.stretch[block], part);
-    });
+    let (lengths, parts) = (span.section(Extra::Even), span.count * L::PARTS);
+    l.enter(
+        #[inline(always)]
+        |l| {
+            let (zero, one) = (l.splat(0.0), l.splat(1.0));
+            let mut equations = [Equation::new(l, [zero; 6], zero); TOGETHER];
+            for first in (0..parts).step_by(TOGETHER) {
+                let equations = &mut equations[..TOGETHER.min(parts - first)];
+                for (i, equation) in (first..).zip(equations.iter_mut()) {
+                    let (block, part) = (i / L::PARTS, i % L::PARTS);
+                    *equation = Equation::new(
+                        l,
+                        lengths.load(l, block, part, 0),
+                        l.load(&tile.fraction[block], part),
+                    );
+                }
+                solve::solve(l, equations, 5, 2);
+                for (i, equation) in (first..).zip(equations.iter()) {
+                    let (block, part) = (i / L::PARTS, i % L::PARTS);
+                    let way = l.load(&tile.fraction[block], part);
+                    let inside = l.lt(zero, l.min(way, one - way));
+                    let slope =
+                        solve::slope::<L, 6>(lengths.load(l, block, part, 0), equation.root);
+                    l.store(l.select(inside, equation.root, way), &mut pose.parameter[block], part);
+                    l.store(one / l.max(slope, l.splat(1e-3)), &mut pose.stretch[block], part);
+                }
+            }
+        },
+    );
 }
 
 /// Adds the wave to the positions, across the tangents and across its axis.

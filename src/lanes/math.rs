@@ -15,12 +15,6 @@ pub(crate) fn polynomial<L: Lanes, const N: usize>(l: L, x: L::F, c: [f32; N]) -
     sum
 }
 
-/// `c[0] x + c[1] x² + c[2] x³`.
-#[inline(always)]
-pub(crate) fn cubic<L: Lanes>(c: [L::F; 3], x: L::F) -> L::F {
-    ((c[2] * x + c[1]) * x + c[0]) * x
-}
-
 #[inline(always)]
 pub(crate) fn one_minus<L: Lanes>(l: L, x: L::F) -> L::F {
     l.splat(1.0) - x

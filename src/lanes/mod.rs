@@ -10,6 +10,7 @@ mod backend;
 pub(crate) mod math;
 mod portable;
 mod scalar;
+pub(crate) mod solve;
 #[cfg(test)]
 mod tests;
 pub(crate) mod vector;

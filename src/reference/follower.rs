@@ -180,9 +180,9 @@ impl Follower {
 
     /// Changes the speed. One that is not finite counts as 0.
     pub fn set_speed(&mut self, speed: f32) {
-        (self.laps, self.wait) = (self.laps(), self.wait.max(0.0));
         self.speed = if speed.is_finite() { speed.into() } else { 0.0 };
         if self.speed != 0.0 && self.forward != (speed > 0.0) {
+            (self.laps, self.wait) = (self.laps(), self.wait.max(0.0));
             (self.forward, self.done) = (speed > 0.0, false);
         }
     }

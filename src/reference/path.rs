@@ -41,7 +41,11 @@ impl Path {
         let mut lines: Vec<Vec<DVec3>> = Vec::new();
         for (part, points) in outline.parts()? {
             let curve = |at: &dyn Fn(f64) -> DVec3| {
-                (0..=CHORDS).map(|i| at(i as f64 / CHORDS as f64)).collect()
+                {
+                    // A very short chord at each end gives a corner its true directions.
+                    let inner = (1..CHORDS).map(|i| i as f64 / CHORDS as f64);
+                    [0.0, 1e-6].into_iter().chain(inner).chain([1.0 - 1e-6, 1.0]).map(at).collect()
+                }
             };
             match part {
                 Part::Move => {}

@@ -79,9 +79,12 @@ impl Gait {
     /// Exactly 1 where the difference is only rounding that cannot build up.
     pub fn ticks_per_own_tick(self, pace: &Pace) -> f64 {
         let ratio = pace.duration.max(1.0) / self.own_lap_ticks();
-        let rounding =
-            f64::from(f32::EPSILON) + if pace.last_lap == 0.0 { 0.5 / pace.duration } else { 0.0 };
-        if self.length < 0.0 || (ratio - 1.0).abs() <= rounding.min(1e-5) { 1.0 } else { ratio }
+        let rounding = (f64::from(f32::EPSILON) + 0.5 / pace.duration).min(1e-5);
+        if self.length < 0.0 || pace.last_lap == 0.0 && (ratio - 1.0).abs() <= rounding {
+            1.0
+        } else {
+            ratio
+        }
     }
 
     pub fn rate(self, speed: f32, pace: &Pace) -> f64 {

@@ -136,9 +136,9 @@ impl<V: Value> Tween<V> {
     /// Has the ease drive the distance along a Bézier and not its parameter, so that a linear
     /// ease moves at a constant speed.
     ///
-    /// Four numbers are fitted to the curve when it is spawned. The distance is right to 0.5% of
-    /// the length if the fastest part of the curve is at most three times as fast as the slowest.
-    /// For sharper curves, up to cusps, it is right to @SHARP@; a [`Path`](crate::Path) does better.
+    /// Six numbers are fitted to the curve when it is spawned. The distance is right to 0.5% of the
+    /// length if the fastest part of the curve is at most twice as fast as the slowest. For sharper
+    /// curves, up to cusps, it is right to 4%; a [`Path`](crate::Path) does better.
     #[inline]
     pub fn constant_speed(mut self) -> Self {
         self.even = self.shape != Shape::Line;

@@ -1,18 +1,38 @@
 //! The public API, one topic a module.
 
+mod backends;
 mod control;
 mod eases;
 mod ends;
 mod events;
+mod follower_model;
+mod followers;
 mod handles;
 mod model;
 mod names;
 mod output;
+mod paths;
+mod queries;
 mod refusals;
 mod shapes;
+mod swarm;
 mod time;
 
+use proptest::test_runner::{Config, RngSeed};
 use tweenswarm::{Event, EventKind, Handle, Motion, Pool, Seconds, Tween};
+
+/// Property tests run the same cases every time.
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() }
+}
+
+/// Random coordinates are within ± this.
+const EXTENT: f32 = 100.0;
+
+fn point<V: tweenswarm::Value>(rng: &mut fastrand::Rng) -> V {
+    let numbers = [(); 4].map(|()| (rng.f32() * 2.0 - 1.0) * EXTENT);
+    bytemuck::pod_read_unaligned(&bytemuck::cast_slice(&numbers)[..size_of::<V>()])
+}
 
 /// A pool with one entity in it.
 fn pool_of<M: Motion>(motion: M) -> (Pool<M>, Handle) {

@@ -5,22 +5,25 @@ use std::collections::HashMap;
 use bytemuck::cast_slice;
 use fastrand::Rng;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::Config;
 use tweenswarm::reference::{self, Moment, Phase};
 use tweenswarm::{
-    Backend, Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Value, Vec2, Vec3, Vec4,
+    Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Value, Vec2, Vec3, Vec4, Wave,
 };
 
-use crate::assert_near;
+use crate::backends::Backends;
+use crate::{EXTENT, assert_near, point, seeded};
 
 const SECOND: f64 = TICKS_PER_SECOND as f64;
-/// Coordinates are within ± this.
-const EXTENT: f32 = 100.0;
 
 /// An entity is picked by a number that is reduced to an index among all that were ever spawned.
 #[derive(Clone, Debug)]
 enum Op {
-    Spawn { seed: u64, count: usize, kinds: u64 },
+    Spawn {
+        seed: u64,
+        count: usize,
+        kinds: u64,
+    },
     Step(f64),
     Remove(Vec<usize>),
     RemoveTagged(u64),
@@ -28,7 +31,8 @@ enum Op {
     Seek(usize, f64),
     Speed(usize, f32),
     Finish(usize),
-    Retarget(usize, u64, f64),
+    /// Without a duration it is homing.
+    Retarget(usize, u64, Option<f64>),
     TimeScale(f32),
     PauseClock(bool),
     Shrink,
@@ -58,7 +62,7 @@ fn op() -> impl Strategy<Value = Op> {
         6 => (pick(), seconds()).prop_map(|(pick, time)| Op::Seek(pick, time * 3.0 - 0.2)),
         14 => (pick(), speed).prop_map(|(pick, speed)| Op::Speed(pick, speed)),
         4 => pick().prop_map(Op::Finish),
-        6 => (pick(), any::<u64>(), seconds()).prop_map(|(pick, seed, time)| Op::Retarget(pick, seed, time)),
+        10 => (pick(), any::<u64>(), prop::option::of(seconds())).prop_map(|(pick, seed, time)| Op::Retarget(pick, seed, time)),
         1 => (0..=8_u8).prop_map(|n| Op::TimeScale(f32::from(n) / 4.0)),
         1 => prop::bool::weighted(0.3).prop_map(Op::PauseClock),
         1 => prop_oneof![4 => Just(Op::Shrink), 1 => Just(Op::Clear)],
@@ -66,11 +70,6 @@ fn op() -> impl Strategy<Value = Op> {
 }
 
 const TAGS: u64 = 16;
-
-fn point<V: Value>(rng: &mut Rng) -> V {
-    let numbers = [(); 4].map(|()| (rng.f32() * 2.0 - 1.0) * EXTENT);
-    bytemuck::pod_read_unaligned(&cast_slice(&numbers)[..size_of::<V>()])
-}
 
 /// `kind` decides which rows share a group, and `rng` the rest.
 fn tween<V: Value>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
@@ -158,7 +157,9 @@ impl Entity {
 }
 
 struct World<V: Value> {
-    pools: Vec<Tweens<V>>,
+    pools: Backends<Tween<V>>,
+    /// Adds a wave, for the types that can have one.
+    wave: fn(Tween<V>, Wave) -> Tween<V>,
     entities: HashMap<Handle, Entity>,
     /// Every handle given out, live or stale.
     handles: Vec<Handle>,
@@ -169,34 +170,19 @@ struct World<V: Value> {
 }
 
 impl<V: Value> World<V> {
-    fn new() -> Self {
-        let pool = |backend| {
-            let mut pool = Tweens::new();
-            pool.set_backend(backend).unwrap();
-            pool
-        };
+    fn new(wave: fn(Tween<V>, Wave) -> Tween<V>) -> Self {
         let custom: [fn(f64) -> f64; 3] = [f64::sqrt, |t| 4.0 * t * (1.0 - t), |t| (t - 0.3).abs()];
         let mut eases = crate::eases::builtin();
         eases.extend(custom.map(|function| Ease::from_fn(function).unwrap()));
-        let pools = Backend::available().map(pool).collect();
         Self {
-            pools,
+            pools: Backends::new(),
+            wave,
             entities: HashMap::new(),
             handles: vec![Handle::NULL],
             expected: Vec::new(),
             time: 0.0,
             eases,
         }
-    }
-
-    /// Runs `call` on every backend, which must agree to the bit.
-    #[track_caller]
-    fn all<R: std::fmt::Debug>(&mut self, mut call: impl FnMut(&mut Tweens<V>) -> R) -> R {
-        let mut results: Vec<R> = self.pools.iter_mut().map(&mut call).collect();
-        // Unlike `==`, the printed form tells 0 from -0.
-        let printed: Vec<String> = results.iter().map(|result| format!("{result:?}")).collect();
-        assert!(printed.iter().all(|one| *one == printed[0]), "{printed:#?}");
-        results.swap_remove(0)
     }
 
     /// Mostly one of the latest few, so that operations pile up on one entity.
@@ -218,7 +204,7 @@ impl<V: Value> World<V> {
             .get_mut(&handle)
             .map(|entity| model(&mut entity.model.playhead))
             .is_some();
-        assert_eq!(self.all(|pool| real(pool, handle)), live);
+        assert_eq!(self.pools.all(|pool| real(pool, handle)), live);
     }
 
     fn apply(&mut self, op: Op) {
@@ -228,11 +214,11 @@ impl<V: Value> World<V> {
             Op::Remove(picks) => {
                 let handles: Vec<Handle> = picks.into_iter().map(|pick| self.pick(pick)).collect();
                 let live = handles.iter().filter_map(|handle| self.entities.remove(handle)).count();
-                assert_eq!(self.all(|pool| pool.remove_batch(&handles)), live);
+                assert_eq!(self.pools.all(|pool| pool.remove_batch(&handles)), live);
             }
             Op::RemoveTagged(tag) => {
                 let live = self.entities.extract_if(|_, entity| entity.tag == tag).count();
-                assert_eq!(self.all(|pool| pool.remove_tagged(tag)), live);
+                assert_eq!(self.pools.all(|pool| pool.remove_tagged(tag)), live);
             }
             Op::Pause(pick, true) => {
                 self.steer(pick, Tweens::pause, |model| model.set_paused(true))
@@ -257,7 +243,7 @@ impl<V: Value> World<V> {
             Op::Finish(pick) => {
                 let handle = self.pick(pick);
                 let (value, entity) =
-                    (self.all(|pool| pool.finish(handle)), self.entities.remove(&handle));
+                    (self.pools.all(|pool| pool.finish(handle)), self.entities.remove(&handle));
                 assert_eq!(value.is_some(), entity.is_some());
                 if let Some(mut entity) = entity {
                     let moments = entity.model.playhead.finish();
@@ -269,13 +255,13 @@ impl<V: Value> World<V> {
             Op::Retarget(pick, seed, duration) => {
                 self.retarget(self.pick(pick), point(&mut Rng::with_seed(seed)), duration)
             }
-            Op::TimeScale(scale) => self.all(|pool| pool.set_time_scale(scale).unwrap()),
-            Op::PauseClock(true) => self.all(Tweens::pause_clock),
-            Op::PauseClock(false) => self.all(Tweens::resume_clock),
-            Op::Shrink => self.all(Tweens::shrink_to_fit),
+            Op::TimeScale(scale) => self.pools.all(|pool| pool.set_time_scale(scale).unwrap()),
+            Op::PauseClock(true) => self.pools.all(Tweens::pause_clock),
+            Op::PauseClock(false) => self.pools.all(Tweens::resume_clock),
+            Op::Shrink => self.pools.all(Tweens::shrink_to_fit),
             Op::Clear => {
                 self.entities.clear();
-                self.all(Tweens::clear);
+                self.pools.all(Tweens::clear);
             }
         }
     }
@@ -286,7 +272,17 @@ impl<V: Value> World<V> {
         let tweens: Vec<Tween<V>> = (0..count)
             .map(|_| tween(&mut Rng::with_seed(!seed ^ rng.u64(..kinds)), &mut rng, &self.eases))
             .collect();
-        let handles = self.all(|pool| {
+        let mut wave = || {
+            Wave::new(rng.f32() * 2.0, rng.f32() * 9.0)
+                .end_amplitude(rng.f32() * 9.0)
+                .phase(rng.f32() * 9.0)
+                .axis(point::<Vec3>(&mut rng))
+        };
+        let tweens: Vec<Tween<V>> = tweens
+            .into_iter()
+            .map(|tween| if seed.is_multiple_of(5) { (self.wave)(tween, wave()) } else { tween })
+            .collect();
+        let handles = self.pools.all(|pool| {
             let mut handles = vec![pool.spawn(tweens[0].clone()).unwrap()];
             pool.spawn_batch(tweens[1..].iter().cloned(), &mut handles).unwrap();
             handles
@@ -294,7 +290,7 @@ impl<V: Value> World<V> {
         assert_eq!(handles.len(), count);
         for (tween, handle) in tweens.iter().zip(handles) {
             let (model, tag) =
-                (reference::Tween::new(tween).unwrap(), self.pools[0].tag(handle).unwrap());
+                (reference::Tween::new(tween).unwrap(), self.pools.first().tag(handle).unwrap());
             assert_eq!(*tween, tween.clone().tag(tag));
 
             self.handles.push(handle);
@@ -303,9 +299,12 @@ impl<V: Value> World<V> {
         }
     }
 
-    fn retarget(&mut self, handle: Handle, to: V, duration: f64) {
-        let from = self.pools[0].value(handle);
-        let result = self.all(|pool| pool.retarget(handle, to, duration));
+    fn retarget(&mut self, handle: Handle, to: V, duration: Option<f64>) {
+        let from = self.pools.first().value(handle);
+        let result = self.pools.all(|pool| match duration {
+            Some(duration) => pool.retarget(handle, to, duration),
+            None => pool.set_end(handle, to),
+        });
         let Some(entity) = self.entities.get_mut(&handle) else {
             return assert_eq!(result, Ok(false));
         };
@@ -315,19 +314,21 @@ impl<V: Value> World<V> {
             entity.inherited = entity.inherited.max((f64::from(got) - expected).abs());
             entity.size = entity.size.max(expected.abs());
         }
-        assert_eq!(result, entity.model.retarget(to, duration).map(|()| true));
+        let expected = match duration {
+            Some(duration) => entity.model.retarget(to, duration),
+            None => entity.model.set_end(to),
+        };
+        assert_eq!(result, expected.map(|()| true));
     }
 
     fn step(&mut self, dt: f64) {
-        if !self.pools[0].is_clock_paused() {
+        if !self.pools.first().is_clock_paused() {
             let before = (self.time + 0.5).floor();
             // Every step here is a whole number of 2^-11 ticks, so the sum is exact.
-            self.time +=
-                (dt * SECOND * 2048.0).round() / 2048.0 * f64::from(self.pools[0].time_scale());
+            self.time += (dt * SECOND * 2048.0).round() / 2048.0
+                * f64::from(self.pools.first().time_scale());
             let ticks = (self.time + 0.5).floor() - before;
-            let mut rows: Vec<Handle> = Vec::new();
-            self.pools[0].for_each_batch(|batch| rows.extend(batch.handles()));
-            for handle in rows {
+            for handle in self.pools.handles() {
                 let entity = self.entities.get_mut(&handle).unwrap();
                 let moments = entity.model.playhead.step(ticks / SECOND).unwrap();
                 self.expected
@@ -336,16 +337,14 @@ impl<V: Value> World<V> {
             self.entities.retain(|_, entity| !entity.model.playhead.is_finished());
         }
         let mut ahead: Vec<(Handle, V)> = Vec::new();
-        let looked = self.pools[0].for_each_batch_at(dt, |batch| {
+        let looked = self.pools.first().for_each_batch_at(dt, |batch| {
             ahead.extend(batch.handles().iter().copied().zip(batch.values().iter().copied()))
         });
         assert!(looked.is_ok() || dt > 100.0);
-        let events: Vec<Event<V>> = self.all(|pool| crate::step(pool, dt));
-        assert!(
-            ahead
-                .into_iter()
-                .all(|(handle, value)| self.pools[0].value(handle).is_none_or(|now| now == value))
-        );
+        let events: Vec<Event<V>> = self.pools.all(|pool| crate::step(pool, dt));
+        assert!(ahead.into_iter().all(|(handle, value)| {
+            self.pools.first().value(handle).is_none_or(|now| now == value)
+        }));
         assert_eq!(
             events
                 .iter()
@@ -363,49 +362,24 @@ impl<V: Value> World<V> {
     }
 
     fn check(&self) {
-        let n = self.entities.len();
-        let frames: Vec<_> = (self.pools.iter())
-            .map(|pool| {
-                let mut frame =
-                    (vec![V::zeroed(); n], vec![V::zeroed(); n], vec![0.0; n], vec![0; n]);
-                let sample = pool.sample().values(&mut frame.0).directions(&mut frame.1);
-                assert_eq!(sample.progress(&mut frame.2).tags(&mut frame.3).write(), Ok(n));
-                frame
-            })
-            .collect();
-        let bytes = |index: usize| {
-            let (values, directions, progress, tags) = &frames[index];
-            [
-                cast_slice::<_, u8>(values),
-                cast_slice(directions),
-                cast_slice(progress),
-                cast_slice(tags),
-            ]
-        };
-        (1..frames.len())
-            .for_each(|index| assert!(bytes(index) == bytes(0), "{}", self.pools[index].backend()));
-
-        let (pool, (values, directions, progress, tags)) = (&self.pools[0], &frames[0]);
-        let mut rows: Vec<Handle> = Vec::new();
-        pool.for_each_batch(|batch| rows.extend(batch.handles()));
-        assert_eq!(rows.len(), n);
-        for (row, handle) in rows.into_iter().enumerate() {
-            let entity = &self.entities[&handle];
+        let rows = self.pools.rows();
+        assert_eq!(rows.len(), self.entities.len());
+        for row in rows {
+            let entity = &self.entities[&row.handle];
             let phase = entity.model.playhead.phase();
-            assert_eq!((tags[row], pool.progress(handle).unwrap().lap()), (entity.tag, phase.lap));
             assert_eq!(
-                (pool.value(handle), pool.direction(handle)),
-                (Some(values[row]), Some(directions[row]))
+                (row.tag, self.pools.first().progress(row.handle).unwrap().lap()),
+                (entity.tag, phase.lap)
             );
-            assert_near(progress[row], phase.fraction, 2e-7);
-            entity.check_value(values[row], phase);
-            entity.check_direction(directions[row], phase);
+            assert_near(row.progress, phase.fraction, 2e-7);
+            entity.check_value(row.value, phase);
+            entity.check_direction(row.direction, phase);
         }
     }
 }
 
-fn run<V: Value>(ops: Vec<Op>) {
-    let mut world = World::<V>::new();
+fn run<V: Value>(ops: Vec<Op>, wave: fn(Tween<V>, Wave) -> Tween<V>) {
+    let mut world = World::new(wave);
     for op in ops {
         world.apply(op);
         world.check();
@@ -413,21 +387,26 @@ fn run<V: Value>(ops: Vec<Op>) {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn every_backend_does_what_the_reference_does(dims in 1..=4, ops in prop::collection::vec(op(), 1..70)) {
-        [run::<f32>, run::<Vec2>, run::<Vec3>, run::<Vec4>][dims as usize - 1](ops);
+        match dims {
+            1 => run::<f32>(ops, |tween, _| tween),
+            2 => run::<Vec2>(ops, Tween::wave),
+            3 => run::<Vec3>(ops, Tween::wave),
+            _ => run::<Vec4>(ops, |tween, _| tween),
+        }
     }
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 2, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 2, max_shrink_iters: 0, ..seeded() })]
 
     #[test]
     fn a_pool_that_is_split_into_chunks_does_so_too(seed: u64, ops in prop::collection::vec(op(), 8)) {
         rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| {
-            let mut world = World::<Vec2>::new();
+            let mut world = World::<Vec2>::new(Tween::wave);
             world.spawn(seed, 200_000, 3);
             world.step(0.02);
             assert!(world.entities.len() > 131_072);

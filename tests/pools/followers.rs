@@ -1,0 +1,254 @@
+//! Followers, with known values.
+
+use tweenswarm::EventKind::{Arrived, Finished, Looped, Passed, Started};
+use tweenswarm::{AtEnd, Ease, Event, EventKind, Follow, Followers, Path, Quat, Vec2, Vec3};
+
+use crate::paths::ROUTE;
+use crate::{assert_near, final_value, pool_of, step, value_after};
+
+/// From 0 to 100 along X.
+fn road() -> Path<Vec2> {
+    Path::polyline(&[[0.0, 0.0], [100.0, 0.0]]).build().unwrap()
+}
+
+fn square() -> Path<Vec2> {
+    Path::polyline(&[[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]]).closed().build().unwrap()
+}
+
+fn kinds(events: &[Event<Vec2>]) -> Vec<EventKind> {
+    events.iter().map(Event::kind).collect()
+}
+
+#[test]
+fn a_walker_is_where_the_route_says_after_two_seconds() {
+    let (mut pool, walker) =
+        pool_of(Follow::new(&Path::catmull_rom(&ROUTE).build().unwrap()).speed(160.0));
+    (0..120).for_each(|_| drop(step(&mut pool, 1.0 / 60.0)));
+    assert!(pool.value(walker).unwrap().abs_diff_eq(Vec2::new(385.844, 103.428), 0.019));
+    assert_near(pool.distance(walker).unwrap(), 320.0, 1e-3);
+    assert_near(pool.remaining(walker).unwrap(), 1577.185, 1e-3);
+    assert_eq!(pool.speed(walker), Some(160.0));
+    assert_eq!(final_value(&step(&mut pool, 10.0)).to_array(), ROUTE[4]);
+}
+
+#[test]
+fn a_whole_number_of_frames_arrives_on_that_frame() {
+    for speed in [10.0, 50.0, 100.0, 300.0, 1000.0, 6000.0_f32] {
+        let (mut pool, _) = pool_of(Follow::new(&road()).speed(speed));
+        assert_eq!(
+            (1..999).find(|_| !step(&mut pool, 1.0 / 60.0).is_empty()),
+            Some((6000.0 / speed) as u32)
+        );
+    }
+}
+
+#[test]
+fn a_loop_has_the_same_pose_after_thousands_of_laps() {
+    for speed in [7.0, 40.0, 13_000.0] {
+        for laps in [0.55, 1.55, 5000.55] {
+            let at = value_after(
+                Follow::new(&square()).speed(speed).at_end(AtEnd::Loop),
+                laps * 40.0 / f64::from(speed),
+            );
+            assert!(
+                at.abs_diff_eq(Vec2::new(8.0, 10.0), 1e-3 + speed * 1e-6),
+                "{speed}, {laps}: {at}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_path_of_no_length_is_a_place_to_stand() {
+    let spot = Path::polyline(&[[3.0, 4.0], [3.0, 4.0]])
+        .closed()
+        .build()
+        .unwrap()
+        .with_marks(&[0.0])
+        .unwrap();
+    let (mut pool, handle) = pool_of(Follow::new(&spot).speed(5.0).at_end(AtEnd::Loop));
+    assert!(step(&mut pool, 1.0).is_empty());
+    pool.knock_back(handle, 2.0).unwrap();
+    assert_eq!(
+        (pool.value(handle), pool.direction(handle), pool.distance(handle)),
+        (Some(Vec2::new(3.0, 4.0)), Some(Vec2::X), Some(0.0))
+    );
+    assert_eq!(
+        final_value(&step(&mut pool_of(Follow::new(&spot).speed(5.0)).0, 0.0)),
+        Vec2::new(3.0, 4.0)
+    );
+}
+
+#[test]
+fn overshoot_clamps_on_an_open_path_and_wraps_on_a_closed_one() {
+    assert_eq!(value_after(Follow::new(&road()).ease(Ease::BACK_OUT), 0.6), Vec2::new(100.0, 0.0));
+    assert_eq!(value_after(Follow::new(&road()).ease(Ease::BACK_IN), 0.4), Vec2::ZERO);
+    let past = (Ease::BACK_OUT.sample(0.6) - 1.0) * 40.0;
+    assert!(
+        value_after(Follow::new(&square()).ease(Ease::BACK_OUT), 0.6)
+            .abs_diff_eq(Vec2::new(past, 0.0), 1e-4)
+    );
+}
+
+#[test]
+fn it_waits_out_its_delay_at_its_starting_distance() {
+    let (mut pool, handle) =
+        pool_of(Follow::new(&road()).speed(10.0).start_at(30.0).delay(1.0).report_start());
+    assert!(step(&mut pool, 0.5).is_empty());
+    assert_eq!((pool.distance(handle), pool.nearest_end()), (Some(30.0), None));
+    pool.knock_back(handle, 5.0).unwrap();
+    let events = step(&mut pool, 1.0);
+    assert_eq!(
+        (kinds(&events), events[0].value().x, events[0].left_over()),
+        (vec![Started], 25.0, 0.5)
+    );
+    assert_eq!((pool.distance(handle), pool.nearest_end()), (Some(30.0), Some(handle)));
+}
+
+#[test]
+fn it_can_be_frozen_slowed_and_sent_home() {
+    let (mut pool, handle) = pool_of(Follow::new(&road()).speed(0.0).start_at(50.0));
+    for (speed, distance) in [(0.0, 50.0), (20.0, 70.0), (0.5, 70.5), (-60.5, 10.0)] {
+        let before = pool.value(handle);
+        pool.set_speed(handle, speed).unwrap();
+        assert_eq!(pool.value(handle), before);
+        step(&mut pool, 1.0);
+        assert_near(pool.distance(handle).unwrap(), distance, 1e-4);
+    }
+    let events = step(&mut pool, 1.0);
+    assert_eq!((final_value(&events), events[0].is_heading_back()), (Vec2::ZERO, true));
+}
+
+#[test]
+fn one_that_holds_arrives_once_and_can_set_off_again() {
+    let (mut pool, handle) = pool_of(Follow::new(&road()).speed(100.0).at_end(AtEnd::Hold));
+    let events = step(&mut pool, 1.25);
+    assert_eq!(
+        (kinds(&events), events[0].left_over(), events[0].is_heading_back()),
+        (vec![Arrived], 0.25, false)
+    );
+    pool.set_speed(handle, 50.0).unwrap();
+    pool.knock_back(handle, -5.0).unwrap();
+    assert!(step(&mut pool, 100.0).is_empty());
+    pool.knock_back(handle, 25.0).unwrap();
+    assert_eq!(step(&mut pool, 1.0)[0].left_over(), 0.5);
+    pool.set_speed(handle, -100.0).unwrap();
+    assert_eq!(kinds(&step(&mut pool, 9.0)), [Arrived]);
+    assert!(step(&mut pool, 9.0).is_empty() && pool.progress(handle).unwrap().has_started());
+    assert_eq!(pool.finish(handle), Some(Vec2::ZERO));
+}
+
+#[test]
+fn a_knock_stops_at_the_start_unless_it_is_circling() {
+    for (path, distance) in [(road(), 0.0), (square(), 32.0)] {
+        let (mut pool, handle) = pool_of(Follow::new(&path).speed(2.0).at_end(AtEnd::Loop));
+        step(&mut pool, 1.0);
+        pool.knock_back(handle, 10.0).unwrap();
+        assert_eq!(pool.distance(handle), Some(distance));
+    }
+}
+
+#[test]
+fn a_long_step_loses_no_mark() {
+    let path = road().with_marks(&[75.0, 25.0, 100.0, 0.0]).unwrap();
+    let passed = |mark, times| Passed { mark, times };
+    let after = |at_end, dt: f64| {
+        step(&mut pool_of(Follow::new(&path).speed(100.0).at_end(at_end).report_marks()).0, dt)
+    };
+
+    let events = after(AtEnd::Finish, 9.0);
+    assert_eq!(kinds(&events), [passed(1, 1), passed(0, 1), passed(2, 1), Finished]);
+    assert_eq!((events[1].value().x, events[1].left_over()), (75.0, 8.25));
+    let n = 1_000_000;
+    assert_eq!(
+        kinds(&after(AtEnd::Loop, 1e6 + 0.5)),
+        [passed(0, n), passed(2, n), passed(3, n), passed(1, n + 1)]
+    );
+    // Each end is passed once as it turns there.
+    let there_and_back =
+        [passed(1, 1), passed(0, 1), passed(2, 1), passed(0, 1), passed(1, 1), passed(3, 1)];
+    assert_eq!(kinds(&after(AtEnd::TurnBack, 2.0)), there_and_back);
+}
+
+#[test]
+fn a_mark_is_passed_again_after_a_knock_but_not_by_a_jump() {
+    let path = road().with_marks(&[25.0]).unwrap();
+    let (mut pool, handle) = pool_of(
+        Follow::new(&path).ease(Ease::QUAD_IN).at_end(AtEnd::Loop).report_marks().report_laps(),
+    );
+    assert_eq!(step(&mut pool, 0.75)[0].left_over(), 0.25);
+    pool.knock_back(handle, 50.0).unwrap();
+    assert_eq!(kinds(&step(&mut pool, 0.8)), [Passed { mark: 0, times: 1 }, Looped { laps: 1 }]);
+    pool.set_distance(handle, 30.0).unwrap();
+    assert!(step(&mut pool, 0.1).is_empty());
+}
+
+#[test]
+fn placements_and_offsets_move_the_path_for_one_follower() {
+    let placed = Follow::new(&road())
+        .offset(5.0)
+        .scale(2.0)
+        .angle(std::f32::consts::FRAC_PI_2)
+        .translation([1.0, 2.0]);
+    let (mut pool, handle) = pool_of(placed.delay(-0.5));
+    assert!(pool.value(handle).unwrap().abs_diff_eq(Vec2::new(-9.0, 102.0), 1e-4));
+    pool.set_offset(handle, -5.0).unwrap();
+    pool.set_speed(handle, -1.0).unwrap();
+    assert!(pool.value(handle).unwrap().abs_diff_eq(Vec2::new(11.0, 102.0), 1e-4));
+    assert_near(pool.angle(handle).unwrap(), -std::f64::consts::FRAC_PI_2, 1e-6);
+
+    let rail = Path::polyline(&[Vec3::ZERO, Vec3::X]).build().unwrap();
+    let (mut pool, handle) = pool_of(Follow::new(&rail).at_end(AtEnd::TurnBack));
+    assert_eq!(pool.rotation(handle), Some(Quat::IDENTITY));
+    pool.set_offset(handle, 2.0).unwrap();
+    step(&mut pool, 1.25);
+    assert_eq!(
+        (pool.value(handle), pool.remaining(handle)),
+        (Some(Vec3::new(0.75, 0.0, -2.0)), Some(0.75))
+    );
+    assert_eq!(pool.rotation(handle), Some(Quat::from_xyzw(0.0, 1.0, 0.0, 0.0)));
+}
+
+#[test]
+fn it_changes_path_with_its_speed_and_outlives_the_hosts_copy() {
+    let (mut pool, handle) = pool_of(Follow::new(&square()).speed(4.0).tag(9));
+    assert_eq!(pool.set_path(handle, &road(), 10.0), Ok(true));
+    assert_eq!(pool.predict(handle, 5.0), Ok(Some(Vec2::new(0.3 * 100.0, 0.0))));
+    assert_eq!(pool.predict(handle, 1e6), Ok(Some(Vec2::new(100.0, 0.0))));
+    let events = step(&mut pool, 23.0);
+    assert_eq!((events[0].tag(), events[0].left_over()), (9, 0.5));
+    assert_eq!(
+        (pool.set_path(handle, &road(), 0.0), pool.knock_back(handle, 1.0), pool.distance(handle)),
+        (Ok(false), Ok(false), None)
+    );
+}
+
+#[test]
+fn bad_numbers_are_refused() {
+    let ((mut pool, handle), follow) = (pool_of(Follow::new(&road())), Follow::new(&road()));
+    for bad in [f32::NAN, f32::INFINITY, -1e30] {
+        let spawns = [
+            follow.clone().speed(bad),
+            follow.clone().start_at(bad),
+            follow.clone().offset(bad),
+            follow.clone().scale(bad),
+            follow.clone().translation([bad, 0.0]),
+        ];
+        assert!(spawns.into_iter().all(|follow| pool.spawn(follow).is_err()));
+        let calls = [
+            pool.set_speed(handle, bad),
+            pool.set_distance(handle, bad),
+            pool.knock_back(handle, bad),
+            pool.set_offset(handle, bad),
+            pool.set_path(handle, &square(), bad),
+        ];
+        assert!(calls.iter().all(Result::is_err) && pool.predict(handle, bad).is_err());
+    }
+    assert!(pool.spawn(follow.angle(f32::NAN)).unwrap_err().to_string().contains("rotation"));
+    let rail = Path::polyline(&[Vec3::ZERO, Vec3::X]).build().unwrap();
+    assert!(
+        Followers::new().spawn(Follow::new(&rail).rotation(Quat::from_array([0.0; 4]))).is_err()
+    );
+    step(&mut pool, 0.5);
+    assert_eq!((pool.len(), pool.distance(handle)), (1, Some(50.0)));
+}
