@@ -211,11 +211,5 @@ fn main() -> ExitCode {
     let options = Options::parse();
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from));
-    match threads.build_global().map_err(Into::into).and_then(|()| run(&options)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    picture::exit_code(threads.build_global().map_err(Into::into).and_then(|()| run(&options)))
 }

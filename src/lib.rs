@@ -1,7 +1,8 @@
 //! Moves very many things at once, in SIMD lanes and on every core.
 //!
 //! Describe a move with a [`Tween`], spawn it in a pool of [`Tweens`], and each frame call
-//! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`].
+//! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`]. To move at a
+//! constant speed along a [`Path`], spawn a [`Follow`] in a pool of [`Followers`].
 //!
 //! ```
 //! use tweenswarm::{Ease, Tween, Tweens, Vec2};
@@ -62,4 +63,6 @@ pub use value::{IntoValue, Spatial, Value};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/pools.md")]
+#[doc = include_str!("../docs/paths.md")]
+#[doc = include_str!("../docs/swarms.md")]
 struct Manual;

@@ -1,9 +1,12 @@
 //! A canvas that adds up light, saved as a PNG or as the frames of a GIF.
 
+#![allow(dead_code, reason = "each example uses a part of this")]
+
 use std::error::Error;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
+use std::process::ExitCode;
 
 use tweenswarm::{Vec2, Vec3};
 
@@ -32,6 +35,31 @@ impl Canvas {
             for (offset, share) in [0, 1, self.width, self.width + 1].into_iter().zip(shares) {
                 self.light[first + offset] += light * share;
             }
+        }
+    }
+
+    /// A stroke a pixel wide.
+    pub fn line(&mut self, from: Vec2, to: Vec2, light: Vec3) {
+        let steps = (from.distance(to) * 2.0).ceil().max(1.0);
+        (0..steps as u32)
+            .for_each(|step| self.spark(from.lerp(to, step as f32 / steps), light / 2.0));
+    }
+
+    pub fn circle(&mut self, centre: Vec2, radius: f32, light: Vec3) {
+        let on = |step: u8| {
+            centre + Vec2::from_angle(f32::from(step) / 64.0 * std::f32::consts::TAU) * radius
+        };
+        (0..64).for_each(|step| self.line(on(step), on(step + 1), light));
+    }
+
+    /// A chevron that points along the unit vector `direction`.
+    pub fn arrow(&mut self, at: Vec2, direction: Vec2, size: f32, light: Vec3) {
+        for side in [-0.6, 0.0, 0.6] {
+            self.line(
+                at + direction * size,
+                at + (direction.perp() * side - direction) * size,
+                light,
+            );
         }
     }
 
@@ -72,6 +100,13 @@ impl Animation {
         );
         Ok(self.0.write_frame(&gif::Frame { delay: 3, ..frame })?)
     }
+}
+
+/// Prints an error for a person, as `main` returning it would not.
+pub fn exit_code(outcome: Outcome) -> ExitCode {
+    outcome
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn create(path: &Path) -> Outcome<BufWriter<File>> {
