@@ -76,7 +76,7 @@ impl Game {
             self.knocked =
                 hit.iter().filter_map(|&creep| Some((creep, self.creeps.value(creep)?))).collect();
             for creep in hit {
-                self.creeps.knock_back(creep, 130.0)?;
+                self.creeps.knock_back(creep, 122.0)?;
             }
         }
         Ok(())

@@ -2,15 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::lanes::math::clamp;
-use crate::lanes::{BLOCK, Lanes, Line};
-
-/// Blocks that are located before any is evaluated. By then the scalar stores of the first have
-/// landed, and vector loads of them do not stall.
-pub(crate) const RUN: usize = 4;
-
 const BUCKETS_PER_PIECE: usize = 4;
-const WHOLE: f32 = (1 << 23) as f32;
+/// Adding this leaves the nearest whole number in the low bits, which is cheaper than `as`.
+pub(crate) const WHOLE: f32 = (1 << 23) as f32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Piece {
@@ -73,7 +67,6 @@ impl Knots {
     /// The piece that holds `x`, which must be in `0..=1`, and how far across it `x` is.
     #[inline(always)]
     pub fn locate(&self, x: f32) -> (usize, f32) {
-        // Adding 2^23 leaves the nearest whole number in the low bits, which is cheaper than `as`.
         let bucket = ((x * self.buckets_per_unit + WHOLE).to_bits() - WHOLE.to_bits()) as usize;
         let Bucket { piece, split } = self.buckets[bucket];
         let index = if split.is_sign_negative() {
@@ -92,43 +85,4 @@ impl Knots {
             self.buckets.get(bucket + 1).map_or(self.pieces.len() - 1, |next| next.piece as usize);
         first + self.pieces[first + 1..=last].partition_point(|piece| piece.start <= x)
     }
-}
-
-/// Looks up one row of a table for each lane of a [`RUN`] of blocks.
-///
-/// `numbers` gives each lane's table, as bits. `fractions` is clamped to `0..=1` and replaced with
-/// the place within the piece. A lane without a table, which holds no entity, keeps its old row.
-#[inline(always)]
-pub(crate) fn gather<'t, L: Lanes, Row>(
-    l: L,
-    numbers: impl Iterator<Item = &'t Line>,
-    table: impl Fn(u32) -> Option<(&'t Knots, &'t [Row])>,
-    fractions: &mut [Line],
-    rows: &mut [[&'t Row; BLOCK]; RUN],
-) {
-    for ((numbers, line), rows) in numbers.zip(fractions).zip(rows) {
-        for part in 0..L::PARTS {
-            l.store(clamp(l, l.load(line, part), l.splat(0.0), l.splat(1.0)), line, part);
-        }
-        let first = numbers.0[l.first_lane(0)].to_bits();
-        let mixed = l.lanes().fold(0, |bits, lane| bits | (numbers.0[lane].to_bits() ^ first)) != 0;
-        if mixed {
-            for lane in l.lanes() {
-                if let Some(table) = table(numbers.0[lane].to_bits()) {
-                    rows[lane] = fetch(table, &mut line.0[lane]);
-                }
-            }
-        } else if let Some(table) = table(first) {
-            for lane in l.lanes() {
-                rows[lane] = fetch(table, &mut line.0[lane]);
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn fetch<'t, Row>((knots, rows): (&Knots, &'t [Row]), fraction: &mut f32) -> &'t Row {
-    let (piece, across) = knots.locate(*fraction);
-    *fraction = across;
-    &rows[piece]
 }

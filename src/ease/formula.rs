@@ -1,11 +1,11 @@
 //! Every ease's formula, in lanes.
 
 use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier};
-use crate::knots::{RUN, gather};
+
 use crate::lanes::math::{
-    cos_turns, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
+    clamp, cos_turns, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
 };
-use crate::lanes::{BLOCK, Lanes, Line, Scalar, solve};
+use crate::lanes::{BLOCK, Lanes, Line, Scalar, common_bits, solve};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
@@ -199,13 +199,32 @@ fn look_up<'t, L: Lanes>(
     tables: impl Fn(u32) -> Option<&'t EaseTable>,
     fractions: &mut [Line],
 ) {
-    let table = |number| tables(number).map(|table| (&table.knots, &*table.cubics));
+    // Blocks that are located before any is evaluated. By then the scalar stores of the first have
+    // landed, and vector loads of them do not stall.
+    const RUN: usize = 4;
     let mut rows = [[&[0.0; 4]; BLOCK]; RUN];
     l.enter(
         #[inline(always)]
         |l| {
             for (numbers, fractions) in numbers.chunks(RUN).zip(fractions.chunks_mut(RUN)) {
-                gather(l, numbers.iter(), table, fractions, &mut rows);
+                for ((numbers, line), rows) in
+                    numbers.iter().zip(fractions.iter_mut()).zip(&mut rows)
+                {
+                    for part in 0..L::PARTS {
+                        l.store(
+                            clamp(l, l.load(line, part), l.splat(0.0), l.splat(1.0)),
+                            line,
+                            part,
+                        );
+                    }
+                    let shared = common_bits(l, numbers).and_then(&tables);
+                    for lane in l.lanes() {
+                        if let Some(table) = shared.or_else(|| tables(numbers.0[lane].to_bits())) {
+                            let (piece, place) = table.knots.locate(line.0[lane]);
+                            (rows[lane], line.0[lane]) = (&table.cubics[piece], place);
+                        }
+                    }
+                }
                 for (line, rows) in fractions.iter_mut().zip(&rows) {
                     for part in 0..L::PARTS {
                         let [c0, c1, c2, c3] = l.transpose(

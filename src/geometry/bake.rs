@@ -28,6 +28,9 @@ pub(super) struct Baked {
     pub starts: Vec<f32>,
     pub pieces: Vec<Cubic>,
     pub length: f32,
+    /// How far off the pieces were allowed to be, in position and in radians: half of what is promised.
+    pub tolerance: f64,
+    pub turn: f64,
 }
 
 pub(super) fn bake(segments: &Segments, tolerance: Option<f64>) -> Result<Baked, Error> {
@@ -71,7 +74,7 @@ pub(super) fn bake(segments: &Segments, tolerance: Option<f64>) -> Result<Baked,
         starts.push(start);
         pieces.push(piece);
     }
-    Ok(Baked { starts, pieces, length })
+    Ok(Baked { starts, pieces, length, tolerance: baker.tolerance, turn: baker.turn })
 }
 
 fn rough_length(segment: Segment<'_>) -> f64 {

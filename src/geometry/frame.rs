@@ -84,7 +84,7 @@ pub(super) fn frames(starts: &[f32], pieces: &[Cubic], closed: bool) -> Vec<[[f3
 }
 
 /// The cubic with these values at 0, ⅓, ⅔ and 1.
-fn through_thirds([first, a, b, c]: [f64; 4]) -> [f32; 4] {
+pub(super) fn through_thirds([first, a, b, c]: [f64; 4]) -> [f32; 4] {
     let [a, b, c] = [a - first, b - first, c - first];
     [first, 9.0 * a - 4.5 * b + c, -22.5 * a + 18.0 * b - 4.5 * c, 13.5 * (a - b) + 4.5 * c]
         .map(|x| x as f32)

@@ -3,6 +3,7 @@
 //! Baking is done in `f64` and in three dimensions; a 2D path lies in the plane z = 0.
 
 mod bake;
+mod cells;
 pub(crate) mod formula;
 mod frame;
 mod outline;
@@ -14,6 +15,7 @@ mod svg;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use cells::Table;
 use glam::DVec3;
 pub(crate) use outline::{Ellipse, Outline, Part};
 
@@ -38,6 +40,14 @@ impl Cubic {
 
     fn line(from: DVec3, chord: DVec3) -> Self {
         Self([from, chord, DVec3::ZERO, DVec3::ZERO])
+    }
+
+    fn is_line(&self) -> bool {
+        self.0[2..] == [DVec3::ZERO; 2]
+    }
+
+    fn rows(self, dims: usize) -> impl Iterator<Item = [f32; 4]> {
+        (0..dims).map(move |axis| self.0.map(|coefficient| coefficient[axis] as f32))
     }
 
     fn position(&self, u: f64) -> DVec3 {
@@ -71,6 +81,9 @@ pub(crate) struct Route {
     pub knots: Knots,
     /// [`row_width`] cubics for each piece, as coefficients of 1, u, u² and u³.
     pub cubics: Arc<[[f32; 4]]>,
+    /// Rows of the same form over equal parts of the length.
+    cells: Arc<[[f32; 4]]>,
+    cell_count: f32,
     pub dims: usize,
     pub length: f32,
     pub closed: bool,
@@ -83,19 +96,22 @@ impl Route {
     /// `tolerance` is a distance, or `None` for the default.
     pub fn bake(outline: &Outline, dims: usize, tolerance: Option<f64>) -> Result<Self, Error> {
         let closed = outline.is_closed();
-        let bake::Baked { starts, pieces, length } = bake::bake(&outline.segments()?, tolerance)?;
-        let frames = if dims == 3 { frame::frames(&starts, &pieces, closed) } else { Vec::new() };
+        let baked = bake::bake(&outline.segments()?, tolerance)?;
+        let (starts, pieces, length) = (&baked.starts, &baked.pieces, baked.length);
+        let frames = if dims == 3 { frame::frames(starts, pieces, closed) } else { Vec::new() };
         let mut cubics = Vec::with_capacity(pieces.len() * row_width(dims));
         for (index, piece) in pieces.iter().enumerate() {
-            cubics
-                .extend((0..dims).map(|axis| piece.0.map(|coefficient| coefficient[axis] as f32)));
+            cubics.extend(piece.rows(dims));
             cubics.extend(frames.get(index).into_iter().flatten());
         }
         let last = pieces.len() - 1;
         let bounds =
             search::bounds(if length > 0.0 { &pieces[..last] } else { &[] }, pieces[last].0[0]);
+        let cells = cells::cells(&baked, &cubics, dims);
         Ok(Self {
-            knots: Knots::new(&starts),
+            cell_count: (cells.len() / row_width(dims) - 1) as f32,
+            cells: cells.into(),
+            knots: Knots::new(starts),
             cubics: cubics.into(),
             dims,
             length,
@@ -103,6 +119,10 @@ impl Route {
             bounds,
             marks: Box::default(),
         })
+    }
+
+    pub fn with_marks(&self, marks: Box<[Mark]>) -> Self {
+        Self { marks, ..self.clone() }
     }
 
     /// `distance` as a fraction of the length: wrapped if the path is closed, and then clamped.
@@ -131,6 +151,7 @@ impl fmt::Debug for Route {
             .field("length", &self.length)
             .field("closed", &self.closed)
             .field("pieces", &(self.cubics.len() / row_width(self.dims)))
+            .field("cells", &self.cell_count)
             .field("marks", &self.marks.len())
             .finish_non_exhaustive()
     }

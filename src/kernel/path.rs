@@ -4,10 +4,11 @@ use super::pose::{self, Wants};
 use super::tile::{Pose, Span, Tile, each_part};
 use super::{Extra, Outputs, Scratch, TILE};
 use crate::ease::EaseKind;
-use crate::geometry::{Route, formula};
-use crate::knots::{RUN, gather};
-use crate::lanes::math::floor;
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, vector};
+use crate::geometry::{Route, Table, formula, row_width};
+
+use crate::lanes::math::{clamp, floor};
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, common_bits, vector};
+use crate::value::MAX_DIMS;
 
 /// From the tile's fractions of the way to poses on each row's route, facing forwards.
 pub(super) fn follow<L: Lanes, const N: usize>(
@@ -29,7 +30,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
     let sidesteps = wants.position && key.has(Extra::Offset);
     let needs = Wants {
         direction: wants.direction || sidesteps,
-        rotation: wants.rotation || sidesteps,
+        rotation: wants.rotation || sidesteps && span.dims() == 3,
         ..wants
     };
     let routes = |number| span.source.tables.routes.get(number).map(|route| &**route);
@@ -52,12 +53,14 @@ fn look_up<'t, L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     if dims == 2 {
-        look_up_rows::<L, N, 2, 2>(l, numbers, routes, wants, pose);
+        look_up_rows::<L, N, 2, { row_width(2) }>(l, numbers, routes, wants, pose);
     } else {
-        look_up_rows::<L, N, 3, 7>(l, numbers, routes, wants, pose);
+        look_up_rows::<L, N, 3, { row_width(3) }>(l, numbers, routes, wants, pose);
     }
 }
 
+/// A block on one route reads that route's cells directly. One on several routes, or with a lane
+/// in a marked cell, finds each lane's row by itself.
 fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize>(
     l: L,
     numbers: &'t [Line],
@@ -65,58 +68,107 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
     wants: Wants,
     pose: &mut Pose<N>,
 ) {
-    let table =
-        |number| routes(number).map(|route| (&route.knots, route.cubics.as_chunks::<WIDTH>().0));
-    let mut rows = [[&[[0.0; 4]; WIDTH]; BLOCK]; RUN];
+    let table = |number| routes(number).map(Table::<WIDTH>);
+    let Pose {
+        position,
+        direction,
+        rotation,
+        parameter: fractions,
+        cell: cells,
+        place: places,
+        ..
+    } = pose;
+    // A lane that holds no entity may have no route, and keeps whichever row it had.
+    let (mut shared, mut rows) = ([None; N], [&[[0.0; 4]; WIDTH]; BLOCK]);
     l.enter(
         #[inline(always)]
         |l| {
-            for (first, numbers) in (0..N).step_by(RUN).zip(numbers.chunks(RUN)) {
-                gather(l, numbers.iter(), table, &mut pose.parameter[first..], &mut rows);
-                for (block, rows) in (first..N).zip(&rows[..numbers.len()]) {
-                    for part in 0..L::PARTS {
-                        let rows = &rows[l.first_lane(part)..][..L::WIDTH];
-                        let u = l.load(&pose.parameter[block], part);
-                        let cubics = formula::coefficients::<L, D>(
-                            l,
-                            #[inline(always)]
-                            |lane| rows[lane],
-                            0,
-                        );
-                        vector::store(
-                            l,
-                            formula::position::<L, D>(&cubics, u),
-                            &mut pose.position[block],
-                            part,
-                        );
-                        if wants.direction {
-                            vector::store(
-                                l,
-                                formula::direction(l, &cubics, u),
-                                &mut pose.direction[block],
-                                part,
-                            );
-                        }
-                        if D == 3 && wants.rotation {
-                            let frame = formula::coefficients(
-                                l,
-                                #[inline(always)]
-                                |lane| rows[lane],
-                                D,
-                            );
-                            let rotation = formula::rotation(
-                                l,
-                                &frame,
-                                u,
-                                vector::load(l, &pose.direction[block], part),
-                            );
-                            vector::store(l, rotation, &mut pose.rotation[block], part);
-                        }
+            // A loop of its own, so that the next one's loads need not wait for it.
+            for (block, numbers) in (0..N).zip(numbers) {
+                shared[block] = common_bits(l, numbers).and_then(table);
+                for part in 0..L::PARTS {
+                    let x = clamp(l, l.load(&fractions[block], part), l.splat(0.0), l.splat(1.0));
+                    l.store(x, &mut fractions[block], part);
+                    if let Some(table) = shared[block] {
+                        let (cell, place) = table.split(l, x);
+                        l.store(cell, &mut cells[block], part);
+                        l.store(place, &mut places[block], part);
                     }
                 }
             }
+            for (block, numbers) in (0..N).zip(numbers) {
+                let mut out = [&mut position[block], &mut direction[block], &mut rotation[block]];
+                if let Some(table) = shared[block] {
+                    let (find, cells) = (table.cells(), &cells[block]);
+                    if evaluate::<L, D, WIDTH>(
+                        l,
+                        #[inline(always)]
+                        |lane| find(cells.0[lane]),
+                        &places[block],
+                        wants,
+                        &mut out,
+                    ) {
+                        continue;
+                    }
+                }
+                for lane in l.lanes() {
+                    if let Some(table) = table(numbers.0[lane].to_bits()) {
+                        (rows[lane], places[block].0[lane]) =
+                            table.locate(fractions[block].0[lane]);
+                    }
+                }
+                evaluate::<L, D, WIDTH>(
+                    l,
+                    #[inline(always)]
+                    |lane| rows[lane],
+                    &places[block],
+                    wants,
+                    &mut out,
+                );
+            }
         },
     );
+}
+
+/// Evaluates each lane's row into a position, direction and rotation. Returns whether none was marked.
+#[inline(always)]
+fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
+    l: L,
+    row: impl Fn(usize) -> &'t [[f32; 4]; WIDTH],
+    places: &Line,
+    wants: Wants,
+    [position, direction, rotation]: &mut [&mut [Line; MAX_DIMS]; 3],
+) -> bool {
+    let mut numbers = 0;
+    for part in 0..L::PARTS {
+        let (u, first) = (l.load(places, part), l.first_lane(part));
+        let cubics = formula::coefficients::<L, D>(
+            l,
+            #[inline(always)]
+            |lane| row(first + lane),
+            0,
+        );
+        numbers += l.bits(l.lt(cubics[0][0], l.splat(f32::INFINITY))).count_ones() as usize;
+        vector::store(l, formula::position::<L, D>(&cubics, u), *position, part);
+        if wants.direction {
+            vector::store(l, formula::tangent::<L, D>(&cubics, u), *direction, part);
+        }
+        if D == 3 && wants.rotation {
+            let frame = formula::coefficients(
+                l,
+                #[inline(always)]
+                |lane| row(first + lane),
+                D,
+            );
+            vector::store(
+                l,
+                formula::rotation(l, &frame, u, vector::load(l, *direction, part)),
+                *rotation,
+                part,
+            );
+        }
+    }
+    numbers == l.lanes().len()
 }
 
 /// Moves each row to its left: +Y of +X in 2D, and -Z of the frame in 3D.
@@ -125,7 +177,7 @@ fn sidestep<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) 
     each_part!(l, span.count, |block, part| {
         let ([offset], zero) = (offsets.load(l, block, part, 0), l.splat(0.0));
         let left = if flat {
-            let [x, y] = vector::load(l, &pose.direction[block], part);
+            let [x, y] = vector::normalize(l, vector::load(l, &pose.direction[block], part));
             [zero - y, x, zero]
         } else {
             vector::rotate(

@@ -3,7 +3,7 @@
 use super::tile::{Pose, Span, Tile, Vectors, each_part, with_const};
 use super::{Extra, Output, Outputs, Shape, Timing, bezier, path, phase, swarm};
 use crate::lanes::math::atan2;
-use crate::lanes::{BLOCK, Lanes, Scalar, vector};
+use crate::lanes::{BLOCK, Lanes, Line, Scalar, vector};
 use crate::value::MAX_DIMS;
 
 /// The parts of a pose that are needed. A rotation needs a direction.
@@ -62,12 +62,6 @@ pub(super) fn find<L: Lanes, const N: usize>(
         if key.has(Extra::Homing) {
             swarm::home(l, span, wants, tile, pose);
         }
-        if wants.direction {
-            with_const!(D = span.dims(), [1, 2, 3; 4], each_part!(l, span.count, |block, part| {
-                let tangent = vector::load::<L, D>(l, &pose.direction[block], part);
-                vector::store(l, vector::normalize(l, tangent), &mut pose.direction[block], part);
-            }));
-        }
     }
     if wants.direction && key.timing != Timing::Brief {
         turn_round(l, span, wants, tile, pose);
@@ -108,13 +102,18 @@ pub(super) fn write<L: Lanes, const N: usize>(
     outputs: &mut Outputs<'_>,
 ) {
     let blocks = rows.div_ceil(BLOCK);
-    outputs.fill(Output::Values, rows, staging, |out| pack(l, &pose.position, blocks, dims, out));
-    outputs
-        .fill(Output::Directions, rows, staging, |out| pack(l, &pose.direction, blocks, dims, out));
-    outputs.fill(Output::Rotations, rows, staging, |out| pack(l, &pose.rotation, blocks, 4, out));
+    outputs.fill(Output::Values, rows, staging, |out| {
+        pack::<L, false>(l, &pose.position[..blocks], dims, out)
+    });
+    outputs.fill(Output::Directions, rows, staging, |out| {
+        pack::<L, true>(l, &pose.direction[..blocks], dims, out)
+    });
+    outputs.fill(Output::Rotations, rows, staging, |out| {
+        pack::<L, false>(l, &pose.rotation[..blocks], 4, out)
+    });
     outputs.fill(Output::Angles, rows, staging, |out| {
         each_part!(l, blocks, |block, part| {
-            let [x, y] = vector::load(l, &pose.direction[block], part);
+            let [x, y] = vector::normalize(l, vector::load(l, &pose.direction[block], part));
             l.write(atan2(l, y, x), &mut out[block * BLOCK + l.first_lane(part)..][..L::WIDTH]);
         });
     });
@@ -123,27 +122,28 @@ pub(super) fn write<L: Lanes, const N: usize>(
 /// What [`write`] would give for one lane of the first block.
 pub(super) fn read(pose: &Pose<1>, lane: usize, output: Output) -> [f32; MAX_DIMS] {
     let of = |vectors: &Vectors<1>| vectors[0].each_ref().map(|line| line.0[lane]);
+    // Coordinates that the value lacks are 0, and change no bits of the rest.
+    let direction = || vector::normalize(Scalar::ALL, of(&pose.direction));
     match output {
-        Output::Directions => of(&pose.direction),
+        Output::Directions => direction(),
         Output::Rotations => of(&pose.rotation),
-        Output::Angles => {
-            [atan2(Scalar::ALL, of(&pose.direction)[1], of(&pose.direction)[0]); MAX_DIMS]
-        }
+        Output::Angles => [atan2(Scalar::ALL, direction()[1], direction()[0]); MAX_DIMS],
         _ => of(&pose.position),
     }
 }
 
-fn pack<L: Lanes, const N: usize>(
+fn pack<L: Lanes, const UNIT: bool>(
     l: L,
-    vectors: &Vectors<N>,
-    blocks: usize,
+    vectors: &[[Line; MAX_DIMS]],
     dims: usize,
     out: &mut [f32],
 ) {
     with_const!(D = dims, [1, 2, 3; 4], l.enter(#[inline(always)] |l| {
-        for (lines, out) in vectors[..blocks].iter().zip(out.chunks_exact_mut(BLOCK * D)) {
+        for (lines, out) in vectors.iter().zip(out.chunks_exact_mut(BLOCK * D)) {
             for part in 0..L::PARTS {
-                l.interleave(vector::load::<L, D>(l, lines, part), &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
+                let vector = vector::load::<L, D>(l, lines, part);
+                let vector = if UNIT { vector::normalize(l, vector) } else { vector };
+                l.interleave(vector, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
             }
         }
     }));

@@ -21,7 +21,8 @@ pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
 /// What rows need beyond a phase when they go through more than one shape stage.
 pub(super) struct Pose<const N: usize> {
     pub position: Vectors<N>,
-    /// In the end, the unit direction of travel.
+    /// Along the direction of travel. It is made a unit vector only as it is written out, where
+    /// the divisions overlap with the stores.
     pub direction: Vectors<N>,
     pub rotation: Vectors<N>,
     /// The shape's own parameter, where that is not the fraction of the way.
@@ -30,6 +31,9 @@ pub(super) struct Pose<const N: usize> {
     pub stretch: [Line; N],
     /// How much of the homing offset applies; negative before the moment of homing.
     pub homing: [Line; N],
+    /// A follower's cell on its route, and its place within that.
+    pub cell: [Line; N],
+    pub place: [Line; N],
 }
 
 const BLANK: Line = Line([0.0; BLOCK]);
@@ -52,6 +56,8 @@ impl<const N: usize> Pose<N> {
             parameter: lines,
             stretch: lines,
             homing: lines,
+            cell: lines,
+            place: lines,
         }
     }
 }

@@ -135,3 +135,11 @@ pub(crate) fn ones(mut mask: u32) -> impl Iterator<Item = usize> {
         position
     })
 }
+
+/// The bits that all of a block's lanes hold, if they hold the same.
+#[inline(always)]
+pub(crate) fn common_bits<L: Lanes>(l: L, line: &Line) -> Option<u32> {
+    let first = line.0[l.first_lane(0)].to_bits();
+    (l.lanes().fold(0, |differing, lane| differing | (line.0[lane].to_bits() ^ first)) == 0)
+        .then_some(first)
+}

@@ -87,11 +87,18 @@ pub(crate) fn largest<L: Lanes, const D: usize>(l: L, a: [L::F; D]) -> L::F {
 /// The unit vector along `a`, however large or small that is. Zero becomes +X.
 #[inline(always)]
 pub(crate) fn normalize<L: Lanes, const D: usize>(l: L, a: [L::F; D]) -> [L::F; D] {
-    // An exact scaling by a power of two keeps the squares within `f32`.
-    let largest = largest(l, a);
-    let mut a = scale::<L, D>(a, l.pow2(l.splat(0.0) - l.min(l.exponent(largest), l.splat(126.0))));
-    a[0] = l.select(l.lt(l.splat(0.0), largest), a[0], l.splat(1.0));
-    let length = l.sqrt(dot::<L, D>(a, a));
+    let (mut a, mut square) = (a, dot::<L, D>(a, a));
+    let (tiny, huge) = (l.lt(square, l.splat(1e-24)), l.lt(l.splat(1e36), square));
+    // Lanes that are neither come out of this as they went in, so the branch changes no bits.
+    if l.bits(tiny) | l.bits(huge) != 0 {
+        a = scale::<L, D>(
+            a,
+            l.select(tiny, l.splat(1e29), l.select(huge, l.splat(1e-21), l.splat(1.0))),
+        );
+        a[0] = l.select(l.lt(l.splat(0.0), largest(l, a)), a[0], l.splat(1.0));
+        square = dot::<L, D>(a, a);
+    }
+    let length = l.sqrt(square);
     array(
         length,
         #[inline(always)]

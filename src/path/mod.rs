@@ -9,9 +9,11 @@ pub use builder::PathBuilder;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::error::in_range;
-use crate::geometry::{Mark, Route, formula, row_width};
+use crate::geometry::{Mark, Route, Table, formula, row_width};
 use crate::kernel::{self, Output};
+
 use crate::lanes::math::atan2;
+use crate::lanes::vector::normalize;
 use crate::lanes::{Engine, Scalar};
 use crate::limits::MAX_MARKS;
 use crate::pool::Request;
@@ -91,7 +93,7 @@ impl<V: Spatial> Path<V> {
     #[must_use]
     pub fn direction(&self, distance: f32) -> V {
         let (cubics, _, u) = self.piece(distance);
-        from_coordinates(&formula::direction(Scalar::ALL, &cubics, u))
+        from_coordinates(&normalize(Scalar::ALL, formula::tangent::<Scalar, 3>(&cubics, u)))
     }
 
     /// Begins a request for the path at many distances at once, in SIMD lanes.
@@ -129,18 +131,21 @@ impl<V: Spatial> Path<V> {
         let mut marks =
             distances.iter().enumerate().map(mark).collect::<Result<Box<[Mark]>, Error>>()?;
         marks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        Ok(Self {
-            route: Arc::new(Route { marks, ..Route::clone(&self.route) }),
-            value: PhantomData,
-        })
+        Ok(Self { route: Arc::new(self.route.with_marks(marks)), value: PhantomData })
     }
 
     /// The position's cubics in three dimensions, the rest of the row, and the place within it.
     #[inline]
     fn piece(&self, distance: f32) -> ([[f32; 4]; 3], &[[f32; 4]], f32) {
-        let (index, u) = self.route.knots.locate(self.route.fraction(distance));
-        let width = row_width(dims::<V>());
-        let (position, rest) = self.route.cubics[index * width..][..width].split_at(dims::<V>());
+        let (route, x) = (&*self.route, self.route.fraction(distance));
+        let (row, u): (&[[f32; 4]], f32) = if dims::<V>() == 2 {
+            let (row, u) = Table::<{ row_width(2) }>(route).locate(x);
+            (row, u)
+        } else {
+            let (row, u) = Table::<{ row_width(3) }>(route).locate(x);
+            (row, u)
+        };
+        let (position, rest) = row.split_at(dims::<V>());
         (std::array::from_fn(|axis| position.get(axis).copied().unwrap_or_default()), rest, u)
     }
 }
@@ -162,12 +167,12 @@ impl Path<Vec3> {
     #[must_use]
     pub fn rotation(&self, distance: f32) -> Quat {
         let (cubics, frame, u) = self.piece(distance);
-        let direction = formula::direction(Scalar::ALL, &cubics, u);
+        let tangent = formula::tangent::<Scalar, 3>(&cubics, u);
         Quat::from_array(formula::rotation(
             Scalar::ALL,
             &std::array::from_fn(|axis| frame[axis]),
             u,
-            direction,
+            tangent,
         ))
     }
 }

@@ -97,7 +97,7 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// a ping-pong's laps back and at negative speeds.
     ///
     /// An ease that backs up or bounces does not turn it round. Where a curve comes to a halt it
-    /// is the limit of the direction, and for a shape that is a single point it lies along X.
+    /// is the limit of the direction, and for a shape that is a single point it is +X.
     pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
         self.with(Output::Directions, buffer.into())
     }

@@ -85,7 +85,7 @@ impl Tween {
                 .collect();
         }
         if length(&along) == 0.0 {
-            along[0] = 1.0;
+            along[0] = self.heading(phase);
         }
         along.iter().map(|x| self.heading(phase) * x / length(&along)).collect()
     }
