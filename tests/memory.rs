@@ -145,7 +145,9 @@ fn paths_and_warm_followers_are_read_without_allocating() {
                 pool.spawn(Follow::new(&path).speed(200.0).offset(1.0).report_marks()).unwrap();
             pool.knock_back(
                 handle,
-                path.closest(path.position(i as f32) + path.direction(2.0)).unwrap().distance(),
+                path.closest(path.position(i as f32) + path.direction(2.0))
+                    .unwrap()
+                    .distance_along(),
             )
             .unwrap();
         }

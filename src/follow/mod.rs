@@ -108,6 +108,7 @@ impl<V: Spatial> Follow<V> {
     }
 
     /// Moves this far each second, from 0 up; with an ease, on average. It replaces a duration.
+    /// One that is spawned frozen, at 0, cannot have a delay.
     #[inline]
     pub fn speed(mut self, speed: f32) -> Self {
         self.speed = Some(speed);
@@ -279,7 +280,7 @@ impl<V: Spatial> Describe for Follow<V> {
             )?,
             None => Gait::in_duration(route.length, schedule, now)?,
         };
-        // At any speed, a path of no length is covered at once.
+        // At a speed, a path of no length is covered at once.
         let covered = route.length == 0.0 && laps.is_some() && self.speed.is_some();
         let fraction = if covered {
             1.0

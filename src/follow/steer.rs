@@ -27,7 +27,7 @@ impl Spot<'_> {
     /// The fraction of the path, which an ease may take outside `0..=1`.
     fn way(&self, now: f64) -> f64 {
         let pace = &self.timeline.pace;
-        if self.source.rows.key.ease != EaseKind::Linear || pace.duration == 0.0 {
+        if self.source.rows.key.ease != EaseKind::Linear {
             return kernel::sample_row(self.source, self.row, self.phase, Quantity::Way)[0].into();
         }
         // Finer than the kernel's, so that many small knocks add up.
@@ -37,10 +37,18 @@ impl Spot<'_> {
         if self.is_returning() { 1.0 - done } else { done }
     }
 
-    /// The laps, whole and part, that have gone when it is at `way` in the lap `lap`.
-    fn laps_at(&self, lap: f64, way: f64) -> f64 {
+    /// The fraction of this lap at which it is at `way`.
+    fn fraction_at(&self, way: f64) -> f64 {
         let fraction = self.source.ease(self.row).time_of(way);
-        lap + if self.is_returning() { 1.0 - fraction } else { fraction }
+        if self.is_returning() { 1.0 - fraction } else { fraction }
+    }
+
+    /// The lap and fraction that put it at `way`, some `laps` on. It is `None` if it is there
+    /// already: an ease may be at one place more than once, and it should then keep its time.
+    fn move_to(&self, now: f64, laps: f64, way: f64) -> Option<(f64, f64)> {
+        let here = self.way(now).clamp(0.0, 1.0);
+        (laps != 0.0 || way as f32 != here as f32 || self.source.rows.key.ease == EaseKind::Linear)
+            .then(|| (self.phase.lap + laps, self.fraction_at(way)))
     }
 }
 
@@ -90,13 +98,10 @@ impl<V: Spatial> Followers<V> {
     /// If `distance` is out of range.
     pub fn set_distance(&mut self, handle: Handle, distance: f32) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
-        let laps = |spot: Spot<'_>| {
-            Some(spot.laps_at(spot.phase.lap, spot.source.route(spot.row)?.way(distance.into())))
-        };
-        Ok(self
-            .spot(handle)
-            .and_then(laps)
-            .is_some_and(|laps| self.steer(handle, |timeline, now| timeline.place(now, laps))))
+        let Some(spot) = self.spot(handle) else { return Ok(false) };
+        let way = spot.source.route(spot.row).map_or(0.0, |route| route.way(distance.into()));
+        let to = spot.move_to(self.now(), 0.0, way);
+        Ok(to.is_none_or(|to| self.steer(handle, |timeline, now| timeline.place(now, to))))
     }
 
     /// Pushes the follower back against its direction of travel, or on if `distance` is negative,
@@ -110,14 +115,19 @@ impl<V: Spatial> Followers<V> {
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let Timeline { pace, repeat, .. } = spot.timeline;
         let push = if spot.length > 0.0 { f64::from(distance) / spot.length } else { 0.0 };
-        let way = spot.way(self.now())
-            + if pace.faces_forward() == spot.is_returning() { push } else { -push };
-        let circles = spot.closed && pace.is_endless() && !repeat.turns_back();
-        let laps = spot.laps_at(
-            spot.phase.lap,
-            if circles { way.rem_euclid(1.0) } else { way.clamp(0.0, 1.0) },
+        let push = if pace.faces_forward() == spot.is_returning() { push } else { -push };
+        let here = spot.way(self.now());
+        let way = if spot.closed { here } else { here.clamp(0.0, 1.0) } + push;
+        // An ease that has overshot the seam has not begun another lap.
+        let circles =
+            spot.closed && pace.is_endless() && !repeat.turns_back() && (0.0..=1.0).contains(&here);
+        let laps = if circles { way.floor().clamp(-1e9, 1e9) } else { 0.0 };
+        let to = spot.move_to(
+            self.now(),
+            laps,
+            if circles { way - way.floor() } else { way.clamp(0.0, 1.0) },
         );
-        Ok(self.steer(handle, |timeline, now| timeline.place(now, laps)))
+        Ok(to.is_none_or(|to| self.steer(handle, |timeline, now| timeline.place(now, to))))
     }
 
     /// Moves the follower to `distance` along another path, as [`Followers::set_distance`] does.
@@ -135,11 +145,10 @@ impl<V: Spatial> Followers<V> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let (route, old) = (&path.route, spot.source.rows.gait(spot.row));
-        let (new, laps) = (
-            Gait { length: route.length, ..old },
-            spot.laps_at(spot.phase.lap, route.way(distance.into())),
-        );
-        self.steer(handle, |timeline, now| timeline.change_gait(now, old, new, laps));
+        let covered = route.length == 0.0 && !spot.timeline.pace.is_endless();
+        let fraction = if covered { 1.0 } else { spot.fraction_at(route.way(distance.into())) };
+        let (new, to) = (Gait { length: route.length, ..old }, (spot.phase.lap, fraction));
+        self.steer(handle, |timeline, now| timeline.change_gait(now, old, new, to));
         self.set_extra(handle, Extra::Gait, Some(&new.columns()));
         self.set_extra(handle, Extra::Closed, route.closed.then_some(&[]));
         self.set_route(handle, route);

@@ -42,11 +42,15 @@ pub(super) fn bake(segments: &Segments, tolerance: Option<f64>) -> Result<Baked,
     let default = DEFAULT_TOLERANCE * scale;
     let tolerance = tolerance
         .map_or(Ok(default), |given| in_range("the tolerance", given, finest, f32::MAX.into()))?;
+    // Nothing finer than this survives the rounding of coordinates to `f32`.
+    let extent =
+        segments.iter().fold(0.0, |extent, segment| segment.from.abs().max_element().max(extent));
+    let grain = (1e-8 * extent).max(1e-46);
     let mut baker = Baker {
         // Half is kept for what lies between the probes.
-        tolerance: tolerance / 2.0,
+        tolerance: tolerance / 2.0 + grain,
         turn: (DIRECTION_TOLERANCE * (tolerance / default).max(1.0)).min(0.05) / 2.0,
-        shortest: SHORTEST * scale,
+        shortest: (SHORTEST * scale).max(grain),
         distance: 0.0,
         pieces: Vec::new(),
         end: Cubic::line(segments.origin, DVec3::X),
@@ -58,7 +62,7 @@ pub(super) fn bake(segments: &Segments, tolerance: Option<f64>) -> Result<Baked,
     let length = baker.distance as f32;
     let (mut starts, mut pieces) = (Vec::new(), Vec::new());
     if length == 0.0 {
-        (starts, pieces) = (vec![0.0], vec![baker.end]);
+        (starts, pieces) = (vec![0.0], vec![Cubic::line(baker.end.0[0], DVec3::ZERO)]);
     }
     let all = baker
         .pieces

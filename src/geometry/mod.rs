@@ -138,10 +138,14 @@ impl Route {
         if fraction < 1.0 { fraction } else { 1.0 }
     }
 
-    /// As [`Route::fraction`] for a finite `distance`, in `f64`.
+    /// As [`Route::fraction`] for a finite `distance`, in `f64`, except that the length itself is 1.
     pub fn way(&self, distance: f64) -> f64 {
         let laps = if self.length > 0.0 { distance / f64::from(self.length) } else { 0.0 };
-        if self.closed { laps.rem_euclid(1.0) } else { laps.clamp(0.0, 1.0) }
+        if self.closed && !(0.0..=1.0).contains(&laps) {
+            laps.rem_euclid(1.0)
+        } else {
+            laps.clamp(0.0, 1.0)
+        }
     }
 }
 

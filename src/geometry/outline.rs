@@ -61,6 +61,9 @@ impl Outline {
     }
 
     fn try_push(&mut self, part: Part, points: impl Iterator<Item = DVec3>) -> Result<(), Error> {
+        if matches!((&part, &self.parts[..]), (Part::Move, [Part::Move])) {
+            (self.points, self.parts) = (Vec::new(), Vec::new());
+        }
         if let Part::Bezier(degree) = part {
             in_range(
                 "the number of the Bézier's points",

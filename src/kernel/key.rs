@@ -64,7 +64,8 @@ pub(crate) enum Extra {
     Even,
     /// Cycles, phase in turns, the two amplitudes, and the axis.
     Wave,
-    /// The lap and fraction at which the end was last moved, and the offset that hid the jump.
+    /// The lap and fraction at which the end was last moved, and the offset that hid the jump. With
+    /// a wave, a second offset hides the wave's own.
     Homing,
     /// A follower's path's length, and its speed when it was spawned.
     Gait,
@@ -88,10 +89,12 @@ impl Extra {
     ];
 
     #[inline]
-    fn columns(self, dims: usize) -> usize {
+    fn columns(self, key: Key) -> usize {
+        let dims = usize::from(key.dims);
         match self {
             Self::Even => 6,
             Self::Wave => 7,
+            Self::Homing if key.has(Self::Wave) => 2 + 2 * dims,
             Self::Homing => 2 + dims,
             Self::Gait => 2,
             Self::Closed => 0,
@@ -171,8 +174,7 @@ impl Key {
     /// Where `extra` is among the extra columns. The range is empty if the rows lack it.
     #[inline]
     pub fn section(self, extra: Extra) -> Range<usize> {
-        let width =
-            |&extra: &Extra| if self.has(extra) { extra.columns(self.dims.into()) } else { 0 };
+        let width = |&extra: &Extra| if self.has(extra) { extra.columns(self) } else { 0 };
         let first = Extra::ALL[..extra as usize].iter().map(width).sum();
         first..first + width(&extra)
     }

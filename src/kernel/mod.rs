@@ -25,6 +25,7 @@ pub(crate) use bezier::{bezier_columns, end_point, move_ends};
 pub(crate) use key::{Extra, ExtraColumns, Extras, Key, Shape, Timing};
 pub(crate) use output::{Output, Outputs, Sink, Target};
 pub(crate) use path::sample_distances;
+use pose::Wants;
 pub(crate) use query::{Filter, Region, search};
 pub(crate) use rows::{Rows, Tables};
 use tile::{Pose, Span, Tile};
@@ -109,7 +110,7 @@ struct Sampling<'a, 'b> {
 impl Job for Sampling<'_, '_> {
     fn run<L: Lanes>(self, l: L) {
         let Self { source, range, now, scratch: Scratch { tile, pose, staging }, outputs } = self;
-        let wants = pose::Wants::of(|output| outputs.wants(output));
+        let wants = Wants::of(|output| outputs.wants(output));
         for (span, rows) in source.spans(range) {
             outputs.copy(
                 Output::Tags,
@@ -153,6 +154,8 @@ fn ease<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quantity {
     Output(Output),
+    /// The value without any wave.
+    Carrier,
     /// How far along its shape the ease has taken it.
     Way,
     /// A Bézier's own parameter there.
@@ -181,9 +184,13 @@ pub(crate) fn sample_row(
             bezier::packed_values(l, span, &tile, &mut out);
             std::array::from_fn(|axis| out[lane * span.dims() + axis])
         }
-        Quantity::Output(output) => {
+        Quantity::Output(_) | Quantity::Carrier => {
+            let output =
+                if let Quantity::Output(output) = quantity { output } else { Output::Values };
+            let wants =
+                Wants { wave: quantity != Quantity::Carrier, ..Wants::of(|other| other == output) };
             let mut pose = Pose::new();
-            pose::find(l, span, pose::Wants::of(|other| other == output), &mut tile, &mut pose);
+            pose::find(l, span, wants, &mut tile, &mut pose);
             pose::read(&pose, lane, output)
         }
         Quantity::Way | Quantity::Parameter => {

@@ -80,7 +80,7 @@ pub(super) fn put<const N: usize>(tile: &mut Tile<N>, block: usize, lane: usize,
     tile.fraction[block].0[lane] = phase.fraction - if phase.waiting { 1e-30 } else { 0.0 };
     tile.lap[block].0[lane] = phase.short_lap();
     let half = phase.lap * 0.5;
-    tile.odd[block].0[lane] = ((half - round(half)) as f32 * 2.0).abs();
+    tile.odd[block].0[lane] = f32::from(((half - round(half)) as f32).abs() == 0.5);
 }
 
 /// Writes the tile's fractions as the host sees them, with -1 for rows in their delay.

@@ -12,6 +12,8 @@ pub(super) struct Wants {
     pub position: bool,
     pub direction: bool,
     pub rotation: bool,
+    /// Whether the position includes any wave.
+    pub wave: bool,
 }
 
 impl Wants {
@@ -19,7 +21,7 @@ impl Wants {
     pub fn of(wanted: impl Fn(Output) -> bool) -> Self {
         let rotation = wanted(Output::Rotations);
         let direction = rotation || wanted(Output::Directions) || wanted(Output::Angles);
-        Self { position: wanted(Output::Values), direction, rotation }
+        Self { position: wanted(Output::Values), direction, rotation, wave: true }
     }
 }
 
@@ -46,7 +48,7 @@ pub(super) fn find<L: Lanes, const N: usize>(
         if wants.position {
             bezier::values(l, span, parameter, &tile.lap, &mut pose.position);
         }
-        let waves = wants.position && key.has(Extra::Wave);
+        let waves = wants.position && wants.wave && key.has(Extra::Wave);
         if wants.direction || waves {
             bezier::tangents(
                 l,
@@ -56,11 +58,17 @@ pub(super) fn find<L: Lanes, const N: usize>(
                 &mut pose.direction,
             );
         }
+        if key.has(Extra::Homing) {
+            swarm::home(
+                l,
+                span,
+                Wants { direction: wants.direction || waves, ..wants },
+                tile,
+                pose,
+            );
+        }
         if waves {
             swarm::wave(l, span, tile, pose);
-        }
-        if key.has(Extra::Homing) {
-            swarm::home(l, span, wants, tile, pose);
         }
     }
     if wants.direction && key.timing != Timing::Brief {

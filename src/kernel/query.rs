@@ -2,7 +2,7 @@
 
 use super::pose::{self, Wants};
 use super::tile::{Pose, each_part};
-use super::{Extra, Scratch, Source, TILE, phase};
+use super::{Extra, Output, Scratch, Source, TILE, phase};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, ones, vector};
 
@@ -60,13 +60,7 @@ impl Job for Search<'_> {
             if matches!(region, Region::Everywhere) {
                 super::ease(l, span, tile);
             } else {
-                pose::find(
-                    l,
-                    span,
-                    Wants { position: true, direction: false, rotation: false },
-                    tile,
-                    pose,
-                );
+                pose::find(l, span, Wants::of(|output| output == Output::Values), tile, pose);
             }
 
             let mut passed = [0; TILE];

@@ -175,7 +175,12 @@ pub(super) fn home<L: Lanes, const N: usize>(
             let [offset] = offsets.load(l, block, part, 2 + axis);
             if wants.position {
                 let line = &mut pose.position[block][axis];
-                l.store(l.load(line, part) + offset * l.abs(weight), line, part);
+                let [swing] = if wants.wave && key.has(Extra::Wave) {
+                    offsets.load(l, block, part, 2 + span.dims() + axis)
+                } else {
+                    [zero]
+                };
+                l.store(l.load(line, part) + (offset + swing) * l.abs(weight), line, part);
             }
             if wants.direction {
                 let line = &mut pose.direction[block][axis];

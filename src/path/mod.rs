@@ -23,7 +23,7 @@ use crate::{Buffer, Error, IntoValue, Spatial};
 /// A curve in 2D or 3D, baked by arc length. It is immutable, and clones share it.
 ///
 /// An open path clamps distances to its ends, and a closed one wraps them. NaN counts as 0.
-/// Reading a path takes constant time and does not allocate.
+/// Reading a path is a table lookup, and does not allocate.
 ///
 /// ```
 /// use tweenswarm::{Path, Vec2};
@@ -32,7 +32,7 @@ use crate::{Buffer, Error, IntoValue, Spatial};
 /// assert_eq!(path.length(), 20.0);
 /// assert_eq!(path.position(15.0), Vec2::new(10.0, 5.0));
 /// assert_eq!(path.direction(15.0), Vec2::Y);
-/// assert_eq!(path.closest([4.0, -3.0])?.distance(), 4.0);
+/// assert_eq!(path.closest([4.0, -3.0])?.distance_along(), 4.0);
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl<V: Spatial> Closest<V> {
 
     /// How far along the path it is.
     #[must_use]
-    pub fn distance(&self) -> f32 {
+    pub fn distance_along(&self) -> f32 {
         self.distance
     }
 }
@@ -109,7 +109,12 @@ impl<V: Spatial> Path<V> {
         let point = in_space(point);
         check_coordinates("a coordinate of the point", &point.to_array())?;
         let (distance, position) = self.route.closest(point.as_dvec3());
-        Ok(Closest { position: from_coordinates(&position.as_vec3().to_array()), distance })
+        // Where an SVG path jumps, the distance of the jump itself is already on the far side.
+        let earlier =
+            std::iter::successors(Some(distance), |distance| Some(distance.next_down().max(0.0)));
+        let gap = |&distance: &f32| in_space(self.position(distance)).as_dvec3().distance(position);
+        let distance = earlier.take(3).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(distance);
+        Ok(Closest { position: self.position(distance), distance })
     }
 
     /// The same curve, with marks at these distances in place of any that it had. Followers that
@@ -163,7 +168,8 @@ impl Path<Vec3> {
     /// The frame at `distance`. It turns +X to the direction and +Y to the path's up.
     ///
     /// Up starts as near to +Y as it can be, and from there twists as little as possible. On a
-    /// closed path the roll that is left after a lap is spread along it, so there is no seam.
+    /// closed path the roll that is left after a lap is spread along it, so the rotation has
+    /// no seam. The quaternion may change its sign there.
     #[must_use]
     pub fn rotation(&self, distance: f32) -> Quat {
         let (cubics, frame, u) = self.piece(distance);

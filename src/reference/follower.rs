@@ -187,18 +187,25 @@ impl Follower {
         }
     }
 
-    /// Puts it at `distance`, wrapped or clamped. NaN counts as 0.
+    /// Puts it at `distance`, wrapped or clamped. One that is not finite counts as 0.
     pub fn set_distance(&mut self, distance: f64) {
-        self.place(distance, self.path.is_closed());
+        let way = self.wrapped(distance);
+        if self.ease == Ease::LINEAR || way != self.way().clamp(0.0, 1.0) {
+            self.place(0.0, way);
+        }
     }
 
-    /// Pushes it against its direction of travel.
+    /// Pushes it against its direction of travel. A distance that is not finite counts as 0.
     pub fn knock_back(&mut self, distance: f64) {
         let heading = if self.forward == self.split(self.laps()).2 { -1.0 } else { 1.0 };
-        self.place(
-            self.distance_at(self.laps()) - heading * distance,
-            self.path.is_closed() && self.at_end == AtEnd::Loop,
-        );
+        let (here, closed) = (self.way(), self.path.is_closed());
+        let push = if distance.is_finite() { heading * distance / self.path.length() } else { 0.0 };
+        let way = if closed { here } else { here.clamp(0.0, 1.0) } - push;
+        if closed && self.at_end == AtEnd::Loop && (0.0..=1.0).contains(&here) {
+            self.place(if self.has_started() { way.floor() } else { 0.0 }, way.rem_euclid(1.0));
+        } else {
+            self.set_distance(way.clamp(0.0, 1.0) * self.path.length());
+        }
     }
 
     /// Moves it to `distance` along `path`, which stands in for `baked` and takes its marks.
@@ -219,17 +226,29 @@ impl Follower {
             .iter()
             .for_each(|mark| self.marks[mark.index as usize] = mark.distance.into());
         (self.laps, self.wait, self.path) = (self.laps(), self.wait.max(0.0), path);
-        self.set_distance(distance);
+        self.place(0.0, self.wrapped(distance));
         Ok(())
     }
 
-    fn place(&mut self, distance: f64, wraps: bool) {
-        let way = distance / self.path.length();
-        let way = if wraps { way.rem_euclid(1.0) } else { way.clamp(0.0, 1.0) };
+    fn way(&self) -> f64 {
+        self.distance_at(self.laps()) / self.path.length()
+    }
+
+    fn wrapped(&self, distance: f64) -> f64 {
+        let way = if distance.is_finite() { distance / self.path.length() } else { 0.0 };
+        if self.path.is_closed() && !(0.0..=1.0).contains(&way) {
+            way.rem_euclid(1.0)
+        } else {
+            way.clamp(0.0, 1.0)
+        }
+    }
+
+    fn place(&mut self, laps_on: f64, way: f64) {
         let (lap, _, returning) = self.split(self.laps());
-        let time = self.time_of(if way.is_nan() { 0.0 } else { way });
-        (self.laps, self.wait) =
-            (lap + if returning { 1.0 - time } else { time }, self.wait.max(0.0));
+        let time = if returning { 1.0 - self.time_of(way) } else { self.time_of(way) };
+        // The end of a lap is the start of the next, so an endless follower stops just short of it.
+        let time = if self.is_endless() { time.min(1.0 - 1e-9) } else { time };
+        (self.laps, self.wait) = (lap + laps_on + time, self.wait.max(0.0));
         self.done &= self.laps == f64::from(self.forward) && self.wait == 0.0;
     }
 

@@ -20,8 +20,8 @@ pub struct Tween {
     axes: Vec<Vec<f64>>,
     constant_speed: bool,
     wave: Option<Wave>,
-    /// When the end was last moved, and by how much the value would have jumped back then.
-    homing: Option<(Phase, Vec<f64>)>,
+    /// When the end was last moved, and by how much the curve and its wave would have jumped back.
+    homing: Option<(Phase, [[f64; 4]; 2])>,
 }
 
 impl Tween {
@@ -53,41 +53,53 @@ impl Tween {
     /// The value at `phase`.
     #[must_use]
     pub fn value_at(&self, phase: Phase) -> Vec<f64> {
-        let laps = if self.playhead.repeat == Repeat::Accumulate { phase.lap as f64 } else { 0.0 };
-        let (u, wave, (weight, offset)) =
-            (self.parameter(phase), self.wave_at(phase), self.homing_at(phase));
-        let coordinate = |(axis, p): (usize, &Vec<f64>)| {
-            let swing = if axis < 3 { wave[axis] } else { 0.0 };
-            de_casteljau(p, u)
-                + laps * (p[p.len() - 1] - p[0])
-                + swing
-                + weight.abs() * offset[axis]
-        };
-        self.axes.iter().enumerate().map(coordinate).collect()
+        let (wave, (weight, [_, offset])) =
+            (self.wave_at(phase).extend(0.0), self.homing_at(phase));
+        (0..)
+            .zip(self.carrier(phase))
+            .map(|(axis, x)| x + wave[axis] + weight.abs() * offset[axis])
+            .collect()
     }
 
     /// The direction of travel at `phase`.
     #[must_use]
     pub fn direction_at(&self, phase: Phase) -> Vec<f64> {
-        let (mut along, (weight, offset)) = (self.tangent(phase), self.homing_at(phase));
-        if weight != 0.0 {
-            // The distance that the curve covers while the offset fades, at its present slope.
-            let returning = self.is_returning(phase);
-            let way_to_go = (self.way(phase) - f64::from((weight > 0.0) != returning)).abs();
-            let stretch = if self.constant_speed {
-                self.lengths()[Self::CHORDS] / length(&along).max(1e-300)
-            } else {
-                1.0
-            };
-            let pull = if returning { -weight } else { weight };
-            along = (along.iter().zip(offset))
-                .map(|(x, offset)| x * way_to_go.max(1e-9) * stretch - offset * pull)
-                .collect();
-        }
+        let mut along = self.homed_tangent(phase);
         if length(&along) == 0.0 {
             along[0] = self.heading(phase);
         }
         along.iter().map(|x| self.heading(phase) * x / length(&along)).collect()
+    }
+
+    /// The value without any wave.
+    fn carrier(&self, phase: Phase) -> Vec<f64> {
+        let laps = if self.playhead.repeat == Repeat::Accumulate { phase.lap as f64 } else { 0.0 };
+        let (u, (weight, [offset, _])) = (self.parameter(phase), self.homing_at(phase));
+        let coordinate = |(p, offset): (&Vec<f64>, f64)| {
+            de_casteljau(p, u) + laps * (p[p.len() - 1] - p[0]) + weight.abs() * offset
+        };
+        self.axes.iter().zip(offset).map(coordinate).collect()
+    }
+
+    fn homed_tangent(&self, phase: Phase) -> Vec<f64> {
+        let (along, (weight, [offset, _])) = (self.tangent(phase), self.homing_at(phase));
+        if weight == 0.0 {
+            return along;
+        }
+        // The distance that the curve covers while the offset fades, at its present slope.
+        let returning = self.is_returning(phase);
+        let way_to_go = (self.way(phase) - f64::from((weight > 0.0) != returning)).abs();
+        let stretch = if self.constant_speed {
+            self.lengths()[Self::CHORDS] / length(&along).max(1e-300)
+        } else {
+            1.0
+        };
+        let pull = if returning { -weight } else { weight };
+        along
+            .iter()
+            .zip(offset)
+            .map(|(x, offset)| x * way_to_go.max(1e-9) * stretch - offset * pull)
+            .collect()
     }
 
     /// As [`Pool::set_end`](crate::Pool::set_end). Coordinates that `to` lacks are 0.
@@ -98,8 +110,9 @@ impl Tween {
         let (from, to) = (self.value(), [into_value(to)]);
         check_coordinates("a coordinate of the target", coordinates(&to))?;
         let start: Vec<f64> = self.axes.iter().map(|p| p[0]).collect();
+        let carrier = self.carrier(self.playhead.phase());
         self.move_ends(&start, coordinates(&to));
-        self.hide_jump(&from);
+        self.hide_jump(&carrier, &from);
         Ok(())
     }
 
@@ -117,7 +130,7 @@ impl Tween {
         }
         self.move_ends(&from, coordinates(&to));
         if self.wave.is_some() {
-            self.hide_jump(&from);
+            self.hide_jump(&from, &from);
         }
         Ok(())
     }
@@ -133,16 +146,20 @@ impl Tween {
         }
     }
 
-    fn hide_jump(&mut self, from: &[f64]) {
-        let offset = from.iter().zip(self.value()).map(|(from, jumped)| from - jumped).collect();
-        self.homing = Some((self.playhead.phase(), offset));
+    fn hide_jump(&mut self, carrier: &[f64], value: &[f64]) {
+        let gap = |was: &[f64], is: Vec<f64>| {
+            std::array::from_fn(|axis| was.get(axis).map_or(0.0, |was| was - is[axis]))
+        };
+        let phase = self.playhead.phase();
+        let first = gap(carrier, self.carrier(phase));
+        self.homing = Some((phase, [first, [0.0; 4]]));
+        self.homing = Some((phase, [first, gap(value, self.value())]));
     }
 
     /// The share of the homing offset that applies, negative before the moment of homing.
-    fn homing_at(&self, phase: Phase) -> (f64, &[f64]) {
-        let Some((then, offset)) = self.homing.as_ref().filter(|(then, _)| then.lap == phase.lap)
-        else {
-            return (0.0, &[0.0; 4]);
+    fn homing_at(&self, phase: Phase) -> (f64, [[f64; 4]; 2]) {
+        let Some((then, offset)) = self.homing.filter(|(then, _)| then.lap == phase.lap) else {
+            return (0.0, [[0.0; 4]; 2]);
         };
         let (now, then) = (phase.fraction.max(0.0), then.fraction.max(0.0));
         let weight = if now < then {
@@ -159,7 +176,7 @@ impl Tween {
         let Some(Wave { cycles, phase: shift, amplitudes, axis }) = self.wave else {
             return DVec3::ZERO;
         };
-        let (way, tangent) = (self.way(phase), self.tangent(phase));
+        let (way, tangent) = (self.way(phase), self.homed_tangent(phase));
         let along = DVec3::from_array(std::array::from_fn(|axis| {
             tangent.get(axis).copied().unwrap_or(0.0)
         }));

@@ -2,6 +2,7 @@
 
 use super::{Pace, SECOND, Schedule, Timeline, round};
 use crate::Error;
+use crate::error::in_range;
 
 /// A follower's lap is its whole path. Its *own* time is the time that it would take at its
 /// nominal speed, and a lap has about one tick for each tick of that. A tween's gait is
@@ -30,6 +31,8 @@ impl Gait {
     ) -> Result<(Timeline, Self), Error> {
         let mut gait = Self { length, nominal: speed };
         if speed == 0.0 {
+            // A delay passes at the follower's speed, relative to the one that it was spawned with.
+            in_range("the delay of a follower with no speed", schedule.delay, 0.0, 0.0)?;
             gait.nominal = (gait.lap_length() / 16.0) as f32;
         }
         let mut timeline = Schedule { duration: 1.0, ..schedule }.begin(now)?;
@@ -47,15 +50,18 @@ impl Gait {
         schedule: Schedule,
         now: f64,
     ) -> Result<(Timeline, Self), Error> {
-        let timeline = schedule.begin(now)?;
-        let lap_length = Self { length, nominal: 0.0 }.lap_length();
-        Ok((
-            timeline,
-            Self {
-                length,
-                nominal: (lap_length * SECOND / timeline.pace.duration.max(1.0)) as f32,
-            },
-        ))
+        let mut timeline = schedule.begin(now)?;
+        let pace = &mut timeline.pace;
+        if pace.duration == 0.0 {
+            // One tick, begun a tick early, ends on time and has places to be in between.
+            (pace.duration, pace.base) = (1.0, pace.base + 1.0);
+        }
+        let nominal = (Self { length, nominal: 0.0 }.lap_length() * SECOND / pace.duration) as f32;
+        let rate = (Self::LAP_TICKS.0 / pace.duration).ceil();
+        let duration = pace.duration * rate;
+        *pace = Pace { base: pace.base * rate, rate, duration, period: duration, ..*pace };
+        timeline.notes.speed = rate;
+        Ok((timeline, Self { length, nominal }))
     }
 
     pub fn columns(self) -> [f32; 2] {
@@ -78,7 +84,7 @@ impl Gait {
 
     /// Exactly 1 where the difference is only rounding that cannot build up.
     pub fn ticks_per_own_tick(self, pace: &Pace) -> f64 {
-        let ratio = pace.duration.max(1.0) / self.own_lap_ticks();
+        let ratio = pace.duration / self.own_lap_ticks();
         let rounding = (f64::from(f32::EPSILON) + 0.5 / pace.duration).min(1e-5);
         if self.length < 0.0 || pace.last_lap == 0.0 && (ratio - 1.0).abs() <= rounding {
             1.0

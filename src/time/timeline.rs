@@ -179,17 +179,14 @@ impl Timeline {
 
     /// Has a timeline that was just begun start at `fraction` of its first lap.
     pub fn start_at(&mut self, fraction: f64, report_marks: bool) {
+        let start = round(self.ticks_into_lap(fraction));
         let Self { pace, notes, .. } = self;
-        let start = round(fraction * pace.duration);
         notes.marks = report_marks.then(|| Marked::from(start));
         // With no delay to serve and no start to report, the row can be brief.
         if pace.base < 0.0 || notes.report_start {
             pace.start = start;
         }
         pace.base += start;
-        if start > 0.0 {
-            notes.reported_lap = pace.lap_of(start);
-        }
     }
 
     pub fn set_paused(&mut self, now: f64, paused: bool) {
@@ -218,20 +215,20 @@ impl Timeline {
         self.jump(now, elapsed);
     }
 
-    /// Jumps to where `laps`, whole and part, have gone. A delay still to be served is kept.
-    pub fn place(&mut self, now: f64, laps: f64) {
+    /// Jumps to a fraction of a lap. A delay still to be served is kept.
+    pub fn place(&mut self, now: f64, spot: (f64, f64)) {
         let wait = self.wait(now);
-        self.place_after(now, laps, wait);
+        self.place_after(now, spot, wait);
     }
 
     /// As [`Self::place`], on a path of another length and at the same speed.
-    pub fn change_gait(&mut self, now: f64, old: Gait, new: Gait, laps: f64) {
+    pub fn change_gait(&mut self, now: f64, old: Gait, new: Gait, spot: (f64, f64)) {
         let (wait, before) = (self.wait(now), old.ticks_per_own_tick(&self.pace));
         self.pace.duration = new.lap_ticks();
         self.pace.period = self.pace.duration;
         let after = new.ticks_per_own_tick(&self.pace);
         self.notes.speed = self.notes.speed / before * after;
-        self.place_after(now, laps, wait.map(|wait| wait / before * after));
+        self.place_after(now, spot, wait.map(|wait| wait / before * after));
     }
 
     /// The elapsed time still to be waited, if it is in its delay.
@@ -240,15 +237,24 @@ impl Timeline {
             .then(|| self.pace.start - self.pace.position(now))
     }
 
-    fn place_after(&mut self, now: f64, laps: f64, wait: Option<f64>) {
-        let elapsed = laps * self.pace.period;
+    fn place_after(&mut self, now: f64, (lap, fraction): (f64, f64), wait: Option<f64>) {
+        let elapsed = if wait.is_some() { 0.0 } else { lap * self.pace.period }
+            + self.ticks_into_lap(fraction);
         if let Some(wait) = wait {
             self.pace.start = round(elapsed);
             self.jump(now, self.pace.start - wait);
         } else {
             self.pace.start = self.pace.start.min(0.0);
+            if lap < 0.0 {
+                (self.pace.last_lap, self.pace.start) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
+            }
             self.jump(now, elapsed);
         }
+    }
+
+    /// The end of a lap is the start of the next, so an endless loop stops a tick short of it.
+    fn ticks_into_lap(&self, fraction: f64) -> f64 {
+        (fraction * self.pace.duration).min(self.pace.duration - f64::from(self.pace.is_endless()))
     }
 
     fn jump(&mut self, now: f64, elapsed: f64) {

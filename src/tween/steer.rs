@@ -2,8 +2,9 @@
 
 use super::Tweens;
 use crate::kernel::{Extra, Quantity, move_ends};
+use crate::time::{self, Timeline};
 use crate::value::{MAX_DIMS, check_coordinates, coordinates, dims, into_value};
-use crate::{Error, Handle, IntoValue, Seconds, Value, time};
+use crate::{Error, Handle, IntoValue, Seconds, Value};
 
 impl<V: Value> Tweens<V> {
     /// Starts the tween again from where it is, to reach `to` in `duration`.
@@ -39,7 +40,7 @@ impl<V: Value> Tweens<V> {
         self.set_extra(handle, Extra::Homing, None);
         // A wave with a phase does not start on its curve.
         if waves {
-            self.hide_jump(handle, from);
+            self.hide_jump(handle, &[(Quantity::Carrier, from), (Quantity::VALUE, from)]);
         }
         Ok(true)
     }
@@ -72,29 +73,43 @@ impl<V: Value> Tweens<V> {
         let (to, mut count) = (into_value(to), 0);
         check_coordinates("a coordinate of the target", coordinates(&[to]))?;
         for &handle in handles {
-            if let (Some(from), Some((rows, row))) = (self.value(handle), self.row_mut(handle)) {
+            let Some(value) = self.value(handle) else { continue };
+            let waves =
+                self.row(handle).is_some_and(|(source, ..)| source.rows.key.has(Extra::Wave));
+            let carrier = waves.then(|| self.read(handle, Quantity::Carrier)).flatten();
+            if let Some((rows, row)) = self.row_mut(handle) {
                 move_ends(rows, row, 0.0, None, to);
-                self.hide_jump(handle, from);
-                count += 1;
             }
+            match carrier {
+                Some(carrier) => self
+                    .hide_jump(handle, &[(Quantity::Carrier, carrier), (Quantity::VALUE, value)]),
+                None => self.hide_jump(handle, &[(Quantity::VALUE, value)]),
+            }
+            count += 1;
         }
         Ok(count)
     }
 
-    /// Gives the tween an offset that puts it at `from` now and is gone by the end of the lap.
-    fn hide_jump(&mut self, handle: Handle, from: V) {
-        let (mut columns, len) = ([0.0; 2 + MAX_DIMS], 2 + dims::<V>());
-        self.set_extra(handle, Extra::Homing, Some(&columns[..len]));
-        if let (Some(jumped), Some((_, _, timeline))) = (self.value(handle), self.row(handle)) {
-            let phase = timeline.pace.phase(timeline.pace.elapsed(self.now()));
-            columns[..2].copy_from_slice(&[phase.short_lap(), phase.fraction]);
-            for (axis, (from, jumped)) in
-                coordinates(&[from]).iter().zip(coordinates(&[jumped])).enumerate()
-            {
+    /// Gives the tween offsets, gone by the end of the lap, that bring each quantity in turn back
+    /// to what it was. The curve comes before its wave, which swings across the curve as corrected.
+    fn hide_jump(&mut self, handle: Handle, before: &[(Quantity, V)]) {
+        let Some((_, _, Timeline { pace, .. })) = self.row(handle) else { return };
+        let (phase, mut columns) = (pace.phase(pace.elapsed(self.now())), [0.0; 2 + 2 * MAX_DIMS]);
+        let columns = &mut columns[..2 + before.len() * dims::<V>()];
+        columns[..2].copy_from_slice(&[phase.short_lap(), phase.fraction]);
+        self.set_extra(handle, Extra::Homing, Some(columns));
+        for (index, &(quantity, was)) in before.iter().enumerate() {
+            let jumped: V = self.read(handle, quantity).unwrap_or(was);
+            let (was, jumped) = ([was], [jumped]);
+            let offset = coordinates(&was)
+                .iter()
+                .zip(coordinates(&jumped))
+                .map(|(was, jumped)| was - jumped);
+            for (column, offset) in columns[2 + index * dims::<V>()..].iter_mut().zip(offset) {
                 // Bounded, so that no run of calls can make it overflow.
-                columns[2 + axis] = (from - jumped).clamp(-1e27, 1e27);
+                *column = offset.clamp(-1e27, 1e27);
             }
-            self.set_extra(handle, Extra::Homing, Some(&columns[..len]));
+            self.set_extra(handle, Extra::Homing, Some(columns));
         }
     }
 }

@@ -67,8 +67,8 @@ fn a_path_of_no_length_is_a_place_to_stand() {
         .with_marks(&[0.0])
         .unwrap();
     let (mut pool, handle) = pool_of(Follow::new(&spot).speed(5.0).at_end(AtEnd::Loop));
-    assert!(step(&mut pool, 1.0).is_empty());
     pool.knock_back(handle, 2.0).unwrap();
+    assert!(step(&mut pool, 1.13).is_empty());
     assert_eq!(
         (pool.value(handle), pool.direction(handle), pool.distance(handle)),
         (Some(Vec2::new(3.0, 4.0)), Some(Vec2::X), Some(0.0))
@@ -213,7 +213,7 @@ fn placements_and_offsets_move_the_path_for_one_follower() {
 fn it_changes_path_with_its_speed_and_outlives_the_hosts_copy() {
     let (mut pool, handle) = pool_of(Follow::new(&square()).speed(4.0).tag(9));
     assert_eq!(pool.set_path(handle, &road(), 10.0), Ok(true));
-    assert_eq!(pool.predict(handle, 5.0), Ok(Some(Vec2::new(0.3 * 100.0, 0.0))));
+    assert_eq!(pool.predict(handle, 5.0), Ok(Some(Vec2::new(30.0, 0.0))));
     assert_eq!(pool.predict(handle, 1e6), Ok(Some(Vec2::new(100.0, 0.0))));
     let events = step(&mut pool, 23.0);
     assert_eq!((events[0].tag(), events[0].left_over()), (9, 0.5));
@@ -251,4 +251,73 @@ fn bad_numbers_are_refused() {
     );
     step(&mut pool, 0.5);
     assert_eq!((pool.len(), pool.distance(handle)), (1, Some(50.0)));
+}
+
+#[test]
+fn a_jump_to_the_end_of_a_lap_stays_in_it_and_then_loops() {
+    for at_end in [AtEnd::Loop, AtEnd::TurnBack] {
+        let (mut pool, handle) =
+            pool_of(Follow::new(&road()).speed(10.0).at_end(at_end).report_laps());
+        pool.knock_back(handle, -500.0).unwrap();
+        assert_near(pool.distance(handle).unwrap(), 100.0, 1e-4);
+        assert_eq!(kinds(&step(&mut pool, 0.1)), [Looped { laps: 1 }]);
+    }
+    let (mut pool, handle) = pool_of(Follow::new(&square()));
+    pool.set_distance(handle, 40.0).unwrap();
+    assert_eq!(kinds(&step(&mut pool, 0.0)), [Finished]);
+}
+
+#[test]
+fn a_knock_across_the_seam_keeps_count_of_the_laps() {
+    let (mut pool, handle) = pool_of(Follow::new(&square()).speed(10.0).at_end(AtEnd::Loop));
+    for (knock, lap) in [(10.0, -1), (-45.0, 0), (-10.0, 1)] {
+        pool.knock_back(handle, knock).unwrap();
+        assert_eq!(pool.progress(handle).unwrap().lap(), lap);
+    }
+}
+
+#[test]
+fn an_eased_follower_is_knocked_from_where_it_is_seen() {
+    let (mut pool, handle) = pool_of(Follow::new(&road()).ease(Ease::BACK_OUT).at_end(AtEnd::Hold));
+    step(&mut pool, 0.6);
+    pool.knock_back(handle, 5.0).unwrap();
+    assert_near(pool.distance(handle).unwrap(), 95.0, 1e-3);
+    assert_eq!(kinds(&step(&mut pool, 1.0)), [Arrived]);
+    pool.knock_back(handle, 0.0).unwrap();
+    pool.set_distance(handle, 100.0).unwrap();
+    assert!(step(&mut pool, 1.0).is_empty());
+
+    let (mut pool, handle) =
+        pool_of(Follow::new(&square()).ease(Ease::BACK_IN).at_end(AtEnd::Loop));
+    step(&mut pool, 0.3);
+    pool.knock_back(handle, 1.0).unwrap();
+    assert_eq!(pool.progress(handle).unwrap().elapsed() as f32, 0.3);
+}
+
+#[test]
+fn the_shortest_durations_keep_their_places_and_marks() {
+    for duration in [0.0, 1e-6, 1e-3] {
+        let follow =
+            Follow::new(&road().with_marks(&[50.0]).unwrap()).duration(duration).report_marks();
+        let (mut pool, handle) = pool_of(follow.start_at(33.37).delay(1.0));
+        assert_near(pool.distance(handle).unwrap(), 33.37, 1e-3);
+        assert_eq!(
+            kinds(&step(&mut pool, 1.0 + duration)),
+            [Passed { mark: 0, times: 1 }, Finished]
+        );
+    }
+    assert!(Followers::new().spawn(Follow::new(&road()).speed(0.0).delay(1.0)).is_err());
+}
+
+#[test]
+fn the_highest_speeds_give_unit_directions() {
+    for speed in [1e16, 1e17, 9e17] {
+        let (mut pool, handle) =
+            pool_of(Follow::new(&road()).speed(speed).at_end(AtEnd::TurnBack).report_marks());
+        for _ in 0..100 {
+            step(&mut pool, 1.01);
+            assert_eq!(pool.direction(handle).unwrap().abs(), Vec2::X);
+            assert!((0.0..=100.0).contains(&pool.value(handle).unwrap().x));
+        }
+    }
 }

@@ -68,11 +68,7 @@ fn check_random_paths<V: Spatial>() {
             assert!(poses.iter().all(
                 |(_, pose)| gap(in_space(closest.position())) <= gap(pose.position) + tolerance
             ));
-            assert_near(
-                in_space(path.position(closest.distance())).distance(in_space(closest.position())),
-                0.0,
-                1e-3,
-            );
+            assert_eq!(path.position(closest.distance_along()), closest.position());
         }
     }
 }
@@ -299,6 +295,16 @@ fn svg_is_read_as_people_save_it_and_errors_give_the_position() {
         (120.0, true, Vec2::new(-30.0, 0.0))
     );
     assert!(!Path::svg("M0 0 h5 z m9 9 h5 z").build().unwrap().is_closed());
+    assert!(Path::svg("M5 5 M0 0 h9 v9 Z").build().unwrap().is_closed());
+    let broken = Path::svg("M0 0 h10 M50 50 h10").build().unwrap();
+    assert_near(
+        broken.position(broken.closest([11.0, 0.0]).unwrap().distance_along()).x,
+        10.0,
+        1e-5,
+    );
+    for lost_in_rounding in ["M1e15 0 c0 1 1 1 1 0", "M0 0 C1e-160 0 1e-160 1e-160 0 1e-160"] {
+        assert!(Path::svg(lost_in_rounding).build().unwrap().position(0.5).is_finite());
+    }
     let nearly_flat = Path::svg("M0 0 A1e12 1e12 0 0 1 100 0").build().unwrap();
     assert!(nearly_flat.position(50.0).abs_diff_eq(Vec2::new(50.0, 0.0), 1e-4));
 

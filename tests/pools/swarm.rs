@@ -198,3 +198,13 @@ fn a_homing_line_flies_straight_at_its_new_end() {
     step(&mut pool, 0.75);
     assert_eq!(pool.value(handle), Some(Vec2::new(25.0, 40.0)));
 }
+
+#[test]
+fn a_wave_swings_across_the_homed_course() {
+    let (mut pool, handle) =
+        pool_of(Tween::line([0.0, 0.0], [1000.0, 0.0]).wave(Wave::new(3.0, 150.0)));
+    step(&mut pool, 0.5);
+    pool.set_end(handle, [500.0, 600.0]).unwrap();
+    step(&mut pool, 1.0 / 12.0);
+    assert!(pool.value(handle).unwrap().abs_diff_eq(Vec2::new(650.0, 100.0), 1e-2));
+}
