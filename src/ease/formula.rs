@@ -3,7 +3,7 @@
 use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier};
 
 use crate::lanes::math::{
-    clamp, cos_turns, exp2, floor, if_positive, log2, one_minus, polynomial, versine,
+    clamp, cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine,
 };
 use crate::lanes::{BLOCK, Lanes, Line, Scalar, common_bits, solve};
 
@@ -189,7 +189,7 @@ fn steps<L: Lanes>(l: L, t: L::F, [count, at_start, at_end]: [L::F; 3]) -> L::F 
     // An edge such as 1/5 has no exact `f32`. The nudge covers the rounding of `t` and the product.
     const NUDGE: f32 = 2.0 * f32::EPSILON;
     let jumps = count - 1.0 + at_start + at_end;
-    let taken = l.min(floor(l, (t + NUDGE) * count) + at_start, jumps);
+    let taken = l.min(l.floor((t + NUDGE) * count) + at_start, jumps);
     l.select(l.lt(t, l.splat(0.0)), l.splat(0.0), taken / jumps)
 }
 

@@ -7,7 +7,7 @@ use super::bake::Baked;
 use super::frame::through_thirds;
 use super::{Cubic, Route, row_width};
 use crate::knots::WHOLE;
-use crate::lanes::math::floor;
+
 use crate::lanes::{Lanes, Scalar};
 
 /// To begin with. They are doubled until no more than one in [`CELLS_PER_MARKED`] is marked.
@@ -68,7 +68,7 @@ fn fit(baked: &Baked, rows: &[[f32; 4]], dims: usize, count: usize) -> Vec<[f32;
             let (position, velocity) = pose(u);
             let turn = cubic.velocity(u).normalize_or_zero().distance(velocity.normalize_or_zero());
             cubic.position(u).distance(position) <= baked.tolerance / 4.0
-                && turn <= baked.turn / 2.0
+                && turn <= baked.turn * 0.8
         };
         let knots =
             starts[first + 1..=last].iter().map(|&start| (f64::from(start) - from) / (to - from));
@@ -99,7 +99,7 @@ impl<'t, const WIDTH: usize> Table<'t, WIDTH> {
     /// The cell that holds `x`, which must be in `0..=1`, and the place within it.
     #[inline(always)]
     pub fn split<L: Lanes>(self, l: L, x: L::F) -> (L::F, L::F) {
-        let cell = floor(l, x * self.0.cell_count);
+        let cell = l.floor(x * self.0.cell_count);
         (cell + WHOLE, x * self.0.cell_count - cell)
     }
 
@@ -108,7 +108,7 @@ impl<'t, const WIDTH: usize> Table<'t, WIDTH> {
     pub fn cells(self) -> impl Fn(f32) -> &'t [[f32; 4]; WIDTH] {
         let (cells, _) = self.0.cells.as_chunks();
         #[inline(always)]
-        move |cell| &cells[(cell.to_bits() - WHOLE.to_bits()) as usize]
+        move |cell| &cells[usize::from(cell.to_bits() as u16)]
     }
 
     /// The row that holds `x`, which must be in `0..=1`, and the place within it.

@@ -6,8 +6,8 @@ use super::{Extra, Outputs, Scratch, TILE};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, Table, formula, row_width};
 
-use crate::lanes::math::{clamp, floor};
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, common_bits, vector};
+use crate::lanes::math::clamp;
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, Scalar, common_bits, ones, vector};
 use crate::value::MAX_DIMS;
 
 /// From the tile's fractions of the way to poses on each row's route, facing forwards.
@@ -22,7 +22,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
     if key.has(Extra::Closed) && key.ease != EaseKind::Linear {
         each_part!(l, count, |block, part| {
             let way = l.load(&tile.fraction[block], part);
-            l.store(way - floor(l, way), &mut pose.parameter[block], part);
+            l.store(way - l.floor(way), &mut pose.parameter[block], part);
         });
     } else {
         pose.parameter[..count].copy_from_slice(&tile.fraction[..count]);
@@ -59,8 +59,8 @@ fn look_up<'t, L: Lanes, const N: usize>(
     }
 }
 
-/// A block on one route reads that route's cells directly. One on several routes, or with a lane
-/// in a marked cell, finds each lane's row by itself.
+/// A block on one route reads that route's cells directly, and then does again any lane that was
+/// in a marked one. A block on several routes finds each lane's row by itself.
 fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize>(
     l: L,
     numbers: &'t [Line],
@@ -100,16 +100,26 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
                 let mut out = [&mut position[block], &mut direction[block], &mut rotation[block]];
                 if let Some(table) = shared[block] {
                     let (find, cells) = (table.cells(), &cells[block]);
-                    if evaluate::<L, D, WIDTH>(
+                    let marked = evaluate::<L, D, WIDTH>(
                         l,
                         #[inline(always)]
                         |lane| find(cells.0[lane]),
                         &places[block],
                         wants,
                         &mut out,
-                    ) {
-                        continue;
+                    );
+                    for lane in ones(marked) {
+                        let row;
+                        (row, places[block].0[lane]) = table.locate(fractions[block].0[lane]);
+                        evaluate::<Scalar, D, WIDTH>(
+                            Scalar::of_row(lane),
+                            |_| row,
+                            &places[block],
+                            wants,
+                            &mut out,
+                        );
                     }
+                    continue;
                 }
                 for lane in l.lanes() {
                     if let Some(table) = table(numbers.0[lane].to_bits()) {
@@ -130,7 +140,8 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
     );
 }
 
-/// Evaluates each lane's row into a position, direction and rotation. Returns whether none was marked.
+/// Evaluates each lane's row into a position, direction and rotation. Returns a bit for each
+/// lane whose row was a marked cell.
 #[inline(always)]
 fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
     l: L,
@@ -138,8 +149,8 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
     places: &Line,
     wants: Wants,
     [position, direction, rotation]: &mut [&mut [Line; MAX_DIMS]; 3],
-) -> bool {
-    let mut numbers = 0;
+) -> u32 {
+    let mut marked = 0;
     for part in 0..L::PARTS {
         let (u, first) = (l.load(places, part), l.first_lane(part));
         let cubics = formula::coefficients::<L, D>(
@@ -148,7 +159,8 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
             |lane| row(first + lane),
             0,
         );
-        numbers += l.bits(l.lt(cubics[0][0], l.splat(f32::INFINITY))).count_ones() as usize;
+        marked |=
+            (l.bits(l.lt(cubics[0][0], l.splat(f32::INFINITY))) ^ ((1 << L::WIDTH) - 1)) << first;
         vector::store(l, formula::position::<L, D>(&cubics, u), *position, part);
         if wants.direction {
             vector::store(l, formula::tangent::<L, D>(&cubics, u), *direction, part);
@@ -168,7 +180,7 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
             );
         }
     }
-    numbers == l.lanes().len()
+    marked
 }
 
 /// Moves each row to its left: +Y of +X in 2D, and -Z of the frame in 3D.

@@ -40,13 +40,6 @@ pub(crate) fn round<L: Lanes>(x: L::F) -> L::F {
     (x + SHIFT) - SHIFT
 }
 
-/// For `|x| < 2^22`.
-#[inline(always)]
-pub(crate) fn floor<L: Lanes>(l: L, x: L::F) -> L::F {
-    let nearest = round::<L>(x);
-    l.select(l.lt(x, nearest), nearest - 1.0, nearest)
-}
-
 /// `1 - cos(x π/2)` for `|x| <= 1`, as `x² + x² (1 - x²) P(x²)`: within 7e-8, exact at 0 and 1.
 #[inline(always)]
 pub(crate) fn versine<L: Lanes>(l: L, x: L::F) -> L::F {

@@ -96,6 +96,13 @@ pub(crate) trait Lanes: Copy {
         self.select(self.lt(b, a), a, b)
     }
 
+    /// For `|x| < 2^22`. The result is never -0.
+    #[inline(always)]
+    fn floor(self, x: Self::F) -> Self::F {
+        let nearest = math::round::<Self>(x);
+        self.select(self.lt(x, nearest), nearest - 1.0, nearest)
+    }
+
     #[inline(always)]
     fn load(self, line: &Line, part: usize) -> Self::F {
         self.read(&line.0[self.first_lane(part)..][..Self::WIDTH])
@@ -140,6 +147,11 @@ pub(crate) fn ones(mut mask: u32) -> impl Iterator<Item = usize> {
 #[inline(always)]
 pub(crate) fn common_bits<L: Lanes>(l: L, line: &Line) -> Option<u32> {
     let first = line.0[l.first_lane(0)].to_bits();
-    (l.lanes().fold(0, |differing, lane| differing | (line.0[lane].to_bits() ^ first)) == 0)
-        .then_some(first)
+    let numbers: &[i32; BLOCK] = bytemuck::cast_ref(&line.0);
+    let mut differing = 0;
+    for part in 0..L::PARTS {
+        let gap = l.difference(first.cast_signed(), &numbers[l.first_lane(part)..][..L::WIDTH]);
+        differing |= l.bits(l.lt(l.splat(0.0), l.abs(gap)));
+    }
+    (differing == 0).then_some(first)
 }

@@ -112,6 +112,11 @@ where
     }
 
     #[inline(always)]
+    fn floor(self, x: F) -> F {
+        x.floor() + 0.0
+    }
+
+    #[inline(always)]
     fn pow2(self, n: F) -> F {
         (I::truncate_from(n + 127.0) << 23).bitcast()
     }
