@@ -138,7 +138,8 @@ fn followers(c: &mut Criterion) {
 }
 
 fn baking(c: &mut Criterion) {
-    compare(c, ("bake", 5), || bake(5, 1), ("a table search", || table_search(5)));
+    *c = std::mem::take(c).sample_size(10);
+    c.bench_function("bake/5", |bencher| bencher.iter(bake(5, 1)));
     compare(
         c,
         ("bake", 100_000),

@@ -16,6 +16,7 @@ use crate::limits::{MAX_PATH_PIECES, MIN_PATH_TOLERANCE};
 const DEFAULT_TOLERANCE: f64 = 1e-5;
 /// Radians between a piece's direction and the curve's, at the default tolerance or a finer one.
 const DIRECTION_TOLERANCE: f64 = 1e-3;
+const LOOSEST_DIRECTION: f64 = 0.05;
 /// The relative error allowed in each span's length.
 const LENGTH_TOLERANCE: f64 = 1e-7;
 /// A span shorter than this share of the length becomes a line: `f32` distances cannot see into it.
@@ -49,7 +50,7 @@ pub(super) fn bake(segments: &Segments, tolerance: Option<f64>) -> Result<Baked,
     let mut baker = Baker {
         // Half is kept for what lies between the probes.
         tolerance: tolerance / 2.0 + grain,
-        turn: (DIRECTION_TOLERANCE * (tolerance / default).max(1.0)).min(0.05) / 2.0,
+        turn: (DIRECTION_TOLERANCE * (tolerance / default).max(1.0)).min(LOOSEST_DIRECTION) / 2.0,
         shortest: (SHORTEST * scale).max(grain),
         distance: 0.0,
         pieces: Vec::new(),
@@ -163,6 +164,8 @@ impl Baker {
 
         let piece =
             Cubic::hermite(start, leaving * length, end, tangent(segment, to, middle) * length);
+        // Within the tolerance it hardly matters where along the curve a direction is taken.
+        let most_turn = if length <= self.tolerance { LOOSEST_DIRECTION / 2.0 } else { self.turn };
         let follows = |index: usize| {
             let (t, u) = (joint(index), distances[index] / length);
             let turn = piece.velocity(u).normalize_or_zero().distance(tangent(
@@ -170,7 +173,7 @@ impl Baker {
                 t,
                 joint(index + 1),
             ));
-            piece.position(u).distance(segment.position(t)) <= self.tolerance && turn <= self.turn
+            piece.position(u).distance(segment.position(t)) <= self.tolerance && turn <= most_turn
         };
         // The finer sum is some 700 times as accurate as this one.
         let coarse = || arc_length(segment, from, middle) + arc_length(segment, middle, to);

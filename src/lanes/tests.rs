@@ -25,7 +25,7 @@ impl Job for CheckOperations {
             check(|_, a, b| (a + b) * a - b / a, |a, b| (a + b) * a - b / a);
             check(
                 |l, a, b| l.floor(l.max(l.min(a * b, l.splat(9e5)), l.splat(-9e5))),
-                |a, b| (a * b).min(9e5).max(-9e5).floor() + 0.0,
+                |a, b| if (a * b).is_nan() { 9e5 } else { (a * b).clamp(-9e5, 9e5).floor() + 0.0 },
             );
             check(|l, a, b| l.min(a, b), |a, b| if a < b { a } else { b });
             check(|l, a, b| l.max(a, b), |a, b| if a > b { a } else { b });

@@ -5,6 +5,7 @@ mod control;
 mod eases;
 mod ends;
 mod events;
+mod extremes;
 mod follower_model;
 mod followers;
 mod handles;

@@ -251,6 +251,13 @@ fn paths_of_any_size_and_degree_bake() {
     let ruler: Vec<Vec2> = (0..MAX_BEZIER_POINTS).map(|i| Vec2::new(3.0, 4.0) * i as f32).collect();
     assert_eq!(Path::bezier(&ruler).build().unwrap().length(), 5.0 * 511.0);
 
+    let mut rng = Rng::with_seed(2);
+    let scribble: Vec<Vec2> = (0..100_000).map(|_| point(&mut rng)).collect();
+    assert!(
+        Path::catmull_rom(&scribble).build().unwrap().length()
+            > Path::polyline(&scribble).build().unwrap().length()
+    );
+
     let helix: Vec<Vec2> =
         (0..100_000).map(|i| Vec2::from_angle(i as f32 / 16.0) * 100.0).collect();
     assert_near(Path::catmull_rom(&helix).build().unwrap().length(), 99_999.0 / 16.0 * 100.0, 2.0);
