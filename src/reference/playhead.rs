@@ -127,7 +127,9 @@ impl Playhead {
         };
         let start = Phase { lap: 0, fraction: 0.0 };
 
-        let (at, place, reached) = if self.forward {
+        let moved =
+            longest.is_finite() && time_before != 0.0 && (time_before > 0.0 || self.beginless);
+        let (at, place, reached) = if self.forward && !moved {
             (0.0, start, phase)
         } else {
             (time_before, phase_before, phase_before)

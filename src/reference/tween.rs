@@ -151,6 +151,9 @@ impl Tween {
             std::array::from_fn(|axis| was.get(axis).map_or(0.0, |was| was - is[axis]))
         };
         let phase = self.playhead.phase();
+        if phase.fraction >= 1.0 {
+            return;
+        }
         let first = gap(carrier, self.carrier(phase));
         self.homing = Some((phase, [first, [0.0; 4]]));
         self.homing = Some((phase, [first, gap(value, self.value())]));

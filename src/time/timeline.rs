@@ -117,7 +117,9 @@ impl Timeline {
         };
         if notes.report_start && if forward { elapsed } else { round(pace.base) } >= pace.start {
             notes.report_start = false;
-            let at = if forward { pace.start.max(0.0) } else { pace.base };
+            // One that was moved past its start before its first step starts where it was put.
+            let moved = notes.steered && pace.base > pace.start;
+            let at = if forward && !moved { pace.start.max(0.0) } else { pace.base };
             report(
                 Crossing::Start,
                 at,

@@ -98,7 +98,9 @@ impl<V: Value> Tweens<V> {
         let columns = &mut columns[..2 + before.len() * dims::<V>()];
         columns[..2].copy_from_slice(&[phase.short_lap(), phase.fraction]);
         self.set_extra(handle, Extra::Homing, Some(columns));
-        for (index, &(quantity, was)) in before.iter().enumerate() {
+        // At the end of a lap there is no time left for an offset to fade in.
+        for (index, &(quantity, was)) in before.iter().enumerate().filter(|_| phase.fraction < 1.0)
+        {
             let jumped: V = self.read(handle, quantity).unwrap_or(was);
             let (was, jumped) = ([was], [jumped]);
             let offset = coordinates(&was)

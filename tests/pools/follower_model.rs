@@ -355,7 +355,18 @@ impl<V: Space> World<V> {
             let reach = slack * length * if *eased { 5.0 } else { 1.0 };
             let wrapped = if path.is_closed() { distance.rem_euclid(length) } else { distance };
             let near_edge = laps.fract() != 0.0 && (laps - laps.round()).abs() < *slack;
-            if near_edge || marks.iter().any(|&mark| (f64::from(mark) - wrapped).abs() < reach) {
+            // A delay of less than half a tick is none.
+            let starts_at_once = !model.has_started()
+                && model
+                    .clone()
+                    .step(7e-7)
+                    .unwrap()
+                    .iter()
+                    .any(|crossing| crossing.kind == EventKind::Started);
+            if near_edge
+                || starts_at_once
+                || marks.iter().any(|&mark| (f64::from(mark) - wrapped).abs() < reach)
+            {
                 doubtful.push(row.handle);
                 continue;
             }

@@ -321,3 +321,14 @@ fn the_highest_speeds_give_unit_directions() {
         }
     }
 }
+
+#[test]
+fn one_that_is_moved_before_its_first_step_starts_where_it_was_put() {
+    let (mut pool, handle) = pool_of(Follow::new(&square()).at_end(AtEnd::Loop).report_start());
+    pool.knock_back(handle, 20.0).unwrap();
+    let events = step(&mut pool, 0.25);
+    assert_eq!(
+        (kinds(&events), events[0].value(), events[0].left_over()),
+        (vec![Started], Vec2::splat(10.0), 0.25)
+    );
+}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bytemuck::cast_slice;
 use fastrand::Rng;
 use proptest::prelude::*;
-use proptest::test_runner::Config;
+use proptest::test_runner::{Config, TestRunner};
 use tweenswarm::reference::{self, Moment, Phase};
 use tweenswarm::{
     Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Value, Vec2, Vec3, Vec4, Wave,
@@ -140,7 +140,12 @@ impl Entity {
             let high = near.iter().map(|value| value[axis]).fold(f64::NEG_INFINITY, f64::max);
             let tolerance = 5e-6 * (2.0 * self.size + high.abs())
                 + self.inherited * (4.0 + phase.lap.abs() as f64);
-            assert_near(got, f64::midpoint(low, high), (high - low) / 2.0 + tolerance);
+            let within = low - tolerance..=high + tolerance;
+            assert!(
+                within.contains(&got.into()),
+                "{got} is not in {within:?} at {phase:?}: {:?}",
+                self.model
+            );
         }
     }
 
@@ -400,19 +405,24 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 2, max_shrink_iters: 0, ..seeded() })]
-
-    #[test]
-    fn a_pool_that_is_split_into_chunks_does_so_too(seed: u64, ops in prop::collection::vec(op(), 8)) {
-        rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| {
-            let mut world = World::<Vec2>::new(Tween::wave);
-            world.spawn(seed, 200_000, 3);
-            world.step(0.02);
-            assert!(world.entities.len() > 131_072);
-            world.check();
-            ops.into_iter().for_each(|op| world.apply(op));
-            world.check();
-        });
-    }
+/// Not under `proptest!`, where `PROPTEST_CASES` would multiply its seconds.
+#[test]
+fn a_pool_that_is_split_into_chunks_does_so_too() {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let outcome = TestRunner::new(Config { cases: 2, max_shrink_iters: 0, ..seeded() }).run(
+        &(any::<u64>(), prop::collection::vec(op(), 8)),
+        |(seed, ops)| {
+            threads.install(|| {
+                let mut world = World::<Vec2>::new(Tween::wave);
+                world.spawn(seed, 200_000, 3);
+                world.step(0.02);
+                assert!(world.entities.len() > 131_072);
+                world.check();
+                ops.into_iter().for_each(|op| world.apply(op));
+                world.check();
+            });
+            Ok(())
+        },
+    );
+    outcome.unwrap();
 }
