@@ -128,14 +128,14 @@ fn one_thread(c: &mut Criterion) {
 
 fn all_threads(c: &mut Criterion) {
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    for n in [100_000, 200_000, 1_000_000] {
-        let frame = || steady(n, Backend::best(), &quadratic);
-        let on_one_thread = || {
-            let (alone, mut frame) = (&alone, frame());
-            move || alone.install(&mut frame)
-        };
-        compare(c, ("threads", n), frame, ("one thread", on_one_thread));
-    }
+    // Large enough that handing each frame to `alone` adds only about 1% to the baseline.
+    let n = 1_000_000;
+    let frame = || steady(n, Backend::best(), &quadratic);
+    let on_one_thread = || {
+        let (alone, mut frame) = (&alone, frame());
+        move || alone.install(&mut frame)
+    };
+    compare(c, ("threads", n), frame, ("one thread", on_one_thread));
 }
 
 fn main() {
