@@ -91,7 +91,7 @@ pub(super) fn even_out<L: Lanes, const N: usize>(
     );
 }
 
-/// Adds the wave to the positions, across the tangents and across its axis.
+/// Adds the wave to the positions, across the tangents, as homed, and across its axis.
 pub(super) fn wave<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
