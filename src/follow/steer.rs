@@ -4,6 +4,7 @@ use glam::{Quat, Vec3, Vec4};
 
 use super::{Follow, Followers};
 use crate::ease::EaseKind;
+use crate::geometry::Route;
 use crate::kernel::{self, Extra, Filter, Output, Quantity, Region, Source};
 use crate::time::{Gait, Phase, Timeline};
 use crate::value::check_coordinates;
@@ -15,8 +16,7 @@ struct Spot<'a> {
     row: usize,
     timeline: Timeline,
     phase: Phase,
-    length: f64,
-    closed: bool,
+    route: &'a Route,
 }
 
 impl Spot<'_> {
@@ -57,27 +57,14 @@ impl<V: Spatial> Followers<V> {
         let (source, row, timeline) = self.row(handle)?;
         let phase = timeline.pace.phase(timeline.pace.elapsed(self.now()));
         let route = source.route(row)?;
-        Some(Spot {
-            source,
-            row,
-            timeline,
-            phase,
-            length: route.length.into(),
-            closed: route.closed,
-        })
+        Some(Spot { source, row, timeline, phase, route })
     }
 
     /// How far the follower is from the start of its path, along it.
     #[must_use]
     pub fn distance(&self, handle: Handle) -> Option<f32> {
         let spot = self.spot(handle)?;
-        let way = spot.way(self.now());
-        let way = if spot.closed && !(0.0..=1.0).contains(&way) {
-            way.rem_euclid(1.0)
-        } else {
-            way.clamp(0.0, 1.0)
-        };
-        Some((way * spot.length) as f32)
+        Some((spot.route.confine(spot.way(self.now())) * f64::from(spot.route.length)) as f32)
     }
 
     /// How far the follower is from the end of its path, or from the start if it has
@@ -86,7 +73,10 @@ impl<V: Spatial> Followers<V> {
     pub fn remaining(&self, handle: Handle) -> Option<f32> {
         let spot = self.spot(handle)?;
         let way = spot.way(self.now()).clamp(0.0, 1.0);
-        Some((if spot.is_returning() { way } else { 1.0 - way } * spot.length) as f32)
+        Some(
+            (if spot.is_returning() { way } else { 1.0 - way } * f64::from(spot.route.length))
+                as f32,
+        )
     }
 
     /// Puts the follower at `distance` along its path, which clamps or wraps it. It keeps its
@@ -99,7 +89,7 @@ impl<V: Spatial> Followers<V> {
     pub fn set_distance(&mut self, handle: Handle, distance: f32) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
-        let way = spot.source.route(spot.row).map_or(0.0, |route| route.way(distance.into()));
+        let way = spot.route.way(distance.into());
         let to = spot.move_to(self.now(), 0.0, way);
         Ok(to.is_none_or(|to| self.steer(handle, |timeline, now| timeline.place(now, to))))
     }
@@ -114,13 +104,15 @@ impl<V: Spatial> Followers<V> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let Timeline { pace, repeat, .. } = spot.timeline;
-        let push = if spot.length > 0.0 { f64::from(distance) / spot.length } else { 0.0 };
+        let push = spot.route.share(distance.into());
         let push = if pace.faces_forward() == spot.is_returning() { push } else { -push };
         let here = spot.way(self.now());
-        let way = if spot.closed { here } else { here.clamp(0.0, 1.0) } + push;
+        let way = if spot.route.closed { here } else { here.clamp(0.0, 1.0) } + push;
         // An ease that has overshot the seam has not begun another lap.
-        let circles =
-            spot.closed && pace.is_endless() && !repeat.turns_back() && (0.0..=1.0).contains(&here);
+        let circles = spot.route.closed
+            && pace.is_endless()
+            && !repeat.turns_back()
+            && (0.0..=1.0).contains(&here);
         let laps = if circles { way.floor().clamp(-1e9, 1e9) } else { 0.0 };
         let to = spot.move_to(
             self.now(),

@@ -140,11 +140,20 @@ impl Route {
 
     /// As [`Route::fraction`] for a finite `distance`, in `f64`, except that the length itself is 1.
     pub fn way(&self, distance: f64) -> f64 {
-        let laps = if self.length > 0.0 { distance / f64::from(self.length) } else { 0.0 };
-        if self.closed && !(0.0..=1.0).contains(&laps) {
-            laps.rem_euclid(1.0)
+        self.confine(self.share(distance))
+    }
+
+    /// `distance` over the length, or 0 on a route of no length.
+    pub fn share(&self, distance: f64) -> f64 {
+        if self.length > 0.0 { distance / f64::from(self.length) } else { 0.0 }
+    }
+
+    /// Brings a fraction of the length into `0..=1`, by wrapping or by clamping.
+    pub fn confine(&self, way: f64) -> f64 {
+        if self.closed && !(0.0..=1.0).contains(&way) {
+            way.rem_euclid(1.0)
         } else {
-            laps.clamp(0.0, 1.0)
+            way.clamp(0.0, 1.0)
         }
     }
 }

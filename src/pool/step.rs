@@ -17,7 +17,8 @@ impl<M: Motion> Pool<M> {
     ///
     /// First come the events of [`Pool::finish`] calls, in the order of the calls. The rest are in
     /// the row order that the pool had before the step, and an entity's own are in the order
-    /// started, passed, looped, and then arrived or finished. For the order in time, sort by falling [`Event::left_over`].
+    /// started, passed, looped, and then arrived or finished. For the order in time,
+    /// sort by falling [`Event::left_over`].
     ///
     /// # Errors
     /// If `dt` is negative, not finite or past the [limits](crate::limits).
@@ -109,10 +110,9 @@ impl<M: Motion> Pool<M> {
 /// Lends the marks of a follower's route that its ease reaches, by when it first does.
 fn with_marks<R>(source: Source<'_>, row: usize, visit: impl FnOnce(&Marks<'_>) -> R) -> R {
     let ease = source.ease(row);
-    let (marks, length) =
-        source.route(row).map_or((&[][..], 0.0), |route| (&route.marks, route.length));
-    let way =
-        |distance: f32| if length > 0.0 { f64::from(distance) / f64::from(length) } else { 0.0 };
+    let route = source.route(row);
+    let marks = route.map_or(&[][..], |route| &route.marks);
+    let way = |distance: f32| route.map_or(0.0, |route| route.share(distance.into()));
     let count = if ease.kind.always_ends_at_one() {
         marks.len()
     } else {
