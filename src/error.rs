@@ -4,7 +4,9 @@ use std::collections::TryReserveError;
 use std::fmt;
 
 use crate::Backend;
-use crate::limits::{MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES, MAX_PATH_PIECES};
+use crate::limits::{
+    MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES, MAX_PATH_PIECES, MIN_KEY_SPACING,
+};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +26,14 @@ pub enum Error {
     },
     /// An endless loop whose laps and gaps take no time.
     EndlessInstant,
+    /// Two things that make no sense together.
+    #[non_exhaustive]
+    Incompatible {
+        /// What was asked for, in words for a person.
+        what: &'static str,
+        /// What it needs, and the entity lacks.
+        needs: &'static str,
+    },
     /// Text that was not understood.
     #[non_exhaustive]
     Parse {
@@ -37,6 +47,22 @@ pub enum Error {
     EaseTooRough {
         /// The tolerance that was asked for.
         tolerance: f64,
+    },
+    /// One key of a curve was refused.
+    #[non_exhaustive]
+    Key {
+        /// Its place among those given, from 0.
+        index: usize,
+        /// Why it was refused.
+        cause: Box<Error>,
+    },
+    /// A key's time is not at least [`MIN_KEY_SPACING`] after that of the key before it.
+    #[non_exhaustive]
+    KeyOrder {
+        /// The key's time.
+        time: f64,
+        /// The time of the key before it.
+        previous: f64,
     },
     /// One point of a path, or one of its marks, was refused.
     #[non_exhaustive]
@@ -151,6 +177,20 @@ impl fmt::Display for Error {
                 "the ease needs more than {MAX_EASE_PIECES} pieces to stay within {}: \
                  make it smoother or allow a larger tolerance",
                 Typed(*tolerance)
+            ),
+            Self::Incompatible { what, needs } => write!(f, "{what} needs {needs}"),
+            Self::Key { index, cause } => write!(f, "key {index}: {cause}"),
+            Self::KeyOrder { time, previous } if time < previous => write!(
+                f,
+                "its time, {}, is before that of the key before it, {}: sort the keys by time",
+                Typed(*time),
+                Typed(*previous)
+            ),
+            Self::KeyOrder { time, .. } => write!(
+                f,
+                "its time, {}, is also that of the key before it: keys must be {} apart, and a constant segment makes a jump",
+                Typed(*time),
+                Typed(MIN_KEY_SPACING)
             ),
             Self::Point { index, cause } => write!(f, "point {index}: {cause}"),
             Self::Svg { position, found, expected } if found.is_empty() => {

@@ -33,6 +33,7 @@ mod value;
 
 mod knots;
 
+mod color;
 mod ease;
 mod geometry;
 
@@ -47,17 +48,18 @@ mod tween;
 
 pub mod reference;
 
-pub use ease::{Ease, EaseMode, Jump};
+pub use color::ColorSpace;
+pub use ease::{Curve, CurveBuilder, Ease, EaseMode, Extrapolation, Jump, Keyframe};
 pub use error::Error;
 pub use follow::{AtEnd, Follow, Followers};
 pub use glam::{self, Quat, Vec2, Vec3, Vec4};
-pub use lanes::Backend;
+pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
 pub use pool::{Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample};
 pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
-pub use tween::{Tween, Tweens, Wave};
-pub use value::{IntoValue, Spatial, Value};
+pub use tween::{Smoothing, Tween, Tweens, Wave};
+pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

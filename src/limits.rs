@@ -50,3 +50,18 @@ pub const MAX_MARKS: usize = 1 << 16;
 
 /// Cycles in a [wave](crate::Wave).
 pub const MAX_WAVE_CYCLES: f32 = 1e3;
+
+/// Keys in a [curve](crate::Curve), and in the whole cycles of its span.
+pub const MAX_KEYS: usize = 1 << 20;
+
+/// The least seconds from one key of a curve to the next.
+pub const MIN_KEY_SPACING: f64 = 1e-9;
+
+/// The least damping ratio of a spring, at which it rings 1,500 times. Critical damping is 1.
+pub const MIN_DAMPING_RATIO: f64 = 1e-3;
+
+/// The greatest damping ratio of a spring.
+pub const MAX_DAMPING_RATIO: f64 = 1e3;
+
+/// The magnitude of a coordinate of a colour that is [converted](crate::ColorSpace::convert).
+pub const MAX_COLOR: f32 = 1e6;

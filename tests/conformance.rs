@@ -6,18 +6,21 @@ use std::path::PathBuf;
 
 use serde_json::Value as Json;
 use tweenswarm::{
-    Backend, Ease, Follow, Followers, Jump, Path, PathBuilder, Spatial, Tween, Tweens, Vec2, Vec3,
+    Backend, Blend, Curve, Ease, Follow, Followers, Jump, Keyframe, Path, PathBuilder, Quat,
+    Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3,
 };
 
 /// Checks one case of a file.
 type Check = fn(file: &Json, case: &Json, backend: Backend);
 
-const FILES: [(&str, Check); 5] = [
+const FILES: [(&str, Check); 7] = [
     ("easing_cocos.json", named_ease),
     ("easing_tweenjs.json", named_ease),
     ("easing_penner.json", named_ease),
     ("easing_css.json", css_ease),
     ("paths.json", path),
+    ("hermite.json", hermite),
+    ("rigid.json", rigid),
 ];
 
 #[test]
@@ -68,30 +71,33 @@ fn css_ease(file: &Json, case: &Json, backend: Backend) {
     check_ease(file, case, backend, &ease.unwrap(), tolerance);
 }
 
-/// Gives each `t` a tween that one step brings exactly there.
-fn check_ease(file: &Json, case: &Json, backend: Backend, ease: &Ease, tolerance: f64) {
-    // 2^24 ticks, so that any `t` with 24 binary places is a whole tick.
+/// Gives each fraction in `times` a copy of `tween`, which one step brings exactly there.
+fn play<V: Value>(tween: &Tween<V>, times: &[f64], backend: Backend) -> Vec<V> {
+    // 2^24 ticks, so that any fraction with 24 binary places is a whole tick.
     let duration = f64::from(1 << 24) / f64::from(tweenswarm::TICKS_PER_SECOND);
-    let (times, expected) = (numbers(&file["t"]), numbers(&case["values"]));
-    assert_eq!(times.len(), expected.len());
-    let mut pool = Tweens::new();
+    let (mut pool, mut events) = (Tweens::new(), Vec::new());
     pool.set_backend(backend).unwrap();
-    for (tag, t) in (0..).zip(&times) {
-        let tween = Tween::line(0.0, 1.0).ease(ease.clone()).duration(duration);
-        pool.spawn(tween.delay(duration * (1.0 - t)).tag(tag)).unwrap();
+    for (tag, t) in (0..).zip(times) {
+        pool.spawn(tween.clone().duration(duration).delay(duration * (1.0 - t)).tag(tag)).unwrap();
     }
-    let mut events = Vec::new();
     pool.step(duration, &mut events).unwrap();
 
-    let mut got = vec![f32::NAN; times.len()];
-    events.iter().for_each(|event| got[event.tag() as usize] = event.value());
+    let mut got = vec![None; times.len()];
+    events.iter().for_each(|event| got[event.tag() as usize] = Some(event.value()));
     pool.for_each_batch(|batch| {
         batch
             .tags()
             .iter()
             .zip(batch.values())
-            .for_each(|(&tag, &value)| got[tag as usize] = value);
+            .for_each(|(&tag, &value)| got[tag as usize] = Some(value));
     });
+    got.into_iter().map(Option::unwrap).collect()
+}
+
+fn check_ease(file: &Json, case: &Json, backend: Backend, ease: &Ease, tolerance: f64) {
+    let (times, expected) = (numbers(&file["t"]), numbers(&case["values"]));
+    assert_eq!(times.len(), expected.len());
+    let got = play(&Tween::line(0.0, 1.0).ease(ease.clone()), &times, backend);
     for ((t, expected), got) in times.iter().zip(expected).zip(got) {
         let error = (f64::from(got) - expected).abs();
         assert!(error <= tolerance, "{} on {backend} at {t}: {got}, not {expected}", case["name"]);
@@ -187,4 +193,81 @@ fn check_path<V: Spatial>(case: &Json, backend: Backend, builder: PathBuilder<V>
             "{name} on {backend}, {index}: {direction:?}, not {tangent}"
         );
     }
+}
+
+/// Within 1e-5 of the largest expected number, or of 1.
+#[track_caller]
+fn check_numbers(case: &Json, what: &str, got: impl IntoIterator<Item = f32>, expected: &[f64]) {
+    let (got, scale): (Vec<f32>, _) =
+        (got.into_iter().collect(), expected.iter().fold(1.0, |most, x| x.abs().max(most)));
+    assert_eq!(got.len(), expected.len());
+    for (got, expected) in got.into_iter().zip(expected) {
+        assert!(
+            (f64::from(got) - expected).abs() <= 1e-5 * scale,
+            "{} {what}: {got}, not {expected}",
+            case["name"]
+        );
+    }
+}
+
+/// Evaluates the curve alone, as an ease and as a track.
+fn hermite(_: &Json, case: &Json, backend: Backend) {
+    let key = |key: &Json| {
+        let [time, value, arriving, leaving] = ["time", "value", "in_tangent", "out_tangent"]
+            .map(|field| key[field].as_f64().unwrap());
+        Keyframe::cubic(time, value as f32).tangents(arriving as f32, leaving as f32)
+    };
+    let keys: Vec<Keyframe> = case["keys"].as_array().unwrap().iter().map(key).collect();
+    let (curve, times, values) =
+        (Curve::through(&keys).build().unwrap(), numbers(&case["t"]), numbers(&case["values"]));
+    check_numbers(case, "alone", times.iter().map(|&time| curve.sample(time)), &values);
+    check_numbers(
+        case,
+        "slope",
+        times.iter().map(|&time| curve.slope(time)),
+        &numbers(&case["derivatives"]),
+    );
+
+    let (start, end) = curve.span().into_inner();
+    let fractions: Vec<f64> = times.iter().map(|time| (time - start) / (end - start)).collect();
+    let eased = Tween::line(0.0, 1.0).ease(Ease::curve(&curve).unwrap());
+    check_numbers(case, "as an ease", play(&eased, &fractions, backend), &values);
+    check_numbers(case, "as a track", play(&Tween::track(&curve), &fractions, backend), &values);
+}
+
+fn rigid(file: &Json, case: &Json, backend: Backend) {
+    let narrow = |list: &Json| numbers(list).into_iter().map(|x| x as f32).collect::<Vec<_>>();
+    let [a, b] = [&case["a"], &case["b"]].map(|pose| {
+        Transform::new(
+            Vec3::from_slice(&narrow(&pose["p"])),
+            Quat::from_slice(&narrow(&pose["q"])),
+            Vec3::ONE,
+        )
+    });
+    let (times, flat) = (numbers(&file["t"]), |lists: &Json| {
+        lists.as_array().unwrap().iter().flat_map(numbers).collect::<Vec<_>>()
+    });
+    let check_rotations = |what, got: Vec<Quat>, expected: &Json| {
+        let signed = got.into_iter().enumerate().flat_map(|(i, q)| {
+            (q * q.dot(Quat::from_slice(&narrow(&expected[i]))).signum()).to_array()
+        });
+        check_numbers(case, what, signed, &flat(expected));
+    };
+    let (turn, dlb) = (Tween::line(a.rotation(), b.rotation()), &case["dlb"]);
+    check_rotations("slerp", play(&turn, &times, backend), &case["slerp"]);
+    check_rotations("nlerp", play(&turn.blend(Blend::Nlerp), &times, backend), &dlb["q"]);
+    let [parts, swung] = [Blend::Slerp, Blend::DualQuat]
+        .map(|blend| play(&Tween::line(a, b).blend(blend), &times, backend));
+    check_rotations(
+        "part by part",
+        parts.iter().map(Transform::rotation).collect(),
+        &case["slerp"],
+    );
+    check_rotations("dlb", swung.iter().map(Transform::rotation).collect(), &dlb["q"]);
+    check_numbers(
+        case,
+        "dlb",
+        swung.iter().flat_map(|pose| pose.translation().to_array()),
+        &flat(&dlb["p"]),
+    );
 }

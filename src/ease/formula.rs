@@ -1,6 +1,6 @@
 //! Every ease's formula, in lanes.
 
-use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier};
+use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier, spring};
 
 use crate::lanes::math::{
     clamp, cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine,
@@ -53,6 +53,7 @@ pub(crate) fn apply<'t, L: Lanes>(
         }
         EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),
         EaseKind::Bezier => bezier::apply(l, parameters, fractions),
+        EaseKind::Spring { rings } => spring::apply(l, rings, parameters, fractions, &mut []),
         EaseKind::Table => look_up(l, parameters, tables, fractions),
         EaseKind::Family(family, mode) => match family {
             Family::Quad => modes!(mode, |x, _, []| x * x),

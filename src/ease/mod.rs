@@ -2,17 +2,22 @@
 
 mod bezier;
 mod catalog;
+mod curve;
 pub(crate) mod formula;
 mod parse;
+pub(crate) mod spring;
 mod table;
 
 use std::sync::Arc;
 
+pub use curve::{Curve, CurveBuilder, Extrapolation, Keyframe};
+pub(crate) use curve::{Segment, Spline};
 pub(crate) use table::EaseTable;
 
 use crate::Error;
 use crate::error::in_range;
 use crate::limits::MAX_EASE_OUTPUT;
+use crate::time::SECOND;
 
 const MAX_STEPS: u32 = 1_000_000;
 
@@ -35,7 +40,7 @@ const MAX_STEPS: u32 = 1_000_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ease {
     pub(crate) kind: EaseKind,
-    /// As many as [`EaseKind::columns`]; the rest are 0.
+    /// A row stores the first [`EaseKind::columns`] of them.
     pub(crate) parameters: [f32; 4],
     pub(crate) table: Option<Arc<EaseTable>>,
 }
@@ -97,6 +102,10 @@ pub(crate) enum EaseKind {
     Steps,
     /// In a pool, the parameter is the table's number there.
     Table,
+    /// Parameters: the decay and the rate, per lap. The third, which rows lack, is the ticks to rest.
+    Spring {
+        rings: bool,
+    },
     Family(Family, EaseMode),
 }
 
@@ -106,6 +115,7 @@ impl EaseKind {
         match self {
             Self::Bezier => 4,
             Self::Steps => 3,
+            Self::Spring { .. } => 2,
             Self::Table | Self::Family(Family::Back | Family::Elastic | Family::Power, _) => 1,
             _ => 0,
         }
@@ -122,7 +132,8 @@ impl EaseKind {
             Self::Bezier => 4,
             Self::Steps => 5,
             Self::Table => 6,
-            Self::Family(family, mode) => 8 + family as u8 * 4 + mode as u8,
+            Self::Spring { rings } => 7 + u8::from(rings),
+            Self::Family(family, mode) => 9 + family as u8 * 4 + mode as u8,
         }
     }
 
@@ -224,6 +235,24 @@ impl Ease {
         let table =
             EaseTable::bake(in_range("the tolerance", tolerance, 1e-6, 1.0)?, &mut function)?;
         Ok(Self { table: Some(Arc::new(table)), ..Self::new(EaseKind::Table, [0.0; 4]) })
+    }
+
+    /// The seconds that a lap lasts unless it is given a duration: the span of a
+    /// [curve](Ease::curve), or the time that a [spring](Ease::spring) takes to come to rest.
+    /// Other eases have none of their own.
+    #[inline]
+    #[must_use]
+    pub fn duration(&self) -> Option<f64> {
+        match self.kind {
+            EaseKind::Spring { .. } => Some(f64::from(self.parameters[2]) / SECOND),
+            EaseKind::Table => self.spline().map(|spline| spline.span[1] - spline.span[0]),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn spline(&self) -> Option<&Spline> {
+        self.table.as_ref()?.spline.as_deref()
     }
 
     /// The ease at `t`, with the same bits that a pool computes. `t` is clamped to `0..=1`, and

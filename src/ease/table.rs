@@ -1,6 +1,9 @@
-//! A user's function as cubic pieces, narrow only where the function needs them to be.
+//! Eases as cubic pieces, and a user's function as pieces that are only as narrow as it needs.
 
 use std::fmt;
+use std::sync::Arc;
+
+use super::Spline;
 
 use crate::Error;
 use crate::error::in_range;
@@ -19,14 +22,20 @@ pub(crate) struct EaseTable {
     pub knots: Knots,
     /// For each piece, the coefficients of 1, u, u² and u³.
     pub cubics: Box<[[f32; 4]]>,
+    /// The keys that it was made from, if it is a curve.
+    pub spline: Option<Arc<Spline>>,
 }
 
 impl EaseTable {
+    pub fn new(starts: &[f32], cubics: &[[f32; 4]], spline: Option<Arc<Spline>>) -> Self {
+        Self { knots: Knots::new(starts), cubics: cubics.into(), spline }
+    }
+
     pub fn bake(tolerance: f64, function: &mut dyn FnMut(f64) -> f64) -> Result<Self, Error> {
         let mut baker = Baker { function, tolerance, starts: Vec::new(), cubics: Vec::new() };
         baker.cover(0.0, 1.0)?;
         baker.push_level(1.0)?;
-        Ok(Self { knots: Knots::new(&baker.starts), cubics: baker.cubics.into() })
+        Ok(Self::new(&baker.starts, &baker.cubics, None))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::kernel::{Extra, ExtraColumns, Shape};
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::pool::{Describe, Entry};
 use crate::time::{Gait, Schedule};
-use crate::value::{check_coordinates, coordinates, dims, into_value};
+use crate::value::{check_coordinates, coordinates, dims, into_value, unit_rotation};
 use crate::{Ease, Error, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 
 /// A pool of followers in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
@@ -118,13 +118,16 @@ impl<V: Spatial> Follow<V> {
     /// Covers the whole path in this time. It replaces a speed.
     #[inline]
     pub fn duration(mut self, duration: impl Seconds) -> Self {
-        (self.speed, self.schedule.duration) = (None, duration.to_seconds());
+        self.speed = None;
+        self.schedule.set_duration(duration.to_seconds());
         self
     }
 
     /// The ease of each lap. If it overshoots, an open path clamps it and a closed one wraps.
+    /// Its own [duration](Ease::duration) applies unless a duration or a speed is given.
     #[inline]
     pub fn ease(mut self, ease: Ease) -> Self {
+        self.schedule.suggest_duration(ease.duration());
         self.ease = ease;
         self
     }
@@ -232,20 +235,17 @@ impl<V: Spatial> Placement<V> {
     fn add_to(&self, columns: &mut ExtraColumns) -> Result<(), Error> {
         let scale = in_range("the scale", self.scale, 0.0, MAX_SPEED)?;
         check_coordinates("a coordinate of the translation", coordinates(&[self.translation]))?;
-        let rotation = self.rotation.to_array().map(f64::from);
-        let length = in_range(
-            "the length of the rotation",
-            rotation.iter().map(|x| x * x).sum::<f64>().sqrt(),
-            1e-6,
-            1e6,
-        )?;
-        let unit @ [_, _, z, w] = rotation.map(|x| x / length);
+        let unit = unit_rotation(self.rotation.to_array())?;
+        let [_, _, z, w] = unit.map(f64::from);
         columns.add(Extra::Placement, &[scale]);
         columns.add(Extra::Placement, coordinates(&[self.translation]));
         if dims::<V>() == 2 {
-            columns.add(Extra::Placement, &[w * w - z * z, 2.0 * z * w].map(|x| x as f32));
+            columns.add(
+                Extra::Placement,
+                &[w * w - z * z, 2.0 * z * w].map(|x| (x / (w * w + z * z)) as f32),
+            );
         } else {
-            columns.add(Extra::Placement, &unit.map(|x| x as f32));
+            columns.add(Extra::Placement, &unit);
         }
         Ok(())
     }
@@ -309,6 +309,7 @@ impl<V: Spatial> Describe for Follow<V> {
             dims: dims::<V>() as u8,
             numbers: &[],
             route: Some(route),
+            shown: &[],
             extra: &extra,
             tag: self.tag,
         })

@@ -3,7 +3,7 @@
 //! A Bézier's columns are its start, its end, the first leg of its control polygon and, for a
 //! cubic, the last leg.
 
-use super::tile::{Span, Tile, Vectors, with_const};
+use super::tile::{Span, Tile, Values, Vectors, with_const};
 use super::{Extra, Rows, Shape, Timing, swarm};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, Lanes, Line, array, vector};
@@ -47,7 +47,7 @@ pub(super) fn values<L: Lanes, const N: usize>(
     span: Span<'_>,
     parameters: &[Line; N],
     laps: &[Line; N],
-    out: &mut Vectors<N>,
+    out: &mut Values<N>,
 ) {
     let accumulates = span.key().timing == Timing::Paced(Repeat::Accumulate);
     let columns = span.source.rows.shape.blocks(span.blocks());
@@ -214,9 +214,9 @@ pub(crate) fn bezier_columns<V: Value>(shape: Shape, [a, b, c, d]: [V; 4]) -> [V
         to
     };
     match shape {
-        Shape::Line | Shape::Path => [a, b, c, d],
         Shape::Quadratic => [a, c, leg(a, b), d],
         Shape::Cubic => [a, d, leg(a, b), leg(c, d)],
+        _ => [a, b, c, d],
     }
 }
 
@@ -252,14 +252,15 @@ pub(crate) fn move_ends<V: Value>(rows: &mut Rows, row: usize, cut: f32, from: O
     }
 }
 
-/// A shortcut for most finishes: the value at `phase`, if that is simply the Bézier's end.
+/// A shortcut for most finishes: the value at `phase`, if that is simply the shape's end.
 #[inline]
 pub(crate) fn end_point<V: Value>(rows: &Rows, row: usize, phase: Phase) -> Option<V> {
-    (phase == Phase::at(0.0, 1.0) && rows.key.is_plain() && rows.key.ease.always_ends_at_one())
-        .then(|| {
+    (phase == Phase::at(0.0, 1.0) && rows.key.is_bare() && rows.key.ease.always_ends_at_one()).then(
+        || {
             let mut end = V::zeroed();
             let columns = rows.shape.row(row).skip(dims::<V>());
             coordinates_mut(&mut end).iter_mut().zip(columns).for_each(|(to, from)| *to = from);
             end
-        })
+        },
+    )
 }

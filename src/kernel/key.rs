@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::Blend;
 use crate::ease::EaseKind;
 use crate::time::{Repeat, Timeline};
 
@@ -18,7 +19,7 @@ impl Timing {
     /// The most ticks in a brief row's lap, and between its start and the clock: 12 minutes.
     /// A brief row is gone by the end of its lap, so even with a sample's offset added, its
     /// distance from the clock never wraps.
-    const BRIEF_TICKS: f64 = (1 << 29) as f64;
+    pub(super) const BRIEF_TICKS: f64 = (1 << 29) as f64;
 
     /// `timeline` must be anchored at the present.
     #[inline]
@@ -47,13 +48,42 @@ pub(crate) enum Shape {
     Cubic,
     /// Its one column is the number of a shared route.
     Path,
+    /// The ease's output is the value. The columns are that at the start and at the end of a lap.
+    Track,
+    /// A rotation or a transform.
+    Rigid(Blend),
 }
 
 impl Shape {
-    /// A Bézier's control points.
+    /// A Bézier's control points, or the two ends of anything else.
     #[inline]
     pub fn points(self) -> usize {
-        self as usize + 2
+        match self {
+            Self::Quadratic => 3,
+            Self::Cubic => 4,
+            _ => 2,
+        }
+    }
+
+    #[inline]
+    pub fn columns(self, dims: usize) -> usize {
+        match self {
+            Self::Path => 1,
+            Self::Rigid(Blend::Slerp) => 2 * dims + 3,
+            _ => self.points() * dims,
+        }
+    }
+
+    #[inline]
+    fn code(self) -> u8 {
+        match self {
+            Self::Line => 0,
+            Self::Quadratic => 1,
+            Self::Cubic => 2,
+            Self::Path => 3,
+            Self::Track => 4,
+            Self::Rigid(blend) => 5 + blend as u8,
+        }
     }
 }
 
@@ -75,10 +105,22 @@ pub(crate) enum Extra {
     Offset,
     /// Scale, translation, and then a cosine and sine or a quaternion.
     Placement,
+    /// The size of a whole turn, for an angle that goes the short way. Only steering reads it.
+    Turn,
+    /// A spring's velocity at the start, per lap.
+    Velocity,
+    /// The rate per second at which the shown value chases. The rows have a state too.
+    Smooth,
+    /// No columns: the chase is an exponential decay.
+    HalfLife,
+    /// How near its end the shown value must get to finish.
+    Settle,
+    /// No columns: the shown value is paused.
+    Frozen,
 }
 
 impl Extra {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 13] = [
         Self::Even,
         Self::Wave,
         Self::Homing,
@@ -86,6 +128,12 @@ impl Extra {
         Self::Closed,
         Self::Offset,
         Self::Placement,
+        Self::Turn,
+        Self::Velocity,
+        Self::Smooth,
+        Self::HalfLife,
+        Self::Settle,
+        Self::Frozen,
     ];
 
     #[inline]
@@ -97,8 +145,9 @@ impl Extra {
             Self::Homing if key.has(Self::Wave) => 2 + 2 * dims,
             Self::Homing => 2 + dims,
             Self::Gait => 2,
-            Self::Closed => 0,
-            Self::Offset => 1,
+            Self::Closed | Self::HalfLife | Self::Frozen => 0,
+            Self::Offset | Self::Turn | Self::Smooth | Self::Settle => 1,
+            Self::Velocity => dims,
             Self::Placement => 3 * dims - 1,
         }
     }
@@ -106,7 +155,7 @@ impl Extra {
 
 /// A set of [`Extra`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extras(u8);
+pub(crate) struct Extras(u16);
 
 impl Extras {
     #[inline]
@@ -116,7 +165,7 @@ impl Extras {
 
     #[inline]
     pub fn with(self, extra: Extra, present: bool) -> Self {
-        Self(self.0 & !(1 << extra as u8) | u8::from(present) << extra as u8)
+        Self(self.0 & !(1 << extra as u8) | u16::from(present) << extra as u8)
     }
 }
 
@@ -124,7 +173,7 @@ impl Extras {
 #[derive(Debug, Default)]
 pub(crate) struct ExtraColumns {
     pub extras: Extras,
-    pub numbers: [f32; 13],
+    pub numbers: [f32; 18],
     len: usize,
 }
 
@@ -157,7 +206,8 @@ impl Key {
             Timing::Brief => 0,
             Timing::Paced(repeat) => 1 + repeat as u8,
         };
-        u32::from_be_bytes([self.extras.0, self.shape as u8, self.ease.code(), timing])
+        let [high, low] = self.extras.0.to_be_bytes();
+        u32::from_be_bytes([high, low, self.shape.code() << 4 | timing, self.ease.code()])
     }
 
     #[inline]
@@ -165,10 +215,23 @@ impl Key {
         self.extras.has(extra)
     }
 
-    /// Whether the value is a Bézier's and nothing more.
+    /// Whether the value is a Bézier's or a track's, and nothing more.
     #[inline]
     pub fn is_plain(self) -> bool {
-        self.extras == Extras::default()
+        self.is_bare() && !matches!(self.shape, Shape::Rigid(_))
+    }
+
+    /// Whether the value is the shape's and nothing more.
+    #[inline]
+    pub fn is_bare(self) -> bool {
+        self.extras.with(Extra::Turn, false) == Extras::default()
+    }
+
+    /// The columns of the [state](super::smooth) that a step writes.
+    #[inline]
+    pub fn state_columns(self) -> usize {
+        usize::from(self.has(Extra::Smooth)) * 2 * usize::from(self.dims)
+            + usize::from(self.has(Extra::Settle))
     }
 
     /// Where `extra` is among the extra columns. The range is empty if the rows lack it.

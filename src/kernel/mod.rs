@@ -1,7 +1,7 @@
 //! The pipeline that turns rows and a clock time into output.
 //!
 //! ```text
-//! clock -> phase -> ease -> shape -> output
+//! clock -> phase -> ease -> shape -> smoothing -> output
 //! ```
 //!
 //! Rows go through it a tile at a time. Each stage picks its loop once per tile and leaves its
@@ -15,7 +15,10 @@ mod path;
 mod phase;
 mod pose;
 mod query;
+mod rigid;
+mod row;
 mod rows;
+mod smooth;
 pub(crate) mod swarm;
 mod tile;
 
@@ -27,14 +30,17 @@ pub(crate) use output::{Output, Outputs, Sink, Target};
 pub(crate) use path::sample_distances;
 use pose::Wants;
 pub(crate) use query::{Filter, Region, search};
+pub(crate) use rigid::rigid_columns;
+pub(crate) use row::{Quantity, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::{Rows, Tables};
-use tile::{Pose, Span, Tile};
+pub(crate) use smooth::{Shown, advance};
+use tile::{Pose, Span, Tile, each_part};
 
-use crate::ease::{Ease, formula};
+use crate::ease::{Ease, EaseKind, formula, spring};
 use crate::geometry::Route;
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Scalar};
-use crate::time::Phase;
-use crate::time::Repeat::{PingPong, PingPongSwapped};
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, vector};
+use crate::time::Repeat::{Accumulate, PingPong, PingPongSwapped};
+use crate::time::When;
 use crate::value::MAX_DIMS;
 
 /// Blocks in a tile.
@@ -47,12 +53,19 @@ pub(crate) struct Scratch {
     pose: Option<Pose<TILE>>,
     /// Packed rows on their way to a buffer that cannot take them directly.
     staging: [f32; TILE * BLOCK * MAX_DIMS],
+    /// The same for transforms and their matrices, cleared on first use.
+    wide_staging: Option<[f32; TILE * BLOCK * 16]>,
 }
 
 impl Scratch {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { tile: Tile::new(), pose: None, staging: [0.0; TILE * BLOCK * MAX_DIMS] }
+        Self {
+            tile: Tile::new(),
+            pose: None,
+            staging: [0.0; TILE * BLOCK * MAX_DIMS],
+            wide_staging: None,
+        }
     }
 }
 
@@ -87,29 +100,35 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Writes `range`, which starts at a block, as it is at the clock time `now`.
+/// Writes `range`, which starts at a block, as it is at `when`.
 pub(crate) fn sample(
     engine: Engine,
     source: Source<'_>,
     range: Range<usize>,
-    now: f64,
+    when: When,
     scratch: &mut Scratch,
     outputs: &mut Outputs<'_>,
 ) {
-    engine.run(Sampling { source, range, now, scratch, outputs });
+    engine.run(Sampling { source, range, when, scratch, outputs });
 }
 
 struct Sampling<'a, 'b> {
     source: Source<'a>,
     range: Range<usize>,
-    now: f64,
+    when: When,
     scratch: &'a mut Scratch,
     outputs: &'a mut Outputs<'b>,
 }
 
 impl Job for Sampling<'_, '_> {
     fn run<L: Lanes>(self, l: L) {
-        let Self { source, range, now, scratch: Scratch { tile, pose, staging }, outputs } = self;
+        let Self { source, range, when, scratch, outputs } = self;
+        let (Scratch { tile, pose, staging, wide_staging }, now) = (scratch, when.time);
+        let staging: &mut [f32] = if usize::from(source.rows.key.dims) > MAX_DIMS {
+            wide_staging.get_or_insert([0.0; _])
+        } else {
+            staging
+        };
         let wants = Wants::of(|output| outputs.wants(output));
         for (span, rows) in source.spans(range) {
             outputs.copy(
@@ -123,84 +142,79 @@ impl Job for Sampling<'_, '_> {
             });
             if wants.direction || wants.position && !span.key().is_plain() {
                 let pose = pose.get_or_insert_with(Pose::new);
-                pose::find(l, span, wants, tile, pose);
+                pose::show(l, span, when, wants, tile, pose);
                 pose::write(l, pose, span.dims(), rows, staging, outputs);
             } else {
-                outputs.fill(Output::Values, rows, staging, |out| {
-                    ease(l, span, tile);
-                    bezier::packed_values(l, span, tile, out);
-                });
+                outputs.fill(Output::Values, rows, staging, |out| plain_values(l, span, tile, out));
             }
             outputs.advance(rows);
         }
     }
 }
 
-/// The ease stage, with the reflections that ping-pong puts before or after it.
-fn ease<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
+/// From the phases of plain rows straight to their packed values, in whole blocks.
+#[inline]
+fn plain_values<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &mut Tile<N>,
+    out: &mut [f32],
+) {
+    ease(l, span, tile, &mut []);
+    if span.key().shape == Shape::Track {
+        let lines = &tile.fraction[..span.count];
+        out.as_chunks_mut().0.iter_mut().zip(lines).for_each(|(out, line)| *out = line.0);
+    } else {
+        bezier::packed_values(l, span, tile, out);
+    }
+}
+
+/// The ease stage, with what the laps put before or after it. A spring fills as many `kicks` as there are.
+fn ease<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>, kicks: &mut [Line]) {
     let Source { rows, tables, .. } = span.source;
-    if rows.key.timing == Timing::Paced(PingPong) {
+    let Key { timing, shape, ease, .. } = rows.key;
+    if timing == Timing::Paced(PingPong) {
         phase::reflect_odd_laps(l, span.count, tile);
     }
-    let table = |number| tables.eases.get(number).map(|table| &**table);
-    let fractions = &mut tile.fraction[..span.count];
-    formula::apply(l, rows.key.ease, rows.ease.blocks(span.blocks()), table, fractions);
-    if rows.key.timing == Timing::Paced(PingPongSwapped) {
-        phase::reflect_odd_laps(l, span.count, tile);
+    let (parameters, fractions) =
+        (rows.ease.blocks(span.blocks()), &mut tile.fraction[..span.count]);
+    if let EaseKind::Spring { rings } = ease {
+        spring::apply(l, rings, parameters, fractions, kicks);
+    } else {
+        let table = |number| tables.eases.get(number).map(|table| &**table);
+        formula::apply(l, ease, parameters, table, fractions);
+    }
+    match timing {
+        Timing::Paced(Accumulate | PingPongSwapped) if shape == Shape::Track => {
+            shift_track(l, span, tile)
+        }
+        Timing::Paced(PingPongSwapped) => {
+            phase::reflect_odd_laps(l, span.count, tile);
+            each_part!(l, kicks.len(), |block, part| {
+                let (odd, line) = (l.load(&tile.odd[block], part), &mut kicks[block]);
+                l.store(l.load(line, part) * (l.splat(1.0) - odd - odd), line, part);
+            });
+        }
+        _ => {}
     }
 }
 
-/// What to read from one row.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Quantity {
-    Output(Output),
-    /// The value without any wave.
-    Carrier,
-    /// How far along its shape the ease has taken it.
-    Way,
-    /// A Bézier's own parameter there.
-    Parameter,
-}
-
-impl Quantity {
-    pub const VALUE: Self = Self::Output(Output::Values);
-}
-
-/// One row at `phase`, through the same stages and so with the same bits as [`sample`].
-pub(crate) fn sample_row(
-    source: Source<'_>,
-    row: usize,
-    phase: Phase,
-    quantity: Quantity,
-) -> [f32; MAX_DIMS] {
-    let (l, lane, span) =
-        (Scalar::of_row(row), row % BLOCK, Span { source, first: row / BLOCK, count: 1 });
-    let mut tile = Tile::<1>::new();
-    phase::put(&mut tile, 0, lane, phase);
-    match quantity {
-        Quantity::VALUE if span.key().is_plain() => {
-            let mut out = [0.0; BLOCK * MAX_DIMS];
-            ease(l, span, &mut tile);
-            bezier::packed_values(l, span, &tile, &mut out);
-            std::array::from_fn(|axis| out[lane * span.dims() + axis])
-        }
-        Quantity::Output(_) | Quantity::Carrier => {
-            let output =
-                if let Quantity::Output(output) = quantity { output } else { Output::Values };
-            let wants =
-                Wants { wave: quantity != Quantity::Carrier, ..Wants::of(|other| other == output) };
-            let mut pose = Pose::new();
-            pose::find(l, span, wants, &mut tile, &mut pose);
-            pose::read(&pose, lane, output)
-        }
-        Quantity::Way | Quantity::Parameter => {
-            ease(l, span, &mut tile);
-            if quantity == Quantity::Way || !span.key().has(Extra::Even) {
-                return [tile.fraction[0].0[lane]; MAX_DIMS];
-            }
-            let mut pose = Pose::new();
-            swarm::even_out(l, span, &tile, &mut pose);
-            [pose.parameter[0].0[lane]; MAX_DIMS]
-        }
-    }
+/// Does to a track's values what accumulating or swapping the ends does to a line's.
+fn shift_track<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
+    let (ends, _) = span.source.rows.shape.blocks(span.blocks()).as_chunks::<2>();
+    let accumulates = span.key().timing == Timing::Paced(Accumulate);
+    each_part!(l, span.count, |block, part| {
+        let ([first, last], line) =
+            (vector::load(l, &ends[block], part), &mut tile.fraction[block]);
+        let value = l.load(line, part);
+        let shifted = if accumulates {
+            value + (last - first) * l.load(&tile.lap[block], part)
+        } else {
+            // From the nearer end, so that both are exact.
+            let (early, late) = (first - value, last - value);
+            let swapped = l.select(l.lt(l.abs(early), l.abs(late)), last + early, first + late);
+            l.select(l.lt(l.splat(0.0), l.load(&tile.odd[block], part)), swapped, value)
+        };
+        l.store(shifted, line, part);
+    });
 }

@@ -36,6 +36,8 @@ impl<'a> Sink<'a> {
             8 => scatter(packed, 8, bytes, stride),
             12 => scatter(packed, 12, bytes, stride),
             16 => scatter(packed, 16, bytes, stride),
+            40 => scatter(packed, 40, bytes, stride),
+            64 => scatter(packed, 64, bytes, stride),
             _ => scatter(packed, size, bytes, stride),
         }
     }
@@ -55,6 +57,7 @@ pub(crate) enum Output {
     Directions,
     Angles,
     Rotations,
+    Matrices,
     Progress,
     Tags,
 }
@@ -136,7 +139,6 @@ impl<'a> Outputs<'a> {
     }
 
     /// Splits off the next `rows` of every output.
-    #[cfg(feature = "rayon")]
     pub fn take(&mut self, rows: usize) -> Self {
         let take = |sink: &mut Option<Sink<'a>>| Some(sink.as_mut()?.take(rows));
         let targets = self.targets.each_mut().map(|target| {

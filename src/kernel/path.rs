@@ -8,7 +8,7 @@ use crate::geometry::{Route, Table, formula, row_width};
 
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, Scalar, common_bits, ones, vector};
-use crate::value::MAX_DIMS;
+use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// From the tile's fractions of the way to poses on each row's route, facing forwards.
 pub(super) fn follow<L: Lanes, const N: usize>(
@@ -97,7 +97,7 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
                 }
             }
             for (block, numbers) in (0..N).zip(numbers) {
-                let mut out = [&mut position[block], &mut direction[block], &mut rotation[block]];
+                let mut out = (&mut position[block], &mut direction[block], &mut rotation[block]);
                 if let Some(table) = shared[block] {
                     let (find, cells) = (table.cells(), &cells[block]);
                     let marked = evaluate::<L, D, WIDTH>(
@@ -148,7 +148,11 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
     row: impl Fn(usize) -> &'t [[f32; 4]; WIDTH],
     places: &Line,
     wants: Wants,
-    [position, direction, rotation]: &mut [&mut [Line; MAX_DIMS]; 3],
+    (position, direction, rotation): &mut (
+        &mut [Line; MAX_COORDINATES],
+        &mut [Line; MAX_DIMS],
+        &mut [Line; MAX_DIMS],
+    ),
 ) -> u32 {
     let mut marked = 0;
     for part in 0..L::PARTS {

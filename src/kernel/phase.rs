@@ -16,10 +16,15 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
 ) {
     if span.key().timing == Timing::Brief {
-        let (columns, now) = (span.source.rows.brief.blocks(span.blocks()), wrapped(now));
-        l.enter(
+        each_brief(
+            l,
+            span,
+            N,
+            now,
             #[inline(always)]
-            |l| brief(l, columns, now, tile),
+            |l, block, part, elapsed, duration| {
+                l.store(l.min(elapsed / duration, l.splat(1.0)), &mut tile.fraction[block], part);
+            },
         );
     } else {
         // This is the scalar formula that stepping uses. The compiler puts it in `f64` lanes.
@@ -33,16 +38,84 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
     }
 }
 
+/// As [`at_time`], with each row some ticks before `now`.
+pub(super) fn lagging<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    lags: &[Line; N],
+    tile: &mut Tile<N>,
+) {
+    each_brief(
+        l,
+        span,
+        N,
+        now,
+        #[inline(always)]
+        |l, block, part, elapsed, duration| {
+            let fraction = (elapsed - l.load(&lags[block], part)) / duration;
+            l.store(l.min(fraction, l.splat(1.0)), &mut tile.fraction[block], part);
+        },
+    );
+    each_pace(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, pace| {
+            put(tile, block, lane, pace.phase(pace.elapsed(now - f64::from(lags[block].0[lane]))));
+        },
+    );
+}
+
+/// The ticks on the clock since each row's delay ended, or more if its speed has changed since.
+pub(super) fn since_start<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64) -> [Line; N] {
+    let mut lines = [Line::default(); N];
+    each_brief(
+        l,
+        span,
+        N,
+        now,
+        #[inline(always)]
+        |l, block, part, elapsed, _| l.store(elapsed, &mut lines[block], part),
+    );
+    each_pace(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, pace| {
+            let ticks = (pace.position(now) - pace.start) / pace.rate.abs();
+            // One that is held at its very start gives 0/0.
+            lines[block].0[lane] = if ticks < f64::INFINITY { ticks as f32 } else { f32::INFINITY };
+        },
+    );
+    lines
+}
+
+/// Visits the parts of at most `most` blocks, if they are brief, with their elapsed ticks and durations.
 #[inline(always)]
-fn brief<L: Lanes, const N: usize>(l: L, columns: &[Line<i32>], now: i32, tile: &mut Tile<N>) {
-    for ([start, duration], line) in columns.as_chunks().0.iter().zip(&mut tile.fraction) {
-        for part in 0..L::PARTS {
-            let lanes = l.first_lane(part)..l.first_lane(part) + L::WIDTH;
-            let elapsed = l.difference(now, &start.0[lanes.clone()]);
-            let duration = l.convert(&duration.0[lanes]);
-            l.store(l.min(elapsed / duration, l.splat(1.0)), line, part);
-        }
-    }
+fn each_brief<L: Lanes>(
+    l: L,
+    span: Span<'_>,
+    most: usize,
+    now: f64,
+    mut visit: impl FnMut(L, usize, usize, L::F, L::F),
+) {
+    let ((columns, _), now) =
+        (span.source.rows.brief.blocks(span.blocks()).as_chunks(), wrapped(now));
+    l.enter(
+        #[inline(always)]
+        move |l| {
+            for ([start, duration], block) in columns.iter().zip(0..most) {
+                for part in 0..L::PARTS {
+                    let lanes = l.first_lane(part)..l.first_lane(part) + L::WIDTH;
+                    let elapsed = l.difference(now, &start.0[lanes.clone()]);
+                    visit(l, block, part, elapsed, l.convert(&duration.0[lanes]));
+                }
+            }
+        },
+    );
 }
 
 /// Visits the rows of at most `most` blocks, unless they are brief.

@@ -1,10 +1,13 @@
 //! The shape stages in order, for rows that need more than a Bézier's value.
 
-use super::tile::{Pose, Span, Tile, Vectors, each_part, with_const};
-use super::{Extra, Output, Outputs, Shape, Timing, bezier, path, phase, swarm};
+use super::tile::{Pose, Span, Tile, each_part, with_const};
+use super::{
+    Extra, Output, Outputs, Shape, Shown, Timing, bezier, path, phase, rigid, smooth, swarm,
+};
 use crate::lanes::math::atan2;
 use crate::lanes::{BLOCK, Lanes, Line, Scalar, vector};
-use crate::value::MAX_DIMS;
+use crate::time::When;
+use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The parts of a pose that are needed. A rotation needs a direction.
 #[derive(Clone, Copy)]
@@ -21,11 +24,39 @@ impl Wants {
     pub fn of(wanted: impl Fn(Output) -> bool) -> Self {
         let rotation = wanted(Output::Rotations);
         let direction = rotation || wanted(Output::Directions) || wanted(Output::Angles);
-        Self { position: wanted(Output::Values), direction, rotation, wave: true }
+        let position = wanted(Output::Values) || wanted(Output::Matrices);
+        Self { position, direction, rotation, wave: true }
+    }
+}
+
+/// As [`find`] for phases at `when`, with the shown values of smoothed rows.
+pub(super) fn show<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    when: When,
+    wants: Wants,
+    tile: &mut Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    if !(wants.position && span.key().has(Extra::Smooth)) {
+        return find(l, span, wants, tile, pose);
+    }
+    smooth::show(
+        l,
+        span,
+        span.source.rows.state.blocks(span.blocks()),
+        Shown::at(when),
+        tile,
+        pose,
+    );
+    if wants.direction {
+        phase::at_time(l, span, when.time, tile);
+        find(l, span, Wants { position: false, ..wants }, tile, pose);
     }
 }
 
 /// From the tile's phases to the pose. It leaves the fraction of the way in the tile.
+#[inline]
 pub(super) fn find<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -33,47 +64,87 @@ pub(super) fn find<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    let key = span.key();
-    if key.has(Extra::Homing) {
+    ease(l, span, tile, pose);
+    shape(l, span, wants, tile, pose);
+}
+
+/// The stages that read the phase.
+pub(super) fn ease<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &mut Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    if span.key().has(Extra::Homing) {
         swarm::weigh_homing(l, span, tile, pose);
     }
-    super::ease(l, span, tile);
-    if key.shape == Shape::Path {
-        path::follow(l, span, wants, tile, pose);
-    } else {
-        if key.has(Extra::Even) {
-            swarm::even_out(l, span, tile, pose);
+    let kicks = if span.key().has(Extra::Velocity) { span.count } else { 0 };
+    super::ease(l, span, tile, &mut pose.kick[..kicks]);
+}
+
+/// The stages that read the fraction of the way.
+pub(super) fn shape<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    wants: Wants,
+    tile: &Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    let key = span.key();
+    let waves = wants.position && wants.wave && key.has(Extra::Wave);
+    match key.shape {
+        Shape::Path => path::follow(l, span, wants, tile, pose),
+        Shape::Rigid(blend) => rigid::values(l, span, blend, tile, &mut pose.position),
+        Shape::Track => {
+            for block in 0..span.count {
+                if wants.position {
+                    pose.position[block][0] = tile.fraction[block];
+                }
+                pose.direction[block][0] = Line([1.0; BLOCK]);
+            }
         }
-        let parameter = if key.has(Extra::Even) { &pose.parameter } else { &tile.fraction };
-        if wants.position {
-            bezier::values(l, span, parameter, &tile.lap, &mut pose.position);
+        Shape::Line | Shape::Quadratic | Shape::Cubic => {
+            if key.has(Extra::Even) {
+                swarm::even_out(l, span, tile, pose);
+            }
+            let parameter = if key.has(Extra::Even) { &pose.parameter } else { &tile.fraction };
+            if wants.position {
+                bezier::values(l, span, parameter, &tile.lap, &mut pose.position);
+            }
+            if wants.direction || waves {
+                let headings = phase::headings(l, span, tile);
+                bezier::tangents(l, span, parameter, &headings, &mut pose.direction);
+            }
         }
-        let waves = wants.position && wants.wave && key.has(Extra::Wave);
-        if wants.direction || waves {
-            bezier::tangents(
-                l,
-                span,
-                parameter,
-                &phase::headings(l, span, tile),
-                &mut pose.direction,
-            );
-        }
-        if key.has(Extra::Homing) {
-            swarm::home(
-                l,
-                span,
-                Wants { direction: wants.direction || waves, ..wants },
-                tile,
-                pose,
-            );
-        }
-        if waves {
-            swarm::wave(l, span, tile, pose);
-        }
+    }
+    if wants.position && key.has(Extra::Velocity) {
+        add_velocity(l, span, pose);
+    }
+    if key.has(Extra::Homing) {
+        swarm::home(l, span, Wants { direction: wants.direction || waves, ..wants }, tile, pose);
+    }
+    if waves {
+        swarm::wave(l, span, tile, pose);
+    }
+    if matches!(key.shape, Shape::Rigid(_)) && (key.has(Extra::Velocity) || key.has(Extra::Homing))
+    {
+        rigid::normalize(l, span, pose);
     }
     if wants.direction && key.timing != Timing::Brief {
         turn_round(l, span, wants, tile, pose);
     }
+}
+
+/// Adds where a spring's starting velocity has carried it.
+fn add_velocity<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) {
+    let (velocities, dims) = (span.section(Extra::Velocity), span.dims());
+    each_part!(l, span.count, |block, part| {
+        let kick = l.load(&pose.kick[block], part);
+        for (axis, line) in pose.position[block][..dims].iter_mut().enumerate() {
+            let [velocity] = velocities.load(l, block, part, axis);
+            l.store(l.load(line, part) + velocity * kick, line, part);
+        }
+    });
 }
 
 /// Reverses the rows that are heading back. A frame turns about its own up.
@@ -110,14 +181,20 @@ pub(super) fn write<L: Lanes, const N: usize>(
     outputs: &mut Outputs<'_>,
 ) {
     let blocks = rows.div_ceil(BLOCK);
-    outputs.fill(Output::Values, rows, staging, |out| {
-        pack::<L, false>(l, &pose.position[..blocks], dims, out)
+    outputs.fill(Output::Values, rows, staging, |out| match dims {
+        MAX_COORDINATES => rigid::pack::<L, MAX_COORDINATES>(l, &pose.position[..blocks], out),
+        _ => {
+            pack::<L, false>(l, pose.position[..blocks].as_flattened(), MAX_COORDINATES, dims, out)
+        }
+    });
+    outputs.fill(Output::Matrices, rows, staging, |out| {
+        rigid::pack::<L, 16>(l, &pose.position[..blocks], out)
     });
     outputs.fill(Output::Directions, rows, staging, |out| {
-        pack::<L, true>(l, &pose.direction[..blocks], dims, out)
+        pack::<L, true>(l, pose.direction[..blocks].as_flattened(), MAX_DIMS, dims, out)
     });
     outputs.fill(Output::Rotations, rows, staging, |out| {
-        pack::<L, false>(l, &pose.rotation[..blocks], 4, out)
+        pack::<L, false>(l, pose.rotation[..blocks].as_flattened(), MAX_DIMS, 4, out)
     });
     outputs.fill(Output::Angles, rows, staging, |out| {
         each_part!(l, blocks, |block, part| {
@@ -128,28 +205,31 @@ pub(super) fn write<L: Lanes, const N: usize>(
 }
 
 /// What [`write`] would give for one lane of the first block.
-pub(super) fn read(pose: &Pose<1>, lane: usize, output: Output) -> [f32; MAX_DIMS] {
-    let of = |vectors: &Vectors<1>| vectors[0].each_ref().map(|line| line.0[lane]);
+pub(super) fn read(pose: &Pose<1>, lane: usize, output: Output) -> [f32; MAX_COORDINATES] {
+    let of = |lines: &[Line; MAX_DIMS]| lines.each_ref().map(|line| line.0[lane]);
     // Coordinates that the value lacks are 0, and change no bits of the rest.
-    let direction = || vector::normalize(Scalar::ALL, of(&pose.direction));
-    match output {
+    let direction = || vector::normalize(Scalar::ALL, of(&pose.direction[0]));
+    let vector = match output {
         Output::Directions => direction(),
-        Output::Rotations => of(&pose.rotation),
+        Output::Rotations => of(&pose.rotation[0]),
         Output::Angles => [atan2(Scalar::ALL, direction()[1], direction()[0]); MAX_DIMS],
-        _ => of(&pose.position),
-    }
+        _ => return pose.position[0].each_ref().map(|line| line.0[lane]),
+    };
+    std::array::from_fn(|axis| vector[axis % MAX_DIMS])
 }
 
+/// Writes the first `dims` of every `stride` lines as packed rows.
 fn pack<L: Lanes, const UNIT: bool>(
     l: L,
-    vectors: &[[Line; MAX_DIMS]],
+    lines: &[Line],
+    stride: usize,
     dims: usize,
     out: &mut [f32],
 ) {
     with_const!(D = dims, [1, 2, 3; 4], l.enter(#[inline(always)] |l| {
-        for (lines, out) in vectors.iter().zip(out.chunks_exact_mut(BLOCK * D)) {
+        for (lines, out) in lines.chunks_exact(stride).zip(out.chunks_exact_mut(BLOCK * D)) {
             for part in 0..L::PARTS {
-                let vector = vector::load::<L, D>(l, lines, part);
+                let vector = vector::load::<L, D>(l, &lines[..D], part);
                 let vector = if UNIT { vector::normalize(l, vector) } else { vector };
                 l.interleave(vector, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
             }

@@ -5,6 +5,7 @@ use super::tile::{Pose, each_part};
 use super::{Extra, Output, Scratch, Source, TILE, phase};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, ones, vector};
+use crate::time::When;
 
 /// In 2D every z is 0.
 #[derive(Clone, Copy)]
@@ -29,21 +30,21 @@ pub(crate) struct Filter {
     pub remaining: Option<f32>,
 }
 
-/// Calls `found` with each row that passes `filter` at the clock time `now`, in order.
+/// Calls `found` with each row that passes `filter` at `when`, in order.
 pub(crate) fn search(
     engine: Engine,
     source: Source<'_>,
-    now: f64,
+    when: When,
     filter: &mut Filter,
     scratch: &mut Scratch,
     found: &mut dyn FnMut(usize),
 ) {
-    engine.run(Search { source, now, filter, scratch, found });
+    engine.run(Search { source, when, filter, scratch, found });
 }
 
 struct Search<'a> {
     source: Source<'a>,
-    now: f64,
+    when: When,
     filter: &'a mut Filter,
     scratch: &'a mut Scratch,
     found: &'a mut dyn FnMut(usize),
@@ -51,16 +52,17 @@ struct Search<'a> {
 
 impl Job for Search<'_> {
     fn run<L: Lanes>(self, l: L) {
-        let Self { source, now, filter, scratch: Scratch { tile, pose, staging }, found } = self;
+        let Self { source, when, filter, scratch: Scratch { tile, pose, staging, .. }, found } =
+            self;
         let (pose, region, len) =
             (pose.get_or_insert_with(Pose::new), filter.region, source.tags.len());
         for (span, _) in source.spans(0..len) {
-            phase::at_time(l, span, now, tile);
-            phase::progress(l, span, now, tile, staging);
+            phase::at_time(l, span, when.time, tile);
+            phase::progress(l, span, when.time, tile, staging);
             if matches!(region, Region::Everywhere) {
-                super::ease(l, span, tile);
+                super::ease(l, span, tile, &mut []);
             } else {
-                pose::find(l, span, Wants::of(|output| output == Output::Values), tile, pose);
+                pose::show(l, span, when, Wants::of(|output| output == Output::Values), tile, pose);
             }
 
             let mut passed = [0; TILE];

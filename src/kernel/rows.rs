@@ -1,6 +1,6 @@
 //! The hot columns: all that sampling reads.
 
-use super::{Extra, Key, Shape, Timing};
+use super::{Extra, Extras, Key, Shape, Timing};
 use crate::Error;
 use crate::ease::{EaseKind, EaseTable};
 use crate::geometry::Route;
@@ -27,6 +27,8 @@ pub(crate) struct Rows {
     pub shape: Columns<f32>,
     /// The columns of each of the key's extras in turn.
     pub extra: Columns<f32>,
+    /// For smoothed rows, the only columns that change as time passes.
+    pub state: Columns<f32>,
 }
 
 pub(super) const PACE_COLUMNS: usize = 7;
@@ -50,11 +52,8 @@ impl Rows {
             brief: Columns::new(if brief { 2 } else { 0 }),
             paced: Columns::new(if brief { 0 } else { PACE_COLUMNS }),
             ease: Columns::new(key.ease.columns()),
-            shape: Columns::new(if key.shape == Shape::Path {
-                1
-            } else {
-                key.shape.points() * usize::from(key.dims)
-            }),
+            shape: Columns::new(key.shape.columns(key.dims.into())),
+            state: Columns::new(key.state_columns()),
             extra: Columns::new(Extra::ALL.iter().map(|&extra| key.section(extra).len()).sum()),
         }
     }
@@ -64,7 +63,8 @@ impl Rows {
         self.paced.grow(blocks)?;
         self.ease.grow(blocks)?;
         self.shape.grow(blocks)?;
-        self.extra.grow(blocks)
+        self.extra.grow(blocks)?;
+        self.state.grow(blocks)
     }
 
     pub fn shrink(&mut self, blocks: usize) {
@@ -73,6 +73,7 @@ impl Rows {
         self.ease.shrink(blocks);
         self.shape.shrink(blocks);
         self.extra.shrink(blocks);
+        self.state.shrink(blocks);
     }
 
     #[inline]
@@ -81,7 +82,10 @@ impl Rows {
         self.paced.copy_row(from, to);
         self.ease.copy_row(from, to);
         self.shape.copy_row(from, to);
-        self.extra.copy_row(from, to);
+        if self.key.extras != Extras::default() {
+            self.extra.copy_row(from, to);
+            self.state.copy_row(from, to);
+        }
     }
 
     #[inline]
@@ -125,6 +129,12 @@ impl Rows {
 
     pub fn set_extra(&mut self, row: usize, extra: Extra, numbers: &[f32]) {
         self.extra.set_from(row, self.key.section(extra).start, numbers.iter().copied());
+    }
+
+    /// Whether a row that settles was within its tolerance after the latest step.
+    #[inline]
+    pub fn is_near_target(&self, row: usize) -> bool {
+        self.state.get::<1>(row, 2 * usize::from(self.key.dims))[0] <= 0.0
     }
 
     pub fn gait(&self, row: usize) -> Gait {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Extra, Key, Source};
 use crate::lanes::{BLOCK, Lanes, Line, array};
-use crate::value::MAX_DIMS;
+use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
 pub(super) struct Tile<const N: usize> {
@@ -18,9 +18,12 @@ pub(super) struct Tile<const N: usize> {
 /// A line for each coordinate, for each of `N` blocks. Coordinates that a value lacks stay 0.
 pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
 
+/// The same for any value.
+pub(super) type Values<const N: usize> = [[Line; MAX_COORDINATES]; N];
+
 /// What rows need beyond a phase when they go through more than one shape stage.
 pub(super) struct Pose<const N: usize> {
-    pub position: Vectors<N>,
+    pub position: Values<N>,
     /// Along the direction of travel. It is made a unit vector only as it is written out, where
     /// the divisions overlap with the stores.
     pub direction: Vectors<N>,
@@ -31,6 +34,11 @@ pub(super) struct Pose<const N: usize> {
     pub stretch: [Line; N],
     /// How much of the homing offset applies; negative before the moment of homing.
     pub homing: [Line; N],
+    /// How much of a spring's starting velocity applies.
+    pub kick: [Line; N],
+    /// The share of the way to its target that a shown value covers, and the gap that is then left.
+    pub pull: [Line; N],
+    pub gap: [Line; N],
     /// A follower's cell on its route, and its place within that.
     pub cell: [Line; N],
     pub place: [Line; N],
@@ -50,12 +58,15 @@ impl<const N: usize> Pose<N> {
     pub fn new() -> Self {
         let (vectors, lines) = ([[BLANK; MAX_DIMS]; N], [BLANK; N]);
         Self {
-            position: vectors,
+            position: [[BLANK; MAX_COORDINATES]; N],
             direction: vectors,
             rotation: vectors,
             parameter: lines,
             stretch: lines,
             homing: lines,
+            kick: lines,
+            pull: lines,
+            gap: lines,
             cell: lines,
             place: lines,
         }

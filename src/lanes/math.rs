@@ -67,24 +67,54 @@ pub(crate) fn exp2<L: Lanes>(l: L, x: L::F) -> L::F {
     polynomial(l, x - whole, P) * l.pow2(whole)
 }
 
-/// `log2(x)` for `0 <= x <= 1`, as `n + s P(s²)` with `s = (m - 1) / (m + 1)`: within 2e-8 of its
+/// `log2(x)` for `0 <= x < 2^126`, as `n + s P(s²)` with `s = (m - 1) / (m + 1)`: within 2e-8 of its
 /// size for normal `x`. `rest` is `1 - x`, which keeps the digits that `x` has lost near 1.
 #[inline(always)]
 pub(crate) fn log2<L: Lanes>(l: L, x: L::F, rest: L::F) -> L::F {
     const P: [f32; 4] = [2.885_39, 0.961_798_85, 0.576_713_7, 0.431_752_83];
     let zero = l.splat(0.0);
     let whole = l.exponent(x * std::f32::consts::SQRT_2);
-    let excess = l.select(l.lt(whole, zero), x * l.pow2(zero - whole) - 1.0, zero - rest);
+    let excess = l.select(l.lt(zero, l.abs(whole)), x * l.pow2(zero - whole) - 1.0, zero - rest);
     let s = excess / (excess + 2.0);
     whole + s * polynomial(l, s * s, P)
 }
 
-/// `sin(2π turns)` for `|turns| < 2^22`: within 2e-7, and exactly 0 at whole and half turns.
+/// `sin(2π turns)` for `|turns| < 2^22`: within 2e-7, and exact at every quarter turn.
 #[inline(always)]
 pub(crate) fn sin_turns<L: Lanes>(l: L, turns: L::F) -> L::F {
     let rest = turns - round::<L>(turns);
     let size = one_minus(l, versine(l, l.abs(rest) * 4.0 - 1.0));
     l.select(l.lt(rest, l.splat(0.0)), l.splat(0.0) - size, size)
+}
+
+/// `sin(2π turns)` and `cos(2π turns)`, from the half angle, whose sine is `x + x (1 - x²) P(x²)`.
+/// For `|turns| < 2^22` both are within 5e-7, and exact at whole and half turns. Near 0 the sine is
+/// within that share of its size. For any other finite input they are from -1 to 1.
+#[inline(always)]
+pub(crate) fn sin_cos_turns<L: Lanes>(l: L, turns: L::F) -> (L::F, L::F) {
+    const P: [f32; 4] = [0.570_796_3, -0.075_167_36, 0.004_522_112_7, -0.000_151_280_82];
+    let rest = turns - round::<L>(turns);
+    let x = clamp(l, rest + rest, l.splat(-1.0), l.splat(1.0));
+    let sine = x + x * one_minus(l, x * x) * polynomial(l, x * x, P);
+    ((sine + sine) * one_minus(l, versine(l, x)), one_minus(l, (sine + sine) * sine))
+}
+
+/// `exp(-x)` and its mean from 0 to `x`, `(1 - exp(-x)) / x`, for `x >= 0`: within 3e-7. The mean
+/// is its Taylor series where the difference would cancel.
+#[inline(always)]
+pub(crate) fn decay<L: Lanes>(l: L, x: L::F) -> (L::F, L::F) {
+    const SERIES: [f32; 8] = [
+        1.0,
+        -1.0 / 2.0,
+        1.0 / 6.0,
+        -1.0 / 24.0,
+        1.0 / 120.0,
+        -1.0 / 720.0,
+        1.0 / 5040.0,
+        -1.0 / 40320.0,
+    ];
+    let left = exp2(l, l.min(x, l.splat(60.0)) * -std::f32::consts::LOG2_E);
+    (left, l.select(l.lt(x, l.splat(0.5)), polynomial(l, x, SERIES), one_minus(l, left) / x))
 }
 
 /// The angle of `(x, y)` in `-π..=π`, and 0 for the origin. The arctangent of the smaller

@@ -9,6 +9,7 @@
 mod backend;
 pub(crate) mod math;
 mod portable;
+pub(crate) mod rigid;
 mod scalar;
 pub(crate) mod solve;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 pub use backend::Backend;
 pub(crate) use backend::{Engine, Job};
+pub use rigid::Blend;
 pub(crate) use scalar::Scalar;
 
 /// Rows in a block: the unit in which columns are stored and kernels run.

@@ -32,6 +32,15 @@ pub(crate) fn scale<L: Lanes, const D: usize>(a: [L::F; D], factor: L::F) -> [L:
     )
 }
 
+#[inline(always)]
+pub(crate) fn subtract<L: Lanes, const D: usize>(a: [L::F; D], b: [L::F; D]) -> [L::F; D] {
+    array(
+        a[0],
+        #[inline(always)]
+        |axis| a[axis] - b[axis],
+    )
+}
+
 /// `a + b * factor`.
 #[inline(always)]
 pub(crate) fn add_scaled<L: Lanes, const D: usize>(

@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-use crate::Error;
 use crate::kernel::{Output, Outputs, Sink, Target};
+use crate::{Error, Transform};
 
 /// Your memory, to be filled with one `T` per row. Whatever lies past the last row is left alone.
 ///
@@ -133,7 +133,12 @@ impl Packs<Vec2> for [f32; 2] {}
 impl Packs<Vec3> for [f32; 3] {}
 impl Packs<Vec4> for [f32; 4] {}
 impl Packs<Quat> for [f32; 4] {}
+impl Packs<Transform> for [f32; 10] {}
+impl Packs<Mat4> for [f32; 16] {}
+impl Packs<Mat4> for [[f32; 4]; 4] {}
 impl Packs<Quat> for f32 {}
+impl Packs<Transform> for f32 {}
+impl Packs<Mat4> for f32 {}
 impl Packs<Vec2> for f32 {}
 impl Packs<Vec3> for f32 {}
 impl Packs<Vec4> for f32 {}

@@ -2,11 +2,11 @@
 
 use super::{Event, Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::{Output, Quantity};
+use crate::kernel::{Extra, Output, Quantity};
 use crate::limits::MAX_SECONDS;
 use crate::storage::Place;
-use crate::time::{self, Phase, SECOND, Timeline};
-use crate::{Error, Handle, Seconds, Vec2};
+use crate::time::{self, Crossing, Phase, SECOND, Timeline};
+use crate::{Error, Handle, Repeat, Seconds, Vec2, Vector};
 
 /// Where an entity is in its delay and laps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,11 +70,12 @@ impl<M: Motion> Pool<M> {
     /// value at the start.
     #[must_use]
     pub fn value(&self, handle: Handle) -> Option<M::Value> {
-        self.read(handle, Quantity::VALUE)
+        self.shown(handle, self.now())
     }
 
     /// The entity's value in `seconds` on the pool's clock, if it is left alone: for leading a
-    /// target. If it will have finished by then, that is its final value.
+    /// target. If it will have finished by then, that is its final value. A smoothed value is what
+    /// one step of that length would make it, as if the tween stayed at its end.
     ///
     /// # Errors
     /// If `seconds` is not from 0 to [`MAX_SECONDS`].
@@ -84,13 +85,7 @@ impl<M: Motion> Pool<M> {
         seconds: impl Seconds,
     ) -> Result<Option<M::Value>, Error> {
         let ahead = time::ticks("the time to look ahead", seconds.to_seconds(), 0.0)?;
-        Ok(self.read_at(handle, Quantity::VALUE, self.now() + ahead))
-    }
-
-    /// The entity's direction of travel now. See [`Sample::directions`](crate::Sample::directions).
-    #[must_use]
-    pub fn direction(&self, handle: Handle) -> Option<M::Value> {
-        self.read(handle, Quantity::Output(Output::Directions))
+        Ok(self.shown(handle, self.now() + ahead))
     }
 
     /// The entity's tag.
@@ -170,7 +165,7 @@ impl<M: Motion> Pool<M> {
     /// delivers its event.
     ///
     /// It ends where playing on would have ended, or, if it is endless, where its current lap
-    /// would have.
+    /// would have. A smoothed value jumps there.
     pub fn finish(&mut self, handle: Handle) -> Option<M::Value> {
         let place = self.store.slots.get(handle)?;
         let group = &self.store.groups[place.group];
@@ -179,6 +174,80 @@ impl<M: Motion> Pool<M> {
         });
         self.store.remove(place);
         self.queued.last().map(Event::value)
+    }
+
+    /// Ends the entity where it is, and returns its value there. The next step delivers an
+    /// [`EventKind::Stopped`](crate::EventKind::Stopped).
+    pub fn stop(&mut self, handle: Handle) -> Option<M::Value> {
+        let (place, value) = (self.store.slots.get(handle)?, self.value(handle)?);
+        let group = &self.store.groups[place.group];
+        let moment = group.timeline(place.row, self.now()).moment(self.now(), Crossing::Stop);
+        self.queued.push(Event::showing(value, group, self.store.source(group), place.row, moment));
+        self.store.remove(place);
+        Some(value)
+    }
+
+    /// Plays the entity again from the start of its first lap, forwards, at the size of its present
+    /// speed. For a follower that is the start of its path.
+    ///
+    /// It keeps its handle, its pause and any delay still to be served, and sends no event. A
+    /// smoothed value chases its way back.
+    pub fn restart(&mut self, handle: Handle) -> bool {
+        self.set_extra(handle, Extra::Homing, None);
+        self.edit(handle, |timeline, now, _, _| timeline.restart(now, timeline.pace.duration))
+            == Ok(true)
+    }
+
+    /// The time on its [curve](crate::Curve) that the entity is at, if its ease is a curve or it
+    /// is a track. It runs backwards on the laps back of a [`Repeat::PingPong`].
+    #[must_use]
+    pub fn curve_time(&self, handle: Handle) -> Option<f64> {
+        let (source, row, Timeline { pace, repeat, .. }) = self.row(handle)?;
+        let ([start, end], elapsed) = (source.ease(row).spline()?.span, pace.elapsed(self.now()));
+        let Phase { lap, fraction, waiting } = pace.phase(elapsed);
+        let exact = !waiting && fraction < 1.0;
+        let done = if exact {
+            ((elapsed - lap * pace.period) / pace.duration).max(0.0)
+        } else {
+            fraction.into()
+        };
+        let done = if mirrors(repeat, lap) { 1.0 - done } else { done };
+        Some(if done < 1.0 { start + (end - start) * done } else { end })
+    }
+
+    /// Jumps to a [time on its curve](Pool::curve_time) within the present lap, as [`Pool::seek`]
+    /// does. A time outside the curve's [span](crate::Curve::span) is the nearer end of it.
+    ///
+    /// # Errors
+    /// If `time` is beyond ±[`MAX_SECONDS`], or the entity has no curve.
+    pub fn set_curve_time(&mut self, handle: Handle, time: impl Seconds) -> Result<bool, Error> {
+        let time = in_range("the curve time", time.to_seconds(), -MAX_SECONDS, MAX_SECONDS)?;
+        let Some((source, row, Timeline { pace, repeat, .. })) = self.row(handle) else {
+            return Ok(false);
+        };
+        let no_curve = Error::Incompatible {
+            what: "a curve time",
+            needs: "a track, or an ease that is a curve",
+        };
+        let [start, end] = source.ease(row).spline().ok_or(no_curve)?.span;
+        let done = if time < end { ((time - start) / (end - start)).max(0.0) } else { 1.0 };
+        let mirrored = mirrors(repeat, pace.phase(pace.elapsed(self.now())).lap);
+        Ok(self.steer(handle, |timeline, now| {
+            timeline.seek_in_lap(now, if mirrored { 1.0 - done } else { done })
+        }))
+    }
+}
+
+/// Whether the ease is played backwards on `lap`.
+fn mirrors(repeat: Repeat, lap: f64) -> bool {
+    repeat == Repeat::PingPong && repeat.returns_on(lap)
+}
+
+impl<M: Motion<Value: Vector>> Pool<M> {
+    /// The entity's direction of travel now. See [`Sample::directions`](crate::Sample::directions).
+    #[must_use]
+    pub fn direction(&self, handle: Handle) -> Option<M::Value> {
+        self.read(handle, Quantity::Output(Output::Directions))
     }
 }
 

@@ -1,26 +1,42 @@
 //! Running the kernels over a pool's rows, inline or in chunks on rayon's threads.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use super::group::Group;
 use super::store::Store;
 use crate::kernel::{self, Outputs, Scratch};
 use crate::lanes::Engine;
+use crate::time::When;
+
+/// Rows in a piece of work that one thread takes.
+pub(super) const CHUNK_ROWS: usize = 1 << 13;
 
 /// One look at a pool, at one clock time.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub store: &'a Store,
     pub engine: Engine,
-    pub now: f64,
+    pub when: When,
 }
 
 impl Pass<'_> {
     /// Writes every row.
     pub fn write(self, mut outputs: Outputs<'_>) {
-        #[cfg(feature = "rayon")]
-        if self.store.slots.len() >= parallel::LEAST_ROWS && rayon::current_num_threads() > 1 {
-            return parallel::write(self, outputs);
+        // A transform costs several plain rows.
+        let cost = if self.store.groups.first().is_some_and(|group| group.rows.key.dims > 4) {
+            4
+        } else {
+            1
+        };
+        let threads = threads_for(self.store.slots.len() * cost);
+        if threads > 1 {
+            let chunks = self
+                .chunks(CHUNK_ROWS)
+                .map(|(group, rows)| (outputs.take(rows.len()), group, rows));
+            return share(threads, chunks, |(mut outputs, group, rows), scratch| {
+                self.write_rows(group, rows, scratch, &mut outputs);
+            });
         }
         let mut scratch = Scratch::new();
         for group in self.store.occupied() {
@@ -37,7 +53,7 @@ impl Pass<'_> {
         scratch: &mut Scratch,
         outputs: &mut Outputs<'_>,
     ) {
-        kernel::sample(self.engine, self.store.source(group), rows, self.now, scratch, outputs);
+        kernel::sample(self.engine, self.store.source(group), rows, self.when, scratch, outputs);
     }
 
     /// Every group's rows in runs of at most `size`, a multiple of the block.
@@ -50,33 +66,39 @@ impl Pass<'_> {
     }
 }
 
-#[cfg(feature = "rayon")]
-mod parallel {
-    use std::sync::{Mutex, PoisonError};
-
-    use super::{Outputs, Pass, Scratch};
-
+/// The threads to use for work that costs as much as sampling `rows` plain rows.
+#[inline]
+pub(super) fn threads_for(rows: usize) -> usize {
     /// Below this, waking another thread costs more than it saves.
-    pub const LEAST_ROWS: usize = 1 << 17;
-    const CHUNK_ROWS: usize = 1 << 13;
+    const LEAST_ROWS: usize = 1 << 17;
+    match rows {
+        ..LEAST_ROWS => 1,
+        #[cfg(feature = "rayon")]
+        _ => rayon::current_num_threads().min(rows / (LEAST_ROWS / 4)),
+        #[cfg(not(feature = "rayon"))]
+        _ => 1,
+    }
+}
 
-    /// The calling thread starts on the chunks at once and helpers join in as they wake, so a
-    /// sleeping thread pool adds little delay.
-    pub fn write(pass: Pass<'_>, mut outputs: Outputs<'_>) {
-        let chunks =
-            pass.chunks(CHUNK_ROWS).map(|(group, rows)| (outputs.take(rows.len()), group, rows));
-        let chunks = Mutex::new(chunks);
-        let next = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || {
-            let mut scratch = Scratch::new();
-            while let Some((mut outputs, group, rows)) = next() {
-                pass.write_rows(group, rows, &mut scratch, &mut outputs);
-            }
-        };
-        let threads = rayon::current_num_threads().min(pass.store.slots.len() / (LEAST_ROWS / 4));
-        rayon::in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| work()));
-            work();
-        });
+/// Does `work` on each of `chunks`. The calling thread starts on them at once and helpers join in
+/// as they wake, so a sleeping thread pool adds little delay.
+pub(super) fn share<C>(
+    threads: usize,
+    chunks: impl Iterator<Item = C> + Send,
+    work: impl Fn(C, &mut Scratch) + Sync,
+) {
+    let chunks = Mutex::new(chunks);
+    let next = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let help = || {
+        let mut scratch = Scratch::new();
+        std::iter::from_fn(next).for_each(|chunk| work(chunk, &mut scratch));
+    };
+    match threads {
+        #[cfg(feature = "rayon")]
+        2.. => rayon::in_place_scope(|scope| {
+            (1..threads).for_each(|_| scope.spawn(|_| help()));
+            help();
+        }),
+        _ => help(),
     }
 }

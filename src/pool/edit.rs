@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Motion, Pool};
 use crate::geometry::Route;
-use crate::kernel::{self, Extra, Quantity, Rows, Source, Timing};
+use crate::kernel::{self, Extra, Quantity, Rows, Shown, Source, Timing};
 use crate::storage::Place;
 use crate::time::Timeline;
 use crate::value::from_coordinates;
@@ -28,24 +28,30 @@ impl<M: Motion> Pool<M> {
     }
 
     pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
-        self.read_at(handle, quantity, self.now())
+        let Place { group, row } = self.store.slots.get(handle)?;
+        Some(self.read_row(self.store.source(&self.store.groups[group]), row, quantity, self.now()))
     }
 
-    pub(super) fn read_at<T: Value>(
-        &self,
-        handle: Handle,
-        quantity: Quantity,
-        time: f64,
-    ) -> Option<T> {
+    /// The value that a sample at the clock time `time` shows.
+    pub(super) fn shown(&self, handle: Handle, time: f64) -> Option<M::Value> {
         let Place { group, row } = self.store.slots.get(handle)?;
         let source = self.store.source(&self.store.groups[group]);
+        Some(if source.rows.key.has(Extra::Smooth) {
+            from_coordinates(&kernel::shown_row(source, row, Shown::at(self.clock.when(time))))
+        } else {
+            self.read_row(source, row, Quantity::VALUE, time)
+        })
+    }
+
+    fn read_row<T: Value>(
+        &self,
+        source: Source<'_>,
+        row: usize,
+        quantity: Quantity,
+        time: f64,
+    ) -> T {
         let pace = source.rows.pace(row, self.now());
-        Some(from_coordinates(&kernel::sample_row(
-            source,
-            row,
-            pace.phase(pace.elapsed(time)),
-            quantity,
-        )))
+        from_coordinates(&kernel::sample_row(source, row, pace.phase(pace.elapsed(time)), quantity))
     }
 
     /// Lets `change` re-anchor an entity's timeline at the clock time that it is given.
@@ -70,6 +76,7 @@ impl<M: Motion> Pool<M> {
         let (group, now) = (&mut self.store.groups[place.group], self.clock.now());
         let (mut timeline, extras) = (group.timeline(place.row, now), group.rows.key.extras);
         change(&mut timeline, now, &mut group.rows, place.row)?;
+        let extras = extras.with(Extra::Frozen, extras.has(Extra::Smooth) && timeline.notes.paused);
         self.store.refile(place, Timing::of(&timeline), extras, &timeline);
         Ok(true)
     }

@@ -28,6 +28,8 @@ pub enum EventKind {
     Arrived,
     /// It reached its end, or its start when playing backwards, and has left the pool.
     Finished,
+    /// It was [stopped](crate::Pool::stop) before it finished, and has left the pool.
+    Stopped,
 }
 
 /// Something that happened during a [step](crate::Pool::step).
@@ -44,6 +46,20 @@ pub struct Event<V> {
 impl<V: Value> Event<V> {
     #[inline]
     pub(super) fn new(group: &Group, source: Source<'_>, row: usize, moment: Moment) -> Self {
+        let value = kernel::end_point(source.rows, row, moment.phase).unwrap_or_else(|| {
+            from_coordinates(&kernel::sample_row(source, row, moment.phase, Quantity::VALUE))
+        });
+        Self::showing(value, group, source, row, moment)
+    }
+
+    #[inline]
+    pub(super) fn showing(
+        value: V,
+        group: &Group,
+        source: Source<'_>,
+        row: usize,
+        moment: Moment,
+    ) -> Self {
         let kind = match moment.crossing {
             Crossing::Start => EventKind::Started,
             Crossing::Laps(laps) => EventKind::Looped { laps },
@@ -53,10 +69,8 @@ impl<V: Value> Event<V> {
             },
             Crossing::Arrival => EventKind::Arrived,
             Crossing::End => EventKind::Finished,
+            Crossing::Stop => EventKind::Stopped,
         };
-        let value = kernel::end_point(source.rows, row, moment.phase).unwrap_or_else(|| {
-            from_coordinates(&kernel::sample_row(source, row, moment.phase, Quantity::VALUE))
-        });
         Self {
             kind,
             handle: group.handles()[row],
@@ -73,7 +87,7 @@ impl<V: Value> Event<V> {
         self.kind
     }
 
-    /// The entity's handle, which is stale if it has finished.
+    /// The entity's handle, which is stale if it has finished or stopped.
     #[must_use]
     pub fn handle(&self) -> Handle {
         self.handle
@@ -86,7 +100,8 @@ impl<V: Value> Event<V> {
     }
 
     /// The entity's value at that moment. For [`EventKind::Finished`] it is the exact final value,
-    /// which no sample shows, since the entity has left by then.
+    /// which no sample shows, since the entity has left by then. A [smoothed](crate::Smoothing) tween
+    /// that does not settle ends on a value that still lags.
     #[must_use]
     pub fn value(&self) -> V {
         self.value

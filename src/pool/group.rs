@@ -54,6 +54,12 @@ impl Group {
         self.rows.key.timing == Timing::Brief
     }
 
+    /// Whether a row that settles is at its end, and its shown value is near enough.
+    #[inline]
+    pub fn has_settled(&self, row: usize) -> bool {
+        self.rows.is_near_target(row) && self.notes[row].resting
+    }
+
     /// Makes room for `rows` in all.
     pub fn reserve(&mut self, rows: usize) -> Result<(), Error> {
         let blocks = rows.div_ceil(BLOCK);

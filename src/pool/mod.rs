@@ -8,6 +8,7 @@ mod event;
 mod group;
 mod query;
 mod sample;
+mod smooth;
 mod step;
 mod store;
 
@@ -134,7 +135,7 @@ impl<M: Motion> Pool<M> {
         Ok(())
     }
 
-    /// Removes an entity, with no event. Returns whether it was there.
+    /// Removes an entity, with no event, unlike [`Pool::stop`]. Returns whether it was there.
     #[inline]
     pub fn remove(&mut self, handle: Handle) -> bool {
         self.store.slots.get(handle).map(|place| self.store.remove(place)).is_some()

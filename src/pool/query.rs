@@ -70,7 +70,14 @@ impl<M: Motion<Value: Spatial>> Pool<M> {
         for group in self.store.occupied() {
             let (source, found) =
                 (self.store.source(group), &mut |row: usize| found(group.handles()[row]));
-            kernel::search(self.engine, source, self.clock.now(), &mut filter, &mut scratch, found);
+            kernel::search(
+                self.engine,
+                source,
+                self.clock.when(self.now()),
+                &mut filter,
+                &mut scratch,
+                found,
+            );
         }
     }
 }

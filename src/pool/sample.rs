@@ -4,12 +4,14 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 
+use glam::Mat4;
+
 use super::buffer::Request;
 use super::driver::Pass;
 use super::group::Group;
 use super::{Buffer, Motion, Pool};
 use crate::kernel::{Output, Outputs, Scratch};
-use crate::{Error, Handle, Seconds, Value, Vec2};
+use crate::{Error, Handle, Seconds, Transform, Value, Vec2, Vector};
 
 /// Rows in a [`Batch`]: few enough to stay in the first-level cache.
 const BATCH_ROWS: usize = 256;
@@ -54,7 +56,7 @@ impl<M: Motion> Pool<M> {
     }
 
     fn pass(&self, now: f64) -> Pass<'_> {
-        Pass { store: &self.store, engine: self.engine, now }
+        Pass { store: &self.store, engine: self.engine, when: self.clock.when(now) }
     }
 }
 
@@ -84,6 +86,9 @@ impl<'a, M: Motion> Sample<'a, M> {
     ///
     /// Looking ahead gives what that step would, except that an entity that would finish stays
     /// at its final value. Looking back runs the present entities backwards at their present speeds.
+    ///
+    /// A [smoothed](crate::Smoothing) value goes on chasing in the one case, and in the other goes
+    /// evenly back to where it was before the last step, and no further.
     pub fn at(self, offset: impl Seconds) -> Self {
         Self { offset: offset.to_seconds(), ..self }
     }
@@ -91,15 +96,6 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// Asks for each entity's value.
     pub fn values(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
         self.with(Output::Values, buffer.into())
-    }
-
-    /// Asks for each entity's direction of travel: a unit vector along its shape, turned round on
-    /// a ping-pong's laps back and at negative speeds.
-    ///
-    /// An ease that backs up or bounces does not turn it round. Where a curve comes to a halt it
-    /// is the limit of the direction, and for a shape that is a single point it is +X.
-    pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
-        self.with(Output::Directions, buffer.into())
     }
 
     /// Asks for each entity's [fraction of its lap](crate::Progress::fraction), or -1 if it has
@@ -138,6 +134,24 @@ impl<'a, M: Motion> Sample<'a, M> {
         let outputs = self.request.outputs(rows)?;
         pool.pass(pool.clock.peek(self.offset)?).write(outputs);
         Ok(rows)
+    }
+}
+
+impl<'a, M: Motion<Value: Vector>> Sample<'a, M> {
+    /// Asks for each entity's direction of travel: a unit vector along its shape, turned round on
+    /// a ping-pong's laps back and at negative speeds.
+    ///
+    /// An ease that backs up or bounces does not turn it round. Where a curve comes to a halt it
+    /// is the limit of the direction, and for a shape that is a single point it is +X.
+    pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
+        self.with(Output::Directions, buffer.into())
+    }
+}
+
+impl<'a, M: Motion<Value = Transform>> Sample<'a, M> {
+    /// Asks for each transform as a matrix: sixteen numbers, column by column.
+    pub fn matrices(self, buffer: impl Into<Buffer<'a, Mat4>>) -> Self {
+        self.with(Output::Matrices, buffer.into())
     }
 }
 
@@ -218,7 +232,9 @@ impl<V: Value> Batch<'_, V> {
     pub fn has_started(&self, row: usize) -> bool {
         self.progress.get(row).is_some_and(|&fraction| fraction >= 0.0)
     }
+}
 
+impl<V: Vector> Batch<'_, V> {
     /// Each row's direction, as [`Sample::directions`] gives it. Computed on the first call.
     #[must_use]
     pub fn directions(&self) -> &[V] {

@@ -1,7 +1,7 @@
 //! Moving a pool's clock, and handling the rows that fall due.
 
 use super::{Event, Motion, Pool};
-use crate::kernel::Source;
+use crate::kernel::{Extra, Source};
 use crate::storage::Place;
 use crate::time::{Marks, SECOND};
 use crate::{Error, Seconds};
@@ -11,13 +11,13 @@ impl<M: Motion> Pool<M> {
     /// with what happened. The pool is not borrowed afterwards, so you can spawn and remove while
     /// you read them.
     ///
-    /// A step computes no values, and costs next to nothing for entities that have no event. The
-    /// part of `dt` that is less than a [tick](crate::TICKS_PER_SECOND) is carried to the next
-    /// step, so how time is cut into steps does not matter.
+    /// A step costs next to nothing for entities that have no event, unless they are
+    /// [smoothed](crate::Smoothing). The part of `dt` that is less than a
+    /// [tick](crate::TICKS_PER_SECOND) is carried to the next step, so no time is lost.
     ///
-    /// First come the events of [`Pool::finish`] calls, in the order of the calls. The rest are in
-    /// the row order that the pool had before the step, and an entity's own are in the order
-    /// started, passed, looped, and then arrived or finished. For the order in time,
+    /// First come the events of [`Pool::finish`] and [`Pool::stop`], in the order of the calls. The
+    /// rest are in the row order that the pool had before the step, and an entity's own are in the
+    /// order started, passed, looped, and then arrived or finished. For the order in time,
     /// sort by falling [`Event::left_over`].
     ///
     /// # Errors
@@ -33,7 +33,13 @@ impl<M: Motion> Pool<M> {
         events.append(&mut self.queued);
         if !self.clock.paused {
             for rank in 0..self.store.order.len() {
-                self.step_group(self.store.order[rank].1 as usize, before, events);
+                let index = self.store.order[rank].1 as usize;
+                let group = &self.store.groups[index];
+                if group.len() > 0 && group.rows.key.has(Extra::Smooth) {
+                    self.step_smoothed(index, events);
+                } else {
+                    self.step_group(index, before, events);
+                }
             }
         }
         Ok(())

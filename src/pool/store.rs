@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::group::Group;
 use crate::ease::Ease;
 use crate::geometry::Route;
-use crate::kernel::{Extra, ExtraColumns, Extras, Key, Shape, Source, Tables, Timing};
+use crate::kernel::{
+    self, Extra, ExtraColumns, Extras, Key, Quantity, Shape, Source, Tables, Timing,
+};
 use crate::storage::{Place, Shared, Slots};
 use crate::time::Timeline;
 use crate::{Error, Handle};
@@ -21,6 +23,8 @@ pub(crate) struct Entry<'a> {
     /// In place of those, for a follower.
     pub route: Option<&'a Arc<Route>>,
     pub extra: &'a ExtraColumns,
+    /// Where a smoothed value starts. If this is empty, it starts at the entity's own value.
+    pub shown: &'a [f32],
     pub tag: u64,
 }
 
@@ -117,14 +121,32 @@ impl Store {
         }
         let row = group.push(handle, entry.tag, &entry.timeline);
         group.rows.ease.set(row, parameters);
-        group.rows.extra.set(row, entry.extra.numbers);
+        if entry.extra.extras != Extras::default() {
+            group.rows.extra.set(row, entry.extra.numbers);
+        }
         match entry.route {
             Some(route) => {
                 group.rows.shape.set(row, [f32::from_bits(self.tables.routes.acquire(route))])
             }
             None => group.rows.shape.set(row, entry.numbers.iter().copied()),
         }
+        if entry.extra.extras.has(Extra::Smooth) {
+            self.start_showing(Place { group: index, row }, entry);
+        }
         Ok(handle)
+    }
+
+    fn start_showing(&mut self, Place { group, row }: Place, entry: &Entry<'_>) {
+        let pace = entry.timeline.pace;
+        let own;
+        let shown = if entry.shown.is_empty() {
+            let phase = pace.phase(pace.elapsed(pace.anchor));
+            own = kernel::sample_row(self.source(&self.groups[group]), row, phase, Quantity::VALUE);
+            &own[..entry.dims.into()]
+        } else {
+            entry.shown
+        };
+        self.groups[group].rows.state.set(row, shown.iter().chain(shown).copied().chain([1.0]));
     }
 
     /// Takes back the latest insertions. `extent` is the slots' extent before them.
@@ -208,6 +230,7 @@ impl Store {
         let row = to.push(handle, from.tags()[place.row], timeline);
         to.rows.ease.set(row, from.rows.ease.row(place.row));
         to.rows.shape.set(row, from.rows.shape.row(place.row));
+        to.rows.state.set(row, from.rows.state.row(place.row));
         for extra in Extra::ALL.into_iter().filter(|&extra| old.has(extra) && new.has(extra)) {
             let section = old.section(extra);
             let numbers = from.rows.extra.row(place.row).take(section.end).skip(section.start);

@@ -2,7 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use libm::{cos, pow, sin};
+use libm::{cos, exp, pow, sin};
+
+use super::curve::curve;
 
 use crate::ease::{EaseKind, Family};
 use crate::{Ease, EaseMode};
@@ -15,6 +17,10 @@ use crate::{Ease, EaseMode};
 pub fn ease(ease: &Ease, t: f64) -> f64 {
     let before = t < 0.0;
     let t = if t.is_nan() { 0.0 } else { t.clamp(0.0, 1.0) };
+    if let Some(spline) = ease.spline() {
+        let [start, end] = spline.span;
+        return curve(spline, (1.0 - t) * start + t * end);
+    }
     let [a, b, c, d] = ease.parameters.map(f64::from);
     match ease.kind {
         EaseKind::Linear => t,
@@ -22,6 +28,7 @@ pub fn ease(ease: &Ease, t: f64) -> f64 {
         EaseKind::Fade => 6.0 * pow(t, 5.0) - 15.0 * pow(t, 4.0) + 10.0 * pow(t, 3.0),
         EaseKind::Constant => 0.0,
         EaseKind::Bezier => cubic_bezier(t, [a, c], [b, d]),
+        EaseKind::Spring { .. } => 1.0 - spring(ease, t, 1.0, 0.0),
         EaseKind::Steps if before => 0.0,
         EaseKind::Steps => {
             let (count, jumps) = (a, a - 1.0 + b + c);
@@ -52,6 +59,20 @@ pub fn ease(ease: &Ease, t: f64) -> f64 {
                 EaseMode::OutIn => 0.5 + ease_in(2.0 * t - 1.0) / 2.0,
             }
         }
+    }
+}
+
+/// The offset from its target of a spring that starts with `offset` and `velocity`, per lap.
+pub(super) fn spring(ease: &Ease, t: f64, offset: f64, velocity: f64) -> f64 {
+    let ([decay, rate, ..], t) = (ease.parameters.map(f64::from), t.max(0.0));
+    let push = velocity + decay * offset;
+    match ease.kind {
+        _ if t >= 1.0 => 0.0,
+        EaseKind::Spring { rings: true } => {
+            exp(-decay * t) * (offset * cos(rate * t) + push / rate * sin(rate * t))
+        }
+        _ if rate == 0.0 => exp(-decay * t) * (offset + push * t),
+        _ => (offset + push / rate) * exp(-decay * t) - push / rate * exp(-(decay + rate) * t),
     }
 }
 

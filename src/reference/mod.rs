@@ -12,14 +12,18 @@
 //! # Ok::<(), tweenswarm::Error>(())
 //! ```
 
+mod curve;
 mod ease;
 mod follower;
 mod path;
 mod playhead;
+mod rigid;
+mod smoothed;
 mod tween;
 
 pub use ease::ease;
 pub use follower::{Crossing, Follower};
 pub use path::{Path, Pose};
 pub use playhead::{Moment, Phase, Playhead};
+pub use smoothed::Smoothed;
 pub use tween::Tween;

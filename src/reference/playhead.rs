@@ -5,7 +5,7 @@ use crate::limits::{MAX_SECONDS, MAX_SPEED};
 use crate::time::Schedule;
 use crate::{Error, EventKind, Repeat, Seconds, TICKS_PER_SECOND};
 
-const SECOND: f64 = TICKS_PER_SECOND as f64;
+pub(super) const SECOND: f64 = TICKS_PER_SECOND as f64;
 
 /// A place in an entity's laps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +33,7 @@ pub struct Moment {
 #[derive(Clone, Debug)]
 pub struct Playhead {
     // Times are in ticks.
-    duration: f64,
+    pub(super) duration: f64,
     gap: f64,
     laps: Option<u32>,
     pub(super) repeat: Repeat,
@@ -41,7 +41,7 @@ pub struct Playhead {
     time: f64,
     speed: f64,
     forward: bool,
-    paused: bool,
+    pub(super) paused: bool,
     /// Nothing that it reports happened before it was last steered.
     since_steered: f64,
     /// An endless loop that was set going backwards has no first lap.
@@ -91,13 +91,28 @@ impl Playhead {
         Phase { lap: time.div_euclid(period) as i64, fraction }
     }
 
+    /// Where it was, at its present speed, some ticks on the clock ago.
+    pub(super) fn phase_before(&self, ticks: f64) -> Phase {
+        Self { time: self.time - ticks * self.speed, ..self.clone() }.phase()
+    }
+
+    /// Ticks on the clock since its delay ended, as far as it can tell, or 0 if it has not.
+    pub(super) fn since_start(&self) -> f64 {
+        match self.phase().fraction {
+            _ if self.speed < 0.0 => f64::INFINITY,
+            ..0.0 => 0.0,
+            _ if self.speed == 0.0 => f64::INFINITY,
+            _ => self.time / self.speed,
+        }
+    }
+
     /// Whether it plays forwards, or did before its speed was set to 0.
     #[must_use]
     pub fn is_forward(&self) -> bool {
         self.forward
     }
 
-    /// Whether it has finished, after which it has no more events.
+    /// Whether it has finished, after which it has no more events unless it is moved back.
     #[must_use]
     pub fn is_finished(&self) -> bool {
         self.finished
@@ -202,7 +217,7 @@ impl Playhead {
         Ok(())
     }
 
-    pub(super) fn restart(&mut self, duration: f64) -> Result<(), Error> {
+    pub(super) fn start_again(&mut self, duration: f64) -> Result<(), Error> {
         if self.laps.is_none() && duration + self.gap == 0.0 {
             return Err(Error::EndlessInstant);
         }
@@ -215,6 +230,7 @@ impl Playhead {
 
     fn jump(&mut self, time: f64) {
         self.time = time;
+        self.finished &= time >= self.end();
         self.beginless &= !self.forward;
         self.settle();
         self.reported_lap = self.reported_lap.map(|_| self.phase().lap);

@@ -1,27 +1,37 @@
-//! Lines and Béziers by de Casteljau's construction, with their waves and homing.
+//! Tweens of every shape, with their waves, springs and homing. Béziers are by de Casteljau's construction.
 
 use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::playhead::ticks;
-use super::{Phase, Playhead, ease};
+use super::ease::spring;
+use super::playhead::{SECOND, ticks};
+use super::{Phase, Playhead, ease, rigid};
+use crate::ease::EaseKind;
+use crate::kernel::Shape;
 use crate::pool::Describe;
-use crate::value::{check_coordinates, coordinates, dims, into_value};
-use crate::{Ease, Error, IntoValue, Repeat, Seconds, Value, Wave};
+use crate::value::{MAX_COORDINATES, checked, coordinates, dims, into_value};
+use crate::{Blend, Ease, Error, IntoValue, Repeat, Seconds, Value, Wave};
 
-/// One tween. Values are lists of coordinates.
+type Offsets = [[f64; MAX_COORDINATES]; 2];
+
+/// One tween, without any smoothing. Values are lists of coordinates.
 #[derive(Clone, Debug)]
 pub struct Tween {
     /// Its timing: step and steer it here.
     pub playhead: Playhead,
     ease: Ease,
+    shape: Shape,
     /// For each axis, that coordinate of each control point.
     axes: Vec<Vec<f64>>,
     constant_speed: bool,
     wave: Option<Wave>,
+    /// A whole turn, if it is an angle.
+    turn: Option<f32>,
+    /// A spring's velocity at the start, per lap.
+    velocity: Vec<f64>,
     /// When the end was last moved, and by how much the curve and its wave would have jumped back.
-    homing: Option<(Phase, [[f64; 4]; 2])>,
+    homing: Option<(Phase, Offsets)>,
 }
 
 impl Tween {
@@ -33,15 +43,57 @@ impl Tween {
         tween.describe(0.0, |_| Ok(()))?;
         let (points, dims) = (coordinates(tween.points()), dims::<V>());
         let axis = |axis| points[axis..].iter().step_by(dims).map(|&x| x.into()).collect();
-        let axes = (0..dims).map(axis).collect();
-        Ok(Self {
-            playhead: Playhead::new(&tween.schedule),
+        let playhead = Playhead::new(&tween.schedule);
+        let velocity = [tween.velocity.unwrap_or(V::zeroed())];
+        let mut model = Self {
             ease: tween.ease.clone(),
-            axes,
+            shape: tween.shape,
+            axes: (0..dims).map(axis).collect(),
             constant_speed: tween.even,
             wave: tween.wave,
+            turn: tween.turn,
+            velocity: coordinates(&velocity)
+                .iter()
+                .map(|&x| f64::from(x) * playhead.duration / SECOND)
+                .collect(),
             homing: None,
+            playhead,
+        };
+        let from = model.widened(&points[..dims]);
+        let to = model.short_way(&model.widened(&points[points.len() - dims..]), &from);
+        model.move_ends(&from, &to);
+        Ok(model)
+    }
+
+    /// With this tween's number of coordinates, and any rotation normalised.
+    pub(super) fn widened(&self, value: &[f32]) -> Vec<f64> {
+        let coordinate = |axis| value.get(axis).map_or(0.0, |&x: &f32| x.into());
+        self.normalized((0..self.axes.len()).map(coordinate).collect())
+    }
+
+    fn normalized(&self, value: Vec<f64>) -> Vec<f64> {
+        if self.blend().is_some() { rigid::normalized(&value) } else { value }
+    }
+
+    /// The form of a rotation that is nearest to `near`.
+    pub(super) fn nearest(&self, value: &[f64], near: &[f64]) -> Vec<f64> {
+        if self.blend().is_some() { rigid::aligned(value, near) } else { value.to_vec() }
+    }
+
+    /// The same for an angle too.
+    fn short_way(&self, to: &[f64], near: &[f64]) -> Vec<f64> {
+        let turn = self.turn.map(|turn| if turn == 360.0 { 360.0 } else { TAU });
+        turn.map_or(self.nearest(to, near), |turn| {
+            vec![near[0] + libm::remainder(to[0] - near[0], turn)]
         })
+    }
+
+    pub(super) fn blend(&self) -> Option<Blend> {
+        if let Shape::Rigid(blend) = self.shape { Some(blend) } else { None }
+    }
+
+    fn ends(&self) -> [Vec<f64>; 2] {
+        [0, self.shape.points() - 1].map(|point| self.axes.iter().map(|p| p[point]).collect())
     }
 
     /// The value now.
@@ -53,12 +105,28 @@ impl Tween {
     /// The value at `phase`.
     #[must_use]
     pub fn value_at(&self, phase: Phase) -> Vec<f64> {
-        let (wave, (weight, [_, offset])) =
-            (self.wave_at(phase).extend(0.0), self.homing_at(phase));
-        (0..)
-            .zip(self.carrier(phase))
-            .map(|(axis, x)| x + wave[axis] + weight.abs() * offset[axis])
-            .collect()
+        let (wave, (weight, [_, offset])) = (self.wave_at(phase).to_array(), self.homing_at(phase));
+        let add = |(axis, x): (usize, f64)| {
+            x + wave.get(axis).unwrap_or(&0.0) + weight.abs() * offset[axis]
+        };
+        self.carrier(phase).into_iter().enumerate().map(add).collect()
+    }
+
+    /// A spring's velocity per lap, in the direction of play, by differencing its values.
+    #[must_use]
+    pub fn velocity(&self) -> Option<Vec<f64>> {
+        const STEP: f64 = 1e-7;
+        let (phase, sign) =
+            (self.playhead.phase(), if self.playhead.is_forward() { 1.0 } else { -1.0 });
+        // One-sided, since the value jumps onto its target at the end of a lap.
+        let step = if phase.fraction < 0.5 { STEP } else { -STEP };
+        let first = phase.fraction.clamp(1e-14, 1.0);
+        let [a, b, c] =
+            [0.0, 1.0, 2.0].map(|n| self.carrier(Phase { fraction: first + n * step, ..phase }));
+        let slope = |axis: usize| sign * (4.0 * b[axis] - 3.0 * a[axis] - c[axis]) / (2.0 * step);
+        let velocity =
+            (0..a.len()).map(|axis| if phase.fraction < 1.0 { slope(axis) } else { 0.0 });
+        matches!(self.ease.kind, EaseKind::Spring { .. }).then(|| velocity.collect())
     }
 
     /// The direction of travel at `phase`.
@@ -74,11 +142,35 @@ impl Tween {
     /// The value without any wave.
     fn carrier(&self, phase: Phase) -> Vec<f64> {
         let laps = if self.playhead.repeat == Repeat::Accumulate { phase.lap as f64 } else { 0.0 };
-        let (u, (weight, [offset, _])) = (self.parameter(phase), self.homing_at(phase));
-        let coordinate = |(p, offset): (&Vec<f64>, f64)| {
-            de_casteljau(p, u) + laps * (p[p.len() - 1] - p[0]) + weight.abs() * offset
+        let (u, (weight, [offset, _]), [from, to]) =
+            (self.parameter(phase), self.homing_at(phase), self.ends());
+        let on_shape = match self.shape {
+            Shape::Rigid(blend) => rigid::blend(blend, &from, &to, u + laps),
+            Shape::Track => {
+                let [first, last] = [0.0, 1.0].map(|t| ease(&self.ease, t));
+                let swapped =
+                    self.is_returning(phase) && self.playhead.repeat == Repeat::PingPongSwapped;
+                vec![if swapped {
+                    first + last - ease(&self.ease, phase.fraction)
+                } else {
+                    u + laps * (last - first)
+                }]
+            }
+            _ => self
+                .axes
+                .iter()
+                .map(|p| de_casteljau(p, u) + laps * (p[p.len() - 1] - p[0]))
+                .collect(),
         };
-        self.axes.iter().zip(offset).map(coordinate).collect()
+        let kick = match self.playhead.repeat {
+            _ if !matches!(self.ease.kind, EaseKind::Spring { .. }) => 0.0,
+            _ if !self.is_returning(phase) => spring(&self.ease, phase.fraction, 0.0, 1.0),
+            Repeat::PingPong => spring(&self.ease, 1.0 - phase.fraction, 0.0, 1.0),
+            _ => spring(&self.ease, phase.fraction, 0.0, -1.0),
+        };
+        let add =
+            |(axis, x): (usize, f64)| x + self.velocity[axis] * kick + weight.abs() * offset[axis];
+        self.normalized(on_shape.into_iter().enumerate().map(add).collect())
     }
 
     fn homed_tangent(&self, phase: Phase) -> Vec<f64> {
@@ -105,41 +197,71 @@ impl Tween {
     /// As [`Pool::set_end`](crate::Pool::set_end). Coordinates that `to` lacks are 0.
     ///
     /// # Errors
-    /// If `to` is out of range.
+    /// If `to` is out of range, or it is a track.
     pub fn set_end(&mut self, to: impl IntoValue) -> Result<(), Error> {
-        let (from, to) = (self.value(), [into_value(to)]);
-        check_coordinates("a coordinate of the target", coordinates(&to))?;
-        let start: Vec<f64> = self.axes.iter().map(|p| p[0]).collect();
-        let carrier = self.carrier(self.playhead.phase());
-        self.move_ends(&start, coordinates(&to));
+        let (from, to, [start, end]) = (self.value(), self.target(to)?, self.ends());
+        if self.velocity().is_some() {
+            let moved =
+                self.short_way(&to, &end).iter().zip(&end).any(|(&a, &b)| a as f32 != b as f32);
+            return if moved { self.start_again(&to, self.playhead.duration) } else { Ok(()) };
+        }
+        let (carrier, to) = (self.carrier(self.playhead.phase()), self.short_way(&to, &from));
+        let too_far = self.blend().is_some() && rigid::opposed(&start, &to);
+        self.move_ends(if too_far { &from } else { &start }, &to);
         self.hide_jump(&carrier, &from);
         Ok(())
+    }
+
+    fn target(&self, to: impl IntoValue) -> Result<Vec<f64>, Error> {
+        if self.shape == Shape::Track {
+            return Err(Error::Incompatible {
+                what: "a new end",
+                needs: "a tween that is not a track",
+            });
+        }
+        let to = [into_value(to)];
+        checked("a coordinate of the target", to[0]).map(|_| self.widened(coordinates(&to)))
+    }
+
+    /// As [`Pool::restart`](crate::Pool::restart).
+    pub fn restart(&mut self) {
+        self.homing = None;
+        // It can refuse only a new duration.
+        self.playhead.start_again(self.playhead.duration).unwrap_or_default();
     }
 
     /// As [`Pool::retarget`](crate::Pool::retarget). Coordinates that `to` lacks are 0.
     ///
     /// # Errors
-    /// If `to` or `duration` is out of range, or an endless loop would take no time.
+    /// If `to` or `duration` is out of range, an endless loop would take no time, or it is a track.
     pub fn retarget(&mut self, to: impl IntoValue, duration: impl Seconds) -> Result<(), Error> {
-        let (from, to) = (self.value(), [into_value(to)]);
-        check_coordinates("a coordinate of the target", coordinates(&to))?;
+        let duration = ticks("the duration", duration, 0.0)?;
+        self.start_again(&self.target(to)?, duration)
+    }
+
+    fn start_again(&mut self, to: &[f64], duration: f64) -> Result<(), Error> {
+        let (from, velocity, old) = (self.value(), self.velocity(), self.playhead.duration);
         let cut = self.parameter(self.playhead.phase()).clamp(0.0, 1.0);
-        self.playhead.restart(ticks("the duration", duration, 0.0)?)?;
+        self.playhead.start_again(duration)?;
+        if let Some(velocity) = velocity {
+            self.velocity =
+                velocity.iter().map(|x| if old > 0.0 { x * duration / old } else { 0.0 }).collect();
+        }
         for p in &mut self.axes {
             *p = (0..p.len()).map(|first| de_casteljau(&p[first..], cut)).collect();
         }
-        self.move_ends(&from, coordinates(&to));
+        self.move_ends(&from, &self.short_way(to, &from));
         if self.wave.is_some() {
             self.hide_jump(&from, &from);
         }
         Ok(())
     }
 
-    fn move_ends(&mut self, from: &[f64], to: &[f32]) {
+    fn move_ends(&mut self, from: &[f64], to: &[f64]) {
         self.homing = None;
         for (axis, p) in self.axes.iter_mut().enumerate() {
             let last = p.len() - 1;
-            let shifts = [from[axis] - p[0], to.get(axis).map_or(0.0, |&x| x.into()) - p[last]];
+            let shifts = [from[axis] - p[0], to[axis] - p[last]];
             for (index, x) in p.iter_mut().enumerate() {
                 *x += de_casteljau(&shifts, index as f64 / last as f64);
             }
@@ -154,15 +276,17 @@ impl Tween {
         if phase.fraction >= 1.0 {
             return;
         }
-        let first = gap(carrier, self.carrier(phase));
-        self.homing = Some((phase, [first, [0.0; 4]]));
-        self.homing = Some((phase, [first, gap(value, self.value())]));
+        let first = gap(&self.nearest(carrier, &self.carrier(phase)), self.carrier(phase));
+        self.homing = Some((phase, [first, [0.0; MAX_COORDINATES]]));
+        if self.wave.is_some() {
+            self.homing = Some((phase, [first, gap(value, self.value())]));
+        }
     }
 
     /// The share of the homing offset that applies, negative before the moment of homing.
-    fn homing_at(&self, phase: Phase) -> (f64, [[f64; 4]; 2]) {
+    fn homing_at(&self, phase: Phase) -> (f64, Offsets) {
         let Some((then, offset)) = self.homing.filter(|(then, _)| then.lap == phase.lap) else {
-            return (0.0, [[0.0; 4]; 2]);
+            return (0.0, Offsets::default());
         };
         let (now, then) = (phase.fraction.max(0.0), then.fraction.max(0.0));
         let weight = if now < then {

@@ -31,6 +31,11 @@ impl<T: Copy + Default> Columns<T> {
         &self.lines[blocks.start * self.width..blocks.end * self.width]
     }
 
+    /// The first `count` blocks.
+    pub fn blocks_mut(&mut self, count: usize) -> &mut [Line<T>] {
+        &mut self.lines[..count * self.width]
+    }
+
     #[inline]
     pub fn row(&self, row: usize) -> impl Iterator<Item = T> {
         self.blocks(row / BLOCK..row / BLOCK + 1).iter().map(move |line| line.0[row % BLOCK])

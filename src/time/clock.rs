@@ -9,10 +9,22 @@ use crate::limits::{MAX_CLOCK_SECONDS, MAX_SAMPLE_OFFSET, MAX_SECONDS, MAX_SPEED
 /// cannot say 1/60 s any closer, and carrying their error would now and then cost a whole frame.
 const SNAP_TICKS: f64 = 2e-9 * SECOND;
 
+/// A time to sample at. Most rows need only the time; smoothed ones have a state to go from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct When {
+    pub time: f64,
+    /// Ticks after the latest step ended, or before if negative.
+    pub lead: f64,
+    /// The ticks of that step.
+    pub last_step: f64,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     /// Whole ticks.
     now: f64,
+    /// The ticks of the latest step.
+    last_step: f64,
     /// What the steps so far add up to beyond `now`, in `-0.5..0.5` ticks.
     carry: f64,
     scale: f32,
@@ -20,11 +32,18 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    pub const START: Self = Self { now: 0.0, carry: 0.0, scale: 1.0, paused: false };
+    pub const START: Self =
+        Self { now: 0.0, last_step: 0.0, carry: 0.0, scale: 1.0, paused: false };
 
     #[inline]
     pub fn now(&self) -> f64 {
         self.now
+    }
+
+    /// The clock time `time`, as seen from the present.
+    #[inline]
+    pub fn when(&self, time: f64) -> When {
+        When { time, lead: time - self.now, last_step: self.last_step }
     }
 
     pub fn scale(&self) -> f32 {
@@ -41,7 +60,7 @@ impl Clock {
         if next.now > MAX_CLOCK_SECONDS * SECOND {
             return Err(Error::ClockExhausted);
         }
-        *self = next;
+        *self = Self { last_step: next.now - self.now, ..next };
         Ok(())
     }
 

@@ -11,7 +11,7 @@ mod schedule;
 mod seconds;
 mod timeline;
 
-pub(crate) use clock::Clock;
+pub(crate) use clock::{Clock, When};
 pub(crate) use gait::Gait;
 pub(crate) use marks::{Marked, Marks};
 pub(crate) use pace::{Pace, Phase};

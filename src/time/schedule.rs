@@ -36,6 +36,8 @@ impl Repeat {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Schedule {
     pub duration: f64,
+    /// Whether the caller gave the duration, so that an ease's own does not replace it.
+    pub timed: bool,
     pub delay: f64,
     pub gap: f64,
     /// `None` is endless.
@@ -48,6 +50,7 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub const ONE_SECOND: Self = Self {
         duration: 1.0,
+        timed: false,
         delay: 0.0,
         gap: 0.0,
         laps: Some(1),
@@ -55,6 +58,18 @@ impl Schedule {
         report_start: false,
         report_laps: false,
     };
+
+    #[inline]
+    pub fn set_duration(&mut self, duration: f64) {
+        (self.duration, self.timed) = (duration, true);
+    }
+
+    #[inline]
+    pub fn suggest_duration(&mut self, duration: Option<f64>) {
+        if !self.timed {
+            self.duration = duration.unwrap_or(Self::ONE_SECOND.duration);
+        }
+    }
 
     /// Checks the schedule and places it on the clock at `now`.
     #[inline]

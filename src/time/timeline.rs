@@ -43,10 +43,15 @@ impl Notes {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Crossing {
     Start,
-    Mark { mark: usize, times: u64 },
+    Mark {
+        mark: usize,
+        times: u64,
+    },
     Laps(u64),
     Arrival,
     End,
+    /// Not a crossing: the host ended it early.
+    Stop,
 }
 
 /// Where and when a crossing happened.
@@ -179,6 +184,13 @@ impl Timeline {
         report(Crossing::End, pace.goal().map_or(lap_end, |(_, phase)| phase));
     }
 
+    /// The present, as the moment of `crossing`.
+    pub fn moment(&self, now: f64, crossing: Crossing) -> Moment {
+        let phase = self.pace.phase(self.pace.elapsed(now));
+        let heading_back = self.pace.faces_forward() == self.repeat.returns_on(phase.lap);
+        Moment { crossing, phase, heading_back, left_over: 0.0 }
+    }
+
     /// Has a timeline that was just begun start at `fraction` of its first lap.
     pub fn start_at(&mut self, fraction: f64, report_marks: bool) {
         let start = round(self.ticks_into_lap(fraction));
@@ -256,7 +268,8 @@ impl Timeline {
 
     /// The end of a lap is the start of the next, so an endless loop stops a tick short of it.
     fn ticks_into_lap(&self, fraction: f64) -> f64 {
-        (fraction * self.pace.duration).min(self.pace.duration - f64::from(self.pace.is_endless()))
+        let most = self.pace.duration - f64::from(self.pace.is_endless());
+        (fraction * self.pace.duration).min(most).max(0.0)
     }
 
     fn jump(&mut self, now: f64, elapsed: f64) {
@@ -282,13 +295,28 @@ impl Timeline {
         if pace.is_endless() && period == 0.0 {
             return Err(Error::EndlessInstant);
         }
-        let elapsed = pace.elapsed(now);
-        let waiting = elapsed < pace.start;
-        *pace = Pace { duration, period, last_lap: pace.last_lap.abs(), ..*pace };
+        let wait = Some(pace.start - pace.elapsed(now)).filter(|&wait| wait > 0.0);
+        *pace = Pace {
+            duration,
+            period,
+            last_lap: pace.last_lap.abs(),
+            rate: pace.rate.abs(),
+            ..*pace
+        };
         self.notes.speed = self.notes.speed.abs();
-        self.pace.rate = self.pace.rate.abs();
-        self.seek(now, if waiting { elapsed } else { 0.0 });
+        self.pace.start = 0.0;
+        self.place_after(now, (0.0, 0.0), wait);
         Ok(())
+    }
+
+    /// Jumps to a fraction of the present lap, ending any delay.
+    pub fn seek_in_lap(&mut self, now: f64, fraction: f64) {
+        let Pace { duration, period, last_lap, .. } = self.pace;
+        let lap = self.pace.phase(self.pace.elapsed(now)).lap;
+        // The end of a lap that another follows at once is that one's start.
+        let most = if lap == last_lap || period > duration { duration } else { duration - 1.0 };
+        self.pace.start = self.pace.start.min(0.0);
+        self.jump(now, lap * period + round(fraction * duration).min(most).max(0.0));
     }
 
     fn anchor(&mut self, now: f64, position: f64) {

@@ -1,18 +1,22 @@
 //! Tweens: describing one, and what only a pool of them can do.
 
+mod describe;
+mod smoothing;
 mod steer;
 mod wave;
 
+pub(crate) use smoothing::Form;
+pub use smoothing::Smoothing;
 pub use wave::Wave;
 
-use crate::kernel::swarm::fit_even;
-use crate::kernel::{Extra, ExtraColumns, Shape, bezier_columns};
-use crate::pool::{Describe, Entry};
+use crate::kernel::Shape;
 use crate::time::Schedule;
-use crate::value::{check_coordinates, coordinates, dims, into_value};
-use crate::{Ease, Error, IntoValue, Motion, Pool, Repeat, Seconds, Spatial, Value};
+use crate::value::{into_value, rotates};
+use crate::{
+    Blend, Curve, Ease, IntoValue, Motion, Oriented, Pool, Repeat, Seconds, Spatial, Value, Vector,
+};
 
-/// A pool of tweens of `f32`, `Vec2`, `Vec3` or `Vec4`. Most of its methods are on [`Pool`].
+/// A pool of tweens of one type of [`Value`]. Most of its methods are on [`Pool`].
 ///
 /// ```
 /// use tweenswarm::{EventKind, Tween, Tweens};
@@ -31,7 +35,7 @@ use crate::{Ease, Error, IntoValue, Motion, Pool, Repeat, Seconds, Spatial, Valu
 /// ```
 pub type Tweens<V> = Pool<Tween<V>>;
 
-/// A move along a line or a Bézier curve of its own, to be [spawned](Pool::spawn) in a pool.
+/// A move from one value to another, to be [spawned](Pool::spawn) in a pool.
 ///
 /// Unless told otherwise it starts at once and plays one linear lap of one second, with tag 0.
 /// Its numbers are checked when it is spawned, and its times are rounded to
@@ -58,6 +62,11 @@ pub struct Tween<V> {
     pub(crate) ease: Ease,
     pub(crate) even: bool,
     pub(crate) wave: Option<Wave>,
+    /// A whole turn, if it is an angle.
+    pub(crate) turn: Option<f32>,
+    pub(crate) velocity: Option<V>,
+    pub(crate) smoothing: Option<Smoothing>,
+    pub(crate) shown: Option<V>,
     tag: u64,
 }
 
@@ -71,16 +80,107 @@ impl<V: Value> Tween<V> {
             ease: Ease::LINEAR,
             even: false,
             wave: None,
+            turn: None,
+            velocity: None,
+            smoothing: None,
+            shown: None,
             tag: 0,
         }
     }
 
-    /// A straight line.
+    /// A straight line. For a rotation or a transform it is the short way round, by a [`Blend`].
     #[inline]
     pub fn line(from: impl IntoValue<Value = V>, to: impl IntoValue<Value = V>) -> Self {
-        Self::new(Shape::Line, [into_value(from), into_value(to), V::zeroed(), V::zeroed()])
+        let shape = if rotates::<V>() { Shape::Rigid(Blend::Slerp) } else { Shape::Line };
+        Self::new(shape, [into_value(from), into_value(to), V::zeroed(), V::zeroed()])
     }
 
+    /// The length of one lap. It may be 0. It stretches a curve or a spring to fit.
+    #[inline]
+    pub fn duration(mut self, duration: impl Seconds) -> Self {
+        self.schedule.set_duration(duration.to_seconds());
+        self
+    }
+
+    /// A wait before the first lap. A negative delay starts part-way through.
+    #[inline]
+    pub fn delay(mut self, delay: impl Seconds) -> Self {
+        self.schedule.delay = delay.to_seconds();
+        self
+    }
+
+    /// The ease of each lap. Its own [duration](Ease::duration) applies unless another is given.
+    #[inline]
+    pub fn ease(mut self, ease: Ease) -> Self {
+        self.schedule.suggest_duration(ease.duration());
+        self.ease = ease;
+        self
+    }
+
+    /// Plays `count` laps in all, at least 1. There and back again is two.
+    #[inline]
+    pub fn laps(mut self, count: u32, repeat: Repeat) -> Self {
+        (self.schedule.laps, self.schedule.repeat) = (Some(count), repeat);
+        self
+    }
+
+    /// Plays laps until it is removed or told to finish.
+    #[inline]
+    pub fn endless(mut self, repeat: Repeat) -> Self {
+        (self.schedule.laps, self.schedule.repeat) = (None, repeat);
+        self
+    }
+
+    /// A rest between laps, at the value that the lap before ended on.
+    #[inline]
+    pub fn gap(mut self, gap: impl Seconds) -> Self {
+        self.schedule.gap = gap.to_seconds();
+        self
+    }
+
+    /// Has the value that the pool shows chase the tween's own.
+    #[inline]
+    pub fn smooth(mut self, smoothing: Smoothing) -> Self {
+        self.smoothing = Some(smoothing);
+        self
+    }
+
+    /// Starts the [smoothed](Tween::smooth) value here, and not where the tween starts. With no
+    /// smoothing it has no effect.
+    #[inline]
+    pub fn shown_from(mut self, shown: impl IntoValue<Value = V>) -> Self {
+        self.shown = Some(into_value(shown));
+        self
+    }
+
+    /// Your own number, which comes back with the tween's values and events. Tags may repeat.
+    #[inline]
+    pub fn tag(mut self, tag: u64) -> Self {
+        self.tag = tag;
+        self
+    }
+
+    /// Asks for an [`EventKind::Started`](crate::EventKind::Started).
+    #[inline]
+    pub fn report_start(mut self) -> Self {
+        self.schedule.report_start = true;
+        self
+    }
+
+    /// Asks for [`EventKind::Looped`](crate::EventKind::Looped) events.
+    #[inline]
+    pub fn report_laps(mut self) -> Self {
+        self.schedule.report_laps = true;
+        self
+    }
+
+    #[inline]
+    pub(crate) fn points(&self) -> &[V] {
+        &self.points[..self.shape.points()]
+    }
+}
+
+impl<V: Vector> Tween<V> {
     /// A quadratic Bézier curve. The ease drives its parameter, so an ease that overshoots
     /// follows the curve on past its ends.
     #[inline]
@@ -112,27 +212,6 @@ impl<V: Value> Tween<V> {
         Self::new(Shape::Cubic, points)
     }
 
-    /// The length of one lap. It may be 0.
-    #[inline]
-    pub fn duration(mut self, duration: impl Seconds) -> Self {
-        self.schedule.duration = duration.to_seconds();
-        self
-    }
-
-    /// A wait before the first lap. A negative delay starts part-way through.
-    #[inline]
-    pub fn delay(mut self, delay: impl Seconds) -> Self {
-        self.schedule.delay = delay.to_seconds();
-        self
-    }
-
-    /// The ease of each lap.
-    #[inline]
-    pub fn ease(mut self, ease: Ease) -> Self {
-        self.ease = ease;
-        self
-    }
-
     /// Has the ease drive the distance along a Bézier and not its parameter, so that a linear
     /// ease moves at a constant speed.
     ///
@@ -141,55 +220,53 @@ impl<V: Value> Tween<V> {
     /// curves, up to cusps, it is right to 4%; a [`Path`](crate::Path) does better.
     #[inline]
     pub fn constant_speed(mut self) -> Self {
-        self.even = self.shape != Shape::Line;
+        self.even = self.shape.points() > 2;
         self
     }
 
-    /// Plays `count` laps in all, at least 1. There and back again is two.
+    /// Throws a [spring](Ease::spring): it starts each lap with this velocity, per second. Any other
+    /// ease refuses it.
     #[inline]
-    pub fn laps(mut self, count: u32, repeat: Repeat) -> Self {
-        (self.schedule.laps, self.schedule.repeat) = (Some(count), repeat);
+    pub fn velocity(mut self, velocity: impl IntoValue<Value = V>) -> Self {
+        self.velocity = Some(into_value(velocity));
         self
     }
+}
 
-    /// Plays laps until it is removed or told to finish.
-    #[inline]
-    pub fn endless(mut self, repeat: Repeat) -> Self {
-        (self.schedule.laps, self.schedule.repeat) = (None, repeat);
-        self
+impl Tween<f32> {
+    /// Plays a curve's own values, over its [span](Curve::span).
+    ///
+    /// The curve takes the place of the ease, and a track has no end that could be moved.
+    pub fn track(curve: &Curve) -> Self {
+        Self::new(Shape::Track, [0.0; 4]).ease(curve.unbounded_ease())
     }
 
-    /// A rest between laps, at the value that the lap before ended on.
+    /// An angle in radians that goes the short way round, as it also does to a new end.
+    ///
+    /// The value does not wrap: it ends on `to` and as many whole turns as bring that within half a
+    /// turn of `from`.
     #[inline]
-    pub fn gap(mut self, gap: impl Seconds) -> Self {
-        self.schedule.gap = gap.to_seconds();
-        self
+    pub fn radians(from: f32, to: f32) -> Self {
+        Self { turn: Some(std::f32::consts::TAU), ..Self::line(from, to) }
     }
 
-    /// Your own number, which comes back with the tween's values and events. Tags may repeat.
+    /// As [`Tween::radians`], in degrees. From 350 to 10 ends on 370.
     #[inline]
-    pub fn tag(mut self, tag: u64) -> Self {
-        self.tag = tag;
-        self
+    pub fn degrees(from: f32, to: f32) -> Self {
+        Self { turn: Some(360.0), ..Self::line(from, to) }
     }
+}
 
-    /// Asks for an [`EventKind::Started`](crate::EventKind::Started).
+impl<V: Oriented> Tween<V> {
+    /// How it gets from the one to the other. The default is [`Blend::Slerp`], which is the only one
+    /// whose laps can [accumulate](Repeat::Accumulate).
+    ///
+    /// The quaternions are normalised. If the end's is on the far side of the sphere from the start's,
+    /// the tween ends on its negative, which is the same rotation.
     #[inline]
-    pub fn report_start(mut self) -> Self {
-        self.schedule.report_start = true;
+    pub fn blend(mut self, blend: Blend) -> Self {
+        self.shape = Shape::Rigid(blend);
         self
-    }
-
-    /// Asks for [`EventKind::Looped`](crate::EventKind::Looped) events.
-    #[inline]
-    pub fn report_laps(mut self) -> Self {
-        self.schedule.report_laps = true;
-        self
-    }
-
-    #[inline]
-    pub(crate) fn points(&self) -> &[V] {
-        &self.points[..self.shape.points()]
     }
 }
 
@@ -204,38 +281,4 @@ impl<V: Spatial> Tween<V> {
 
 impl<V: Value> Motion for Tween<V> {
     type Value = V;
-}
-
-impl<V: Value> Describe for Tween<V> {
-    const MAX_SPEED: f32 = crate::limits::MAX_SPEED;
-
-    #[inline]
-    fn describe<R>(
-        &self,
-        now: f64,
-        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
-    ) -> Result<R, Error> {
-        check_coordinates("a coordinate of the tween", coordinates(&self.points))?;
-        let (columns, mut extra) =
-            (bezier_columns(self.shape, self.points), ExtraColumns::default());
-        if self.even {
-            extra.add(
-                Extra::Even,
-                &fit_even(coordinates(&columns), dims::<V>(), self.shape.points() - 1),
-            );
-        }
-        if let Some(wave) = &self.wave {
-            extra.add(Extra::Wave, &wave.columns(dims::<V>())?);
-        }
-        store(&Entry {
-            timeline: self.schedule.begin(now)?,
-            ease: &self.ease,
-            shape: self.shape,
-            dims: dims::<V>() as u8,
-            numbers: coordinates(&columns),
-            route: None,
-            extra: &extra,
-            tag: self.tag,
-        })
-    }
 }

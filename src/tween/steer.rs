@@ -1,10 +1,19 @@
 //! Sending a live tween somewhere else.
 
 use super::Tweens;
-use crate::kernel::{Extra, Quantity, move_ends};
-use crate::time::{self, Timeline};
-use crate::value::{MAX_DIMS, check_coordinates, coordinates, dims, into_value};
-use crate::{Error, Handle, IntoValue, Seconds, Value};
+use super::describe::nearest_turn;
+use crate::ease::EaseKind;
+use crate::kernel::{self, Extra, Quantity, Rows, Shape, rigid_columns};
+use crate::limits::MAX_COORDINATE;
+use crate::time::{self, SECOND, Timeline};
+use crate::value::{
+    MAX_COORDINATES, aligned, check_coordinates, checked, coordinates, coordinates_mut, dims,
+    from_coordinates, into_value, opposed, rotates,
+};
+use crate::{Error, Handle, IntoValue, Seconds, Value, Vector};
+
+/// The most that an offset or a velocity adds, so that no run of calls can make one overflow.
+const MAX_OFFSET: f32 = 1e27;
 
 impl<V: Value> Tweens<V> {
     /// Starts the tween again from where it is, to reach `to` in `duration`.
@@ -13,36 +22,23 @@ impl<V: Value> Tweens<V> {
     /// laps afresh, forwards, at the size of its present speed. A Bézier keeps the bend of
     /// the part that it had not yet flown. An ease that does not start at 0 jumps as it starts again.
     ///
-    /// To keep its timing, use [`Tweens::set_end`].
+    /// A [spring](crate::Ease::spring) keeps its velocity too, and is stretched to `duration`.
+    ///
+    /// To keep its timing, or a spring's own duration, use [`Tweens::set_end`].
     ///
     /// # Errors
-    /// If `to` or `duration` is out of range, or an endless loop would take no time.
+    /// If `to` or `duration` is out of range, an endless loop would take no time, or it is a track.
     pub fn retarget(
         &mut self,
         handle: Handle,
         to: impl IntoValue<Value = V>,
         duration: impl Seconds,
     ) -> Result<bool, Error> {
-        let (to, duration) =
-            (into_value(to), time::ticks("the duration", duration.to_seconds(), 0.0)?);
-        check_coordinates("a coordinate of the target", coordinates(&[to]))?;
-        let (Some(from), Some((source, ..))) = (self.value(handle), self.row(handle)) else {
-            return Ok(false);
-        };
+        let duration = time::ticks("the duration", duration.to_seconds(), 0.0)?;
+        let to = self.check_target(&[handle], into_value(to))?;
+        let Some(from) = self.read::<V>(handle, Quantity::VALUE) else { return Ok(false) };
         check_coordinates("a coordinate of the tween's value", coordinates(&[from]))?;
-        let waves = source.rows.key.has(Extra::Wave);
-        let cut = self
-            .read(handle, Quantity::Parameter)
-            .map_or(0.0, |parameter: f32| parameter.clamp(0.0, 1.0));
-        self.edit(handle, |timeline, now, rows, row| {
-            timeline.restart(now, duration).map(|()| move_ends(rows, row, cut, Some(from), to))
-        })?;
-        self.set_extra(handle, Extra::Homing, None);
-        // A wave with a phase does not start on its curve.
-        if waves {
-            self.hide_jump(handle, &[(Quantity::Carrier, from), (Quantity::VALUE, from)]);
-        }
-        Ok(true)
+        self.start_again(handle, from, to, duration)
     }
 
     /// Homing: moves the tween's end to `to` with no jump, and it arrives when it would have.
@@ -51,8 +47,11 @@ impl<V: Value> Tweens<V> {
     /// this every frame to chase a moving target. Later laps follow the old curve stretched to the
     /// new end. A tween that is already at the end of a lap moves with that end.
     ///
+    /// A [spring](crate::Ease::spring) has no time to keep. It starts again from where it is, with the
+    /// velocity that it has, unless `to` is its end already.
+    ///
     /// # Errors
-    /// If `to` is out of range.
+    /// If `to` is out of range, or the tween is a track.
     pub fn set_end(
         &mut self,
         handle: Handle,
@@ -64,37 +63,110 @@ impl<V: Value> Tweens<V> {
     /// [`Tweens::set_end`] for many tweens and one target. Returns how many were there.
     ///
     /// # Errors
-    /// If `to` is out of range.
+    /// If `to` is out of range, or one of the tweens is a track.
     pub fn set_end_batch(
         &mut self,
         handles: &[Handle],
         to: impl IntoValue<Value = V>,
     ) -> Result<usize, Error> {
-        let (to, mut count) = (into_value(to), 0);
-        check_coordinates("a coordinate of the target", coordinates(&[to]))?;
+        let (to, mut count) = (self.check_target(handles, into_value(to))?, 0);
         for &handle in handles {
-            let Some(value) = self.value(handle) else { continue };
-            let waves =
-                self.row(handle).is_some_and(|(source, ..)| source.rows.key.has(Extra::Wave));
-            let carrier = waves.then(|| self.read(handle, Quantity::Carrier)).flatten();
+            let (Some(value), Some((source, row, timeline))) =
+                (self.read::<V>(handle, Quantity::VALUE), self.row(handle))
+            else {
+                continue;
+            };
+            let (key, [start, end]) = (source.rows.key, ends::<V>(source.rows, row));
+            count += 1;
+            if let EaseKind::Spring { .. } = key.ease {
+                if short_way(source.rows, row, to, end) != end {
+                    let mut from = value;
+                    coordinates_mut(&mut from)
+                        .iter_mut()
+                        .for_each(|x| *x = x.clamp(-MAX_COORDINATE, MAX_COORDINATE));
+                    self.start_again(handle, from, to, timeline.pace.duration)?;
+                }
+                continue;
+            }
+            let to = short_way(source.rows, row, to, value);
+            let carrier =
+                key.has(Extra::Wave).then(|| self.read(handle, Quantity::Carrier)).flatten();
             if let Some((rows, row)) = self.row_mut(handle) {
-                move_ends(rows, row, 0.0, None, to);
+                // No blend from the old start would come round to `to` on the short way from here.
+                let from = opposed(start, to).then_some(value);
+                move_ends(rows, row, 0.0, from, to);
             }
             match carrier {
                 Some(carrier) => self
                     .hide_jump(handle, &[(Quantity::Carrier, carrier), (Quantity::VALUE, value)]),
                 None => self.hide_jump(handle, &[(Quantity::VALUE, value)]),
             }
-            count += 1;
         }
         Ok(count)
+    }
+
+    fn check_target(&self, handles: &[Handle], to: V) -> Result<V, Error> {
+        let is_track = |&handle: &Handle| {
+            self.row(handle).is_some_and(|(source, ..)| source.rows.key.shape == Shape::Track)
+        };
+        if dims::<V>() == 1 && handles.iter().any(is_track) {
+            return Err(Error::Incompatible {
+                what: "a new end",
+                needs: "a tween that is not a track",
+            });
+        }
+        checked("a coordinate of the target", to)
+    }
+
+    /// `from` is its value now, and `duration` is in ticks.
+    fn start_again(
+        &mut self,
+        handle: Handle,
+        from: V,
+        to: V,
+        duration: f64,
+    ) -> Result<bool, Error> {
+        let Some((source, row, _)) = self.row(handle) else { return Ok(false) };
+        let (waves, to) = (source.rows.key.has(Extra::Wave), short_way(source.rows, row, to, from));
+        let velocity = self.spring_velocity(handle).map(|velocity| {
+            velocity.map(|x| ((x * duration) as f32).clamp(-MAX_OFFSET, MAX_OFFSET))
+        });
+        let curved = source.rows.key.shape.points() > 2;
+        let cut = curved
+            .then(|| self.read::<f32>(handle, Quantity::Parameter))
+            .flatten()
+            .map_or(0.0, |parameter| parameter.clamp(0.0, 1.0));
+        self.edit(handle, |timeline, now, rows, row| {
+            timeline.restart(now, duration).map(|()| move_ends(rows, row, cut, Some(from), to))
+        })?;
+        self.set_extra(handle, Extra::Homing, None);
+        self.set_extra(
+            handle,
+            Extra::Velocity,
+            velocity.as_ref().map(|velocity| &velocity[..dims::<V>()]),
+        );
+        // A wave with a phase does not start on its curve.
+        if waves {
+            self.hide_jump(handle, &[(Quantity::Carrier, from), (Quantity::VALUE, from)]);
+        }
+        Ok(true)
+    }
+
+    /// Per tick of its own time, in the direction of play.
+    fn spring_velocity(&self, handle: Handle) -> Option<[f64; MAX_COORDINATES]> {
+        let (source, row, Timeline { pace, .. }) = self.row(handle)?;
+        let per_lap = kernel::spring_velocity(source, row, pace.phase(pace.elapsed(self.now())))?;
+        let laps_per_tick =
+            if pace.duration > 0.0 { 1.0_f64.copysign(pace.rate) / pace.duration } else { 0.0 };
+        Some(per_lap.map(|x| x * laps_per_tick))
     }
 
     /// Gives the tween offsets, gone by the end of the lap, that bring each quantity in turn back
     /// to what it was. The curve comes before its wave, which swings across the curve as corrected.
     fn hide_jump(&mut self, handle: Handle, before: &[(Quantity, V)]) {
         let Some((_, _, Timeline { pace, .. })) = self.row(handle) else { return };
-        let (phase, mut columns) = (pace.phase(pace.elapsed(self.now())), [0.0; 2 + 2 * MAX_DIMS]);
+        let (phase, mut columns) =
+            (pace.phase(pace.elapsed(self.now())), [0.0; 2 + MAX_COORDINATES]);
         let columns = &mut columns[..2 + before.len() * dims::<V>()];
         columns[..2].copy_from_slice(&[phase.short_lap(), phase.fraction]);
         self.set_extra(handle, Extra::Homing, Some(columns));
@@ -102,16 +174,55 @@ impl<V: Value> Tweens<V> {
         for (index, &(quantity, was)) in before.iter().enumerate().filter(|_| phase.fraction < 1.0)
         {
             let jumped: V = self.read(handle, quantity).unwrap_or(was);
-            let (was, jumped) = ([was], [jumped]);
+            let (was, jumped) = ([aligned(was, jumped)], [jumped]);
             let offset = coordinates(&was)
                 .iter()
                 .zip(coordinates(&jumped))
                 .map(|(was, jumped)| was - jumped);
             for (column, offset) in columns[2 + index * dims::<V>()..].iter_mut().zip(offset) {
-                // Bounded, so that no run of calls can make it overflow.
-                *column = offset.clamp(-1e27, 1e27);
+                *column = offset.clamp(-MAX_OFFSET, MAX_OFFSET);
             }
             self.set_extra(handle, Extra::Homing, Some(columns));
         }
+    }
+}
+
+impl<V: Vector> Tweens<V> {
+    /// A [spring](crate::Ease::spring)'s velocity, per second on the pool's clock, without any wave or
+    /// smoothing. It is 0 while the spring is paused or in its delay, and `None` for any other ease.
+    #[must_use]
+    pub fn velocity(&self, handle: Handle) -> Option<V> {
+        let (_, _, Timeline { pace, .. }) = self.row(handle)?;
+        let rate =
+            if pace.elapsed(self.now()) < pace.start { 0.0 } else { pace.rate.abs() * SECOND };
+        let velocity = self
+            .spring_velocity(handle)?
+            .map(|x| ((x * rate) as f32).clamp(f32::MIN, f32::MAX) + 0.0);
+        Some(from_coordinates(&velocity))
+    }
+}
+
+fn ends<V: Value>(rows: &Rows, row: usize) -> [V; 2] {
+    let mut ends = [V::zeroed(); 2];
+    let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut ends);
+    numbers.iter_mut().zip(rows.shape.row(row)).for_each(|(to, from)| *to = from);
+    ends
+}
+
+/// The form of `to` that is nearest to `near`, if the row is an angle or a rotation.
+fn short_way<V: Value>(rows: &Rows, row: usize, to: V, near: V) -> V {
+    if rows.key.has(Extra::Turn) {
+        nearest_turn(to, near, rows.extra::<1>(row, Extra::Turn)[0])
+    } else {
+        aligned(to, near)
+    }
+}
+
+/// As [`kernel::move_ends`], for any value.
+fn move_ends<V: Value>(rows: &mut Rows, row: usize, cut: f32, from: Option<V>, to: V) {
+    if rotates::<V>() {
+        rows.shape.set(row, rigid_columns(from.unwrap_or(ends(rows, row)[0]), to));
+    } else {
+        kernel::move_ends(rows, row, cut, from, to);
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use bytemuck::cast_slice;
-use tweenswarm::{Backend, Handle, Motion, Pool};
+use tweenswarm::{Backend, Handle, Motion, Pool, Vector};
 
 pub struct Backends<M: Motion>(Vec<Pool<M>>);
 
@@ -46,6 +46,26 @@ impl<M: Motion> Backends<M> {
         handles
     }
 
+    /// The values `offset` seconds from now, which must have the same bits on every backend.
+    pub fn values_at(&self, offset: f64) -> Vec<M::Value> {
+        let bits = self.all_equal(|pool| {
+            let mut values = vec![bytemuck::Zeroable::zeroed(); pool.len()];
+            pool.sample().at(offset).values(&mut values).write().unwrap();
+            cast_slice::<M::Value, u32>(&values).to_vec()
+        });
+        bits.chunks(size_of::<M::Value>() / 4)
+            .map(|bits| bytemuck::pod_read_unaligned(cast_slice(bits)))
+            .collect()
+    }
+
+    fn all_equal<R: PartialEq>(&self, read: impl Fn(&Pool<M>) -> R) -> R {
+        let first = read(self.first());
+        self.0[1..].iter().for_each(|other| assert!(read(other) == first, "{}", other.backend()));
+        first
+    }
+}
+
+impl<M: Motion<Value: Vector>> Backends<M> {
     /// The rows, which must have the same bits on every backend, however they are read.
     pub fn rows(&self) -> Vec<Row<M::Value>> {
         let (n, zero) = (self.first().len(), bytemuck::Zeroable::zeroed());

@@ -156,3 +156,34 @@ fn a_loop_that_is_going_forwards_again_can_be_put_back_in_its_delay() {
         (Some(0.0), false)
     );
 }
+
+#[test]
+fn stopping_is_told_apart_from_finishing() {
+    let (mut pool, stopped) = pool_of(percent().tag(7));
+    let finished = pool.spawn(percent()).unwrap();
+    step(&mut pool, 0.25);
+    assert_eq!((pool.stop(stopped), pool.stop(stopped), pool.len()), (Some(25.0), None, 1));
+    let events: Vec<_> = step(&mut pool, 1.0)
+        .iter()
+        .map(|event| (event.kind(), event.handle(), event.tag(), event.value()))
+        .collect();
+    assert_eq!(
+        events,
+        [
+            (tweenswarm::EventKind::Stopped, stopped, 7, 25.0),
+            (tweenswarm::EventKind::Finished, finished, 0, 100.0)
+        ]
+    );
+    assert!(!pool.restart(stopped));
+}
+
+#[test]
+fn restarting_plays_every_lap_again_forwards() {
+    let (mut pool, handle) = pool_of(percent().delay(0.5).laps(2, Repeat::Accumulate));
+    step(&mut pool, 2.0);
+    pool.set_speed(handle, -2.0).unwrap();
+    assert!(pool.restart(handle));
+    assert_eq!(pool.value(handle), Some(0.0));
+    assert!(step(&mut pool, 0.75).is_empty());
+    assert_eq!(final_value(&step(&mut pool, 0.25)), 200.0);
+}

@@ -332,3 +332,16 @@ fn one_that_is_moved_before_its_first_step_starts_where_it_was_put() {
         (vec![Started], Vec2::splat(10.0), 0.25)
     );
 }
+
+#[test]
+fn a_follower_restarts_from_the_start_of_its_path_and_keeps_its_delay() {
+    let path = Path::polyline(&[[0.0, 0.0], [100.0, 0.0]]).build().unwrap();
+    for (time, expected) in [(0.5, 5.0), (2.0, 10.0), (99.0, 10.0)] {
+        let follow = Follow::new(&path).speed(10.0).start_at(40.0).delay(1.0).at_end(AtEnd::Hold);
+        let (mut pool, handle) = pool_of(follow);
+        step(&mut pool, time);
+        assert!(pool.restart(handle));
+        step(&mut pool, 1.0);
+        assert_near(pool.stop(handle).unwrap().x, expected, 1e-4);
+    }
+}

@@ -1,7 +1,9 @@
 //! The public API, one topic a module.
 
 mod backends;
+mod colors;
 mod control;
+mod curves;
 mod eases;
 mod ends;
 mod events;
@@ -15,9 +17,13 @@ mod output;
 mod paths;
 mod queries;
 mod refusals;
+mod rotations;
 mod shapes;
+mod smoothing;
+mod springs;
 mod swarm;
 mod time;
+mod value_model;
 
 use proptest::test_runner::{Config, RngSeed};
 use tweenswarm::{Event, EventKind, Handle, Motion, Pool, Seconds, Tween};
@@ -33,6 +39,10 @@ const EXTENT: f32 = 100.0;
 fn point<V: tweenswarm::Value>(rng: &mut fastrand::Rng) -> V {
     let numbers = [(); 4].map(|()| (rng.f32() * 2.0 - 1.0) * EXTENT);
     bytemuck::pod_read_unaligned(&bytemuck::cast_slice(&numbers)[..size_of::<V>()])
+}
+
+fn numbers<V: tweenswarm::Value>(value: V) -> Vec<f64> {
+    bytemuck::cast_slice::<V, f32>(&[value]).iter().map(|&x| x.into()).collect()
 }
 
 /// A pool with one entity in it.

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 use tweenswarm::reference::{self, Moment, Phase};
 use tweenswarm::{
-    Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Value, Vec2, Vec3, Vec4, Wave,
+    Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Vec2, Vec3, Vec4, Vector, Wave,
 };
 
 use crate::backends::Backends;
@@ -72,7 +72,7 @@ fn op() -> impl Strategy<Value = Op> {
 const TAGS: u64 = 16;
 
 /// `kind` decides which rows share a group, and `rng` the rest.
-fn tween<V: Value>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
+fn tween<V: Vector>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
     let [a, b, c, d] = [(); 4].map(|()| point::<V>(rng));
     let mut time = || match rng.u8(..20) {
         0 => 0.0,
@@ -133,7 +133,7 @@ impl Entity {
     }
 
     #[track_caller]
-    fn check_value<V: Value>(&self, got: V, phase: Phase) {
+    fn check_value<V: Vector>(&self, got: V, phase: Phase) {
         let near = Self::around(phase, 4e-7).map(|phase| self.model.value_at(phase));
         for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
             let low = near.iter().map(|value| value[axis]).fold(f64::INFINITY, f64::min);
@@ -150,7 +150,7 @@ impl Entity {
     }
 
     #[track_caller]
-    fn check_direction<V: Value>(&self, got: V, phase: Phase) {
+    fn check_direction<V: Vector>(&self, got: V, phase: Phase) {
         let [here, before, after] =
             Self::around(phase, 1e-4).map(|phase| self.model.direction_at(phase));
         let swing =
@@ -161,7 +161,7 @@ impl Entity {
     }
 }
 
-struct World<V: Value> {
+struct World<V: Vector> {
     pools: Backends<Tween<V>>,
     /// Adds a wave, for the types that can have one.
     wave: fn(Tween<V>, Wave) -> Tween<V>,
@@ -174,7 +174,7 @@ struct World<V: Value> {
     eases: Vec<Ease>,
 }
 
-impl<V: Value> World<V> {
+impl<V: Vector> World<V> {
     fn new(wave: fn(Tween<V>, Wave) -> Tween<V>) -> Self {
         let custom: [fn(f64) -> f64; 3] = [f64::sqrt, |t| 4.0 * t * (1.0 - t), |t| (t - 0.3).abs()];
         let mut eases = crate::eases::builtin();
@@ -383,7 +383,7 @@ impl<V: Value> World<V> {
     }
 }
 
-fn run<V: Value>(ops: Vec<Op>, wave: fn(Tween<V>, Wave) -> Tween<V>) {
+fn run<V: Vector>(ops: Vec<Op>, wave: fn(Tween<V>, Wave) -> Tween<V>) {
     let mut world = World::new(wave);
     for op in ops {
         world.apply(op);

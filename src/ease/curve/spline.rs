@@ -1,0 +1,176 @@
+//! Checked keys, as a function of all time.
+
+use super::{Extrapolation, Keyframe, Segment};
+use crate::Error;
+use crate::error::in_range;
+use crate::limits::{MAX_KEYS, MAX_SECONDS, MIN_KEY_SPACING};
+use crate::value::check_coordinates;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Spline {
+    /// At least one, in rising order of time.
+    pub keys: Box<[Keyframe]>,
+    pub before: Extrapolation,
+    pub after: Extrapolation,
+    /// The times that a tween plays.
+    pub span: [f64; 2],
+}
+
+/// A polynomial in `u = (time - origin) / width`.
+#[derive(Clone, Copy)]
+pub(super) struct Cubic {
+    origin: f64,
+    width: f64,
+    coefficients: [f64; 4],
+}
+
+impl Cubic {
+    fn line(key: Keyframe, slope: f64) -> Self {
+        Self { origin: key.time, width: 1.0, coefficients: [key.value.into(), slope, 0.0, 0.0] }
+    }
+
+    /// The coefficients for a `u` that is 0 at `origin` and 1 a `width` later.
+    pub fn over(self, origin: f64, width: f64) -> [f64; 4] {
+        let ([a, b, c, d], u) = (self.coefficients, (origin - self.origin) / self.width);
+        let scale = width / self.width;
+        [
+            a + (b + (c + d * u) * u) * u,
+            (b + (2.0 * c + 3.0 * d * u) * u) * scale,
+            (c + 3.0 * d * u) * scale * scale,
+            d * scale * scale * scale,
+        ]
+    }
+}
+
+impl Spline {
+    pub fn check(&self) -> Result<(), Error> {
+        let mut previous = f64::NEG_INFINITY;
+        let mut check = |key: &Keyframe| {
+            let time = in_range("the time", key.time, -MAX_SECONDS, MAX_SECONDS)?;
+            if time - previous < MIN_KEY_SPACING {
+                return Err(Error::KeyOrder { time, previous });
+            }
+            previous = time;
+            check_coordinates("the value", &[key.value])?;
+            check_coordinates("a tangent", &key.tangents.unwrap_or_default())
+        };
+        self.keys.iter().enumerate().try_for_each(|(index, key)| {
+            check(key).map_err(|cause| Error::Key { index, cause: Box::new(cause) })
+        })
+    }
+
+    pub fn ends(&self) -> [Keyframe; 2] {
+        [self.keys[0], self.keys[self.keys.len() - 1]]
+    }
+
+    /// The slope of the straight line from key `left` to key `right`.
+    fn secant(&self, left: usize, right: usize) -> f64 {
+        let (left, right) = (self.keys[left], self.keys[right]);
+        (f64::from(right.value) - f64::from(left.value)) / (right.time - left.time)
+    }
+
+    /// In and out.
+    fn tangents(&self, key: usize) -> [f64; 2] {
+        if let Some(given) = self.keys[key].tangents {
+            return given.map(f64::from);
+        }
+        if key == 0 || key + 1 == self.keys.len() {
+            return [0.0; 2];
+        }
+        // Fritsch and Carlson: a cubic is monotone if neither tangent exceeds thrice its secant.
+        let (arriving, leaving) = (self.secant(key - 1, key), self.secant(key, key + 1));
+        let most =
+            if arriving * leaving > 0.0 { 3.0 * arriving.abs().min(leaving.abs()) } else { 0.0 };
+        [self.secant(key - 1, key + 1).clamp(-most, most); 2]
+    }
+
+    fn segment(&self, left: usize) -> Cubic {
+        let (from, to) = (self.keys[left], self.keys[left + 1]);
+        let (start, width) = (f64::from(from.value), to.time - from.time);
+        let rise = f64::from(to.value) - start;
+        let coefficients = match from.segment {
+            Segment::Constant => [start, 0.0, 0.0, 0.0],
+            Segment::Linear => [start, rise, 0.0, 0.0],
+            Segment::Cubic => {
+                let (a, b) = (self.tangents(left)[1] * width, self.tangents(left + 1)[0] * width);
+                [start, a, 3.0 * rise - 2.0 * a - b, a + b - 2.0 * rise]
+            }
+        };
+        Cubic { origin: from.time, width, coefficients }
+    }
+
+    /// At the last key it has that key's value, and the slope that the curve arrives with.
+    fn inside(&self, time: f64) -> Cubic {
+        let [_, last] = self.ends();
+        match self.keys.partition_point(|key| key.time <= time).saturating_sub(1) {
+            left if left + 1 < self.keys.len() => self.segment(left),
+            0 => Cubic::line(last, 0.0),
+            left => Cubic::line(last, self.segment(left - 1).over(last.time, 1.0)[1]),
+        }
+    }
+
+    fn outer_slope(&self, after: bool) -> f64 {
+        let left = if after { self.keys.len().saturating_sub(2) } else { 0 };
+        match self.ends()[usize::from(after)].tangents {
+            Some(given) => given[usize::from(after)].into(),
+            None if self.keys.len() == 1 || self.keys[left].segment == Segment::Constant => 0.0,
+            None => self.secant(left, left + 1),
+        }
+    }
+
+    /// The polynomial that holds at `time`. Where two cycles meet, it is the one nearer the keys.
+    pub(super) fn at(&self, time: f64) -> Cubic {
+        let ends @ [first, last] = self.ends();
+        if (first.time..=last.time).contains(&time) {
+            return self.inside(time);
+        }
+        let (after, period) = (time > last.time, last.time - first.time);
+        let (mode, end) = (if after { self.after } else { self.before }, ends[usize::from(after)]);
+        if !mode.repeats() || period == 0.0 {
+            let extends = mode == Extrapolation::Linear;
+            return Cubic::line(end, if extends { self.outer_slope(after) } else { 0.0 });
+        }
+        // What rounding may have done to a time that was meant to be a key's.
+        let blur = 8.0 * f64::EPSILON * time.abs().max(first.time.abs()).max(last.time.abs());
+        let cycles = ((time - end.time).abs() - blur).max(0.0).copysign(time - end.time) / period;
+        let cycle = if after { cycles.ceil() } else { cycles.floor() };
+        let local = (time - cycle * period).clamp(first.time, last.time);
+        let backwards = mode == Extrapolation::Oscillate && cycle % 2.0 != 0.0;
+        let local = if backwards { last.time - (local - first.time) } else { local };
+        let width = if backwards { -1.0 } else { 1.0 };
+        let mut coefficients = self.inside(local + blur).over(local, width);
+        if mode == Extrapolation::CycleWithOffset {
+            coefficients[0] += cycle * (f64::from(last.value) - f64::from(first.value));
+        }
+        Cubic { origin: time, width: 1.0, coefficients }
+    }
+
+    /// The start of the span, and then every time within it at which another polynomial begins.
+    pub(super) fn joints(&self) -> Result<Vec<f64>, Error> {
+        let ([start, end], [first, last]) = (self.span, self.ends().map(|key| key.time));
+        let period = last - first;
+        let cycle = |time: f64, mode: Extrapolation| {
+            if mode.repeats() && period > 0.0 { ((time - first) / period).floor() } else { 0.0 }
+        };
+        let side = |time: f64| cycle(time, if time < first { self.before } else { self.after });
+        let (low, high) = (side(start), side(end));
+        let passed = (high - low - 1.0).max(0.0) * (self.keys.len() - 1) as f64;
+        in_range("the number of keys in the span's cycles", passed, 0.0, MAX_KEYS as f64)?;
+
+        let mut joints = vec![start];
+        for cycle in (0..=(high - low) as u32).map(|count| low + f64::from(count)) {
+            let mode = if cycle < 0.0 { self.before } else { self.after };
+            let backwards = mode == Extrapolation::Oscillate && cycle % 2.0 != 0.0;
+            let times = self
+                .keys
+                .iter()
+                .map(|key| if backwards { last - (key.time - first) } else { key.time });
+            joints.extend(
+                times.map(|time| time + cycle * period).filter(|&time| start < time && time < end),
+            );
+        }
+        joints.sort_by(f64::total_cmp);
+        joints.dedup();
+        Ok(joints)
+    }
+}

@@ -1,0 +1,116 @@
+//! One row by itself, through the same stages and so with the same bits as a batch.
+
+use super::pose::{self, Wants};
+use super::tile::{Pose, Span, Tile};
+use super::{Extra, Output, Shape, Shown, Source, Timing, phase, smooth, swarm};
+use crate::ease::spring::Spring;
+use crate::lanes::{BLOCK, Scalar};
+use crate::time::{Phase, Repeat};
+use crate::value::{MAX_COORDINATES, MAX_DIMS};
+
+type Numbers = [f32; MAX_COORDINATES];
+
+/// What to read from one row. None of these is smoothed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Quantity {
+    Output(Output),
+    /// The value without any wave.
+    Carrier,
+    /// How far along its shape the ease has taken it.
+    Way,
+    /// A Bézier's own parameter there.
+    Parameter,
+}
+
+impl Quantity {
+    pub const VALUE: Self = Self::Output(Output::Values);
+}
+
+#[inline(always)]
+fn alone(source: Source<'_>, row: usize) -> (Scalar, usize, Span<'_>) {
+    (Scalar::of_row(row), row % BLOCK, Span { source, first: row / BLOCK, count: 1 })
+}
+
+pub(crate) fn sample_row(
+    source: Source<'_>,
+    row: usize,
+    phase: Phase,
+    quantity: Quantity,
+) -> Numbers {
+    let ((l, lane, span), mut tile) = (alone(source, row), Tile::<1>::new());
+    phase::put(&mut tile, 0, lane, phase);
+    match quantity {
+        Quantity::VALUE if span.key().is_plain() => {
+            let (mut out, mut numbers) = ([0.0; BLOCK * MAX_DIMS], [0.0; MAX_COORDINATES]);
+            super::plain_values(l, span, &mut tile, &mut out);
+            numbers[..MAX_DIMS].copy_from_slice(&out[lane * span.dims()..][..MAX_DIMS]);
+            numbers
+        }
+        Quantity::Output(_) | Quantity::Carrier => {
+            let output =
+                if let Quantity::Output(output) = quantity { output } else { Output::Values };
+            let wants =
+                Wants { wave: quantity != Quantity::Carrier, ..Wants::of(|other| other == output) };
+            let mut pose = Pose::new();
+            pose::find(l, span, wants, &mut tile, &mut pose);
+            pose::read(&pose, lane, output)
+        }
+        Quantity::Way | Quantity::Parameter => {
+            super::ease(l, span, &mut tile, &mut []);
+            if quantity == Quantity::Way || !span.key().has(Extra::Even) {
+                return [tile.fraction[0].0[lane]; MAX_COORDINATES];
+            }
+            let mut pose = Pose::new();
+            swarm::even_out(l, span, &tile, &mut pose);
+            [pose.parameter[0].0[lane]; MAX_COORDINATES]
+        }
+    }
+}
+
+/// The shown value of a smoothed row.
+pub(crate) fn shown_row(source: Source<'_>, row: usize, shown: Shown) -> Numbers {
+    let ((l, lane, span), mut numbers) = (alone(source, row), [0.0; MAX_COORDINATES]);
+    if shown == Shown::Stored {
+        numbers.iter_mut().zip(source.rows.state.row(row)).for_each(|(to, from)| *to = from);
+        return numbers;
+    }
+    let (state, mut pose) = (source.rows.state.blocks(span.blocks()), Pose::new());
+    smooth::show(l, span, state, shown, &mut Tile::<1>::new(), &mut pose);
+    pose::read(&pose, lane, Output::Values)
+}
+
+/// The derivative of a spring's value by the fraction of its lap, without any wave. It is `None`
+/// for other eases.
+///
+/// The spring's own derivatives are exact. The shape's is a central difference along them, which
+/// for a line is exact too and so can be long.
+pub(crate) fn spring_velocity(
+    source: Source<'_>,
+    row: usize,
+    phase: Phase,
+) -> Option<[f64; MAX_COORDINATES]> {
+    let (spring, (l, lane, span)) = (Spring::of(&source.ease(row))?, alone(source, row));
+    let repeat =
+        if let Timing::Paced(repeat) = span.key().timing { repeat } else { Repeat::Restart };
+    let (returning, t) = (repeat.returns_on(phase.lap), f64::from(phase.fraction));
+    if t >= 1.0 {
+        return Some([0.0; MAX_COORDINATES]);
+    }
+    let [_, [offset_rate, kick_rate]] =
+        spring.response(if returning && repeat == Repeat::PingPong { 1.0 - t } else { t });
+    let reach = if span.key().shape == Shape::Line { 1.0 } else { 1.0 / 64.0 } / spring.frequency();
+
+    let (mut tile, mut pose) = (Tile::<1>::new(), Pose::new());
+    phase::put(&mut tile, 0, lane, phase);
+    pose::ease(l, span, &mut tile, &mut pose);
+    let (way, kick) = (f64::from(tile.fraction[0].0[lane]), f64::from(pose.kick[0].0[lane]));
+    let [behind, ahead] = [-reach, reach].map(|by| {
+        let by = if returning { -by } else { by };
+        tile.fraction[0].0[lane] = (way - offset_rate * by) as f32;
+        pose.kick[0].0[lane] = (kick + kick_rate * by) as f32;
+        let wants = Wants { wave: false, ..Wants::of(|output| output == Output::Values) };
+        pose::shape(l, span, wants, &tile, &mut pose);
+        pose::read(&pose, lane, Output::Values).map(f64::from)
+    });
+    Some(std::array::from_fn(|axis| (ahead[axis] - behind[axis]) / (2.0 * reach)))
+}

@@ -1,0 +1,215 @@
+//! The smoothing stage: a shown value that chases the tween's.
+//!
+//! It is the one stage with a state. A row's state columns are its shown value, what that was
+//! before the latest step, and, if it settles, how far it is from having settled.
+
+use super::pose::{self, Wants};
+use super::tile::{Pose, Span, Tile, each_part, with_const};
+use super::{Extra, Output, Scratch, Shape, Source, Timing, phase};
+use crate::Blend;
+use crate::lanes::math::{clamp, decay, if_positive, one_minus, polynomial};
+use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, rigid, vector};
+use crate::time::{SECOND, When};
+
+/// Which shown value is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shown {
+    Stored,
+    /// This share of the way through the latest step.
+    Between(f32),
+    /// After a step of `ticks` that ends at the clock time `end`. It follows the latest step, or
+    /// is in `place` of it.
+    Stepped {
+        end: f64,
+        ticks: f64,
+        in_place: bool,
+    },
+}
+
+impl Shown {
+    pub fn at(When { time, lead, last_step }: When) -> Self {
+        if lead > 0.0 {
+            Self::Stepped { end: time, ticks: lead, in_place: false }
+        } else if lead < 0.0 && last_step > 0.0 {
+            Self::Between((1.0 + lead / last_step).max(0.0) as f32)
+        } else {
+            Self::Stored
+        }
+    }
+}
+
+/// Puts the shown values in the pose's positions. It may overwrite the rest, and the tile.
+pub(super) fn show<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    state: &[Line],
+    shown: Shown,
+    tile: &mut Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    let (dims, width) = (span.dims(), span.key().state_columns());
+    if let Shown::Stepped { end, ticks, in_place } = shown {
+        aim(l, span, end, ticks, tile, pose);
+        return chase(l, span, &state[if in_place { dims } else { 0 }..], pose);
+    }
+    for (position, state) in pose.position.iter_mut().zip(state.chunks_exact(width)) {
+        position[..dims].copy_from_slice(&state[..dims]);
+    }
+    if let Shown::Between(share) = shown {
+        pose.pull[..span.count].fill(Line([share; BLOCK]));
+        chase(l, span, &state[dims..], pose);
+    }
+}
+
+/// Finds the target of a step, and the share of the way to it that the step covers.
+///
+/// With a half-life, the exact answer is a mean of where the tween was, with weights that decay
+/// into the past. The target is where it was at the centre of those weights, which gives that mean
+/// for a tween that is still or moving steadily, however long the step.
+fn aim<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    end: f64,
+    ticks: f64,
+    tile: &mut Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    let (key, rates) = (span.key(), span.section(Extra::Smooth));
+    let ticks = if key.has(Extra::Frozen) { 0.0 } else { ticks };
+    // Brief rows are over long before this, and could not tell a later time from an earlier one.
+    let excess = if key.timing == Timing::Brief {
+        (ticks - 2.0 * Timing::BRIEF_TICKS).max(0.0)
+    } else {
+        0.0
+    };
+    let (end, ticks) = (end - excess, (ticks - excess) as f32);
+    let mut lags = phase::since_start::<L, N>(l, span, end);
+    each_part!(l, span.count, |block, part| {
+        let ([rate], zero, one) = (rates.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
+        let ticks = clamp(l, l.load(&lags[block], part), zero, l.splat(ticks));
+        let x = ticks * rate / l.splat(SECOND as f32);
+        let (pull, lag) = if key.has(Extra::HalfLife) {
+            // The centre is `1/x - 1/(eˣ - 1)` of the step before its end. Below 1, that is its series.
+            const SERIES: [f32; 4] = [1.0 / 12.0, -1.0 / 720.0, 1.0 / 30240.0, -1.0 / 1_209_600.0];
+            let (left, mean) = decay(l, x);
+            let short = l.splat(0.5) - x * polynomial(l, x * x, SERIES);
+            let pull = l.select(l.lt(x, one), x * mean, one_minus(l, left));
+            (pull, ticks * l.select(l.lt(x, one), short, (mean - left) / pull))
+        } else {
+            (l.min(x, one), zero)
+        };
+        l.store(pull, &mut pose.pull[block], part);
+        l.store(lag, &mut lags[block], part);
+    });
+    phase::lagging(l, span, end, &lags, tile);
+    pose::find(l, span, Wants::of(|output| output == Output::Values), tile, pose);
+}
+
+/// Replaces each position with the value that is its pull of the way to it from `current`, and
+/// records the largest gap that is left in any coordinate.
+fn chase<L: Lanes, const N: usize>(l: L, span: Span<'_>, current: &[Line], pose: &mut Pose<N>) {
+    let (dims, width) = (span.dims(), span.key().state_columns());
+    let Pose { position, pull: pulls, gap: gaps, .. } = pose;
+    if let Shape::Rigid(kind) = span.key().shape {
+        with_const!(
+            D = dims,
+            [4; 10],
+            each_part!(l, span.count, |block, part| {
+                let (pull, zero) = (l.load(&pulls[block], part), l.splat(0.0));
+                let from = vector::load::<L, D>(l, &current[block * width..][..D], part);
+                let to = rigid::aligned(
+                    l,
+                    vector::load(l, &position[block], part),
+                    rigid::rotation(from),
+                );
+                let arc = match kind {
+                    Blend::Slerp => rigid::arc(l, rigid::rotation(from), rigid::rotation(to)),
+                    _ => [zero; 3],
+                };
+                let (value, mut gap) = (rigid::blend(l, kind, [from, to], arc, pull, zero), zero);
+                for axis in 0..D {
+                    let value = unstalled(l, from[axis], value[axis], to[axis], pull, &mut gap);
+                    l.store(value, &mut position[block][axis], part);
+                }
+                l.store(gap, &mut gaps[block], part);
+            })
+        );
+    } else {
+        each_part!(l, span.count, |block, part| {
+            let (pull, mut gap) = (l.load(&pulls[block], part), l.splat(0.0));
+            for (from, line) in current[block * width..][..dims].iter().zip(&mut position[block]) {
+                let (from, to) = (l.load(from, part), l.load(line, part));
+                let value = l.select(l.lt(pull, l.splat(1.0)), from + (to - from) * pull, to);
+                l.store(unstalled(l, from, value, to, pull, &mut gap), line, part);
+            }
+            l.store(gap, &mut gaps[block], part);
+        });
+    }
+}
+
+/// The coordinate `value`, but if there was a pull and it is still `from`, one last bit nearer `to`.
+/// Rounding would otherwise stall it short of there for ever. It raises `gap` to what is left.
+#[inline(always)]
+fn unstalled<L: Lanes>(
+    l: L,
+    from: L::F,
+    value: L::F,
+    to: L::F,
+    pull: L::F,
+    gap: &mut L::F,
+) -> L::F {
+    // A move of less than this counts as none, so that nothing decays into subnormal numbers.
+    const TINY: f32 = 1e-30;
+    let bit = if_positive(l, pull, l.abs(from) * (0.6 * f32::EPSILON) + TINY);
+    let nudged = from + clamp(l, to - from, l.splat(0.0) - bit, bit);
+    let value = l.select(l.lt(l.abs(value - from), l.splat(TINY)), nudged, value);
+    *gap = l.max(*gap, l.abs(to - value));
+    value
+}
+
+/// Moves `state` on by the clock's latest step. It is that of the rows from `first`, which starts a block.
+pub(crate) fn advance(
+    engine: Engine,
+    source: Source<'_>,
+    first: usize,
+    state: &mut [Line],
+    when: When,
+    scratch: &mut Scratch,
+) {
+    engine.run(Advance { source, first, state, when, scratch });
+}
+
+struct Advance<'a> {
+    source: Source<'a>,
+    first: usize,
+    state: &'a mut [Line],
+    when: When,
+    scratch: &'a mut Scratch,
+}
+
+impl Job for Advance<'_> {
+    fn run<L: Lanes>(self, l: L) {
+        let Self { source, first, state, when, scratch: Scratch { tile, pose, .. } } = self;
+        let (key, pose) = (source.rows.key, pose.get_or_insert_with(Pose::new));
+        let (dims, width) = (usize::from(key.dims), key.state_columns());
+        let step = Shown::Stepped { end: when.time, ticks: when.last_step, in_place: false };
+        for (span, _) in source.spans(first..first + state.len() / width * BLOCK) {
+            let state = &mut state[(span.first - first / BLOCK) * width..][..span.count * width];
+            show(l, span, state, step, tile, pose);
+            let tolerances = span.section(Extra::Settle);
+            each_part!(l, span.count, |block, part| {
+                let (shown, rest) = state[block * width..][..width].split_at_mut(dims);
+                let (previous, excess) = rest.split_at_mut(dims);
+                for ((new, shown), previous) in pose.position[block].iter().zip(shown).zip(previous)
+                {
+                    l.store(l.load(shown, part), previous, part);
+                    l.store(l.load(new, part), shown, part);
+                }
+                if let [excess] = excess {
+                    let [tolerance] = tolerances.load(l, block, part, 0);
+                    l.store(l.load(&pose.gap[block], part) - tolerance, excess, part);
+                }
+            });
+        }
+    }
+}

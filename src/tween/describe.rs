@@ -1,0 +1,138 @@
+//! Checking a tween, and turning it into a row.
+
+use super::Tween;
+use crate::ease::EaseKind;
+use crate::kernel::swarm::fit_even;
+use crate::kernel::{Extra, ExtraColumns, Shape, bezier_columns, rigid_columns};
+use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::pool::{Describe, Entry};
+use crate::time::{SECOND, Timeline};
+use crate::value::{
+    check_coordinates, checked, coordinates, coordinates_mut, dims, from_coordinates, rotates,
+};
+use crate::{Blend, Error, Repeat, Value};
+
+impl<V: Value> Describe for Tween<V> {
+    const MAX_SPEED: f32 = MAX_SPEED;
+
+    #[inline]
+    fn describe<R>(
+        &self,
+        now: f64,
+        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let (mut timeline, mut extra) = (self.schedule.begin(now)?, ExtraColumns::default());
+        let mut points = self.points;
+        let (rigid, bezier);
+        let numbers = if rotates::<V>() {
+            [points[0], points[1]] =
+                [checked(COORDINATE, points[0])?, checked(COORDINATE, points[1])?];
+            if timeline.repeat == Repeat::Accumulate && self.shape != Shape::Rigid(Blend::Slerp) {
+                return Err(Error::Incompatible {
+                    what: "accumulating a rotation",
+                    needs: "the slerp blend",
+                });
+            }
+            rigid = rigid_columns(points[0], points[1]);
+            &rigid[..]
+        } else {
+            check_coordinates(COORDINATE, coordinates(&points))?;
+            if dims::<V>() == 1 {
+                self.find_ends(&mut points)?;
+            }
+            bezier = bezier_columns(self.shape, points);
+            coordinates(&bezier)
+        };
+        let mut shown = None;
+        if self.even
+            || self.wave.is_some()
+            || self.turn.is_some()
+            || self.velocity.is_some()
+            || self.smoothing.is_some()
+        {
+            self.add_extras(numbers, &mut timeline, &mut extra)?;
+            shown = self
+                .shown
+                .map(|shown| checked("a coordinate of the shown value", shown))
+                .transpose()?;
+        }
+        store(&Entry {
+            timeline,
+            ease: &self.ease,
+            shape: self.shape,
+            dims: dims::<V>() as u8,
+            numbers,
+            route: None,
+            extra: &extra,
+            shown: coordinates(shown.as_slice()),
+            tag: self.tag,
+        })
+    }
+}
+
+const COORDINATE: &str = "a coordinate of the tween";
+
+impl<V: Value> Tween<V> {
+    /// The ends of a track or an angle, which are not simply those given.
+    #[inline]
+    fn find_ends(&self, [from, to, ..]: &mut [V; 4]) -> Result<(), Error> {
+        if self.shape == Shape::Track {
+            self.ease.spline().ok_or(Error::Incompatible {
+                what: "a track",
+                needs: "its curve, and no other ease",
+            })?;
+            [*from, *to] = [0.0, 1.0].map(|t| from_coordinates(&[self.ease.sample(t)]));
+        } else if let Some(turn) = self.turn {
+            *to = nearest_turn(*to, *from, turn);
+        }
+        Ok(())
+    }
+
+    fn add_extras(
+        &self,
+        columns: &[f32],
+        timeline: &mut Timeline,
+        extra: &mut ExtraColumns,
+    ) -> Result<(), Error> {
+        if self.even {
+            extra.add(Extra::Even, &fit_even(columns, dims::<V>(), self.shape.points() - 1));
+        }
+        if let Some(wave) = &self.wave {
+            extra.add(Extra::Wave, &wave.columns(dims::<V>())?);
+        }
+        if let Some(turn) = self.turn {
+            extra.add(Extra::Turn, &[turn]);
+        }
+        if let Some(velocity) = self.velocity {
+            if !matches!(self.ease.kind, EaseKind::Spring { .. }) {
+                return Err(Error::Incompatible {
+                    what: "a starting velocity",
+                    needs: "an ease that is a spring",
+                });
+            }
+            let (mut velocity, lap) = (
+                checked("a coordinate of the velocity", velocity)?,
+                timeline.pace.duration / SECOND,
+            );
+            coordinates_mut(&mut velocity)
+                .iter_mut()
+                .for_each(|x| *x = (f64::from(*x) * lap) as f32);
+            extra.add(Extra::Velocity, coordinates(&[velocity]));
+        }
+        self.smoothing.iter().try_for_each(|smoothing| smoothing.add_to(extra))?;
+        timeline.notes.holds = extra.extras.has(Extra::Settle);
+        Ok(())
+    }
+}
+
+/// The angle `to`, and as many whole turns as bring it within half a turn of `near`.
+pub(super) fn nearest_turn<V: Value>(to: V, near: V, turn: f32) -> V {
+    let [angle, near] = [to, near].map(|value| f64::from(coordinates(&[value])[0]));
+    // The nearest `f32` to 2π is off by enough to show after a few turns.
+    let exact = if turn == std::f32::consts::TAU { std::f64::consts::TAU } else { turn.into() };
+    if (angle - near).abs() <= f64::from(turn) / 2.0 {
+        return to;
+    }
+    let turned = (angle - ((angle - near) / exact).round() * exact) as f32;
+    from_coordinates(&[turned.clamp(-MAX_COORDINATE, MAX_COORDINATE)])
+}

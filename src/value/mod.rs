@@ -1,0 +1,159 @@
+//! The types that pools move, and the plain arrays that stand in for them.
+
+mod transform;
+
+use std::fmt::Debug;
+
+use bytemuck::Pod;
+use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
+pub use transform::Transform;
+
+use crate::Error;
+use crate::error::in_range;
+use crate::lanes::rigid::{UNIT_SLACK, rotation_axis};
+use crate::limits::MAX_COORDINATE;
+
+/// Coordinates in the widest vector.
+pub(crate) const MAX_DIMS: usize = 4;
+/// Coordinates in the widest value: a transform.
+pub(crate) const MAX_COORDINATES: usize = 10;
+
+mod sealed {
+    pub trait Sealed {
+        const ROTATES: bool = false;
+    }
+}
+
+/// A type that can be tweened: a [`Vector`], or one that is [`Oriented`].
+pub trait Value: IntoValue<Value = Self> + Debug + PartialEq + Send + Sync {}
+
+/// A value whose coordinates are independent, so that it can follow a Bézier and has a direction:
+/// `f32`, [`Vec2`], [`Vec3`] or [`Vec4`].
+pub trait Vector: Value {}
+
+/// A value that is a place, so that it can have paths, waves and regions: [`Vec2`] or [`Vec3`].
+pub trait Spatial: Vector {}
+impl Spatial for Vec2 {}
+impl Spatial for Vec3 {}
+
+/// A value with a rotation in it, which moves by a [`Blend`](crate::Blend): [`Quat`] or [`Transform`].
+pub trait Oriented: Value {}
+
+/// A [`Value`], or the plain array with the same coordinates. Four of them are a [`Vec4`].
+pub trait IntoValue: Pod + sealed::Sealed {
+    /// The value that this stands for.
+    type Value: Value;
+}
+
+macro_rules! values {
+    ($($value:ty: $family:ident, rotates: $rotates:literal $(, $array:ty)?;)*) => {$(
+        impl sealed::Sealed for $value {
+            const ROTATES: bool = $rotates;
+        }
+        impl Value for $value {}
+        impl $family for $value {}
+        impl IntoValue for $value {
+            type Value = $value;
+        }
+        $(
+            impl sealed::Sealed for $array {}
+            impl IntoValue for $array {
+                type Value = $value;
+            }
+        )?
+    )*};
+}
+values! {
+    f32: Vector, rotates: false;
+    Vec2: Vector, rotates: false, [f32; 2];
+    Vec3: Vector, rotates: false, [f32; 3];
+    Vec4: Vector, rotates: false, [f32; 4];
+    Quat: Oriented, rotates: true;
+    Transform: Oriented, rotates: true, [f32; 10];
+}
+
+pub(crate) const fn dims<V: Value>() -> usize {
+    size_of::<V>() / size_of::<f32>()
+}
+
+pub(crate) const fn rotates<V: Value>() -> bool {
+    V::ROTATES
+}
+
+#[inline]
+pub(crate) fn into_value<P: IntoValue>(point: P) -> P::Value {
+    bytemuck::cast(point)
+}
+
+#[inline]
+pub(crate) fn coordinates<V: Value>(values: &[V]) -> &[f32] {
+    bytemuck::cast_slice(values)
+}
+
+/// The value whose coordinates lead `numbers`.
+#[inline]
+pub(crate) fn from_coordinates<V: Value>(numbers: &[f32]) -> V {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&numbers[..dims::<V>()]))
+}
+
+#[inline]
+pub(crate) fn check_coordinates(what: &'static str, numbers: &[f32]) -> Result<(), Error> {
+    numbers.iter().try_for_each(|&x| in_range(what, x, -MAX_COORDINATE, MAX_COORDINATE).map(drop))
+}
+
+#[inline]
+pub(crate) fn coordinates_mut<V: Value>(value: &mut V) -> &mut [f32] {
+    bytemuck::cast_slice_mut(std::slice::from_mut(value))
+}
+
+/// In three dimensions, with z = 0 if it has none.
+#[inline]
+pub(crate) fn in_space<V: Spatial>(point: impl IntoValue<Value = V>) -> Vec3 {
+    let point = [into_value(point)];
+    Vec3::from_array(std::array::from_fn(|axis| {
+        coordinates(&point).get(axis).copied().unwrap_or(0.0)
+    }))
+}
+
+/// The quaternion in `value`, if it has one.
+#[inline]
+pub(crate) fn rotation_mut<V: Value>(value: &mut V) -> Option<&mut [f32; 4]> {
+    V::ROTATES.then(|| coordinates_mut(value)[rotation_axis(dims::<V>())..].first_chunk_mut())?
+}
+
+/// `rotation` at unit length. If it is that already, it keeps its bits.
+#[inline]
+pub(crate) fn unit_rotation(rotation: [f32; 4]) -> Result<[f32; 4], Error> {
+    let wide = DVec4::from_array(rotation.map(f64::from));
+    if (wide.length_squared() - 1.0).abs() <= f64::from(UNIT_SLACK) / 2.0 {
+        return Ok(rotation);
+    }
+    let length = in_range("the length of the rotation", wide.length(), 1e-6, 1e6)?;
+    Ok((wide / length).to_array().map(|x| x as f32))
+}
+
+/// Checks a value from the host, and normalises any rotation in it.
+#[inline]
+pub(crate) fn checked<V: Value>(what: &'static str, mut value: V) -> Result<V, Error> {
+    check_coordinates(what, coordinates(&[value]))?;
+    if let Some(rotation) = rotation_mut(&mut value) {
+        *rotation = unit_rotation(*rotation)?;
+    }
+    Ok(value)
+}
+
+/// Whether two values' quaternions, if they have them, are on opposite sides of the sphere.
+#[inline]
+pub(crate) fn opposed<V: Value>(mut a: V, mut b: V) -> bool {
+    (rotation_mut(&mut a).zip(rotation_mut(&mut b)))
+        .is_some_and(|(a, b)| a.iter().zip(b).map(|(a, b)| a * *b).sum::<f32>() < 0.0)
+}
+
+/// `value`, with any quaternion negated if that makes the way to it from `near` the short one.
+#[inline]
+pub(crate) fn aligned<V: Value>(mut value: V, near: V) -> V {
+    if opposed(value, near) {
+        rotation_mut(&mut value).into_iter().flatten().for_each(|x| *x = 0.0 - *x);
+    }
+    value
+}
