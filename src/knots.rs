@@ -64,16 +64,22 @@ impl Knots {
         self.pieces.iter().map(|piece| piece.start)
     }
 
-    /// The piece that holds `x`, which must be in `0..=1`, and how far across it `x` is.
+    /// The piece that holds `x`, which must be in `0..=1`.
     #[inline(always)]
-    pub fn locate(&self, x: f32) -> (usize, f32) {
+    pub fn find(&self, x: f32) -> usize {
         let bucket = ((x * self.buckets_per_unit + WHOLE).to_bits() - WHOLE.to_bits()) as usize;
         let Bucket { piece, split } = self.buckets[bucket];
-        let index = if split.is_sign_negative() {
+        if split.is_sign_negative() {
             self.search(bucket, x)
         } else {
             piece as usize + usize::from(x >= split)
-        };
+        }
+    }
+
+    /// That piece, and how far across it `x` is.
+    #[inline(always)]
+    pub fn locate(&self, x: f32) -> (usize, f32) {
+        let index = self.find(x);
         let piece = self.pieces[index];
         (index, (x - piece.start) * piece.scale)
     }

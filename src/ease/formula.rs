@@ -1,11 +1,9 @@
 //! Every ease's formula, in lanes.
 
-use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier, spring};
+use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier, spring, table};
 
-use crate::lanes::math::{
-    clamp, cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine,
-};
-use crate::lanes::{BLOCK, Lanes, Line, Scalar, common_bits, solve};
+use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
+use crate::lanes::{BLOCK, Lanes, Line, Scalar};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
@@ -15,7 +13,7 @@ pub(crate) fn apply<'t, L: Lanes>(
     l: L,
     kind: EaseKind,
     parameters: &'t [Line],
-    tables: impl Fn(u32) -> Option<&'t EaseTable>,
+    tables: impl Fn(u32) -> Option<&'t EaseTable> + Copy,
     fractions: &mut [Line],
 ) {
     macro_rules! each {
@@ -54,7 +52,7 @@ pub(crate) fn apply<'t, L: Lanes>(
         EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),
         EaseKind::Bezier => bezier::apply(l, parameters, fractions),
         EaseKind::Spring { rings } => spring::apply(l, rings, parameters, fractions, &mut []),
-        EaseKind::Table => look_up(l, parameters, tables, fractions),
+        EaseKind::Table { one_leaf } => table::apply(l, one_leaf, parameters, tables, fractions),
         EaseKind::Family(family, mode) => match family {
             Family::Quad => modes!(mode, |x, _, []| x * x),
             Family::Cubic => modes!(mode, |x, _, []| x * x * x),
@@ -192,54 +190,4 @@ fn steps<L: Lanes>(l: L, t: L::F, [count, at_start, at_end]: [L::F; 3]) -> L::F 
     let jumps = count - 1.0 + at_start + at_end;
     let taken = l.min(l.floor((t + NUDGE) * count) + at_start, jumps);
     l.select(l.lt(t, l.splat(0.0)), l.splat(0.0), taken / jumps)
-}
-
-fn look_up<'t, L: Lanes>(
-    l: L,
-    numbers: &'t [Line],
-    tables: impl Fn(u32) -> Option<&'t EaseTable>,
-    fractions: &mut [Line],
-) {
-    // Blocks that are located before any is evaluated. By then the scalar stores of the first have
-    // landed, and vector loads of them do not stall.
-    const RUN: usize = 4;
-    let mut rows = [[&[0.0; 4]; BLOCK]; RUN];
-    l.enter(
-        #[inline(always)]
-        |l| {
-            for (numbers, fractions) in numbers.chunks(RUN).zip(fractions.chunks_mut(RUN)) {
-                for ((numbers, line), rows) in
-                    numbers.iter().zip(fractions.iter_mut()).zip(&mut rows)
-                {
-                    for part in 0..L::PARTS {
-                        l.store(
-                            clamp(l, l.load(line, part), l.splat(0.0), l.splat(1.0)),
-                            line,
-                            part,
-                        );
-                    }
-                    let shared = common_bits(l, numbers).and_then(&tables);
-                    for lane in l.lanes() {
-                        if let Some(table) = shared.or_else(|| tables(numbers.0[lane].to_bits())) {
-                            let (piece, place) = table.knots.locate(line.0[lane]);
-                            (rows[lane], line.0[lane]) = (&table.cubics[piece], place);
-                        }
-                    }
-                }
-                for (line, rows) in fractions.iter_mut().zip(&rows) {
-                    for part in 0..L::PARTS {
-                        let [c0, c1, c2, c3] = l.transpose(
-                            #[inline(always)]
-                            |lane| *rows[l.first_lane(part) + lane],
-                        );
-                        l.store(
-                            c0 + solve::value::<L, 3>([c1, c2, c3], l.load(line, part)),
-                            line,
-                            part,
-                        );
-                    }
-                }
-            }
-        },
-    );
 }

@@ -1,5 +1,6 @@
 //! Eases: what they are, how they are named, and their formulas in lanes.
 
+mod bake;
 mod bezier;
 mod catalog;
 mod curve;
@@ -101,7 +102,9 @@ pub(crate) enum EaseKind {
     /// Parameters: the count, then 1 or 0 for a jump at the start, then likewise for the end.
     Steps,
     /// In a pool, the parameter is the table's number there.
-    Table,
+    Table {
+        one_leaf: bool,
+    },
     /// Parameters: the decay and the rate, per lap. The third, which rows lack, is the ticks to rest.
     Spring {
         rings: bool,
@@ -116,7 +119,8 @@ impl EaseKind {
             Self::Bezier => 4,
             Self::Steps => 3,
             Self::Spring { .. } => 2,
-            Self::Table | Self::Family(Family::Back | Family::Elastic | Family::Power, _) => 1,
+            Self::Table { .. }
+            | Self::Family(Family::Back | Family::Elastic | Family::Power, _) => 1,
             _ => 0,
         }
     }
@@ -131,21 +135,25 @@ impl EaseKind {
             Self::Constant => 3,
             Self::Bezier => 4,
             Self::Steps => 5,
-            Self::Table => 6,
-            Self::Spring { rings } => 7 + u8::from(rings),
-            Self::Family(family, mode) => 9 + family as u8 * 4 + mode as u8,
+            Self::Table { one_leaf } => 6 + u8::from(one_leaf),
+            Self::Spring { rings } => 8 + u8::from(rings),
+            Self::Family(family, mode) => 10 + family as u8 * 4 + mode as u8,
         }
     }
 
     #[inline]
     pub fn always_ends_at_one(self) -> bool {
-        !matches!(self, Self::Constant | Self::Table)
+        !matches!(self, Self::Constant | Self::Table { .. })
     }
 }
 
 impl Ease {
     const fn new(kind: EaseKind, parameters: [f32; 4]) -> Self {
         Self { kind, parameters, table: None }
+    }
+
+    fn from_table(table: Arc<EaseTable>) -> Self {
+        Self { kind: table.kind(), parameters: [0.0; 4], table: Some(table) }
     }
 
     const fn family(family: Family, mode: EaseMode, parameter: f32) -> Self {
@@ -232,9 +240,8 @@ impl Ease {
         tolerance: f64,
         mut function: impl FnMut(f64) -> f64,
     ) -> Result<Self, Error> {
-        let table =
-            EaseTable::bake(in_range("the tolerance", tolerance, 1e-6, 1.0)?, &mut function)?;
-        Ok(Self { table: Some(Arc::new(table)), ..Self::new(EaseKind::Table, [0.0; 4]) })
+        let table = bake::bake(in_range("the tolerance", tolerance, 1e-6, 1.0)?, &mut function)?;
+        Ok(Self::from_table(Arc::new(table)))
     }
 
     /// The seconds that a lap lasts unless it is given a duration: the span of a
@@ -245,7 +252,7 @@ impl Ease {
     pub fn duration(&self) -> Option<f64> {
         match self.kind {
             EaseKind::Spring { .. } => Some(f64::from(self.parameters[2]) / SECOND),
-            EaseKind::Table => self.spline().map(|spline| spline.span[1] - spline.span[0]),
+            EaseKind::Table { .. } => self.spline().map(|spline| spline.span[1] - spline.span[0]),
             _ => None,
         }
     }

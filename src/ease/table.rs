@@ -1,117 +1,191 @@
-//! Eases as cubic pieces, and a user's function as pieces that are only as narrow as it needs.
+//! Custom eases and curves as cubic pieces, and looking them up in lanes.
+//!
+//! The pieces are in *leaves*, which eight bounds divide. Each lane brings the bounds of its own
+//! leaf into vectors and bisects them there, with no branch, so lanes on different tables cost
+//! little more than lanes on one. A table with several leaves has an index over them.
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::Spline;
+use super::{EaseKind, Spline};
+use crate::knots::{Knots, WHOLE};
+use crate::lanes::math::clamp;
+use crate::lanes::{BLOCK, Lanes, Line, array, common_bits, solve};
 
-use crate::Error;
-use crate::error::in_range;
-use crate::knots::Knots;
-use crate::limits::{MAX_EASE_OUTPUT, MAX_EASE_PIECES};
+/// Pieces in a leaf. The last leaf may have one more: the piece at 1, which needs no end.
+const PIECES: usize = 7;
+/// The bound that follows that piece.
+const BEYOND: f32 = 2.0;
 
-/// One tick of the longest lap is about this fraction of it: 2^-50.
-const NARROWEST: f32 = 1.0 / (1_u64 << 50) as f32;
-/// The function is probed at least this many times per unit, and [`MIN_PROBES`] times per piece.
-const PROBES_PER_UNIT: f32 = 4096.0;
-const MIN_PROBES: u32 = 32;
+#[derive(Clone, PartialEq)]
+#[repr(C, align(32))]
+struct Leaf {
+    bounds: [[f32; 4]; 2],
+    /// The coefficients of 1, u, u² and u³.
+    cubics: [[f32; 4]; PIECES + 1],
+}
+
+/// For a lane that holds no row.
+static BLANK: Leaf =
+    Leaf { bounds: [[0.0, BEYOND, BEYOND, BEYOND], [BEYOND; 4]], cubics: [[0.0; 4]; 8] };
 
 #[derive(PartialEq)]
 pub(crate) struct EaseTable {
-    /// The last piece starts at 1 and holds the exact end value.
-    pub knots: Knots,
-    /// For each piece, the coefficients of 1, u, u² and u³.
-    pub cubics: Box<[[f32; 4]]>,
+    /// In the table itself, so that a small one is a single read away.
+    first: Leaf,
+    /// All the leaves and where they start, if there is more than one.
+    more: Option<(Box<[Leaf]>, Knots)>,
     /// The keys that it was made from, if it is a curve.
     pub spline: Option<Arc<Spline>>,
 }
 
 impl EaseTable {
+    /// `starts` must rise strictly from 0 to 1, so that the last piece holds the exact end value.
     pub fn new(starts: &[f32], cubics: &[[f32; 4]], spline: Option<Arc<Spline>>) -> Self {
-        Self { knots: Knots::new(starts), cubics: cubics.into(), spline }
+        let leaf = |first: usize| Leaf {
+            bounds: bytemuck::cast::<[f32; 8], _>(std::array::from_fn(|i| {
+                *starts.get(first + i).unwrap_or(&BEYOND)
+            })),
+            cubics: std::array::from_fn(|i| *cubics.get(first + i).unwrap_or(&[0.0; 4])),
+        };
+        let firsts = (0..starts.len() - 1).step_by(PIECES);
+        let more = (firsts.len() > 1).then(|| {
+            let knots = Knots::new(&firsts.clone().map(|first| starts[first]).collect::<Vec<_>>());
+            (firsts.map(leaf).collect(), knots)
+        });
+        Self { first: leaf(0), more, spline }
     }
 
-    pub fn bake(tolerance: f64, function: &mut dyn FnMut(f64) -> f64) -> Result<Self, Error> {
-        let mut baker = Baker { function, tolerance, starts: Vec::new(), cubics: Vec::new() };
-        baker.cover(0.0, 1.0)?;
-        baker.push_level(1.0)?;
-        Ok(Self::new(&baker.starts, &baker.cubics, None))
+    pub fn kind(&self) -> EaseKind {
+        EaseKind::Table { one_leaf: self.more.is_none() }
+    }
+
+    /// Each piece's start and coefficients.
+    pub fn pieces(&self) -> impl Iterator<Item = (f32, [f32; 4])> {
+        let leaves =
+            self.more.as_ref().map_or(std::slice::from_ref(&self.first), |(leaves, _)| leaves);
+        leaves.iter().flat_map(|leaf| {
+            let pieces = leaf.bounds.into_iter().flatten().zip(leaf.cubics).enumerate();
+            pieces
+                .filter(|&(i, (start, _))| start == 1.0 || i < PIECES && start < 1.0)
+                .map(|(_, piece)| piece)
+        })
+    }
+
+    /// The leaf that holds `x`, which must be in `0..=1`.
+    #[inline(always)]
+    fn leaf(&self, x: f32) -> &Leaf {
+        self.more.as_ref().map_or(&self.first, |(leaves, knots)| &leaves[knots.find(x)])
     }
 }
 
 impl fmt::Debug for EaseTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "EaseTable({} pieces)", self.cubics.len())
+        write!(f, "EaseTable({} pieces)", self.pieces().count())
     }
 }
 
-struct Baker<'f> {
-    function: &'f mut dyn FnMut(f64) -> f64,
-    tolerance: f64,
-    starts: Vec<f32>,
-    cubics: Vec<[f32; 4]>,
-}
+/// Blocks that go through each pass together. By the next pass the stores of the first have
+/// landed, and its loads have had time to miss the cache.
+const RUN: usize = 4;
 
-impl Baker<'_> {
-    fn call(&mut self, t: f64) -> Result<f64, Error> {
-        let most = f64::from(MAX_EASE_OUTPUT);
-        in_range("the custom ease's output", (self.function)(t), -most, most)
-    }
-
-    fn push(&mut self, start: f32, coefficients: [f32; 4]) -> Result<(), Error> {
-        if self.cubics.len() == MAX_EASE_PIECES {
-            return Err(Error::EaseTooRough { tolerance: self.tolerance });
-        }
-        self.starts.push(start);
-        self.cubics.push(coefficients);
-        Ok(())
-    }
-
-    fn push_level(&mut self, start: f32) -> Result<(), Error> {
-        let level = self.call(start.into())? as f32;
-        self.push(start, [level, 0.0, 0.0, 0.0])
-    }
-
-    /// Halves the interval until a cubic fits, or it holds a single `f32`.
-    fn cover(&mut self, start: f32, width: f32) -> Result<(), Error> {
-        if width <= NARROWEST || start.next_up() >= start + width {
-            self.push_level(start)
-        } else if let Some(coefficients) = self.fit(start.into(), width.into())? {
-            self.push(start, coefficients)
-        } else {
-            self.cover(start, width / 2.0)?;
-            self.cover(start + width / 2.0, width / 2.0)
-        }
-    }
-
-    /// The cubic through the Chebyshev-Lobatto points 0, ¼, ¾ and 1, if it is close enough.
-    fn fit(&mut self, start: f64, width: f64) -> Result<Option<[f32; 4]>, Error> {
-        let first = self.call(start)?;
-        let mut rise = |u: f64| self.call(start + u * width).map(|y| y - first);
-        let (a, b, c) = (rise(0.25)?, rise(0.75)?, rise(1.0)?);
-        let coefficients = [
-            first,
-            (24.0 * a - 8.0 * b + 3.0 * c) / 3.0,
-            (-56.0 * a + 40.0 * b - 16.0 * c) / 3.0,
-            (32.0 * a - 32.0 * b + 16.0 * c) / 3.0,
-        ]
-        .map(|coefficient| coefficient as f32);
-        let [c0, c1, c2, c3] = coefficients;
-        let probes = MIN_PROBES.max((width as f32 * PROBES_PER_UNIT) as u32);
-        // What rounding may add between probes, where large terms cancel.
-        let noise = f64::from((c1.abs() + c2.abs() + c3.abs()) * f32::EPSILON);
-        for probe in 1..probes {
-            // Probes drift off the even grid, or a function with a period of 2^-n could hide.
-            let u = (probe as f32 + (probe % 7) as f32 * 0.093) / probes as f32;
-            let wanted = self.call(start + f64::from(u) * width)?;
-            let got = c0 + ((c3 * u + c2) * u + c1) * u;
-            // Half the tolerance is kept for what lies between probes.
-            if (f64::from(got) - wanted).abs() + noise
-                > 0.5 * self.tolerance * wanted.abs().max(1.0)
-            {
-                return Ok(None);
+/// As [`super::formula::apply`].
+pub(super) fn apply<'t, L: Lanes>(
+    l: L,
+    one_leaf: bool,
+    numbers: &'t [Line],
+    tables: impl Fn(u32) -> Option<&'t EaseTable> + Copy,
+    fractions: &mut [Line],
+) {
+    let (mut leaves, mut shared, mut pieces) =
+        ([[&BLANK; BLOCK]; RUN], [None; RUN], [Line::default(); RUN]);
+    l.enter(
+        #[inline(always)]
+        move |l| {
+            let (tables, zero, one) = (tables, l.splat(0.0), l.splat(1.0));
+            for (numbers, fractions) in numbers.chunks(RUN).zip(fractions.chunks_mut(RUN)) {
+                for (block, (numbers, line)) in
+                    (0..RUN).zip(numbers.iter().zip(fractions.iter_mut()))
+                {
+                    for part in 0..L::PARTS {
+                        l.store(clamp(l, l.load(line, part), zero, one), line, part);
+                    }
+                    let table = common_bits(l, numbers).and_then(tables);
+                    shared[block] = table.filter(|_| one_leaf).map(|table| &table.first);
+                    if !one_leaf {
+                        for lane in l.lanes() {
+                            let table = table.or_else(|| tables(numbers.0[lane].to_bits()));
+                            leaves[block][lane] =
+                                table.map_or(&BLANK, |table| table.leaf(line.0[lane]));
+                        }
+                    } else if table.is_none() {
+                        for lane in l.lanes() {
+                            leaves[block][lane] = tables(numbers.0[lane].to_bits())
+                                .map_or(&BLANK, |table| &table.first);
+                        }
+                    }
+                }
+                for (block, line) in (0..RUN).zip(fractions.iter_mut()) {
+                    for part in 0..L::PARTS {
+                        let bounds = array(
+                            [zero; 4],
+                            #[inline(always)]
+                            |half| match shared[block] {
+                                Some(leaf) => array(
+                                    zero,
+                                    #[inline(always)]
+                                    |i| l.splat(leaf.bounds[half][i]),
+                                ),
+                                None => l.transpose(
+                                    #[inline(always)]
+                                    |lane| leaves[block][l.first_lane(part) + lane].bounds[half],
+                                ),
+                            },
+                        );
+                        let (piece, place) = bisect(l, bounds, l.load(line, part));
+                        l.store(piece + WHOLE, &mut pieces[block], part);
+                        l.store(place, line, part);
+                    }
+                }
+                for (block, line) in (0..RUN).zip(fractions.iter_mut()) {
+                    for part in 0..L::PARTS {
+                        let first = l.first_lane(part);
+                        let piece =
+                            |lane: usize| pieces[block].0[first + lane].to_bits() as usize % 8;
+                        let [c0, c1, c2, c3] = match shared[block] {
+                            Some(leaf) => l.transpose(
+                                #[inline(always)]
+                                |lane| leaf.cubics[piece(lane)],
+                            ),
+                            None => l.transpose(
+                                #[inline(always)]
+                                |lane| leaves[block][first + lane].cubics[piece(lane)],
+                            ),
+                        };
+                        l.store(
+                            c0 + solve::value::<L, 3>([c1, c2, c3], l.load(line, part)),
+                            line,
+                            part,
+                        );
+                    }
+                }
             }
+        },
+    );
+}
+
+/// The piece that holds `x`, and how far across it `x` is.
+#[inline(always)]
+fn bisect<L: Lanes>(l: L, [low, high]: [[L::F; 4]; 2], x: L::F) -> (L::F, L::F) {
+    let mut bounds =
+        [low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3], l.splat(BEYOND)];
+    let mut piece = l.splat(0.0);
+    for half in [4, 2, 1] {
+        let early = l.lt(x, bounds[half]);
+        piece = piece + l.select(early, l.splat(0.0), l.splat(half as f32));
+        for i in 0..half + 1 {
+            bounds[i] = l.select(early, bounds[i], bounds[i + half]);
         }
-        Ok(Some(coefficients))
     }
+    (piece, (x - bounds[0]) / (bounds[1] - bounds[0]))
 }

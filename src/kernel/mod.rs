@@ -181,8 +181,7 @@ fn ease<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>, kick
     if let EaseKind::Spring { rings } = ease {
         spring::apply(l, rings, parameters, fractions, kicks);
     } else {
-        let table = |number| tables.eases.get(number).map(|table| &**table);
-        formula::apply(l, ease, parameters, table, fractions);
+        formula::apply(l, ease, parameters, tables.eases.finder(), fractions);
     }
     match timing {
         Timing::Paced(Accumulate | PingPongSwapped) if shape == Shape::Track => {

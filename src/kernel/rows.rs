@@ -154,6 +154,7 @@ impl Rows {
     /// The number of the row's ease table, if it has one.
     #[inline]
     pub fn ease_table(&self, row: usize) -> Option<u32> {
-        (self.key.ease == EaseKind::Table).then(|| self.ease.get::<1>(row, 0)[0].to_bits())
+        matches!(self.key.ease, EaseKind::Table { .. })
+            .then(|| self.ease.get::<1>(row, 0)[0].to_bits())
     }
 }

@@ -37,14 +37,12 @@ pub fn ease(ease: &Ease, t: f64) -> f64 {
             let edges = if t >= nearest / count { nearest } else { nearest - 1.0 };
             (edges + b).min(jumps) / jumps
         }
-        EaseKind::Table => ease.table.as_deref().map_or(0.0, |table| {
-            let starts: Vec<f64> = table.knots.starts().map(f64::from).chain([2.0]).collect();
-            let piece = starts.partition_point(|&start| start <= t) - 1;
-            let u = (t - starts[piece]) / (starts[piece + 1] - starts[piece]);
-            (0..)
-                .zip(table.cubics[piece])
-                .map(|(power, c)| f64::from(c) * pow(u, power.into()))
-                .sum()
+        EaseKind::Table { .. } => ease.table.as_deref().map_or(0.0, |table| {
+            let pieces: Vec<_> = table.pieces().chain([(2.0, [0.0; 4])]).collect();
+            let piece = pieces.partition_point(|&(start, _)| f64::from(start) <= t) - 1;
+            let [start, end] = [piece, piece + 1].map(|piece| f64::from(pieces[piece].0));
+            let u = (t - start) / (end - start);
+            (0..).zip(pieces[piece].1).map(|(power, c)| f64::from(c) * pow(u, power.into())).sum()
         }),
         EaseKind::Family(family, mode) => {
             let widened = family == Family::Back && mode == EaseMode::InOut;

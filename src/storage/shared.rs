@@ -31,6 +31,14 @@ impl<T> Shared<T> {
         self.tables.get(number as usize)?.as_ref()
     }
 
+    /// [`Self::get`] for a kernel's loop, which can keep all that this holds in registers.
+    #[inline(always)]
+    pub fn finder<'a>(&'a self) -> impl Fn(u32) -> Option<&'a T> + Copy {
+        let tables = &self.tables[..];
+        #[inline(always)]
+        move |number| tables.get(number as usize)?.as_deref()
+    }
+
     /// Counts one more user of `table` and returns its number.
     pub fn acquire(&mut self, table: &Arc<T>) -> u32 {
         if !self.get(self.latest).is_some_and(|latest| Arc::ptr_eq(latest, table)) {

@@ -10,7 +10,7 @@ pub(crate) use keyframe::Segment;
 pub use keyframe::{Extrapolation, Keyframe};
 pub(crate) use spline::Spline;
 
-use super::{Ease, EaseKind, EaseTable};
+use super::{Ease, EaseTable};
 use crate::error::in_range;
 use crate::limits::{MAX_COORDINATE, MAX_EASE_OUTPUT, MAX_KEYS, MAX_SECONDS};
 use crate::time::SECOND;
@@ -92,7 +92,7 @@ impl Curve {
 
     /// As an ease whose output may be as large as a coordinate.
     pub(crate) fn unbounded_ease(&self) -> Ease {
-        Ease { table: Some(Arc::clone(&self.table)), ..Ease::new(EaseKind::Table, [0.0; 4]) }
+        Ease::from_table(Arc::clone(&self.table))
     }
 }
 
