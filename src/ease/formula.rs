@@ -1,19 +1,18 @@
 //! Every ease's formula, in lanes.
 
-use super::{Ease, EaseKind, EaseMode, EaseTable, Family, bezier, spring, table};
+use super::{Ease, EaseKind, EaseMode, Family, bezier, spring, table};
 
 use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
 use crate::lanes::{BLOCK, Lanes, Line, Scalar};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
-/// `parameters` holds [`EaseKind::columns`] lines for each line of `fractions`. `tables` finds a
-/// table by its number, and need not for a lane that holds no row.
-pub(crate) fn apply<'t, L: Lanes>(
+/// `parameters` holds [`EaseKind::columns`] lines for each line of `fractions`.
+pub(crate) fn apply<L: Lanes>(
     l: L,
     kind: EaseKind,
-    parameters: &'t [Line],
-    tables: impl Fn(u32) -> Option<&'t EaseTable> + Copy,
+    parameters: &[Line],
+    tables: table::View<'_>,
     fractions: &mut [Line],
 ) {
     macro_rules! each {
@@ -79,7 +78,7 @@ pub(super) fn sample(ease: &Ease, t: f32) -> f32 {
     let mut fractions = [Line([t; BLOCK])];
     let parameters = ease.parameters.map(|parameter| Line([parameter; BLOCK]));
     let parameters = &parameters[..ease.kind.columns()];
-    apply(Scalar::of_row(0), ease.kind, parameters, |_| ease.table.as_deref(), &mut fractions);
+    apply(Scalar::of_row(0), ease.kind, parameters, table::View::of(ease), &mut fractions);
     fractions[0].0[0]
 }
 

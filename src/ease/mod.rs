@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use curve::{Curve, CurveBuilder, Extrapolation, Keyframe};
 pub(crate) use curve::{Segment, Spline};
-pub(crate) use table::EaseTable;
+pub(crate) use table::{EaseTable, EaseTables};
 
 use crate::Error;
 use crate::error::in_range;

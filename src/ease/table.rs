@@ -7,17 +7,18 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{EaseKind, Spline};
+use super::{Ease, EaseKind, Spline};
 use crate::knots::{Knots, WHOLE};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Lanes, Line, array, common_bits, solve};
+use crate::storage::{Shared, shorten};
 
 /// Pieces in a leaf. The last leaf may have one more: the piece at 1, which needs no end.
 const PIECES: usize = 7;
 /// The bound that follows that piece.
 const BEYOND: f32 = 2.0;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[repr(C, align(32))]
 struct Leaf {
     bounds: [[f32; 4]; 2],
@@ -25,13 +26,8 @@ struct Leaf {
     cubics: [[f32; 4]; PIECES + 1],
 }
 
-/// For a lane that holds no row.
-static BLANK: Leaf =
-    Leaf { bounds: [[0.0, BEYOND, BEYOND, BEYOND], [BEYOND; 4]], cubics: [[0.0; 4]; 8] };
-
 #[derive(PartialEq)]
 pub(crate) struct EaseTable {
-    /// In the table itself, so that a small one is a single read away.
     first: Leaf,
     /// All the leaves and where they start, if there is more than one.
     more: Option<(Box<[Leaf]>, Knots)>,
@@ -85,54 +81,111 @@ impl fmt::Debug for EaseTable {
     }
 }
 
+/// The tables that a pool's rows refer to by number.
+#[derive(Clone, Debug)]
+pub(crate) struct EaseTables {
+    pub shared: Shared<EaseTable>,
+    /// A copy of each one's first leaf. Side by side, thousands of small tables need no pointers
+    /// and take few pages.
+    firsts: Vec<Leaf>,
+}
+
+impl EaseTables {
+    pub fn new() -> Self {
+        Self { shared: Shared::new(), firsts: Vec::new() }
+    }
+
+    /// As [`Shared::acquire`].
+    pub fn acquire(&mut self, table: &Arc<EaseTable>) -> u32 {
+        let number = self.shared.acquire(table);
+        match self.firsts.get_mut(number as usize) {
+            None => self.firsts.push(table.first.clone()),
+            Some(first) if self.shared.has_one_user(number) => first.clone_from(&table.first),
+            Some(_) => {}
+        }
+        number
+    }
+
+    pub fn shrink(&mut self) {
+        shorten(&mut self.firsts, self.shared.shrink());
+    }
+
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View { tables: self.shared.tables(), firsts: &self.firsts }
+    }
+}
+
+/// Tables by number. A lane that holds no row may have any number.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'t> {
+    tables: &'t [Option<Arc<EaseTable>>],
+    firsts: &'t [Leaf],
+}
+
+impl<'t> View<'t> {
+    /// With the ease's table, if it has one, as number 0.
+    pub(super) fn of(ease: &'t Ease) -> Self {
+        let firsts =
+            ease.table.as_ref().map_or(&[][..], |table| std::slice::from_ref(&table.first));
+        Self { tables: std::slice::from_ref(&ease.table), firsts }
+    }
+}
+
 /// Blocks that go through each pass together. By the next pass the stores of the first have
 /// landed, and its loads have had time to miss the cache.
 const RUN: usize = 4;
 
 /// As [`super::formula::apply`].
-pub(super) fn apply<'t, L: Lanes>(
+pub(super) fn apply<L: Lanes>(
     l: L,
     one_leaf: bool,
-    numbers: &'t [Line],
-    tables: impl Fn(u32) -> Option<&'t EaseTable> + Copy,
+    numbers: &[Line],
+    view: View<'_>,
     fractions: &mut [Line],
 ) {
-    let (mut leaves, mut shared, mut pieces) =
-        ([[&BLANK; BLOCK]; RUN], [None; RUN], [Line::default(); RUN]);
+    let Some(any) = view.firsts.first() else { return };
+    let (mut leaves, mut pieces) = ([[any; BLOCK]; RUN], [Line::default(); RUN]);
     l.enter(
         #[inline(always)]
         move |l| {
-            let (tables, zero, one) = (tables, l.splat(0.0), l.splat(1.0));
+            let View { tables, firsts } = view;
+            let table = |number: u32| tables.get(number as usize).and_then(Option::as_deref);
             for (numbers, fractions) in numbers.chunks(RUN).zip(fractions.chunks_mut(RUN)) {
+                let mut shared = [None; RUN];
                 for (block, (numbers, line)) in
                     (0..RUN).zip(numbers.iter().zip(fractions.iter_mut()))
                 {
                     for part in 0..L::PARTS {
-                        l.store(clamp(l, l.load(line, part), zero, one), line, part);
+                        l.store(
+                            clamp(l, l.load(line, part), l.splat(0.0), l.splat(1.0)),
+                            line,
+                            part,
+                        );
                     }
-                    let table = common_bits(l, numbers).and_then(tables);
-                    shared[block] = table.filter(|_| one_leaf).map(|table| &table.first);
+                    let common = common_bits(l, numbers).and_then(table);
+                    shared[block] = common.filter(|_| one_leaf).map(|table| &table.first);
                     if !one_leaf {
                         for lane in l.lanes() {
-                            let table = table.or_else(|| tables(numbers.0[lane].to_bits()));
+                            let table = common.or_else(|| table(numbers.0[lane].to_bits()));
                             leaves[block][lane] =
-                                table.map_or(&BLANK, |table| table.leaf(line.0[lane]));
+                                table.map_or(any, |table| table.leaf(line.0[lane]));
                         }
-                    } else if table.is_none() {
+                    } else if common.is_none() {
                         for lane in l.lanes() {
-                            leaves[block][lane] = tables(numbers.0[lane].to_bits())
-                                .map_or(&BLANK, |table| &table.first);
+                            leaves[block][lane] =
+                                &firsts[(numbers.0[lane].to_bits() as usize).min(firsts.len() - 1)];
                         }
                     }
                 }
                 for (block, line) in (0..RUN).zip(fractions.iter_mut()) {
                     for part in 0..L::PARTS {
                         let bounds = array(
-                            [zero; 4],
+                            [l.splat(0.0); 4],
                             #[inline(always)]
                             |half| match shared[block] {
                                 Some(leaf) => array(
-                                    zero,
+                                    l.splat(0.0),
                                     #[inline(always)]
                                     |i| l.splat(leaf.bounds[half][i]),
                                 ),

@@ -81,8 +81,11 @@ impl<'a> Source<'a> {
     pub fn ease(self, row: usize) -> Ease {
         let mut parameters = [0.0; 4];
         parameters.iter_mut().zip(self.rows.ease.row(row)).for_each(|(to, from)| *to = from);
-        let table =
-            self.rows.ease_table(row).and_then(|number| self.tables.eases.get(number)).cloned();
+        let table = self
+            .rows
+            .ease_table(row)
+            .and_then(|number| self.tables.eases.shared.get(number))
+            .cloned();
         Ease { kind: self.rows.key.ease, parameters, table }
     }
 
@@ -181,7 +184,7 @@ fn ease<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>, kick
     if let EaseKind::Spring { rings } = ease {
         spring::apply(l, rings, parameters, fractions, kicks);
     } else {
-        formula::apply(l, ease, parameters, tables.eases.finder(), fractions);
+        formula::apply(l, ease, parameters, tables.eases.view(), fractions);
     }
     match timing {
         Timing::Paced(Accumulate | PingPongSwapped) if shape == Shape::Track => {

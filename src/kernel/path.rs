@@ -33,7 +33,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
         rotation: wants.rotation || sidesteps && span.dims() == 3,
         ..wants
     };
-    let routes = span.source.tables.routes.finder();
+    let routes = |number| span.source.tables.routes.get(number).map(|route| &**route);
     look_up(l, span.dims(), span.source.rows.shape.blocks(span.blocks()), &routes, needs, pose);
     if sidesteps {
         sidestep(l, span, pose);

@@ -2,7 +2,7 @@
 
 use super::{Extra, Extras, Key, Shape, Timing};
 use crate::Error;
-use crate::ease::{EaseKind, EaseTable};
+use crate::ease::{EaseKind, EaseTables};
 use crate::geometry::Route;
 use crate::storage::{Columns, Shared};
 use crate::time::{Gait, Pace};
@@ -10,7 +10,7 @@ use crate::time::{Gait, Pace};
 /// What rows refer to by number.
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
-    pub eases: Shared<EaseTable>,
+    pub eases: EaseTables,
     pub routes: Shared<Route>,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::group::Group;
-use crate::ease::Ease;
+use crate::ease::{Ease, EaseTables};
 use crate::geometry::Route;
 use crate::kernel::{
     self, Extra, ExtraColumns, Extras, Key, Quantity, Shape, Source, Tables, Timing,
@@ -54,7 +54,7 @@ pub(crate) struct Store {
 
 impl Store {
     pub fn new() -> Self {
-        let tables = Tables { eases: Shared::new(), routes: Shared::new() };
+        let tables = Tables { eases: EaseTables::new(), routes: Shared::new() };
         Self { slots: Slots::EMPTY, groups: Vec::new(), order: Vec::new(), tables }
     }
 
@@ -92,11 +92,14 @@ impl Store {
         let index = self.group_for(like.key());
         let group = &mut self.groups[index];
         group.reserve(group.len() + additional).inspect_err(|_| group.shrink())?;
+        // Once a table has been in, bringing it in again allocates nothing.
         if let Some(table) = &like.ease.table {
-            self.tables.eases.reserve_for(table);
+            let number = self.tables.eases.acquire(table);
+            self.tables.eases.shared.release(number);
         }
         if let Some(route) = like.route {
-            self.tables.routes.reserve_for(route);
+            let number = self.tables.routes.acquire(route);
+            self.tables.routes.release(number);
         }
         // For all groups, so that reservations for several kinds add up.
         self.slots.reserve(self.groups.iter().map(Group::capacity).sum())
@@ -185,7 +188,9 @@ impl Store {
     #[inline]
     fn drop_row(&mut self, place: Place) {
         let rows = &self.groups[place.group].rows;
-        rows.ease_table(place.row).into_iter().for_each(|table| self.tables.eases.release(table));
+        rows.ease_table(place.row)
+            .into_iter()
+            .for_each(|table| self.tables.eases.shared.release(table));
         rows.route(place.row).into_iter().for_each(|route| self.tables.routes.release(route));
         self.close_gap(place);
     }

@@ -31,12 +31,13 @@ impl<T> Shared<T> {
         self.tables.get(number as usize)?.as_ref()
     }
 
-    /// [`Self::get`] for a kernel's loop, which can keep all that this holds in registers.
-    #[inline(always)]
-    pub fn finder<'a>(&'a self) -> impl Fn(u32) -> Option<&'a T> + Copy {
-        let tables = &self.tables[..];
-        #[inline(always)]
-        move |number| tables.get(number as usize)?.as_deref()
+    #[inline]
+    pub fn tables(&self) -> &[Option<Arc<T>>] {
+        &self.tables
+    }
+
+    pub fn has_one_user(&self, number: u32) -> bool {
+        self.users[number as usize] == 1
     }
 
     /// Counts one more user of `table` and returns its number.
@@ -60,12 +61,6 @@ impl<T> Shared<T> {
         })
     }
 
-    /// Makes sure that acquiring and releasing `table` will not allocate.
-    pub fn reserve_for(&mut self, table: &Arc<T>) {
-        let number = self.acquire(table);
-        self.release(number);
-    }
-
     pub fn release(&mut self, number: u32) {
         self.users[number as usize] -= 1;
         if self.users[number as usize] == 0
@@ -76,13 +71,15 @@ impl<T> Shared<T> {
         }
     }
 
-    pub fn shrink(&mut self) {
+    /// Returns how many numbers are left.
+    pub fn shrink(&mut self) -> usize {
         let len = self.users.iter().rposition(|&users| users > 0).map_or(0, |last| last + 1);
         super::shorten(&mut self.tables, len);
         super::shorten(&mut self.users, len);
         self.vacant.retain(|&number| (number as usize) < len);
         self.vacant.shrink_to_fit();
         self.by_address.shrink_to_fit();
+        len
     }
 }
 
