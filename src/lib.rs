@@ -65,6 +65,9 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/pools.md")]
+#[doc = include_str!("../docs/curves.md")]
+#[doc = include_str!("../docs/springs.md")]
+#[doc = include_str!("../docs/transforms.md")]
 #[doc = include_str!("../docs/paths.md")]
 #[doc = include_str!("../docs/swarms.md")]
 struct Manual;

@@ -1,7 +1,10 @@
 //! What a pool allocates, as seen by a counting allocator.
 
 use allocation_counter::measure;
-use tweenswarm::{Ease, Event, Follow, Followers, Handle, Path, Repeat, Tween, Tweens, Vec2, Vec3};
+use tweenswarm::{
+    Ease, Event, Follow, Followers, Handle, Path, Repeat, Smoothing, Transform, Tween, Tweens,
+    Vec2, Vec3,
+};
 
 fn bullet(seed: u64) -> Tween<Vec3> {
     Tween::quadratic(Vec3::ZERO, Vec3::X, Vec3::Y)
@@ -171,4 +174,26 @@ fn a_paths_memory_is_in_proportion_to_its_points() {
     let (few, many) = (per_point(1000), per_point(100_000));
     println!("peak bytes per point while baking: {few:.0} for 1,000, {many:.0} for 100,000");
     assert!(many <= 1.5 * few);
+}
+
+#[test]
+fn warm_smoothed_transforms_allocate_nothing() {
+    on_one_thread(|| {
+        let (mut pool, mut events, mut out) = (Tweens::new(), Vec::new(), vec![[0.0; 16]; 999]);
+        let tween = Tween::line(Transform::IDENTITY, Transform::IDENTITY.with_scale(Vec3::X));
+        let tween =
+            tween.ease(Ease::spring(0.2, 0.1).unwrap()).smooth(Smoothing::speed(20.0).settle(0.01));
+        let mut round = || {
+            for _ in 0..999 {
+                let handle = pool.spawn(tween.clone()).unwrap();
+                pool.set_end(handle, Transform::IDENTITY).unwrap();
+            }
+            while !pool.is_empty() {
+                pool.step(0.02, &mut events).unwrap();
+                pool.sample().matrices(&mut out).write().unwrap();
+            }
+        };
+        round();
+        assert_eq!(measure(round).count_total, 0);
+    });
 }

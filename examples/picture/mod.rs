@@ -8,9 +8,14 @@ use std::io::BufWriter;
 use std::path::Path;
 use std::process::ExitCode;
 
+use noto_sans_mono_bitmap::RasterHeight;
+use noto_sans_mono_bitmap::{FontWeight, get_raster};
 use tweenswarm::{Vec2, Vec3};
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+
+/// The height of a line of text.
+pub type Size = RasterHeight;
 
 pub struct Canvas {
     width: usize,
@@ -60,6 +65,21 @@ impl Canvas {
                 at + (direction.perp() * side - direction) * size,
                 light,
             );
+        }
+    }
+
+    /// `at` is its top left corner.
+    pub fn text(&mut self, mut at: Vec2, text: &str, size: Size, light: Vec3) {
+        for glyph in text.chars().filter_map(|c| get_raster(c, FontWeight::Regular, size)) {
+            for (y, row) in glyph.rows().enumerate() {
+                for (x, &ink) in row.iter().enumerate() {
+                    self.spark(
+                        at + Vec2::new(x as f32, y as f32),
+                        light * (f32::from(ink) / 255.0).powi(2),
+                    );
+                }
+            }
+            at.x += glyph.width() as f32;
         }
     }
 

@@ -136,6 +136,14 @@ impl<'t> View<'t> {
 /// landed, and its loads have had time to miss the cache.
 const RUN: usize = 4;
 
+/// The leaves of a block's lanes.
+#[derive(Clone, Copy)]
+struct Leaves<'t> {
+    /// The one leaf of the one table that all are on, if they are.
+    common: Option<&'t Leaf>,
+    each: [&'t Leaf; BLOCK],
+}
+
 /// As [`super::formula::apply`].
 pub(super) fn apply<L: Lanes>(
     l: L,
@@ -145,86 +153,121 @@ pub(super) fn apply<L: Lanes>(
     fractions: &mut [Line],
 ) {
     let Some(any) = view.firsts.first() else { return };
-    let (mut leaves, mut pieces) = ([[any; BLOCK]; RUN], [Line::default(); RUN]);
+    let (mut leaves, mut pieces) =
+        ([Leaves { common: None, each: [any; BLOCK] }; RUN], [Line::default(); RUN]);
+    let (leaves, pieces) = (&mut leaves, &mut pieces);
     l.enter(
         #[inline(always)]
         move |l| {
-            let View { tables, firsts } = view;
-            let table = |number: u32| tables.get(number as usize).and_then(Option::as_deref);
+            let view = view;
             for (numbers, fractions) in numbers.chunks(RUN).zip(fractions.chunks_mut(RUN)) {
-                let mut shared = [None; RUN];
-                for (block, (numbers, line)) in
-                    (0..RUN).zip(numbers.iter().zip(fractions.iter_mut()))
+                for ((numbers, line), leaves) in
+                    numbers.iter().zip(&mut *fractions).zip(&mut *leaves)
                 {
-                    for part in 0..L::PARTS {
-                        l.store(
-                            clamp(l, l.load(line, part), l.splat(0.0), l.splat(1.0)),
-                            line,
-                            part,
-                        );
-                    }
-                    let common = common_bits(l, numbers).and_then(table);
-                    shared[block] = common.filter(|_| one_leaf).map(|table| &table.first);
-                    if !one_leaf {
-                        for lane in l.lanes() {
-                            let table = common.or_else(|| table(numbers.0[lane].to_bits()));
-                            leaves[block][lane] =
-                                table.map_or(any, |table| table.leaf(line.0[lane]));
-                        }
-                    } else if common.is_none() {
-                        for lane in l.lanes() {
-                            leaves[block][lane] =
-                                &firsts[(numbers.0[lane].to_bits() as usize).min(firsts.len() - 1)];
-                        }
-                    }
+                    find_leaves(l, one_leaf, view, numbers, line, leaves);
                 }
-                for (block, line) in (0..RUN).zip(fractions.iter_mut()) {
-                    for part in 0..L::PARTS {
-                        let bounds = array(
-                            [l.splat(0.0); 4],
-                            #[inline(always)]
-                            |half| match shared[block] {
-                                Some(leaf) => array(
-                                    l.splat(0.0),
-                                    #[inline(always)]
-                                    |i| l.splat(leaf.bounds[half][i]),
-                                ),
-                                None => l.transpose(
-                                    #[inline(always)]
-                                    |lane| leaves[block][l.first_lane(part) + lane].bounds[half],
-                                ),
-                            },
-                        );
-                        let (piece, place) = bisect(l, bounds, l.load(line, part));
-                        l.store(piece + WHOLE, &mut pieces[block], part);
-                        l.store(place, line, part);
-                    }
+                for (block, (numbers, line)) in (0..RUN).zip(numbers.iter().zip(&mut *fractions)) {
+                    let firsts = one_leaf.then_some((view.firsts, numbers));
+                    find_pieces(l, firsts, &mut leaves[block], line, &mut pieces[block]);
                 }
-                for (block, line) in (0..RUN).zip(fractions.iter_mut()) {
-                    for part in 0..L::PARTS {
-                        let first = l.first_lane(part);
-                        let piece =
-                            |lane: usize| pieces[block].0[first + lane].to_bits() as usize % 8;
-                        let [c0, c1, c2, c3] = match shared[block] {
-                            Some(leaf) => l.transpose(
-                                #[inline(always)]
-                                |lane| leaf.cubics[piece(lane)],
-                            ),
-                            None => l.transpose(
-                                #[inline(always)]
-                                |lane| leaves[block][first + lane].cubics[piece(lane)],
-                            ),
-                        };
-                        l.store(
-                            c0 + solve::value::<L, 3>([c1, c2, c3], l.load(line, part)),
-                            line,
-                            part,
-                        );
-                    }
+                for (block, line) in (0..RUN).zip(fractions) {
+                    evaluate(l, &leaves[block], &pieces[block], line);
                 }
             }
         },
     );
+}
+
+/// Clamps the fractions. It leaves different tables of one leaf to [`find_pieces`], where looking
+/// them up overlaps with the vector work.
+#[inline(always)]
+fn find_leaves<'t, L: Lanes>(
+    l: L,
+    one_leaf: bool,
+    view: View<'t>,
+    numbers: &Line,
+    fractions: &mut Line,
+    leaves: &mut Leaves<'t>,
+) {
+    for part in 0..L::PARTS {
+        l.store(clamp(l, l.load(fractions, part), l.splat(0.0), l.splat(1.0)), fractions, part);
+    }
+    let table = |number: u32| view.tables.get(number as usize).and_then(Option::as_deref);
+    let common = common_bits(l, numbers).and_then(table);
+    leaves.common = common.filter(|_| one_leaf).map(|table| &table.first);
+    if !one_leaf {
+        for lane in l.lanes() {
+            if let Some(table) = common.or_else(|| table(numbers.0[lane].to_bits())) {
+                leaves.each[lane] = table.leaf(fractions.0[lane]);
+            }
+        }
+    }
+}
+
+/// Turns each fraction into a piece of its leaf, in the low bits, and a place within that.
+#[inline(always)]
+fn find_pieces<'t, L: Lanes>(
+    l: L,
+    firsts: Option<(&'t [Leaf], &Line)>,
+    leaves: &mut Leaves<'t>,
+    fractions: &mut Line,
+    pieces: &mut Line,
+) {
+    for part in 0..L::PARTS {
+        let (first, zero) = (l.first_lane(part), l.splat(0.0));
+        let bounds = if let Some(leaf) = leaves.common {
+            array(
+                [zero; 4],
+                #[inline(always)]
+                |half| {
+                    array(
+                        zero,
+                        #[inline(always)]
+                        |i| l.splat(leaf.bounds[half][i]),
+                    )
+                },
+            )
+        } else {
+            let each = &mut leaves.each[first..][..L::WIDTH];
+            if let Some((firsts @ [any, ..], numbers)) = firsts {
+                for (leaf, number) in each.iter_mut().zip(&numbers.0[first..]) {
+                    *leaf = firsts.get(number.to_bits() as usize).unwrap_or(any);
+                }
+            }
+            array(
+                [zero; 4],
+                #[inline(always)]
+                |half| {
+                    l.transpose(
+                        #[inline(always)]
+                        |lane| each[lane].bounds[half],
+                    )
+                },
+            )
+        };
+        let (piece, place) = bisect(l, bounds, l.load(fractions, part));
+        l.store(piece + WHOLE, pieces, part);
+        l.store(place, fractions, part);
+    }
+}
+
+#[inline(always)]
+fn evaluate<L: Lanes>(l: L, leaves: &Leaves<'_>, pieces: &Line, places: &mut Line) {
+    for part in 0..L::PARTS {
+        let first = l.first_lane(part);
+        let piece = |lane: usize| pieces.0[first + lane].to_bits() as usize % (PIECES + 1);
+        let [c0, c1, c2, c3] = match leaves.common {
+            Some(leaf) => l.transpose(
+                #[inline(always)]
+                |lane| leaf.cubics[piece(lane)],
+            ),
+            None => l.transpose(
+                #[inline(always)]
+                |lane| leaves.each[first + lane].cubics[piece(lane)],
+            ),
+        };
+        l.store(c0 + solve::value::<L, 3>([c1, c2, c3], l.load(places, part)), places, part);
+    }
 }
 
 /// The piece that holds `x`, and how far across it `x` is.

@@ -80,11 +80,7 @@ impl<V: Value> Tweens<V> {
             count += 1;
             if let EaseKind::Spring { .. } = key.ease {
                 if short_way(source.rows, row, to, end) != end {
-                    let mut from = value;
-                    coordinates_mut(&mut from)
-                        .iter_mut()
-                        .for_each(|x| *x = x.clamp(-MAX_COORDINATE, MAX_COORDINATE));
-                    self.start_again(handle, from, to, timeline.pace.duration)?;
+                    self.start_again(handle, in_bounds(value), to, timeline.pace.duration)?;
                 }
                 continue;
             }
@@ -93,7 +89,7 @@ impl<V: Value> Tweens<V> {
                 key.has(Extra::Wave).then(|| self.read(handle, Quantity::Carrier)).flatten();
             if let Some((rows, row)) = self.row_mut(handle) {
                 // No blend from the old start would come round to `to` on the short way from here.
-                let from = opposed(start, to).then_some(value);
+                let from = opposed(start, to).then(|| in_bounds(value));
                 move_ends(rows, row, 0.0, from, to);
             }
             match carrier {
@@ -200,6 +196,14 @@ impl<V: Vector> Tweens<V> {
             .map(|x| ((x * rate) as f32).clamp(f32::MIN, f32::MAX) + 0.0);
         Some(from_coordinates(&velocity))
     }
+}
+
+/// Accumulated laps can take a value where no shape may start.
+fn in_bounds<V: Value>(mut value: V) -> V {
+    coordinates_mut(&mut value)
+        .iter_mut()
+        .for_each(|x| *x = x.clamp(-MAX_COORDINATE, MAX_COORDINATE));
+    value
 }
 
 fn ends<V: Value>(rows: &Rows, row: usize) -> [V; 2] {

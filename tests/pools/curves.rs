@@ -251,8 +251,8 @@ proptest! {
             let (span, size) = (curve.span().end() - curve.span().start(), expected.abs().max(1.0));
             prop_assert_eq!(pools.first().value(handle), Some(values[&handle]));
             assert_near(curve.sample(time), expected, 1e-7 * size);
-            // The fraction of the lap is an `f32`.
-            assert_near(values[&handle], expected, 2e-6 * size + 1.2e-7 * span * f64::from(curve.slope(time).abs()));
+            // As `f32` fractions, the time is rounded once here and a key's three times.
+            assert_near(values[&handle], expected, 2e-6 * size + 2.4e-7 * span * f64::from(curve.slope(time).abs()));
         }
     }
 }

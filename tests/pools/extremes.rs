@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use tweenswarm::{
-    AtEnd, Ease, EaseMode, Follow, Handle, Motion, Path, Pool, Repeat, Tween, Vec3, Wave,
+    AtEnd, Blend, Curve, Ease, EaseMode, Follow, Handle, Keyframe, Motion, Path, Pool, Quat,
+    Repeat, Smoothing, Transform, Tween, Value, Vec3, Wave,
 };
 
 use crate::backends::Backends;
@@ -26,6 +27,7 @@ fn ease(rng: &mut Rng) -> Ease {
         Ease::back(EaseMode::InOut, 1e3).unwrap(),
         Ease::BOUNCE_IN,
         "steps(3, start)".parse().unwrap(),
+        Ease::spring(size(rng).clamp(1e-3, 1e4), number(rng).clamp(-0.999, 0.999)).unwrap(),
     ];
     rng.choice(eases).unwrap()
 }
@@ -153,4 +155,82 @@ fn waves_constant_speed_and_homing_stay_finite() {
         }
         .is_ok()
     });
+}
+
+/// As [`shake`], for values that need not have a direction.
+fn shake_values<V: Value>(
+    make: impl Fn(&mut Rng) -> Tween<V>,
+    value: impl Fn(&mut Rng) -> V,
+    is_sound: impl Fn(V) -> bool,
+) {
+    for seed in 0..500 {
+        let (mut pools, mut handle, mut rng) =
+            (Backends::<Tween<V>>::new(), Handle::NULL, Rng::with_seed(seed));
+        for _ in 0..30 {
+            let (x, to) = (number(&mut rng), value(&mut rng));
+            let smoothing = rng
+                .choice([Smoothing::speed(number(&mut rng.clone())), Smoothing::half_life(x.abs())])
+                .unwrap();
+            let smoothing = if rng.bool() { smoothing.settle(size(&mut rng)) } else { smoothing };
+            let tween = make(&mut rng).smooth(smoothing).shown_from(to);
+            let tween = if rng.bool() { tween.duration(size(&mut rng)) } else { tween };
+            let tween = if rng.bool() {
+                tween.endless(rng.choice([Repeat::Accumulate, Repeat::PingPongSwapped]).unwrap())
+            } else {
+                tween
+            };
+            match rng.u8(..11) {
+                0..3 => handle = pools.all(|pool| pool.spawn(tween.clone())).unwrap_or(handle),
+                3..6 => {
+                    let events = pools.all(|pool| crate::step(pool, x.abs().min(1e7)));
+                    assert!(events.iter().all(|event| is_sound(event.value())), "{events:?}");
+                }
+                6 => drop(pools.all(|pool| pool.set_speed(handle, x))),
+                7 => drop(pools.all(|pool| pool.set_end(handle, to))),
+                8 => drop(pools.all(|pool| pool.retarget(handle, to, x))),
+                9 => drop(pools.all(|pool| pool.set_curve_time(handle, x))),
+                _ => drop(pools.all(|pool| pool.restart(handle))),
+            }
+            for value in [0.0, x.clamp(-600.0, 600.0)]
+                .into_iter()
+                .flat_map(|offset| pools.values_at(offset.into()))
+            {
+                assert!(is_sound(value), "{value:?} with seed {seed}");
+            }
+            assert!(pools.first().curve_time(handle).is_none_or(f64::is_finite));
+        }
+    }
+}
+
+#[test]
+fn transforms_stay_finite_and_of_unit_rotation() {
+    let transform = |rng: &mut Rng| {
+        Transform::new(
+            point(rng),
+            Quat::from_vec4(point(rng).extend(1.0).clamp_length_max(1e5)),
+            point(rng),
+        )
+    };
+    let make = |rng: &mut Rng| {
+        Tween::line(transform(rng), transform(rng))
+            .ease(ease(rng))
+            .blend(rng.choice([Blend::Slerp, Blend::Nlerp, Blend::DualQuat]).unwrap())
+    };
+    shake_values(make, transform, |t| t.to_matrix().is_finite() && t.rotation().is_normalized());
+}
+
+#[test]
+fn tracks_angles_and_thrown_springs_stay_finite() {
+    let make = |rng: &mut Rng| {
+        let keys = [0.0, 2e-9 + size(rng).min(1e9)]
+            .map(|time| Keyframe::cubic(time, number(rng)).tangents(number(rng), number(rng)));
+        match (rng.u8(..3), Curve::through(&keys).build()) {
+            (0, Ok(curve)) => Tween::track(&curve),
+            (1, _) => Tween::radians(number(rng), number(rng)).ease(ease(rng)),
+            _ => Tween::line(number(rng), number(rng))
+                .ease(Ease::spring(size(rng).clamp(1e-3, 1e4), 0.5).unwrap())
+                .velocity(number(rng)),
+        }
+    };
+    shake_values(make, number, f32::is_finite);
 }
