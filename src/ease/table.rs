@@ -67,12 +67,6 @@ impl EaseTable {
                 .map(|(_, piece)| piece)
         })
     }
-
-    /// The leaf that holds `x`, which must be in `0..=1`.
-    #[inline(always)]
-    fn leaf(&self, x: f32) -> &Leaf {
-        self.more.as_ref().map_or(&self.first, |(leaves, knots)| &leaves[knots.find(x)])
-    }
 }
 
 impl fmt::Debug for EaseTable {
@@ -195,10 +189,17 @@ fn find_leaves<'t, L: Lanes>(
     let table = |number: u32| view.tables.get(number as usize).and_then(Option::as_deref);
     let common = common_bits(l, numbers).and_then(table);
     leaves.common = common.filter(|_| one_leaf).map(|table| &table.first);
-    if !one_leaf {
+    if let Some((all, knots)) = common.and_then(|table| table.more.as_ref()) {
+        let (all, find) = (&all[..], knots.finder());
         for lane in l.lanes() {
-            if let Some(table) = common.or_else(|| table(numbers.0[lane].to_bits())) {
-                leaves.each[lane] = table.leaf(fractions.0[lane]);
+            leaves.each[lane] = &all[find(fractions.0[lane])];
+        }
+    } else if !one_leaf {
+        for lane in l.lanes() {
+            if let Some((all, knots)) =
+                table(numbers.0[lane].to_bits()).and_then(|table| table.more.as_ref())
+            {
+                leaves.each[lane] = &all[knots.finder()(fractions.0[lane])];
             }
         }
     }

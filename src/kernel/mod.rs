@@ -18,6 +18,7 @@ mod query;
 mod rigid;
 mod row;
 mod rows;
+mod scratch;
 mod smooth;
 pub(crate) mod swarm;
 mod tile;
@@ -33,41 +34,18 @@ pub(crate) use query::{Filter, Region, search};
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::{Rows, Tables};
+use scratch::Scratch;
 pub(crate) use smooth::{Shown, advance};
-use tile::{Pose, Span, Tile, each_part};
+use tile::{Span, Tile, each_part};
 
 use crate::ease::{Ease, EaseKind, formula, spring};
 use crate::geometry::Route;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, vector};
 use crate::time::Repeat::{Accumulate, PingPong, PingPongSwapped};
 use crate::time::When;
-use crate::value::MAX_DIMS;
 
 /// Blocks in a tile.
 const TILE: usize = 16;
-
-/// Working memory, made once for many calls.
-pub(crate) struct Scratch {
-    tile: Tile<TILE>,
-    /// Cleared on first use, which plain tweens never come to.
-    pose: Option<Pose<TILE>>,
-    /// Packed rows on their way to a buffer that cannot take them directly.
-    staging: [f32; TILE * BLOCK * MAX_DIMS],
-    /// The same for transforms and their matrices, cleared on first use.
-    wide_staging: Option<[f32; TILE * BLOCK * 16]>,
-}
-
-impl Scratch {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            tile: Tile::new(),
-            pose: None,
-            staging: [0.0; TILE * BLOCK * MAX_DIMS],
-            wide_staging: None,
-        }
-    }
-}
 
 /// Rows, their tags, and the tables that they refer to.
 #[derive(Clone, Copy)]
@@ -109,10 +87,10 @@ pub(crate) fn sample(
     source: Source<'_>,
     range: Range<usize>,
     when: When,
-    scratch: &mut Scratch,
+
     outputs: &mut Outputs<'_>,
 ) {
-    engine.run(Sampling { source, range, when, scratch, outputs });
+    Scratch::with(|scratch| engine.run(Sampling { source, range, when, scratch, outputs }));
 }
 
 struct Sampling<'a, 'b> {
@@ -126,12 +104,7 @@ struct Sampling<'a, 'b> {
 impl Job for Sampling<'_, '_> {
     fn run<L: Lanes>(self, l: L) {
         let Self { source, range, when, scratch, outputs } = self;
-        let (Scratch { tile, pose, staging, wide_staging }, now) = (scratch, when.time);
-        let staging: &mut [f32] = if usize::from(source.rows.key.dims) > MAX_DIMS {
-            wide_staging.get_or_insert([0.0; _])
-        } else {
-            staging
-        };
+        let ((tile, pose, staging), now) = (scratch.parts(source.rows.key.dims.into()), when.time);
         let wants = Wants::of(|output| outputs.wants(output));
         for (span, rows) in source.spans(range) {
             outputs.copy(
@@ -144,7 +117,6 @@ impl Job for Sampling<'_, '_> {
                 phase::progress(l, span, now, tile, out)
             });
             if wants.direction || wants.position && !span.key().is_plain() {
-                let pose = pose.get_or_insert_with(Pose::new);
                 pose::show(l, span, when, wants, tile, pose);
                 pose::write(l, pose, span.dims(), rows, staging, outputs);
             } else {

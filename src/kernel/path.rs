@@ -259,21 +259,21 @@ pub(crate) fn sample_distances(
     distances: &[f32],
     outputs: &mut Outputs<'_>,
 ) {
-    engine.run(Distances { route, distances, outputs });
+    Scratch::with(|scratch| engine.run(Distances { route, distances, scratch, outputs }));
 }
 
 struct Distances<'a, 'b> {
     route: &'a Route,
     distances: &'a [f32],
+    scratch: &'a mut Scratch,
     outputs: &'a mut Outputs<'b>,
 }
 
 impl Job for Distances<'_, '_> {
     fn run<L: Lanes>(self, l: L) {
-        let Self { route, distances, outputs } = self;
+        let Self { route, distances, scratch, outputs } = self;
         let wants = Wants::of(|output| outputs.wants(output));
-        let (mut pose, mut scratch, numbers) =
-            (Pose::<TILE>::new(), Scratch::new(), [Line::default(); TILE]);
+        let ((_, pose, staging), numbers) = (scratch.parts(route.dims), [Line::default(); TILE]);
         for distances in distances.chunks(TILE * BLOCK) {
             let (rows, blocks) = (distances.len(), distances.len().div_ceil(BLOCK));
             for (line, distances) in pose.parameter.iter_mut().zip(distances.chunks(BLOCK)) {
@@ -290,8 +290,8 @@ impl Job for Distances<'_, '_> {
                     }
                 },
             );
-            look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, &mut pose);
-            pose::write(l, &pose, route.dims, rows, &mut scratch.staging, outputs);
+            look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, pose);
+            pose::write(l, pose, route.dims, rows, staging, outputs);
             outputs.advance(rows);
         }
     }

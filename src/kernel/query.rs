@@ -1,7 +1,7 @@
 //! Finding rows by where they are, in lanes.
 
 use super::pose::{self, Wants};
-use super::tile::{Pose, each_part};
+use super::tile::each_part;
 use super::{Extra, Output, Scratch, Source, TILE, phase};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, ones, vector};
@@ -36,10 +36,10 @@ pub(crate) fn search(
     source: Source<'_>,
     when: When,
     filter: &mut Filter,
-    scratch: &mut Scratch,
+
     found: &mut dyn FnMut(usize),
 ) {
-    engine.run(Search { source, when, filter, scratch, found });
+    Scratch::with(|scratch| engine.run(Search { source, when, filter, scratch, found }));
 }
 
 struct Search<'a> {
@@ -52,10 +52,9 @@ struct Search<'a> {
 
 impl Job for Search<'_> {
     fn run<L: Lanes>(self, l: L) {
-        let Self { source, when, filter, scratch: Scratch { tile, pose, staging, .. }, found } =
-            self;
-        let (pose, region, len) =
-            (pose.get_or_insert_with(Pose::new), filter.region, source.tags.len());
+        let Self { source, when, filter, scratch, found } = self;
+        let (tile, pose, staging) = scratch.parts(source.rows.key.dims.into());
+        let (region, len) = (filter.region, source.tags.len());
         for (span, _) in source.spans(0..len) {
             phase::at_time(l, span, when.time, tile);
             phase::progress(l, span, when.time, tile, staging);

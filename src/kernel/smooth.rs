@@ -174,9 +174,8 @@ pub(crate) fn advance(
     first: usize,
     state: &mut [Line],
     when: When,
-    scratch: &mut Scratch,
 ) {
-    engine.run(Advance { source, first, state, when, scratch });
+    Scratch::with(|scratch| engine.run(Advance { source, first, state, when, scratch }));
 }
 
 struct Advance<'a> {
@@ -189,9 +188,9 @@ struct Advance<'a> {
 
 impl Job for Advance<'_> {
     fn run<L: Lanes>(self, l: L) {
-        let Self { source, first, state, when, scratch: Scratch { tile, pose, .. } } = self;
-        let (key, pose) = (source.rows.key, pose.get_or_insert_with(Pose::new));
-        let (dims, width) = (usize::from(key.dims), key.state_columns());
+        let Self { source, first, state, when, scratch } = self;
+        let (dims, width) = (usize::from(source.rows.key.dims), source.rows.key.state_columns());
+        let (tile, pose, _) = scratch.parts(dims);
         let step = Shown::Stepped { end: when.time, ticks: when.last_step, in_place: false };
         for (span, _) in source.spans(first..first + state.len() / width * BLOCK) {
             let state = &mut state[(span.first - first / BLOCK) * width..][..span.count * width];

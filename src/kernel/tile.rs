@@ -15,7 +15,7 @@ pub(super) struct Tile<const N: usize> {
     pub odd: [Line; N],
 }
 
-/// A line for each coordinate, for each of `N` blocks. Coordinates that a value lacks stay 0.
+/// A line for each coordinate, for each of `N` blocks. A 2D value's z stays 0.
 pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
 
 /// The same for any value.
@@ -48,14 +48,14 @@ const BLANK: Line = Line([0.0; BLOCK]);
 
 impl<const N: usize> Tile<N> {
     #[inline(always)]
-    pub fn new() -> Self {
+    pub const fn new() -> Self {
         Self { fraction: [BLANK; N], lap: [BLANK; N], odd: [BLANK; N] }
     }
 }
 
 impl<const N: usize> Pose<N> {
     #[inline(always)]
-    pub fn new() -> Self {
+    pub const fn new() -> Self {
         let (vectors, lines) = ([[BLANK; MAX_DIMS]; N], [BLANK; N]);
         Self {
             position: [[BLANK; MAX_COORDINATES]; N],

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::group::Group;
 use super::store::Store;
-use crate::kernel::{self, Outputs, Scratch};
+use crate::kernel::{self, Outputs};
 use crate::lanes::Engine;
 use crate::time::When;
 
@@ -34,26 +34,20 @@ impl Pass<'_> {
             let chunks = self
                 .chunks(CHUNK_ROWS)
                 .map(|(group, rows)| (outputs.take(rows.len()), group, rows));
-            return share(threads, chunks, |(mut outputs, group, rows), scratch| {
-                self.write_rows(group, rows, scratch, &mut outputs);
+            return share(threads, chunks, |(mut outputs, group, rows)| {
+                self.write_rows(group, rows, &mut outputs);
             });
         }
-        let mut scratch = Scratch::new();
+
         for group in self.store.occupied() {
-            self.write_rows(group, 0..group.len(), &mut scratch, &mut outputs);
+            self.write_rows(group, 0..group.len(), &mut outputs);
         }
     }
 
     /// Writes some of a group's rows, starting at a block.
     #[inline]
-    pub fn write_rows(
-        self,
-        group: &Group,
-        rows: Range<usize>,
-        scratch: &mut Scratch,
-        outputs: &mut Outputs<'_>,
-    ) {
-        kernel::sample(self.engine, self.store.source(group), rows, self.when, scratch, outputs);
+    pub fn write_rows(self, group: &Group, rows: Range<usize>, outputs: &mut Outputs<'_>) {
+        kernel::sample(self.engine, self.store.source(group), rows, self.when, outputs);
     }
 
     /// Every group's rows in runs of at most `size`, a multiple of the block.
@@ -85,13 +79,12 @@ pub(super) fn threads_for(rows: usize) -> usize {
 pub(super) fn share<C>(
     threads: usize,
     chunks: impl Iterator<Item = C> + Send,
-    work: impl Fn(C, &mut Scratch) + Sync,
+    work: impl Fn(C) + Sync,
 ) {
     let chunks = Mutex::new(chunks);
     let next = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
     let help = || {
-        let mut scratch = Scratch::new();
-        std::iter::from_fn(next).for_each(|chunk| work(chunk, &mut scratch));
+        std::iter::from_fn(next).for_each(&work);
     };
     match threads {
         #[cfg(feature = "rayon")]

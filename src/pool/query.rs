@@ -2,7 +2,7 @@
 
 use super::{Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::{self, Filter, Region, Scratch};
+use crate::kernel::{self, Filter, Region};
 use crate::limits::MAX_COORDINATE;
 use crate::value::{check_coordinates, in_space};
 use crate::{Error, Handle, IntoValue, Spatial};
@@ -66,18 +66,10 @@ impl<M: Motion<Value: Spatial>> Pool<M> {
     }
 
     pub(crate) fn search(&self, mut filter: Filter, mut found: impl FnMut(Handle)) {
-        let mut scratch = Scratch::new();
         for group in self.store.occupied() {
             let (source, found) =
                 (self.store.source(group), &mut |row: usize| found(group.handles()[row]));
-            kernel::search(
-                self.engine,
-                source,
-                self.clock.when(self.now()),
-                &mut filter,
-                &mut scratch,
-                found,
-            );
+            kernel::search(self.engine, source, self.clock.when(self.now()), &mut filter, found);
         }
     }
 }

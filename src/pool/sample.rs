@@ -10,7 +10,7 @@ use super::buffer::Request;
 use super::driver::Pass;
 use super::group::Group;
 use super::{Buffer, Motion, Pool};
-use crate::kernel::{Output, Outputs, Scratch};
+use crate::kernel::{Output, Outputs};
 use crate::{Error, Handle, Seconds, Transform, Value, Vec2, Vector};
 
 /// Rows in a [`Batch`]: few enough to stay in the first-level cache.
@@ -241,7 +241,7 @@ impl<V: Vector> Batch<'_, V> {
         let directions = self.directions.get_or_init(|| {
             let mut directions = [V::zeroed(); BATCH_ROWS];
             let mut outputs = Outputs::default().with(Output::Directions, &mut directions);
-            self.pass.write_rows(self.group, self.rows.clone(), &mut Scratch::new(), &mut outputs);
+            self.pass.write_rows(self.group, self.rows.clone(), &mut outputs);
             directions
         });
         &directions[..self.rows.len()]
@@ -259,13 +259,12 @@ impl<V: Value> fmt::Debug for Batch<'_, V> {
 
 impl Pass<'_> {
     fn for_each_batch<V: Value>(self, mut visit: impl FnMut(&Batch<'_, V>)) {
-        let mut scratch = Scratch::new();
         let (mut values, mut progress) = ([V::zeroed(); BATCH_ROWS], [0.0_f32; BATCH_ROWS]);
         for (group, rows) in self.chunks(BATCH_ROWS) {
             let mut outputs = Outputs::default()
                 .with(Output::Values, &mut values)
                 .with(Output::Progress, &mut progress);
-            self.write_rows(group, rows.clone(), &mut scratch, &mut outputs);
+            self.write_rows(group, rows.clone(), &mut outputs);
             let (values, progress) = (&values[..rows.len()], &progress[..rows.len()]);
             visit(&Batch {
                 pass: self,

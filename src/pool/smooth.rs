@@ -66,8 +66,8 @@ impl<M: Motion> Pool<M> {
         let source = self.store.source(&self.store.groups[index]);
         let chunks = state.blocks_mut(rows.div_ceil(BLOCK)).chunks_mut(CHUNK_ROWS / BLOCK * width);
         // A smoothed row costs several plain ones, so fewer of them are worth a thread.
-        share(threads_for(rows * 8), chunks.enumerate(), |(chunk, state), scratch| {
-            kernel::advance(engine, source, chunk * CHUNK_ROWS, state, when, scratch);
+        share(threads_for(rows * 8), chunks.enumerate(), |(chunk, state)| {
+            kernel::advance(engine, source, chunk * CHUNK_ROWS, state, when);
         });
         self.store.groups[index].rows.state = state;
     }
