@@ -64,26 +64,16 @@ impl Knots {
         self.pieces.iter().map(|piece| piece.start)
     }
 
-    /// Gives the piece that holds an `x`, which must be in `0..=1`. A loop can keep it in registers.
-    #[inline(always)]
-    pub fn finder(&self) -> impl Fn(f32) -> usize {
-        let (buckets, per_unit) = (&self.buckets[..], self.buckets_per_unit);
-        #[inline(always)]
-        move |x| {
-            let bucket = ((x * per_unit + WHOLE).to_bits() - WHOLE.to_bits()) as usize;
-            let Bucket { piece, split } = buckets[bucket];
-            if split.is_sign_negative() {
-                self.search(bucket, x)
-            } else {
-                piece as usize + usize::from(x >= split)
-            }
-        }
-    }
-
-    /// That piece, and how far across it `x` is.
+    /// The piece that holds `x`, which must be in `0..=1`, and how far across it `x` is.
     #[inline(always)]
     pub fn locate(&self, x: f32) -> (usize, f32) {
-        let index = self.finder()(x);
+        let bucket = ((x * self.buckets_per_unit + WHOLE).to_bits() - WHOLE.to_bits()) as usize;
+        let Bucket { piece, split } = self.buckets[bucket];
+        let index = if split.is_sign_negative() {
+            self.search(bucket, x)
+        } else {
+            piece as usize + usize::from(x >= split)
+        };
         let piece = self.pieces[index];
         (index, (x - piece.start) * piece.scale)
     }

@@ -51,7 +51,8 @@ pub(crate) fn apply<L: Lanes>(
         EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),
         EaseKind::Bezier => bezier::apply(l, parameters, fractions),
         EaseKind::Spring { rings } => spring::apply(l, rings, parameters, fractions, &mut []),
-        EaseKind::Table { one_leaf } => table::apply(l, one_leaf, parameters, tables, fractions),
+        EaseKind::Table { small: true } => table::apply_small(l, parameters, tables, fractions),
+        EaseKind::Table { small: false } => table::apply_large(l, parameters, tables, fractions),
         EaseKind::Family(family, mode) => match family {
             Family::Quad => modes!(mode, |x, _, []| x * x),
             Family::Cubic => modes!(mode, |x, _, []| x * x * x),

@@ -103,7 +103,7 @@ pub(crate) enum EaseKind {
     Steps,
     /// In a pool, the parameter is the table's number there.
     Table {
-        one_leaf: bool,
+        small: bool,
     },
     /// Parameters: the decay and the rate, per lap. The third, which rows lack, is the ticks to rest.
     Spring {
@@ -135,7 +135,7 @@ impl EaseKind {
             Self::Constant => 3,
             Self::Bezier => 4,
             Self::Steps => 5,
-            Self::Table { one_leaf } => 6 + u8::from(one_leaf),
+            Self::Table { small } => 6 + u8::from(small),
             Self::Spring { rings } => 8 + u8::from(rings),
             Self::Family(family, mode) => 10 + family as u8 * 4 + mode as u8,
         }

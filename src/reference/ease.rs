@@ -38,7 +38,7 @@ pub fn ease(ease: &Ease, t: f64) -> f64 {
             (edges + b).min(jumps) / jumps
         }
         EaseKind::Table { .. } => ease.table.as_deref().map_or(0.0, |table| {
-            let pieces: Vec<_> = table.pieces().chain([(2.0, [0.0; 4])]).collect();
+            let pieces: Vec<_> = table.pieces().into_iter().chain([(2.0, [0.0; 4])]).collect();
             let piece = pieces.partition_point(|&(start, _)| f64::from(start) <= t) - 1;
             let [start, end] = [piece, piece + 1].map(|piece| f64::from(pieces[piece].0));
             let u = (t - start) / (end - start);
