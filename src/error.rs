@@ -188,7 +188,7 @@ impl fmt::Display for Error {
             ),
             Self::KeyOrder { time, .. } => write!(
                 f,
-                "its time, {}, is also that of the key before it: keys must be {} apart, and a constant segment makes a jump",
+                "its time, {}, is within {} of that of the key before it: to make a jump, use a constant segment",
                 Typed(*time),
                 Typed(MIN_KEY_SPACING)
             ),

@@ -1,19 +1,19 @@
 //! The shape stage of rotations and transforms, and their output.
 //!
-//! The columns are the start, the end on the start's side of the sphere and, for a slerp, the
-//! numbers of the [arc](rigid::arc) between them.
+//! The columns are the start, the end and, for a slerp, the numbers of the [arc](rigid::arc) between
+//! them. The sign of the end's quaternion says which way round to go.
 
 use super::tile::{Pose, Span, Tile, Values, each_part, with_const};
 use super::{Shape, Timing};
 use crate::Blend;
 use crate::lanes::{BLOCK, Lanes, Line, Scalar, rigid, vector};
 use crate::time::Repeat;
-use crate::value::{MAX_COORDINATES, Value, aligned, coordinates, dims, rotation_mut};
+use crate::value::{MAX_COORDINATES, Value, coordinates, dims, rotation_mut};
 
 /// The columns of a blend from `from` to `to`, of which the shape uses the first few.
 #[inline]
-pub(crate) fn rigid_columns<V: Value>(mut from: V, to: V) -> [f32; 2 * MAX_COORDINATES + 3] {
-    let (mut columns, mut to) = ([0.0; 2 * MAX_COORDINATES + 3], aligned(to, from));
+pub(crate) fn rigid_columns<V: Value>(mut from: V, mut to: V) -> [f32; 2 * MAX_COORDINATES + 3] {
+    let mut columns = [0.0; 2 * MAX_COORDINATES + 3];
     let (ends, rest) = columns.split_at_mut(2 * dims::<V>());
     ends.copy_from_slice(coordinates(&[from, to]));
     if let (Some(a), Some(b)) = (rotation_mut(&mut from), rotation_mut(&mut to)) {

@@ -63,7 +63,7 @@ pub(crate) fn aligned<L: Lanes, const D: usize>(
     with_rotation(value, scale::<L, 4>(rotation(value), l.select(far, l.splat(-1.0), l.splat(1.0))))
 }
 
-/// What a slerp needs to know of the angle between two aligned unit quaternions: its size in
+/// What a slerp needs to know of the angle between two unit quaternions, up to 120°: its size in
 /// turns, its cosecant, and the tangent of its half. Unlike an arccosine, this is accurate near 0.
 #[inline(always)]
 pub(crate) fn arc<L: Lanes>(l: L, a: [L::F; 4], b: [L::F; 4]) -> [L::F; 3] {
@@ -74,7 +74,7 @@ pub(crate) fn arc<L: Lanes>(l: L, a: [L::F; 4], b: [L::F; 4]) -> [L::F; 3] {
     [atan2(l, tangent, one) * std::f32::consts::FRAC_1_PI, cosecant, tangent]
 }
 
-/// The value at `way` from `a` to `b`, which are aligned. Only a slerp reads `arc` and `laps`.
+/// The value at `way` from `a` to `b`. Only a slerp reads `arc` and `laps`.
 ///
 /// Every part is an offset from the nearer end, so the ends are exact and what does not change
 /// holds still.

@@ -95,6 +95,12 @@ impl<M: Motion> Pool<M> {
         Some(self.store.groups[group].tags()[row])
     }
 
+    /// Changes the entity's tag. Returns whether it was there.
+    pub fn set_tag(&mut self, handle: Handle, tag: u64) -> bool {
+        let place = self.store.slots.get(handle);
+        place.map(|Place { group, row }| self.store.groups[group].set_tag(row, tag)).is_some()
+    }
+
     /// Where the entity is in its delay and laps.
     #[must_use]
     pub fn progress(&self, handle: Handle) -> Option<Progress> {
@@ -191,7 +197,8 @@ impl<M: Motion> Pool<M> {
     /// speed. For a follower that is the start of its path.
     ///
     /// It keeps its handle, its pause and any delay still to be served, and sends no event. A
-    /// smoothed value chases its way back.
+    /// smoothed value chases its way back. A tween that has been retargeted, or a spring that has
+    /// had a new end, plays again from where and how fast it was then.
     pub fn restart(&mut self, handle: Handle) -> bool {
         self.set_extra(handle, Extra::Homing, None);
         self.edit(handle, |timeline, now, _, _| timeline.restart(now, timeline.pace.duration))

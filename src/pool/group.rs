@@ -44,6 +44,10 @@ impl Group {
         &self.tags[..self.len]
     }
 
+    pub fn set_tag(&mut self, row: usize, tag: u64) {
+        self.tags[row] = tag;
+    }
+
     #[inline]
     pub fn handles(&self) -> &[Handle] {
         &self.handles[..self.len]

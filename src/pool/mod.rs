@@ -32,6 +32,14 @@ use crate::{Backend, Error, Handle, Value};
 pub trait Motion: Describe {
     /// What the entity moves.
     type Value: Value;
+
+    /// Checks it without a pool, so that a front end can report a mistake where it was made.
+    ///
+    /// # Errors
+    /// If [`Pool::spawn`] would refuse its numbers.
+    fn check(&self) -> Result<(), Error> {
+        self.describe(0.0, |_| Ok(()))
+    }
 }
 
 pub(crate) trait Describe {

@@ -141,7 +141,7 @@ impl<'a, M: Motion<Value: Vector>> Sample<'a, M> {
     /// Asks for each entity's direction of travel: a unit vector along its shape, turned round on
     /// a ping-pong's laps back and at negative speeds.
     ///
-    /// An ease that backs up or bounces does not turn it round. Where a curve comes to a halt it
+    /// An ease that backs up, or a spring's own velocity, does not turn it. Where a curve comes to a halt it
     /// is the limit of the direction, and for a shape that is a single point it is +X.
     pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
         self.with(Output::Directions, buffer.into())
@@ -198,7 +198,7 @@ pub struct Batch<'a, V> {
     group: &'a Group,
     rows: Range<usize>,
     values: &'a [V],
-    progress: &'a [f32],
+    progress: OnceCell<[f32; BATCH_ROWS]>,
     directions: OnceCell<[V; BATCH_ROWS]>,
 }
 
@@ -221,16 +221,34 @@ impl<V: Value> Batch<'_, V> {
         &self.group.handles()[self.rows.clone()]
     }
 
-    /// Each row's progress, as [`Sample::progress`] gives it.
+    /// Each row's progress, as [`Sample::progress`] gives it. Computed on the first call.
     #[must_use]
     pub fn progress(&self) -> &[f32] {
-        self.progress
+        self.lazily(&self.progress, Output::Progress)
+    }
+
+    #[inline]
+    fn lazily<'s, T: bytemuck::Pod>(
+        &self,
+        cell: &'s OnceCell<[T; BATCH_ROWS]>,
+        output: Output,
+    ) -> &'s [T] {
+        let all = cell.get_or_init(|| {
+            let mut all = [T::zeroed(); BATCH_ROWS];
+            self.pass.write_rows(
+                self.group,
+                self.rows.clone(),
+                &mut Outputs::default().with(output, &mut all),
+            );
+            all
+        });
+        &all[..self.rows.len()]
     }
 
     /// Whether the batch has such a row and its delay is over.
     #[must_use]
     pub fn has_started(&self, row: usize) -> bool {
-        self.progress.get(row).is_some_and(|&fraction| fraction >= 0.0)
+        self.progress().get(row).is_some_and(|&fraction| fraction >= 0.0)
     }
 }
 
@@ -238,13 +256,7 @@ impl<V: Vector> Batch<'_, V> {
     /// Each row's direction, as [`Sample::directions`] gives it. Computed on the first call.
     #[must_use]
     pub fn directions(&self) -> &[V] {
-        let directions = self.directions.get_or_init(|| {
-            let mut directions = [V::zeroed(); BATCH_ROWS];
-            let mut outputs = Outputs::default().with(Output::Directions, &mut directions);
-            self.pass.write_rows(self.group, self.rows.clone(), &mut outputs);
-            directions
-        });
-        &directions[..self.rows.len()]
+        self.lazily(&self.directions, Output::Directions)
     }
 }
 
@@ -259,21 +271,16 @@ impl<V: Value> fmt::Debug for Batch<'_, V> {
 
 impl Pass<'_> {
     fn for_each_batch<V: Value>(self, mut visit: impl FnMut(&Batch<'_, V>)) {
-        let (mut values, mut progress) = ([V::zeroed(); BATCH_ROWS], [0.0_f32; BATCH_ROWS]);
+        let mut values = [V::zeroed(); BATCH_ROWS];
         for (group, rows) in self.chunks(BATCH_ROWS) {
-            let mut outputs = Outputs::default()
-                .with(Output::Values, &mut values)
-                .with(Output::Progress, &mut progress);
-            self.write_rows(group, rows.clone(), &mut outputs);
-            let (values, progress) = (&values[..rows.len()], &progress[..rows.len()]);
-            visit(&Batch {
-                pass: self,
+            self.write_rows(
                 group,
-                rows,
-                values,
-                progress,
-                directions: OnceCell::new(),
-            });
+                rows.clone(),
+                &mut Outputs::default().with(Output::Values, &mut values),
+            );
+            let (values, progress, directions) =
+                (&values[..rows.len()], OnceCell::new(), OnceCell::new());
+            visit(&Batch { pass: self, group, rows, values, progress, directions });
         }
     }
 }

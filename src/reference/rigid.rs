@@ -19,15 +19,14 @@ pub(super) fn normalized(value: &[f64]) -> Vec<f64> {
     with_rotation(value, rotation(value).normalize_or(DVec4::X))
 }
 
-pub(super) fn opposed(a: &[f64], b: &[f64]) -> bool {
-    rotation(a).dot(rotation(b)) < 0.0
+pub(super) fn agreement(a: &[f64], b: &[f64]) -> f64 {
+    rotation(a).dot(rotation(b))
 }
 
 pub(super) fn aligned(value: &[f64], near: &[f64]) -> Vec<f64> {
-    with_rotation(value, rotation(value) * if opposed(value, near) { -1.0 } else { 1.0 })
+    with_rotation(value, rotation(value) * if agreement(value, near) < 0.0 { -1.0 } else { 1.0 })
 }
 
-/// `a` and `b` must be aligned.
 pub(super) fn blend(kind: Blend, a: &[f64], b: &[f64], u: f64) -> Vec<f64> {
     let mut straight: Vec<f64> = a.iter().zip(b).map(|(a, b)| (1.0 - u) * a + u * b).collect();
     let (p, q) = (rotation(a), rotation(b));

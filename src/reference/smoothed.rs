@@ -28,7 +28,10 @@ impl Smoothed {
         let unsmoothed = Error::Incompatible { what: "a shown value", needs: "smoothing" };
         let (smoothing, model) =
             (tween.smoothing.filter(is_some).ok_or(unsmoothed)?, Tween::new(tween)?);
-        let shown = tween.shown.map_or(model.value(), |shown| model.widened(coordinates(&[shown])));
+        let shown = tween.shown.map_or(model.value(), |shown| {
+            let shown = model.widened(coordinates(&[shown]));
+            if model.blend().is_some() { shown } else { model.short_way(&shown, &model.ends()[0]) }
+        });
         Ok(Self { tween: model, smoothing, shown })
     }
 

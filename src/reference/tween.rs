@@ -7,9 +7,9 @@ use glam::DVec3;
 use super::ease::spring;
 use super::playhead::{SECOND, ticks};
 use super::{Phase, Playhead, ease, rigid};
+use crate::Motion;
 use crate::ease::EaseKind;
 use crate::kernel::Shape;
-use crate::pool::Describe;
 use crate::value::{MAX_COORDINATES, checked, coordinates, dims, into_value};
 use crate::{Blend, Ease, Error, IntoValue, Repeat, Seconds, Value, Wave};
 
@@ -40,7 +40,7 @@ impl Tween {
     /// # Errors
     /// If a pool would refuse `tween`.
     pub fn new<V: Value>(tween: &crate::Tween<V>) -> Result<Self, Error> {
-        tween.describe(0.0, |_| Ok(()))?;
+        tween.check()?;
         let (points, dims) = (coordinates(tween.points()), dims::<V>());
         let axis = |axis| points[axis..].iter().step_by(dims).map(|&x| x.into()).collect();
         let playhead = Playhead::new(&tween.schedule);
@@ -81,7 +81,7 @@ impl Tween {
     }
 
     /// The same for an angle too.
-    fn short_way(&self, to: &[f64], near: &[f64]) -> Vec<f64> {
+    pub(super) fn short_way(&self, to: &[f64], near: &[f64]) -> Vec<f64> {
         let turn = self.turn.map(|turn| if turn == 360.0 { 360.0 } else { TAU });
         turn.map_or(self.nearest(to, near), |turn| {
             vec![near[0] + libm::remainder(to[0] - near[0], turn)]
@@ -92,7 +92,7 @@ impl Tween {
         if let Shape::Rigid(blend) = self.shape { Some(blend) } else { None }
     }
 
-    fn ends(&self) -> [Vec<f64>; 2] {
+    pub(super) fn ends(&self) -> [Vec<f64>; 2] {
         [0, self.shape.points() - 1].map(|point| self.axes.iter().map(|p| p[point]).collect())
     }
 
@@ -205,9 +205,12 @@ impl Tween {
                 self.short_way(&to, &end).iter().zip(&end).any(|(&a, &b)| a as f32 != b as f32);
             return if moved { self.start_again(&to, self.playhead.duration) } else { Ok(()) };
         }
-        let (carrier, to) = (self.carrier(self.playhead.phase()), self.short_way(&to, &from));
-        let too_far = self.blend().is_some() && rigid::opposed(&start, &to);
-        self.move_ends(if too_far { &from } else { &start }, &to);
+        let phase = self.playhead.phase();
+        let lap = if self.playhead.repeat == Repeat::Accumulate { 0 } else { phase.lap };
+        let (carrier, here) = (self.carrier(phase), self.value_at(Phase { lap, ..phase }));
+        let to = self.short_way(&to, &here);
+        let too_far = self.blend().is_some() && rigid::agreement(&start, &to) < -0.5;
+        self.move_ends(if too_far { &here } else { &start }, &to);
         self.hide_jump(&carrier, &from);
         Ok(())
     }
@@ -241,7 +244,11 @@ impl Tween {
 
     fn start_again(&mut self, to: &[f64], duration: f64) -> Result<(), Error> {
         let (from, velocity, old) = (self.value(), self.velocity(), self.playhead.duration);
-        let cut = self.parameter(self.playhead.phase()).clamp(0.0, 1.0);
+        let cut = if velocity.is_some() {
+            1.0
+        } else {
+            self.parameter(self.playhead.phase()).clamp(0.0, 1.0)
+        };
         self.playhead.start_again(duration)?;
         if let Some(velocity) = velocity {
             self.velocity =

@@ -8,7 +8,8 @@ use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::pool::{Describe, Entry};
 use crate::time::{SECOND, Timeline};
 use crate::value::{
-    check_coordinates, checked, coordinates, coordinates_mut, dims, from_coordinates, rotates,
+    aligned, check_coordinates, checked, coordinates, coordinates_mut, dims, from_coordinates,
+    rotates,
 };
 use crate::{Blend, Error, Repeat, Value};
 
@@ -33,7 +34,7 @@ impl<V: Value> Describe for Tween<V> {
                     needs: "the slerp blend",
                 });
             }
-            rigid = rigid_columns(points[0], points[1]);
+            rigid = rigid_columns(points[0], aligned(points[1], points[0]));
             &rigid[..]
         } else {
             check_coordinates(COORDINATE, coordinates(&points))?;
@@ -55,6 +56,8 @@ impl<V: Value> Describe for Tween<V> {
                 .shown
                 .map(|shown| checked("a coordinate of the shown value", shown))
                 .transpose()?;
+            shown = shown
+                .map(|shown| self.turn.map_or(shown, |turn| nearest_turn(shown, points[0], turn)));
         }
         store(&Entry {
             timeline,

@@ -5,12 +5,12 @@ use super::describe::nearest_turn;
 use crate::ease::EaseKind;
 use crate::kernel::{self, Extra, Quantity, Rows, Shape, rigid_columns};
 use crate::limits::MAX_COORDINATE;
-use crate::time::{self, SECOND, Timeline};
+use crate::time::{self, Phase, SECOND, Timeline};
 use crate::value::{
-    MAX_COORDINATES, aligned, check_coordinates, checked, coordinates, coordinates_mut, dims,
-    from_coordinates, into_value, opposed, rotates,
+    MAX_COORDINATES, agreement, aligned, check_coordinates, checked, coordinates, coordinates_mut,
+    dims, from_coordinates, into_value, rotates,
 };
-use crate::{Error, Handle, IntoValue, Seconds, Value, Vector};
+use crate::{Error, Handle, IntoValue, Repeat, Seconds, Value, Vector};
 
 /// The most that an offset or a velocity adds, so that no run of calls can make one overflow.
 const MAX_OFFSET: f32 = 1e27;
@@ -22,7 +22,7 @@ impl<V: Value> Tweens<V> {
     /// laps afresh, forwards, at the size of its present speed. A Bézier keeps the bend of
     /// the part that it had not yet flown. An ease that does not start at 0 jumps as it starts again.
     ///
-    /// A [spring](crate::Ease::spring) keeps its velocity too, and is stretched to `duration`.
+    /// A [spring](crate::Ease::spring) keeps its velocity in place of its bend, and is stretched to `duration`.
     ///
     /// To keep its timing, or a spring's own duration, use [`Tweens::set_end`].
     ///
@@ -45,10 +45,11 @@ impl<V: Value> Tweens<V> {
     ///
     /// What is left of its flight is the old one, pulled over to the new end evenly in time. Call
     /// this every frame to chase a moving target. Later laps follow the old curve stretched to the
-    /// new end. A tween that is already at the end of a lap moves with that end.
+    /// new end. A tween that is already at the end of a lap moves with that end. A rotation goes the
+    /// short way from where it is; if that is over 240° from its start, the start becomes where it is.
     ///
     /// A [spring](crate::Ease::spring) has no time to keep. It starts again from where it is, with the
-    /// velocity that it has, unless `to` is its end already.
+    /// velocity that it has and with no bend, unless `to` is its end already.
     ///
     /// # Errors
     /// If `to` is out of range, or the tween is a track.
@@ -84,12 +85,25 @@ impl<V: Value> Tweens<V> {
                 }
                 continue;
             }
-            let to = short_way(source.rows, row, to, value);
+            // An end is that of the first lap, so it is placed by where that lap would be now.
+            let phase = timeline.pace.phase(timeline.pace.elapsed(self.now()));
+            let wraps =
+                timeline.repeat == Repeat::Accumulate && (rotates::<V>() || key.has(Extra::Turn));
+            let in_first_lap = || {
+                from_coordinates(&kernel::sample_row(
+                    source,
+                    row,
+                    Phase { lap: 0.0, ..phase },
+                    Quantity::VALUE,
+                ))
+            };
+            let here = if wraps && phase.lap != 0.0 { in_first_lap() } else { value };
+            let to = short_way(source.rows, row, to, here);
             let carrier =
                 key.has(Extra::Wave).then(|| self.read(handle, Quantity::Carrier)).flatten();
             if let Some((rows, row)) = self.row_mut(handle) {
-                // No blend from the old start would come round to `to` on the short way from here.
-                let from = opposed(start, to).then(|| in_bounds(value));
+                // Blends lose their shape as they near a whole turn. This is two thirds of one.
+                let from = (agreement(start, to) < -0.5).then(|| in_bounds(here));
                 move_ends(rows, row, 0.0, from, to);
             }
             match carrier {
@@ -127,11 +141,12 @@ impl<V: Value> Tweens<V> {
         let velocity = self.spring_velocity(handle).map(|velocity| {
             velocity.map(|x| ((x * duration) as f32).clamp(-MAX_OFFSET, MAX_OFFSET))
         });
-        let curved = source.rows.key.shape.points() > 2;
+        // A spring starts again from rest on its curve, so a bend that it kept would never be used up.
+        let curved = source.rows.key.shape.points() > 2 && velocity.is_none();
         let cut = curved
             .then(|| self.read::<f32>(handle, Quantity::Parameter))
             .flatten()
-            .map_or(0.0, |parameter| parameter.clamp(0.0, 1.0));
+            .map_or(1.0, |parameter| parameter.clamp(0.0, 1.0));
         self.edit(handle, |timeline, now, rows, row| {
             timeline.restart(now, duration).map(|()| move_ends(rows, row, cut, Some(from), to))
         })?;

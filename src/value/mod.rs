@@ -142,17 +142,17 @@ pub(crate) fn checked<V: Value>(what: &'static str, mut value: V) -> Result<V, E
     Ok(value)
 }
 
-/// Whether two values' quaternions, if they have them, are on opposite sides of the sphere.
+/// The dot product of two values' quaternions, or 1 if they have none.
 #[inline]
-pub(crate) fn opposed<V: Value>(mut a: V, mut b: V) -> bool {
+pub(crate) fn agreement<V: Value>(mut a: V, mut b: V) -> f32 {
     (rotation_mut(&mut a).zip(rotation_mut(&mut b)))
-        .is_some_and(|(a, b)| a.iter().zip(b).map(|(a, b)| a * *b).sum::<f32>() < 0.0)
+        .map_or(1.0, |(a, b)| a.iter().zip(b).map(|(a, b)| a * *b).sum())
 }
 
 /// `value`, with any quaternion negated if that makes the way to it from `near` the short one.
 #[inline]
 pub(crate) fn aligned<V: Value>(mut value: V, near: V) -> V {
-    if opposed(value, near) {
+    if agreement(value, near) < 0.0 {
         rotation_mut(&mut value).into_iter().flatten().for_each(|x| *x = 0.0 - *x);
     }
     value

@@ -110,7 +110,7 @@ fn a_bad_key_is_named() {
         error.to_string()
     };
     assert!(refusal(Keyframe::cubic(0.5, 0.0)).starts_with("key 2: its time, 0.5, is before"));
-    assert!(refusal(Keyframe::cubic(1.0, 0.0)).starts_with("key 2: its time, 1, is also"));
+    assert!(refusal(Keyframe::cubic(1.0, 0.0)).starts_with("key 2: its time, 1, is within"));
     assert!(refusal(Keyframe::cubic(f32::NAN, 0.0)).contains("the time is NaN"));
     assert!(refusal(Keyframe::linear(2.0, f32::INFINITY)).contains("the value is inf"));
     assert!(

@@ -215,3 +215,32 @@ fn matrices_are_those_of_the_transforms_in_any_buffer() {
         );
     }
 }
+
+#[test]
+fn a_spin_that_is_given_its_own_end_again_goes_on_as_it_was() {
+    let (mut angles, angle) = pool_of(Tween::degrees(0.0, 90.0).endless(Repeat::Accumulate));
+    let (mut pool, handle) =
+        pool_of(Tween::line(Quat::IDENTITY, about_z(90.0)).endless(Repeat::Accumulate));
+    step(&mut angles, 3.5);
+    step(&mut pool, 3.5);
+    assert!(angles.set_end(angle, 90.0).unwrap() && pool.set_end(handle, about_z(90.0)).unwrap());
+    assert_eq!(angles.predict(angle, 1.25), Ok(Some(427.5)));
+    assert_near(degrees(pool.predict(handle, 1.25).unwrap().unwrap()), 67.5, 1e-3);
+}
+
+#[test]
+fn a_rotation_that_is_homed_past_half_a_turn_still_comes_back_to_its_start() {
+    let (mut pool, handle) =
+        pool_of(Tween::line(about_z(10.0), about_z(170.0)).laps(2, Repeat::PingPong));
+    step(&mut pool, 0.5);
+    pool.set_end(handle, about_z(210.0)).unwrap();
+    assert_near(degrees(pool.predict(handle, 1.0).unwrap().unwrap()), 110.0, 1e-3);
+    assert_eq!(final_value(&step(&mut pool, 2.0)), about_z(10.0));
+}
+
+#[test]
+fn a_smoothed_angle_chases_the_short_way() {
+    let angle =
+        Tween::degrees(10.0, 10.0).smooth(tweenswarm::Smoothing::speed(5.0)).shown_from(350.0);
+    assert_eq!(value_after(angle, 0.1), 0.0);
+}

@@ -166,3 +166,18 @@ fn what_would_never_rest_or_is_no_spring_is_refused() {
     assert!(matches!(pool.spawn(percent().velocity(1.0)), Err(Error::Incompatible { .. })));
     assert_eq!(pool.velocity(plain), None);
 }
+
+#[test]
+fn a_bezier_spring_whose_target_wobbles_flies_the_same_at_any_frame_rate() {
+    let fly = |frames: u16| {
+        let bent = Tween::quadratic([0.0, 0.0], [50.0, 100.0], [100.0, 0.0]);
+        let (mut pool, handle) = pool_of(bent.ease(Ease::spring(0.5, 0.0).unwrap()));
+        step(&mut pool, 0.05);
+        for frame in 0..frames {
+            pool.set_end(handle, [100.001 + f32::from(frame % 2) * 0.001, 0.0]).unwrap();
+            step(&mut pool, 0.2 / f64::from(frames));
+        }
+        pool.value(handle).unwrap()
+    };
+    assert!(fly(1).distance(fly(48)) < 0.02, "{} {}", fly(1), fly(48));
+}
