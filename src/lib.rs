@@ -2,7 +2,8 @@
 //!
 //! Describe a move with a [`Tween`], spawn it in a pool of [`Tweens`], and each frame call
 //! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`]. To move at a
-//! constant speed along a [`Path`], spawn a [`Follow`] in a pool of [`Followers`].
+//! constant speed along a [`Path`], spawn a [`Follow`] in a pool of [`Followers`]. To move
+//! your own objects by sequences of actions, as for a user interface, use the `chain` module.
 //!
 //! ```
 //! use tweenswarm::{Ease, Tween, Tweens, Vec2};
@@ -46,6 +47,8 @@ mod path;
 mod follow;
 mod tween;
 
+#[cfg(feature = "chain")]
+pub mod chain;
 pub mod reference;
 
 pub use color::ColorSpace;

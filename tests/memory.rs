@@ -197,3 +197,28 @@ fn warm_smoothed_transforms_allocate_nothing() {
         assert_eq!(measure(round).count_total, 0);
     });
 }
+
+#[test]
+#[cfg(feature = "chain")]
+fn warm_chains_allocate_nothing_as_they_loop_end_and_start_again() {
+    use tweenswarm::chain::{Chain, Chains, Property, Select};
+
+    const LEVEL: Property<Vec<f32>, f32> =
+        Property::field(&|levels: &mut Vec<f32>, id| levels.get_mut(id));
+    let swing = Chain::new().to(0.1, LEVEL, 1.0).on_update(|_| {}).ping_pong().repeat(2);
+    let lap =
+        Chain::new().parallel([swing, Chain::new().delay(0.15).call(|_| {})]).by(0.07, LEVEL, 1.0);
+    let (mut levels, mut tweens, endless) =
+        (vec![0.0; 600], Chains::new(), lap.clone().union().repeat_forever());
+    endless.stagger(0..400, 0.003, &mut tweens).unwrap();
+    let mut round = || {
+        for target in 300..600 {
+            lap.clone().target(target).start(&mut tweens).unwrap();
+        }
+        tweens.finish(Select::Target(599), &mut levels);
+        (0..47).for_each(|_| tweens.step(0.01, &mut levels).unwrap());
+        assert_eq!(tweens.len(), 400);
+    };
+    (0..9).for_each(|_| round());
+    assert_eq!(measure(|| (0..9).for_each(|_| round())).count_total, 0);
+}

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3};
 
 use super::{Path, Pose, ease};
+use crate::Motion;
 use crate::error::in_range;
 use crate::limits::MAX_SECONDS;
-use crate::pool::Describe;
 use crate::value::in_space;
 use crate::{AtEnd, Ease, Error, EventKind, Follow, Spatial};
 
@@ -53,7 +53,7 @@ impl Follower {
     /// # Errors
     /// If a pool would refuse `follow`, or the follower would not move.
     pub fn new<V: Spatial>(follow: &Follow<V>, path: Arc<Path>) -> Result<Self, Error> {
-        follow.describe(0.0, |_| Ok(()))?;
+        follow.check()?;
         let speed = follow.speed.map_or(path.length() / follow.schedule.duration, f64::from);
         in_range("the speed", speed, f64::MIN_POSITIVE, f64::MAX)?;
         let placement = follow.placement.map_or((DVec3::ZERO, DQuat::IDENTITY, 1.0), |placement| {

@@ -2,6 +2,9 @@
 //!
 //! The files are read from the folder in `TWEENSWARM_VECTORS`, or else from `tests/vectors`.
 
+#[cfg(feature = "chain")]
+mod cocos;
+
 use std::path::PathBuf;
 
 use serde_json::Value as Json;
@@ -13,7 +16,7 @@ use tweenswarm::{
 /// Checks one case of a file.
 type Check = fn(file: &Json, case: &Json, backend: Backend);
 
-const FILES: [(&str, Check); 7] = [
+const FILES: &[(&str, Check)] = &[
     ("easing_cocos.json", named_ease),
     ("easing_tweenjs.json", named_ease),
     ("easing_penner.json", named_ease),
@@ -21,6 +24,8 @@ const FILES: [(&str, Check); 7] = [
     ("paths.json", path),
     ("hermite.json", hermite),
     ("rigid.json", rigid),
+    #[cfg(feature = "chain")]
+    ("timelines_cocos.json", cocos::timeline),
 ];
 
 #[test]
@@ -30,7 +35,7 @@ fn every_case_of_every_known_file_agrees() {
         PathBuf::from,
     );
     let mut ran = 0;
-    for (name, check) in FILES.into_iter().filter(|(name, _)| folder.join(name).exists()) {
+    for (name, check) in FILES.iter().filter(|(name, _)| folder.join(name).exists()) {
         let file: Json =
             serde_json::from_slice(&std::fs::read(folder.join(name)).unwrap()).unwrap();
         let cases = file["cases"].as_array().unwrap();

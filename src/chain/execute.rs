@@ -1,0 +1,324 @@
+//! Taking threads from one action to the next, and running hooks.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use std::sync::Arc;
+
+use super::action::{ENDLESS, Hook};
+use super::host::Tag;
+use super::program::{Memory, Op};
+use super::runs::{Run, State, Thread};
+use super::track::{Begun, Cue};
+use super::way::Start;
+use super::{ChainHandle, Chains, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
+
+/// A thread whose time has come. The fields are in the order that such threads go in.
+///
+/// It may be out of date by its turn, and is then skipped.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Due {
+    /// On the pools' clock.
+    moment: i64,
+    serial: u64,
+    time: u64,
+    next: u32,
+    index: u32,
+    thread: u32,
+}
+
+impl Due {
+    /// `present` is the moment for a run whose clock does not tell one.
+    #[inline]
+    pub fn new<H: Host>(run: &mut Run<H>, index: u32, thread: u32, present: i64) -> Option<Self> {
+        let &mut Thread { time, next, .. } =
+            run.threads.get(thread).filter(|thread| thread.is_due())?;
+        let moment = run
+            .clock
+            .reaches(time)
+            .filter(|_| !run.finishing)
+            .map_or(present, |moment| (moment + 0.5) as i64);
+        Some(Self { moment, serial: run.serial, time, next, index, thread })
+    }
+
+    fn handle(&self) -> ChainHandle {
+        ChainHandle { serial: self.serial, index: self.index }
+    }
+}
+
+/// What a hook is given.
+///
+/// ```
+/// use tweenswarm::chain::{Chains, Context, tween};
+///
+/// let (mut lives, mut tweens) = (vec![3], Chains::new());
+/// let lose_a_life = tween(0).delay(1.0).call(|cx: Context<Vec<u8>>| {
+///     cx.host[cx.target] -= 1;
+///     if cx.host[cx.target] == 0 {
+///         cx.chains.stop(cx.handle);
+///     }
+/// });
+/// lose_a_life.union().repeat_forever().start(&mut tweens)?;
+/// tweens.step(60.0, &mut lives)?;
+/// assert!(lives == [0] && tweens.is_empty());
+/// # Ok::<(), tweenswarm::chain::Error>(())
+/// ```
+#[non_exhaustive]
+pub struct Context<'a, H: Host> {
+    /// The host.
+    pub host: &'a mut H,
+    /// All the chains, to start and steer any of them, the hook's own included.
+    pub chains: &'a mut Chains<H>,
+    /// The chain that the hook is in.
+    pub handle: ChainHandle,
+    /// That chain's target.
+    pub target: H::Target,
+    /// How much of the action's time has gone, from 0 to 1, before any ease. An endless one stays at 0.
+    pub progress: f32,
+}
+
+impl<H: Host> fmt::Debug for Context<'_, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("handle", &self.handle)
+            .field("progress", &self.progress)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Held while the host's code may run for a chain. If that panics, the chain goes on in the next step.
+struct Guard<'a, H: Host>(&'a mut Chains<H>, ChainHandle);
+
+impl<H: Host> Drop for Guard<'_, H> {
+    fn drop(&mut self) {
+        self.0.in_hook = false;
+        if std::thread::panicking() {
+            self.0.waiting.push(self.1);
+        }
+    }
+}
+
+/// What a thread does after one operation.
+enum Flow<H: Host> {
+    /// This thread goes on at once.
+    On(u32),
+    Hook(Hook<H>, f32),
+    Rest,
+    End,
+    /// The target is gone, or lacks a property.
+    Lost,
+}
+
+impl<H: Host> Chains<H> {
+    /// Puts a run's threads whose time has come on the agenda.
+    pub(super) fn wake(&mut self, handle: ChainHandle) {
+        let Some(run) = self.runs.get(handle) else { return };
+        for thread in 0..run.threads.all().count() as u32 {
+            self.agenda.extend(Due::new(run, handle.index, thread, self.round.moment).map(Reverse));
+        }
+    }
+
+    /// Works through the agenda, and whatever that adds to it.
+    pub(super) fn drain(&mut self, host: &mut H) {
+        while let Some(Reverse(due)) = self.agenda.pop() {
+            let thread = self.runs.get(due.handle()).and_then(|run| run.threads.get(due.thread));
+            if thread.is_some_and(|thread| (thread.time, thread.next) == (due.time, due.next)) {
+                self.round.moment = due.moment;
+                self.advance(due.handle(), due.thread, host);
+            }
+        }
+        self.round.moment = self.round.now as i64;
+    }
+
+    /// Takes a thread on until it has to wait.
+    fn advance(&mut self, handle: ChainHandle, mut thread: u32, host: &mut H) {
+        let Guard(chains, _) = &mut Guard(self, handle);
+        loop {
+            match chains.operate(handle, thread, host).unwrap_or(Flow::Rest) {
+                Flow::On(next) => thread = next,
+                Flow::Hook(hook, progress) => chains.run_hook(&hook, handle, progress, host),
+                Flow::Rest => return,
+                Flow::End => return chains.remove(handle.index),
+                Flow::Lost => return chains.lose(handle.index, host),
+            }
+        }
+    }
+
+    /// One operation of a thread, or `None` if it is not its turn.
+    #[inline]
+    fn operate(&mut self, handle: ChainHandle, number: u32, host: &mut H) -> Option<Flow<H>> {
+        let Self { runs, tracks, agenda, round, .. } = self;
+        let (index, target) = (handle.index, *runs.targets.get(handle.index as usize)?);
+        let run = runs.get(handle).filter(|run| run.finishing || !run.clock.paused)?;
+        if run.has_company() && !std::mem::replace(&mut run.contested, true) {
+            self.contested.push(index);
+        }
+        let (ops, thread) =
+            (&run.program.as_ref()?.ops, run.threads.get(number).filter(|thread| thread.is_due())?);
+        if !host.contains(target) {
+            return Some(Flow::Lost);
+        }
+        if let State::Arrived(track, value) = std::mem::replace(&mut thread.state, State::Ready) {
+            if !tracks.get(track).write(host, target, &value, &mut self.indices) {
+                return Some(Flow::Lost);
+            }
+            if track == 0
+                && let Some(Op::Wait { update: Some(hook), .. }) =
+                    ops.get((thread.next as usize).wrapping_sub(1))
+            {
+                return Some(Flow::Hook(Arc::clone(hook), 1.0));
+            }
+        }
+
+        let op = &ops[thread.next as usize];
+        if matches!(op, Op::Move { .. } | Op::Wait { .. } | Op::Call(..)) {
+            let spent = if run.spent.0 == round.number { run.spent.1 } else { 0 };
+            if spent == MAX_ACTIONS_PER_STEP {
+                self.waiting.push(handle);
+                return None;
+            }
+            run.spent = (round.number, spent + 1);
+        }
+        thread.next += 1;
+        let (began, elapsed) = (thread.time, run.clock.at(round.now) - thread.time as f64);
+        let cue = |duration: u64, backwards| Cue {
+            duration,
+            done: (!run.finishing && duration > 0 && elapsed + 0.5 < duration as f64)
+                .then_some(elapsed.max(0.0)),
+            backwards,
+            time_scale: run.clock.rate(),
+            tag: Tag::new(index, number, false),
+        };
+        let (duration, begun) = match *op {
+            Op::Move { ref what, ref ease, duration, backwards, memory, stack } => {
+                let start = match memory {
+                    Memory::None => Start::Host,
+                    Memory::Push => Start::Remember(&mut run.stacks[stack as usize]),
+                    Memory::Pop => {
+                        run.stacks[stack as usize].pop().map_or(Start::Host, Start::Recall)
+                    }
+                };
+                (
+                    duration,
+                    what.begin(tracks, (host, target), start, ease, &cue(duration, backwards)),
+                )
+            }
+            Op::Wait { duration, ref update } => {
+                let cue = cue(duration, false);
+                self.watches
+                    .extend(update.as_ref().and(cue.done).map(|_| (handle, thread.next, number)));
+                (duration, tracks.wait(&cue).map(Some))
+            }
+            Op::Call(ref hook, progress) => return Some(Flow::Hook(Arc::clone(hook), progress)),
+            Op::Fork { ref branches, after } => {
+                (thread.next, thread.state) = (after, State::Idle(branches.len() as u32));
+                for &(branch, next) in branches {
+                    *run.threads.get(branch)? = Thread { time: began, next, state: State::Ready };
+                    agenda.push(Reverse(Due {
+                        moment: round.moment,
+                        serial: handle.serial,
+                        time: began,
+                        next,
+                        index,
+                        thread: branch,
+                    }));
+                }
+                return None;
+            }
+            Op::Join { parent } => {
+                thread.state = State::Idle(0);
+                let joined = run.threads.get(parent)?;
+                let State::Idle(left) = joined.state else { return None };
+                joined.time = joined.time.max(began);
+                joined.state = if left == 1 { State::Ready } else { State::Idle(left - 1) };
+                return Some(Flow::On(parent));
+            }
+            Op::Repeat { body, times, counter } => {
+                let played = &mut run.counters[counter as usize];
+                *played = (*played + 1) % times;
+                thread.next = if *played > 0 { body } else { thread.next };
+                return Some(Flow::On(number));
+            }
+            Op::Forever { body } => {
+                thread.next = if run.finishing { thread.next } else { body };
+                return Some(Flow::On(number));
+            }
+            Op::End => return Some(Flow::End),
+        };
+        thread.time = began.saturating_add(duration);
+        match begun {
+            Ok(Some(Begun::Playing(row))) => thread.state = State::Playing(row, false),
+            Ok(Some(Begun::Over(track, value))) => {
+                thread.state = State::Arrived(track, value);
+                if duration == 0 {
+                    return Some(Flow::On(number));
+                }
+                agenda.extend(Due::new(run, index, number, round.moment).map(Reverse));
+            }
+            Ok(None) => return Some(Flow::Lost),
+            Err(error) => {
+                self.failures.push(Failure { handle, target, error });
+                return Some(Flow::End);
+            }
+        }
+        None
+    }
+
+    fn run_hook(&mut self, hook: &Hook<H>, handle: ChainHandle, progress: f32, host: &mut H) {
+        let target = self.runs.targets[handle.index as usize];
+        self.in_hook = true;
+        let guard = Guard(self, handle);
+        hook(Context { host, chains: guard.0, handle, target, progress });
+    }
+
+    /// Runs the update hooks of the actions that are playing, in the order that threads go in.
+    pub(super) fn run_updates(&mut self, host: &mut H) {
+        let Self { runs, watches, round, .. } = self;
+        let now = round.now;
+        watches.retain(|&watch| {
+            runs.get(watch.0).is_some_and(|run| watched(run, watch, now).is_some())
+        });
+        watches.sort_unstable();
+        watches.dedup();
+        for index in 0..self.watches.len() {
+            if let Some(&watch @ (handle, ..)) = self.watches.get(index)
+                && let Some(run) = self.runs.get(handle).filter(|run| !run.clock.paused)
+                && let Some((hook, progress)) =
+                    watched(run, watch, now).map(|(hook, progress)| (Arc::clone(hook), progress))
+                && host.contains(self.runs.targets[handle.index as usize])
+            {
+                self.run_hook(&hook, handle, progress, host);
+            }
+        }
+    }
+
+    /// Drops a run that could not reach its target, and if that is gone, its other runs too.
+    pub(super) fn lose(&mut self, index: u32, host: &H) {
+        let Some(handle) = self.runs.handle(index) else { return };
+        let target = self.runs.targets[index as usize];
+        self.stop(if host.contains(target) {
+            Select::Chain(handle)
+        } else {
+            Select::Target(target)
+        });
+    }
+}
+
+/// A watch's hook and progress, if its wait is still playing.
+fn watched<H: Host>(
+    run: &mut Run<H>,
+    (_, next, thread): (ChainHandle, u32, u32),
+    now: f64,
+) -> Option<(&Hook<H>, f32)> {
+    let thread = run
+        .threads
+        .get(thread)
+        .filter(|thread| thread.next == next && matches!(thread.state, State::Playing(..)))?;
+    let Op::Wait { duration, update: Some(hook) } =
+        run.program.as_ref()?.ops.get(next as usize - 1)?
+    else {
+        return None;
+    };
+    let left = (thread.time as f64 - run.clock.at(now)) / *duration as f64;
+    Some((hook, if *duration == ENDLESS { 0.0 } else { (1.0 - left).clamp(0.0, 1.0) as f32 }))
+}

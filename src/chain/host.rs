@@ -1,0 +1,216 @@
+//! The host's side: its targets, and how their properties are read and written.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::hash::Hash;
+
+use crate::Value;
+
+/// Your state: a scene, a world or a plain struct. Chains are lent it for each step.
+///
+/// A `Vec` is a host whose targets are its indices.
+///
+/// ```
+/// use tweenswarm::chain::Host;
+///
+/// struct Hud {
+///     score: f32,
+/// }
+///
+/// // It is its own only target, and never goes away.
+/// impl Host for Hud {
+///     type Target = ();
+///     fn contains(&self, (): ()) -> bool {
+///         true
+///     }
+/// }
+/// ```
+pub trait Host: 'static {
+    /// Names one thing that chains can move, such as an entity or a node's key.
+    type Target: Copy + Eq + Hash;
+
+    /// Whether `target` still exists. Once it does not, its chains are dropped and run no more hooks.
+    fn contains(&self, target: Self::Target) -> bool;
+}
+
+impl<T: 'static> Host for Vec<T> {
+    type Target = usize;
+
+    fn contains(&self, target: usize) -> bool {
+        target < self.len()
+    }
+}
+
+/// How to read and write one value of a target.
+///
+/// Define each once, as a constant: two definitions are two properties, even if they reach the
+/// same field. If a target lacks the property, a chain that needs it is dropped.
+///
+/// ```
+/// use tweenswarm::Vec2;
+/// use tweenswarm::chain::Property;
+///
+/// struct Node {
+///     position: Vec2,
+///     opacity: u8,
+/// }
+/// type Scene = Vec<Node>;
+///
+/// const POSITION: Property<Scene, Vec2> =
+///     Property::field(&|scene: &mut Scene, id| Some(&mut scene.get_mut(id)?.position));
+/// const OPACITY: Property<Scene, f32> = Property::new(
+///     &|scene: &Scene, id| Some(scene.get(id)?.opacity.into()),
+///     &|scene: &mut Scene, id, opacity: f32| Some(scene.get_mut(id)?.opacity = opacity.round() as u8),
+/// );
+/// ```
+pub struct Property<H: Host, V: Value>(Access<H, V>);
+
+type Getter<H, V> = dyn Fn(&H, <H as Host>::Target) -> Option<V> + Sync;
+
+enum Access<H: Host, V: Value> {
+    Field(&'static dyn Field<H, V>),
+    Methods(&'static Getter<H, V>, &'static dyn Setter<H, V>),
+}
+
+impl<H: Host, V: Value> Property<H, V> {
+    /// A value that can be borrowed. `borrow` gives `None` if the target is gone or lacks it.
+    pub const fn field<F>(borrow: &'static F) -> Self
+    where
+        F: Fn(&mut H, H::Target) -> Option<&mut V> + Sync,
+    {
+        Self(Access::Field(borrow))
+    }
+
+    /// A value behind a getter and a setter. Each gives `None` if the target is gone or lacks it.
+    pub const fn new<G, S>(get: &'static G, set: &'static S) -> Self
+    where
+        G: Fn(&H, H::Target) -> Option<V> + Sync,
+        S: Fn(&mut H, H::Target, V) -> Option<()> + Sync,
+    {
+        Self(Access::Methods(get, set))
+    }
+
+    /// Every closure and function has a type of its own.
+    pub(super) fn id(self) -> TypeId {
+        let writer: &dyn Any = match self.0 {
+            Access::Field(field) => field,
+            Access::Methods(_, set) => set,
+        };
+        writer.type_id()
+    }
+
+    pub(super) fn read(self, host: &mut H, target: H::Target) -> Option<V> {
+        match self.0 {
+            Access::Field(field) => field.read(host, target),
+            Access::Methods(get, _) => get(host, target),
+        }
+    }
+
+    pub(super) fn write(self, host: &mut H, rows: Rows<'_, H, V>) {
+        match self.0 {
+            Access::Field(field) => field.write(host, rows),
+            Access::Methods(_, set) => set.write(host, rows),
+        }
+    }
+}
+
+/// What a row's tag holds: its run, its thread there, and whether another row has the say.
+#[derive(Clone, Copy)]
+pub(super) struct Tag(pub u64);
+
+impl Tag {
+    pub fn new(run: u32, thread: u32, muted: bool) -> Self {
+        Self(u64::from(muted) << 63 | u64::from(thread) << 32 | u64::from(run))
+    }
+
+    #[inline]
+    pub fn run(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    pub fn thread(self) -> u32 {
+        (self.0 << 1 >> 33) as u32
+    }
+
+    #[inline]
+    fn is_muted(self) -> bool {
+        self.0 >> 63 == 1
+    }
+}
+
+/// Values on their way to the host.
+pub(super) struct Rows<'a, H: Host, V> {
+    pub tags: &'a [u64],
+    pub values: &'a [V],
+    /// Each run's target.
+    pub targets: &'a [H::Target],
+    /// Takes the runs whose target lacks the property.
+    pub lost: &'a mut Vec<u32>,
+}
+
+impl<H: Host, V: Value> Rows<'_, H, V> {
+    #[inline]
+    fn each(self, mut write: impl FnMut(H::Target, V) -> Option<()>) {
+        for (tag, &value) in self.tags.iter().map(|&tag| Tag(tag)).zip(self.values) {
+            if !tag.is_muted() && write(self.targets[tag.run() as usize], value).is_none() {
+                self.lost.push(tag.run());
+            }
+        }
+    }
+}
+
+/// These write many rows a call, so that the host's closure is inlined into the loop.
+trait Field<H: Host, V>: Any + Sync {
+    fn read(&self, host: &mut H, target: H::Target) -> Option<V>;
+    fn write(&self, host: &mut H, rows: Rows<'_, H, V>);
+}
+
+trait Setter<H: Host, V>: Any + Sync {
+    fn write(&self, host: &mut H, rows: Rows<'_, H, V>);
+}
+
+impl<H: Host, V: Value, F> Field<H, V> for F
+where
+    F: Fn(&mut H, H::Target) -> Option<&mut V> + Sync + 'static,
+{
+    fn read(&self, host: &mut H, target: H::Target) -> Option<V> {
+        self(host, target).copied()
+    }
+
+    fn write(&self, host: &mut H, rows: Rows<'_, H, V>) {
+        rows.each(|target, value| self(host, target).map(|field| *field = value));
+    }
+}
+
+impl<H: Host, V: Value, F> Setter<H, V> for F
+where
+    F: Fn(&mut H, H::Target, V) -> Option<()> + Sync + 'static,
+{
+    fn write(&self, host: &mut H, rows: Rows<'_, H, V>) {
+        rows.each(|target, value| self(host, target, value));
+    }
+}
+
+// Derived, these would ask the same of `H`.
+impl<H: Host, V: Value> Clone for Access<H, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H: Host, V: Value> Copy for Access<H, V> {}
+
+impl<H: Host, V: Value> Clone for Property<H, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H: Host, V: Value> Copy for Property<H, V> {}
+
+impl<H: Host, V: Value> fmt::Debug for Property<H, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Property<{}>", std::any::type_name::<V>())
+    }
+}

@@ -1,0 +1,65 @@
+//! Chains: a tween API in the style of Cocos, which moves properties of your own objects.
+//!
+//! Say once what a target is, with [`Host`], and how to reach each [`Property`]. Then describe
+//! [`Chain`]s, start them on a [`Chains`], and [step](Chains::step) that each frame.
+//!
+//! ```
+//! use tweenswarm::chain::{Chains, Property, tween};
+//!
+//! struct Sprite {
+//!     angle: f32,
+//! }
+//! const ANGLE: Property<Vec<Sprite>, f32> =
+//!     Property::field(&|sprites: &mut Vec<Sprite>, id| Some(&mut sprites.get_mut(id)?.angle));
+//!
+//! let (mut sprites, coin) = (vec![Sprite { angle: 0.0 }], 0);
+//! let mut tweens = Chains::new();
+//! tween(coin).by(0.8, ANGLE, 360.0).repeat_forever().start(&mut tweens)?;
+//!
+//! tweens.step(1.0, &mut sprites)?;
+//! assert_eq!(sprites[coin].angle, 450.0);
+//! # Ok::<(), tweenswarm::chain::Error>(())
+//! ```
+//!
+//! This module uses nothing of the crate but its public API.
+
+// From the bottom up: what a chain is, and then how it is played.
+mod error;
+mod host;
+
+mod track;
+mod way;
+
+mod action;
+mod builder;
+mod program;
+
+mod runs;
+
+mod control;
+mod execute;
+mod player;
+
+pub use builder::{Chain, tween};
+pub use control::Select;
+pub use error::Error;
+pub use execute::Context;
+pub use host::{Host, Property};
+pub use player::{Chains, Failure};
+pub use runs::ChainHandle;
+
+/// Levels of actions within actions. A repeat, a ping-pong, a reversal and a group are one each.
+pub const MAX_DEPTH: usize = 100;
+
+/// Actions in a chain, where a ping-pong's count twice. A ping-pong may also make at most this many
+/// moves on its way out, since it remembers where each began.
+pub const MAX_ACTIONS: usize = 100_000;
+
+/// Moves, delays and calls that one chain begins in one step. Any more wait for the next, and the
+/// chain catches up then.
+pub const MAX_ACTIONS_PER_STEP: u32 = 10_000;
+
+/// Chains that are running at once.
+pub const MAX_CHAINS: usize = 1 << 26;
+
+const SECOND: f64 = crate::TICKS_PER_SECOND as f64;
