@@ -51,7 +51,7 @@ struct Script<H: Host> {
     /// In all of them.
     count: usize,
     /// Made when it is first started.
-    program: OnceLock<Result<Arc<Program<H>>, Error>>,
+    program: OnceLock<Result<Program<H>, Error>>,
 }
 
 /// Checks a duration as the pools would, and rounds it to ticks as they do.
@@ -89,9 +89,9 @@ impl<H: Host> Chain<H> {
         Self { replaces: true, ..self }
     }
 
-    pub(super) fn program(&self) -> Result<Arc<Program<H>>, Error> {
+    pub(super) fn program(&self) -> Result<&Program<H>, Error> {
         let script = self.script.as_ref().map_err(Error::clone)?;
-        script.program.get_or_init(|| Program::new(&script.actions).map(Arc::new)).clone()
+        script.program.get_or_init(|| Program::new(&script.actions)).as_ref().map_err(Error::clone)
     }
 
     /// Replaces the last `count` actions with the one that `make` gives for them.

@@ -1,10 +1,8 @@
 //! Starting, stopping and steering chains.
 
-use std::sync::Arc;
-
 use super::builder::ticks;
 use super::host::Tag;
-use super::program::Program;
+use super::program::{Program, properties};
 use super::runs::{Clock, State};
 use super::track::{Begun, Cue};
 use super::{Chain, ChainHandle, Chains, Error, Host, MAX_CHAINS};
@@ -41,7 +39,7 @@ impl<H: Host> Chain<H> {
     pub fn start(&self, chains: &mut Chains<H>) -> Result<ChainHandle, Error> {
         let (program, target) = (self.program()?, self.target.ok_or(Error::NoTarget)?);
         chains.check_room(1)?;
-        Ok(chains.launch(self, &program, target, 0))
+        Ok(chains.launch(self, program, target, 0))
     }
 
     /// [Starts](Chain::start) a run on each of `targets`, each `interval` later than the one before.
@@ -62,7 +60,7 @@ impl<H: Host> Chain<H> {
         ticks(interval)?;
         let delay = |place: usize| ticks(place as f64 * interval.to_seconds());
         delay(targets.len().saturating_sub(1))?;
-        let start = |(place, target)| Ok(chains.launch(self, &program, target, delay(place)?));
+        let start = |(place, target)| Ok(chains.launch(self, program, target, delay(place)?));
         targets.into_iter().enumerate().map(start).collect()
     }
 }
@@ -76,20 +74,15 @@ impl<H: Host> Chains<H> {
     fn launch(
         &mut self,
         chain: &Chain<H>,
-        program: &Arc<Program<H>>,
+        program: &Program<H>,
         target: H::Target,
         delay: u64,
     ) -> ChainHandle {
         if chain.replaces {
+            let ours = &program.properties;
             self.each(Select::Target(target), |chains, index| {
-                let theirs = chains.runs.all[index as usize]
-                    .program
-                    .iter()
-                    .flat_map(|other| &other.properties);
-                if theirs
-                    .into_iter()
-                    .any(|property| program.properties.binary_search(property).is_ok())
-                {
+                let theirs = chains.runs.all[index as usize].ops.as_deref().unwrap_or_default();
+                if properties(theirs).any(|property| ours.binary_search(&property).is_ok()) {
                     chains.remove(index);
                 }
             });

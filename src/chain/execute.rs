@@ -1,50 +1,18 @@
 //! Taking threads from one action to the next, and running hooks.
 
-use std::cmp::Reverse;
 use std::fmt;
+use std::hint::black_box;
 
 use std::sync::Arc;
 
 use super::action::{ENDLESS, Hook};
+use super::agenda::Due;
 use super::host::Tag;
 use super::program::{Memory, Op};
 use super::runs::{Run, State, Thread};
 use super::track::{Begun, Cue};
 use super::way::Start;
 use super::{ChainHandle, Chains, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
-
-/// A thread whose time has come. The fields are in the order that such threads go in.
-///
-/// It may be out of date by its turn, and is then skipped.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Due {
-    /// On the pools' clock.
-    moment: i64,
-    serial: u64,
-    time: u64,
-    next: u32,
-    index: u32,
-    thread: u32,
-}
-
-impl Due {
-    /// `present` is the moment for a run whose clock does not tell one.
-    #[inline]
-    pub fn new<H: Host>(run: &mut Run<H>, index: u32, thread: u32, present: i64) -> Option<Self> {
-        let &mut Thread { time, next, .. } =
-            run.threads.get(thread).filter(|thread| thread.is_due())?;
-        let moment = run
-            .clock
-            .reaches(time)
-            .filter(|_| !run.finishing)
-            .map_or(present, |moment| (moment + 0.5) as i64);
-        Some(Self { moment, serial: run.serial, time, next, index, thread })
-    }
-
-    fn handle(&self) -> ChainHandle {
-        ChainHandle { serial: self.serial, index: self.index }
-    }
-}
 
 /// What a hook is given.
 ///
@@ -114,13 +82,18 @@ impl<H: Host> Chains<H> {
     pub(super) fn wake(&mut self, handle: ChainHandle) {
         let Some(run) = self.runs.get(handle) else { return };
         for thread in 0..run.threads.all().count() as u32 {
-            self.agenda.extend(Due::new(run, handle.index, thread, self.round.moment).map(Reverse));
+            self.agenda.add(Due::new(run, handle.index, thread, self.round.moment));
         }
     }
 
     /// Works through the agenda, and whatever that adds to it.
     pub(super) fn drain(&mut self, host: &mut H) {
-        while let Some(Reverse(due)) = self.agenda.pop() {
+        let mut fetched = usize::MAX;
+        loop {
+            if self.agenda.upcoming().len() <= fetched {
+                fetched = self.fetch_upcoming();
+            }
+            let Some(due) = self.agenda.pop() else { break };
             let thread = self.runs.get(due.handle()).and_then(|run| run.threads.get(due.thread));
             if thread.is_some_and(|thread| (thread.time, thread.next) == (due.time, due.next)) {
                 self.round.moment = due.moment;
@@ -128,6 +101,37 @@ impl<H: Host> Chains<H> {
             }
         }
         self.round.moment = self.round.now as i64;
+    }
+
+    /// Reads what the next few threads will need, and returns how many come after them.
+    ///
+    /// A thread's run, operation and move are each found from the one before, and with many chains
+    /// none is in the cache. Here the misses of many threads overlap.
+    fn fetch_upcoming(&self) -> usize {
+        let all = self.agenda.upcoming();
+        let (later, soon) = all.split_at(all.len().saturating_sub(48));
+        let op = |due: &Due, ahead: usize| {
+            self.runs.all.get(due.index as usize)?.ops.as_ref()?.get(due.next as usize + ahead)
+        };
+        for due in soon {
+            black_box(self.runs.targets.get(due.index as usize).copied());
+            black_box([0, 1].map(|ahead| op(due, ahead).map(std::mem::discriminant)));
+        }
+        for due in soon {
+            let (ops, next) = (
+                self.runs.all.get(due.index as usize).and_then(|run| run.ops.as_ref()),
+                due.next as usize,
+            );
+            let Some(ops) = ops else { continue };
+            let next = match ops.get(next) {
+                Some(&(Op::Forever { body } | Op::Repeat { body, .. })) => body as usize,
+                _ => next,
+            };
+            if let Some(Op::Move { what, .. }) = ops.get(next) {
+                black_box(what.property());
+            }
+        }
+        later.len()
     }
 
     /// Takes a thread on until it has to wait.
@@ -154,7 +158,7 @@ impl<H: Host> Chains<H> {
             self.contested.push(index);
         }
         let (ops, thread) =
-            (&run.program.as_ref()?.ops, run.threads.get(number).filter(|thread| thread.is_due())?);
+            (run.ops.as_deref()?, run.threads.get(number).filter(|thread| thread.is_due())?);
         if !host.contains(target) {
             return Some(Flow::Lost);
         }
@@ -214,7 +218,7 @@ impl<H: Host> Chains<H> {
                 (thread.next, thread.state) = (after, State::Idle(branches.len() as u32));
                 for &(branch, next) in branches {
                     *run.threads.get(branch)? = Thread { time: began, next, state: State::Ready };
-                    agenda.push(Reverse(Due {
+                    agenda.add(Some(Due {
                         moment: round.moment,
                         serial: handle.serial,
                         time: began,
@@ -253,7 +257,7 @@ impl<H: Host> Chains<H> {
                 if duration == 0 {
                     return Some(Flow::On(number));
                 }
-                agenda.extend(Due::new(run, index, number, round.moment).map(Reverse));
+                agenda.add(Due::new(run, index, number, round.moment));
             }
             Ok(None) => return Some(Flow::Lost),
             Err(error) => {
@@ -314,8 +318,7 @@ fn watched<H: Host>(
         .threads
         .get(thread)
         .filter(|thread| thread.next == next && matches!(thread.state, State::Playing(..)))?;
-    let Op::Wait { duration, update: Some(hook) } =
-        run.program.as_ref()?.ops.get(next as usize - 1)?
+    let Op::Wait { duration, update: Some(hook) } = run.ops.as_ref()?.get(next as usize - 1)?
     else {
         return None;
     };

@@ -119,6 +119,7 @@ impl<H: Host, V: Value> Property<H, V> {
 pub(super) struct Tag(pub u64);
 
 impl Tag {
+    #[inline]
     pub fn new(run: u32, thread: u32, muted: bool) -> Self {
         Self(u64::from(muted) << 63 | u64::from(thread) << 32 | u64::from(run))
     }
@@ -152,9 +153,19 @@ pub(super) struct Rows<'a, H: Host, V> {
 impl<H: Host, V: Value> Rows<'_, H, V> {
     #[inline]
     fn each(self, mut write: impl FnMut(H::Target, V) -> Option<()>) {
-        for (tag, &value) in self.tags.iter().map(|&tag| Tag(tag)).zip(self.values) {
-            if !tag.is_muted() && write(self.targets[tag.run() as usize], value).is_none() {
-                self.lost.push(tag.run());
+        let Self { tags, values, targets, lost } = self;
+        let Some(&any) = targets.first() else { return };
+        for (tags, values) in tags.chunks(64).zip(values.chunks(64)) {
+            // The two reads miss the cache in turn, and overlap better in loops of their own.
+            let mut found = [any; 64];
+            found
+                .iter_mut()
+                .zip(tags)
+                .for_each(|(target, &tag)| *target = targets[Tag(tag).run() as usize]);
+            for ((&tag, &value), target) in tags.iter().zip(values).zip(&found) {
+                if !Tag(tag).is_muted() && write(*target, value).is_none() {
+                    lost.push(Tag(tag).run());
+                }
             }
         }
     }

@@ -36,6 +36,8 @@ mod program;
 
 mod runs;
 
+mod agenda;
+
 mod control;
 mod execute;
 mod player;

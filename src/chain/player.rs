@@ -2,13 +2,13 @@
 
 use std::any::TypeId;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::fmt;
+use std::hint::black_box;
 
-use super::execute::Due;
+use super::agenda::{Agenda, Due};
 use super::host::Tag;
 use super::runs::{Runs, State};
-use super::track::Tracks;
+use super::track::{Numbers, Tracks};
 use super::{ChainHandle, Error, Host};
 use crate::{Backend, Seconds};
 
@@ -35,8 +35,7 @@ use crate::{Backend, Seconds};
 pub struct Chains<H: Host> {
     pub(super) runs: Runs<H>,
     pub(super) tracks: Tracks<H>,
-    /// Threads whose time has come.
-    pub(super) agenda: BinaryHeap<Reverse<Due>>,
+    pub(super) agenda: Agenda,
     /// Runs that have such threads for the next step.
     pub(super) waiting: Vec<ChainHandle>,
     /// Each wait with an update hook: its run, its thread's next operation, and that thread.
@@ -48,6 +47,7 @@ pub struct Chains<H: Host> {
     /// The next run to ask the host about.
     sweep: usize,
     /// Working memory.
+    arrivals: Vec<(Tag, Numbers)>,
     pub(super) indices: Vec<u32>,
     pub(super) selection: Vec<u32>,
     rivals: Vec<Rival>,
@@ -93,7 +93,8 @@ impl<H: Host> Chains<H> {
         Self {
             runs: Runs::new(),
             tracks: Tracks::new(),
-            agenda: BinaryHeap::new(),
+            agenda: Agenda::default(),
+            arrivals: Vec::new(),
             waiting: Vec::new(),
             watches: Vec::new(),
             contested: Vec::new(),
@@ -149,17 +150,9 @@ impl<H: Host> Chains<H> {
         if self.in_hook {
             return Err(Error::StepInHook);
         }
-        let Self { runs, tracks, agenda, round, .. } = self;
-        let before = round.now as i64;
-        tracks.step(dt.to_seconds(), |tag, value| {
-            let run = &mut runs.all[tag.run() as usize];
-            if let Some(thread) = run.threads.get(tag.thread())
-                && let State::Playing(row, _) = thread.state
-            {
-                thread.state = State::Arrived(row.track, value);
-                agenda.extend(Due::new(run, tag.run(), tag.thread(), before).map(Reverse));
-            }
-        })?;
+        let before = self.round.now as i64;
+        self.tracks.step(dt.to_seconds(), &mut self.arrivals)?;
+        self.take_arrivals(before);
         self.failures.clear();
         self.begin_round(before);
         while let Some(handle) = self.waiting.pop() {
@@ -177,6 +170,28 @@ impl<H: Host> Chains<H> {
         self.run_updates(host);
         self.drain(host);
         Ok(())
+    }
+
+    /// Puts the threads whose rows have finished on the agenda.
+    fn take_arrivals(&mut self, present: i64) {
+        let Self { runs, agenda, arrivals, .. } = self;
+        // A loop of nothing but loads, so that their cache misses overlap.
+        for (tag, _) in arrivals.iter() {
+            let run = &mut runs.all[tag.run() as usize];
+            black_box((
+                run.serial,
+                run.has_company(),
+                run.threads.get(0).map(|root| root.time),
+                run.finishing,
+            ));
+        }
+        agenda.add_many(arrivals.drain(..).filter_map(|(tag, value)| {
+            let run = &mut runs.all[tag.run() as usize];
+            let thread = run.threads.get(tag.thread())?;
+            let State::Playing(row, _) = thread.state else { return None };
+            thread.state = State::Arrived(row.track, value);
+            Due::new(run, tag.run(), tag.thread(), present)
+        }));
     }
 
     pub(super) fn begin_round(&mut self, moment: i64) {

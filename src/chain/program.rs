@@ -56,12 +56,26 @@ pub(super) enum Op<H: Host> {
 }
 
 pub(super) struct Program<H: Host> {
-    pub ops: Vec<Op<H>>,
-    /// Those that it moves.
+    pub ops: Arc<[Op<H>]>,
+    /// Those that it moves, sorted.
     pub properties: Vec<TypeId>,
     pub threads: u32,
     pub counters: u32,
     pub stacks: u32,
+}
+
+/// The properties that `ops` move, perhaps with repeats.
+pub(super) fn properties<H: Host>(ops: &[Op<H>]) -> impl Iterator<Item = TypeId> {
+    ops.iter()
+        .filter_map(|op| if let Op::Move { what, .. } = op { Some(what.property()) } else { None })
+}
+
+/// A program in the making.
+struct Compiler<H: Host> {
+    ops: Vec<Op<H>>,
+    threads: u32,
+    counters: u32,
+    stacks: u32,
 }
 
 /// Where in the tree an action is.
@@ -78,18 +92,19 @@ struct Setting {
 
 impl<H: Host> Program<H> {
     pub fn new(actions: &[Action<H>]) -> Result<Self, Error> {
-        let ops =
-            Vec::with_capacity(actions.iter().map(|action| action.bulk.actions).sum::<usize>() + 1);
-        let mut program = Self { ops, properties: Vec::new(), threads: 1, counters: 0, stacks: 0 };
+        let mut compiler = Compiler { ops: Vec::new(), threads: 1, counters: 0, stacks: 0 };
         let setting =
             Setting { thread: 0, spare: 1, stack: 0, backwards: false, memory: Memory::None };
-        program.sequence(actions, setting)?;
-        program.ops.push(Op::End);
-        program.properties.sort_unstable();
-        program.properties.dedup();
-        Ok(program)
+        compiler.sequence(actions, setting)?;
+        compiler.ops.push(Op::End);
+        let Compiler { ops, threads, counters, stacks } = compiler;
+        let mut properties: Vec<_> = properties(&ops).collect();
+        properties.sort_unstable();
+        Ok(Self { ops: ops.into(), properties, threads, counters, stacks })
     }
+}
 
+impl<H: Host> Compiler<H> {
     fn here(&self) -> u32 {
         self.ops.len() as u32
     }
@@ -187,7 +202,7 @@ impl<H: Host> Program<H> {
         if backwards && memory != Memory::Pop && !what.is_reversible() {
             return Err(Error::ReversedAbsolute);
         }
-        self.properties.push(what.property());
+
         Ok(self.add(
             Op::Move {
                 what: Arc::clone(what),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Host;
-use super::program::Program;
+use super::program::{Op, Program};
 use super::track::{Numbers, Row};
 
 /// Names one run of a chain. Once that has ended the handle is stale, and selects nothing.
@@ -40,6 +40,7 @@ pub(super) struct Thread {
 impl Thread {
     const IDLE: Self = Self { time: 0, next: 0, state: State::Idle(0) };
 
+    #[inline]
     pub fn is_due(&self) -> bool {
         matches!(self.state, State::Arrived(..) | State::Ready)
     }
@@ -56,15 +57,18 @@ pub(super) struct Clock {
 }
 
 impl Clock {
+    #[inline]
     pub fn rate(&self) -> f32 {
         if self.paused { 0.0 } else { self.scale }
     }
 
+    #[inline]
     pub fn at(&self, now: f64) -> f64 {
         self.base + (now - self.anchor) * f64::from(self.rate())
     }
 
     /// When it reads `time`, unless it stands still.
+    #[inline]
     pub fn reaches(&self, time: u64) -> Option<f64> {
         (self.rate() > 0.0)
             .then(|| self.anchor + (time as f64 - self.base) / f64::from(self.rate()))
@@ -84,6 +88,7 @@ pub(super) struct Threads {
 }
 
 impl Threads {
+    #[inline]
     pub fn get(&mut self, thread: u32) -> Option<&mut Thread> {
         thread
             .checked_sub(1)
@@ -97,13 +102,15 @@ impl Threads {
 
 const NONE: u32 = u32::MAX;
 
-/// A vacant one keeps its vectors for the next.
+/// A vacant one keeps its vectors for the next. What most crossings need comes first.
+#[repr(C)]
 pub(super) struct Run<H: Host> {
     /// 0 while it is vacant.
     pub serial: u64,
-    pub program: Option<Arc<Program<H>>>,
+    /// Its program's.
+    pub ops: Option<Arc<[Op<H>]>>,
     pub clock: Clock,
-    pub threads: Threads,
+
     /// Its neighbours among the runs on its target. The newest is first.
     links: [u32; 2],
     /// The round in which it last began an action, and how many it began in that.
@@ -112,6 +119,7 @@ pub(super) struct Run<H: Host> {
     pub finishing: bool,
     /// Whether it is on the list of those whose rows may need muting or unmuting.
     pub contested: bool,
+    pub threads: Threads,
     pub tag: u64,
     pub counters: Vec<u32>,
     pub stacks: Vec<Vec<Numbers>>,
@@ -164,7 +172,7 @@ impl<H: Host> Runs<H> {
     /// Its clock reads 0 at `now`, and its first thread is ready.
     pub fn insert(
         &mut self,
-        program: &Arc<Program<H>>,
+        program: &Program<H>,
         target: H::Target,
         tag: u64,
         now: f64,
@@ -188,7 +196,7 @@ impl<H: Host> Runs<H> {
         self.serial += 1;
         let run = Run {
             serial: self.serial,
-            program: Some(Arc::clone(program)),
+            ops: Some(Arc::clone(&program.ops)),
             clock: Clock { anchor: now, base: 0.0, scale: 1.0, paused: false },
             threads: Threads { root: Thread { state: State::Ready, ..Thread::IDLE }, branches },
             links: [NONE, older],
@@ -212,7 +220,7 @@ impl<H: Host> Runs<H> {
     pub fn remove(&mut self, index: u32) -> Option<u32> {
         let (run, target) = (&mut self.all[index as usize], self.targets[index as usize]);
         let links @ [newer, older] = run.links;
-        (run.serial, run.program) = (0, None);
+        (run.serial, run.ops) = (0, None);
         self.vacant.push(index);
         self.all.get_mut(older as usize).into_iter().for_each(|older| older.links[0] = newer);
         match (self.all.get_mut(newer as usize), older) {

@@ -59,8 +59,8 @@ pub(super) enum Begun {
 
 /// One pool, whatever its type.
 pub(super) trait Track<H: Host>: Any + Send + Sync {
-    /// Tells `finished` of each row that finishes.
-    fn step(&mut self, dt: f64, finished: &mut dyn FnMut(Tag, Numbers)) -> Result<(), Error>;
+    /// Adds each row that finishes to `finished`.
+    fn step(&mut self, dt: f64, finished: &mut Vec<(Tag, Numbers)>) -> Result<(), Error>;
     fn write_all(&self, host: &mut H, targets: &[H::Target], lost: &mut Vec<u32>);
     /// Returns whether the target has the property.
     fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool;
@@ -103,11 +103,10 @@ impl<H: Host, M: Motion + 'static> TrackOf<H, M> {
 }
 
 impl<H: Host, M: Motion + 'static> Track<H> for TrackOf<H, M> {
-    fn step(&mut self, dt: f64, finished: &mut dyn FnMut(Tag, Numbers)) -> Result<(), Error> {
+    fn step(&mut self, dt: f64, finished: &mut Vec<(Tag, Numbers)>) -> Result<(), Error> {
         self.pool.step(dt, &mut self.events)?;
-        for event in &self.events {
-            finished(Tag(event.tag()), to_numbers(event.value()));
-        }
+        finished
+            .extend(self.events.iter().map(|event| (Tag(event.tag()), to_numbers(event.value()))));
         Ok(())
     }
 
@@ -194,11 +193,11 @@ impl<H: Host> Tracks<H> {
     }
 
     /// Steps every pool by the same whole ticks, so that those made later keep time.
-    pub fn step(&mut self, dt: f64, mut finished: impl FnMut(Tag, Numbers)) -> Result<(), Error> {
+    pub fn step(&mut self, dt: f64, finished: &mut Vec<(Tag, Numbers)>) -> Result<(), Error> {
         let before = self.now();
-        self.delays.step(dt, &mut finished)?;
+        self.delays.step(dt, finished)?;
         let dt = ((self.now() - before) / SECOND).min(MAX_SECONDS);
-        self.others.iter_mut().try_for_each(|(_, track)| track.step(dt, &mut finished))
+        self.others.iter_mut().try_for_each(|(_, track)| track.step(dt, finished))
     }
 
     pub fn write_all(&self, host: &mut H, targets: &[H::Target], lost: &mut Vec<u32>) {
