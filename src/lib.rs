@@ -73,4 +73,6 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 #[doc = include_str!("../docs/transforms.md")]
 #[doc = include_str!("../docs/paths.md")]
 #[doc = include_str!("../docs/swarms.md")]
+#[doc = include_str!("../docs/embedding.md")]
+#[cfg_attr(feature = "chain", doc = include_str!("../docs/chains.md"))]
 struct Manual;

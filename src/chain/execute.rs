@@ -128,7 +128,7 @@ impl<H: Host> Chains<H> {
                 _ => next,
             };
             if let Some(Op::Move { what, .. }) = ops.get(next) {
-                black_box(what.property());
+                what.fetch();
             }
         }
         later.len()

@@ -153,6 +153,9 @@ pub(super) trait Move<H: Host>: Send + Sync {
 
     fn is_reversible(&self) -> bool;
 
+    /// Brings it into the cache.
+    fn fetch(&self);
+
     /// It is `None` if the target lacks the property.
     fn begin(
         &self,
@@ -196,6 +199,10 @@ impl<H: Host, W: Way> Move<H> for MoveOf<H, W> {
 
     fn is_reversible(&self) -> bool {
         self.way.is_reversible()
+    }
+
+    fn fetch(&self) {
+        std::hint::black_box((self.property, self.id, self.way.is_reversible()));
     }
 
     fn begin(
