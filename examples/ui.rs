@@ -52,7 +52,7 @@ struct Screen {
 impl Host for Screen {
     type Target = Id;
 
-    fn contains(&self, _: Id) -> bool {
+    fn exists(&self, _: Id) -> bool {
         true
     }
 }

@@ -321,8 +321,8 @@ impl<H: Host> Chain<H> {
     /// Plays the action before backwards and not forwards: its parts in the opposite order, and
     /// each ease from its end. A `by` goes by the opposite change, from wherever the property is.
     ///
-    /// A `to` or a `set` has no start to go back to, and is refused unless it is in a
-    /// [ping-pong](Chain::ping_pong).
+    /// A `to` or a `set` has no start to go back to, and is refused, unless it is in a
+    /// [ping-pong](Chain::ping_pong) within what is reversed.
     pub fn reverse(self) -> Self {
         self.change_last("reverse", Action::reverse)
     }

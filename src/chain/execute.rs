@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::action::{ENDLESS, Hook};
 use super::agenda::Due;
 use super::host::Tag;
-use super::program::{Memory, Op};
+use super::program::Op;
 use super::runs::{Run, State, Thread};
 use super::track::{Begun, Cue};
-use super::way::Start;
+
 use super::{ChainHandle, Chains, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
 
 /// What a hook is given.
@@ -41,7 +41,8 @@ pub struct Context<'a, H: Host> {
     pub handle: ChainHandle,
     /// That chain's target.
     pub target: H::Target,
-    /// How much of the action's time has gone, from 0 to 1, before any ease. An endless one stays at 0.
+    /// How much of the action's time has gone, from 0 to 1, before any ease. An endless one stays at 0
+    /// until it is told to finish.
     pub progress: f32,
 }
 
@@ -140,8 +141,8 @@ impl<H: Host> Chains<H> {
         loop {
             match chains.operate(handle, thread, host).unwrap_or(Flow::Rest) {
                 Flow::On(next) => thread = next,
-                Flow::Hook(hook, progress) => chains.run_hook(&hook, handle, progress, host),
-                Flow::Rest => return,
+                Flow::Hook(hook, progress) if chains.run_hook(&hook, handle, progress, host) => {}
+                Flow::Hook(..) | Flow::Rest => return,
                 Flow::End => return chains.remove(handle.index),
                 Flow::Lost => return chains.lose(handle.index, host),
             }
@@ -154,12 +155,17 @@ impl<H: Host> Chains<H> {
         let Self { runs, tracks, agenda, round, .. } = self;
         let (index, target) = (handle.index, *runs.targets.get(handle.index as usize)?);
         let run = runs.get(handle).filter(|run| run.finishing || !run.clock.paused)?;
+        let spent = if run.spent.0 == round.number { run.spent.1 } else { 0 };
+        // Once one thread has had to wait, all do, or they would go out of order.
+        if spent > MAX_ACTIONS_PER_STEP {
+            return None;
+        }
         if run.has_company() && !std::mem::replace(&mut run.contested, true) {
             self.contested.push(index);
         }
         let (ops, thread) =
             (run.ops.as_deref()?, run.threads.get(number).filter(|thread| thread.is_due())?);
-        if !host.contains(target) {
+        if !host.exists(target) {
             return Some(Flow::Lost);
         }
         if let State::Arrived(track, value) = std::mem::replace(&mut thread.state, State::Ready) {
@@ -167,8 +173,9 @@ impl<H: Host> Chains<H> {
                 return Some(Flow::Lost);
             }
             if track == 0
-                && let Some(Op::Wait { update: Some(hook), .. }) =
+                && let Some(&Op::Wait { update: Some(ref hook), duration }) =
                     ops.get((thread.next as usize).wrapping_sub(1))
+                && duration != ENDLESS
             {
                 return Some(Flow::Hook(Arc::clone(hook), 1.0));
             }
@@ -176,12 +183,11 @@ impl<H: Host> Chains<H> {
 
         let op = &ops[thread.next as usize];
         if matches!(op, Op::Move { .. } | Op::Wait { .. } | Op::Call(..)) {
-            let spent = if run.spent.0 == round.number { run.spent.1 } else { 0 };
+            run.spent = (round.number, spent + 1);
             if spent == MAX_ACTIONS_PER_STEP {
                 self.waiting.push(handle);
                 return None;
             }
-            run.spent = (round.number, spent + 1);
         }
         thread.next += 1;
         let (began, elapsed) = (thread.time, run.clock.at(round.now) - thread.time as f64);
@@ -195,17 +201,26 @@ impl<H: Host> Chains<H> {
         };
         let (duration, begun) = match *op {
             Op::Move { ref what, ref ease, duration, backwards, memory, stack } => {
-                let start = match memory {
-                    Memory::None => Start::Host,
-                    Memory::Push => Start::Remember(&mut run.stacks[stack as usize]),
-                    Memory::Pop => {
-                        run.stacks[stack as usize].pop().map_or(Start::Host, Start::Recall)
-                    }
-                };
+                let mut unused = Vec::new();
+                let stack = run.stacks.get_mut(stack as usize).unwrap_or(&mut unused);
                 (
                     duration,
-                    what.begin(tracks, (host, target), start, ease, &cue(duration, backwards)),
+                    what.begin(
+                        tracks,
+                        (host, target),
+                        (memory, stack),
+                        ease,
+                        &cue(duration, backwards),
+                    ),
                 )
+            }
+            Op::Restore { ref what, stack } => {
+                let value = run.stacks[stack as usize].pop()?;
+                return Some(if what.write(host, target, &value, &mut self.indices) {
+                    Flow::On(number)
+                } else {
+                    Flow::Lost
+                });
             }
             Op::Wait { duration, ref update } => {
                 let cue = cue(duration, false);
@@ -249,7 +264,7 @@ impl<H: Host> Chains<H> {
             }
             Op::End => return Some(Flow::End),
         };
-        thread.time = began.saturating_add(duration);
+        thread.time = if duration == ENDLESS { began } else { began.saturating_add(duration) };
         match begun {
             Ok(Some(Begun::Playing(row))) => thread.state = State::Playing(row, false),
             Ok(Some(Begun::Over(track, value))) => {
@@ -268,11 +283,19 @@ impl<H: Host> Chains<H> {
         None
     }
 
-    fn run_hook(&mut self, hook: &Hook<H>, handle: ChainHandle, progress: f32, host: &mut H) {
+    /// Returns false if the hook has put other chains in the place of these.
+    fn run_hook(
+        &mut self,
+        hook: &Hook<H>,
+        handle: ChainHandle,
+        progress: f32,
+        host: &mut H,
+    ) -> bool {
         let target = self.runs.targets[handle.index as usize];
         self.in_hook = true;
         let guard = Guard(self, handle);
         hook(Context { host, chains: guard.0, handle, target, progress });
+        guard.0.in_hook
     }
 
     /// Runs the update hooks of the actions that are playing, in the order that threads go in.
@@ -289,7 +312,7 @@ impl<H: Host> Chains<H> {
                 && let Some(run) = self.runs.get(handle).filter(|run| !run.clock.paused)
                 && let Some((hook, progress)) =
                     watched(run, watch, now).map(|(hook, progress)| (Arc::clone(hook), progress))
-                && host.contains(self.runs.targets[handle.index as usize])
+                && host.exists(self.runs.targets[handle.index as usize])
             {
                 self.run_hook(&hook, handle, progress, host);
             }
@@ -300,11 +323,7 @@ impl<H: Host> Chains<H> {
     pub(super) fn lose(&mut self, index: u32, host: &H) {
         let Some(handle) = self.runs.handle(index) else { return };
         let target = self.runs.targets[index as usize];
-        self.stop(if host.contains(target) {
-            Select::Chain(handle)
-        } else {
-            Select::Target(target)
-        });
+        self.stop(if host.exists(target) { Select::Chain(handle) } else { Select::Target(target) });
     }
 }
 

@@ -20,7 +20,7 @@ use crate::Value;
 /// // It is its own only target, and never goes away.
 /// impl Host for Hud {
 ///     type Target = ();
-///     fn contains(&self, (): ()) -> bool {
+///     fn exists(&self, (): ()) -> bool {
 ///         true
 ///     }
 /// }
@@ -30,13 +30,13 @@ pub trait Host: 'static {
     type Target: Copy + Eq + Hash;
 
     /// Whether `target` still exists. Once it does not, its chains are dropped and run no more hooks.
-    fn contains(&self, target: Self::Target) -> bool;
+    fn exists(&self, target: Self::Target) -> bool;
 }
 
 impl<T: 'static> Host for Vec<T> {
     type Target = usize;
 
-    fn contains(&self, target: usize) -> bool {
+    fn exists(&self, target: usize) -> bool {
         target < self.len()
     }
 }
@@ -65,6 +65,9 @@ impl<T: 'static> Host for Vec<T> {
 /// ```
 pub struct Property<H: Host, V: Value>(Access<H, V>);
 
+/// Every closure has a type of its own. Those of one type that capture something differ by address.
+pub(super) type PropertyId = (TypeId, usize);
+
 type Getter<H, V> = dyn Fn(&H, <H as Host>::Target) -> Option<V> + Sync;
 
 enum Access<H: Host, V: Value> {
@@ -90,13 +93,15 @@ impl<H: Host, V: Value> Property<H, V> {
         Self(Access::Methods(get, set))
     }
 
-    /// Every closure and function has a type of its own.
-    pub(super) fn id(self) -> TypeId {
+    pub(super) fn id(self) -> PropertyId {
         let writer: &dyn Any = match self.0 {
             Access::Field(field) => field,
             Access::Methods(_, set) => set,
         };
-        writer.type_id()
+        (
+            writer.type_id(),
+            if size_of_val(writer) > 0 { std::ptr::from_ref(writer).addr() } else { 0 },
+        )
     }
 
     pub(super) fn read(self, host: &mut H, target: H::Target) -> Option<V> {
@@ -104,6 +109,19 @@ impl<H: Host, V: Value> Property<H, V> {
             Access::Field(field) => field.read(host, target),
             Access::Methods(get, _) => get(host, target),
         }
+    }
+
+    /// Returns whether the target has it. `lost` is only working memory.
+    pub(super) fn write_one(
+        self,
+        host: &mut H,
+        target: H::Target,
+        value: V,
+        lost: &mut Vec<u32>,
+    ) -> bool {
+        let before = lost.len();
+        self.write(host, Rows { tags: &[0], values: &[value], targets: &[target], lost });
+        lost.drain(before..).count() == 0
     }
 
     pub(super) fn write(self, host: &mut H, rows: Rows<'_, H, V>) {

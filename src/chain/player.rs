@@ -1,12 +1,11 @@
 //! The chains that are playing, and a step of them.
 
-use std::any::TypeId;
 use std::cmp::Reverse;
 use std::fmt;
 use std::hint::black_box;
 
 use super::agenda::{Agenda, Due};
-use super::host::Tag;
+use super::host::{PropertyId, Tag};
 use super::runs::{Runs, State};
 use super::track::{Numbers, Tracks};
 use super::{ChainHandle, Error, Host};
@@ -56,7 +55,7 @@ pub struct Chains<H: Host> {
 /// A row that wants to write a property. Of those on one property, the least has the say.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rival {
-    property: TypeId,
+    property: PropertyId,
     paused: bool,
     /// Its run's serial, and its place in the program.
     rank: Reverse<(u64, u32)>,
@@ -206,7 +205,7 @@ impl<H: Host> Chains<H> {
         let slots = self.runs.all.len();
         for _ in 0..(slots / 256).max(64).min(slots) {
             self.sweep = if self.sweep + 1 < slots { self.sweep + 1 } else { 0 };
-            if !host.contains(self.runs.targets[self.sweep]) {
+            if !host.exists(self.runs.targets[self.sweep]) {
                 self.lose(self.sweep as u32, host);
             }
         }

@@ -3,21 +3,13 @@
 //! A run has a *thread* for each branch that can be playing at once, and a thread's place is one
 //! index into the list. So playing needs no stack and no recursion.
 
-use std::any::TypeId;
 use std::sync::Arc;
 
-use super::action::{Action, Hook, Kind, When};
-use super::way::Move;
+use super::action::{Action, ENDLESS, Hook, Kind, When};
+use super::host::PropertyId;
+use super::way::{Memory, Mode, Move};
 use super::{Error, Host};
 use crate::Ease;
-
-/// What a move does with the start that it has in a ping-pong. Each move has a stack of its own.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Memory {
-    None,
-    Push,
-    Pop,
-}
 
 pub(super) enum Op<H: Host> {
     Move {
@@ -28,7 +20,13 @@ pub(super) enum Op<H: Host> {
         memory: Memory,
         stack: u32,
     },
-    /// The hook runs each step of the wait, and at its end.
+    /// Pops a value and writes it. A move that plays backwards ends on `ease(0)` and on rounding, and
+    /// this puts it exactly where it should be.
+    Restore {
+        what: Arc<dyn Move<H>>,
+        stack: u32,
+    },
+    /// The hook runs each step of the wait, and at its end unless it is endless.
     Wait {
         duration: u64,
         update: Option<Hook<H>>,
@@ -58,14 +56,14 @@ pub(super) enum Op<H: Host> {
 pub(super) struct Program<H: Host> {
     pub ops: Arc<[Op<H>]>,
     /// Those that it moves, sorted.
-    pub properties: Vec<TypeId>,
+    pub properties: Vec<PropertyId>,
     pub threads: u32,
     pub counters: u32,
     pub stacks: u32,
 }
 
 /// The properties that `ops` move, perhaps with repeats.
-pub(super) fn properties<H: Host>(ops: &[Op<H>]) -> impl Iterator<Item = TypeId> {
+pub(super) fn properties<H: Host>(ops: &[Op<H>]) -> impl Iterator<Item = PropertyId> {
     ops.iter()
         .filter_map(|op| if let Op::Move { what, .. } = op { Some(what.property()) } else { None })
 }
@@ -116,19 +114,24 @@ impl<H: Host> Compiler<H> {
         };
         self.ops.extend(hooks(When::Start).map(|hook| Op::Call(hook, 0.0)));
         let updates: Vec<_> = hooks(When::Update).collect();
-        let spare =
-            self.fork(1 + updates.len(), setting, |program, branch, setting| {
-                match branch.checked_sub(1) {
-                    None => program.bare(action, setting),
-                    Some(index) => {
-                        program.ops.push(Op::Wait {
-                            duration: action.duration,
-                            update: Some(Arc::clone(&updates[index])),
-                        });
-                        Ok(setting.spare)
-                    }
+        let spare = self.fork(1 + updates.len(), setting, |program, branch, setting| {
+            match branch.checked_sub(1) {
+                None => {
+                    let spare = program.bare(action, setting)?;
+                    // Only finishing ends an endless action, and its waits cannot tell when that will be.
+                    let last = updates.iter().filter(|_| action.duration == ENDLESS);
+                    program.ops.extend(last.map(|hook| Op::Call(Arc::clone(hook), 1.0)));
+                    Ok(spare)
                 }
-            })?;
+                Some(index) => {
+                    program.ops.push(Op::Wait {
+                        duration: action.duration,
+                        update: Some(Arc::clone(&updates[index])),
+                    });
+                    Ok(setting.spare)
+                }
+            }
+        })?;
         self.ops.extend(hooks(When::Complete).map(|hook| Op::Call(hook, 1.0)));
         Ok(spare)
     }
@@ -176,7 +179,6 @@ impl<H: Host> Compiler<H> {
                 Ok(spare)
             }
             Kind::PingPong(action) => {
-                self.stacks = self.stacks.max(setting.stack + action.bulk.moves as u32);
                 self.action(action, Setting { backwards: false, memory: Memory::Push, ..setting })?;
                 self.action(action, Setting { backwards: true, memory: Memory::Pop, ..setting })
             }
@@ -199,21 +201,23 @@ impl<H: Host> Compiler<H> {
         setting: Setting,
     ) -> Result<u32, Error> {
         let Setting { backwards, memory, stack, .. } = setting;
-        if backwards && memory != Memory::Pop && !what.is_reversible() {
+        let undoes = backwards && memory != Memory::Pop && what.mode().is_some();
+        if undoes && what.mode() != Some(Mode::By) {
             return Err(Error::ReversedAbsolute);
         }
-
-        Ok(self.add(
-            Op::Move {
-                what: Arc::clone(what),
-                ease: ease.clone(),
-                duration,
-                backwards,
-                memory,
-                stack,
-            },
-            setting,
-        ))
+        self.ops.push(Op::Move {
+            what: Arc::clone(what),
+            ease: ease.clone(),
+            duration,
+            backwards,
+            memory,
+            stack,
+        });
+        if undoes || memory == Memory::Pop {
+            self.ops.push(Op::Restore { what: Arc::clone(what), stack });
+            self.stacks = self.stacks.max(stack + 1);
+        }
+        Ok(setting.spare)
     }
 
     /// The stack of each action's first move.

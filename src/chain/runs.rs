@@ -52,6 +52,8 @@ impl Thread {
 pub(super) struct Clock {
     anchor: f64,
     base: f64,
+    /// The rate before the anchor, at which the rest of a step goes when a hook changes it.
+    earlier: f32,
     pub scale: f32,
     pub paused: bool,
 }
@@ -70,13 +72,15 @@ impl Clock {
     /// When it reads `time`, unless it stands still.
     #[inline]
     pub fn reaches(&self, time: u64) -> Option<f64> {
-        (self.rate() > 0.0)
-            .then(|| self.anchor + (time as f64 - self.base) / f64::from(self.rate()))
+        let rate = if time as f64 <= self.base { self.earlier } else { self.rate() };
+        (rate > 0.0).then(|| self.anchor + (time as f64 - self.base) / f64::from(rate))
     }
 
     /// Must come before any change of rate.
     pub fn anchor(&mut self, now: f64) {
-        (self.base, self.anchor) = (self.at(now), now);
+        if now > self.anchor {
+            (self.base, self.anchor, self.earlier) = (self.at(now), now, self.rate());
+        }
     }
 }
 
@@ -197,7 +201,7 @@ impl<H: Host> Runs<H> {
         let run = Run {
             serial: self.serial,
             ops: Some(Arc::clone(&program.ops)),
-            clock: Clock { anchor: now, base: 0.0, scale: 1.0, paused: false },
+            clock: Clock { anchor: now, base: 0.0, earlier: 0.0, scale: 1.0, paused: false },
             threads: Threads { root: Thread { state: State::Ready, ..Thread::IDLE }, branches },
             links: [NONE, older],
             spent: (0, 0),

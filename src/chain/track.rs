@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use super::host::{Rows, Tag};
+use super::host::{PropertyId, Rows, Tag};
 use super::{Error, Host, Property, SECOND};
 use crate::limits::MAX_SECONDS;
 use crate::{Backend, Event, Handle, Motion, Pool, Repeat, Tween, Value};
@@ -122,11 +122,8 @@ impl<H: Host, M: Motion + 'static> Track<H> for TrackOf<H, M> {
     }
 
     fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool {
-        let (before, values) = (lost.len(), &[from_numbers(value)]);
-        if let Some(property) = self.property {
-            property.write(host, Rows { tags: &[0], values, targets: &[target], lost });
-        }
-        lost.drain(before..).count() == 0
+        self.property
+            .is_none_or(|property| property.write_one(host, target, from_numbers(value), lost))
     }
 
     fn set_backend(&mut self, backend: Backend) -> Result<(), crate::Error> {
@@ -156,13 +153,13 @@ impl<H: Host, M: Motion + 'static> Track<H> for TrackOf<H, M> {
 }
 
 /// A property and a kind of motion.
-type Key = (TypeId, TypeId);
+type Key = (PropertyId, TypeId);
 
 pub(super) struct Tracks<H: Host> {
     /// Its clock is that of the chains. It is track 0, and is never sampled.
     delays: TrackOf<H, Tween<f32>>,
     /// From track 1, each with its property.
-    others: Vec<(TypeId, Box<dyn Track<H>>)>,
+    others: Vec<(PropertyId, Box<dyn Track<H>>)>,
     /// Sorted.
     numbers: Vec<(Key, u32)>,
 }
@@ -188,7 +185,7 @@ impl<H: Host> Tracks<H> {
         (0..=self.others.len() as u32).try_for_each(|track| self.get(track).set_backend(backend))
     }
 
-    pub fn property(&self, track: u32) -> Option<TypeId> {
+    pub fn property(&self, track: u32) -> Option<PropertyId> {
         Some(self.others[track.checked_sub(1)? as usize].0)
     }
 
@@ -219,7 +216,7 @@ impl<H: Host> Tracks<H> {
     #[inline]
     pub fn play<M: Motion + 'static>(
         &mut self,
-        id: TypeId,
+        id: PropertyId,
         property: Property<H, M::Value>,
         motion: M,
         cue: &Cue,

@@ -1,7 +1,8 @@
 //! The ways in which an action can move one property.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 
+use super::host::PropertyId;
 use super::track::{Begun, Cue, Numbers, Tracks, from_numbers, to_numbers};
 use super::{Error, Host, Property};
 use crate::{Ease, Follow, Motion, Path, Quat, Spatial, Transform, Tween, Value, Vector};
@@ -13,15 +14,8 @@ pub(super) trait Way: Send + Sync + 'static {
 
     fn motion(&self, start: Self::Value, ease: Ease, cue: &Cue) -> Self::Motion;
 
-    /// Where it must start to end on `end`, if it can be played backwards from anywhere.
-    fn start_before(&self, end: Self::Value) -> Option<Self::Value>;
-
-    fn is_reversible(&self) -> bool;
-
-    /// A start that will do in place of the property's value, if that makes no difference.
-    fn own_start(&self) -> Option<Self::Value> {
-        None
-    }
+    /// Its line from start to end, unless it has a start of its own.
+    fn line(&self) -> Option<&Line<Self::Value>>;
 }
 
 fn timed<V: Value>(tween: Tween<V>, ease: Ease, cue: &Cue) -> Tween<V> {
@@ -78,16 +72,8 @@ impl<V: Value> Way for Line<V> {
         timed(Tween::line(start, self.0.place(self.1, start)), ease, cue)
     }
 
-    fn start_before(&self, end: V) -> Option<V> {
-        self.is_reversible().then(|| shifted(end, self.1, true))
-    }
-
-    fn is_reversible(&self) -> bool {
-        self.0 == Mode::By
-    }
-
-    fn own_start(&self) -> Option<V> {
-        (self.0 == Mode::Set).then_some(self.1)
+    fn line(&self) -> Option<&Self> {
+        Some(self)
     }
 }
 
@@ -108,12 +94,8 @@ impl<V: Vector> Way for Bezier<V> {
         timed(curve, ease, cue)
     }
 
-    fn start_before(&self, end: V) -> Option<V> {
-        self.0.start_before(end)
-    }
-
-    fn is_reversible(&self) -> bool {
-        self.0.is_reversible()
+    fn line(&self) -> Option<&Line<V>> {
+        Some(&self.0)
     }
 }
 
@@ -126,50 +108,48 @@ impl<V: Spatial> Way for Path<V> {
         Follow::new(self).duration(duration).delay(delay).ease(ease).tag(cue.tag.0)
     }
 
-    fn start_before(&self, end: V) -> Option<V> {
-        Some(end)
-    }
-
-    fn is_reversible(&self) -> bool {
-        true
-    }
-
-    fn own_start(&self) -> Option<V> {
-        Some(V::zeroed())
+    fn line(&self) -> Option<&Line<V>> {
+        None
     }
 }
 
-/// Where a move gets its start from.
-pub(super) enum Start<'a> {
-    Host,
-    /// From the host, and it is kept here for the way back.
-    Remember(&'a mut Vec<Numbers>),
-    Recall(Numbers),
+/// What a move in a ping-pong does with its stack.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Memory {
+    None,
+    /// It pushes the property's value, and then its own start.
+    Push,
+    /// It pops that start.
+    Pop,
 }
 
 /// A property and its way, whatever their types.
 pub(super) trait Move<H: Host>: Send + Sync {
-    fn property(&self) -> TypeId;
+    fn property(&self) -> PropertyId;
 
-    fn is_reversible(&self) -> bool;
+    /// `None` for a path.
+    fn mode(&self) -> Option<Mode>;
 
     /// Brings it into the cache.
     fn fetch(&self);
 
-    /// It is `None` if the target lacks the property.
+    /// It is `None` if the target lacks the property. A reversed `by` also pushes where it must end.
     fn begin(
         &self,
         tracks: &mut Tracks<H>,
         at: (&mut H, H::Target),
-        start: Start<'_>,
+        memory: (Memory, &mut Vec<Numbers>),
         ease: &Ease,
         cue: &Cue,
     ) -> Result<Option<Begun>, Error>;
+
+    /// As [`Property::write_one`].
+    fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool;
 }
 
 pub(super) struct MoveOf<H: Host, W: Way> {
     property: Property<H, W::Value>,
-    id: TypeId,
+    id: PropertyId,
     way: W,
 }
 
@@ -179,51 +159,63 @@ impl<H: Host, W: Way> MoveOf<H, W> {
     }
 
     #[inline]
-    fn read_start(
+    fn start(
         &self,
         (host, target): (&mut H, H::Target),
+        (memory, stack): (Memory, &mut Vec<Numbers>),
         ease: &Ease,
         cue: &Cue,
     ) -> Option<W::Value> {
-        let value = self.property.read(host, target)?;
+        let value = match (memory, self.way.line()) {
+            (Memory::Pop, _) => return stack.pop().as_ref().map(from_numbers),
+            (Memory::None, Some(&Line(Mode::Set, value))) => value,
+            _ => self.property.read(host, target)?,
+        };
+        let undone = self.way.line().filter(|_| cue.backwards);
         // An ease that comes back to 0, such as a hop, ends where it starts.
-        let ends_here = cue.backwards && ease.sample(1.0) >= 0.5;
-        Some(ends_here.then(|| self.way.start_before(value)).flatten().unwrap_or(value))
+        let start = undone
+            .filter(|_| ease.sample(1.0) >= 0.5)
+            .map_or(value, |line| shifted(value, line.1, true));
+        if memory == Memory::Push {
+            stack.extend([value, start].map(to_numbers));
+        }
+        stack.extend(undone.map(|_| to_numbers(start)));
+        Some(start)
     }
 }
 
 impl<H: Host, W: Way> Move<H> for MoveOf<H, W> {
-    fn property(&self) -> TypeId {
+    fn property(&self) -> PropertyId {
         self.id
     }
 
-    fn is_reversible(&self) -> bool {
-        self.way.is_reversible()
+    fn mode(&self) -> Option<Mode> {
+        self.way.line().map(|line| line.0)
     }
 
     fn fetch(&self) {
-        std::hint::black_box((self.property, self.id, self.way.is_reversible()));
+        std::hint::black_box((
+            self.property,
+            self.id,
+            self.way.line().map(|line| (line.0, line.1)),
+        ));
     }
 
     fn begin(
         &self,
         tracks: &mut Tracks<H>,
         at: (&mut H, H::Target),
-        start: Start<'_>,
+        memory: (Memory, &mut Vec<Numbers>),
         ease: &Ease,
         cue: &Cue,
     ) -> Result<Option<Begun>, Error> {
-        let start = match start {
-            Start::Host => self.way.own_start().or_else(|| self.read_start(at, ease, cue)),
-            Start::Remember(starts) => {
-                self.read_start(at, ease, cue).inspect(|&start| starts.push(to_numbers(start)))
-            }
-            Start::Recall(start) => Some(from_numbers(&start)),
-        };
-        start
-            .map(|start| {
-                tracks.play(self.id, self.property, self.way.motion(start, ease.clone(), cue), cue)
-            })
-            .transpose()
+        let motion = self
+            .start(at, memory, ease, cue)
+            .map(|start| self.way.motion(start, ease.clone(), cue));
+        motion.map(|motion| tracks.play(self.id, self.property, motion, cue)).transpose()
+    }
+
+    fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool {
+        self.property.write_one(host, target, from_numbers(value), lost)
     }
 }

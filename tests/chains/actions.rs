@@ -188,3 +188,42 @@ fn a_step_does_bounded_work_and_loses_no_time() {
         Chain::new().parallel([Chain::new(), Chain::new()]).repeat(u32::MAX).repeat(u32::MAX);
     assert_eq!(Stage::playing(tween(0).then(nothing).set(X, 1.0)).step(0.0).x, 1.0);
 }
+
+#[test]
+fn at_the_bound_on_work_every_branch_waits() {
+    let count = || Chain::new().by(0.001, X, 1.0).repeat(15_000);
+    let mut stage = Stage::playing(tween(0).parallel([count(), Chain::new().to(18.0, X, -7.0)]));
+    assert_eq!([20.0, 0.0].map(|dt| stage.step(dt).x), [9999.0, -7.0]);
+    let last = |cx: tweenswarm::chain::Context<crate::Scene>| {
+        let node = cx.host.node(0).unwrap();
+        node.y = node.x * cx.progress;
+    };
+    let mut stage = Stage::playing(count().on_update(last).target(0));
+    assert_eq!([20.0, 0.0].map(|dt| stage.step(dt).y), [0.0, 15_000.0]);
+}
+
+#[test]
+fn going_backwards_ends_exactly_whatever_the_ease() {
+    let jumpy = || tween(0).set(X, 1.0).by(1.0, X, 8.0).ease("steps(2, start)".parse().unwrap());
+    assert_eq!(Stage::playing(jumpy().ping_pong().repeat(3)).step(9.0).x, 1.0);
+    assert_eq!(Stage::playing(jumpy().reverse()).step(9.0).x, -7.0);
+    assert_eq!(
+        Stage::playing(tween(0).set(X, 0.1).by(1.0, X, 1000.0).reverse().ping_pong()).xs(1.0),
+        [-999.9, 0.1]
+    );
+}
+
+#[test]
+fn properties_that_one_closure_makes_are_still_different() {
+    use tweenswarm::chain::{Chains, Property};
+    fn slot(index: usize) -> Property<Vec<f32>, f32> {
+        fn typed<F: Fn(&mut Vec<f32>, usize) -> Option<&mut f32>>(borrow: F) -> F {
+            borrow
+        }
+        Property::field(Box::leak(Box::new(typed(move |slots, _| slots.get_mut(index)))))
+    }
+    let (mut slots, mut tweens) = (vec![0.0; 2], Chains::new());
+    tween(0).to(1.0, slot(0), 10.0).and(slot(1), 20.0).start(&mut tweens).unwrap();
+    tweens.step(0.5, &mut slots).unwrap();
+    assert_eq!(slots, [5.0, 10.0]);
+}

@@ -125,3 +125,34 @@ fn after_a_hook_panics_the_chains_go_on() {
     let node = stage.step(0.25);
     assert_eq!((node.x, node.y), (6.0, 4.0));
 }
+
+#[test]
+fn a_hook_that_replaces_all_chains_with_one_like_its_own_runs_once_a_step() {
+    fn again() -> Chain<Scene> {
+        tween(0).by(0.0, X, 1.0).call(|cx| {
+            *cx.chains = Chains::new();
+            again().start(cx.chains).unwrap();
+        })
+    }
+    assert_eq!(Stage::playing(again()).xs(1.0), [1.0, 2.0]);
+}
+
+#[test]
+fn a_time_scale_that_a_hook_sets_does_not_reorder_its_step() {
+    let hurry = |cx: Context<Scene>| assert_eq!(cx.chains.set_time_scale(cx.handle, 2.0), Ok(1));
+    let mut stage = Stage::playing(tween(0).delay(0.1).call(hurry).delay(0.2).call(say("a")));
+    tween(1).delay(0.5).call(say("b")).start(&mut stage.tweens).unwrap();
+    stage.step(1.0);
+    assert_eq!(stage.log(), "a b");
+}
+
+#[test]
+fn finishing_keeps_the_order_of_time_after_an_endless_action_with_an_update_hook() {
+    let spin =
+        tween(0).by(1.0, X, 1.0).repeat_forever().on_update(say("update")).on_complete(say("end"));
+    let mut stage =
+        Stage::playing(spin.parallel([Chain::new().to(2.0, X, 2.0), Chain::new().to(1.0, X, 1.0)]));
+    stage.step(0.5);
+    stage.tweens.finish(Select::All, &mut stage.scene);
+    assert_eq!((stage.step(0.0).x, stage.log()), (2.0, "update update end".into()));
+}

@@ -30,7 +30,7 @@ struct Scene {
 impl Host for Scene {
     type Target = usize;
 
-    fn contains(&self, target: usize) -> bool {
+    fn exists(&self, target: usize) -> bool {
         self.nodes.get(target).is_some_and(Option::is_some)
     }
 }

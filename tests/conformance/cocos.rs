@@ -24,7 +24,7 @@ struct Scene {
 impl Host for Scene {
     type Target = usize;
 
-    fn contains(&self, target: usize) -> bool {
+    fn exists(&self, target: usize) -> bool {
         target < self.nodes.len()
     }
 }
