@@ -74,55 +74,60 @@ impl<'a> Source<'a> {
     /// Cuts `rows`, which start at a block, into tiles, and gives the rows in each.
     #[inline]
     fn spans(self, rows: Range<usize>) -> impl Iterator<Item = (Span<'a>, usize)> {
-        rows.clone().step_by(TILE * BLOCK).map(move |first| {
-            let count = (rows.end - first).min(TILE * BLOCK);
-            (Span { source: self, first: first / BLOCK, count: count.div_ceil(BLOCK) }, count)
+        let Range { mut start, end } = rows;
+        std::iter::from_fn(move || {
+            let (first, count) = (start / BLOCK, end.saturating_sub(start).min(TILE * BLOCK));
+            start += count;
+            (count > 0)
+                .then_some((Span { source: self, first, count: count.div_ceil(BLOCK) }, count))
         })
     }
 }
 
-/// Writes `range`, which starts at a block, as it is at `when`.
-pub(crate) fn sample(
-    engine: Engine,
-    source: Source<'_>,
-    range: Range<usize>,
-    when: When,
+/// Runs of rows, each of which starts at a block.
+type Runs<'a, 's> = &'a mut dyn Iterator<Item = (Source<'s>, Range<usize>)>;
 
-    outputs: &mut Outputs<'_>,
-) {
-    Scratch::with(|scratch| engine.run(Sampling { source, range, when, scratch, outputs }));
+/// Writes each of `runs` in turn, as it is at `when`.
+pub(crate) fn sample(engine: Engine, runs: Runs<'_, '_>, when: When, outputs: &mut Outputs<'_>) {
+    Scratch::with(|scratch| engine.run(Sampling { runs, when, scratch, outputs }));
 }
 
-struct Sampling<'a, 'b> {
-    source: Source<'a>,
-    range: Range<usize>,
+struct Sampling<'a, 's, 'o> {
+    runs: Runs<'a, 's>,
     when: When,
     scratch: &'a mut Scratch,
-    outputs: &'a mut Outputs<'b>,
+    outputs: &'a mut Outputs<'o>,
 }
 
-impl Job for Sampling<'_, '_> {
+impl Job for Sampling<'_, '_, '_> {
     fn run<L: Lanes>(self, l: L) {
-        let Self { source, range, when, scratch, outputs } = self;
-        let ((tile, pose, staging), now) = (scratch.parts(source.rows.key.dims.into()), when.time);
+        let Self { runs, when, scratch, outputs } = self;
         let wants = Wants::of(|output| outputs.wants(output));
-        for (span, rows) in source.spans(range) {
-            outputs.copy(
-                Output::Tags,
-                rows,
-                bytemuck::cast_slice(&source.tags[span.first * BLOCK..]),
-            );
-            phase::at_time(l, span, now, tile);
-            outputs.fill(Output::Progress, rows, staging, |out| {
-                phase::progress(l, span, now, tile, out)
-            });
-            if wants.direction || wants.position && !span.key().is_plain() {
-                pose::show(l, span, when, wants, tile, pose);
-                pose::write(l, pose, span.dims(), rows, staging, outputs);
-            } else {
-                outputs.fill(Output::Values, rows, staging, |out| plain_values(l, span, tile, out));
+        for (source, range) in runs {
+            let (tile, pose, staging) = scratch.parts(source.rows.key.dims.into());
+            let posed = wants.direction || wants.position && !source.rows.key.is_plain();
+            for (span, rows) in source.spans(range) {
+                if outputs.wants(Output::Tags) {
+                    outputs.copy(
+                        Output::Tags,
+                        rows,
+                        bytemuck::cast_slice(&source.tags[span.first * BLOCK..]),
+                    );
+                }
+                phase::at_time(l, span, when.time, tile);
+                outputs.fill(Output::Progress, rows, staging, |out| {
+                    phase::progress(l, span, when.time, tile, out)
+                });
+                if posed {
+                    pose::show(l, span, when, wants, tile, pose);
+                    pose::write(l, pose, span.dims(), rows, staging, outputs);
+                } else {
+                    outputs.fill(Output::Values, rows, staging, |out| {
+                        plain_values(l, span, tile, out)
+                    });
+                }
+                outputs.advance(rows);
             }
-            outputs.advance(rows);
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::lanes::BLOCK;
 
-/// The rows of a host's buffer that are still to be written.
+/// The rows of a host's buffer.
 #[derive(Debug)]
 pub(crate) struct Sink<'a> {
-    /// Starts at the next row, and ends with the last.
+    /// Starts at the first row, and ends with the last.
     bytes: &'a mut [u8],
     stride: usize,
 }
@@ -17,7 +17,7 @@ impl<'a> Sink<'a> {
         Self { bytes, stride }
     }
 
-    /// Splits off the next `rows`.
+    /// Splits off the first `rows`.
     #[inline]
     fn take(&mut self, rows: usize) -> Self {
         let bytes = std::mem::take(&mut self.bytes);
@@ -26,9 +26,9 @@ impl<'a> Sink<'a> {
         Self { bytes: front, ..*self }
     }
 
-    /// Writes `packed`, which is rows of `size` bytes, `offset` bytes into each of the next rows.
-    fn put(&mut self, offset: usize, size: usize, packed: &[u8]) {
-        let (bytes, stride) = (&mut self.bytes[offset..], self.stride);
+    /// Writes `packed`, which is rows of `size` bytes, `offset` bytes into each row from `first`.
+    fn put(&mut self, first: usize, offset: usize, size: usize, packed: &[u8]) {
+        let (bytes, stride) = (&mut self.bytes[first * self.stride + offset..], self.stride);
         match size {
             _ if stride == size => bytes[..packed.len()].copy_from_slice(packed),
             // Constant sizes make each row one or two moves and not a call.
@@ -84,6 +84,8 @@ pub(crate) struct Outputs<'a> {
     pub targets: [Option<Target<'a>>; Output::COUNT],
     /// Memory that several outputs share.
     pub instances: Option<Sink<'a>>,
+    /// The next row to write.
+    row: usize,
 }
 
 impl<'a> Outputs<'a> {
@@ -105,7 +107,7 @@ impl<'a> Outputs<'a> {
         if let Some(Target { sink, offset, size }) = &mut self.targets[output as usize]
             && let Some(sink) = sink.as_mut().or(self.instances.as_mut())
         {
-            sink.put(*offset, *size, &packed[..rows * *size]);
+            sink.put(self.row, *offset, *size, &packed[..rows * *size]);
         }
     }
 
@@ -121,7 +123,11 @@ impl<'a> Outputs<'a> {
     ) {
         let Some(Target { sink, size, .. }) = &mut self.targets[output as usize] else { return };
         let in_place = (sink.as_mut().filter(|sink| sink.stride == *size))
-            .and_then(|sink| sink.bytes.get_mut(..rows.next_multiple_of(BLOCK) * *size))
+            .and_then(|sink| {
+                sink.bytes
+                    .get_mut(self.row * *size..)?
+                    .get_mut(..rows.next_multiple_of(BLOCK) * *size)
+            })
             .and_then(|bytes| bytemuck::try_cast_slice_mut(bytes).ok());
         let staged = in_place.is_none();
         stage(in_place.unwrap_or(staging));
@@ -132,18 +138,15 @@ impl<'a> Outputs<'a> {
 
     #[inline]
     pub fn advance(&mut self, rows: usize) {
-        let own = self.targets.iter_mut().flatten().map(|target| &mut target.sink);
-        for sink in own.chain([&mut self.instances]).flatten() {
-            sink.take(rows);
-        }
+        self.row += rows;
     }
 
-    /// Splits off the next `rows` of every output.
+    /// Splits off the first `rows` of every output, before any is written.
     pub fn take(&mut self, rows: usize) -> Self {
         let take = |sink: &mut Option<Sink<'a>>| Some(sink.as_mut()?.take(rows));
         let targets = self.targets.each_mut().map(|target| {
             target.as_mut().map(|target| Target { sink: take(&mut target.sink), ..*target })
         });
-        Self { targets, instances: take(&mut self.instances) }
+        Self { targets, instances: take(&mut self.instances), row: 0 }
     }
 }

@@ -76,6 +76,14 @@ impl Rows {
         self.state.shrink(blocks);
     }
 
+    /// Asks for the columns that most rows have.
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        self.brief.prefetch(row);
+        self.shape.prefetch(row);
+        self.ease.prefetch(row);
+    }
+
     #[inline]
     pub fn copy_row(&mut self, from: usize, to: usize) {
         self.brief.copy_row(from, to);

@@ -39,15 +39,20 @@ impl Pass<'_> {
             });
         }
 
-        for group in self.store.occupied() {
-            self.write_rows(group, 0..group.len(), &mut outputs);
-        }
+        let mut runs =
+            self.store.occupied().map(|group| (self.store.source(group), 0..group.len()));
+        kernel::sample(self.engine, &mut runs, self.when, &mut outputs);
     }
 
     /// Writes some of a group's rows, starting at a block.
     #[inline]
     pub fn write_rows(self, group: &Group, rows: Range<usize>, outputs: &mut Outputs<'_>) {
-        kernel::sample(self.engine, self.store.source(group), rows, self.when, outputs);
+        kernel::sample(
+            self.engine,
+            &mut std::iter::once((self.store.source(group), rows)),
+            self.when,
+            outputs,
+        );
     }
 
     /// Every group's rows in runs of at most `size`, a multiple of the block.

@@ -44,7 +44,7 @@ pub struct Event<V> {
 }
 
 impl<V: Value> Event<V> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(group: &Group, source: Source<'_>, row: usize, moment: Moment) -> Self {
         let value = kernel::end_point(source.rows, row, moment.phase).unwrap_or_else(|| {
             from_coordinates(&kernel::sample_row(source, row, moment.phase, Quantity::VALUE))
@@ -52,7 +52,7 @@ impl<V: Value> Event<V> {
         Self::showing(value, group, source, row, moment)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn showing(
         value: V,
         group: &Group,

@@ -1,9 +1,11 @@
 //! The rows that share a key: their hot columns, and the cold ones that sampling leaves alone.
 
+use prefetch_index::prefetch_index;
+
 use crate::kernel::{Key, Rows, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Deadlines, grown, lengthen, shorten};
-use crate::time::{Notes, Repeat, Timeline};
+use crate::time::{Crossing, Moment, Notes, Phase, Repeat, SECOND, Timeline};
 use crate::{Error, Handle};
 
 /// Every column is as long as the capacity, and the first `len` rows are live.
@@ -102,6 +104,14 @@ impl Group {
         row
     }
 
+    /// Asks for the cache lines that a row's event and removal touch.
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        prefetch_index(&self.handles, row);
+        prefetch_index(&self.tags, row);
+        self.rows.prefetch(row);
+    }
+
     /// Fills the gap with the last row, and returns that row's handle if it moved.
     #[inline]
     pub fn swap_remove(&mut self, row: usize) -> Option<Handle> {
@@ -137,6 +147,26 @@ impl Group {
             }
             Timing::Paced(repeat) => Timeline { pace, repeat, notes: self.notes[row] },
         }
+    }
+
+    /// A shortcut for most rows that fall due: what [`Timeline::catch_up`] would report for a brief
+    /// one that has nothing to report but its end. `recent` is as for [`Self::timeline`].
+    #[inline]
+    pub fn plain_finish(&self, row: usize, recent: f64, now: f64) -> Option<Moment> {
+        if !self.is_brief() {
+            return None;
+        }
+        let pace = self.rows.pace(row, recent);
+        let (over, starts) = (
+            pace.base + (now - recent) - pace.duration,
+            self.deadlines.get(row) < recent - pace.base,
+        );
+        (over >= 0.0 && !starts).then(|| Moment {
+            crossing: Crossing::End,
+            phase: Phase::at(0.0, 1.0),
+            heading_back: false,
+            left_over: over / SECOND,
+        })
     }
 
     /// `timeline` must suit this group's timing.

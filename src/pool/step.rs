@@ -37,7 +37,7 @@ impl<M: Motion> Pool<M> {
                 let group = &self.store.groups[index];
                 if group.len() > 0 && group.rows.key.has(Extra::Smooth) {
                     self.step_smoothed(index, events);
-                } else {
+                } else if group.deadlines.may_be_due(self.clock.now()) {
                     self.step_group(index, before, events);
                 }
             }
@@ -45,18 +45,28 @@ impl<M: Motion> Pool<M> {
         Ok(())
     }
 
-    #[inline]
+    /// Handles the rows that are due from the back, so that a row that fills a gap has been handled,
+    /// and then turns their events round.
+    #[inline(never)]
     fn step_group(&mut self, index: usize, before: f64, events: &mut Vec<Event<M::Value>>) {
-        let Self { store, clock, due, .. } = self;
+        /// How many rows ahead memory is asked for.
+        const AHEAD: usize = 4;
+        let (Self { store, clock, due, .. }, first) = (self, events.len());
         let group = &mut store.groups[index];
         group.deadlines.take_due(clock.now(), group.len(), due);
-        if due.is_empty() {
-            return;
-        }
-        due.retain(|&row| {
+        due.iter().rev().take(2 * AHEAD).for_each(|&row| group.prefetch(row as usize));
+        while let Some(row) = due.pop() {
             let (row, group) = (row as usize, &store.groups[index]);
-            let mut timeline = group.timeline(row, before);
+            let ahead = |rows: usize| Some(due[due.len().checked_sub(rows)?] as usize);
+            ahead(2 * AHEAD).into_iter().for_each(|row| group.prefetch(row));
+            ahead(AHEAD).into_iter().for_each(|row| store.slots.prefetch(group.handles()[row]));
             let source = store.source(group);
+            if let Some(end) = group.plain_finish(row, before, clock.now()) {
+                events.push(Event::new(group, source, row, end));
+                store.remove(Place { group: index, row });
+                continue;
+            }
+            let (mut timeline, own) = (group.timeline(row, before), events.len());
             let report = |moment| events.push(Event::new(group, source, row, moment));
             let finished = match timeline.notes.marks {
                 None => timeline.catch_up(clock.now(), None, report),
@@ -64,15 +74,14 @@ impl<M: Motion> Pool<M> {
                     timeline.catch_up(clock.now(), Some(marks), report)
                 }),
             };
-            if !finished {
+            events[own..].reverse();
+            if finished {
+                store.remove(Place { group: index, row });
+            } else {
                 store.groups[index].set_timeline(row, &timeline);
             }
-            finished
-        });
-        // From the back, so that a row that fills a gap is never one that has finished.
-        for row in due.drain(..).rev() {
-            store.remove(Place { group: index, row: row as usize });
         }
+        events[first..].reverse();
     }
 
     /// Seconds on the pool's clock: the sum of the steps, as scaled and paused.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::{lengthen, shorten};
 use crate::Error;
 use crate::lanes::{BLOCK, Line};
@@ -39,6 +41,12 @@ impl<T: Copy + Default> Columns<T> {
     #[inline]
     pub fn row(&self, row: usize) -> impl Iterator<Item = T> {
         self.blocks(row / BLOCK..row / BLOCK + 1).iter().map(move |line| line.0[row % BLOCK])
+    }
+
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        let first = row / BLOCK * self.width;
+        (first..first + self.width).for_each(|line| prefetch_index(&self.lines, line));
     }
 
     /// `N` columns of a row, from column `first`.

@@ -44,11 +44,16 @@ impl Deadlines {
         self.rows[row / BLOCK].0[row % BLOCK] = NEVER;
     }
 
+    #[inline]
+    pub fn may_be_due(&self, now: f64) -> bool {
+        self.earliest <= now
+    }
+
     /// Appends, in order, the rows among the first `len` that are due by `now`. The caller must
     /// then [set](Self::set) or [unset](Self::unset) each: the summaries no longer cover them.
     #[inline]
     pub fn take_due(&mut self, now: f64, len: usize, due: &mut Vec<u32>) {
-        if self.earliest <= now {
+        if self.may_be_due(now) {
             self.scan(now, len.div_ceil(BLOCK), due);
         }
     }
@@ -56,10 +61,24 @@ impl Deadlines {
     fn scan(&mut self, now: f64, blocks: usize, due: &mut Vec<u32>) {
         self.earliest = NEVER;
         // Masks rather than a branch per block: which blocks are due is unpredictable.
-        for (run, summaries) in self.blocks[..blocks].chunks_mut(32).enumerate() {
-            for index in ones(due_mask(summaries, now)) {
+        let (mut runs, rows) = (self.blocks[..blocks].chunks_mut(32).enumerate(), &self.rows);
+        // Each run's rows are asked for while the run before it is handled.
+        let mut find = || {
+            let (run, summaries) = runs.next()?;
+            let mask = due_mask(summaries, now);
+            for block in ones(mask).filter_map(|index| rows.get(run * 32 + index)) {
+                [0, BLOCK / 2]
+                    .into_iter()
+                    .for_each(|lane| prefetch_index::prefetch_index(&block.0, lane));
+            }
+            Some((run, summaries, mask))
+        };
+        let mut next = find();
+        while let Some((run, summaries, mask)) = next {
+            next = find();
+            for index in ones(mask) {
                 let block = run * 32 + index;
-                let rows = &self.rows[block].0;
+                let rows = &rows[block].0;
                 due.extend(ones(due_mask(rows, now)).map(|lane| (block * BLOCK + lane) as u32));
                 summaries[index] = earliest(&rows.map(|due| if due <= now { NEVER } else { due }));
             }

@@ -113,6 +113,11 @@ impl Slots {
             .then_some(Place { group: slot.group as usize, row: slot.row as usize })
     }
 
+    #[inline]
+    pub fn prefetch(&self, handle: Handle) {
+        prefetch_index::prefetch_index(&self.slots, handle.slot() as usize);
+    }
+
     pub fn check_room(&self, additional: usize) -> Result<(), Error> {
         if additional <= MAX_ENTITIES - self.live { Ok(()) } else { Err(Error::TooManyEntities) }
     }
@@ -133,6 +138,7 @@ impl Slots {
         let Slot { generation, row: next, .. } = self.slots[index as usize];
         let handle = Handle::new(index, generation);
         self.free = next;
+        prefetch_index::prefetch_index(&self.slots, next as usize);
         self.live += 1;
         self.set_place(handle, place);
         Ok(handle)

@@ -114,6 +114,7 @@ impl Pace {
     /// A clock time no later than the tick on which `elapsed` is reached.
     #[inline]
     pub fn reaches(&self, elapsed: f64) -> f64 {
-        self.anchor + (elapsed - 0.51_f64.copysign(self.rate) - self.base) / self.rate
+        let ahead = elapsed - 0.51_f64.copysign(self.rate) - self.base;
+        self.anchor + if self.rate == 1.0 { ahead } else { ahead / self.rate }
     }
 }

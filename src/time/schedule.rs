@@ -72,7 +72,7 @@ impl Schedule {
     }
 
     /// Checks the schedule and places it on the clock at `now`.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&self, now: f64) -> Result<Timeline, Error> {
         let duration = ticks("the duration", self.duration, 0.0)?;
         let delay = ticks("the delay", self.delay, -MAX_SECONDS)?;
