@@ -303,7 +303,7 @@ impl<V: Spatial> Describe for Follow<V> {
         }
         self.placement.iter().try_for_each(|placement| placement.add_to(&mut extra))?;
         store(&Entry {
-            timeline,
+            timeline: &timeline,
             ease: &self.ease,
             shape: Shape::Path,
             dims: dims::<V>() as u8,

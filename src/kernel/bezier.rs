@@ -205,19 +205,20 @@ fn derivatives<L: Lanes, const P: usize>(l: L, p: [L::F; P], u: L::F, side: L::F
 
 /// The columns of the Bézier with these control points, of which `shape` uses the first few.
 #[inline]
-pub(crate) fn bezier_columns<V: Value>(shape: Shape, [a, b, c, d]: [V; 4]) -> [V; 4] {
-    let leg = |from: V, mut to: V| {
-        coordinates_mut(&mut to)
-            .iter_mut()
-            .zip(coordinates(&[from]))
-            .for_each(|(to, from)| *to -= from);
-        to
-    };
-    match shape {
-        Shape::Quadratic => [a, c, leg(a, b), d],
-        Shape::Cubic => [a, d, leg(a, b), leg(c, d)],
-        _ => [a, b, c, d],
+pub(crate) fn bezier_columns<V: Value>(shape: Shape, points: &[V; 4]) -> [f32; 4 * MAX_DIMS] {
+    let (points, dims, mut columns) = (coordinates(points), dims::<V>(), [0.0; 4 * MAX_DIMS]);
+    for axis in 0..dims {
+        let [a, b, c, d] = std::array::from_fn(|point| points[point * dims + axis]);
+        let end = match shape {
+            Shape::Quadratic => c,
+            Shape::Cubic => d,
+            _ => b,
+        };
+        for (vector, number) in [a, end, b - a, d - c].into_iter().enumerate() {
+            columns[vector * dims + axis] = number;
+        }
     }
+    columns
 }
 
 /// Replaces a Bézier with its part from the parameter `cut` on, and gives that new ends by adding

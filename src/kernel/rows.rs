@@ -86,8 +86,10 @@ impl Rows {
 
     #[inline]
     pub fn copy_row(&mut self, from: usize, to: usize) {
-        self.brief.copy_row(from, to);
-        self.paced.copy_row(from, to);
+        match self.key.timing {
+            Timing::Brief => self.brief.copy_row(from, to),
+            Timing::Paced(_) => self.paced.copy_row(from, to),
+        }
         self.ease.copy_row(from, to);
         self.shape.copy_row(from, to);
         if self.key.extras != Extras::default() {
@@ -108,7 +110,7 @@ impl Rows {
     }
 
     /// `recent` is a clock time at which the row was in the pool. It unwraps a brief row's start.
-    #[inline]
+    #[inline(always)]
     pub fn pace(&self, row: usize, recent: f64) -> Pace {
         match self.key.timing {
             Timing::Brief => {

@@ -109,6 +109,7 @@ impl Group {
     pub fn prefetch(&self, row: usize) {
         prefetch_index(&self.handles, row);
         prefetch_index(&self.tags, row);
+        self.deadlines.prefetch(row);
         self.rows.prefetch(row);
     }
 

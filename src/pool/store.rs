@@ -14,7 +14,7 @@ use crate::{Error, Handle};
 
 /// A checked entity, ready to be stored.
 pub(crate) struct Entry<'a> {
-    pub timeline: Timeline,
+    pub timeline: &'a Timeline,
     pub ease: &'a Ease,
     pub shape: Shape,
     pub dims: u8,
@@ -32,7 +32,7 @@ impl Entry<'_> {
     #[inline]
     fn key(&self) -> Key {
         Key {
-            timing: Timing::of(&self.timeline),
+            timing: Timing::of(self.timeline),
             ease: self.ease.kind,
             shape: self.shape,
             extras: self.extra.extras,
@@ -122,7 +122,7 @@ impl Store {
         if let Some(table) = &entry.ease.table {
             parameters[0] = f32::from_bits(self.tables.eases.acquire(table));
         }
-        let row = group.push(handle, entry.tag, &entry.timeline);
+        let row = group.push(handle, entry.tag, entry.timeline);
         group.rows.ease.set(row, parameters);
         if entry.extra.extras != Extras::default() {
             group.rows.extra.set(row, entry.extra.numbers);
@@ -163,7 +163,7 @@ impl Store {
     }
 
     /// Moves only the group's last row, so rows before `place` stay where they are.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, place: Place) {
         self.slots.remove(self.groups[place.group].handles()[place.row]);
         self.drop_row(place);

@@ -71,11 +71,18 @@ impl<T: Copy + Default> Columns<T> {
         }
     }
 
+    /// `to` must not be after `from`.
     #[inline]
     pub fn copy_row(&mut self, from: usize, to: usize) {
         let (source, target) = (from / BLOCK * self.width, to / BLOCK * self.width);
-        for column in 0..self.width {
-            self.lines[target + column].0[to % BLOCK] = self.lines[source + column].0[from % BLOCK];
+        let (front, back) = self.lines.split_at_mut(source);
+        let sources = &mut back[..self.width];
+        if source == target {
+            sources.iter_mut().for_each(|line| line.0[to % BLOCK] = line.0[from % BLOCK]);
+        } else {
+            for (source, target) in sources.iter().zip(&mut front[target..]) {
+                target.0[to % BLOCK] = source.0[from % BLOCK];
+            }
         }
     }
 }

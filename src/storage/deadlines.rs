@@ -1,5 +1,7 @@
 //! When each row next needs attention, summarised so that quiet rows cost a step nothing.
 
+use prefetch_index::prefetch_index;
+
 use super::{lengthen, shorten};
 use crate::Error;
 use crate::lanes::{BLOCK, Line, ones};
@@ -25,6 +27,14 @@ impl Deadlines {
     pub fn shrink(&mut self, blocks: usize) {
         shorten(&mut self.rows, blocks);
         shorten(&mut self.blocks, blocks);
+    }
+
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        self.rows
+            .get(row / BLOCK)
+            .into_iter()
+            .for_each(|line| prefetch_index(&line.0, row % BLOCK));
     }
 
     #[inline]
@@ -67,9 +77,7 @@ impl Deadlines {
             let (run, summaries) = runs.next()?;
             let mask = due_mask(summaries, now);
             for block in ones(mask).filter_map(|index| rows.get(run * 32 + index)) {
-                [0, BLOCK / 2]
-                    .into_iter()
-                    .for_each(|lane| prefetch_index::prefetch_index(&block.0, lane));
+                [0, BLOCK / 2].into_iter().for_each(|lane| prefetch_index(&block.0, lane));
             }
             Some((run, summaries, mask))
         };

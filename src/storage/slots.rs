@@ -1,5 +1,7 @@
 //! Generational handles and the table that turns them into rows.
 
+use prefetch_index::prefetch_index;
+
 use crate::Error;
 use crate::limits::MAX_ENTITIES;
 
@@ -115,7 +117,7 @@ impl Slots {
 
     #[inline]
     pub fn prefetch(&self, handle: Handle) {
-        prefetch_index::prefetch_index(&self.slots, handle.slot() as usize);
+        prefetch_index(&self.slots, handle.slot() as usize);
     }
 
     pub fn check_room(&self, additional: usize) -> Result<(), Error> {
@@ -138,7 +140,7 @@ impl Slots {
         let Slot { generation, row: next, .. } = self.slots[index as usize];
         let handle = Handle::new(index, generation);
         self.free = next;
-        prefetch_index::prefetch_index(&self.slots, next as usize);
+        prefetch_index(&self.slots, next as usize);
         self.live += 1;
         self.set_place(handle, place);
         Ok(handle)

@@ -23,26 +23,29 @@ impl<V: Value> Describe for Tween<V> {
         store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let (mut timeline, mut extra) = (self.schedule.begin(now)?, ExtraColumns::default());
-        let mut points = self.points;
-        let (rigid, bezier);
+        let columns;
+        let (rigid, mut ends);
         let numbers = if rotates::<V>() {
-            [points[0], points[1]] =
-                [checked(COORDINATE, points[0])?, checked(COORDINATE, points[1])?];
+            let [from, to] =
+                [checked(COORDINATE, self.points[0])?, checked(COORDINATE, self.points[1])?];
             if timeline.repeat == Repeat::Accumulate && self.shape != Shape::Rigid(Blend::Slerp) {
                 return Err(Error::Incompatible {
                     what: "accumulating a rotation",
                     needs: "the slerp blend",
                 });
             }
-            rigid = rigid_columns(points[0], aligned(points[1], points[0]));
+            rigid = rigid_columns(from, aligned(to, from));
             &rigid[..]
         } else {
-            check_coordinates(COORDINATE, coordinates(&points))?;
+            check_coordinates(COORDINATE, coordinates(&self.points))?;
+            let mut points = &self.points;
             if dims::<V>() == 1 {
-                self.find_ends(&mut points)?;
+                ends = self.points;
+                self.find_ends(&mut ends)?;
+                points = &ends;
             }
-            bezier = bezier_columns(self.shape, points);
-            coordinates(&bezier)
+            columns = bezier_columns(self.shape, points);
+            &columns[..4 * dims::<V>()]
         };
         let mut shown = None;
         if self.even
@@ -56,11 +59,12 @@ impl<V: Value> Describe for Tween<V> {
                 .shown
                 .map(|shown| checked("a coordinate of the shown value", shown))
                 .transpose()?;
-            shown = shown
-                .map(|shown| self.turn.map_or(shown, |turn| nearest_turn(shown, points[0], turn)));
+            shown = shown.map(|shown| {
+                self.turn.map_or(shown, |turn| nearest_turn(shown, self.points[0], turn))
+            });
         }
         store(&Entry {
-            timeline,
+            timeline: &timeline,
             ease: &self.ease,
             shape: self.shape,
             dims: dims::<V>() as u8,

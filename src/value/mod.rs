@@ -98,6 +98,10 @@ pub(crate) fn from_coordinates<V: Value>(numbers: &[f32]) -> V {
 
 #[inline]
 pub(crate) fn check_coordinates(what: &'static str, numbers: &[f32]) -> Result<(), Error> {
+    // All at once first, which needs no branch for each.
+    if numbers.iter().fold(true, |fine, x| fine & (x.abs() <= MAX_COORDINATE)) {
+        return Ok(());
+    }
     numbers.iter().try_for_each(|&x| in_range(what, x, -MAX_COORDINATE, MAX_COORDINATE).map(drop))
 }
 
