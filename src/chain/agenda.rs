@@ -68,9 +68,9 @@ impl Agenda {
         }
     }
 
-    /// Those of [`Self::add_many`] that are left, with the first last.
+    /// The one of [`Self::add_many`] that is this many places on.
     #[inline]
-    pub fn upcoming(&self) -> &[Due] {
-        &self.sorted
+    pub fn upcoming(&self, places: usize) -> Option<&Due> {
+        self.sorted.get(self.sorted.len().wrapping_sub(places))
     }
 }

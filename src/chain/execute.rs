@@ -1,9 +1,10 @@
 //! Taking threads from one action to the next, and running hooks.
 
 use std::fmt;
-use std::hint::black_box;
 
 use std::sync::Arc;
+
+use prefetch_index::prefetch_index;
 
 use super::action::{ENDLESS, Hook};
 use super::agenda::Due;
@@ -89,12 +90,8 @@ impl<H: Host> Chains<H> {
 
     /// Works through the agenda, and whatever that adds to it.
     pub(super) fn drain(&mut self, host: &mut H) {
-        let mut fetched = usize::MAX;
-        loop {
-            if self.agenda.upcoming().len() <= fetched {
-                fetched = self.fetch_upcoming();
-            }
-            let Some(due) = self.agenda.pop() else { break };
+        while let Some(due) = self.agenda.pop() {
+            self.prefetch_upcoming();
             let thread = self.runs.get(due.handle()).and_then(|run| run.threads.get(due.thread));
             if thread.is_some_and(|thread| (thread.time, thread.next) == (due.time, due.next)) {
                 self.round.moment = due.moment;
@@ -104,35 +101,30 @@ impl<H: Host> Chains<H> {
         self.round.moment = self.round.now as i64;
     }
 
-    /// Reads what the next few threads will need, and returns how many come after them.
-    ///
     /// A thread's run, operation and move are each found from the one before, and with many chains
-    /// none is in the cache. Here the misses of many threads overlap.
-    fn fetch_upcoming(&self) -> usize {
-        let all = self.agenda.upcoming();
-        let (later, soon) = all.split_at(all.len().saturating_sub(48));
-        let op = |due: &Due, ahead: usize| {
-            self.runs.all.get(due.index as usize)?.ops.as_ref()?.get(due.next as usize + ahead)
-        };
-        for due in soon {
-            black_box(self.runs.targets.get(due.index as usize).copied());
-            black_box([0, 1].map(|ahead| op(due, ahead).map(std::mem::discriminant)));
+    /// none is in the cache. So they are asked for in turn as the thread comes nearer.
+    #[inline]
+    fn prefetch_upcoming(&self) {
+        let ops = |due: &Due| self.runs.all.get(due.index as usize)?.ops.as_deref();
+        if let Some(due) = self.agenda.upcoming(12) {
+            self.runs.prefetch(due.index);
         }
-        for due in soon {
-            let (ops, next) = (
-                self.runs.all.get(due.index as usize).and_then(|run| run.ops.as_ref()),
-                due.next as usize,
-            );
-            let Some(ops) = ops else { continue };
-            let next = match ops.get(next) {
-                Some(&(Op::Forever { body } | Op::Repeat { body, .. })) => body as usize,
-                _ => next,
+        if let Some(due) = self.agenda.upcoming(8)
+            && let Some(ops) = ops(due)
+        {
+            [0, due.next, due.next + 1].into_iter().for_each(|op| prefetch_index(ops, op as usize));
+        }
+        if let Some(due) = self.agenda.upcoming(4)
+            && let Some(ops) = ops(due)
+        {
+            let next = match ops.get(due.next as usize) {
+                Some(&(Op::Forever { body } | Op::Repeat { body, .. })) => body,
+                _ => due.next,
             };
-            if let Some(Op::Move { what, .. }) = ops.get(next) {
-                what.fetch();
+            if let Some(Op::Move { what, .. }) = ops.get(next as usize) {
+                what.prefetch();
             }
         }
-        later.len()
     }
 
     /// Takes a thread on until it has to wait.

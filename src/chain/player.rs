@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::hint::black_box;
 
 use super::agenda::{Agenda, Due};
 use super::host::{PropertyId, Tag};
@@ -174,23 +173,15 @@ impl<H: Host> Chains<H> {
     /// Puts the threads whose rows have finished on the agenda.
     fn take_arrivals(&mut self, present: i64) {
         let Self { runs, agenda, arrivals, .. } = self;
-        // A loop of nothing but loads, so that their cache misses overlap.
-        for (tag, _) in arrivals.iter() {
-            let run = &mut runs.all[tag.run() as usize];
-            black_box((
-                run.serial,
-                run.has_company(),
-                run.threads.get(0).map(|root| root.time),
-                run.finishing,
-            ));
-        }
-        agenda.add_many(arrivals.drain(..).filter_map(|(tag, value)| {
+        agenda.add_many(arrivals.iter().enumerate().filter_map(|(place, &(tag, value))| {
+            arrivals.get(place + 12).into_iter().for_each(|(later, _)| runs.prefetch(later.run()));
             let run = &mut runs.all[tag.run() as usize];
             let thread = run.threads.get(tag.thread())?;
             let State::Playing(row, _) = thread.state else { return None };
             thread.state = State::Arrived(row.track, value);
             Due::new(run, tag.run(), tag.thread(), present)
         }));
+        arrivals.clear();
     }
 
     pub(super) fn begin_round(&mut self, moment: i64) {

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use prefetch_index::prefetch_index;
+
 use super::Host;
 use super::program::{Op, Program};
 use super::track::{Numbers, Row};
@@ -166,6 +168,18 @@ impl<H: Host> Runs<H> {
         self.all
             .get_mut(handle.index as usize)
             .filter(|run| run.serial == handle.serial && run.serial != 0)
+    }
+
+    /// Asks for what a crossing reads of a run to be brought into the cache.
+    #[inline]
+    pub fn prefetch(&self, index: u32) {
+        if let Some(run) = self.all.get(index as usize) {
+            // Every 64 bytes from its start.
+            [0, 8, 16]
+                .into_iter()
+                .for_each(|word| prefetch_index(std::slice::from_ref(&run.serial), word));
+            prefetch_index(&self.targets, index as usize);
+        }
     }
 
     pub fn handle(&self, index: u32) -> Option<ChainHandle> {

@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use prefetch_index::prefetch_index;
+
 use super::host::PropertyId;
 use super::track::{Begun, Cue, Numbers, Tracks, from_numbers, to_numbers};
 use super::{Error, Host, Property};
@@ -130,8 +132,8 @@ pub(super) trait Move<H: Host>: Send + Sync {
     /// `None` for a path.
     fn mode(&self) -> Option<Mode>;
 
-    /// Brings it into the cache.
-    fn fetch(&self);
+    /// Asks for it to be brought into the cache.
+    fn prefetch(&self);
 
     /// It is `None` if the target lacks the property. A reversed `by` also pushes where it must end.
     fn begin(
@@ -193,12 +195,8 @@ impl<H: Host, W: Way> Move<H> for MoveOf<H, W> {
         self.way.line().map(|line| line.0)
     }
 
-    fn fetch(&self) {
-        std::hint::black_box((
-            self.property,
-            self.id,
-            self.way.line().map(|line| (line.0, line.1)),
-        ));
+    fn prefetch(&self) {
+        [0, 1].into_iter().for_each(|edge| prefetch_index(std::slice::from_ref(self), edge));
     }
 
     fn begin(

@@ -115,8 +115,8 @@ pub(crate) enum Extra {
     HalfLife,
     /// How near its end the shown value must get to finish.
     Settle,
-    /// No columns: the shown value is paused.
-    Frozen,
+    /// What the phase stage would find each time, which is cheaper to copy.
+    Paused,
 }
 
 impl Extra {
@@ -133,7 +133,7 @@ impl Extra {
         Self::Smooth,
         Self::HalfLife,
         Self::Settle,
-        Self::Frozen,
+        Self::Paused,
     ];
 
     #[inline]
@@ -145,7 +145,8 @@ impl Extra {
             Self::Homing if key.has(Self::Wave) => 2 + 2 * dims,
             Self::Homing => 2 + dims,
             Self::Gait => 2,
-            Self::Closed | Self::HalfLife | Self::Frozen => 0,
+            Self::Closed | Self::HalfLife => 0,
+            Self::Paused => 3,
             Self::Offset | Self::Turn | Self::Smooth | Self::Settle => 1,
             Self::Velocity => dims,
             Self::Placement => 3 * dims - 1,
@@ -224,7 +225,7 @@ impl Key {
     /// Whether the value is the shape's and nothing more.
     #[inline]
     pub fn is_bare(self) -> bool {
-        self.extras.with(Extra::Turn, false) == Extras::default()
+        self.extras.with(Extra::Turn, false).with(Extra::Paused, false) == Extras::default()
     }
 
     /// The columns of the [state](super::smooth) that a step writes.

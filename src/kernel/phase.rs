@@ -1,8 +1,8 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
 
-use super::Timing;
 use super::rows::{PACE_COLUMNS, pace_from, wrapped};
 use super::tile::{Span, Tile, each_part};
+use super::{Extra, Timing};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, Lanes, Line, array};
 use crate::time::{Pace, Phase, round};
@@ -26,16 +26,51 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
                 l.store(l.min(elapsed / duration, l.splat(1.0)), &mut tile.fraction[block], part);
             },
         );
+    } else if span.key().has(Extra::Paused) {
+        let columns = span.section(Extra::Paused);
+        each_part!(l, span.count.min(N), |block, part| {
+            let [fraction, lap, odd] = columns.load(l, block, part, 0);
+            l.store(fraction, &mut tile.fraction[block], part);
+            l.store(lap, &mut tile.lap[block], part);
+            l.store(odd, &mut tile.odd[block], part);
+        });
     } else {
-        // This is the scalar formula that stepping uses. The compiler puts it in `f64` lanes.
-        each_pace(
-            l,
-            span,
-            N,
+        // These are the scalar formulas that stepping uses, and the compiler puts them in `f64` lanes.
+        // As one loop they are a chain too long for the processor to overlap with the next.
+        let (columns, _) = span.source.rows.paced.blocks(span.blocks()).as_chunks::<PACE_COLUMNS>();
+        l.enter(
             #[inline(always)]
-            |block, lane, pace| put(tile, block, lane, pace.phase(pace.elapsed(now))),
+            move |l| {
+                for (lines, block) in columns.iter().zip(0..N) {
+                    let (mut elapsed, mut laps) = ([0.0; BLOCK], [0.0; BLOCK]);
+                    for lane in l.lanes() {
+                        elapsed[lane] = pace(lines, lane).elapsed(now);
+                    }
+                    for lane in l.lanes() {
+                        laps[lane] =
+                            pace(lines, lane).lap_of(pace(lines, lane).held(elapsed[lane]));
+                    }
+                    for lane in l.lanes() {
+                        put(
+                            tile,
+                            block,
+                            lane,
+                            pace(lines, lane).phase_in(laps[lane], elapsed[lane]),
+                        );
+                    }
+                }
+            },
         );
     }
+}
+
+#[inline(always)]
+fn pace(lines: &[Line<f64>; PACE_COLUMNS], lane: usize) -> Pace {
+    pace_from(array(
+        0.0,
+        #[inline(always)]
+        |column| lines[column].0[lane],
+    ))
 }
 
 /// As [`at_time`], with each row some ticks before `now`.
@@ -132,28 +167,26 @@ fn each_pace<L: Lanes>(
         move |l| {
             for (lines, block) in columns.iter().zip(0..most) {
                 for lane in l.lanes() {
-                    visit(
-                        block,
-                        lane,
-                        pace_from(array(
-                            0.0,
-                            #[inline(always)]
-                            |column| lines[column].0[lane],
-                        )),
-                    );
+                    visit(block, lane, pace(lines, lane));
                 }
             }
         },
     );
 }
 
+/// A phase as a tile holds it: the fraction, the lap and whether that is odd.
+#[inline(always)]
+pub(crate) fn phase_columns(phase: Phase) -> [f32; 3] {
+    // Too little to change any fraction but 0.
+    let fraction = phase.fraction - if phase.waiting { 1e-30 } else { 0.0 };
+    let half = phase.lap * 0.5;
+    [fraction, phase.short_lap(), f32::from(((half - round(half)) as f32).abs() == 0.5)]
+}
+
 #[inline(always)]
 pub(super) fn put<const N: usize>(tile: &mut Tile<N>, block: usize, lane: usize, phase: Phase) {
-    // Too little to change any fraction but 0.
-    tile.fraction[block].0[lane] = phase.fraction - if phase.waiting { 1e-30 } else { 0.0 };
-    tile.lap[block].0[lane] = phase.short_lap();
-    let half = phase.lap * 0.5;
-    tile.odd[block].0[lane] = f32::from(((half - round(half)) as f32).abs() == 0.5);
+    [tile.fraction[block].0[lane], tile.lap[block].0[lane], tile.odd[block].0[lane]] =
+        phase_columns(phase);
 }
 
 /// Writes the tile's fractions as the host sees them, with -1 for rows in their delay.

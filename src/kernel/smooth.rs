@@ -75,7 +75,7 @@ fn aim<L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     let (key, rates) = (span.key(), span.section(Extra::Smooth));
-    let ticks = if key.has(Extra::Frozen) { 0.0 } else { ticks };
+    let ticks = if key.has(Extra::Paused) { 0.0 } else { ticks };
     // Brief rows are over long before this, and could not tell a later time from an earlier one.
     let excess = if key.timing == Timing::Brief {
         (ticks - 2.0 * Timing::BRIEF_TICKS).max(0.0)

@@ -76,8 +76,13 @@ impl<M: Motion> Pool<M> {
         let (group, now) = (&mut self.store.groups[place.group], self.clock.now());
         let (mut timeline, extras) = (group.timeline(place.row, now), group.rows.key.extras);
         change(&mut timeline, now, &mut group.rows, place.row)?;
-        let extras = extras.with(Extra::Frozen, extras.has(Extra::Smooth) && timeline.notes.paused);
-        self.store.refile(place, Timing::of(&timeline), extras, &timeline);
+        let (Timeline { pace, notes, .. }, timing) = (timeline, Timing::of(&timeline));
+        let Place { group, row } =
+            self.store.refile(place, timing, extras.with(Extra::Paused, notes.paused), &timeline);
+        if notes.paused {
+            let columns = kernel::phase_columns(pace.phase(pace.elapsed(now)));
+            self.store.groups[group].rows.set_extra(row, Extra::Paused, &columns);
+        }
         Ok(true)
     }
 

@@ -151,7 +151,15 @@ impl<M: Motion> Pool<M> {
 
     /// Removes entities, with no events. Returns how many were there.
     pub fn remove_batch(&mut self, handles: &[Handle]) -> usize {
-        handles.iter().map(|&handle| usize::from(self.remove(handle))).sum()
+        // A row is found from its slot, and in a large pool neither is in the cache.
+        let remove = |(index, &handle): (usize, &Handle)| {
+            let Store { slots, groups, .. } = &self.store;
+            handles.get(index + 12).into_iter().for_each(|&later| slots.prefetch(later));
+            let soon = handles.get(index + 6).and_then(|&soon| slots.get(soon));
+            soon.into_iter().for_each(|place| groups[place.group].prefetch(place.row));
+            usize::from(self.remove(handle))
+        };
+        handles.iter().enumerate().map(remove).sum()
     }
 
     /// Removes every entity with this tag, with no events, and counts them. Reads every tag.

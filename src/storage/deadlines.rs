@@ -34,7 +34,7 @@ impl Deadlines {
         self.rows
             .get(row / BLOCK)
             .into_iter()
-            .for_each(|line| prefetch_index(&line.0, row % BLOCK));
+            .for_each(|line| prefetch_index(&line.0[..], row % BLOCK));
     }
 
     #[inline]
@@ -77,7 +77,7 @@ impl Deadlines {
             let (run, summaries) = runs.next()?;
             let mask = due_mask(summaries, now);
             for block in ones(mask).filter_map(|index| rows.get(run * 32 + index)) {
-                [0, BLOCK / 2].into_iter().for_each(|lane| prefetch_index(&block.0, lane));
+                [0, BLOCK / 2].into_iter().for_each(|lane| prefetch_index(&block.0[..], lane));
             }
             Some((run, summaries, mask))
         };

@@ -69,17 +69,29 @@ impl Pace {
         if lap < last { lap } else { last }
     }
 
-    /// Has no branches, so that the kernel's loop over it runs in lanes.
     #[inline(always)]
     pub fn phase(&self, elapsed: f64) -> Phase {
-        let waiting = elapsed < self.start;
-        // A row that waits at 0 stays below it, so that laps that take no time are still to come.
-        let held = if waiting && self.start > 0.0 { self.start } else { elapsed };
-        let lap = self.lap_of(held);
-        let into_lap = held - lap * self.period;
+        self.phase_in(self.lap_of(self.held(elapsed)), elapsed)
+    }
+
+    /// Where the delay holds it. A row that waits at 0 stays below it, so that laps that take no time
+    /// are still to come.
+    #[inline(always)]
+    pub fn held(&self, elapsed: f64) -> f64 {
+        if elapsed < self.start && self.start > 0.0 { self.start } else { elapsed }
+    }
+
+    /// Like the steps before it, it has no branches, so that the kernel's loop over it runs in lanes.
+    #[inline(always)]
+    pub fn phase_in(&self, lap: f64, elapsed: f64) -> Phase {
+        let into_lap = self.held(elapsed) - lap * self.period;
         let fraction = into_lap as f32 / self.duration as f32;
         let fraction = if fraction < 1.0 { fraction } else { 1.0 };
-        Phase { lap, fraction: if fraction > 0.0 { fraction } else { 0.0 }, waiting }
+        Phase {
+            lap,
+            fraction: if fraction > 0.0 { fraction } else { 0.0 },
+            waiting: elapsed < self.start,
+        }
     }
 
     pub fn is_endless(&self) -> bool {
