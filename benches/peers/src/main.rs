@@ -2,6 +2,8 @@
 
 mod chart;
 mod cliffs;
+#[cfg(feature = "ecs")]
+mod ecs;
 mod inputs;
 mod ours;
 mod side;

@@ -67,7 +67,13 @@ fn contest(workload: &str, count: usize) -> Contest {
                 &steady(),
                 LINE,
                 hot::<8>(count),
-                &[a, b, ("bevy_curve EasingCurve", theirs::bevy_easing)],
+                &[
+                    a,
+                    b,
+                    ("bevy_curve EasingCurve", theirs::bevy_easing),
+                    #[cfg(feature = "ecs")]
+                    ("bevy_tweening", crate::ecs::bevy_tweening),
+                ],
             )
         }
         "mixed" => {
