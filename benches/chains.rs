@@ -154,7 +154,7 @@ fn warmed(mut frame: impl FnMut() -> Sprite, expected: &Sprite) -> impl FnMut() 
         got.opacity - expected.opacity,
     ];
     assert!(gaps.iter().all(|gap| gap.abs() < 1e-3), "{gaps:?}");
-    move || drop(frame())
+    move || _ = frame()
 }
 
 fn main() {

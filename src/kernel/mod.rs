@@ -35,7 +35,7 @@ pub(crate) use query::{Filter, Region, search};
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::{Rows, Tables};
-use scratch::Scratch;
+pub(crate) use scratch::Scratch;
 pub(crate) use smooth::{Shown, advance};
 use tile::{Span, Tile, each_part};
 
@@ -46,7 +46,7 @@ use crate::time::Repeat::{Accumulate, PingPong, PingPongSwapped};
 use crate::time::When;
 
 /// Blocks in a tile.
-const TILE: usize = 16;
+const TILE: usize = 32;
 
 /// Rows, their tags, and the tables that they refer to.
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! One row by itself, through the same stages and so with the same bits as a batch.
 
+use bytemuck::Zeroable;
+
 use super::pose::{self, Wants};
 use super::tile::{Pose, Span, Tile};
 use super::{Extra, Output, Shape, Shown, Source, Timing, phase, smooth, swarm};
@@ -37,7 +39,7 @@ pub(crate) fn sample_row(
     phase: Phase,
     quantity: Quantity,
 ) -> Numbers {
-    let ((l, lane, span), mut tile) = (alone(source, row), Tile::<1>::new());
+    let ((l, lane, span), mut tile) = (alone(source, row), Tile::<1>::zeroed());
     phase::put(&mut tile, 0, lane, phase);
     match quantity {
         Quantity::VALUE if span.key().is_plain() => {
@@ -51,7 +53,7 @@ pub(crate) fn sample_row(
                 if let Quantity::Output(output) = quantity { output } else { Output::Values };
             let wants =
                 Wants { wave: quantity != Quantity::Carrier, ..Wants::of(|other| other == output) };
-            let mut pose = Pose::new();
+            let mut pose = Pose::zeroed();
             pose::find(l, span, wants, &mut tile, &mut pose);
             pose::read(&pose, lane, output)
         }
@@ -60,7 +62,7 @@ pub(crate) fn sample_row(
             if quantity == Quantity::Way || !span.key().has(Extra::Even) {
                 return [tile.fraction[0].0[lane]; MAX_COORDINATES];
             }
-            let mut pose = Pose::new();
+            let mut pose = Pose::zeroed();
             swarm::even_out(l, span, &tile, &mut pose);
             [pose.parameter[0].0[lane]; MAX_COORDINATES]
         }
@@ -74,8 +76,8 @@ pub(crate) fn shown_row(source: Source<'_>, row: usize, shown: Shown) -> Numbers
         numbers.iter_mut().zip(source.rows.state.row(row)).for_each(|(to, from)| *to = from);
         return numbers;
     }
-    let (state, mut pose) = (source.rows.state.blocks(span.blocks()), Pose::new());
-    smooth::show(l, span, state, shown, &mut Tile::<1>::new(), &mut pose);
+    let (state, mut pose) = (source.rows.state.blocks(span.blocks()), Pose::zeroed());
+    smooth::show(l, span, state, shown, &mut Tile::<1>::zeroed(), &mut pose);
     pose::read(&pose, lane, Output::Values)
 }
 
@@ -100,7 +102,7 @@ pub(crate) fn spring_velocity(
         spring.response(if returning && repeat == Repeat::PingPong { 1.0 - t } else { t });
     let reach = if span.key().shape == Shape::Line { 1.0 } else { 1.0 / 64.0 } / spring.frequency();
 
-    let (mut tile, mut pose) = (Tile::<1>::new(), Pose::new());
+    let (mut tile, mut pose) = (Tile::<1>::zeroed(), Pose::zeroed());
     phase::put(&mut tile, 0, lane, phase);
     pose::ease(l, span, &mut tile, &mut pose);
     let (way, kick) = (f64::from(tile.fraction[0].0[lane]), f64::from(pose.kick[0].0[lane]));

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
+
 use super::{Extra, Key, Source};
-use crate::lanes::{BLOCK, Lanes, Line, array};
+use crate::lanes::{Lanes, Line, array};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
+#[derive(Zeroable)]
 pub(super) struct Tile<const N: usize> {
     /// The fraction of the lap; after the ease stage, of the way.
     pub fraction: [Line; N],
@@ -22,6 +25,7 @@ pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
 pub(super) type Values<const N: usize> = [[Line; MAX_COORDINATES]; N];
 
 /// What rows need beyond a phase when they go through more than one shape stage.
+#[derive(Zeroable)]
 pub(super) struct Pose<const N: usize> {
     pub position: Values<N>,
     /// Along the direction of travel. It is made a unit vector only as it is written out, where
@@ -42,35 +46,6 @@ pub(super) struct Pose<const N: usize> {
     /// A follower's cell on its route, and its place within that.
     pub cell: [Line; N],
     pub place: [Line; N],
-}
-
-const BLANK: Line = Line([0.0; BLOCK]);
-
-impl<const N: usize> Tile<N> {
-    #[inline(always)]
-    pub const fn new() -> Self {
-        Self { fraction: [BLANK; N], lap: [BLANK; N], odd: [BLANK; N] }
-    }
-}
-
-impl<const N: usize> Pose<N> {
-    #[inline(always)]
-    pub const fn new() -> Self {
-        let (vectors, lines) = ([[BLANK; MAX_DIMS]; N], [BLANK; N]);
-        Self {
-            position: [[BLANK; MAX_COORDINATES]; N],
-            direction: vectors,
-            rotation: vectors,
-            parameter: lines,
-            stretch: lines,
-            homing: lines,
-            kick: lines,
-            pull: lines,
-            gap: lines,
-            cell: lines,
-            place: lines,
-        }
-    }
 }
 
 /// The blocks of a group that one tile covers.

@@ -29,7 +29,7 @@ pub(crate) use scalar::Scalar;
 pub(crate) const BLOCK: usize = 16;
 
 /// One column of one block. For 32-bit numbers this is exactly a cache line.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Line<T = f32>(pub [T; BLOCK]);
 

@@ -183,6 +183,7 @@ impl<M: Motion> Pool<M> {
     /// If `like` could not be spawned, or the pool cannot grow that much.
     pub fn reserve(&mut self, additional: usize, like: &M) -> Result<(), Error> {
         like.describe(self.clock.now(), |entry| self.store.reserve(additional, entry))?;
+        crate::kernel::Scratch::with(|_| {});
         self.due.try_reserve_exact(self.len() + additional).map_err(Error::out_of_memory)
     }
 

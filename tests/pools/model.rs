@@ -52,7 +52,7 @@ fn seconds() -> impl Strategy<Value = f64> {
 fn op() -> impl Strategy<Value = Op> {
     let pick = || 0..usize::MAX;
     let speed = prop_oneof![(-8..=8_i8).prop_map(|n| f32::from(n) / 4.0), Just(1.0), -3.0..3.0_f32];
-    let count = prop_oneof![6 => 1..6_usize, 2 => 14..35_usize, 1 => 250..300_usize];
+    let count = prop_oneof![6 => 1..6_usize, 2 => 14..35_usize, 1 => 500..540_usize];
     prop_oneof![
         12 => (any::<u64>(), count, 1..9_u64).prop_map(|(seed, count, kinds)| Op::Spawn { seed, count, kinds }),
         20 => seconds().prop_map(Op::Step),

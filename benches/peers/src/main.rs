@@ -95,7 +95,7 @@ fn main() -> ExitCode {
             let outcome = workloads::compare(
                 workload,
                 entities as usize,
-                if entities == 100_000 { 0.6 } else { 0.25 },
+                if entities == 100_000 { 0.6 } else { 0.2 },
             );
             if options.json {
                 print_json(&outcome)
