@@ -164,25 +164,26 @@ pub fn compare(workload: &'static str, entities: usize, seconds: f64) -> Outcome
     );
 
     // A peer comes between our two turns, so that neither finds the caches as the other left them.
-let on = |pool| -> Timed<'_> {
-let ours = &ours;
-Box::new(move |runs| {
-let ours = &mut **ours.borrow_mut();
-on_first(pool, || time(runs, || ours.frame(dt)))
-})
-};
-let mut all = vec![on(&pools[0])];
-for (_, peer) in &mut peers {
+    let on = |pool| -> Timed<'_> {
+        let ours = &ours;
+        Box::new(move |runs| {
+            let ours = &mut **ours.borrow_mut();
+            on_first(pool, || time(runs, || ours.frame(dt)))
+        })
+    };
+    let mut all = vec![on(&pools[0])];
+    for (_, peer) in &mut peers {
         all.push(Box::new(|runs| on_first(&pools[0], || time(runs, || peer.frame(dt)))));
     }
     if let Some(stream) = &mut stream {
-all.push(Box::new(|runs| on_first(&pools[0], || time(runs, &mut *stream))));
-}
-all.insert(2, on(&pools[1]));
-let mut times: Vec<f64> = alternate(seconds, &mut all).iter().map(|each| each * 1e9 / entities as f64).collect();
-let (two, mut times) = (times.remove(2), times.into_iter());
-let ours = [times.next().unwrap(), two];
-let mut peers: Vec<_> = names.into_iter().zip(&mut times).collect();
+        all.push(Box::new(|runs| on_first(&pools[0], || time(runs, &mut *stream))));
+    }
+    all.insert(2, on(&pools[1]));
+    let mut times: Vec<f64> =
+        alternate(seconds, &mut all).iter().map(|each| each * 1e9 / entities as f64).collect();
+    let (two, mut times) = (times.remove(2), times.into_iter());
+    let ours = [times.next().unwrap(), two];
+    let mut peers: Vec<_> = names.into_iter().zip(&mut times).collect();
     peers.sort_by(|a, b| a.1.total_cmp(&b.1));
     Outcome { workload, entities, ours, peers, stream: times.next() }
 }
