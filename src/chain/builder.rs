@@ -314,6 +314,9 @@ impl<H: Host> Chain<H> {
     }
 
     /// Plays the action before, and then plays it backwards to the very values that it began from.
+    ///
+    /// So it ends by undoing the jump of a `set`, or the jump to the start of a path. Where two
+    /// branches move one property, it comes back to the value that the later one began from.
     pub fn ping_pong(self) -> Self {
         self.change_last("ping_pong", Action::ping_pong)
     }

@@ -199,7 +199,8 @@ impl<H: Host> Chains<H> {
     }
 
     /// Plays what is left of chains at once, paused or not, and counts them. Each has all its values
-    /// and hooks in order, and they go in the order that they were started in. An endless repeat ends with its present lap.
+    /// and hooks in order, and they go in the order that they were started in.
+    /// An endless repeat ends with its present lap.
     ///
     /// In a hook, that happens once the hook has returned, or in the next step for a chain that a
     /// hook has just started. The [limit](super::MAX_ACTIONS_PER_STEP) on the work of a step applies.

@@ -227,3 +227,10 @@ fn properties_that_one_closure_makes_are_still_different() {
     tweens.step(0.5, &mut slots).unwrap();
     assert_eq!(slots, [5.0, 10.0]);
 }
+
+#[test]
+fn a_ping_pong_undoes_the_jump_to_the_start_of_a_path() {
+    let path = Path::polyline(&[[10.0, 0.0], [30.0, 0.0]]).build().unwrap();
+    let mut stage = Stage::playing(tween(0).follow(1.0, PLACE, &path).ping_pong());
+    assert_eq!([0.0, 1.5, 0.5].map(|dt| stage.step(dt).place.x), [10.0, 20.0, 0.0]);
+}

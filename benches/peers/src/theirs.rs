@@ -295,6 +295,11 @@ pub fn bevy_cubic<P: Vector>(flights: &[Flight]) -> Boxed {
 
 // Paths
 
+/// What our own path is baked to by default.
+fn tolerance() -> f32 {
+    1e-5 * route().length()
+}
+
 /// `pose` is given a distance, and gives the position and the heading.
 fn walking(walkers: &[Walker], mut pose: impl FnMut(f32) -> [f32; 4] + Send + 'static) -> Boxed {
     let length = route().length();
@@ -327,7 +332,7 @@ pub fn lyon(walkers: &[Walker]) -> Boxed {
     builder.end(false);
     // The sampler borrows both, for as long as the program runs.
     let path = Box::leak(Box::new(builder.build()));
-    let measurements = Box::leak(Box::new(PathMeasurements::from_path(path, 0.01)));
+    let measurements = Box::leak(Box::new(PathMeasurements::from_path(path, tolerance())));
     let mut sampler = measurements.create_sampler(path, SampleType::Distance);
     walking(walkers, move |distance| {
         let sample = sampler.sample(distance);
@@ -336,17 +341,17 @@ pub fn lyon(walkers: &[Walker]) -> Boxed {
 }
 
 pub fn kurbo(walkers: &[Walker]) -> Boxed {
-    const ACCURACY: f64 = 0.01;
+    let accuracy = f64::from(tolerance());
     let point = |index: usize| (f64::from(ROUTE[index][0]), f64::from(ROUTE[index][1]));
     let curves =
         [0, 3, 6].map(|i| CubicBez::new(point(i), point(i + 1), point(i + 2), point(i + 3)));
-    let lengths = curves.map(|curve| curve.arclen(ACCURACY));
+    let lengths = curves.map(|curve| curve.arclen(accuracy));
     walking(walkers, move |distance| {
         let (mut index, mut distance) = (0, f64::from(distance));
         while index < 2 && distance > lengths[index] {
             (index, distance) = (index + 1, distance - lengths[index]);
         }
-        let t = curves[index].inv_arclen(distance, ACCURACY);
+        let t = curves[index].inv_arclen(distance, accuracy);
         let (at, to) = (curves[index].eval(t), curves[index].deriv().eval(t).to_vec2().normalize());
         [at.x, at.y, to.x, to.y].map(|x| x as f32)
     })
