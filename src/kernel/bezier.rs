@@ -8,7 +8,7 @@ use super::{Extra, Rows, Shape, Timing, swarm};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, Lanes, Line, array, vector};
 use crate::time::{Phase, Repeat};
-use crate::value::{MAX_DIMS, Value, coordinates, coordinates_mut, dims};
+use crate::value::{MAX_DIMS, Value, coordinates, dims};
 
 /// Enters a loop with `P` and `D` set to the rows' control points and coordinates.
 macro_rules! specialise {
@@ -256,12 +256,6 @@ pub(crate) fn move_ends<V: Value>(rows: &mut Rows, row: usize, cut: f32, from: O
 /// A shortcut for most finishes: the value at `phase`, if that is simply the shape's end.
 #[inline]
 pub(crate) fn end_point<V: Value>(rows: &Rows, row: usize, phase: Phase) -> Option<V> {
-    (phase == Phase::at(0.0, 1.0) && rows.key.is_bare() && rows.key.ease.always_ends_at_one()).then(
-        || {
-            let mut end = V::zeroed();
-            let columns = rows.shape.row(row).skip(dims::<V>());
-            coordinates_mut(&mut end).iter_mut().zip(columns).for_each(|(to, from)| *to = from);
-            end
-        },
-    )
+    (phase == Phase::at(0.0, 1.0) && rows.key.is_bare() && rows.key.ease.always_ends_at_one())
+        .then(|| rows.point(row, 1))
 }

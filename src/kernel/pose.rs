@@ -20,6 +20,9 @@ pub(super) struct Wants {
 }
 
 impl Wants {
+    pub const POSITION: Self =
+        Self { position: true, direction: false, rotation: false, wave: true };
+
     #[inline]
     pub fn of(wanted: impl Fn(Output) -> bool) -> Self {
         let rotation = wanted(Output::Rotations);

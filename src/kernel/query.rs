@@ -2,7 +2,7 @@
 
 use super::pose::{self, Wants};
 use super::tile::each_part;
-use super::{Extra, Output, Scratch, Source, TILE, phase};
+use super::{Extra, Scratch, Source, TILE, phase};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, ones, vector};
 use crate::time::When;
@@ -61,7 +61,7 @@ impl Job for Search<'_> {
             if matches!(region, Region::Everywhere) {
                 super::ease(l, span, tile, &mut []);
             } else {
-                pose::show(l, span, when, Wants::of(|output| output == Output::Values), tile, pose);
+                pose::show(l, span, when, Wants::POSITION, tile, pose);
             }
 
             let mut passed = [0; TILE];

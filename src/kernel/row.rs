@@ -110,7 +110,7 @@ pub(crate) fn spring_velocity(
         let by = if returning { -by } else { by };
         tile.fraction[0].0[lane] = (way - offset_rate * by) as f32;
         pose.kick[0].0[lane] = (kick + kick_rate * by) as f32;
-        let wants = Wants { wave: false, ..Wants::of(|output| output == Output::Values) };
+        let wants = Wants { wave: false, ..Wants::POSITION };
         pose::shape(l, span, wants, &tile, &mut pose);
         pose::read(&pose, lane, Output::Values).map(f64::from)
     });

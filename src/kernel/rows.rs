@@ -6,6 +6,7 @@ use crate::ease::{EaseKind, EaseTables};
 use crate::geometry::Route;
 use crate::storage::{Columns, Shared};
 use crate::time::{Gait, Pace};
+use crate::value::{Value, coordinates_mut, dims};
 
 /// What rows refer to by number.
 #[derive(Clone, Debug)]
@@ -129,6 +130,14 @@ impl Rows {
             }
             Timing::Paced(_) => pace_from(self.paced.get(row, 0)),
         }
+    }
+
+    /// A tween's start, which is vector 0 of its shape, or its end, which is vector 1.
+    #[inline]
+    pub fn point<V: Value>(&self, row: usize, vector: usize) -> V {
+        let (mut point, columns) = (V::zeroed(), self.shape.row(row).skip(vector * dims::<V>()));
+        coordinates_mut(&mut point).iter_mut().zip(columns).for_each(|(to, from)| *to = from);
+        point
     }
 
     /// The first `N` columns of an extra that the rows have.

@@ -5,7 +5,7 @@
 
 use super::pose::{self, Wants};
 use super::tile::{Pose, Span, Tile, each_part, with_const};
-use super::{Extra, Output, Scratch, Shape, Source, Timing, phase};
+use super::{Extra, Scratch, Shape, Source, Timing, phase};
 use crate::Blend;
 use crate::lanes::math::{clamp, decay, if_positive, one_minus, polynomial};
 use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, rigid, vector};
@@ -102,7 +102,7 @@ fn aim<L: Lanes, const N: usize>(
         l.store(lag, &mut lags[block], part);
     });
     phase::lagging(l, span, end, &lags, tile);
-    pose::find(l, span, Wants::of(|output| output == Output::Values), tile, pose);
+    pose::find(l, span, Wants::POSITION, tile, pose);
 }
 
 /// Replaces each position with the value that is its pull of the way to it from `current`, and

@@ -5,7 +5,7 @@ use prefetch_index::prefetch_index;
 use crate::kernel::{Key, Rows, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Deadlines, grown, lengthen, shorten};
-use crate::time::{Crossing, Moment, Notes, Phase, Repeat, SECOND, Timeline};
+use crate::time::{Crossing, Moment, Notes, Pace, Phase, Repeat, SECOND, Timeline};
 use crate::{Error, Handle};
 
 /// Every column is as long as the capacity, and the first `len` rows are live.
@@ -139,7 +139,7 @@ impl Group {
         let pace = self.rows.pace(row, recent);
         match self.rows.key.timing {
             Timing::Brief => {
-                let report_start = self.deadlines.get(row) < pace.anchor - pace.base;
+                let report_start = self.has_start_to_report(row, &pace);
                 Timeline {
                     pace,
                     repeat: Repeat::Restart,
@@ -150,6 +150,12 @@ impl Group {
         }
     }
 
+    /// A brief row has no notes, and says so by falling due before its lap begins.
+    #[inline]
+    fn has_start_to_report(&self, row: usize, pace: &Pace) -> bool {
+        self.deadlines.get(row) < pace.anchor - pace.base
+    }
+
     /// A shortcut for most rows that fall due: what [`Timeline::catch_up`] would report for a brief
     /// one that has nothing to report but its end. `recent` is as for [`Self::timeline`].
     #[inline]
@@ -158,11 +164,8 @@ impl Group {
             return None;
         }
         let pace = self.rows.pace(row, recent);
-        let (over, starts) = (
-            pace.base + (now - recent) - pace.duration,
-            self.deadlines.get(row) < recent - pace.base,
-        );
-        (over >= 0.0 && !starts).then(|| Moment {
+        let over = pace.base + (now - recent) - pace.duration;
+        (over >= 0.0 && !self.has_start_to_report(row, &pace)).then(|| Moment {
             crossing: Crossing::End,
             phase: Phase::at(0.0, 1.0),
             heading_back: false,

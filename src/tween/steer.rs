@@ -77,7 +77,8 @@ impl<V: Value> Tweens<V> {
             else {
                 continue;
             };
-            let (key, [start, end]) = (source.rows.key, ends::<V>(source.rows, row));
+            let (key, [start, end]) =
+                (source.rows.key, [0, 1].map(|vector| source.rows.point::<V>(row, vector)));
             count += 1;
             if let EaseKind::Spring { .. } = key.ease {
                 if short_way(source.rows, row, to, end) != end {
@@ -221,13 +222,6 @@ fn in_bounds<V: Value>(mut value: V) -> V {
     value
 }
 
-fn ends<V: Value>(rows: &Rows, row: usize) -> [V; 2] {
-    let mut ends = [V::zeroed(); 2];
-    let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut ends);
-    numbers.iter_mut().zip(rows.shape.row(row)).for_each(|(to, from)| *to = from);
-    ends
-}
-
 /// The form of `to` that is nearest to `near`, if the row is an angle or a rotation.
 fn short_way<V: Value>(rows: &Rows, row: usize, to: V, near: V) -> V {
     if rows.key.has(Extra::Turn) {
@@ -240,7 +234,7 @@ fn short_way<V: Value>(rows: &Rows, row: usize, to: V, near: V) -> V {
 /// As [`kernel::move_ends`], for any value.
 fn move_ends<V: Value>(rows: &mut Rows, row: usize, cut: f32, from: Option<V>, to: V) {
     if rotates::<V>() {
-        rows.shape.set(row, rigid_columns(from.unwrap_or(ends(rows, row)[0]), to));
+        rows.shape.set(row, rigid_columns(from.unwrap_or(rows.point(row, 0)), to));
     } else {
         kernel::move_ends(rows, row, cut, from, to);
     }
