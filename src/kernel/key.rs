@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::phase::steady_columns;
 use crate::Blend;
 use crate::ease::EaseKind;
 use crate::time::{Repeat, Timeline};
@@ -23,7 +24,7 @@ impl Timing {
 
     /// `timeline` must be anchored at the present.
     #[inline]
-    pub fn of(timeline: &Timeline) -> Self {
+    fn of(timeline: &Timeline) -> Self {
         let Timeline { pace, notes, repeat } = timeline;
         let brief = pace.last_lap == 0.0
             && pace.rate == 1.0
@@ -117,10 +118,12 @@ pub(crate) enum Extra {
     Settle,
     /// What the phase stage would find each time, which is cheaper to copy.
     Paused,
+    /// A short form of a pace at normal speed, which is cheaper to read.
+    Steady,
 }
 
 impl Extra {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Even,
         Self::Wave,
         Self::Homing,
@@ -134,6 +137,7 @@ impl Extra {
         Self::HalfLife,
         Self::Settle,
         Self::Paused,
+        Self::Steady,
     ];
 
     #[inline]
@@ -147,6 +151,7 @@ impl Extra {
             Self::Gait => 2,
             Self::Closed | Self::HalfLife => 0,
             Self::Paused => 3,
+            Self::Steady => 5,
             Self::Offset | Self::Turn | Self::Smooth | Self::Settle => 1,
             Self::Velocity => dims,
             Self::Placement => 3 * dims - 1,
@@ -168,13 +173,19 @@ impl Extras {
     pub fn with(self, extra: Extra, present: bool) -> Self {
         Self(self.0 & !(1 << extra as u8) | u16::from(present) << extra as u8)
     }
+
+    /// Without those that only repeat the row's pace.
+    #[inline]
+    pub fn untimed(self) -> Self {
+        self.with(Extra::Paused, false).with(Extra::Steady, false)
+    }
 }
 
 /// The extras of a row that is about to be stored, and their columns.
 #[derive(Debug, Default)]
 pub(crate) struct ExtraColumns {
     pub extras: Extras,
-    pub numbers: [f32; 18],
+    numbers: [f32; 18],
     len: usize,
 }
 
@@ -185,6 +196,11 @@ impl ExtraColumns {
         self.extras = self.extras.with(extra, true);
         self.numbers[self.len..][..numbers.len()].copy_from_slice(numbers);
         self.len += numbers.len();
+    }
+
+    #[inline]
+    pub fn numbers(&self) -> &[f32] {
+        &self.numbers[..self.len]
     }
 }
 
@@ -200,6 +216,16 @@ pub(crate) struct Key {
 }
 
 impl Key {
+    /// The key of such a row once it has `timeline`, which must be anchored at the present.
+    #[inline]
+    pub fn timed(self, timeline: &Timeline) -> Self {
+        let (Timeline { pace, notes, .. }, timing) = (timeline, Timing::of(timeline));
+        // A step brings a row that holds to rest without moving it to another group.
+        let steady = timing != Timing::Brief && !notes.holds && steady_columns(pace).is_some();
+        let extras = self.extras.with(Extra::Paused, notes.paused).with(Extra::Steady, steady);
+        Self { timing, extras, ..self }
+    }
+
     /// Differs between any two keys of one pool, and orders its groups.
     #[inline]
     pub fn code(self) -> u32 {
@@ -225,7 +251,7 @@ impl Key {
     /// Whether the value is the shape's and nothing more.
     #[inline]
     pub fn is_bare(self) -> bool {
-        self.extras.with(Extra::Turn, false).with(Extra::Paused, false) == Extras::default()
+        self.extras.untimed().with(Extra::Turn, false) == Extras::default()
     }
 
     /// The columns of the [state](super::smooth) that a step writes.

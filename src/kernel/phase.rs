@@ -5,7 +5,10 @@ use super::tile::{Span, Tile, each_part};
 use super::{Extra, Timing};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, Lanes, Line, array};
-use crate::time::{Pace, Phase, round};
+use crate::time::{Pace, Phase, is_odd, lap_within, round};
+
+/// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
+const WAITING: f32 = 1e-30;
 
 /// Fills the tile with each row's phase. The fraction is negative for a row that is waiting at the
 /// very start. Brief rows have no laps, and leave those lines as they were.
@@ -34,6 +37,8 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
             l.store(lap, &mut tile.lap[block], part);
             l.store(odd, &mut tile.odd[block], part);
         });
+    } else if span.key().has(Extra::Steady) {
+        steady(l, span, now, tile);
     } else {
         // These are the scalar formulas that stepping uses, and the compiler puts them in `f64` lanes.
         // As one loop they are a chain too long for the processor to overlap with the next.
@@ -62,6 +67,47 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
             },
         );
     }
+}
+
+/// The columns of [`Extra::Steady`], if they can say `pace` exactly: the clock time at which the
+/// first lap begins, in two parts, and the period, the last lap and the duration.
+pub(super) fn steady_columns(pace: &Pace) -> Option<[f32; 5]> {
+    let origin = pace.anchor - pace.base;
+    let high = f64::from(origin as f32);
+    let exact = [high, origin - high, pace.period, pace.last_lap];
+    let [high, low, period, last_lap] = exact.map(|x| x as f32);
+    (pace.rate == 1.0
+        && pace.start == 0.0
+        && pace.last_lap >= 0.0
+        && pace.base == round(pace.base)
+        && [high, low, period, last_lap].map(f64::from) == exact)
+        .then_some([high, low, period, last_lap, pace.duration as f32])
+}
+
+/// Only finding the lap needs `f64`. The rest is as for a brief row.
+fn steady<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut Tile<N>) {
+    let (columns, blocks) = (span.section(Extra::Steady), span.count.min(N));
+    l.enter(
+        #[inline(always)]
+        |l| {
+            for block in 0..blocks {
+                let [high, low, period, last_lap] = columns.lines(block);
+                for lane in l.lanes() {
+                    let elapsed = now - f64::from(high.0[lane]) - f64::from(low.0[lane]);
+                    let period = f64::from(period.0[lane]);
+                    let lap = lap_within(elapsed, period, 0.0, last_lap.0[lane].into());
+                    tile.fraction[block].0[lane] = (elapsed - lap * period) as f32;
+                    tile.lap[block].0[lane] = lap as f32;
+                    tile.odd[block].0[lane] = f32::from(is_odd(lap));
+                }
+            }
+        },
+    );
+    each_part!(l, blocks, |block, part| {
+        let ([duration], line) = (columns.load(l, block, part, 4), &mut tile.fraction[block]);
+        let fraction = l.min(l.load(line, part) / duration, l.splat(1.0));
+        l.store(l.max(fraction, l.splat(-WAITING)), line, part);
+    });
 }
 
 #[inline(always)]
@@ -176,11 +222,9 @@ fn each_pace<L: Lanes>(
 
 /// A phase as a tile holds it: the fraction, the lap and whether that is odd.
 #[inline(always)]
-pub(crate) fn phase_columns(phase: Phase) -> [f32; 3] {
-    // Too little to change any fraction but 0.
-    let fraction = phase.fraction - if phase.waiting { 1e-30 } else { 0.0 };
-    let half = phase.lap * 0.5;
-    [fraction, phase.short_lap(), f32::from(((half - round(half)) as f32).abs() == 0.5)]
+pub(super) fn phase_columns(phase: Phase) -> [f32; 3] {
+    let fraction = phase.fraction - if phase.waiting { WAITING } else { 0.0 };
+    [fraction, phase.short_lap(), f32::from(is_odd(phase.lap))]
 }
 
 #[inline(always)]

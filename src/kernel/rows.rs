@@ -1,5 +1,6 @@
 //! The hot columns: all that sampling reads.
 
+use super::phase::{phase_columns, steady_columns};
 use super::{Extra, Extras, Key, Shape, Timing};
 use crate::Error;
 use crate::ease::{EaseKind, EaseTables};
@@ -105,8 +106,19 @@ impl Rows {
         match self.key.timing {
             Timing::Brief => self.brief.set(row, [wrapped(anchor - base), wrapped(duration)]),
             Timing::Paced(_) => {
-                self.paced.set(row, [anchor, base, rate, duration, period, last_lap, start])
+                self.paced.set(row, [anchor, base, rate, duration, period, last_lap, start]);
+                self.repeat_pace(row, pace);
             }
+        }
+    }
+
+    /// Fills in the extra, if the rows have one, that sampling reads in place of the pace.
+    fn repeat_pace(&mut self, row: usize, pace: &Pace) {
+        if self.key.has(Extra::Paused) {
+            let phase = pace.phase(pace.elapsed(pace.anchor));
+            self.set_extra(row, Extra::Paused, &phase_columns(phase));
+        } else if self.key.has(Extra::Steady) {
+            self.set_extra(row, Extra::Steady, &steady_columns(pace).unwrap_or_default());
         }
     }
 

@@ -89,7 +89,18 @@ pub(super) struct Section<'a> {
     stride: usize,
 }
 
-impl Section<'_> {
+impl<'a> Section<'a> {
+    /// A block's first `N` columns.
+    #[inline(always)]
+    pub fn lines<const N: usize>(self, block: usize) -> [&'a Line; N] {
+        let lines = &self.lines[block * self.stride..][..N];
+        array(
+            &lines[0],
+            #[inline(always)]
+            |column| &lines[column],
+        )
+    }
+
     /// `N` columns from column `first`.
     #[inline(always)]
     pub fn load<L: Lanes, const N: usize>(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Motion, Pool};
 use crate::geometry::Route;
-use crate::kernel::{self, Extra, Quantity, Rows, Shown, Source, Timing};
+use crate::kernel::{self, Extra, Key, Quantity, Rows, Shown, Source};
 use crate::storage::Place;
 use crate::time::Timeline;
 use crate::value::from_coordinates;
@@ -74,15 +74,10 @@ impl<M: Motion> Pool<M> {
     ) -> Result<bool, Error> {
         let Some(place) = self.store.slots.get(handle) else { return Ok(false) };
         let (group, now) = (&mut self.store.groups[place.group], self.clock.now());
-        let (mut timeline, extras) = (group.timeline(place.row, now), group.rows.key.extras);
+        let mut timeline = group.timeline(place.row, now);
         change(&mut timeline, now, &mut group.rows, place.row)?;
-        let (Timeline { pace, notes, .. }, timing) = (timeline, Timing::of(&timeline));
-        let Place { group, row } =
-            self.store.refile(place, timing, extras.with(Extra::Paused, notes.paused), &timeline);
-        if notes.paused {
-            let columns = kernel::phase_columns(pace.phase(pace.elapsed(now)));
-            self.store.groups[group].rows.set_extra(row, Extra::Paused, &columns);
-        }
+        let key = group.rows.key.timed(&timeline);
+        self.store.refile(place, key, &timeline);
         Ok(true)
     }
 
@@ -98,12 +93,8 @@ impl<M: Motion> Pool<M> {
         let key = group.rows.key;
         if key.has(extra) != columns.is_some() {
             let timeline = group.timeline(place.row, self.now());
-            place = self.store.refile(
-                place,
-                key.timing,
-                key.extras.with(extra, columns.is_some()),
-                &timeline,
-            );
+            let extras = key.extras.with(extra, columns.is_some());
+            place = self.store.refile(place, Key { extras, ..key }, &timeline);
         }
         if let Some(columns) = columns {
             self.store.groups[place.group].rows.set_extra(place.row, extra, columns);

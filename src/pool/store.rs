@@ -31,13 +31,9 @@ pub(crate) struct Entry<'a> {
 impl Entry<'_> {
     #[inline]
     fn key(&self) -> Key {
-        Key {
-            timing: Timing::of(self.timeline),
-            ease: self.ease.kind,
-            shape: self.shape,
-            extras: self.extra.extras,
-            dims: self.dims,
-        }
+        let Self { ease, shape, dims, extra, .. } = *self;
+        Key { timing: Timing::Brief, ease: ease.kind, shape, extras: extra.extras, dims }
+            .timed(self.timeline)
     }
 }
 
@@ -125,7 +121,7 @@ impl Store {
         let row = group.push(handle, entry.tag, entry.timeline);
         group.rows.ease.set(row, parameters);
         if entry.extra.extras != Extras::default() {
-            group.rows.extra.set(row, entry.extra.numbers);
+            group.rows.extra.set(row, entry.extra.numbers().iter().copied());
         }
         match entry.route {
             Some(route) => {
@@ -209,17 +205,10 @@ impl Store {
         rows.shape.set(row, [f32::from_bits(new)]);
     }
 
-    /// Gives a row `timeline`, which must suit `timing`, and the given extras. If that is another
-    /// key, the row moves, and the columns of extras that it gains are left for the caller to set.
-    pub fn refile(
-        &mut self,
-        place: Place,
-        timing: Timing,
-        extras: Extras,
-        timeline: &Timeline,
-    ) -> Place {
+    /// Gives a row `timeline` and the key `new`, which must suit it. If that is another key, the
+    /// row moves, and the columns of extras that it gains are left for the caller to set.
+    pub fn refile(&mut self, place: Place, new: Key, timeline: &Timeline) -> Place {
         let old = self.groups[place.group].rows.key;
-        let new = Key { timing, extras, ..old };
         if new == old {
             self.groups[place.group].set_timeline(place.row, timeline);
             return place;
@@ -236,7 +225,8 @@ impl Store {
         to.rows.ease.set(row, from.rows.ease.row(place.row));
         to.rows.shape.set(row, from.rows.shape.row(place.row));
         to.rows.state.set(row, from.rows.state.row(place.row));
-        for extra in Extra::ALL.into_iter().filter(|&extra| old.has(extra) && new.has(extra)) {
+        let kept = |&extra: &Extra| old.has(extra) && new.extras.untimed().has(extra);
+        for extra in Extra::ALL.into_iter().filter(kept) {
             let section = old.section(extra);
             let numbers = from.rows.extra.row(place.row).take(section.end).skip(section.start);
             to.rows.extra.set_from(row, new.section(extra).start, numbers);

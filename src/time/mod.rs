@@ -14,7 +14,7 @@ mod timeline;
 pub(crate) use clock::{Clock, When};
 pub(crate) use gait::Gait;
 pub(crate) use marks::{Marked, Marks};
-pub(crate) use pace::{Pace, Phase};
+pub(crate) use pace::{Pace, Phase, lap_within};
 pub use schedule::Repeat;
 pub(crate) use schedule::Schedule;
 pub use seconds::Seconds;
@@ -25,12 +25,19 @@ pub const TICKS_PER_SECOND: u32 = 720_000;
 
 pub(crate) const SECOND: f64 = TICKS_PER_SECOND as f64;
 
+/// At this magnitude an `f64` has no fraction bits left.
+const SHIFT: f64 = 6_755_399_441_055_744.0;
+
 /// The nearest whole number, ties to even, for `|x| < 2^51`, and within two of it beyond.
 #[inline(always)]
 pub(crate) fn round(x: f64) -> f64 {
-    // At this magnitude an `f64` has no fraction bits left.
-    const SHIFT: f64 = 6_755_399_441_055_744.0;
     (x + SHIFT) - SHIFT
+}
+
+/// For a whole `x` with `|x| < 2^51`. Beyond that the answer is arbitrary, but always the same.
+#[inline(always)]
+pub(crate) fn is_odd(x: f64) -> bool {
+    (x + SHIFT).to_bits() as u32 & 1 == 1
 }
 
 /// Checks that `seconds` lies in `min..=MAX_SECONDS` and rounds it to ticks.

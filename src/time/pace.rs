@@ -29,6 +29,15 @@ impl Phase {
     }
 }
 
+/// The lap that `elapsed` is in, kept from `first` to `last`.
+#[inline(always)]
+pub(crate) fn lap_within(elapsed: f64, period: f64, first: f64, last: f64) -> f64 {
+    // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
+    let lap = round((elapsed + 0.5) / period - 0.5);
+    let lap = if lap > first { lap } else { first };
+    if lap < last { lap } else { last }
+}
+
 /// The part of a timeline that sampling reads. Times are ticks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
@@ -62,11 +71,7 @@ impl Pace {
     #[inline(always)]
     pub fn lap_of(&self, elapsed: f64) -> f64 {
         let first = if self.last_lap < 0.0 { self.last_lap } else { 0.0 };
-        let last = self.last_lap.abs();
-        // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
-        let lap = round((elapsed + 0.5) / self.period - 0.5);
-        let lap = if lap > first { lap } else { first };
-        if lap < last { lap } else { last }
+        lap_within(elapsed, self.period, first, self.last_lap.abs())
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The timing that a caller asks for, before it is checked.
 
-use super::{Notes, Pace, Timeline, ticks};
+use super::{Notes, Pace, Timeline, is_odd, ticks};
 use crate::Error;
 use crate::error::in_range;
 use crate::limits::MAX_SECONDS;
@@ -28,7 +28,7 @@ impl Repeat {
     /// Whether `lap` runs from the end to the start.
     #[inline]
     pub(crate) fn returns_on(self, lap: f64) -> bool {
-        self.turns_back() && lap as i64 % 2 != 0
+        self.turns_back() && is_odd(lap)
     }
 }
 
