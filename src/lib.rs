@@ -58,7 +58,7 @@ pub use follow::{AtEnd, Follow, Followers};
 pub use glam::{self, Quat, Vec2, Vec3, Vec4};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
-pub use pool::{Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample};
+pub use pool::{Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot};
 pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
 pub use tween::{Smoothing, Tween, Tweens, Wave};

@@ -8,10 +8,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Ease, EaseKind, Spline};
+use crate::Error;
 use crate::knots::{Knots, WHOLE};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Lanes, Line, array, common_bits, solve};
-use crate::storage::{Shared, shorten};
+use crate::storage::{Checksum, Shared, make_room, shorten};
 
 /// The coefficients of 1, u, u² and u³.
 type Cubic = [f32; 4];
@@ -35,6 +36,8 @@ pub(crate) struct EaseTable {
     large: Option<(Knots, Box<[Cubic]>)>,
     /// The keys that it was made from, if it is a curve.
     pub spline: Option<Arc<Spline>>,
+    /// Of all that a pool reads of it.
+    pub checksum: u64,
 }
 
 impl EaseTable {
@@ -45,7 +48,13 @@ impl EaseTable {
             starts: bytemuck::cast(first),
             cubics: std::array::from_fn(|i| *cubics.get(i).unwrap_or(&[0.0; 4])),
         };
+        let checksum = Checksum::of(|checksum| {
+            checksum.add_list(starts);
+            checksum.add(cubics);
+            checksum.add_list(spline.as_ref().map_or(&[][..], |spline| &spline.span));
+        });
         Self {
+            checksum,
             small,
             large: (starts.len() > SMALL).then(|| (Knots::new(starts), cubics.into())),
             spline,
@@ -96,6 +105,17 @@ impl EaseTables {
             Some(_) => {}
         }
         number
+    }
+
+    /// As [`Shared::make_room_for`].
+    pub fn make_room_for(&mut self, other: &Self) -> Result<(), Error> {
+        make_room(&mut self.smalls, other.smalls.len())?;
+        self.shared.make_room_for(&other.shared)
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.shared.copy_from(&other.shared);
+        self.smalls.clone_from(&other.smalls);
     }
 
     pub fn shrink(&mut self) {

@@ -21,6 +21,7 @@ pub(crate) use outline::{Ellipse, Outline, Part};
 
 use crate::Error;
 use crate::knots::Knots;
+use crate::storage::Checksum;
 
 /// One cubic piece of a path, in the piece's own parameter from 0 to 1.
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +91,8 @@ pub(crate) struct Route {
     pub bounds: [[f32; 3]; 2],
     /// By distance.
     pub marks: Box<[Mark]>,
+    /// Of the curve, and of the marks. With no marks that is 0.
+    pub checksums: [u64; 2],
 }
 
 impl Route {
@@ -108,7 +111,14 @@ impl Route {
         let bounds =
             search::bounds(if length > 0.0 { &pieces[..last] } else { &[] }, pieces[last].0[0]);
         let cells = cells::cells(&baked, &cubics, dims);
+        let checksum = Checksum::of(|checksum| {
+            checksum.add(&[length, f32::from(closed)]);
+            checksum.add_list(starts);
+            checksum.add(&cubics);
+            checksum.add_list(&cells);
+        });
         Ok(Self {
+            checksums: [checksum, 0],
             cell_count: (cells.len() / row_width(dims) - 1) as f32,
             cells: cells.into(),
             knots: Knots::new(starts),
@@ -122,7 +132,10 @@ impl Route {
     }
 
     pub fn with_marks(&self, marks: Box<[Mark]>) -> Self {
-        Self { marks, ..self.clone() }
+        let numbers = marks.iter().map(|mark| [mark.distance.to_bits(), mark.index]);
+        let checksum =
+            if marks.is_empty() { 0 } else { Checksum::of(|checksum| checksum.add_each(numbers)) };
+        Self { marks, checksums: [self.checksums[0], checksum], ..self.clone() }
     }
 
     /// `distance` as a fraction of the length: wrapped if the path is closed, and then clamped.

@@ -5,7 +5,7 @@ use super::{Extra, Extras, Key, Shape, Timing};
 use crate::Error;
 use crate::ease::{EaseKind, EaseTables};
 use crate::geometry::Route;
-use crate::storage::{Columns, Shared};
+use crate::storage::{Checksum, Columns, Shared};
 use crate::time::{Gait, Pace};
 use crate::value::{Value, coordinates_mut, dims};
 
@@ -76,6 +76,40 @@ impl Rows {
         self.shape.shrink(blocks);
         self.extra.shrink(blocks);
         self.state.shrink(blocks);
+    }
+
+    /// Takes the first `blocks` from rows with the same key.
+    pub fn copy_from(&mut self, other: &Self, blocks: usize) {
+        let Self { key: _, brief, paced, ease, shape, extra, state } = other;
+        self.brief.copy_from(brief, blocks);
+        self.paced.copy_from(paced, blocks);
+        self.ease.copy_from(ease, blocks);
+        self.shape.copy_from(shape, blocks);
+        self.extra.copy_from(extra, blocks);
+        self.state.copy_from(state, blocks);
+    }
+
+    /// Adds the first `rows`. A table counts by its contents: its number depends on what else has
+    /// been in the pool, even by a call that was refused.
+    pub fn add_to(&self, checksum: &mut Checksum, rows: usize, tables: &Tables) {
+        let Self { key, brief, paced, ease, shape, extra, state } = self;
+        checksum.add(&[key.code(), rows as u32]);
+        brief.add_to(checksum, rows);
+        paced.add_to(checksum, rows);
+        if let EaseKind::Table { .. } = key.ease {
+            let table = |row| tables.eases.shared.get(self.ease_table(row)?);
+            checksum.add_each((0..rows).filter_map(table).map(|table| table.checksum));
+        } else {
+            ease.add_to(checksum, rows);
+        }
+        if key.shape == Shape::Path {
+            let route = |row| tables.routes.get(self.route(row)?);
+            checksum.add_each((0..rows).filter_map(route).map(|route| route.checksums));
+        } else {
+            shape.add_to(checksum, rows);
+        }
+        extra.add_to(checksum, rows);
+        state.add_to(checksum, rows);
     }
 
     /// Asks for the columns that most rows have.

@@ -2,6 +2,7 @@
 
 use super::group::Group;
 use crate::kernel::{self, Quantity, Source};
+use crate::storage::Checksum;
 use crate::time::{Crossing, Moment};
 use crate::value::from_coordinates;
 use crate::{Handle, Value};
@@ -79,6 +80,21 @@ impl<V: Value> Event<V> {
             heading_back: moment.heading_back,
             value,
         }
+    }
+
+    pub(super) fn add_to(&self, checksum: &mut Checksum) {
+        let Self { kind, handle, tag, left_over, value, heading_back } = *self;
+        let kind = match kind {
+            EventKind::Started => [0, 0, 0],
+            EventKind::Passed { mark, times } => [1, mark.into(), times],
+            EventKind::Looped { laps } => [2, 0, laps],
+            EventKind::Arrived => [3, 0, 0],
+            EventKind::Finished => [4, 0, 0],
+            EventKind::Stopped => [5, 0, 0],
+        };
+        checksum.add(&kind);
+        checksum.add(&[handle.into(), tag, left_over.to_bits(), heading_back.into()]);
+        checksum.add(&[value]);
     }
 
     /// What happened.

@@ -2,9 +2,9 @@
 
 use prefetch_index::prefetch_index;
 
-use crate::kernel::{Key, Rows, Timing};
+use crate::kernel::{Key, Rows, Tables, Timing};
 use crate::lanes::BLOCK;
-use crate::storage::{Deadlines, grown, lengthen, shorten};
+use crate::storage::{Checksum, Deadlines, grown, lengthen, shorten};
 use crate::time::{Crossing, Moment, Notes, Pace, Phase, Repeat, SECOND, Timeline};
 use crate::{Error, Handle};
 
@@ -37,6 +37,7 @@ impl Group {
         self.len
     }
 
+    #[inline]
     pub fn capacity(&self) -> usize {
         self.handles.len()
     }
@@ -79,9 +80,37 @@ impl Group {
         lengthen(&mut self.handles, blocks * BLOCK, Handle::NULL)
     }
 
+    /// As [`Self::reserve`], with some to spare if it has to grow.
     #[inline]
-    pub fn make_room_for_one(&mut self) -> Result<(), Error> {
-        if self.len < self.handles.len() { Ok(()) } else { self.reserve(grown(self.len)) }
+    pub fn make_room(&mut self, rows: usize) -> Result<(), Error> {
+        if rows <= self.capacity() {
+            Ok(())
+        } else {
+            self.reserve(rows.max(grown(self.capacity())))
+        }
+    }
+
+    /// Takes the rows of a group with the same key, for which there must be room.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { rows, deadlines, notes, tags, handles, len } = other;
+        let (blocks, used) = (len.div_ceil(BLOCK), self.len.div_ceil(BLOCK));
+        self.rows.copy_from(rows, blocks);
+        self.deadlines.copy_from(deadlines, blocks, used);
+        if !self.is_brief() {
+            self.notes[..*len].copy_from_slice(&notes[..*len]);
+        }
+        self.tags[..*len].copy_from_slice(&tags[..*len]);
+        self.handles[..*len].copy_from_slice(&handles[..*len]);
+        self.len = *len;
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum, tables: &Tables) {
+        let Self { rows, deadlines, notes, tags, handles, len } = self;
+        rows.add_to(checksum, *len, tables);
+        deadlines.add_to(checksum, len.div_ceil(BLOCK));
+        checksum.add_each(notes.iter().take(*len).map(Notes::bits));
+        checksum.add(&tags[..*len]);
+        checksum.add_each(handles[..*len].iter().map(|&handle| u64::from(handle)));
     }
 
     pub fn shrink(&mut self) {

@@ -9,6 +9,7 @@ mod group;
 mod query;
 mod sample;
 mod smooth;
+mod snapshot;
 mod step;
 mod store;
 
@@ -19,6 +20,7 @@ pub(crate) use buffer::Request;
 pub use control::Progress;
 pub use event::{Event, EventKind};
 pub use sample::{Batch, Sample};
+pub use snapshot::Snapshot;
 pub(crate) use store::Entry;
 use store::Store;
 

@@ -8,7 +8,7 @@ use crate::geometry::Route;
 use crate::kernel::{
     self, Extra, ExtraColumns, Extras, Key, Quantity, Shape, Source, Tables, Timing,
 };
-use crate::storage::{Place, Shared, Slots};
+use crate::storage::{Checksum, Place, Shared, Slots};
 use crate::time::Timeline;
 use crate::{Error, Handle};
 
@@ -40,7 +40,7 @@ impl Entry<'_> {
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     pub slots: Slots,
-    /// In the order they were first needed. A group keeps its index for good.
+    /// In the order they were first needed. Only a copy changes a group's index.
     pub groups: Vec<Group>,
     /// Each group's key code and index, by code. This is the row order, and so it does not depend
     /// on which groups were needed first, or on any that are empty.
@@ -108,11 +108,51 @@ impl Store {
         self.groups.iter_mut().for_each(Group::shrink);
     }
 
+    /// Becomes what `other` is, in its own memory, or fails with its contents unchanged.
+    pub fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
+        for group in &other.groups {
+            let index = self.group_for(group.rows.key);
+            self.groups[index].make_room(group.len())?;
+        }
+        self.tables.eases.make_room_for(&other.tables.eases)?;
+        self.tables.routes.make_room_for(&other.tables.routes)?;
+        self.slots.copy_from(&other.slots)?;
+
+        self.tables.eases.copy_from(&other.tables.eases);
+        self.tables.routes.copy_from(&other.tables.routes);
+        for (index, group) in other.groups.iter().enumerate() {
+            self.move_group(group.rows.key, index);
+            self.groups[index].copy_from(group);
+        }
+        for group in &mut self.groups[other.groups.len()..] {
+            group.copy_from(&Group::new(group.rows.key));
+        }
+        Ok(())
+    }
+
+    /// Gives a group another index. The slots are left to the caller.
+    fn move_group(&mut self, key: Key, to: usize) {
+        let from = self.group_for(key);
+        if from != to {
+            self.groups.swap(from, to);
+            for index in [from, to] {
+                let code = self.groups[index].rows.key.code();
+                let rank = self.order.partition_point(|&(other, _)| other < code);
+                self.order[rank].1 = index as u32;
+            }
+        }
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        self.slots.add_to(checksum);
+        self.occupied().for_each(|group| group.add_to(checksum, &self.tables));
+    }
+
     #[inline]
     pub fn insert(&mut self, entry: &Entry<'_>) -> Result<Handle, Error> {
         let index = self.group_for(entry.key());
         let group = &mut self.groups[index];
-        group.make_room_for_one()?;
+        group.make_room(group.len() + 1)?;
         let handle = self.slots.insert(Place { group: index, row: group.len() })?;
         let mut parameters = entry.ease.parameters;
         if let Some(table) = &entry.ease.table {
@@ -216,7 +256,7 @@ impl Store {
         let index = self.group_for(new);
         let [from, to] =
             self.groups.get_disjoint_mut([place.group, index]).expect("the keys differ");
-        if to.make_room_for_one().is_err() {
+        if to.make_room(to.len() + 1).is_err() {
             // Pausing has no other way to fail, so it ends as a `Vec` that cannot grow does.
             std::alloc::handle_alloc_error(std::alloc::Layout::new::<Group>());
         }

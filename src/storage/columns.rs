@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
-use super::{lengthen, shorten};
+use super::{Checksum, lengthen, shorten};
 use crate::Error;
 use crate::lanes::{BLOCK, Line};
 
@@ -15,7 +15,7 @@ pub(crate) struct Columns<T> {
     width: usize,
 }
 
-impl<T: Copy + Default> Columns<T> {
+impl<T: bytemuck::Pod + Default> Columns<T> {
     pub fn new(width: usize) -> Self {
         Self { lines: Vec::new(), width }
     }
@@ -31,6 +31,20 @@ impl<T: Copy + Default> Columns<T> {
     #[inline(always)]
     pub fn blocks(&self, blocks: Range<usize>) -> &[Line<T>] {
         &self.lines[blocks.start * self.width..blocks.end * self.width]
+    }
+
+    /// Takes the first `blocks` from columns of the same width.
+    pub fn copy_from(&mut self, other: &Self, blocks: usize) {
+        self.blocks_mut(blocks).copy_from_slice(other.blocks(0..blocks));
+    }
+
+    /// Adds the first `rows`. The lanes after them hold whatever was there last.
+    pub fn add_to(&self, checksum: &mut Checksum, rows: usize) {
+        let whole = rows / BLOCK;
+        checksum.add_each(self.blocks(0..whole).iter().map(|line| line.0));
+        for line in self.blocks(whole..rows.div_ceil(BLOCK)) {
+            checksum.add(&line.0[..rows % BLOCK]);
+        }
     }
 
     /// The first `count` blocks.

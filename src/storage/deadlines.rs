@@ -2,7 +2,7 @@
 
 use prefetch_index::prefetch_index;
 
-use super::{lengthen, shorten};
+use super::{Checksum, lengthen, shorten};
 use crate::Error;
 use crate::lanes::{BLOCK, Line, ones};
 
@@ -27,6 +27,19 @@ impl Deadlines {
     pub fn shrink(&mut self, blocks: usize) {
         shorten(&mut self.rows, blocks);
         shorten(&mut self.blocks, blocks);
+    }
+
+    /// Takes the first `blocks` from `other`, and unsets the rest of the first `used`.
+    pub fn copy_from(&mut self, other: &Self, blocks: usize, used: usize) {
+        self.rows[..blocks].copy_from_slice(&other.rows[..blocks]);
+        self.rows[blocks..used.max(blocks)].fill(Line([NEVER; BLOCK]));
+        self.blocks[..blocks].copy_from_slice(&other.blocks[..blocks]);
+        self.earliest = other.earliest;
+    }
+
+    /// Leaves out the summaries, which only save work.
+    pub fn add_to(&self, checksum: &mut Checksum, blocks: usize) {
+        checksum.add_each(self.rows[..blocks].iter().map(|line| line.0));
     }
 
     #[inline]

@@ -1,10 +1,12 @@
 //! Containers that know nothing of what they hold: handles, columns, deadlines and shared tables.
 
+mod checksum;
 mod columns;
 mod deadlines;
 mod shared;
 mod slots;
 
+pub(crate) use checksum::Checksum;
 pub(crate) use columns::Columns;
 pub(crate) use deadlines::Deadlines;
 pub(crate) use shared::Shared;
@@ -26,6 +28,15 @@ pub(crate) fn lengthen<T: Clone>(vec: &mut Vec<T>, len: usize, fill: T) -> Resul
     if len > vec.len() {
         vec.try_reserve_exact(len - vec.len()).map_err(Error::out_of_memory)?;
         vec.resize(len, fill);
+    }
+    Ok(())
+}
+
+/// Lets `vec` hold `len` in all, with some to spare if it has to grow.
+pub(crate) fn make_room<T>(vec: &mut Vec<T>, len: usize) -> Result<(), Error> {
+    if len > vec.capacity() {
+        let capacity = len.max(grown(vec.capacity()));
+        vec.try_reserve_exact(capacity - vec.len()).map_err(Error::out_of_memory)?;
     }
     Ok(())
 }

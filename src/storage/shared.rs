@@ -4,6 +4,9 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
+use super::make_room;
+use crate::Error;
+
 #[derive(Debug)]
 pub(crate) struct Shared<T> {
     tables: Vec<Option<Arc<T>>>,
@@ -69,6 +72,34 @@ impl<T> Shared<T> {
             self.by_address.remove(&Arc::as_ptr(&table).addr());
             self.vacant.push(number);
         }
+    }
+
+    /// Lets [`Self::copy_from`] allocate nothing.
+    pub fn make_room_for(&mut self, other: &Self) -> Result<(), Error> {
+        make_room(&mut self.tables, other.tables.len())?;
+        make_room(&mut self.users, other.tables.len())?;
+        make_room(&mut self.vacant, other.tables.len())?;
+        let more = other.by_address.len().saturating_sub(self.by_address.len());
+        self.by_address.try_reserve(more).map_err(Error::out_of_memory)
+    }
+
+    /// It hashes and counts references only for the tables that differ.
+    pub fn copy_from(&mut self, other: &Self) {
+        for (number, place) in (0..).zip(&mut self.tables) {
+            let is_kept = |own: &Arc<T>| other.get(number).is_some_and(|new| Arc::ptr_eq(own, new));
+            if let Some(table) = place.take_if(|own| !is_kept(own)) {
+                self.by_address.remove(&Arc::as_ptr(&table).addr());
+            }
+        }
+        self.tables.resize(other.tables.len(), None);
+        for ((number, place), new) in (0..).zip(&mut self.tables).zip(&other.tables) {
+            if let (None, Some(table)) = (&place, new) {
+                self.by_address.insert(Arc::as_ptr(table).addr(), number);
+                *place = Some(Arc::clone(table));
+            }
+        }
+        self.users.clone_from(&other.users);
+        self.vacant.clone_from(&other.vacant);
     }
 
     /// Returns how many numbers are left.

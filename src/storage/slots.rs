@@ -2,6 +2,7 @@
 
 use prefetch_index::prefetch_index;
 
+use super::{Checksum, make_room};
 use crate::Error;
 use crate::limits::MAX_ENTITIES;
 
@@ -149,9 +150,7 @@ impl Slots {
     fn add_slot(&mut self) -> Result<(), Error> {
         self.check_room(1)?;
         let len = self.slots.len();
-        if len == self.slots.capacity() {
-            self.slots.try_reserve_exact(super::grown(len) - len).map_err(Error::out_of_memory)?;
-        }
+        make_room(&mut self.slots, len + 1)?;
         self.slots.push(Slot { generation: self.first_generation, group: NONE, row: NONE });
         self.free = len as u32;
         Ok(())
@@ -191,6 +190,23 @@ impl Slots {
         if generation != 0 {
             self.free = index;
         }
+    }
+
+    pub fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
+        make_room(&mut self.slots, other.slots.len())?;
+        let mut slots = std::mem::take(&mut self.slots);
+        slots.clear();
+        slots.extend_from_slice(&other.slots);
+        *self = Self { slots, ..*other };
+        Ok(())
+    }
+
+    /// Adds what decides the handles to come. Those in use are added with their rows.
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        checksum.add(&[self.slots.len() as u32, self.free, self.first_generation]);
+        let vacancy =
+            |slot: &Slot| if slot.group == NONE { [slot.generation, slot.row] } else { [0; 2] };
+        checksum.add_each(self.slots.iter().map(vacancy));
     }
 
     /// Drops the vacant slots at the end, and has the rest refilled from the front.

@@ -4,6 +4,7 @@ use super::{SECOND, round};
 use crate::Error;
 use crate::error::in_range;
 use crate::limits::{MAX_CLOCK_SECONDS, MAX_SAMPLE_OFFSET, MAX_SECONDS, MAX_SPEED};
+use crate::storage::Checksum;
 
 /// A step within 2 ns of a whole number of ticks is that number. A `Duration` or a widened `f32`
 /// cannot say 1/60 s any closer, and carrying their error would now and then cost a whole frame.
@@ -68,6 +69,11 @@ impl Clock {
     pub fn peek(&self, seconds: f64) -> Result<f64, Error> {
         let most = (MAX_SAMPLE_OFFSET / self.rate()).min(MAX_SECONDS);
         Ok(self.after(in_range("the sample's offset", seconds, -most, most)?).now)
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        let Self { now, last_step, carry, scale, paused } = *self;
+        checksum.add(&[now, last_step, carry, scale.into(), paused.into()]);
     }
 
     fn rate(&self) -> f64 {

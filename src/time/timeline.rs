@@ -37,6 +37,25 @@ impl Notes {
         report_start: false,
         report_laps: false,
     };
+
+    /// Every field, for a checksum.
+    pub fn bits(&self) -> [u64; 5] {
+        let Self {
+            speed,
+            reported_lap,
+            marks,
+            paused,
+            holds,
+            resting,
+            steered,
+            report_start,
+            report_laps,
+        } = *self;
+        let Marked { until, next } = marks.unwrap_or(Marked::from(0.0));
+        let flags = [marks.is_some(), paused, holds, resting, steered, report_start, report_laps];
+        let flags = flags.into_iter().fold(0, |all, flag| 2 * all + u64::from(flag));
+        [speed.to_bits(), reported_lap.to_bits(), until.to_bits(), next.to_bits(), flags]
+    }
 }
 
 /// What a step carried an entity across.

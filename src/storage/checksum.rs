@@ -1,0 +1,37 @@
+//! A hash of numbers by their bits.
+
+use bytemuck::Pod;
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// Give it no `usize`, whose size differs between platforms.
+pub(crate) struct Checksum(Xxh3Default);
+
+impl Checksum {
+    pub fn of(fill: impl FnOnce(&mut Self)) -> u64 {
+        let mut checksum = Self(Xxh3Default::new());
+        fill(&mut checksum);
+        checksum.0.digest()
+    }
+
+    /// For as many numbers as what came before implies.
+    #[inline]
+    pub fn add<T: Pod>(&mut self, numbers: &[T]) {
+        self.0.update(bytemuck::cast_slice(numbers));
+    }
+
+    /// For any number of them.
+    pub fn add_list<T: Pod>(&mut self, numbers: &[T]) {
+        self.add(&[numbers.len() as u64]);
+        self.add(numbers);
+    }
+
+    /// As [`Self::add`], gathering them first, since each call has a fixed cost.
+    #[inline]
+    pub fn add_each<T: Pod>(&mut self, numbers: impl IntoIterator<Item = T>) {
+        let (mut numbers, mut run) = (numbers.into_iter().peekable(), [T::zeroed(); 128]);
+        while numbers.peek().is_some() {
+            let count = run.iter_mut().zip(&mut numbers).map(|(to, from)| *to = from).count();
+            self.add(&run[..count]);
+        }
+    }
+}
