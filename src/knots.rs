@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::bound::Bound;
+
 const BUCKETS_PER_PIECE: usize = 4;
 /// Adding this leaves the nearest whole number in the low bits, which is cheaper than `as`.
 pub(crate) const WHOLE: f32 = (1 << 23) as f32;
@@ -39,7 +41,7 @@ impl Knots {
     pub fn new(starts: &[f32]) -> Self {
         let start = |piece: usize| starts.get(piece).copied().unwrap_or(f32::INFINITY);
         let pieces = (0..starts.len()).map(|piece| {
-            let width = start(piece + 1).min(1.0) - start(piece);
+            let width = start(piece + 1).at_most(1.0) - start(piece);
             Piece { start: start(piece), scale: if width.is_normal() { 1.0 / width } else { 0.0 } }
         });
         let count = (starts.len() * BUCKETS_PER_PIECE).next_power_of_two().min(1 << 22);

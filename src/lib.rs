@@ -21,10 +21,12 @@
 //! Every [`Backend`] gives the same bits. Bad input gets an [`Error`] and changes nothing.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
 // From the bottom up. Each module uses only those before it, apart from `error` naming backends.
 pub mod limits;
 
+mod bound;
 mod error;
 
 mod lanes;
@@ -49,6 +51,10 @@ mod tween;
 
 #[cfg(feature = "chain")]
 pub mod chain;
+#[expect(
+    clippy::disallowed_methods,
+    reason = "it is compared within a tolerance, and not by its bits"
+)]
 pub mod reference;
 
 pub use color::ColorSpace;

@@ -186,7 +186,7 @@ impl<H: Host> Chains<H> {
         let cue = |duration: u64, backwards| Cue {
             duration,
             done: (!run.finishing && duration > 0 && elapsed + 0.5 < duration as f64)
-                .then_some(elapsed.max(0.0)),
+                .then_some(elapsed.clamp(0.0, f64::MAX)),
             backwards,
             time_scale: run.clock.rate(),
             tag: Tag::new(index, number, false),

@@ -193,7 +193,7 @@ impl<H: Host> Tracks<H> {
     pub fn step(&mut self, dt: f64, finished: &mut Vec<(Tag, Numbers)>) -> Result<(), Error> {
         let before = self.now();
         self.delays.step(dt, finished)?;
-        let dt = ((self.now() - before) / SECOND).min(MAX_SECONDS);
+        let dt = ((self.now() - before) / SECOND).clamp(0.0, MAX_SECONDS);
         self.others.iter_mut().try_for_each(|(_, track)| track.step(dt, finished))
     }
 

@@ -2,6 +2,7 @@
 
 use super::EaseTable;
 use crate::Error;
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::{MAX_EASE_OUTPUT, MAX_EASE_PIECES};
 
@@ -83,7 +84,7 @@ impl Baker<'_> {
             let got = c0 + ((c3 * u + c2) * u + c1) * u;
             // Half the tolerance is kept for what lies between probes.
             if (f64::from(got) - wanted).abs() + noise
-                > 0.5 * self.tolerance * wanted.abs().max(1.0)
+                > 0.5 * self.tolerance * wanted.abs().at_least(1.0)
             {
                 return Ok(None);
             }

@@ -16,6 +16,7 @@ pub(crate) use curve::{Segment, Spline};
 pub(crate) use table::{EaseTable, EaseTables};
 
 use crate::Error;
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::MAX_EASE_OUTPUT;
 use crate::time::SECOND;
@@ -266,7 +267,7 @@ impl Ease {
     /// NaN counts as 0. A negative `t` is before the first jump of [`Ease::steps`].
     #[must_use]
     pub fn sample(&self, t: f32) -> f32 {
-        formula::sample(self, if t.is_nan() { 0.0 } else { t.min(1.0) })
+        formula::sample(self, if t.is_nan() { 0.0 } else { t.at_most(1.0) })
     }
 
     /// The fraction of the lap at which the ease first gets to `way`, looking every 1/64 of the

@@ -11,6 +11,7 @@
 use std::f64::consts::TAU;
 
 use super::{Ease, EaseKind};
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::lanes::math::{decay, one_minus, sin_cos_turns};
 use crate::lanes::{Lanes, Line};
@@ -120,7 +121,7 @@ impl Spring {
     /// When the energy left, from any start, falls below that of [`REST`]. It never rises.
     fn time_to_rest(self) -> f64 {
         let (mut early, mut late, frequency) =
-            (0.0, (20.0 / self.decay).min(MAX_SECONDS), self.frequency());
+            (0.0, (20.0 / self.decay).at_most(MAX_SECONDS), self.frequency());
         for _ in 0..24 {
             let middle = f64::midpoint(early, late);
             let [[a, b], [a_rate, b_rate]] = self.response(middle);

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::{Follow, Followers};
+use crate::bound::Bound;
 use crate::ease::EaseKind;
 use crate::geometry::Route;
 use crate::kernel::{self, Extra, Filter, Output, Quantity, Region, Source};
@@ -31,7 +32,7 @@ impl Spot<'_> {
             return kernel::sample_row(self.source, self.row, self.phase, Quantity::Way)[0].into();
         }
         // Finer than the kernel's, so that many small knocks add up.
-        let done = ((pace.position(now).max(pace.start) - self.phase.lap * pace.period)
+        let done = ((pace.position(now).at_least(pace.start) - self.phase.lap * pace.period)
             / pace.duration)
             .clamp(0.0, 1.0);
         if self.is_returning() { 1.0 - done } else { done }

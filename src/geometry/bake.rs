@@ -9,6 +9,7 @@ use glam::DVec3;
 use super::Cubic;
 use super::segment::{Segment, Segments};
 use crate::Error;
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::{MAX_PATH_PIECES, MIN_PATH_TOLERANCE};
 
@@ -38,20 +39,23 @@ pub(super) fn bake(segments: &Segments, tolerance: Option<f64>) -> Result<Baked,
     // A little short of the length, so shares of it err on the fine side.
     let scale: f64 = segments.iter().map(rough_length).sum();
     let curved = segments.iter().any(|segment| !segment.is_line());
-    let finest =
-        if curved { MIN_PATH_TOLERANCE * scale } else { 0.0 }.max(f64::from(f32::from_bits(1)));
+    let finest = if curved { MIN_PATH_TOLERANCE * scale } else { 0.0 }
+        .at_least(f64::from(f32::from_bits(1)));
     let default = DEFAULT_TOLERANCE * scale;
     let tolerance = tolerance
         .map_or(Ok(default), |given| in_range("the tolerance", given, finest, f32::MAX.into()))?;
     // Nothing finer than this survives the rounding of coordinates to `f32`.
-    let extent =
-        segments.iter().fold(0.0, |extent, segment| segment.from.abs().max_element().max(extent));
-    let grain = (1e-8 * extent).max(1e-46);
+    let extent = segments
+        .iter()
+        .fold(0.0, |extent, segment| segment.from.abs().max_element().at_least(extent));
+    let grain = (1e-8 * extent).at_least(1e-46);
     let mut baker = Baker {
         // Half is kept for what lies between the probes.
         tolerance: tolerance / 2.0 + grain,
-        turn: (DIRECTION_TOLERANCE * (tolerance / default).max(1.0)).min(LOOSEST_DIRECTION) / 2.0,
-        shortest: (SHORTEST * scale).max(grain),
+        turn: (DIRECTION_TOLERANCE * (tolerance / default).at_least(1.0))
+            .at_most(LOOSEST_DIRECTION)
+            / 2.0,
+        shortest: (SHORTEST * scale).at_least(grain),
         distance: 0.0,
         pieces: Vec::new(),
         end: Cubic::line(segments.origin, DVec3::X),

@@ -20,6 +20,7 @@ use glam::DVec3;
 pub(crate) use outline::{Ellipse, Outline, Part};
 
 use crate::Error;
+use crate::bound::Bound;
 use crate::knots::Knots;
 use crate::storage::Checksum;
 
@@ -147,8 +148,7 @@ impl Route {
         let rest = f64::from(distance) - laps * length;
         let wrapped = (if rest >= length { rest - length } else { rest }) as f32;
         let fraction = if self.closed { wrapped } else { distance } / self.length;
-        let fraction = if fraction > 0.0 { fraction } else { 0.0 };
-        if fraction < 1.0 { fraction } else { 1.0 }
+        fraction.at_least(0.0).at_most(1.0)
     }
 
     /// As [`Route::fraction`] for a finite `distance`, in `f64`, except that the length itself is 1.

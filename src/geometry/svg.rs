@@ -7,6 +7,7 @@ use svgtypes::{PathParser, PathSegment};
 
 use super::{Ellipse, Outline, Part};
 use crate::Error;
+use crate::bound::Bound;
 use crate::limits::MAX_SVG_BYTES;
 
 impl Outline {
@@ -141,12 +142,12 @@ fn ellipse(
     // Half the chord, in the space where the ellipse is the unit circle.
     let half = DVec2::new((to - from).dot(axis), (to - from).dot(axis.perp())) / 2.0 / radii;
     let reach = libm::hypot(half.x, half.y);
-    let radii = radii * reach.max(1.0);
+    let radii = radii * reach.at_least(1.0);
     let most = crate::limits::MAX_COORDINATE.into();
     for radius in radii.to_array() {
         crate::error::in_range("an arc's radius", radius, 0.0, most)?;
     }
-    let small = 2.0 * libm::asin(reach.min(1.0));
+    let small = 2.0 * libm::asin(reach.at_most(1.0));
     let sweep = if large { TAU - small } else { small } * if positive { 1.0 } else { -1.0 };
     // Half-way round, the arc runs parallel to its chord.
     let middle = libm::atan2(half.y, half.x) - TAU / 4.0 * sweep.signum();

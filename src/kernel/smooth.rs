@@ -7,6 +7,7 @@ use super::pose::{self, Wants};
 use super::tile::{Pose, Span, Tile, each_part, with_const};
 use super::{Extra, Scratch, Shape, Source, Timing, phase};
 use crate::Blend;
+use crate::bound::Bound;
 use crate::lanes::math::{clamp, decay, if_positive, one_minus, polynomial};
 use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, rigid, vector};
 use crate::time::{SECOND, When};
@@ -31,7 +32,7 @@ impl Shown {
         if lead > 0.0 {
             Self::Stepped { end: time, ticks: lead, in_place: false }
         } else if lead < 0.0 && last_step > 0.0 {
-            Self::Between((1.0 + lead / last_step).max(0.0) as f32)
+            Self::Between((1.0 + lead / last_step).at_least(0.0) as f32)
         } else {
             Self::Stored
         }
@@ -78,7 +79,7 @@ fn aim<L: Lanes, const N: usize>(
     let ticks = if key.has(Extra::Paused) { 0.0 } else { ticks };
     // Brief rows are over long before this, and could not tell a later time from an earlier one.
     let excess = if key.timing == Timing::Brief {
-        (ticks - 2.0 * Timing::BRIEF_TICKS).max(0.0)
+        (ticks - 2.0 * Timing::BRIEF_TICKS).at_least(0.0)
     } else {
         0.0
     };

@@ -3,6 +3,7 @@
 use super::pose::Wants;
 use super::tile::{Pose, Span, Tile, each_part};
 use super::{Extra, Timing};
+use crate::bound::Bound;
 use crate::lanes::math::{clamp, one_minus, sin_turns};
 use crate::lanes::solve::{self, Equation, TOGETHER};
 use crate::lanes::{Lanes, vector};
@@ -24,7 +25,7 @@ pub(crate) fn fit_even(columns: &[f32], dims: usize, degree: usize) -> [f32; 6] 
             [first, chord / 2.0, chord - first]
         }
     };
-    let size = (0..dims).flat_map(legs).fold(0.0, |size, leg| leg.abs().max(size));
+    let size = (0..dims).flat_map(legs).fold(0.0, |size, leg| leg.abs().at_least(size));
     if size == 0.0 {
         return [1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 pub use builder::PathBuilder;
 use glam::{Quat, Vec2, Vec3};
 
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::geometry::{Mark, Route, Table, formula, row_width};
 use crate::kernel::{self, Output};
@@ -110,8 +111,9 @@ impl<V: Spatial> Path<V> {
         check_coordinates("a coordinate of the point", &point.to_array())?;
         let (distance, position) = self.route.closest(point.as_dvec3());
         // Where an SVG path jumps, the distance of the jump itself is already on the far side.
-        let earlier =
-            std::iter::successors(Some(distance), |distance| Some(distance.next_down().max(0.0)));
+        let earlier = std::iter::successors(Some(distance), |distance| {
+            Some(distance.next_down().at_least(0.0))
+        });
         let gap = |&distance: &f32| in_space(self.position(distance)).as_dvec3().distance(position);
         let distance = earlier.take(3).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(distance);
         Ok(Closest { position: self.position(distance), distance })

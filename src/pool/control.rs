@@ -1,6 +1,7 @@
 //! Reading and steering one entity by its handle.
 
 use super::{Event, Motion, Pool};
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::kernel::{Extra, Output, Quantity};
 use crate::limits::MAX_SECONDS;
@@ -214,7 +215,7 @@ impl<M: Motion> Pool<M> {
         let Phase { lap, fraction, waiting } = pace.phase(elapsed);
         let exact = !waiting && fraction < 1.0;
         let done = if exact {
-            ((elapsed - lap * pace.period) / pace.duration).max(0.0)
+            ((elapsed - lap * pace.period) / pace.duration).at_least(0.0)
         } else {
             fraction.into()
         };
@@ -237,7 +238,7 @@ impl<M: Motion> Pool<M> {
             needs: "a track, or an ease that is a curve",
         };
         let [start, end] = source.ease(row).spline().ok_or(no_curve)?.span;
-        let done = if time < end { ((time - start) / (end - start)).max(0.0) } else { 1.0 };
+        let done = if time < end { ((time - start) / (end - start)).at_least(0.0) } else { 1.0 };
         let mirrored = mirrors(repeat, pace.phase(pace.elapsed(self.now())).lap);
         Ok(self.steer(handle, |timeline, now| {
             timeline.seek_in_lap(now, if mirrored { 1.0 - done } else { done })

@@ -2,6 +2,7 @@
 
 use super::driver::{CHUNK_ROWS, share, threads_for};
 use super::{Event, Motion, Pool};
+use crate::bound::Bound;
 use crate::kernel::{self, Extra, Shown};
 use crate::lanes::BLOCK;
 use crate::storage::{Columns, Place};
@@ -29,7 +30,7 @@ impl<M: Motion> Pool<M> {
             let (source, mut timeline) = (store.source(group), group.timeline(row, before));
             let was_resting = timeline.notes.resting;
             let mut finished = timeline.catch_up(now, None, |moment| {
-                let ticks = (when.last_step - round(moment.left_over * SECOND)).max(0.0);
+                let ticks = (when.last_step - round(moment.left_over * SECOND)).at_least(0.0);
                 let shown = match moment.crossing {
                     Crossing::Arrival => return,
                     Crossing::End if !key.has(Extra::HalfLife) => Shown::Stored,

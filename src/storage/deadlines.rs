@@ -4,6 +4,7 @@ use prefetch_index::prefetch_index;
 
 use super::{Checksum, lengthen, shorten};
 use crate::Error;
+use crate::bound::Bound;
 use crate::lanes::{BLOCK, Line, ones};
 
 const NEVER: f64 = f64::INFINITY;
@@ -58,8 +59,8 @@ impl Deadlines {
     #[inline]
     pub fn set(&mut self, row: usize, due: f64) {
         self.rows[row / BLOCK].0[row % BLOCK] = due;
-        self.blocks[row / BLOCK] = earlier(self.blocks[row / BLOCK], due);
-        self.earliest = earlier(self.earliest, due);
+        self.blocks[row / BLOCK] = self.blocks[row / BLOCK].at_most(due);
+        self.earliest = self.earliest.at_most(due);
     }
 
     #[inline]
@@ -103,22 +104,16 @@ impl Deadlines {
                 due.extend(ones(due_mask(rows, now)).map(|lane| (block * BLOCK + lane) as u32));
                 summaries[index] = earliest(&rows.map(|due| if due <= now { NEVER } else { due }));
             }
-            self.earliest = earlier(self.earliest, earliest(summaries));
+            self.earliest = self.earliest.at_most(earliest(summaries));
         }
     }
-}
-
-/// `f64::min` without its cost of handling NaN.
-#[inline]
-fn earlier(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 #[inline]
 fn earliest(times: &[f64]) -> f64 {
     let (fours, rest) = times.as_chunks::<4>();
-    let lanes = fours.iter().fold([NEVER; 4], |a, b| std::array::from_fn(|i| earlier(a[i], b[i])));
-    lanes.iter().chain(rest).fold(NEVER, |a, &b| earlier(a, b))
+    let lanes = fours.iter().fold([NEVER; 4], |a, b| std::array::from_fn(|i| a[i].at_most(b[i])));
+    lanes.iter().chain(rest).fold(NEVER, |a, &b| a.at_most(b))
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use super::{SECOND, round};
 use crate::Error;
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::{MAX_CLOCK_SECONDS, MAX_SAMPLE_OFFSET, MAX_SECONDS, MAX_SPEED};
 use crate::storage::Checksum;
@@ -67,7 +68,7 @@ impl Clock {
 
     /// The tick that a step of `seconds`, which may be negative here, would arrive at.
     pub fn peek(&self, seconds: f64) -> Result<f64, Error> {
-        let most = (MAX_SAMPLE_OFFSET / self.rate()).min(MAX_SECONDS);
+        let most = (MAX_SAMPLE_OFFSET / self.rate()).at_most(MAX_SECONDS);
         Ok(self.after(in_range("the sample's offset", seconds, -most, most)?).now)
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Pace, SECOND, Schedule, Timeline, round};
 use crate::Error;
+use crate::bound::Bound;
 use crate::error::in_range;
 
 /// A follower's lap is its whole path. Its *own* time is the time that it would take at its
@@ -85,7 +86,7 @@ impl Gait {
     /// Exactly 1 where the difference is only rounding that cannot build up.
     pub fn ticks_per_own_tick(self, pace: &Pace) -> f64 {
         let ratio = pace.duration / self.own_lap_ticks();
-        let rounding = (f64::from(f32::EPSILON) + 0.5 / pace.duration).min(1e-5);
+        let rounding = (f64::from(f32::EPSILON) + 0.5 / pace.duration).at_most(1e-5);
         if self.length < 0.0 || pace.last_lap == 0.0 && (ratio - 1.0).abs() <= rounding {
             1.0
         } else {

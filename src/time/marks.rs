@@ -1,6 +1,7 @@
 //! Which marks an entity passes between two elapsed times, however many laps lie between.
 
 use super::{Pace, Phase, round};
+use crate::bound::Bound;
 
 /// Marks within a lap, in the order that the first lap reaches them.
 pub(crate) struct Marks<'a> {
@@ -45,12 +46,12 @@ impl Passes<'_> {
     pub fn catch_up(&self, marked: &mut Marked, elapsed: f64, mut report: impl FnMut(Pass)) {
         let forward = self.pace.faces_forward();
         let (from, to, step) = if forward {
-            marked.until = marked.until.min(self.pace.end());
-            (self.count(marked.until), self.count(elapsed.max(marked.until)), 1)
+            marked.until = marked.until.at_most(self.pace.end());
+            (self.count(marked.until), self.count(elapsed.at_least(marked.until)), 1)
         } else {
             (
                 self.count(marked.until - 1.0) - 1,
-                self.count(elapsed.min(marked.until) - 1.0) - 1,
+                self.count(elapsed.at_most(marked.until) - 1.0) - 1,
                 -1,
             )
         };
@@ -78,7 +79,8 @@ impl Passes<'_> {
                 });
             }
         }
-        marked.until = if forward { elapsed.max(marked.until) } else { elapsed.min(marked.until) };
+        marked.until =
+            if forward { elapsed.at_least(marked.until) } else { elapsed.at_most(marked.until) };
         marked.next = if per_cycle > 0 && (self.first()..self.last()).contains(&to) {
             let (_, lap, offset) = self.pass(to);
             lap * self.pace.period + offset

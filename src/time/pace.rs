@@ -3,6 +3,7 @@
 //! *Elapsed* time is the entity's own: 0 where its first lap begins.
 
 use super::round;
+use crate::bound::Bound;
 
 /// A place on a timeline.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +34,7 @@ impl Phase {
 #[inline(always)]
 pub(crate) fn lap_within(elapsed: f64, period: f64, first: f64, last: f64) -> f64 {
     // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
-    let lap = round((elapsed + 0.5) / period - 0.5);
-    let lap = if lap > first { lap } else { first };
-    if lap < last { lap } else { last }
+    round((elapsed + 0.5) / period - 0.5).at_least(first).at_most(last)
 }
 
 /// The part of a timeline that sampling reads. Times are ticks.
@@ -90,13 +89,8 @@ impl Pace {
     #[inline(always)]
     pub fn phase_in(&self, lap: f64, elapsed: f64) -> Phase {
         let into_lap = self.held(elapsed) - lap * self.period;
-        let fraction = into_lap as f32 / self.duration as f32;
-        let fraction = if fraction < 1.0 { fraction } else { 1.0 };
-        Phase {
-            lap,
-            fraction: if fraction > 0.0 { fraction } else { 0.0 },
-            waiting: elapsed < self.start,
-        }
+        let fraction = (into_lap as f32 / self.duration as f32).at_most(1.0).at_least(0.0);
+        Phase { lap, fraction, waiting: elapsed < self.start }
     }
 
     pub fn is_endless(&self) -> bool {

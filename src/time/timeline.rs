@@ -3,6 +3,7 @@
 use super::marks::Passes;
 use super::{Gait, Marked, Marks, Pace, Phase, Repeat, SECOND, round};
 use crate::Error;
+use crate::bound::Bound;
 
 /// The part of a timeline that only stepping and control read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,16 +102,19 @@ impl Timeline {
         }
         let mut due = pace.goal().map_or(f64::INFINITY, |(elapsed, _)| pace.reaches(elapsed));
         if notes.report_start {
-            due =
-                due.min(if pace.faces_forward() { pace.reaches(pace.start) } else { pace.anchor });
+            due = due.at_most(if pace.faces_forward() {
+                pace.reaches(pace.start)
+            } else {
+                pace.anchor
+            });
         }
         if let Some(marked) = notes.marks {
-            due = due.min(pace.reaches(marked.next));
+            due = due.at_most(pace.reaches(marked.next));
         }
         if notes.report_laps {
             let lap_start = notes.reported_lap * pace.period;
             let next = lap_start + if pace.faces_forward() { pace.period } else { -1.0 };
-            due = due.min(pace.reaches(next));
+            due = due.at_most(pace.reaches(next));
         }
         due
     }
@@ -130,7 +134,7 @@ impl Timeline {
         let (forward, elapsed) = (pace.faces_forward(), pace.elapsed(now));
         let longest = if notes.steered { now - pace.anchor } else { f64::INFINITY };
         let mut report = |crossing, at: f64, phase: Phase| {
-            let ticks = ((pace.position(now) - at) / pace.rate).min(longest);
+            let ticks = ((pace.position(now) - at) / pace.rate).at_most(longest);
             let left_over = if ticks > 0.0 { ticks / SECOND } else { 0.0 };
             report(Moment {
                 crossing,
@@ -143,7 +147,7 @@ impl Timeline {
             notes.report_start = false;
             // One that was moved past its start before its first step starts where it was put.
             let moved = notes.steered && pace.base > pace.start;
-            let at = if forward && !moved { pace.start.max(0.0) } else { pace.base };
+            let at = if forward && !moved { pace.start.at_least(0.0) } else { pace.base };
             report(
                 Crossing::Start,
                 at,
@@ -153,7 +157,7 @@ impl Timeline {
         if let (Some(marks), Some(marked)) = (marks, &mut notes.marks) {
             Passes { marks, pace: *pace, turns_back: repeat.turns_back() }.catch_up(
                 marked,
-                elapsed.max(pace.start),
+                elapsed.at_least(pace.start),
                 |pass| {
                     report(
                         Crossing::Mark { mark: pass.mark, times: pass.times },
@@ -277,7 +281,7 @@ impl Timeline {
             self.pace.start = round(elapsed);
             self.jump(now, self.pace.start - wait);
         } else {
-            self.pace.start = self.pace.start.min(0.0);
+            self.pace.start = self.pace.start.at_most(0.0);
             if lap < 0.0 {
                 (self.pace.last_lap, self.pace.start) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
             }
@@ -288,12 +292,12 @@ impl Timeline {
     /// The end of a lap is the start of the next, so an endless loop stops a tick short of it.
     fn ticks_into_lap(&self, fraction: f64) -> f64 {
         let most = self.pace.duration - f64::from(self.pace.is_endless());
-        (fraction * self.pace.duration).min(most).max(0.0)
+        (fraction * self.pace.duration).at_most(most).at_least(0.0)
     }
 
     fn jump(&mut self, now: f64, elapsed: f64) {
         let goal = if self.pace.faces_forward() { self.pace.end() } else { 0.0 };
-        self.notes.resting &= round(elapsed.min(self.pace.end())) == goal;
+        self.notes.resting &= round(elapsed.at_most(self.pace.end())) == goal;
         self.anchor(now, elapsed);
         self.forget_crossings();
     }
@@ -304,7 +308,7 @@ impl Timeline {
         let Self { pace, notes, .. } = self;
         let elapsed = round(pace.base);
         notes.reported_lap = pace.phase(elapsed).lap;
-        notes.marks = notes.marks.map(|_| Marked::from(elapsed.max(pace.start)));
+        notes.marks = notes.marks.map(|_| Marked::from(elapsed.at_least(pace.start)));
     }
 
     /// Begins again, forwards, with laps of a new length. A delay still to be served is kept.
@@ -334,13 +338,13 @@ impl Timeline {
         let lap = self.pace.phase(self.pace.elapsed(now)).lap;
         // The end of a lap that another follows at once is that one's start.
         let most = if lap == last_lap || period > duration { duration } else { duration - 1.0 };
-        self.pace.start = self.pace.start.min(0.0);
-        self.jump(now, lap * period + round(fraction * duration).min(most).max(0.0));
+        self.pace.start = self.pace.start.at_most(0.0);
+        self.jump(now, lap * period + round(fraction * duration).at_most(most).at_least(0.0));
     }
 
     fn anchor(&mut self, now: f64, position: f64) {
         let Self { pace, notes, .. } = self;
-        let position = position.min(pace.end());
+        let position = position.at_most(pace.end());
         (pace.anchor, notes.steered) = (now, true);
         // Back at normal speed, a whole tick lets the row return to the cheaper kernel.
         pace.base = if notes.speed == 1.0 { round(position) } else { position };

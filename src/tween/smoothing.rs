@@ -1,5 +1,6 @@
 //! A shown value that chases a tween's.
 
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::kernel::{Extra, ExtraColumns};
 use crate::limits::MAX_COORDINATE;
@@ -71,7 +72,9 @@ impl Smoothing {
                 in_range("the smoothing's speed", speed, -MAX_COORDINATE, MAX_COORDINATE)?
             }
             Form::HalfLife(seconds) if time::ticks("the half-life", seconds, 0.0)? == 0.0 => 0.0,
-            Form::HalfLife(seconds) => (std::f64::consts::LN_2 / seconds.max(1.0 / SECOND)) as f32,
+            Form::HalfLife(seconds) => {
+                (std::f64::consts::LN_2 / seconds.at_least(1.0 / SECOND)) as f32
+            }
         };
         in_range("the tolerance", self.tolerance.unwrap_or(0.0), 0.0, MAX_COORDINATE)?;
         if rate > 0.0 {

@@ -11,6 +11,7 @@ pub use keyframe::{Extrapolation, Keyframe};
 pub(crate) use spline::Spline;
 
 use super::{Ease, EaseTable};
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::{MAX_COORDINATE, MAX_EASE_OUTPUT, MAX_KEYS, MAX_SECONDS};
 use crate::time::SECOND;
@@ -147,7 +148,7 @@ impl CurveBuilder {
         let mut add = |start: f32, cubic @ [a, b, c, d]: [f64; 4]| {
             // A cubic stays within its Bézier control points.
             let hull = [a, a + b / 3.0, a + (2.0 * b + c) / 3.0, a + b + c + d];
-            reach = hull.iter().fold(reach, |reach, point| reach.max(point.abs()));
+            reach = hull.iter().fold(reach, |reach, point| reach.at_least(point.abs()));
             starts.push(start);
             cubics.push(cubic.map(|coefficient| coefficient as f32));
         };

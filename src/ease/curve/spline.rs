@@ -2,6 +2,7 @@
 
 use super::{Extrapolation, Keyframe, Segment};
 use crate::Error;
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::{MAX_KEYS, MAX_SECONDS, MIN_KEY_SPACING};
 use crate::value::check_coordinates;
@@ -79,8 +80,11 @@ impl Spline {
         }
         // Fritsch and Carlson: a cubic is monotone if neither tangent exceeds thrice its secant.
         let (arriving, leaving) = (self.secant(key - 1, key), self.secant(key, key + 1));
-        let most =
-            if arriving * leaving > 0.0 { 3.0 * arriving.abs().min(leaving.abs()) } else { 0.0 };
+        let most = if arriving * leaving > 0.0 {
+            3.0 * arriving.abs().at_most(leaving.abs())
+        } else {
+            0.0
+        };
         [self.secant(key - 1, key + 1).clamp(-most, most); 2]
     }
 
@@ -131,8 +135,10 @@ impl Spline {
             return Cubic::line(end, if extends { self.outer_slope(after) } else { 0.0 });
         }
         // What rounding may have done to a time that was meant to be a key's.
-        let blur = 8.0 * f64::EPSILON * time.abs().max(first.time.abs()).max(last.time.abs());
-        let cycles = ((time - end.time).abs() - blur).max(0.0).copysign(time - end.time) / period;
+        let blur =
+            8.0 * f64::EPSILON * time.abs().at_least(first.time.abs()).at_least(last.time.abs());
+        let cycles =
+            ((time - end.time).abs() - blur).at_least(0.0).copysign(time - end.time) / period;
         let cycle = if after { cycles.ceil() } else { cycles.floor() };
         let local = (time - cycle * period).clamp(first.time, last.time);
         let backwards = mode == Extrapolation::Oscillate && cycle % 2.0 != 0.0;
@@ -154,7 +160,7 @@ impl Spline {
         };
         let side = |time: f64| cycle(time, if time < first { self.before } else { self.after });
         let (low, high) = (side(start), side(end));
-        let passed = (high - low - 1.0).max(0.0) * (self.keys.len() - 1) as f64;
+        let passed = (high - low - 1.0).at_least(0.0) * (self.keys.len() - 1) as f64;
         in_range("the number of keys in the span's cycles", passed, 0.0, MAX_KEYS as f64)?;
 
         let mut joints = vec![start];
