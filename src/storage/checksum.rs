@@ -28,8 +28,9 @@ impl Checksum {
     /// As [`Self::add`], gathering them first, since each call has a fixed cost.
     #[inline]
     pub fn add_each<T: Pod>(&mut self, numbers: impl IntoIterator<Item = T>) {
-        let (mut numbers, mut run) = (numbers.into_iter().peekable(), [T::zeroed(); 128]);
+        let mut numbers = numbers.into_iter().peekable();
         while numbers.peek().is_some() {
+            let mut run = [T::zeroed(); 32];
             let count = run.iter_mut().zip(&mut numbers).map(|(to, from)| *to = from).count();
             self.add(&run[..count]);
         }

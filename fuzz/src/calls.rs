@@ -1,0 +1,13 @@
+//! Sequences of calls on any kind of pool, or on chains.
+
+#![no_main]
+
+use script::dice::Dice;
+use script::{chains, pools};
+use tweenswarm::Backend;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let [kind, wildness, rest @ ..] = bytes else { return };
+    let play = pools::KINDS.get(usize::from(kind % 9)).copied().unwrap_or(chains::play);
+    play(Dice::new(rest, *wildness), Backend::best());
+});
