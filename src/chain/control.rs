@@ -53,10 +53,13 @@ impl<H: Host> Chain<H> {
         interval: impl Seconds,
         chains: &mut Chains<H>,
     ) -> Result<Vec<ChainHandle>, Error> {
-        let (program, targets) = (self.program()?, targets.into_iter());
-        chains.check_room(targets.size_hint().0)?;
-        let targets: Vec<_> = targets.take(MAX_CHAINS + 1).collect();
-        chains.check_room(targets.len())?;
+        let (program, given, mut targets) = (self.program()?, targets.into_iter(), Vec::new());
+        chains.check_room(given.size_hint().0)?;
+        for target in given {
+            chains.check_room(targets.len() + 1)?;
+            targets.try_reserve(1).map_err(|_| crate::Error::OutOfMemory)?;
+            targets.push(target);
+        }
         ticks(interval)?;
         let delay = |place: usize| ticks(place as f64 * interval.to_seconds());
         delay(targets.len().saturating_sub(1))?;

@@ -160,10 +160,11 @@ impl<H: Host> Chains<H> {
         if !host.exists(target) {
             return Some(Flow::Lost);
         }
-        if let State::Arrived(track, value) = std::mem::replace(&mut thread.state, State::Ready) {
+        if let State::Arrived(track, value) = thread.state {
             if !tracks.get(track).write(host, target, &value, &mut self.indices) {
                 return Some(Flow::Lost);
             }
+            thread.state = State::Ready;
             if track == 0
                 && let Some(&Op::Wait { update: Some(ref hook), duration }) =
                     ops.get((thread.next as usize).wrapping_sub(1))
@@ -181,7 +182,9 @@ impl<H: Host> Chains<H> {
                 return None;
             }
         }
-        thread.next += 1;
+        // A thread passes an operation that calls the host only once that has returned, so that a
+        // panic there loses nothing.
+        thread.next += u32::from(!matches!(op, Op::Move { .. } | Op::Restore { .. }));
         let (began, elapsed) = (thread.time, run.clock.at(round.now) - thread.time as f64);
         let cue = |duration: u64, backwards| Cue {
             duration,
@@ -195,24 +198,17 @@ impl<H: Host> Chains<H> {
             Op::Move { ref what, ref ease, duration, backwards, memory, stack } => {
                 let mut unused = Vec::new();
                 let stack = run.stacks.get_mut(stack as usize).unwrap_or(&mut unused);
-                (
-                    duration,
-                    what.begin(
-                        tracks,
-                        (host, target),
-                        (memory, stack),
-                        ease,
-                        &cue(duration, backwards),
-                    ),
-                )
+                let cue = cue(duration, backwards);
+                let begun = what.begin(tracks, (host, target), (memory, stack), ease, &cue);
+                thread.next += 1;
+                (duration, begun)
             }
             Op::Restore { ref what, stack } => {
-                let value = run.stacks[stack as usize].pop()?;
-                return Some(if what.write(host, target, &value, &mut self.indices) {
-                    Flow::On(number)
-                } else {
-                    Flow::Lost
-                });
+                let stack = &mut run.stacks[stack as usize];
+                let is_there = what.write(host, target, stack.last()?, &mut self.indices);
+                stack.pop();
+                thread.next += 1;
+                return Some(if is_there { Flow::On(number) } else { Flow::Lost });
             }
             Op::Wait { duration, ref update } => {
                 let cue = cue(duration, false);

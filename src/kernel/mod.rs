@@ -104,8 +104,8 @@ impl Job for Sampling<'_, '_, '_> {
     fn run<L: Lanes>(self, l: L) {
         let Self { runs, when, scratch, outputs } = self;
         let wants = Wants::of(|output| outputs.wants(output));
+        let (tile, pose, staging) = scratch.parts();
         for (source, range) in runs {
-            let (tile, pose, staging) = scratch.parts(source.rows.key.dims.into());
             let posed = wants.direction || wants.position && !source.rows.key.is_plain();
             for (span, rows) in source.spans(range) {
                 if outputs.wants(Output::Tags) {

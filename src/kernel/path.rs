@@ -273,7 +273,7 @@ impl Job for Distances<'_, '_> {
     fn run<L: Lanes>(self, l: L) {
         let Self { route, distances, scratch, outputs } = self;
         let wants = Wants::of(|output| outputs.wants(output));
-        let ((_, pose, staging), numbers) = (scratch.parts(route.dims), [Line::default(); TILE]);
+        let ((_, pose, staging), numbers) = (scratch.parts(), [Line::default(); TILE]);
         for distances in distances.chunks(TILE * BLOCK) {
             let (rows, blocks) = (distances.len(), distances.len().div_ceil(BLOCK));
             for (line, distances) in pose.parameter.iter_mut().zip(distances.chunks(BLOCK)) {

@@ -36,7 +36,6 @@ pub(crate) fn search(
     source: Source<'_>,
     when: When,
     filter: &mut Filter,
-
     found: &mut dyn FnMut(usize),
 ) {
     Scratch::with(|scratch| engine.run(Search { source, when, filter, scratch, found }));
@@ -53,7 +52,7 @@ struct Search<'a> {
 impl Job for Search<'_> {
     fn run<L: Lanes>(self, l: L) {
         let Self { source, when, filter, scratch, found } = self;
-        let (tile, pose, staging) = scratch.parts(source.rows.key.dims.into());
+        let (tile, pose, staging) = scratch.parts();
         let (region, len) = (filter.region, source.tags.len());
         for (span, _) in source.spans(0..len) {
             phase::at_time(l, span, when.time, tile);
@@ -67,7 +66,7 @@ impl Job for Search<'_> {
             let mut passed = [0; TILE];
             each_part!(l, span.count, |block, part| {
                 let progress = l.read(&staging[block * BLOCK + l.first_lane(part)..][..L::WIDTH]);
-                let position = vector::load(l, &pose.position[block], part);
+                let position = span.in_space(l, &pose.position[block], part);
                 let started = l.bits(l.lt(l.splat(-0.5), progress));
                 passed[block] |= (started & contains(l, region, position)) << l.first_lane(part);
             });

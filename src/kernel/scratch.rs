@@ -19,8 +19,6 @@ pub(crate) struct Scratch {
     /// Packed rows on their way to a buffer that cannot take them directly.
     staging: [f32; TILE * BLOCK * WIDEST],
     pose: Pose<TILE>,
-    /// Whether the pose was last used for 2D values.
-    flat: bool,
 }
 
 impl Scratch {
@@ -33,17 +31,38 @@ impl Scratch {
         // A thread that is ending may have lost its own already.
         let mut scratch =
             SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_else(bytemuck::zeroed_box);
+        if cfg!(debug_assertions) {
+            scratch.spoil();
+        }
         work(&mut scratch);
         SCRATCH.try_with(|own| own.set(Some(scratch))).unwrap_or_default();
     }
 
-    /// The tile, the pose and the staging. 2D values go through some stages as 3D ones, so their z is 0.
     #[inline]
-    pub(super) fn parts(&mut self, dims: usize) -> (&mut Tile<TILE>, &mut Pose<TILE>, &mut [f32]) {
-        if !std::mem::replace(&mut self.flat, dims == 2) && dims == 2 {
-            self.pose.position.iter_mut().for_each(|lines| lines[2] = Default::default());
-            self.pose.direction.iter_mut().for_each(|lines| lines[2] = Default::default());
-        }
+    pub(super) fn parts(&mut self) -> (&mut Tile<TILE>, &mut Pose<TILE>, &mut [f32]) {
         (&mut self.tile, &mut self.pose, &mut self.staging)
+    }
+
+    /// Makes a stage that reads what it did not write fail the tests.
+    fn spoil(&mut self) {
+        let Tile { fraction, lap, odd } = &mut self.tile;
+        let Pose {
+            position,
+            direction,
+            rotation,
+            parameter,
+            stretch,
+            homing,
+            kick,
+            pull,
+            gap,
+            cell,
+            place,
+        } = &mut self.pose;
+        let lines = [fraction, lap, odd, parameter, stretch, homing, kick, pull, gap, cell, place];
+        let vectors = position[0].iter_mut().chain(&mut direction[0]).chain(&mut rotation[0]);
+        for line in lines.into_iter().map(|lines| &mut lines[0]).chain(vectors) {
+            line.0.as_chunks_mut().0.fill([f32::NAN, f32::MAX]);
+        }
     }
 }

@@ -191,7 +191,7 @@ impl Job for Advance<'_> {
     fn run<L: Lanes>(self, l: L) {
         let Self { source, first, state, when, scratch } = self;
         let (dims, width) = (usize::from(source.rows.key.dims), source.rows.key.state_columns());
-        let (tile, pose, _) = scratch.parts(dims);
+        let (tile, pose, _) = scratch.parts();
         let step = Shown::Stepped { end: when.time, ticks: when.last_step, in_place: false };
         for (span, _) in source.spans(first..first + state.len() / width * BLOCK) {
             let state = &mut state[(span.first - first / BLOCK) * width..][..span.count * width];

@@ -106,7 +106,8 @@ pub(super) fn wave<L: Lanes, const N: usize>(
         let amplitude = first + (last - first) * clamp(l, way, zero, l.splat(1.0));
         let swing = amplitude * sin_turns(l, cycles * way + phase);
 
-        let along @ [x, y, z] = vector::normalize(l, vector::load(l, &pose.direction[block], part));
+        let along @ [x, y, z] =
+            vector::normalize(l, span.in_space(l, &pose.direction[block], part));
         let across = vector::cross::<L>(waves.load(l, block, part, 4), along);
         // Along the axis itself, any perpendicular will do.
         let spare =

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::{Extra, Key, Source};
-use crate::lanes::{Lanes, Line, array};
+use crate::lanes::{Lanes, Line, array, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
@@ -18,7 +18,7 @@ pub(super) struct Tile<const N: usize> {
     pub odd: [Line; N],
 }
 
-/// A line for each coordinate, for each of `N` blocks. A 2D value's z stays 0.
+/// A line for each coordinate, for each of `N` blocks.  Those that a value lacks hold anything.
 pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
 
 /// The same for any value.
@@ -70,6 +70,13 @@ impl<'a> Span<'a> {
     #[inline(always)]
     pub fn blocks(self) -> Range<usize> {
         self.first..self.first + self.count
+    }
+
+    /// A 2D or 3D vector in three dimensions.
+    #[inline(always)]
+    pub fn in_space<L: Lanes>(self, l: L, lines: &[Line], part: usize) -> [L::F; 3] {
+        let [x, y, z] = vector::load(l, lines, part);
+        [x, y, if self.dims() == 2 { l.splat(0.0) } else { z }]
     }
 
     /// The columns of an extra that the rows have.

@@ -2,5 +2,8 @@
 
 mod determinism;
 mod hostile;
+mod panics;
+mod rollback;
 #[path = "../script/mod.rs"]
 mod script;
+mod soak;

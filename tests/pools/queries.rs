@@ -74,3 +74,19 @@ fn boundaries_are_inside_and_bad_regions_are_refused() {
     );
     assert_eq!((pool.remove_batch(&found), found), (1, vec![handle]));
 }
+
+#[test]
+fn flat_tweens_stay_on_their_plane_whatever_was_sampled_before() {
+    let (mut pool, mut found) = (tweenswarm::Tweens::new(), Vec::new());
+    let line = tweenswarm::Tween::line([0.0, 0.0], [0.0, 9.0]).delay(-0.25);
+
+    let mut handles = Vec::new();
+    pool.spawn(line.clone().wave(tweenswarm::Wave::new(1.0, 1.0))).unwrap();
+    pool.spawn_batch(vec![line; 16], &mut handles).unwrap();
+    for _ in 0..2 {
+        pool.find_outside([-50.0; 2], [50.0; 2], &mut found).unwrap();
+        assert_eq!(found, []);
+        pool.find_within([0.0; 2], 50.0, &mut found).unwrap();
+        assert_eq!(found.len(), 17);
+    }
+}

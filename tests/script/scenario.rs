@@ -8,7 +8,7 @@ use super::motions::Subject;
 use super::{chains, pools};
 
 /// What [`run`] gives everywhere. A change to any result, or to the script, changes it.
-pub const EXPECTED: u64 = 0x2159_3e29_c6fa_21b1;
+pub const EXPECTED: u64 = 0xa86a_2248_a963_d9b6;
 
 pub const THREADS: [usize; 4] = [1, 2, 7, 32];
 
@@ -27,7 +27,11 @@ pub fn run(backend: Backend) -> u64 {
     crowd(backend, (0..133_000).map(smoothed), &mut log);
     let points = [[0.0, 0.0], [300.0, 200.0], [500.0, -100.0], [800.0, 300.0]];
     let path = Path::<Vec2>::catmull_rom(&points).closed().build().unwrap();
-    let walker = |i: u32| Follow::new(&path).speed((50 + i % 4599) as f32).tag(i.into());
+    let walker = |i: u32| {
+        Follow::new(&path)
+            .speed(if i % 99 == 0 { 9e3 } else { (50 + i % 997) as f32 })
+            .tag(i.into())
+    };
     crowd(backend, (0..133_000).map(walker), &mut log);
     log.hash()
 }

@@ -1,0 +1,128 @@
+//! Requests at and past the limits, in a process that has 1 GB of address space.
+//!
+//! It is one test in a program of its own, since the cap holds for the whole process.
+
+#![cfg(all(target_os = "linux", feature = "chain", feature = "svg"))]
+
+use std::iter::{from_fn, repeat_n};
+
+use tweenswarm::chain::{self, Chain, Chains, MAX_CHAINS, tween};
+use tweenswarm::limits::*;
+use tweenswarm::{
+    Curve, Ease, Error, Extrapolation, Keyframe, Path, Snapshot, Tween, Tweens, Vec2, Vec3,
+};
+
+#[test]
+fn nothing_aborts_under_a_memory_cap() {
+    rlimit::Resource::AS.set(1 << 30, 1 << 30).unwrap();
+    entities();
+    a_pool_that_fills_the_memory();
+    paths();
+    curves_and_eases();
+    chains();
+}
+
+#[track_caller]
+fn assert_out_of_range<T>(result: Result<T, Error>, subject: &str) {
+    let error = result.err().unwrap();
+    assert!(matches!(error, Error::OutOfRange { what, .. } if what.contains(subject)), "{error}");
+}
+
+fn bullet() -> Tween<Vec3> {
+    Tween::quadratic(Vec3::ZERO, Vec3::X, Vec3::Y)
+}
+
+fn entities() {
+    let (mut pool, mut handles) = (Tweens::new(), Vec::new());
+    pool.spawn(bullet()).unwrap();
+    let before = pool.checksum();
+    for count in [MAX_ENTITIES, usize::MAX] {
+        assert_eq!(pool.reserve(count, &bullet()), Err(Error::TooManyEntities));
+        assert_eq!(
+            pool.spawn_batch(repeat_n(bullet(), count), &mut handles),
+            Err(Error::TooManyEntities)
+        );
+    }
+    assert_eq!(pool.reserve(MAX_ENTITIES - 1, &bullet()), Err(Error::OutOfMemory));
+    assert_out_of_range(pool.spawn(bullet().duration(MAX_SECONDS.next_up())), "duration");
+    assert_out_of_range(pool.step(MAX_SECONDS.next_up(), &mut Vec::new()), "step");
+
+    let endless = pool.spawn_batch(from_fn(|| Some(bullet())), &mut handles).unwrap_err();
+    assert!(matches!(endless, Error::Batch { cause, .. } if *cause == Error::OutOfMemory));
+    assert_eq!((pool.checksum(), handles.len()), (before, 0));
+}
+
+fn a_pool_that_fills_the_memory() {
+    let (mut pool, mut snapshot) = (Tweens::new(), Snapshot::new());
+    let first = pool.spawn(bullet()).unwrap();
+    pool.save(&mut snapshot).unwrap();
+    let before = snapshot.checksum();
+    assert_eq!(
+        from_fn(|| Some(pool.spawn(bullet()))).find_map(Result::err),
+        Some(Error::OutOfMemory)
+    );
+    assert!(pool.len() > 5_000_000);
+    assert_eq!((pool.save(&mut snapshot), snapshot.checksum()), (Err(Error::OutOfMemory), before));
+    pool.step(0.5, &mut Vec::new()).unwrap();
+    assert_eq!(pool.value(first), Some(Vec3::new(0.5, 0.25, 0.0)));
+}
+
+fn paths() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let points: Vec<Vec3> = from_fn(|| Some(Vec3::new(rng.f32(), rng.f32(), rng.f32())))
+        .take(MAX_PATH_POINTS + 1)
+        .collect();
+    assert_out_of_range(Path::catmull_rom(&points).build(), "points");
+    assert_out_of_range(Path::bezier(&points[..=MAX_BEZIER_POINTS]).build(), "points");
+    assert_out_of_range(Path::catmull_rom(&points[..9]).tolerance(1e-12).build(), "tolerance");
+    assert_eq!(
+        Path::catmull_rom(&points[1..]).tolerance(0.01).build().err(),
+        Some(Error::PathTooDetailed)
+    );
+    assert_out_of_range(Path::svg(&" ".repeat(MAX_SVG_BYTES + 1)).build(), "SVG");
+    assert_out_of_range(
+        Path::svg(&format!("M0 0{}", "h1".repeat(MAX_SVG_BYTES / 2 - 2))).build(),
+        "points",
+    );
+
+    let longest = Path::polyline(&points[1..]).build().unwrap();
+    assert_out_of_range(longest.with_marks(&[0.0; MAX_MARKS + 1]), "marks");
+    let many = vec![Vec2::ZERO; 50_000_000];
+    assert_out_of_range(Path::polyline(&many).build(), "points");
+}
+
+fn curves_and_eases() {
+    let keys: Vec<Keyframe> =
+        (0..=MAX_KEYS).map(|i| Keyframe::cubic(i as f64, (i % 2) as f32)).collect();
+    assert_out_of_range(Curve::through(&keys).build(), "keys");
+    assert_eq!(Curve::through(&keys[1..]).build().unwrap().sample(2.0), 0.0);
+    let cycling = Curve::through(&keys[..2]).after(Extrapolation::Cycle).span(0.0, MAX_SECONDS);
+    assert_out_of_range(cycling.build(), "keys");
+
+    let mut rng = fastrand::Rng::with_seed(1);
+    assert!(matches!(Ease::from_fn(|_| rng.f64()), Err(Error::EaseTooRough { .. })));
+    assert!(matches!("(".repeat(400 << 20).parse::<Ease>(), Err(Error::Parse { .. })));
+}
+
+fn chains() {
+    let (mut chains, wait) = (Chains::<Vec<f32>>::new(), tween(0).delay(1.0));
+    let mut refusal = |chain: Chain<Vec<f32>>| chain.start(&mut chains).unwrap_err();
+    assert_eq!(
+        refusal((0..1_000_000).fold(wait.clone(), |chain, _| chain.union())),
+        chain::Error::TooDeep
+    );
+    assert_eq!(
+        refusal(tween(0).sequence(std::iter::repeat(wait.clone()))),
+        chain::Error::TooManyActions
+    );
+    assert_eq!(
+        refusal(tween(0).parallel(std::iter::repeat(wait.clone()))),
+        chain::Error::TooManyActions
+    );
+    assert_eq!(wait.stagger(0..=MAX_CHAINS, 0.0, &mut chains), Err(chain::Error::TooManyChains));
+    assert_eq!(
+        wait.stagger(from_fn(|| Some(0)), 0.0, &mut chains),
+        Err(chain::Error::TooManyChains)
+    );
+    assert!(chains.is_empty());
+}
