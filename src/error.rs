@@ -64,9 +64,17 @@ pub enum Error {
         /// The time of the key before it.
         previous: f64,
     },
-    /// One point of a path, or one of its marks, was refused.
+    /// One point of a path was refused.
     #[non_exhaustive]
     Point {
+        /// Its place among those given, from 0.
+        index: usize,
+        /// Why it was refused.
+        cause: Box<Error>,
+    },
+    /// One mark of a path was refused.
+    #[non_exhaustive]
+    Mark {
         /// Its place among those given, from 0.
         index: usize,
         /// Why it was refused.
@@ -193,6 +201,7 @@ impl fmt::Display for Error {
                 Typed(MIN_KEY_SPACING)
             ),
             Self::Point { index, cause } => write!(f, "point {index}: {cause}"),
+            Self::Mark { index, cause } => write!(f, "mark {index}: {cause}"),
             Self::Svg { position, found, expected } if found.is_empty() => {
                 write!(f, "the SVG path data ends at character {position}: expected {expected}")
             }

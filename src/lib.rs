@@ -18,7 +18,8 @@
 //! # Ok::<(), tweenswarm::Error>(())
 //! ```
 //!
-//! Every [`Backend`] gives the same bits. Bad input gets an [`Error`] and changes nothing.
+//! Every [`Backend`] and platform gives the same bits, and a [`Snapshot`] rolls a pool back.
+//! Bad input gets an [`Error`] and changes nothing.
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
@@ -79,6 +80,7 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 #[doc = include_str!("../docs/transforms.md")]
 #[doc = include_str!("../docs/paths.md")]
 #[doc = include_str!("../docs/swarms.md")]
+#[doc = include_str!("../docs/guarantees.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[cfg_attr(feature = "chain", doc = include_str!("../docs/chains.md"))]
 struct Manual;

@@ -7,13 +7,13 @@ use crate::Error;
 use crate::error::in_range;
 use crate::limits::{MAX_BEZIER_POINTS, MAX_COORDINATE, MAX_PATH_POINTS};
 
-/// The arc `a cos θ + b sin θ` for θ from `start` to `start + sweep`, moved to where its part starts.
+/// The arc `a cos θ + b sin θ` for θ from `-sweep / 2` to `sweep / 2`, moved to where its part starts.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "svg"), allow(dead_code, reason = "only SVG describes arcs"))]
 pub(crate) struct Ellipse {
     pub a: DVec3,
     pub b: DVec3,
-    pub start: f64,
+
     pub sweep: f64,
 }
 

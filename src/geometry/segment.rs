@@ -82,14 +82,14 @@ impl Segment<'_> {
         }
         let Some(arc) = self.arc else { return self.from + self.bernstein(0, t) * t };
         // From the start and not the centre, which may be very far away.
-        let (sin, cos) = libm::sincos(arc.start + arc.sweep * t / 2.0);
+        let (sin, cos) = libm::sincos(arc.sweep * (t - 1.0) / 2.0);
         self.from + (arc.b * cos - arc.a * sin) * (2.0 * libm::sin(arc.sweep * t / 2.0))
     }
 
     #[inline]
     pub fn velocity(&self, t: f64) -> DVec3 {
         let Some(arc) = self.arc else { return self.bernstein(1, t) };
-        let (sin, cos) = libm::sincos(arc.start + arc.sweep * t);
+        let (sin, cos) = libm::sincos(arc.sweep * (t - 0.5));
         (arc.b * cos - arc.a * sin) * arc.sweep
     }
 

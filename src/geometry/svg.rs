@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use svgtypes::{PathParser, PathSegment};
 
 use super::{Ellipse, Outline, Part};
@@ -149,13 +149,9 @@ fn ellipse(
     }
     let small = 2.0 * libm::asin(reach.at_most(1.0));
     let sweep = if large { TAU - small } else { small } * if positive { 1.0 } else { -1.0 };
-    // Half-way round, the arc runs parallel to its chord.
-    let middle = libm::atan2(half.y, half.x) - TAU / 4.0 * sweep.signum();
-    let lift = |v: DVec2| -> DVec3 { v.extend(0.0) };
-    Ok(Some(Ellipse {
-        a: lift(axis * radii.x),
-        b: lift(axis.perp() * radii.y),
-        start: middle - sweep / 2.0,
-        sweep,
-    }))
+    // Half-way round, the arc runs parallel to its chord. Measuring from there takes no angle, whose
+    // rounding a very flat ellipse would magnify.
+    let along = if reach > 0.0 { half / reach } else { DVec2::X } * sweep.signum();
+    let stretch = |v: DVec2| axis.rotate(v * radii).extend(0.0);
+    Ok(Some(Ellipse { a: stretch(-along.perp()), b: stretch(along), sweep }))
 }

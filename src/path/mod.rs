@@ -133,7 +133,7 @@ impl<V: Spatial> Path<V> {
             self.length(),
         ) {
             Ok(distance) => Ok(Mark { distance: distance.abs(), index: index as u32 }),
-            Err(cause) => Err(Error::Point { index, cause: Box::new(cause) }),
+            Err(cause) => Err(Error::Mark { index, cause: Box::new(cause) }),
         };
         let mut marks =
             distances.iter().enumerate().map(mark).collect::<Result<Box<[Mark]>, Error>>()?;

@@ -59,7 +59,7 @@ impl Path {
                 Part::Arc(arc) => {
                     let on = |angle: f64| arc.a * libm::cos(angle) + arc.b * libm::sin(angle);
                     lines.push(curve(&|t| {
-                        points[0] - on(arc.start) + on(arc.start + arc.sweep * t)
+                        points[0] - on(-arc.sweep / 2.0) + on(arc.sweep * (t - 0.5))
                     }));
                 }
                 Part::Spline(_) => {

@@ -332,3 +332,18 @@ fn svg_is_read_as_people_save_it_and_errors_give_the_position() {
         assert!(Path::svg(data).build().is_err(), "{data}");
     }
 }
+
+#[test]
+#[cfg(feature = "svg")]
+fn a_short_arc_round_the_tip_of_a_very_flat_ellipse_is_a_hairpin() {
+    for (narrow, long, chord) in [(1e-19, 78.0, 1e-30), (2.0, 1e17, 1e-6), (3.0, 9e17, 1e-3)] {
+        let path =
+            Path::svg(&format!("M0 0 a{narrow:e} {long:e} 0 0 0 {chord:e} 0")).build().unwrap();
+        // Near its tip an ellipse is a parabola.
+        let depth = long * (chord / 2.0 / narrow) * (chord / 2.0 / narrow) / 2.0;
+        assert_near(path.length(), 2.0 * depth, depth * 1e-4);
+        assert_near(path.position(path.length() / 2.0).y, depth, depth * 1e-4);
+    }
+    let tilted = "M0 0a1.6e-19 78 3e12 0 0 1e-30 1e-30";
+    assert!(Path::svg(tilted).build().unwrap().length() < 1e-19);
+}
