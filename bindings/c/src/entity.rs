@@ -1,0 +1,311 @@
+//! Reading and steering one entity by its handle.
+
+use tweenswarm::limits::MAX_ENTITIES;
+use tweenswarm::{Handle, Motion, Pool};
+
+use crate::choice::flag;
+use crate::growth::Growable;
+use crate::object::Mut;
+use crate::pointer::{In, Out};
+use crate::pool::{TwsPool, with};
+use crate::status::{Result, TwsStatus, call, incompatible, list};
+use crate::value::TwsValue;
+
+/// Names an entity in the pool that spawned it, and never a later one. 0 is null. In another pool it
+/// may name an unrelated entity.
+pub type TwsHandle = u64;
+
+/// What the core found for `handle`, or else why it found nothing.
+#[inline]
+pub fn found<T>(handle: TwsHandle, answer: Option<T>) -> Result<T> {
+    answer.ok_or_else(|| match handle {
+        0 => TwsStatus::StaleHandle.because("the handle is null"),
+        _ => TwsStatus::StaleHandle.because(format_args!(
+            "the handle {handle:#x} is stale: its entity is not in the pool"
+        )),
+    })
+}
+
+#[inline]
+pub fn was_there(handle: TwsHandle, there: bool) -> Result {
+    found(handle, there.then_some(()))
+}
+
+/// A copy, since the layout of the core's handles is not public.
+///
+/// # Safety
+/// `count` is the one that the host gave with `handles`.
+pub unsafe fn handle_list(handles: &In<TwsHandle>, count: usize) -> Result<Vec<Handle>> {
+    // SAFETY: The caller vouches for the count.
+    let handles: &[u64] = unsafe { handles.array("handles", count, MAX_ENTITIES) }?;
+    let mut copy = list(count)?;
+    copy.extend(handles.iter().map(|&handle| Handle::from(handle)));
+    Ok(copy)
+}
+
+/// TwsEntityInfo.flags: its delay is over.
+pub const TWS_ENTITY_STARTED: u32 = 1;
+/// TwsEntityInfo.flags: it is paused.
+pub const TWS_ENTITY_PAUSED: u32 = 2;
+/// TwsEntityInfo.flags: it is on one of a ping-pong's laps back.
+pub const TWS_ENTITY_RETURNING: u32 = 4;
+
+/// What tws_entity_info() tells.
+#[repr(C)]
+pub struct TwsEntityInfo {
+    pub tag: u64,
+    /// Its own seconds since its first lap began, as tws_entity_seek() takes them.
+    pub elapsed: f64,
+    /// What `elapsed` is at the end of the last lap. Infinite if the laps are endless.
+    pub total: f64,
+    /// From 0.
+    pub lap: i64,
+    /// How much of this lap's time has gone, from 0 to 1.
+    pub fraction: f32,
+    /// As tws_entity_set_speed() takes it.
+    pub speed: f32,
+    pub flags: u32,
+    pub reserved: u32,
+}
+
+// SAFETY: It is `repr(C)` numbers, with no padding.
+unsafe impl Growable for TwsEntityInfo {
+    const NAME: &str = "TwsEntityInfo";
+    const FIRST_SIZE: usize = 48;
+}
+
+fn describe<M: Motion>(pool: &Pool<M>, handle: Handle) -> Option<TwsEntityInfo> {
+    let progress = pool.progress(handle)?;
+    Some(TwsEntityInfo {
+        tag: pool.tag(handle)?,
+        elapsed: progress.elapsed(),
+        total: progress.total().unwrap_or(f64::INFINITY),
+        lap: progress.lap(),
+        fraction: progress.fraction(),
+        speed: pool.speed(handle)?,
+        flags: flag(TWS_ENTITY_STARTED, progress.has_started())
+            | flag(TWS_ENTITY_PAUSED, progress.is_paused())
+            | flag(TWS_ENTITY_RETURNING, progress.is_returning()),
+        ..TwsEntityInfo::zeroed()
+    })
+}
+
+/// TWS_STATUS_OK if the entity is in the pool, and TWS_STATUS_STALE_HANDLE if it is not.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_check(pool: In<TwsPool>, handle: TwsHandle) -> TwsStatus {
+    call(|| {
+        was_there(handle, with!(any, pool.object("pool")?, |core| core.contains(handle.into())))
+    })
+}
+
+/// `size` is sizeof(TwsEntityInfo).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tws_entity_info(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    info: Out<TwsEntityInfo>,
+    size: usize,
+) -> TwsStatus {
+    call(|| {
+        let described = with!(any, pool.object("pool")?, |core| describe(core, handle.into()));
+        let described = found(handle, described)?;
+        // SAFETY: The size came with the pointer.
+        unsafe { info.fill("info", size, &described) }
+    })
+}
+
+/// Its value now: the bits of a sample, at many times the cost for each entity.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_value(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    value: Out<TwsValue>,
+) -> TwsStatus {
+    call(|| {
+        value.required("value")?.put(with!(any, pool.object("pool")?, |core| {
+            TwsValue::new(found(handle, core.value(handle.into()))?)
+        }))
+    })
+}
+
+/// Its value in `seconds`, if it is left alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_predict(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    seconds: f64,
+    value: Out<TwsValue>,
+) -> TwsStatus {
+    call(|| {
+        value.required("value")?.put(with!(any, pool.object("pool")?, |core| {
+            TwsValue::new(found(handle, core.predict(handle.into(), seconds)?)?)
+        }))
+    })
+}
+
+/// Its unit direction of travel. Rotations and transforms have none.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_direction(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    direction: Out<TwsValue>,
+) -> TwsStatus {
+    call(|| {
+        let (pool, direction) = (pool.object("pool")?, direction.required("direction")?);
+        with!([Scalars Vec2s Vec3s Vec4s Followers2 Followers3] "scalars or vectors", pool, |core| {
+            direction.put(TwsValue::new(found(handle, core.direction(handle.into()))?))
+        })
+    })
+}
+
+/// In 2D, its direction in radians from +X towards +Y.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_angle(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    angle: Out<f32>,
+) -> TwsStatus {
+    call(|| {
+        let pool = pool.object("pool")?;
+        let radians = with!([Vec2s Followers2] "vec2", pool, |core| core.angle(handle.into()));
+        angle.required("angle")?.put(found(handle, radians)?)
+    })
+}
+
+/// The time on its curve that it is at, if it is a track or its ease is a curve.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_curve_time(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    time: Out<f64>,
+) -> TwsStatus {
+    call(|| {
+        let on_curve = with!(any, pool.object("pool")?, |core| {
+            was_there(handle, core.contains(handle.into()))?;
+            core.curve_time(handle.into())
+        });
+        let no_curve = || incompatible("a curve time", "a track, or an ease that is a curve");
+        time.required("time")?.put(on_curve.ok_or_else(no_curve)?)
+    })
+}
+
+/// Jumps to a time on its curve, within the present lap.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_set_curve_time(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    time: f64,
+) -> TwsStatus {
+    call(|| {
+        let pool = pool.object("pool")?;
+        was_there(handle, with!(any, pool, |core| core.set_curve_time(handle.into(), time))?)
+    })
+}
+
+/// Changes the tag that its rows and events carry.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_set_tag(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    tag: u64,
+) -> TwsStatus {
+    call(|| {
+        was_there(handle, with!(any, pool.object("pool")?, |core| core.set_tag(handle.into(), tag)))
+    })
+}
+
+/// Changes its pace with no jump: a factor for a tween, and a distance per second for a follower. 0
+/// freezes it, and a negative speed plays it backwards.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_set_speed(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    speed: f32,
+) -> TwsStatus {
+    call(|| {
+        let pool = pool.object("pool")?;
+        was_there(handle, with!(any, pool, |core| core.set_speed(handle.into(), speed))?)
+    })
+}
+
+/// Jumps to `elapsed` seconds after its first lap began, and reports no laps in between.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_seek(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    elapsed: f64,
+) -> TwsStatus {
+    call(|| {
+        let pool = pool.object("pool")?;
+        was_there(handle, with!(any, pool, |core| core.seek(handle.into(), elapsed))?)
+    })
+}
+
+/// Holds it still, delay included.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_pause(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
+    call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.pause(handle.into()))))
+}
+
+/// Undoes tws_entity_pause().
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_resume(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
+    call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.resume(handle.into()))))
+}
+
+/// Plays it again from the start of its first lap, forwards.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_restart(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
+    call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.restart(handle.into()))))
+}
+
+/// Ends it now on its final value. The next step has the event. `value` may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_finish(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    value: Out<TwsValue>,
+) -> TwsStatus {
+    call(|| {
+        value.optional("value")?.put(with!(any, pool.object("pool")?, |core| {
+            TwsValue::new(found(handle, core.finish(handle.into()))?)
+        }))
+    })
+}
+
+/// Ends it where it is. The next step has the event. `value` may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_stop(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    value: Out<TwsValue>,
+) -> TwsStatus {
+    call(|| {
+        value.optional("value")?.put(with!(any, pool.object("pool")?, |core| {
+            TwsValue::new(found(handle, core.stop(handle.into()))?)
+        }))
+    })
+}
+
+/// Removes it, with no event.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_remove(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
+    call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.remove(handle.into()))))
+}
+
+/// Removes many, with no events. Stale handles are skipped, and `removed` counts the rest. It may be
+/// null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tws_entity_remove_batch(
+    mut pool: Mut<TwsPool>,
+    handles: In<TwsHandle>,
+    count: usize,
+    removed: Out<usize>,
+) -> TwsStatus {
+    call(|| {
+        // SAFETY: The count came with the pointer.
+        let handles = unsafe { handle_list(&handles, count) }?;
+        let removed = removed.optional("removed")?;
+        removed.put(with!(any, pool.object("pool")?, |core| core.remove_batch(&handles)))
+    })
+}

@@ -1,0 +1,215 @@
+//! Writing rows straight into the host's memory.
+
+use std::ops::Range;
+
+use tweenswarm::{Motion, Path, PathSample, Pool, Sample, Spatial, Vec2, Vector};
+
+use crate::buffer::{Output, Pass, Targets, TwsBuffer};
+use crate::choice::{Maybe, flags};
+use crate::growth::{Definition, Growable};
+use crate::path::TwsPath;
+use crate::pointer::{In, Out};
+use crate::pool::{Core, Kind, TwsPool, with};
+use crate::status::{Result, TwsStatus, call, forbid, incompatible};
+use crate::value::TwsType;
+
+/// The outputs to write. Start from tws_default_sample_def(), which asks for none.
+///
+/// Buffers may be separate arrays, or fields of one array of structs, or both.
+#[repr(C)]
+pub struct TwsSampleDef {
+    pub size: u32,
+    /// None is defined yet.
+    pub flags: u32,
+    /// Seconds after the last step, or before it if negative: for rendering between fixed steps.
+    pub at: f64,
+    /// One of the pool's or path's type in each row.
+    pub values: TwsBuffer,
+    /// Likewise: the unit direction of travel. Rotations and transforms have none.
+    pub directions: TwsBuffer,
+    /// A float, in 2D: the direction in radians.
+    pub angles: TwsBuffer,
+    /// A TwsQuat, for 3D followers and paths.
+    pub rotations: TwsBuffer,
+    /// Sixteen floats, column by column, for transforms.
+    pub matrices: TwsBuffer,
+    /// A float: the fraction of the lap's time, or -1 for an entity that has not started.
+    pub progress: TwsBuffer,
+    /// A uint64_t.
+    pub tags: TwsBuffer,
+    /// A TwsHandle. It costs a second pass over the pool, on one thread.
+    pub handles: TwsBuffer,
+}
+
+// SAFETY: It is `repr(C)` numbers and pointers, with no padding.
+unsafe impl Growable for TwsSampleDef {
+    const NAME: &str = "TwsSampleDef";
+    const FIRST_SIZE: usize = 16 + 24 * size_of::<usize>();
+}
+
+// SAFETY: It begins with its size, and has no enums.
+unsafe impl Definition for TwsSampleDef {
+    fn defaults() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl TwsSampleDef {
+    /// Checks the buffers against a kind of pool. A path has what its followers have.
+    fn targets(&self, kind: Kind, rows: usize) -> Result<Targets> {
+        flags(self.flags, [])?;
+        let Kind { value_type: of, follows } = kind;
+        let only = |has: bool, size: usize, needs| if has { Ok(size) } else { Err(needs) };
+        let is_vector = !matches!(of, TwsType::Quat | TwsType::Transform);
+        let directions = only(is_vector, of.bytes(), "scalars or vectors");
+        let rotations = only(follows && of == TwsType::Vec3, 16, "a vec3 path or its followers");
+        let matrices = only(of == TwsType::Transform, 64, "transforms");
+        let mut targets = Targets::new(rows);
+        for (output, name, buffer, size) in [
+            (Output::Values, "values", &self.values, Ok(of.bytes())),
+            (Output::Directions, "directions", &self.directions, directions),
+            (Output::Angles, "angles", &self.angles, only(of == TwsType::Vec2, 4, "vec2 values")),
+            (Output::Rotations, "rotations", &self.rotations, rotations),
+            (Output::Matrices, "matrices", &self.matrices, matrices),
+            (Output::Progress, "progress", &self.progress, Ok(4)),
+            (Output::Tags, "tags", &self.tags, Ok(8)),
+            (Output::Handles, "handles", &self.handles, Ok(8)),
+        ] {
+            if buffer.is_wanted() {
+                let size = size.map_err(|needs| incompatible(&format!("`{name}`"), needs))?;
+                targets.add(output, name, buffer, size)?;
+            }
+        }
+        Ok(targets)
+    }
+}
+
+fn any<'a, M: Motion>(pool: &'a Pool<M>, at: f64, pass: &mut Pass<'a>) -> Sample<'a, M> {
+    let sample = (pool.sample().at(at))
+        .maybe(pass.instances.take(), |sample, (bytes, stride)| sample.instances(bytes, stride));
+    let sample = pass.add(sample, Output::Values, Sample::values);
+    let sample = pass.add(sample, Output::Progress, Sample::progress);
+    pass.add(sample, Output::Tags, Sample::tags)
+}
+
+fn vector<'a, M: Motion<Value: Vector>>(
+    pool: &'a Pool<M>,
+    at: f64,
+    pass: &mut Pass<'a>,
+) -> Sample<'a, M> {
+    let sample = any(pool, at, pass);
+    pass.add(sample, Output::Directions, Sample::directions)
+}
+
+fn planar<'a, M: Motion<Value = Vec2>>(
+    pool: &'a Pool<M>,
+    at: f64,
+    pass: &mut Pass<'a>,
+) -> Sample<'a, M> {
+    let sample = vector(pool, at, pass);
+    pass.add(sample, Output::Angles, Sample::angles)
+}
+
+/// The core lends handles, and has no output for them.
+fn write_handles<M: Motion>(pool: &Pool<M>, at: f64, pass: &mut Pass<'_>) -> Result {
+    let Some(mut rows) = pass.take_rows(Output::Handles) else { return Ok(()) };
+    Ok(pool.for_each_batch_at(at, |batch| {
+        for (&handle, row) in batch.handles().iter().zip(&mut rows) {
+            row[..8].copy_from_slice(&u64::from(handle).to_ne_bytes());
+        }
+    })?)
+}
+
+fn write_pool<'a>(pool: &'a TwsPool, at: f64, mut pass: Pass<'a>) -> Result {
+    let pass = &mut pass;
+    with!(any, pool, |core| write_handles(core, at, pass))?;
+    match &pool.core {
+        Core::Scalars(pool, _) => vector(pool, at, pass).write(),
+        Core::Vec2s(pool, _) => planar(pool, at, pass).write(),
+        Core::Vec3s(pool, _) => vector(pool, at, pass).write(),
+        Core::Vec4s(pool, _) => vector(pool, at, pass).write(),
+        Core::Quats(pool, _) => any(pool, at, pass).write(),
+        Core::Transforms(pool, _) => {
+            let sample = any(pool, at, pass);
+            pass.add(sample, Output::Matrices, Sample::matrices).write()
+        }
+        Core::Followers2(pool, _) => planar(pool, at, pass).write(),
+        Core::Followers3(pool, _) => {
+            let sample = vector(pool, at, pass);
+            pass.add(sample, Output::Rotations, Sample::rotations).write()
+        }
+    }?;
+    Ok(())
+}
+
+fn along<'a, V: Spatial>(
+    path: &'a Path<V>,
+    distances: &'a [f32],
+    pass: &mut Pass<'a>,
+) -> PathSample<'a, V> {
+    let sample = (path.sample(distances))
+        .maybe(pass.instances.take(), |poses, (bytes, stride)| poses.instances(bytes, stride));
+    let sample = pass.add(sample, Output::Values, PathSample::positions);
+    pass.add(sample, Output::Directions, PathSample::directions)
+}
+
+fn write_path<'a>(path: &'a TwsPath, distances: &'a [f32], mut pass: Pass<'a>) -> Result {
+    let pass = &mut pass;
+    Ok(match path {
+        TwsPath::Vec2(path) => {
+            let sample = along(path, distances, pass);
+            pass.add(sample, Output::Angles, PathSample::angles).write()
+        }
+        TwsPath::Vec3(path) => {
+            let sample = along(path, distances, pass);
+            pass.add(sample, Output::Rotations, PathSample::rotations).write()
+        }
+    }?)
+}
+
+/// Writes the defaults. `size` is sizeof(TwsSampleDef).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tws_sample_def_init(def: Out<TwsSampleDef>, size: usize) -> TwsStatus {
+    // SAFETY: The size came with the pointer.
+    call(|| unsafe { def.initialise(size) })
+}
+
+/// Writes a row for each entity. The order is the pool's own and changes as it does, so tell rows
+/// apart by their tags. `rows` gets their number, and may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_pool_sample(
+    pool: In<TwsPool>,
+    def: In<TwsSampleDef>,
+    rows: Out<usize>,
+) -> TwsStatus {
+    call(|| {
+        let (pool, def, rows) = (pool.object("pool")?, def.definition()?, rows.optional("rows")?);
+        let count = with!(any, pool, |core| core.len());
+        def.targets(pool.kind, count)?.write(|pass| write_pool(pool, def.at, pass))?;
+        rows.put(count)
+    })
+}
+
+/// Writes a row for each of `count` distances, where NaN counts as 0. A path has values,
+/// directions, and angles or rotations.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tws_path_sample(
+    path: In<TwsPath>,
+    distances: In<f32>,
+    count: usize,
+    def: In<TwsSampleDef>,
+) -> TwsStatus {
+    call(|| {
+        let (path, def) = (path.object("path")?, def.definition()?);
+        forbid(def.at != 0.0, "`at`", "a pool")?;
+        forbid(def.progress.is_wanted(), "`progress`", "a pool")?;
+        forbid(def.tags.is_wanted(), "`tags`", "a pool")?;
+        forbid(def.handles.is_wanted(), "`handles`", "a pool")?;
+        // SAFETY: The count came with the pointer, and no output is let near it.
+        let distances: &[f32] = unsafe { distances.array("distances", count, usize::MAX) }?;
+        let targets = def.targets(Kind { value_type: path.value_type(), follows: true }, count)?;
+        let Range { start, end } = distances.as_ptr_range();
+        targets.keep_clear_of("distances", start.addr()..end.addr())?;
+        targets.write(|pass| write_path(path, distances, pass))
+    })
+}

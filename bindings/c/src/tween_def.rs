@@ -1,0 +1,318 @@
+//! Describing a tween.
+
+use tweenswarm::{
+    Blend, Oriented, Quat, Repeat, Smoothing, Spatial, Transform, Tween, Value, Vec2, Vec3, Vec4,
+    Vector, Wave,
+};
+
+use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flags, given};
+use crate::curve::TwsCurve;
+use crate::ease::TwsEase;
+use crate::growth::{Definition, Growable, check_reserved};
+use crate::pointer::In;
+use crate::spawn::Described;
+use crate::status::{Result, forbid, incompatible};
+use crate::value::{TwsValue, TwsVec3};
+
+/// How a tween gets from `from` to `to`.
+#[repr(u32)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TwsShape {
+    /// Straight. For rotations and transforms it is the only one, and goes the short way round.
+    Line = 0,
+    /// A Bezier curve with `control1`.
+    Quadratic = 1,
+    /// A Bezier curve with `control1` and `control2`.
+    Cubic = 2,
+    /// A scalar angle that goes the short way round.
+    Radians = 3,
+    Degrees = 4,
+    /// A scalar that plays the values of `curve`, in place of ends and an ease.
+    Track = 5,
+}
+
+impl Choice for TwsShape {
+    type Meaning = Self;
+    const NAME: &str = "TwsShape";
+    const ALL: &[(Self, Self)] = &[
+        (Self::Line, Self::Line),
+        (Self::Quadratic, Self::Quadratic),
+        (Self::Cubic, Self::Cubic),
+        (Self::Radians, Self::Radians),
+        (Self::Degrees, Self::Degrees),
+        (Self::Track, Self::Track),
+    ];
+}
+
+/// What the laps after the first do.
+#[repr(u32)]
+pub enum TwsRepeat {
+    Restart = 0,
+    /// Every second lap is the first played backwards: ease(1 - t).
+    PingPong = 1,
+    /// Every second lap has the ends swapped: 1 - ease(t).
+    PingPongSwapped = 2,
+    /// Each lap starts where the last one ended.
+    Accumulate = 3,
+}
+
+impl Choice for TwsRepeat {
+    type Meaning = Repeat;
+    const NAME: &str = "TwsRepeat";
+    const ALL: &[(Self, Repeat)] = &[
+        (Self::Restart, Repeat::Restart),
+        (Self::PingPong, Repeat::PingPong),
+        (Self::PingPongSwapped, Repeat::PingPongSwapped),
+        (Self::Accumulate, Repeat::Accumulate),
+    ];
+}
+
+/// How a rotation or a transform moves.
+#[repr(u32)]
+pub enum TwsBlend {
+    Slerp = 0,
+    Nlerp = 1,
+    /// The translation swings with the rotation, as on a hinge.
+    DualQuat = 2,
+}
+
+impl Choice for TwsBlend {
+    type Meaning = Blend;
+    const NAME: &str = "TwsBlend";
+    const ALL: &[(Self, Blend)] = &[
+        (Self::Slerp, Blend::Slerp),
+        (Self::Nlerp, Blend::Nlerp),
+        (Self::DualQuat, Blend::DualQuat),
+    ];
+}
+
+/// TwsTweenDef.laps: until it is removed or told to finish.
+pub const TWS_ENDLESS: u32 = 0xFFFFFFFF;
+/// TwsTweenDef.flags: send TWS_EVENT_KIND_STARTED.
+pub const TWS_TWEEN_REPORT_START: u32 = 1;
+/// TwsTweenDef.flags: send TWS_EVENT_KIND_LOOPED.
+pub const TWS_TWEEN_REPORT_LAPS: u32 = 2;
+/// TwsTweenDef.flags: the ease drives the distance along a Bezier curve, and not its parameter.
+pub const TWS_TWEEN_CONSTANT_SPEED: u32 = 4;
+
+/// Describes a tween. Start from tws_default_tween_def(): one linear lap of one second.
+#[repr(C)]
+pub struct TwsTweenDef {
+    pub size: u32,
+    pub flags: u32,
+    /// Your own number, which comes back in samples and events.
+    pub tag: u64,
+    /// Seconds in a lap. TWS_UNSET, the default, is tws_ease_duration().
+    pub duration: f64,
+    /// Seconds before the first lap. A negative delay starts part-way.
+    pub delay: f64,
+    /// Seconds between laps.
+    pub gap: f64,
+    /// Null is linear.
+    pub ease: In<TwsEase>,
+    /// For TWS_SHAPE_TRACK.
+    pub curve: In<TwsCurve>,
+    pub shape: Raw<TwsShape>,
+    pub blend: Raw<TwsBlend>,
+    /// From 1, or TWS_ENDLESS. There and back again is two.
+    pub laps: u32,
+    pub repeat: Raw<TwsRepeat>,
+    pub from: TwsValue,
+    pub control1: TwsValue,
+    pub control2: TwsValue,
+    pub to: TwsValue,
+    /// Per second, to throw a spring with. Scalars and vectors only.
+    pub velocity: TwsValue,
+    /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
+    /// amplitude are 0.
+    pub wave_cycles: f32,
+    pub wave_amplitude: f32,
+    /// TWS_UNSET, the default, keeps the amplitude steady.
+    pub wave_end_amplitude: f32,
+    /// Radians.
+    pub wave_phase: f32,
+    /// In 3D it swings at right angles to this, which is +Z by default.
+    pub wave_axis: TwsVec3,
+    /// Smoothing: each step the shown value covers `dt` times this of its gap to the tween's. 0 is off.
+    pub smooth_speed: f32,
+    /// Or the gap halves in this many seconds, at any frame rate. 0 is off.
+    pub smooth_half_life: f64,
+    /// A smoothed tween stays until it is this near its end. With TWS_UNSET, the default, it
+    /// finishes on time, on a value that lags.
+    pub smooth_settle: f32,
+    /// Where the smoothed value starts. By default its `scalar` is TWS_UNSET, which means at `from`.
+    pub shown_from: TwsValue,
+    /// Must be 0.
+    pub reserved: u32,
+}
+
+// SAFETY: It is `repr(C)` numbers and pointers, with no padding.
+unsafe impl Growable for TwsTweenDef {
+    const NAME: &str = "TwsTweenDef";
+    const FIRST_SIZE: usize = 344 + 2 * size_of::<usize>();
+}
+
+// SAFETY: It begins with its size, and its enums are `Raw`.
+unsafe impl Definition for TwsTweenDef {
+    fn defaults() -> Self {
+        Self {
+            duration: TWS_UNSET.into(),
+            laps: 1,
+            wave_end_amplitude: TWS_UNSET,
+            wave_axis: bytemuck::cast(Vec3::Z),
+            smooth_settle: TWS_UNSET,
+            shown_from: TwsValue::new(TWS_UNSET),
+            ..Self::zeroed()
+        }
+    }
+}
+
+/// The parts of a definition that only some types of value have.
+struct Form {
+    shape: TwsShape,
+    blend: Blend,
+    constant_speed: bool,
+    wave: Option<Wave>,
+}
+
+trait Shaped: Value {
+    fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>>;
+}
+
+impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
+    #[inline]
+    fn from_def(def: &TwsTweenDef) -> Result<Self> {
+        check_reserved(def.reserved)?;
+        let known = [TWS_TWEEN_REPORT_START, TWS_TWEEN_REPORT_LAPS, TWS_TWEEN_CONSTANT_SPEED];
+        let [report_start, report_laps, constant_speed] = flags(def.flags, known)?;
+        let (shape, blend) = (def.shape.get("shape")?, def.blend.get("blend")?);
+        let (ease, repeat) = (def.ease.optional_object("ease")?, def.repeat.get("repeat")?);
+        forbid(shape != TwsShape::Track && !def.curve.is_null(), "`curve`", "TWS_SHAPE_TRACK")?;
+        forbid(shape == TwsShape::Track && ease.is_some(), "a track", "its curve, and no ease")?;
+
+        let tween = V::shaped(def, &Form { shape, blend, constant_speed, wave: def.wave() })?;
+        let tween = match def.laps {
+            TWS_ENDLESS => tween.endless(repeat),
+            laps => tween.laps(laps, repeat),
+        };
+        let shown = given(def.shown_from.get::<f32>()).map(|_| def.shown_from.get::<V>());
+        Ok((tween.tag(def.tag).delay(def.delay).gap(def.gap))
+            .maybe(ease, |tween, ease| tween.ease(ease.0.clone()))
+            .maybe(given(def.duration), Self::duration)
+            .maybe(def.smoothing()?, Self::smooth)
+            .maybe(shown, Self::shown_from)
+            .when(report_start, Self::report_start)
+            .when(report_laps, Self::report_laps))
+    }
+
+    fn spoiled(self) -> Self {
+        self.delay(f64::NAN)
+    }
+}
+
+impl TwsTweenDef {
+    #[inline]
+    fn wave(&self) -> Option<Wave> {
+        (self.wave_cycles != 0.0 || self.wave_amplitude != 0.0).then(|| {
+            (Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase))
+                .axis(bytemuck::cast::<_, Vec3>(self.wave_axis))
+                .maybe(given(self.wave_end_amplitude), Wave::end_amplitude)
+        })
+    }
+
+    #[inline]
+    fn smoothing(&self) -> Result<Option<Smoothing>> {
+        let smoothing = match (self.smooth_speed, self.smooth_half_life) {
+            (0.0, 0.0) => return Ok(None),
+            (speed, 0.0) => Smoothing::speed(speed),
+            (0.0, half_life) => Smoothing::half_life(half_life),
+            _ => return Err(incompatible("smoothing", "a speed or a half-life, and not both")),
+        };
+        Ok(Some(smoothing.maybe(given(self.smooth_settle), Smoothing::settle)))
+    }
+
+    #[inline]
+    fn bezier<V: Vector>(&self, form: &Form) -> Result<Tween<V>> {
+        let (from, to) = (self.from.get::<V>(), self.to.get::<V>());
+        match form.shape {
+            TwsShape::Line => Ok(Tween::line(from, to)),
+            TwsShape::Quadratic => Ok(Tween::quadratic(from, self.control1.get::<V>(), to)),
+            TwsShape::Cubic => {
+                Ok(Tween::cubic(from, self.control1.get::<V>(), self.control2.get::<V>(), to))
+            }
+            _ => Err(incompatible("an angle or a track", "a pool of scalars")),
+        }
+    }
+
+    #[inline]
+    fn vector<V: Vector>(&self, form: &Form, tween: Tween<V>) -> Result<Tween<V>> {
+        forbid(form.blend != Blend::Slerp, "`blend`", "a pool of quats or transforms")?;
+        let velocity = Some(self.velocity.get::<V>()).filter(|&velocity| velocity != V::zeroed());
+        Ok(tween.when(form.constant_speed, Tween::constant_speed).maybe(velocity, Tween::velocity))
+    }
+
+    #[inline]
+    fn spatial<V: Spatial>(&self, form: &Form) -> Result<Tween<V>> {
+        Ok(self.vector(form, self.bezier(form)?)?.maybe(form.wave, Tween::wave))
+    }
+
+    #[inline]
+    fn oriented<V: Oriented>(&self, form: &Form) -> Result<Tween<V>> {
+        let vectors = "a pool of scalars or vectors";
+        form.forbid_wave()?;
+        forbid(form.shape != TwsShape::Line, "a shape that is not a line", vectors)?;
+        forbid(form.constant_speed, "a constant speed", vectors)?;
+        forbid(self.velocity.get::<V>() != V::zeroed(), "`velocity`", vectors)?;
+        Ok(Tween::line(self.from.get::<V>(), self.to.get::<V>()).blend(form.blend))
+    }
+}
+
+impl Form {
+    fn forbid_wave(&self) -> Result {
+        forbid(self.wave.is_some(), "a wave", "a pool of vec2 or vec3")
+    }
+}
+
+impl Shaped for f32 {
+    fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
+        form.forbid_wave()?;
+        let tween = match form.shape {
+            TwsShape::Radians => Tween::radians(def.from.get(), def.to.get()),
+            TwsShape::Degrees => Tween::degrees(def.from.get(), def.to.get()),
+            TwsShape::Track => Tween::track(&def.curve.object("curve")?.0),
+            _ => def.bezier(form)?,
+        };
+        def.vector(form, tween)
+    }
+}
+
+impl Shaped for Vec2 {
+    fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
+        def.spatial(form)
+    }
+}
+
+impl Shaped for Vec3 {
+    fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
+        def.spatial(form)
+    }
+}
+
+impl Shaped for Vec4 {
+    fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
+        form.forbid_wave()?;
+        def.vector(form, def.bezier(form)?)
+    }
+}
+
+impl Shaped for Quat {
+    fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
+        def.oriented(form)
+    }
+}
+
+impl Shaped for Transform {
+    fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
+        def.oriented(form)
+    }
+}
