@@ -1,4 +1,4 @@
-// Runs the tests. With `threads` it runs those that are too slow for valgrind, and with `grown` it
+// Runs the tests. With `slow` it runs those that are too slow for valgrind, and with `grown` it
 // expects a library whose structs have gained fields.
 
 #include "check.h"
@@ -175,7 +175,8 @@ void run(void (*test)(void)) {
 int main(int argc, char **argv) {
     const char *mode = argc > 1 ? argv[1] : "";
     CHECK(tws_version() == TWS_VERSION && strcmp(tws_last_error(), "") == 0);
-    if (strcmp(mode, "threads") == 0) {
+    if (strcmp(mode, "slow") == 0) {
+        test_extremes();
         test_threads();
     } else {
         test_eases();

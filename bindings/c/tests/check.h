@@ -59,6 +59,7 @@ void run(void (*test)(void));
 
 void test_eases(void);
 void test_entities(void);
+void test_extremes(void);
 void test_followers(void);
 void test_growth(int library_has_grown);
 void test_paths(void);
