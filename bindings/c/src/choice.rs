@@ -57,14 +57,15 @@ pub fn given<T: From<f32> + PartialEq>(number: T) -> Option<T> {
     (number != TWS_UNSET.into()).then_some(number)
 }
 
-/// Builder calls that depend on what a definition holds.
+/// Builder calls that depend on what a definition holds. Unless they are inlined, each copies the
+/// whole builder.
 pub trait Maybe: Sized {
-    #[inline]
+    #[inline(always)]
     fn when(self, asked: bool, apply: impl FnOnce(Self) -> Self) -> Self {
         if asked { apply(self) } else { self }
     }
 
-    #[inline]
+    #[inline(always)]
     fn maybe<T>(self, option: Option<T>, apply: impl FnOnce(Self, T) -> Self) -> Self {
         match option {
             Some(value) => apply(self, value),

@@ -114,7 +114,7 @@ impl Turned for Vec3 {
 }
 
 impl<V: Turned> Described<TwsFollowerDef> for Follow<V> {
-    #[inline]
+    #[inline(always)]
     fn from_def(def: &TwsFollowerDef) -> Result<Self> {
         let known =
             [TWS_FOLLOWER_REPORT_START, TWS_FOLLOWER_REPORT_LAPS, TWS_FOLLOWER_REPORT_MARKS];

@@ -101,7 +101,7 @@ pub struct Definitions<'a, T> {
 }
 
 impl<T: Definition> In<T> {
-    #[inline]
+    #[inline(always)]
     pub fn definition(&self) -> Result<T> {
         // SAFETY: The host promises one definition.
         unsafe { self.definitions("def", 1, 1) }?.get(0)
@@ -109,7 +109,7 @@ impl<T: Definition> In<T> {
 
     /// # Safety
     /// `count` is the one that the host gave with this pointer, and is not 0.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn definitions(
         &self,
         name: &str,
@@ -127,7 +127,7 @@ impl<T: Definition> In<T> {
 
 impl<T: Definition> Definitions<'_, T> {
     /// A copy in this version's layout.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Result<T> {
         assert!(index < self.count);
         let (stride, shared) = (self.stride, self.stride.min(size_of::<T>()));

@@ -180,7 +180,7 @@ trait Shaped: Value {
 }
 
 impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
-    #[inline]
+    #[inline(always)]
     fn from_def(def: &TwsTweenDef) -> Result<Self> {
         check_reserved(def.reserved)?;
         let known = [TWS_TWEEN_REPORT_START, TWS_TWEEN_REPORT_LAPS, TWS_TWEEN_CONSTANT_SPEED];
@@ -211,7 +211,7 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
 }
 
 impl TwsTweenDef {
-    #[inline]
+    #[inline(always)]
     fn wave(&self) -> Option<Wave> {
         (self.wave_cycles != 0.0 || self.wave_amplitude != 0.0).then(|| {
             (Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase))
@@ -220,7 +220,7 @@ impl TwsTweenDef {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn smoothing(&self) -> Result<Option<Smoothing>> {
         let smoothing = match (self.smooth_speed, self.smooth_half_life) {
             (0.0, 0.0) => return Ok(None),
@@ -231,7 +231,7 @@ impl TwsTweenDef {
         Ok(Some(smoothing.maybe(given(self.smooth_settle), Smoothing::settle)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn bezier<V: Vector>(&self, form: &Form) -> Result<Tween<V>> {
         let (from, to) = (self.from.get::<V>(), self.to.get::<V>());
         match form.shape {
@@ -244,19 +244,19 @@ impl TwsTweenDef {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn vector<V: Vector>(&self, form: &Form, tween: Tween<V>) -> Result<Tween<V>> {
         forbid(form.blend != Blend::Slerp, "`blend`", "a pool of quats or transforms")?;
         let velocity = Some(self.velocity.get::<V>()).filter(|&velocity| velocity != V::zeroed());
         Ok(tween.when(form.constant_speed, Tween::constant_speed).maybe(velocity, Tween::velocity))
     }
 
-    #[inline]
+    #[inline(always)]
     fn spatial<V: Spatial>(&self, form: &Form) -> Result<Tween<V>> {
         Ok(self.vector(form, self.bezier(form)?)?.maybe(form.wave, Tween::wave))
     }
 
-    #[inline]
+    #[inline(always)]
     fn oriented<V: Oriented>(&self, form: &Form) -> Result<Tween<V>> {
         let vectors = "a pool of scalars or vectors";
         form.forbid_wave()?;
@@ -274,6 +274,7 @@ impl Form {
 }
 
 impl Shaped for f32 {
+    #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
         form.forbid_wave()?;
         let tween = match form.shape {
@@ -287,18 +288,21 @@ impl Shaped for f32 {
 }
 
 impl Shaped for Vec2 {
+    #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
         def.spatial(form)
     }
 }
 
 impl Shaped for Vec3 {
+    #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
         def.spatial(form)
     }
 }
 
 impl Shaped for Vec4 {
+    #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
         form.forbid_wave()?;
         def.vector(form, def.bezier(form)?)
@@ -306,12 +310,14 @@ impl Shaped for Vec4 {
 }
 
 impl Shaped for Quat {
+    #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
         def.oriented(form)
     }
 }
 
 impl Shaped for Transform {
+    #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
         def.oriented(form)
     }
