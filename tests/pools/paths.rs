@@ -289,7 +289,7 @@ fn bad_descriptions_get_clear_errors() {
         );
     }
     let path = Path::polyline(&ROUTE).build().unwrap();
-    assert!(matches!(path.with_marks(&[1.0, 1e9]), Err(Error::Point { index: 1, .. })));
+    assert!(matches!(path.with_marks(&[1.0, 1e9]), Err(Error::Mark { index: 1, .. })));
     assert!(path.closest(Vec2::NAN).is_err());
 }
 

@@ -56,9 +56,10 @@ impl TwsStatus {
 
     fn of(error: &Error) -> Self {
         match error {
-            Error::Batch { cause, .. } | Error::Key { cause, .. } | Error::Point { cause, .. } => {
-                Self::of(cause)
-            }
+            Error::Batch { cause, .. }
+            | Error::Key { cause, .. }
+            | Error::Point { cause, .. }
+            | Error::Mark { cause, .. } => Self::of(cause),
             Error::Incompatible { .. } | Error::EndlessInstant => Self::Incompatible,
             Error::Parse { .. } | Error::Svg { .. } => Self::BadText,
             Error::BufferTooShort { .. } | Error::StrideTooSmall { .. } => Self::ShortBuffer,
