@@ -1,0 +1,62 @@
+// The checks that the core cannot make, because in Rust they are made by types.
+
+import { TweenswarmError } from './error.js';
+
+function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 64));
+  if (typeof value === 'function') return 'a function';
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  return `of type ${Object.prototype.toString.call(value).slice(8, -1)}`;
+}
+
+export function wrongType(what: string, value: unknown, expected: string): TweenswarmError {
+  return new TweenswarmError('type', `${what} is ${describe(value)}, but must be ${expected}`);
+}
+
+export function outOfRange(what: string, value: unknown, expected: string): TweenswarmError {
+  return new TweenswarmError('range', `${what} is ${describe(value)}, but must be ${expected}`);
+}
+
+/** Any number but NaN. */
+export function number(what: string, value: unknown): number {
+  if (typeof value !== 'number') throw wrongType(what, value, 'a number');
+  if (Number.isNaN(value)) throw outOfRange(what, value, 'a number');
+  return value;
+}
+
+export function integer(what: string, value: unknown, least: number, most: number): number {
+  const given = number(what, value);
+  if (Number.isInteger(given) && least <= given && given <= most) return given;
+  throw outOfRange(what, given, `a whole number from ${least} to ${most}`);
+}
+
+export function flag(what: string, value: unknown): boolean {
+  if (value === undefined || typeof value === 'boolean') return value ?? false;
+  throw wrongType(what, value, 'true or false');
+}
+
+/** The place of `value` among `choices`, of which the first is the default. */
+export function choice(what: string, value: unknown, choices: readonly unknown[]): number {
+  const place = value === undefined ? 0 : choices.indexOf(value);
+  if (place < 0) throw outOfRange(what, value, `one of ${choices.map(describe).join(', ')}`);
+  return place;
+}
+
+export function callable<F>(what: string, value: F): F {
+  if (typeof value !== 'function') throw wrongType(what, value, 'a function');
+  return value;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+/** Refuses a misspelt option, which would otherwise do nothing and say nothing. */
+export function options(what: string, value: unknown, known: readonly string[]): void {
+  if (!isObject(value)) throw wrongType(what, value, 'an object');
+  for (const key of Object.keys(value)) {
+    if (!known.includes(key))
+      throw wrongType(`a key of ${what}`, key, `one of ${known.join(', ')}`);
+  }
+}

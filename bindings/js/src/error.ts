@@ -1,0 +1,21 @@
+/**
+ * What was wrong: a value of the wrong `type`, a number out of `range`, text that did not `parse`,
+ * two things that are `incompatible`, a call in the wrong `state`, a lack of `memory`, or a wasm
+ * module that did not `load`.
+ */
+export type ErrorCode = 'type' | 'range' | 'parse' | 'incompatible' | 'state' | 'memory' | 'load';
+
+/** Why a call was refused. A refused call changes nothing. */
+export class TweenswarmError extends Error {
+  override readonly name: string = 'TweenswarmError';
+  readonly code: ErrorCode;
+  /** The item of a batch, or the point of a path, that was refused. */
+  readonly index: number | undefined;
+
+  /** @internal */
+  constructor(code: ErrorCode, message: string, details: { index?: number; cause?: unknown } = {}) {
+    super(message, details);
+    this.code = code;
+    this.index = details.index;
+  }
+}

@@ -1,0 +1,103 @@
+// What batches of tweens and of followers have in common.
+
+import * as check from '../check.js';
+import { ABSENT, checked, type Column, push, reply } from '../engine/call.js';
+import { TweenswarmError } from '../error.js';
+import { type Numbers, points } from './columns.js';
+import { Ease, LINEAR } from './ease.js';
+
+/** One number or point for the whole batch, or one for each entity. */
+export type PerEntity = number | Numbers;
+
+/** Times are in seconds. */
+export interface BatchOptions {
+  /** How many to spawn. The default is as many as the arrays describe. */
+  count?: number;
+  /** Of one lap. The default is 1. */
+  duration?: PerEntity;
+  /** A negative delay starts part-way through. */
+  delay?: PerEntity;
+  /** An ease, or a name for {@link Ease.parse}. The default is linear. */
+  ease?: Ease | string;
+  /** Your own whole number below 2³², which comes back with rows and events. The default is 0. */
+  tag?: PerEntity;
+  /** Asks for a `Started` event when the delay ends. */
+  reportStart?: boolean;
+  /** Asks for `Looped` events. */
+  reportLaps?: boolean;
+}
+
+export const BATCH_KEYS = [
+  'count',
+  'duration',
+  'delay',
+  'ease',
+  'tag',
+  'reportStart',
+  'reportLaps',
+];
+
+/** In the order of their bits, as in `spawn.rs`. */
+const FLAGS = ['reportStart', 'reportLaps', 'reportMarks', 'constantSpeed'] as const;
+
+const MAX_ENTITIES = 2 ** 28;
+
+function checkTags(tags: ArrayLike<number>): void {
+  if (tags instanceof Uint32Array) return;
+  for (let index = 0; index < tags.length; index++) {
+    const tag = tags[index] ?? 0;
+    if (tag >>> 0 === tag) continue;
+    const message = `item ${index} of the batch: the tag is ${tag}, but must be a whole number from 0 to 4294967295`;
+    throw new TweenswarmError('range', message, { index });
+  }
+}
+
+/** Gathers the columns of one spawn, and sees that they agree on the number of entities. */
+export class Batch {
+  private readonly columns: Column[] = [];
+  private readonly ease: unknown;
+  private flags: number = 0;
+  private size: { count: number; from: string } | undefined;
+
+  constructor(options: BatchOptions & Partial<Record<(typeof FLAGS)[number], boolean>>) {
+    if (options.count !== undefined) {
+      this.size = { count: check.integer('count', options.count, 0, MAX_ENTITIES), from: 'count' };
+    }
+    FLAGS.forEach((name, bit) => (this.flags |= Number(check.flag(name, options[name])) << bit));
+    this.ease = options.ease;
+    this.add('duration', options.duration);
+    this.add('delay', options.delay);
+    checkTags(this.add('tag', options.tag));
+  }
+
+  /** Adds the next column, with `width` numbers for each entity. */
+  add(name: string, given: unknown, width: number = 1): ArrayLike<number> {
+    const column = given === undefined ? ABSENT : points(name, given, width);
+    const count = column.length / width;
+    if (given !== undefined && count !== 1) {
+      this.size ??= { count, from: name };
+      if (count !== this.size.count) {
+        const expected = `1, or ${this.size.count} to agree with ${this.size.from}`;
+        throw check.outOfRange(`the number of items in ${name}`, count, expected);
+      }
+    }
+    this.columns.push(column);
+    return column;
+  }
+
+  /** Makes the call, and returns the handles. */
+  spawn(call: (count: number, flags: number, ease: number) => number): BigUint64Array {
+    const ease = typeof this.ease === 'string' ? Ease.parse(this.ease) : this.ease;
+    if (ease !== undefined && !(ease instanceof Ease)) {
+      throw check.wrongType('ease', ease, 'a name or an Ease, such as from Ease.fromFunction');
+    }
+    try {
+      const id = ease?.id ?? LINEAR;
+      push(...this.columns);
+      checked(call(this.size?.count ?? 1, this.flags, id));
+      return reply(0, BigUint64Array);
+    } finally {
+      if (ease !== this.ease) ease?.free();
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { reply } from '../engine/call.js';
+import type { Handle } from './columns.js';
+
+/** What happened to an entity. */
+export const EventKind = Object.freeze({
+  /** Its delay ended. Asked for with `reportStart`. */
+  Started: 0,
+  /** A follower passed one of its path's marks. Asked for with `reportMarks`. */
+  Passed: 1,
+  /** It went into another lap. Asked for with `reportLaps`. */
+  Looped: 2,
+  /** A follower that holds reached its end. */
+  Arrived: 3,
+  /** Its last lap ended, and it has left the pool. */
+  Finished: 4,
+  /** It was stopped before it finished, and has left the pool. */
+  Stopped: 5,
+} as const);
+export type EventKind = (typeof EventKind)[keyof typeof EventKind];
+
+/** Something that happened during a step. */
+export interface PoolEvent {
+  readonly kind: EventKind;
+  readonly handle: Handle;
+  readonly tag: number;
+  /** The value at that moment. A finished entity's final value is here, and in no sample. */
+  readonly value: Float32Array;
+  /** Seconds from that moment to the end of the step. Give a follow-up this much negative delay. */
+  readonly leftOver: number;
+  /** How many laps began, or how often the mark was passed. Otherwise 1. */
+  readonly times: number;
+  /** The index of the mark that was passed. Otherwise 0. */
+  readonly mark: number;
+  /** Whether the entity was moving towards its start. */
+  readonly headingBack: boolean;
+}
+
+/**
+ * The events of one step, which are yours to keep. Loop over them for an object each, or, if there
+ * are thousands, read the arrays: each has one item for each event, as in {@link PoolEvent}.
+ */
+export class Events implements Iterable<PoolEvent> {
+  readonly length: number;
+  readonly kinds: Uint8Array;
+  readonly handles: BigUint64Array;
+  readonly tags: Uint32Array;
+  readonly values: Float32Array;
+  readonly leftOver: Float64Array;
+  private readonly times: Float64Array;
+  private readonly marks: Uint32Array;
+  private readonly headingBack: Uint8Array;
+
+  /** @internal Reads the replies of a step, which has none if it has no events. */
+  constructor(length: number) {
+    const read = <A>(index: number, type: new (buffer: ArrayBuffer) => A): A =>
+      length > 0 ? reply(index, type) : new type(new ArrayBuffer(0));
+    this.length = length;
+    this.kinds = read(0, Uint8Array);
+    this.handles = read(1, BigUint64Array);
+    this.tags = read(2, Uint32Array);
+    this.values = read(3, Float32Array);
+    this.leftOver = read(4, Float64Array);
+    this.times = read(5, Float64Array);
+    this.marks = read(6, Uint32Array);
+    this.headingBack = read(7, Uint8Array);
+  }
+
+  *[Symbol.iterator](): Iterator<PoolEvent> {
+    const width = this.values.length / this.length;
+    for (const [index, handle] of this.handles.entries()) {
+      yield {
+        kind: this.kinds[index] as EventKind,
+        handle,
+        tag: this.tags[index] ?? 0,
+        value: this.values.subarray(index * width, (index + 1) * width),
+        leftOver: this.leftOver[index] ?? 0,
+        times: this.times[index] ?? 0,
+        mark: this.marks[index] ?? 0,
+        headingBack: this.headingBack[index] === 1,
+      };
+    }
+  }
+}
+
+export const NO_EVENTS: Events = new Events(0);

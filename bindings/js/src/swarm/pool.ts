@@ -1,0 +1,237 @@
+import * as check from '../check.js';
+import { checked, copyReply, push, reply } from '../engine/call.js';
+import { wasm } from '../engine/load.js';
+import { Resource } from '../engine/resource.js';
+import { TweenswarmError } from '../error.js';
+import * as columns from './columns.js';
+import type { Handle, Handles, Numbers } from './columns.js';
+import { Events, NO_EVENTS } from './events.js';
+
+/** Your arrays, to be filled from the start with one item for each row. */
+export interface SampleRequest {
+  values?: Float32Array;
+  /** Unit directions of travel. */
+  directions?: Float32Array;
+  /** The fraction of the lap's time, or -1 during the delay. */
+  progress?: Float32Array;
+  tags?: Uint32Array;
+  /** In 2D, the direction in radians: 0 along +X and π/2 along +Y. */
+  angles?: Float32Array;
+  /** Seconds after the last step, or before it if negative: for rendering between fixed steps. */
+  at?: number;
+}
+
+/** In the order of their replies, as in `sample.rs`. */
+const OUTPUTS = ['values', 'directions', 'progress', 'tags', 'angles'] as const;
+
+/** As in `steer.rs`. */
+enum Action {
+  Remove,
+  Pause,
+  Resume,
+  Finish,
+  Stop,
+  Seek,
+  SetSpeed,
+  Count,
+}
+
+/** A pool's state at one moment, from {@link Pool.save}. */
+export class Snapshot extends Resource {
+  /** Keeps other resources from passing for a snapshot in TypeScript. */
+  declare private readonly snapshot: never;
+}
+
+/**
+ * Entities that move on one clock, in seconds. Start from `Tweens` or `Followers`.
+ *
+ * Every output lists the entities in the same row order, which changes as they come and go: ask for
+ * tags to tell the rows apart. A method that takes handles skips those that are stale, and returns
+ * how many were not.
+ */
+export abstract class Pool extends Resource {
+  /** The numbers in each value. */
+  readonly dimensions: number;
+  private buffer: Float32Array = new Float32Array(0);
+
+  /** @internal */
+  constructor(follows: boolean, dimensions: number) {
+    super(wasm().pool_new(Number(follows), dimensions));
+    this.dimensions = dimensions;
+  }
+
+  /** The number of entities, including those that are paused or in their delay. */
+  get size(): number {
+    return wasm().pool_size(this.id);
+  }
+
+  /** Seconds on the pool's clock: the sum of the steps, as scaled. */
+  get time(): number {
+    return wasm().pool_time(this.id);
+  }
+
+  /** What each step is multiplied by, from 0 up. */
+  get timeScale(): number {
+    return wasm().pool_time_scale(this.id);
+  }
+
+  set timeScale(scale: number) {
+    checked(wasm().pool_set_time_scale(this.id, check.number('the time scale', scale)));
+  }
+
+  /** Advances time, removes the entities that finish, and returns what happened. */
+  step(seconds: number): Events {
+    const count = checked(wasm().pool_step(this.id, check.number('the step', seconds)));
+    return count > 0 ? new Events(count) : NO_EVENTS;
+  }
+
+  /**
+   * Every row's value, ready for `gl.bufferData`. The array is outside the wasm memory, and only
+   * this pool's next call of `values` changes it.
+   */
+  values(): Float32Array {
+    const length = this.size * this.dimensions;
+    if (length > this.buffer.length) this.buffer = new Float32Array(Math.ceil(length * 1.25));
+    this.sample({ values: this.buffer });
+    return this.buffer.subarray(0, length);
+  }
+
+  /** Fills your arrays in one pass, and returns the number of rows. */
+  sample(request: SampleRequest): number {
+    check.options('the sample', request, [...OUTPUTS, 'at']);
+    const at = check.number('at', request.at ?? 0);
+    const targets = OUTPUTS.map((name) => this.checkOutput(name, request[name]));
+    const wanted = targets.reduce((bits, target, index) => bits | (target ? 1 << index : 0), 0);
+    const rows = checked(wasm().pool_sample(this.id, wanted, at));
+    targets.forEach((target, index) => {
+      if (target) copyReply(index, target);
+    });
+    return rows;
+  }
+
+  /** One entity's value, now or `ahead` seconds from now, or undefined if it is gone. */
+  value(handle: Handle, ahead: number = 0): Float32Array | undefined {
+    checked(
+      wasm().pool_value(
+        this.id,
+        columns.handle(handle),
+        check.number('the time to look ahead', ahead),
+      ),
+    );
+    const value = reply(0, Float32Array);
+    return value.length > 0 ? value : undefined;
+  }
+
+  /** Whether the entity is still in the pool. */
+  has(handle: Handle): boolean {
+    return this.steer(columns.handle(handle), Action.Count) > 0;
+  }
+
+  /** Removes entities, with no events. */
+  remove(handles: Handles): number {
+    return this.steer(handles, Action.Remove);
+  }
+
+  /** Removes every entity, with no events. */
+  clear(): void {
+    wasm().pool_clear(this.id);
+  }
+
+  /** Holds entities still, delay included. */
+  pause(handles: Handles): number {
+    return this.steer(handles, Action.Pause);
+  }
+
+  resume(handles: Handles): number {
+    return this.steer(handles, Action.Resume);
+  }
+
+  /** Removes entities. The next step has a `Finished` event with the final value of each. */
+  finish(handles: Handles): number {
+    return this.steer(handles, Action.Finish);
+  }
+
+  /** Removes entities. The next step has a `Stopped` event with the present value of each. */
+  stop(handles: Handles): number {
+    return this.steer(handles, Action.Stop);
+  }
+
+  /** Jumps to `elapsed` seconds after the first lap began. */
+  seek(handles: Handles, elapsed: number): number {
+    return this.steer(handles, Action.Seek, check.number('the time to seek to', elapsed));
+  }
+
+  /**
+   * Changes pace with no jump: a factor for tweens, and a distance per second for followers.
+   * A negative speed plays backwards.
+   */
+  setSpeed(handles: Handles, speed: number): number {
+    return this.steer(handles, Action.SetSpeed, check.number('the speed', speed));
+  }
+
+  /** The handles of the entities in a circle or sphere, apart from those in their delay. */
+  findWithin(centre: Numbers, radius: number): BigUint64Array {
+    const { id } = this;
+    check.number('the radius', radius);
+    push(columns.point('the centre', centre, this.dimensions));
+    checked(wasm().pool_find_within(id, radius));
+    return reply(0, BigUint64Array);
+  }
+
+  /** The handles of the entities outside a box, apart from those in their delay. */
+  findOutside(low: Numbers, high: Numbers): BigUint64Array {
+    const { id, dimensions } = this;
+    push(
+      columns.point('the low corner', low, dimensions),
+      columns.point('the high corner', high, dimensions),
+    );
+    checked(wasm().pool_find_outside(id));
+    return reply(0, BigUint64Array);
+  }
+
+  /** Saves the entities, handles and clock: into an earlier snapshot's memory, if you give one. */
+  save(into?: Snapshot): Snapshot {
+    const snapshot = into ?? new Snapshot(wasm().snapshot_new(this.id));
+    checked(wasm().pool_save(this.id, snapshotId(snapshot)));
+    return snapshot;
+  }
+
+  /** Goes back to a snapshot. Drop the handles from after it: new spawns give them out again. */
+  restore(snapshot: Snapshot): void {
+    checked(wasm().pool_restore(this.id, snapshotId(snapshot)));
+  }
+
+  /** A hash of all that later results depend on. The same calls give the same hash in Rust. */
+  checksum(): bigint {
+    checked(wasm().pool_checksum(this.id));
+    return reply(0, DataView).getBigUint64(0, true);
+  }
+
+  private steer(handles: Handles, action: Action, amount: number = 0): number {
+    const { id } = this;
+    push(columns.handles(handles));
+    return checked(wasm().pool_steer(id, action, amount));
+  }
+
+  private checkOutput(
+    name: (typeof OUTPUTS)[number],
+    target: unknown,
+  ): ArrayBufferView | undefined {
+    if (target === undefined) return undefined;
+    const type = name === 'tags' ? Uint32Array : Float32Array;
+    if (!(target instanceof type)) throw check.wrongType(name, target, `a ${type.name}`);
+    if (name === 'angles' && this.dimensions !== 2) {
+      throw new TweenswarmError('incompatible', 'angles need a pool with 2 dimensions');
+    }
+    const needed = this.size * (name === 'values' || name === 'directions' ? this.dimensions : 1);
+    if (target.length < needed) {
+      throw check.outOfRange(`the length of ${name}`, target.length, `at least ${needed}`);
+    }
+    return target;
+  }
+}
+
+function snapshotId(snapshot: unknown): number {
+  if (snapshot instanceof Snapshot) return snapshot.id;
+  throw check.wrongType('the snapshot', snapshot, 'one from save');
+}

@@ -1,0 +1,116 @@
+import * as check from '../check.js';
+import { checked, type Column, push } from '../engine/call.js';
+import { wasm } from '../engine/load.js';
+import { TweenswarmError } from '../error.js';
+import { Batch, BATCH_KEYS, type BatchOptions, type PerEntity } from './batch.js';
+import * as columns from './columns.js';
+import type { Handles, Numbers } from './columns.js';
+import { Pool } from './pool.js';
+
+const REPEATS = ['restart', 'pingPong', 'pingPongSwapped', 'accumulate'] as const;
+
+/**
+ * What the second lap does: as the first, the first played backwards, the first with its ends
+ * swapped, or the first shifted by `to - from`.
+ */
+export type Repeat = (typeof REPEATS)[number];
+
+/** A sine wave across the direction of travel, to the left first. In 3D it lies across +Z too. */
+export interface Wave {
+  cycles: PerEntity;
+  amplitude: PerEntity;
+  /** The amplitude changes linearly to this. */
+  endAmplitude?: PerEntity;
+  /** Radians into the cycle. */
+  phase?: PerEntity;
+}
+
+/** Lines, or with control points, Bézier curves. */
+export interface TweenOptions extends BatchOptions {
+  from: PerEntity;
+  /** Makes them quadratic. */
+  control?: PerEntity;
+  /** Makes them cubic. */
+  secondControl?: PerEntity;
+  to: PerEntity;
+  /** How many in all, or `Infinity`. The default is 1. */
+  laps?: number;
+  repeat?: Repeat;
+  /** A rest between laps. */
+  gap?: PerEntity;
+  /** Has the ease drive the distance along a Bézier, and not its parameter. */
+  constantSpeed?: boolean;
+  /** For 2 or 3 dimensions. */
+  wave?: Wave;
+}
+
+const POINT_KEYS = ['from', 'control', 'secondControl', 'to'] as const;
+const WAVE_KEYS = ['cycles', 'amplitude', 'endAmplitude', 'phase'] as const;
+const KEYS = [...POINT_KEYS, ...BATCH_KEYS, 'laps', 'repeat', 'gap', 'constantSpeed', 'wave'];
+
+function required(what: string, value: unknown): void {
+  if (value === undefined) throw check.wrongType(what, value, 'given');
+}
+
+/**
+ * A pool of tweens whose values have 1 to 4 numbers.
+ *
+ * ```js
+ * const sparks = new Tweens(2);
+ * sparks.spawn({ from: [0, 0], to: [0, 40, 40, 0], duration: 0.5, ease: 'quadOut' });
+ * sparks.step(0.25);
+ * sparks.values(); // Float32Array [0, 30, 30, 0]
+ * ```
+ */
+export class Tweens extends Pool {
+  constructor(dimensions: 1 | 2 | 3 | 4) {
+    super(false, check.integer('the number of dimensions', dimensions, 1, 4));
+  }
+
+  /** Adds all of a batch or none of it, and returns the handles. */
+  spawn(options: TweenOptions): BigUint64Array {
+    check.options('the batch', options, KEYS);
+    const { laps = 1, wave } = options;
+    required('from', options.from);
+    required('to', options.to);
+    if (options.secondControl !== undefined)
+      required('with secondControl, control', options.control);
+    if (wave !== undefined) this.checkWave(wave);
+    const lapCount = laps === Infinity ? 0 : check.integer('laps', laps, 1, 2 ** 32 - 1);
+    const repeat = check.choice('repeat', options.repeat, REPEATS);
+
+    const batch = new Batch(options);
+    for (const key of POINT_KEYS) batch.add(key, options[key], this.dimensions);
+    batch.add('gap', options.gap);
+    for (const key of WAVE_KEYS) batch.add(`wave.${key}`, wave?.[key]);
+    const { id } = this;
+    return batch.spawn((count, flags, ease) =>
+      wasm().spawn_tweens(id, count, flags, ease, lapCount, repeat),
+    );
+  }
+
+  /** Homing: moves the tweens' end, with no jump. They land on it when they would have landed. */
+  setEnd(handles: Handles, to: number | Numbers): number {
+    return this.aim(handles, to, []);
+  }
+
+  /** Starts the tweens again from where they are, to a new end and with a new duration. */
+  retarget(handles: Handles, to: number | Numbers, duration: number): number {
+    return this.aim(handles, to, [check.number('the duration', duration)]);
+  }
+
+  private aim(handles: Handles, to: unknown, duration: Column): number {
+    const { id } = this;
+    push(columns.handles(handles), columns.point('the end', to, this.dimensions), duration);
+    return checked(wasm().pool_set_end(id));
+  }
+
+  private checkWave(wave: Wave): void {
+    check.options('the wave', wave, WAVE_KEYS);
+    required('wave.cycles', wave.cycles);
+    required('wave.amplitude', wave.amplitude);
+    if (this.dimensions !== 2 && this.dimensions !== 3) {
+      throw new TweenswarmError('incompatible', 'a wave needs a pool with 2 or 3 dimensions');
+    }
+  }
+}

@@ -1,0 +1,125 @@
+// The properties that a tween moves. A pool says how far along the way they are, and the ends are
+// kept here as doubles, so that they are exact and large numbers do not step.
+
+import * as check from '../check.js';
+import { type InterpolationFunction, mix } from './interpolation.js';
+
+type Properties = Record<string, unknown>;
+
+/** One property. It is a number, unless it has `children`. */
+export class Channel {
+  readonly key: string;
+  readonly from: number;
+  to: number;
+  /** What each lap adds to both ends, if the target is relative. */
+  shift: number = 0;
+  /** If the target is an array: the start, and then its numbers. */
+  points: number[] | undefined;
+  children: Channel[] | undefined;
+
+  constructor(key: string, from: number) {
+    this.key = key;
+    this.from = from;
+    this.to = from;
+  }
+
+  /** Sets the end, and returns whether `target` is one that a number can move to. */
+  aim(target: unknown): boolean {
+    if (Array.isArray(target) && target.length > 0) {
+      this.points = [this.from, ...Array.from(target, (point) => this.resolve(point))];
+      return true;
+    }
+    if (typeof target !== 'number' && typeof target !== 'string') return false;
+    this.to = this.resolve(target);
+    this.shift = isRelative(target) ? parseFloat(target) : 0;
+    this.points = undefined;
+    return true;
+  }
+
+  private resolve(target: unknown): number {
+    const given = typeof target === 'string' ? parseFloat(target) : target;
+    const end = typeof given === 'number' && isRelative(target) ? this.from + given : given;
+    if (typeof end === 'number' && Number.isFinite(end - this.from)) return end;
+    const what = `the target of ${this.key}, which starts at ${this.from},`;
+    throw check.outOfRange(what, target, 'a finite distance from there');
+  }
+}
+
+function isRelative(target: unknown): target is string {
+  return typeof target === 'string' && (target.startsWith('+') || target.startsWith('-'));
+}
+
+/**
+ * Channels for the properties that both `object` and `targets` have. One that is among the
+ * `earlier` channels keeps its start, and the others start from where they are.
+ */
+export function bind(
+  object: Properties,
+  targets: Properties,
+  earlier: readonly Channel[],
+  depth: number = 0,
+): Channel[] {
+  if (depth > 64)
+    throw check.outOfRange(
+      'the nesting of the target',
+      depth,
+      'at most 64: does it contain itself?',
+    );
+  const channels: Channel[] = [];
+  for (const key in targets) {
+    const [current, target] = [object[key], targets[key]];
+    if (current === undefined || typeof current === 'function') continue;
+    const before = earlier.find((channel) => channel.key === key);
+    if (!check.isObject(current)) {
+      const channel = new Channel(
+        key,
+        before && !before.children ? before.from : Number(current) || 0,
+      );
+      if (channel.aim(target)) channels.push(channel);
+    } else if (check.isObject(target)) {
+      const channel = new Channel(key, 0);
+      channel.children = bind(current, target, before?.children ?? [], depth + 1);
+      channels.push(channel);
+    }
+  }
+  // Without the spare room that `push` leaves, which is most of a small array.
+  return channels.slice();
+}
+
+/** Reads the ends again, for a dynamic tween. One whose target has gone keeps its last. */
+export function follow(channels: readonly Channel[], targets: Properties): void {
+  for (const channel of channels) {
+    const target = targets[channel.key];
+    if (!channel.children) channel.aim(target);
+    else if (check.isObject(target)) follow(channel.children, target);
+  }
+}
+
+/** What to show. */
+export interface Pose {
+  /** The eased fraction of the lap. */
+  way: number;
+  /** Whether the lap goes from the end to the start. */
+  returning: boolean;
+  /** The laps by which relative targets have moved on. */
+  shifts: number;
+  interpolation: InterpolationFunction;
+}
+
+export function write(channels: readonly Channel[], object: Properties, pose: Pose): void {
+  const { way, returning, shifts, interpolation } = pose;
+  for (const { key, from, to, shift, points, children } of channels) {
+    if (children !== undefined) {
+      const inner = object[key];
+      if (check.isObject(inner)) write(children, inner, pose);
+    } else if (points !== undefined) {
+      object[key] = check.number(
+        "the interpolation's output",
+        interpolation(points, returning ? 1 - way : way),
+      );
+    } else {
+      const value = returning ? mix(to, from, way) : mix(from, to, way);
+      object[key] = shifts === 0 ? value : value + shift * shifts;
+    }
+  }
+}

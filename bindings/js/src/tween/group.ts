@@ -1,0 +1,117 @@
+import * as check from '../check.js';
+import { now } from './clock.js';
+import { Playheads } from './playheads.js';
+import type { Tween } from './tween.js';
+
+/**
+ * How often one update goes round again for tweens that were added or chained during it. Without a
+ * bound, instant tweens that start each other would never let it return.
+ */
+const MAX_ROUNDS = 100;
+
+function inOrder(tweens: Iterable<Tween>): Tween[] {
+  return [...tweens].sort((a, b) => a.getId() - b.getId());
+}
+
+function checkTweens(tweens: readonly unknown[]): void {
+  for (const tween of tweens) checkTween('a member of a group', tween);
+}
+
+/** @internal By its shape, since `Tween` itself needs this file. */
+export function checkTween(what: string, tween: unknown): void {
+  if (!check.isObject(tween) || typeof tween.join !== 'function' || !('timeline' in tween)) {
+    throw check.wrongType(what, tween, 'a Tween from this package');
+  }
+}
+
+/** Tweens that are updated together, in the order in which they were made, from one pool. */
+export class Group {
+  /** @internal */
+  readonly playheads: Playheads = new Playheads();
+  private readonly members: Set<Tween> = new Set();
+  /** The members in order. It is replaced and never changed, so an update can loop over it. */
+  private order: Tween[] | undefined;
+  /** During an update, the tweens that need a turn which they would otherwise miss. */
+  private arrivals: Set<Tween> | undefined;
+
+  constructor(...tweens: Tween[]) {
+    this.add(...tweens);
+  }
+
+  getAll(): Tween[] {
+    return this.ordered().slice();
+  }
+
+  /** Adds tweens, and takes them out of any other group. */
+  add(...tweens: Tween[]): void {
+    checkTweens(tweens);
+    for (const tween of tweens) {
+      if (this.members.has(tween)) continue;
+      tween.remove().join(this);
+      this.members.add(tween);
+      this.order = undefined;
+      this.revisit(tween);
+    }
+  }
+
+  /** Takes tweens out, without stopping them. */
+  remove(...tweens: Tween[]): void {
+    checkTweens(tweens);
+    for (const tween of tweens) {
+      if (!this.members.delete(tween)) continue;
+      tween.join(undefined);
+      this.order = undefined;
+    }
+  }
+
+  removeAll(): void {
+    for (const tween of this.members) this.remove(tween);
+  }
+
+  allStopped(): boolean {
+    return this.ordered().every((tween) => !tween.isPlaying());
+  }
+
+  /**
+   * Brings every tween to `time`, in milliseconds.
+   *
+   * @param preserve If false, tweens that are not playing are started, and those that finish are removed.
+   */
+  update(time: number = now(), preserve: boolean = true): void {
+    this.playheads.moveTo(time);
+    const [outer, arrivals] = [this.arrivals, new Set<Tween>()];
+    this.arrivals = arrivals;
+    try {
+      this.visit(this.ordered(), arrivals, time, preserve);
+      for (let round = 0; round < MAX_ROUNDS && arrivals.size > 0; round++) {
+        this.visit(inOrder(arrivals), arrivals, time, preserve);
+      }
+    } finally {
+      this.arrivals = outer;
+    }
+  }
+
+  /** @internal Sees that a tween has a turn in the update that is under way, if there is one. */
+  revisit(tween: Tween): void {
+    this.arrivals?.add(tween);
+  }
+
+  private visit(
+    tweens: readonly Tween[],
+    arrivals: Set<Tween>,
+    time: number,
+    preserve: boolean,
+  ): void {
+    for (const tween of tweens) {
+      if (arrivals.size > 0) arrivals.delete(tween);
+      if (tween.home === this && !tween.update(time, !preserve) && !preserve) this.remove(tween);
+    }
+  }
+
+  private ordered(): Tween[] {
+    return (this.order ??= inOrder(this.members));
+  }
+}
+
+/** @internal The group of the global functions, and of `new Tween(object, true)`. */
+export const mainGroup: Group = new Group();
