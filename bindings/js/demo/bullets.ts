@@ -1,0 +1,63 @@
+import { Ease, Tweens } from 'tweenswarm';
+
+import type { Pattern } from './patterns.js';
+
+/** Bullets that each fly a cubic Bézier to the target, and are fired again when they land. */
+export class Bullets {
+  readonly pool: Tweens = new Tweens(2);
+  target: [number, number] = [0, 0];
+  positions: Float32Array = new Float32Array(0);
+  progress: Float32Array = new Float32Array(0);
+  /** Each bullet's lane, which the shader turns into a colour. */
+  tags: Uint32Array = new Uint32Array(0);
+  private ease: Ease = Ease.parse('linear');
+  private pattern: Pattern = () => [0, 0, 0, 0, 0, 0];
+
+  /** Replaces the swarm with one that is already in full flight. */
+  reset(count: number, ease: string, pattern: Pattern): void {
+    this.ease.free();
+    this.ease = Ease.parse(ease);
+    this.pattern = pattern;
+    this.positions = new Float32Array(2 * count);
+    this.progress = new Float32Array(count);
+    this.tags = new Uint32Array(count);
+    this.pool.clear();
+    this.fire(Float64Array.from({ length: count }, () => 2.5 * Math.random()));
+  }
+
+  step(seconds: number): void {
+    const landed = this.pool.step(seconds);
+    if (landed.length > 0) this.fire(landed.leftOver);
+    this.pool.sample({ values: this.positions, progress: this.progress, tags: this.tags });
+  }
+
+  /** Fires one bullet for each of `ages`, as if that many seconds ago. */
+  private fire(ages: Float64Array): void {
+    const count = ages.length;
+    const points = (): Float32Array => new Float32Array(2 * count);
+    const [from, control, secondControl] = [points(), points(), points()];
+    const [duration, tag] = [new Float32Array(count), new Uint32Array(count)];
+    const { time } = this.pool;
+    ages.forEach((age, index) => {
+      const [lane, x, y] = [Math.random(), 2 * index, 2 * index + 1];
+      [from[x], from[y], control[x], control[y], secondControl[x], secondControl[y]] = this.pattern(
+        lane,
+        time - age,
+      );
+      duration[index] = 2.3 + 0.4 * Math.random();
+      tag[index] = lane * 256;
+    });
+    const delay = ages.map((age) => -age);
+    this.pool.spawn({
+      count,
+      from,
+      control,
+      secondControl,
+      to: this.target,
+      duration,
+      delay,
+      tag,
+      ease: this.ease,
+    });
+  }
+}

@@ -1,0 +1,86 @@
+// The demo in headless Chromium, which is found in CHROMIUM or on the PATH.
+
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+import sirv from 'sirv';
+import which from 'which';
+
+const [WIDTH, HEIGHT] = [1280, 720];
+
+function findChromium() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const found =
+    process.env.CHROMIUM ?? names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  assert.ok(found, 'install Chromium, or put its path in CHROMIUM');
+  return found;
+}
+
+/** Runs in the page: after some more frames, the lit pixels' number, hash and mean x. */
+async function look(frames) {
+  for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
+  const canvas = document.querySelector('canvas');
+  const { width, height } = canvas;
+  const copy = new OffscreenCanvas(width, height).getContext('2d');
+  copy.drawImage(canvas, 0, 0);
+  const { data } = copy.getImageData(0, 0, width, height);
+  let [lit, hash, sum] = [0, 0, 0];
+  for (let at = 0; at < data.length; at += 4) {
+    const light = data[at] + data[at + 1] + data[at + 2];
+    hash = (Math.imul(hash, 31) + light) | 0;
+    if (light > 100) [lit, sum] = [lit + 1, sum + ((at / 4) % width)];
+  }
+  return { lit, hash, x: sum / lit };
+}
+
+test('the demo draws, moves, obeys its controls and logs no error', async (t) => {
+  const site = fileURLToPath(new URL('../demo/site', import.meta.url));
+  const server = createServer(sirv(site)).listen(0, '127.0.0.1');
+  t.after(() => server.close());
+  await once(server, 'listening');
+  const args = ['--enable-unsafe-swiftshader', '--disable-quic'];
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  t.after(() => browser.close());
+
+  const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } });
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => {
+    const bad = message.type() === 'error' || message.text().includes('INVALID_');
+    if (bad) errors.push(message.text());
+  });
+  const shows = (id, text) => page.locator(id, { hasText: text }).waitFor();
+  const picture = (frames = 2) => page.evaluate(look, frames);
+
+  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await shows('#moving', /^200,120$/);
+  assert.ok(Number(await page.textContent('#cost')) > 0, 'the simulation time is on show');
+  const first = await picture();
+  assert.ok(first.lit > 30_000 && first.lit < (WIDTH * HEIGHT) / 2, `${first.lit} pixels are lit`);
+  assert.notEqual((await picture()).hash, first.hash, 'it moves');
+
+  await page.fill('#speed', '0');
+  assert.equal((await picture()).hash, (await picture()).hash, 'a time scale of 0 holds it still');
+
+  await page.fill('#count', '20000');
+  await shows('#moving', /^20,120$/);
+  const fewer = await picture();
+  assert.ok(fewer.lit < first.lit / 2, `${fewer.lit} pixels are lit`);
+
+  // Each change fires a new swarm, at wherever the pointer is.
+  await page.mouse.move(WIDTH - 1, HEIGHT / 2);
+  await page.selectOption('#pattern', 'Fountain');
+  const right = await picture();
+  await page.mouse.move(0, HEIGHT - 1);
+  await page.selectOption('#ease', 'linear');
+  const left = await picture();
+  assert.ok(
+    right.x > WIDTH / 2 + 50 && left.x < WIDTH / 2 - 50,
+    `the swarm is at ${right.x}, then ${left.x}`,
+  );
+
+  assert.deepEqual(errors, []);
+});
