@@ -1,7 +1,9 @@
 // Builds the package into dist/, and the demo as a static site into demo/site/.
+// With --wasm-only it stops after cargo, and so needs nothing from `npm ci`.
 
 import { spawnSync } from 'node:child_process';
 import { cpSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
 const TARGET = 'wasm32-unknown-unknown';
@@ -16,7 +18,7 @@ function run(command, args, advice, env = {}) {
 }
 
 function compile(project) {
-  const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   run(process.execPath, [tsc, '--project', project], 'The TypeScript did not compile.');
 }
 
@@ -36,6 +38,7 @@ run(
   // This variable outranks any flags of the user's, which are meant for another target.
   { CARGO_ENCODED_RUSTFLAGS: '-Ctarget-feature=+simd128' },
 );
+if (process.argv[2] === '--wasm-only') process.exit();
 
 for (const folder of ['dist', 'demo/site']) rmSync(folder, { recursive: true, force: true });
 compile('.');

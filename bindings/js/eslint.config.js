@@ -8,6 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
   { files: ['test/demo.test.js'], languageOptions: { globals: globals.browser } },
+  { files: ['**/*.mts'], extends: [typescript.configs.strict] },
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],

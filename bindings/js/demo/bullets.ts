@@ -1,6 +1,6 @@
 import { Ease, Tweens } from 'tweenswarm';
 
-import type { Pattern } from './patterns.js';
+import type { Pattern, Place } from './patterns.js';
 
 /** Bullets that each fly a cubic Bézier to the target, and are fired again when they land. */
 export class Bullets {
@@ -11,7 +11,7 @@ export class Bullets {
   /** Each bullet's lane, which the shader turns into a colour. */
   tags: Uint32Array = new Uint32Array(0);
   private ease: Ease = Ease.parse('linear');
-  private pattern: Pattern = () => [0, 0, 0, 0, 0, 0];
+  private pattern: Pattern = () => undefined;
 
   /** Replaces the swarm with one that is already in full flight. */
   reset(count: number, ease: string, pattern: Pattern): void {
@@ -34,19 +34,22 @@ export class Bullets {
   /** Fires one bullet for each of `ages`, as if that many seconds ago. */
   private fire(ages: Float64Array): void {
     const count = ages.length;
-    const points = (): Float32Array => new Float32Array(2 * count);
-    const [from, control, secondControl] = [points(), points(), points()];
+    const column = (): Float32Array => new Float32Array(2 * count);
+    const points = [column(), column(), column()] as const;
     const [duration, tag] = [new Float32Array(count), new Uint32Array(count)];
     const { time } = this.pool;
-    ages.forEach((age, index) => {
-      const [lane, x, y] = [Math.random(), 2 * index, 2 * index + 1];
-      [from[x], from[y], control[x], control[y], secondControl[x], secondControl[y]] = this.pattern(
-        lane,
-        time - age,
-      );
+    let index = 0;
+    const place: Place = (point, x, y) => {
+      points[point][2 * index] = x;
+      points[point][2 * index + 1] = y;
+    };
+    for (const age of ages) {
+      const lane = Math.random();
+      this.pattern(place, lane, time - age);
       duration[index] = 2.3 + 0.4 * Math.random();
-      tag[index] = lane * 256;
-    });
+      tag[index++] = lane * 256;
+    }
+    const [from, control, secondControl] = points;
     const delay = ages.map((age) => -age);
     this.pool.spawn({
       count,

@@ -106,20 +106,31 @@ export interface Pose {
   interpolation: InterpolationFunction;
 }
 
+/**
+ * The cases are alike on purpose. An engine makes a store fast when it always sees the same key, and
+ * tweens of one kind then give each of these a key of its own.
+ */
+function store(object: Properties, key: string, value: number, index: number): void {
+  if (index === 0) object[key] = value;
+  else if (index === 1) object[key] = value;
+  else if (index === 2) object[key] = value;
+  else object[key] = value;
+}
+
 export function write(channels: readonly Channel[], object: Properties, pose: Pose): void {
-  const { way, returning, shifts, interpolation } = pose;
-  for (const { key, from, to, shift, points, children } of channels) {
-    if (children !== undefined) {
-      const inner = object[key];
-      if (check.isObject(inner)) write(children, inner, pose);
-    } else if (points !== undefined) {
-      object[key] = check.number(
-        "the interpolation's output",
-        interpolation(points, returning ? 1 - way : way),
-      );
+  const { way, returning, shifts } = pose;
+  let index = 0;
+  for (const channel of channels) {
+    if (channel.children !== undefined) {
+      const inner = object[channel.key];
+      if (check.isObject(inner)) write(channel.children, inner, pose);
+    } else if (channel.points !== undefined) {
+      const value = pose.interpolation(channel.points, returning ? 1 - way : way);
+      object[channel.key] = check.number("the interpolation's output", value);
     } else {
+      const { key, from, to } = channel;
       const value = returning ? mix(to, from, way) : mix(from, to, way);
-      object[key] = shifts === 0 ? value : value + shift * shifts;
+      store(object, key, shifts === 0 ? value : value + channel.shift * shifts, index++);
     }
   }
 }

@@ -1,0 +1,22 @@
+// A user's program. `.ci/js` compiles and runs it in an empty project that has only the package.
+
+import { Followers, init, Path, type Pool, Tweens } from 'tweenswarm';
+import TWEEN, { Easing, Group, Tween } from 'tweenswarm/tween';
+
+await init();
+
+const [sparks, creeps] = [new Tweens(2), new Followers(2)];
+sparks.spawn({ from: [0, 0], to: new Float32Array([0, 40]), duration: 2, ease: 'quadOut' });
+creeps.spawn({ path: Path.polyline([0, 0, 128, 0]), speed: 64 });
+const seen: number[] = [];
+for (const pool of [sparks, creeps] satisfies Pool[]) {
+  pool.step(1);
+  seen.push(...pool.values());
+}
+
+const tween = new Tween({ x: 0 }).to({ x: 100 }, 400).easing(Easing.Quadratic.In).start(0);
+new Group(tween.onUpdate(({ x }) => seen.push(x))).update(200);
+TWEEN.add(tween);
+TWEEN.update(400);
+
+if (seen.join() !== '0,30,64,0,25,100') throw new Error(`The package gave ${seen.join()}.`);

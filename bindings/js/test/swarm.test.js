@@ -1,0 +1,302 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Ease, EventKind, Followers, init, Path, Tweens } from 'tweenswarm';
+import { assertClose } from './scenario.js';
+
+await init();
+
+/** The values of one batch after some seconds. */
+function after(seconds, pool, options) {
+  pool.spawn(options);
+  pool.step(seconds);
+  return [...pool.values()];
+}
+
+const corner = Path.polyline([0, 0, 100, 0, 100, 100], { marks: [10, 30] });
+
+test('a batch takes one item for all or one for each, in any number of dimensions', () => {
+  for (const dimensions of [1, 2, 3, 4]) {
+    const to = Float32Array.from({ length: 3 * dimensions }, (_, i) => 8 * i);
+    const options = { from: Array(dimensions).fill(0), to, duration: new Uint8Array([2, 4, 8]) };
+    const expected = Array.from(to, (end, i) => end / 2 ** (1 + Math.floor(i / dimensions)));
+    assert.deepEqual(after(1, new Tweens(dimensions), options), expected);
+  }
+  assert.deepEqual(after(0.5, new Tweens(1), { count: 2, from: 0, to: 2 }), [1, 1]);
+  assert.deepEqual(after(0.5, new Tweens(1), { from: 0, to: [] }), []);
+});
+
+test('each option of a tween has its effect', () => {
+  const laps = { ease: 'quadIn', laps: 2, delay: -1 };
+  for (const [options, expected, tolerance = 1e-3] of [
+    [{ control: [0, 16] }, [6.25, 6]],
+    [{ control: [0, 64], secondControl: [0, -64] }, [1.5625, 18]],
+    [{ control: [30, 0], constantSpeed: true }, [25, 0], 0.5],
+    [{ delay: 1 }, [0, 0]],
+    [laps, [6.25, 0]],
+    [{ ...laps, repeat: 'pingPong' }, [56.25, 0]],
+    [{ ...laps, repeat: 'pingPongSwapped' }, [93.75, 0]],
+    [{ ...laps, repeat: 'accumulate' }, [106.25, 0]],
+    [{ laps: Infinity, delay: -1000, gap: 1 }, [25, 0]],
+    [{ laps: 2, delay: -1, gap: 1 }, [100, 0]],
+    [{ wave: { cycles: 1, amplitude: 8, endAmplitude: 0, phase: Math.PI } }, [25, -6]],
+    [{ ease: Ease.fromFunction((t) => 4 * t * (1 - t)) }, [75, 0]],
+    // Critically damped, with an angular frequency of 2π.
+    [{ ease: Ease.spring(1) }, [100 * (1 - (1 + Math.PI / 2) * Math.exp(-Math.PI / 2)), 0], 0.2],
+  ]) {
+    assertClose(
+      after(0.25, new Tweens(2), { from: [0, 0], to: [100, 0], ...options }),
+      expected,
+      tolerance,
+      JSON.stringify(options),
+    );
+  }
+});
+
+test('each option of a follower, and each kind of path, has its effect', () => {
+  for (const [options, expected] of [
+    [{ speed: [50, 150] }, [50, 0, 100, 50]],
+    [{ duration: 2, ease: 'quadIn' }, [50, 0]],
+    [{ speed: 10, startAt: 20, offset: 3, delay: 0.5 }, [25, 3]],
+    [{ speed: 10, scale: 2, angle: Math.PI / 2, translation: [1, 2] }, [1, 22]],
+    [{ speed: 250 }, []],
+    [{ speed: 250, atEnd: 'hold' }, [100, 100]],
+    [{ speed: 250, atEnd: 'loop' }, [50, 0]],
+    [{ speed: 250, atEnd: 'turnBack' }, [100, 50]],
+    [{ speed: 15, path: Path.svg('M0 0 h10 v10') }, [10, 5]],
+    [{ duration: 2, path: Path.bezier([0, 0, 10, 20, 20, 0], { tolerance: 1e-4 }) }, [10, 10]],
+  ]) {
+    assertClose(
+      after(1, new Followers(2), { path: corner, ...options }),
+      expected,
+      1e-3,
+      JSON.stringify(options),
+    );
+  }
+  const arch = Path.catmullRom([0, 0, 0, 3, 0, 4, 6, 0, 0], { dimensions: 3 });
+  assert.ok(arch.length > 10.01, 'it is curved');
+  assertClose(after(1, new Followers(3), { path: arch, duration: 2 }), [3, 0, 4], 1e-3);
+  const triangle = Path.polyline([0, 0, 3, 0, 3, 4], { closed: true });
+  assertClose([triangle.length, ...triangle.positions([1, 17])], [12, 1, 0, 3, 2], 1e-5);
+});
+
+test('a sample fills the start of each array that it is given', () => {
+  const pool = new Tweens(2);
+  pool.spawn({ from: [0, 0], to: [0, 8, -8, 0], delay: [0, 5], tag: [7, 2 ** 32 - 1] });
+  const floats = (length) => new Float32Array(length + 1).fill(9).subarray(1);
+  const arrays = {
+    values: floats(5),
+    directions: floats(4),
+    progress: floats(2),
+    angles: floats(2),
+    tags: new Uint32Array(2),
+  };
+  assert.equal(pool.sample({ ...arrays, at: 0.25 }), 2);
+  const expected = [0, 2, 0, 0, 9, 0, 1, -1, 0, 0.25, -1, Math.PI / 2, Math.PI, 7, 2 ** 32 - 1];
+  assertClose(
+    Object.values(arrays).flatMap((array) => [...array]),
+    expected,
+    1e-5,
+  );
+});
+
+test('events say what happened, and outlast later steps', () => {
+  const pool = new Followers(2);
+  const asked = { reportStart: true, reportMarks: true, reportLaps: true };
+  const [handle] = pool.spawn({
+    path: corner,
+    speed: 100,
+    delay: 0.5,
+    tag: 4,
+    atEnd: 'turnBack',
+    ...asked,
+  });
+  const [first, second] = [pool.step(1), pool.step(2)];
+  assert.deepEqual(
+    [...first.kinds, ...second.kinds],
+    [EventKind.Started, EventKind.Passed, EventKind.Passed, EventKind.Looped],
+  );
+  const { value, leftOver, ...passed } = [...first][2];
+  assert.deepEqual(passed, {
+    kind: EventKind.Passed,
+    handle,
+    tag: 4,
+    times: 1,
+    mark: 1,
+    headingBack: false,
+  });
+  assertClose([...value, leftOver], [30, 0, 0.2], 1e-4);
+  assert.equal([...second][0].headingBack, true);
+  assert.equal([...pool.step(6)].find(({ kind }) => kind === EventKind.Looped).times, 3);
+  assert.deepEqual([...pool.step(0)], []);
+});
+
+test('handles steer their entities, and stale ones are skipped', () => {
+  const pool = new Tweens(1);
+  const handles = pool.spawn({ count: 9, from: 0, to: 100 });
+  const [removed, finished, stopped, paused, resumed, sought, sped, homed, retargeted] = handles;
+  pool.step(0.25);
+  const counts = [
+    pool.remove([removed, removed, 0n, -1n, paused + 2n ** 64n]),
+    pool.finish(finished),
+    pool.stop(stopped),
+    pool.pause(handles.subarray(0, 5)) - pool.resume(resumed),
+    pool.seek(sought, 0.5),
+    pool.setSpeed(sped, 0.5),
+    pool.setEnd(homed, 400),
+    pool.retarget(retargeted, 5, 0.5),
+  ];
+  assert.deepEqual(counts, Array(8).fill(1));
+  pool.timeScale = 0.5;
+  const events = pool.step(0.5);
+  assert.deepEqual(
+    [...events.kinds, ...events.values],
+    [EventKind.Finished, EventKind.Stopped, 100, 25],
+  );
+  assertClose(
+    [...handles.subarray(3)].map((handle) => pool.value(handle)[0]),
+    [25, 50, 75, 37.5, 150, 15],
+    1e-3,
+  );
+  assert.deepEqual(
+    [pool.value(removed), pool.has(removed), pool.has(homed), pool.value(homed, 9)[0]],
+    [undefined, false, true, 400],
+  );
+  assert.deepEqual([pool.size, pool.time, pool.timeScale], [6, 0.5, 0.5]);
+  pool.clear();
+  assert.equal(pool.pause(handles), 0);
+});
+
+test('followers are moved by distance, and found by region', () => {
+  const pool = new Followers(2);
+  const [home, away] = pool.spawn({ count: 2, path: corner });
+  pool.setDistance(away, 150);
+  assertClose([pool.distance(away)], [150], 1e-3);
+  assert.equal(pool.distance(0n), undefined);
+  assert.deepEqual(
+    [...pool.findWithin([0, 0], 5), ...pool.findOutside([-1, -1], [1, 1])],
+    [home, away],
+  );
+});
+
+test('a snapshot brings back the values and the checksum', () => {
+  const pool = new Tweens(1);
+  const snapshot = pool.save();
+  pool.spawn({ from: 0, to: 8 });
+  pool.step(0.25);
+  const checksum = pool.checksum();
+  pool.save(snapshot);
+  pool.step(5);
+  assert.notEqual(pool.checksum(), checksum);
+  pool.restore(snapshot);
+  assert.deepEqual([pool.checksum(), ...pool.values()], [checksum, 2]);
+});
+
+test('a function that is being baked may use the module, or throw', () => {
+  const baked = Ease.fromFunction((t) => Ease.parse('quadIn').sample(0.5) * t);
+  assertClose([baked.sample(0.5)], [0.125], 1e-5);
+  assert.throws(() => Ease.fromFunction(() => assert.fail('mine')), /mine/);
+});
+
+test('bad input is refused by name, and changes nothing', () => {
+  const [pool, walkers, freed] = [new Tweens(2), new Followers(3), Ease.parse('linear')];
+  const [handle] = pool.spawn({ from: [0, 0], to: [1, 1] });
+  const spawn = (options) => () => pool.spawn({ from: [0, 0], to: [1, 1, 2, 2], ...options });
+  const checksum = pool.checksum();
+  freed.free();
+  for (const [call, code, message, index] of [
+    [spawn({ to: [1, 1, 2, NaN] }), 'range', /item 1 .* coordinate .* NaN/, 1],
+    [spawn({ duration: [1, -1] }), 'range', /duration is -1/, 1],
+    [spawn({ tag: [0.5, 1] }), 'range', /tag is 0.5/, 0],
+    [spawn({ to: [1, 2, 3] }), 'range', /length of to is 3/],
+    [spawn({ delay: [1, 2, 3] }), 'range', /agree with delay/],
+    [spawn({ to: [[1, 2]] }), 'type', /to\[0\] is of type Array/],
+    [spawn({ to: undefined }), 'type', /to is undefined/],
+    [spawn({ durration: 1 }), 'type', /"durration"/],
+    [spawn({ ease: 'wobbly' }), 'parse', /wobbly/],
+    [spawn({ ease: freed }), 'state', /freed/],
+    [spawn({ repeat: 'yoyo' }), 'range', /"pingPong"/],
+    [spawn({ laps: 0 }), 'range', /laps is 0/],
+    [spawn({ laps: Infinity, duration: 0 }), 'incompatible', /must take time/, 0],
+    [spawn({ count: 1e12 }), 'range', /count/],
+    [() => new Tweens(5), 'range', /dimensions is 5/],
+    [() => pool.step(-1), 'range', /step is -1/],
+    [() => pool.step(), 'type', /step is undefined/],
+    [() => pool.remove(1), 'type', /bigint/],
+    [() => pool.setSpeed(handle, Infinity), 'range', /speed/],
+    [() => pool.retarget(handle, [0, 0], -1), 'range', /duration/],
+    [() => pool.sample({ values: new Float32Array(1) }), 'range', /at least 2/],
+    [() => pool.sample({ tags: [] }), 'type', /Uint32Array/],
+    [() => pool.restore(walkers.save()), 'incompatible', /another kind of pool/],
+    [() => walkers.spawn({ path: corner }), 'incompatible', /dimensions/],
+    [() => new Tweens(1).findWithin([0], 1), 'incompatible', /2 or 3/],
+    [() => Path.polyline([0, 0, 1, Infinity]), 'range', /point 1/, 1],
+    [() => Path.svg('M0 0 X'), 'parse', /character/],
+    [() => Ease.fromFunction(() => 1e9), 'range', /output/],
+  ]) {
+    assert.throws(call, { name: 'TweenswarmError', code, message, index });
+  }
+  assert.equal(pool.checksum(), checksum);
+});
+
+test('no odd value in any place traps the module or makes a NaN', () => {
+  const odd = [
+    NaN,
+    Infinity,
+    -1,
+    0,
+    1e-320,
+    1e18,
+    1e300,
+    '1',
+    null,
+    true,
+    1n,
+    {},
+    [],
+    [NaN, 1],
+    [1e18, -1e18],
+    new DataView(new ArrayBuffer(8)),
+    Symbol(),
+  ];
+  const shared = ['count', 'duration', 'delay', 'ease', 'tag', 'reportLaps'];
+  const kinds = [
+    [
+      Tweens,
+      { from: [0, 0], to: [1, 1] },
+      ['from', 'control', 'to', 'laps', 'gap', 'wave'],
+      ['setEnd'],
+    ],
+    [
+      Followers,
+      { path: corner, atEnd: 'loop' },
+      ['path', 'speed', 'startAt', 'offset', 'translation', 'scale', 'angle'],
+      ['setDistance'],
+    ],
+  ];
+  for (const [Kind, base, keys, methods] of kinds) {
+    const calls = [
+      ...[...keys, ...shared].map((key) => (pool, value) => pool.spawn({ ...base, [key]: value })),
+      ...[...methods, 'seek', 'setSpeed', 'value'].map(
+        (name) => (pool, value, handle) => pool[name](handle, value),
+      ),
+      ...['spawn', 'step', 'sample', 'stop', 'save', 'restore'].map(
+        (name) => (pool, value) => pool[name](value),
+      ),
+      ...['polyline', 'catmullRom', 'bezier', 'svg'].map(
+        (name) => (pool, value) => Path[name](value),
+      ),
+      (pool, value) => pool.findOutside(value, value),
+      (pool, value) => assert.ok(corner.positions(value).every(Number.isFinite)),
+    ];
+    for (const [call, value] of calls.flatMap((call) => odd.map((value) => [call, value]))) {
+      const pool = new Kind(2);
+      try {
+        call(pool, value, pool.spawn(base)[0]);
+      } catch (error) {
+        assert.equal(error.name, 'TweenswarmError', error.stack);
+      }
+      assert.ok([...pool.step(0.3).values, ...pool.values()].every(Number.isFinite));
+      pool.free();
+    }
+  }
+});
