@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import * as theirs from '@tweenjs/tween.js';
 import { init, Tweens } from 'tweenswarm';
 import * as ours from 'tweenswarm/tween';
@@ -11,6 +12,9 @@ const FRAME_MS = 1000 / 60;
 const FRAMES_PER_TURN = 10;
 const WARM_TURNS = 3;
 const TURNS = 15;
+
+// With --alone, the object APIs update each tween by itself, in no group.
+const { alone } = parseArgs({ options: { alone: { type: 'boolean' } } }).values;
 
 await init();
 
@@ -30,15 +34,17 @@ function objectSide({ Easing, Group, Tween }) {
     z: numbers[3 * i + 2],
   });
   const objects = Array.from({ length: COUNT }, (_, i) => point(from, i));
-  const group = new Group();
-  objects.forEach((object, i) => {
-    group.add(
-      new Tween(object).to(point(to, i), durations[i]).easing(Easing.Quadratic.InOut).start(0),
-    );
-  });
+  const group = alone ? undefined : new Group();
+  const tweens = objects.map((object, i) =>
+    new Tween(object, group).to(point(to, i), durations[i]).easing(Easing.Quadratic.InOut).start(0),
+  );
   let frames = 0;
   return {
-    frame: () => group.update(++frames * FRAME_MS),
+    frame() {
+      const time = ++frames * FRAME_MS;
+      if (group) group.update(time);
+      else for (const tween of tweens) tween.update(time);
+    },
     values: () => objects.flatMap(({ x, y, z }) => [x, y, z]),
   };
 }

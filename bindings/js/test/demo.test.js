@@ -1,12 +1,11 @@
 // The demo in headless Chromium, which is found in CHROMIUM or on the PATH.
 
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
-import sirv from 'sirv';
 import which from 'which';
 
 const [WIDTH, HEIGHT] = [1280, 720];
@@ -37,10 +36,13 @@ async function look(frames) {
 }
 
 test('the demo draws, moves, obeys its controls and logs no error', async (t) => {
-  const site = fileURLToPath(new URL('../demo/site', import.meta.url));
-  const server = createServer(sirv(site)).listen(0, '127.0.0.1');
-  t.after(() => server.close());
-  await once(server, 'listening');
+  const serve = fileURLToPath(new URL('../demo/serve.js', import.meta.url));
+  const server = spawn(process.execPath, [serve, '--port', '0'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  t.after(() => server.kill());
+  const address = String(await once(server.stdout, 'data')).trim();
+  assert.equal(new URL(address).hostname, '127.0.0.1');
   const args = ['--enable-unsafe-swiftshader', '--disable-quic'];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   t.after(() => browser.close());
@@ -55,7 +57,7 @@ test('the demo draws, moves, obeys its controls and logs no error', async (t) =>
   const shows = (id, text) => page.locator(id, { hasText: text }).waitFor();
   const picture = (frames = 2) => page.evaluate(look, frames);
 
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.goto(address);
   await shows('#moving', /^200,120$/);
   assert.ok(Number(await page.textContent('#cost')) > 0, 'the simulation time is on show');
   const first = await picture();

@@ -201,7 +201,7 @@ export abstract class Pool extends Resource {
     checked(wasm().pool_restore(this.id, snapshotId(snapshot)));
   }
 
-  /** A hash of all that later results depend on. The same calls give the same hash in Rust. */
+  /** A hash of all that later results depend on. It is the same on every platform. */
   checksum(): bigint {
     checked(wasm().pool_checksum(this.id));
     return reply(0, DataView).getBigUint64(0, true);
