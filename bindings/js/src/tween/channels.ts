@@ -4,7 +4,7 @@
 import * as check from '../check.js';
 import { type InterpolationFunction, mix } from './interpolation.js';
 
-type Properties = Record<string, unknown>;
+export type Properties = Record<string, unknown>;
 
 /** One property. It is a number, unless it has `children`. */
 export class Channel {
@@ -106,20 +106,8 @@ export interface Pose {
   interpolation: InterpolationFunction;
 }
 
-/**
- * The cases are alike on purpose. An engine makes a store fast when it always sees the same key, and
- * tweens of one kind then give each of these a key of its own.
- */
-function store(object: Properties, key: string, value: number, index: number): void {
-  if (index === 0) object[key] = value;
-  else if (index === 1) object[key] = value;
-  else if (index === 2) object[key] = value;
-  else object[key] = value;
-}
-
 export function write(channels: readonly Channel[], object: Properties, pose: Pose): void {
   const { way, returning, shifts } = pose;
-  let index = 0;
   for (const channel of channels) {
     if (channel.children !== undefined) {
       const inner = object[channel.key];
@@ -130,7 +118,7 @@ export function write(channels: readonly Channel[], object: Properties, pose: Po
     } else {
       const { key, from, to } = channel;
       const value = returning ? mix(to, from, way) : mix(from, to, way);
-      store(object, key, shifts === 0 ? value : value + channel.shift * shifts, index++);
+      object[key] = shifts === 0 ? value : value + channel.shift * shifts;
     }
   }
 }

@@ -1,15 +1,15 @@
 import * as check from '../check.js';
 import { TweenswarmError } from '../error.js';
-import { bind, type Channel, follow, type Pose, write } from './channels.js';
+import { bind, type Channel, follow, type Properties, write } from './channels.js';
 import { now } from './clock.js';
 import { builtIn, Easing, type EasingFunction } from './easing.js';
 import { checkTween, Group, mainGroup } from './group.js';
 import { Interpolation, type InterpolationFunction } from './interpolation.js';
+import { packEnds, packKeys, writePacked } from './packed.js';
 import { FINISHED, MAX_TICKS, type Reading, ticks, TICKS_PER_MS, WAITING } from './playheads.js';
 import { Sequence } from './sequence.js';
 import { checkTiming, Timeline, type Timing } from './timeline.js';
 
-type Properties = Record<string, unknown>;
 type Callback<T> = (object: T) => void;
 
 const NONE: readonly never[] = [];
@@ -44,7 +44,9 @@ export class Tween<T extends object = any> {
   private pausedAt: number | undefined;
   private readonly timeline: Timeline = new Timeline();
   private readonly object: T;
-  private channels: readonly Channel[] = NONE;
+  /** With `ends`, the short form of the channels, if they have one. */
+  private keys: readonly string[] | undefined;
+  private ends: readonly number[] = NONE;
   /** Changes when it starts, stops or ends a lap, so that an update can tell that a callback did. */
   private turn: number = 0;
   private lapAnnounced: boolean = false;
@@ -53,11 +55,12 @@ export class Tween<T extends object = any> {
   private shifts: number = 0;
   private follows: boolean = false;
   private customEasing: EasingFunction | undefined;
-  private curve: InterpolationFunction = Interpolation.Linear;
   private updateCallback: ((object: T, elapsed: number) => void) | undefined;
 
   private readonly id: number = Sequence.nextId();
   private targets: Properties = {};
+  private channels: readonly Channel[] = NONE;
+  private curve: InterpolationFunction = Interpolation.Linear;
   /** Whether the channels are those of `targets`. */
   private bound: boolean = false;
   /** Channels of earlier targets, which are kept for their starts. */
@@ -312,6 +315,8 @@ export class Tween<T extends object = any> {
     );
     const unused = earlier.filter(({ key }) => !channels.some((channel) => channel.key === key));
     this.channels = channels;
+    this.keys = packKeys(channels);
+    this.ends = this.keys ? packEnds(channels) : NONE;
     this.retired = unused.length > 0 ? unused : NONE;
     this.bound = true;
   }
@@ -334,14 +339,16 @@ export class Tween<T extends object = any> {
   private show({ eased, fraction, lap }: Reading): void {
     const { turn, timeline, customEasing, swings } = this;
     const elapsed = Math.min(fraction, 1);
-    const pose: Pose = {
-      way: customEasing === undefined ? eased : checkWay(customEasing(elapsed)),
-      returning: this.returning !== (swings && (lap & 1) === 1),
-      shifts: swings ? this.shifts : this.shifts + lap,
-      interpolation: this.curve,
-    };
-    if (this.follows) follow(this.channels, this.targets);
-    write(this.channels, this.object as Properties, pose);
+    const way = customEasing === undefined ? eased : checkWay(customEasing(elapsed));
+    const returning = this.returning !== (swings && (lap & 1) === 1);
+    const shifts = swings ? this.shifts : this.shifts + lap;
+    if (this.follows) {
+      follow(this.channels, this.targets);
+      this.keys = undefined;
+    }
+    const object = this.object as Properties;
+    if (this.keys !== undefined) writePacked(this.keys, this.ends, object, way, returning);
+    else write(this.channels, object, { way, returning, shifts, interpolation: this.curve });
     this.updateCallback?.(this.object, elapsed);
 
     const ended = elapsed === 1 ? lap + 1 : lap;
