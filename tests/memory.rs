@@ -222,3 +222,16 @@ fn warm_chains_allocate_nothing_as_they_loop_end_and_start_again() {
     (0..9).for_each(|_| round());
     assert_eq!(measure(|| (0..9).for_each(|_| round())).count_total, 0);
 }
+
+#[test]
+fn shrinking_returns_the_memory_of_custom_eases_that_are_gone() {
+    let mut pool = Tweens::new();
+    let info = measure(|| {
+        for _ in 0..500 {
+            pool.spawn(Tween::line(0.0, 1.0).ease(Ease::from_fn(|t| t).unwrap())).unwrap();
+        }
+        pool.clear();
+        pool.shrink_to_fit();
+    });
+    assert!(info.bytes_current < 2000, "{} bytes", info.bytes_current);
+}

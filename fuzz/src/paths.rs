@@ -16,7 +16,8 @@ fn build<V: Place>(builder: PathBuilder<V>, d: &mut Dice, log: &mut Log) {
 }
 
 fn through<V: Place>(bytes: &[u8], d: &mut Dice, log: &mut Log) {
-    let points: Vec<V> = bytes.chunks_exact(size_of::<V>()).map(bytemuck::pod_read_unaligned).collect();
+    let points: Vec<V> =
+        bytes.chunks_exact(size_of::<V>()).map(bytemuck::pod_read_unaligned).collect();
     build([Path::polyline, Path::catmull_rom, Path::bezier][d.below(3)](&points), d, log);
 }
 

@@ -72,11 +72,15 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
 /// The columns of [`Extra::Steady`], if they can say `pace` exactly: the clock time at which the
 /// first lap begins, in two parts, and the period, the last lap and the duration.
 pub(super) fn steady_columns(pace: &Pace) -> Option<[f32; 5]> {
+    /// From any later origin, the elapsed time stays below 2^51 ticks for as long as the clock runs.
+    /// Up to there it needs no rounding, and its lap no clamping.
+    const EARLIEST: f64 = -((1_u64 << 46) as f64);
     let origin = pace.anchor - pace.base;
     let high = f64::from(origin as f32);
     let exact = [high, origin - high, pace.period, pace.last_lap];
     let [high, low, period, last_lap] = exact.map(|x| x as f32);
     (pace.rate == 1.0
+        && origin >= EARLIEST
         && pace.start == 0.0
         && pace.last_lap >= 0.0
         && pace.base == round(pace.base)

@@ -214,6 +214,34 @@ fn the_checksum_covers_the_clock_waiting_events_and_the_handles_to_come() {
 }
 
 #[test]
+fn the_checksum_covers_what_a_paused_tween_will_do_and_the_order_of_free_handles() {
+    let paused = |tween: Tween<f32>, speed| {
+        move |pool: &mut Tweens<f32>| {
+            let handle = pool.spawn(tween.clone().laps(2, Repeat::Restart)).unwrap();
+            pool.set_speed(handle, speed).unwrap();
+            pool.pause(handle);
+        }
+    };
+    let remove = |order: [usize; 3]| {
+        move |pool: &mut Tweens<f32>| {
+            let handles = [(); 3].map(|()| pool.spawn(percent()).unwrap());
+            pool.remove_batch(&order.map(|index| handles[index]));
+        }
+    };
+    assert_all_differ(
+        &Tweens::new(),
+        &[
+            &paused(percent(), 2.0),
+            &paused(percent(), 3.0),
+            &paused(percent().report_start(), 2.0),
+            &paused(percent().report_laps(), 2.0),
+            &remove([0, 1, 2]),
+            &remove([1, 0, 2]),
+        ],
+    );
+}
+
+#[test]
 fn the_checksum_ignores_capacity_addresses_and_the_numbers_of_tables() {
     let walker = |length| Follow::new(&road(length)).ease(Ease::from_fn(f64::sqrt).unwrap());
     let (mut plain, mut worn) = (Followers::new(), Followers::new());

@@ -256,3 +256,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_curve_is_an_ease_only_while_its_control_points_are_within_the_limit() {
+    // Over a second, a control point is a third of its tangent away from its key.
+    let is_ease = |[first, leaving, arriving, last]: [f32; 4]| {
+        let keys = [
+            Keyframe::cubic(0.0, first).tangents(0.0, leaving),
+            Keyframe::cubic(1.0, last).tangents(arriving, 0.0),
+        ];
+        Ease::curve(&Curve::through(&keys).build().unwrap()).is_ok()
+    };
+    assert!(is_ease([400.0, 1797.0, 0.0, 0.0]) && !is_ease([400.0, 1803.0, 0.0, 0.0]));
+    assert!(is_ease([0.0, 300.0, -1797.0, 400.0]) && !is_ease([0.0, 300.0, -1803.0, 400.0]));
+    assert!(is_ease([0.0, 0.0, 0.0, 999.0]));
+}
+
+#[test]
+fn a_span_may_hold_whole_cycles_up_to_the_limit_of_keys() {
+    let keys: Vec<_> = (0..=1024).map(|i| Keyframe::constant(f64::from(i) / 1024.0, 0.0)).collect();
+    let cycling = Curve::through(&keys).before(Cycle).after(Cycle);
+    assert!(cycling.clone().span(-3.001, 1021.001).build().is_ok());
+    assert!(cycling.span(-3.001, 1022.001).build().is_err());
+}

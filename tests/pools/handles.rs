@@ -133,3 +133,17 @@ fn a_clone_goes_its_own_way_with_the_same_handles() {
     step(&mut pool, 0.5);
     assert_eq!((pool.value(handle), clone.value(handle)), (Some(50.0), Some(0.0)));
 }
+
+#[test]
+fn shrinking_keeps_the_custom_eases_that_are_in_use() {
+    let mut pool = Tweens::new();
+    let handles = [0.125, 0.25, 0.5, 0.75, 0.875]
+        .map(|level| pool.spawn(percent().ease(Ease::from_fn(|_| level).unwrap())).unwrap());
+    pool.remove_batch(&[handles[1], handles[4]]);
+    pool.shrink_to_fit();
+    let later = pool.spawn(percent().ease(Ease::from_fn(|_| 1.0).unwrap())).unwrap();
+    let values =
+        [handles[0], handles[2], handles[3], later].map(|handle| pool.value(handle).unwrap());
+    assert_eq!(values, [12.5, 50.0, 75.0, 100.0]);
+    assert_eq!(format!("{later:?}"), "Handle(1v2)");
+}

@@ -3,6 +3,7 @@
 mod backends;
 mod colors;
 mod control;
+mod crossings;
 mod curves;
 mod eases;
 mod ends;

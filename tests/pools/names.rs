@@ -104,3 +104,24 @@ fn an_error_names_what_was_not_understood() {
     }
     assert!("é".repeat(1 << 20).parse::<Ease>().unwrap_err().to_string().len() < 300);
 }
+
+#[test]
+fn a_call_with_the_wrong_arguments_says_which_it_takes() {
+    for (text, advice) in [
+        ("generatePow(2, 3).In", "one exponent"),
+        ("steps(2, start, end)", "at most one jump position"),
+        ("steps", "numbers in parentheses"),
+        ("cubic-bezier", "numbers in parentheses"),
+    ] {
+        let message = text.parse::<Ease>().unwrap_err().to_string();
+        assert!(message.contains(advice), "{message}");
+    }
+    assert_spellings(&Ease::steps(1, Jump::End).unwrap(), &["step-end"]);
+}
+
+#[test]
+fn a_name_may_have_256_bytes_and_no_more() {
+    let padded = |width: usize| format!("{:width$}", "linear").parse::<Ease>();
+    assert_eq!(padded(256), Ok(Ease::LINEAR));
+    assert!(padded(257).is_err() && padded(999).is_err());
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bytemuck::bytes_of;
 use tweenswarm::limits::MAX_ENTITIES;
 use tweenswarm::{
     Backend, Buffer, EventKind, Follow, Handle, Pool, Quat, Snapshot, Transform, Tween, Vec2, Vec3,
@@ -200,7 +201,8 @@ impl<M: Subject> Game<M> {
             log.floats(batch.values());
             log.bytes(&batch.handles().iter().map(|&one| one.into()).collect::<Vec<u64>>());
             if let Some(row) = batch.handles().iter().position(|&one| one == handle) {
-                assert_eq!(pool.value(handle), Some(batch.values()[row]));
+                let both = [pool.value(handle).unwrap(), batch.values()[row]];
+                assert_eq!(bytes_of(&both[0]), bytes_of(&both[1]), "{both:?}");
             }
         });
         match d.below(8) {

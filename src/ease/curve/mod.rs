@@ -148,7 +148,7 @@ impl CurveBuilder {
         let mut add = |start: f32, cubic @ [a, b, c, d]: [f64; 4]| {
             // A cubic stays within its Bézier control points.
             let hull = [a, a + b / 3.0, a + (2.0 * b + c) / 3.0, a + b + c + d];
-            reach = hull.iter().fold(reach, |reach, point| reach.at_least(point.abs()));
+            reach = hull.iter().fold(reach, |reach, point| point.abs().at_least(reach));
             starts.push(start);
             cubics.push(cubic.map(|coefficient| coefficient as f32));
         };

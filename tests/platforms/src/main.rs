@@ -3,12 +3,14 @@
 use script::scenario::{EXPECTED, run};
 use tweenswarm::Backend;
 
-/// Each backend runs once, since an emulator is slow. `cargo test` runs every pairing.
+/// Each backend and number of threads comes up, but not every pairing, since an emulator is slow.
 #[cfg(not(target_family = "wasm"))]
 fn main() {
-    use script::scenario::THREADS;
-    for (backend, threads) in Backend::available().zip(THREADS.into_iter().rev()) {
-let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let backends: Vec<Backend> = Backend::available().collect();
+    for (threads, &backend) in
+        script::scenario::THREADS.into_iter().zip(backends.iter().rev().cycle())
+    {
+        let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let hash = workers.install(|| run(backend));
         assert!(hash == EXPECTED, "{backend} on {threads} threads ends on {hash:#018x}");
         print!(" {backend}/{threads}");
