@@ -689,9 +689,10 @@ const char *tws_last_error(void);
 // The TWS_VERSION that the library was built with.
 uint32_t tws_version(void);
 
-// Starts the process's worker threads: from 1 to 1024, and with 1 all work stays on the caller's.
+// Starts the process's worker threads: from 1 to 1024. With 1 it starts none, and all work stays on
+// the caller's.
 //
-// It can be done once. Otherwise the first pool that is large enough starts one for each core.
+// It can succeed once. Otherwise the first pool that is large enough starts one for each core.
 TwsStatus tws_start_threads(uint32_t count);
 
 // Converts `count` colours in place. Alpha is left alone, nothing is clipped, and NaN counts as 0.

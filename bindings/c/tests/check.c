@@ -1,5 +1,6 @@
-// Runs the tests. With `slow` it runs those that are too slow for valgrind, and with `grown` it
-// expects a library whose structs have gained fields.
+// Runs the tests. With `slow` it runs those that are too slow for valgrind, with `no-threads`
+// those for a process that can start none, and with `grown` it expects a library whose structs have gained
+// fields.
 
 #include "check.h"
 
@@ -178,6 +179,8 @@ int main(int argc, char **argv) {
     if (strcmp(mode, "slow") == 0) {
         test_extremes();
         test_threads();
+    } else if (strcmp(mode, "no-threads") == 0) {
+        test_no_threads();
     } else {
         test_eases();
         test_entities();

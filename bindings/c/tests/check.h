@@ -62,6 +62,8 @@ void test_entities(void);
 void test_extremes(void);
 void test_followers(void);
 void test_growth(int library_has_grown);
+void test_large_samples(void);
+void test_no_threads(void);
 void test_paths(void);
 void test_pools(void);
 void test_samples(void);

@@ -160,12 +160,8 @@ static void a_refused_sample_writes_nothing(void) {
     CHECK(rows == 0);
 }
 
-static void worker_threads_fill_interleaved_fields(void) {
+static void a_large_pool_fills_interleaved_fields(void) {
     enum { ROWS = 140000 };
-    REFUSED(tws_start_threads(0), TWS_STATUS_OUT_OF_RANGE, "threads");
-    OK(tws_start_threads(3));
-    REFUSED(tws_start_threads(2), TWS_STATUS_UNAVAILABLE, "threads");
-
     struct {
         TwsVec2 position;
         uint64_t tag;
@@ -179,8 +175,8 @@ static void worker_threads_fill_interleaved_fields(void) {
     free(rows);
 }
 
-void test_threads(void) {
-    run(worker_threads_fill_interleaved_fields);
+void test_large_samples(void) {
+    run(a_large_pool_fills_interleaved_fields);
 }
 
 void test_samples(void) {
