@@ -102,7 +102,7 @@ pub struct TwsTweenDef {
     pub flags: u32,
     /// Your own number, which comes back in samples and events.
     pub tag: u64,
-    /// Seconds in a lap. TWS_UNSET, the default, is tws_ease_duration().
+    /// Seconds in a lap. TWS_UNSET, the default, is tws_ease_duration(), or a track's span.
     pub duration: f64,
     /// Seconds before the first lap. A negative delay starts part-way.
     pub delay: f64,
