@@ -8,7 +8,7 @@ use super::motions::Subject;
 use super::{chains, pools};
 
 /// What [`run`] gives everywhere. A change to any result, or to the script, changes it.
-pub const EXPECTED: u64 = 0xa86a_2248_a963_d9b6;
+pub const EXPECTED: u64 = 0x97f1_ce49_d3a6_fd9a;
 
 pub const THREADS: [usize; 4] = [1, 2, 7, 32];
 
