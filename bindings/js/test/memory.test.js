@@ -7,6 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { init, Path, Tweens } from 'tweenswarm';
 import { Easing, Group, Tween } from 'tweenswarm/tween';
 import { wasm } from '../dist/engine/load.js';
+import { observed } from './observed.js';
 
 const bytes = () => wasm().memory.buffer.byteLength;
 
@@ -54,6 +55,14 @@ test('pools, paths and groups that are dropped while playing are freed', async (
   })();
   assert.equal(wasm().count_objects(), before + 80);
   assert.equal(await collect(before), before);
+});
+
+test('a pool that is freed through a proxy does not free its successor when it is collected', async () => {
+  (() => observed(new Tweens(1)).free())();
+  const pool = new Tweens(1);
+  pool.spawn({ from: 0, to: 1 });
+  await collect(0);
+  assert.equal(pool.size, 1);
 });
 
 test('tweens that are dropped or removed without being stopped hold no wasm memory', () => {

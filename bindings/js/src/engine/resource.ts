@@ -2,21 +2,34 @@ import { TweenswarmError } from '../error.js';
 import { checked } from './call.js';
 import { wasm } from './load.js';
 
-const dropped = new FinalizationRegistry<number>((id) => wasm().release(id));
+/**
+ * An id, until it is released. A resource shares this with its finalizer, and does not unregister,
+ * which would miss if `this` were a proxy. The id would then be released again under a new owner.
+ */
+interface Claim {
+  id: number | undefined;
+}
+
+function release(claim: Claim): void {
+  if (claim.id !== undefined) wasm().release(claim.id);
+  claim.id = undefined;
+}
+
+const dropped = new FinalizationRegistry(release);
 
 /** Something that lives in the wasm module's memory. */
 export class Resource {
-  private held: number | undefined;
+  private readonly claim: Claim;
 
   /** @internal Takes the result of the call that made it. */
   constructor(result: number) {
-    this.held = checked(result);
-    dropped.register(this, this.held, this);
+    this.claim = { id: checked(result) };
+    dropped.register(this, this.claim);
   }
 
   /** @internal */
   get id(): number {
-    if (this.held !== undefined) return this.held;
+    if (this.claim.id !== undefined) return this.claim.id;
     throw new TweenswarmError('state', 'this pool, path, ease or snapshot has been freed');
   }
 
@@ -25,9 +38,6 @@ export class Resource {
    * apart from freeing it again. A pool keeps the paths and eases that its entities use.
    */
   free(): void {
-    if (this.held === undefined) return;
-    dropped.unregister(this);
-    wasm().release(this.held);
-    this.held = undefined;
+    release(this.claim);
   }
 }
