@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as theirs from '@tweenjs/tween.js';
 import * as ours from 'tweenswarm/tween';
+import { observed } from './observed.js';
 
 const { Easing, Group, Interpolation, Tween } = ours;
 await ours.init();
@@ -154,6 +155,21 @@ likeTweenJs(
     tween.remove().update(260);
   },
 );
+
+likeTweenJs('a proxy of a tween or a group stands for it', ({ tween, group, note, run }) => {
+  group.add(observed(tween.start(0)));
+  note(group.getAll().length);
+  run(10);
+  group.remove(observed(tween));
+  run(20);
+  group.add(observed(tween));
+  run(30);
+  observed(group).update(40);
+  tween.remove();
+  run(50);
+  observed(group).add(tween);
+  run(60);
+});
 
 function moving(from = 0, to = 100, duration = 100) {
   const [box, group] = [{ x: from }, new Group()];

@@ -9,8 +9,11 @@ import type { Tween } from './tween.js';
  */
 const MAX_ROUNDS = 100;
 
-function inOrder(tweens: Iterable<Tween>): Tween[] {
-  return [...tweens].sort((a, b) => a.getId() - b.getId());
+/** By id, since a tween that is kept in reactive state comes back as a proxy of itself. */
+type Roster = Map<number, Tween>;
+
+function inOrder(tweens: Roster): Tween[] {
+  return [...tweens.values()].sort((a, b) => a.getId() - b.getId());
 }
 
 function checkTweens(tweens: readonly unknown[]): void {
@@ -28,11 +31,11 @@ export function checkTween(what: string, tween: unknown): void {
 export class Group {
   /** @internal */
   readonly playheads: Playheads = new Playheads();
-  private readonly members: Set<Tween> = new Set();
+  private readonly members: Roster = new Map();
   /** The members in order. It is replaced and never changed, so an update can loop over it. */
   private order: Tween[] | undefined;
   /** During an update, the tweens that need a turn which they would otherwise miss. */
-  private arrivals: Set<Tween> | undefined;
+  private arrivals: Roster | undefined;
 
   constructor(...tweens: Tween[]) {
     this.add(...tweens);
@@ -46,9 +49,9 @@ export class Group {
   add(...tweens: Tween[]): void {
     checkTweens(tweens);
     for (const tween of tweens) {
-      if (this.members.has(tween)) continue;
+      if (this.members.has(tween.getId())) continue;
       tween.remove().join(this);
-      this.members.add(tween);
+      this.members.set(tween.getId(), tween);
       this.order = undefined;
       this.revisit(tween);
     }
@@ -58,14 +61,14 @@ export class Group {
   remove(...tweens: Tween[]): void {
     checkTweens(tweens);
     for (const tween of tweens) {
-      if (!this.members.delete(tween)) continue;
+      if (!this.members.delete(tween.getId())) continue;
       tween.join(undefined);
       this.order = undefined;
     }
   }
 
   removeAll(): void {
-    for (const tween of this.members) this.remove(tween);
+    for (const tween of this.members.values()) this.remove(tween);
   }
 
   allStopped(): boolean {
@@ -79,7 +82,7 @@ export class Group {
    */
   update(time: number = now(), preserve: boolean = true): void {
     this.playheads.moveTo(time);
-    const [outer, arrivals] = [this.arrivals, new Set<Tween>()];
+    const [outer, arrivals] = [this.arrivals, new Map<number, Tween>()];
     this.arrivals = arrivals;
     try {
       this.visit(this.ordered(), arrivals, time, preserve);
@@ -93,18 +96,15 @@ export class Group {
 
   /** @internal Sees that a tween has a turn in the update that is under way, if there is one. */
   revisit(tween: Tween): void {
-    this.arrivals?.add(tween);
+    this.arrivals?.set(tween.getId(), tween);
   }
 
-  private visit(
-    tweens: readonly Tween[],
-    arrivals: Set<Tween>,
-    time: number,
-    preserve: boolean,
-  ): void {
+  private visit(tweens: readonly Tween[], arrivals: Roster, time: number, preserve: boolean): void {
     for (const tween of tweens) {
-      if (arrivals.size > 0) arrivals.delete(tween);
-      if (tween.home === this && !tween.update(time, !preserve) && !preserve) this.remove(tween);
+      if (arrivals.size > 0) arrivals.delete(tween.getId());
+      // The first test is the fast one, but fails if only one side is a proxy.
+      const isMember = tween.home === this || this.members.has(tween.getId());
+      if (isMember && !tween.update(time, !preserve) && !preserve) this.remove(tween);
     }
   }
 
