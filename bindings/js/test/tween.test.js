@@ -171,6 +171,44 @@ likeTweenJs('a proxy of a tween or a group stands for it', ({ tween, group, note
   run(60);
 });
 
+likeTweenJs(
+  'after a new target, nested properties and arrays start where they are',
+  ({ library, note }) => {
+    const box = { plain: 0, through: 0, inner: { x: 0 }, list: [0] };
+    const tween = new library.Tween(box);
+    for (const end of [100, 300]) {
+      tween.to({ plain: end, through: [end], inner: { x: end }, list: [end] }, 100).start(0);
+      tween.update(50);
+      note(box.plain, box.through, box.inner.x, box.list[0]);
+      tween.update(100);
+    }
+  },
+);
+
+likeTweenJs('a restart does not see later changes to the target', ({ library, note }) => {
+  const [box, target] = [
+    { x: 0, y: 0, inner: { x: 0 } },
+    { x: 10, y: [10], inner: { x: 10 } },
+  ];
+  const tween = new library.Tween(box).to(target, 100).start(0);
+  tween.update(50);
+  target.x = target.y[0] = target.inner.x = 500;
+  tween.stop().startFromCurrentValues(0).update(100);
+  note(box.x, box.y, box.inner.x);
+});
+
+likeTweenJs('a yoyo gives your interpolation its points in reverse', ({ tween, run }) => {
+  const frames = (points, way) => points[Math.floor(way * (points.length - 1))];
+  tween
+    .to({ x: [1, 2, 3] }, 100)
+    .interpolation(frames)
+    .yoyo(true)
+    .repeat(2)
+    .repeatDelay(20)
+    .start(0);
+  run(50, 110, 130, 170, 230, 250, 290);
+});
+
 function moving(from = 0, to = 100, duration = 100) {
   const [box, group] = [{ x: from }, new Group()];
   const tween = new Tween(box, group).to({ x: to }, duration);

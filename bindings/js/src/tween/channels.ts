@@ -15,6 +15,8 @@ export class Channel {
   shift: number = 0;
   /** If the target is an array: the start, and then its numbers. */
   points: number[] | undefined;
+  /** The points from last to first, once a yoyo has needed them. */
+  pointsBack: number[] | undefined;
   children: Channel[] | undefined;
 
   constructor(key: string, from: number) {
@@ -27,6 +29,7 @@ export class Channel {
   aim(target: unknown): boolean {
     if (Array.isArray(target) && target.length > 0) {
       this.points = [this.from, ...Array.from(target, (point) => this.resolve(point))];
+      this.pointsBack = undefined;
       return true;
     }
     if (typeof target !== 'number' && typeof target !== 'string') return false;
@@ -51,7 +54,8 @@ function isRelative(target: unknown): target is string {
 
 /**
  * Channels for the properties that both `object` and `targets` have. One that is among the
- * `earlier` channels keeps its start, and the others start from where they are.
+ * `earlier` channels keeps its start, unless it is nested or its target is an array, as in tween.js.
+ * The others start from where they are.
  */
 export function bind(
   object: Properties,
@@ -69,21 +73,32 @@ export function bind(
   for (const key in targets) {
     const [current, target] = [object[key], targets[key]];
     if (current === undefined || typeof current === 'function') continue;
-    const before = earlier.find((channel) => channel.key === key);
     if (!check.isObject(current)) {
-      const channel = new Channel(
-        key,
-        before && !before.children ? before.from : Number(current) || 0,
-      );
+      const before = Array.isArray(target)
+        ? undefined
+        : earlier.find((old) => old.key === key && !old.children);
+      const channel = new Channel(key, before?.from ?? (Number(current) || 0));
       if (channel.aim(target)) channels.push(channel);
     } else if (check.isObject(target)) {
       const channel = new Channel(key, 0);
-      channel.children = bind(current, target, before?.children ?? [], depth + 1);
+      channel.children = bind(current, target, [], depth + 1);
       channels.push(channel);
     }
   }
   // Without the spare room that `push` leaves, which is most of a small array.
   return channels.slice();
+}
+
+/** A copy of `targets`, as deep as its channels go. */
+export function copyTargets(targets: Properties, channels: readonly Channel[]): Properties {
+  const copy: Properties = {};
+  for (const key in targets) copy[key] = targets[key];
+  for (const { key, children, points } of channels) {
+    const target = copy[key];
+    if (children && check.isObject(target)) copy[key] = copyTargets(target, children);
+    else if (points && Array.isArray(target)) copy[key] = target.slice();
+  }
+  return copy;
 }
 
 /** Reads the ends again, for a dynamic tween. One whose target has gone keeps its last. */
@@ -113,7 +128,10 @@ export function write(channels: readonly Channel[], object: Properties, pose: Po
       const inner = object[channel.key];
       if (check.isObject(inner)) write(channel.children, inner, pose);
     } else if (channel.points !== undefined) {
-      const value = pose.interpolation(channel.points, returning ? 1 - way : way);
+      const points = returning
+        ? (channel.pointsBack ??= channel.points.slice().reverse())
+        : channel.points;
+      const value = pose.interpolation(points, way);
       object[channel.key] = check.number("the interpolation's output", value);
     } else {
       const { key, from, to } = channel;

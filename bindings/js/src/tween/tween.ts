@@ -1,6 +1,6 @@
 import * as check from '../check.js';
 import { TweenswarmError } from '../error.js';
-import { bind, type Channel, follow, type Properties, write } from './channels.js';
+import { bind, type Channel, copyTargets, follow, type Properties, write } from './channels.js';
 import { now } from './clock.js';
 import { builtIn, Easing, type EasingFunction } from './easing.js';
 import { checkTween, Group, mainGroup } from './group.js';
@@ -217,7 +217,8 @@ export class Tween<T extends object = any> {
 
   /**
    * Starts it at `time`, unless it is playing. A property that it has moved before starts from
-   * where it did then, unless `fromCurrentValues` is set.
+   * where it did then, unless `fromCurrentValues` is set. After a new `to`, nested properties and
+   * those with an array as their target start from where they are.
    */
   start(time: number = now(), fromCurrentValues: boolean = false): this {
     if (this.playing) return this;
@@ -314,6 +315,8 @@ export class Tween<T extends object = any> {
       fromCurrentValues ? NONE : earlier,
     );
     const unused = earlier.filter(({ key }) => !channels.some((channel) => channel.key === key));
+    // The caller may use its object again, which must not move the end of a restart.
+    if (!this.bound && !this.follows) this.targets = copyTargets(this.targets, channels);
     this.channels = channels;
     this.keys = packKeys(channels);
     this.ends = this.keys ? packEnds(channels) : NONE;
