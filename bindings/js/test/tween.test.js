@@ -262,6 +262,17 @@ test('a string with no sign is the same end on every lap', () => {
   assert.deepEqual([50, 150, 200].map(at), [30, 30, 50]);
 });
 
+test('a nested relative target moves on with each lap, and a negative gap is none', () => {
+  const box = { inner: { x: 0 } };
+  const tween = new Tween(box)
+    .to({ inner: { x: '+10' } }, 100)
+    .repeat(2)
+    .repeatDelay(-20)
+    .start(0);
+  tween.update(150);
+  assert.equal(box.inner.x, 15);
+});
+
 test('a callback that stops its tween ends its callbacks and its chain', () => {
   for (const on of ['onStart', 'onEveryStart', 'onUpdate']) {
     const [{ tween, at }, next] = [moving(), new Tween({})];
