@@ -355,3 +355,13 @@ test('bad input is refused by name, and changes nothing', () => {
   }
   assert.deepEqual([at(50), group.getAll()], [50, [tween]]);
 });
+
+test("a tween and a group have no public name that tween.js lacks, so a user's own are safe", () => {
+  const names = (thing) =>
+    [thing, Object.getPrototypeOf(thing)]
+      .flatMap((part) => Object.getOwnPropertyNames(part))
+      .filter((name) => !name.startsWith('_'))
+      .sort();
+  assert.deepEqual(names(new ours.Tween({})), names(new theirs.Tween({})));
+  assert.deepEqual(names(new ours.Group()), names(new theirs.Group()));
+});

@@ -22,7 +22,7 @@ function checkTweens(tweens: readonly unknown[]): void {
 
 /** @internal By its shape, since `Tween` itself needs this file. */
 export function checkTween(what: string, tween: unknown): void {
-  if (!check.isObject(tween) || typeof tween.join !== 'function' || !('timeline' in tween)) {
+  if (!check.isObject(tween) || typeof tween._join !== 'function' || !('_timeline' in tween)) {
     throw check.wrongType(what, tween, 'a Tween from this package');
   }
 }
@@ -30,30 +30,30 @@ export function checkTween(what: string, tween: unknown): void {
 /** Tweens that are updated together, in the order in which they were made, from one pool. */
 export class Group {
   /** @internal */
-  readonly playheads: Playheads = new Playheads();
-  private readonly members: Roster = new Map();
+  readonly _playheads: Playheads = new Playheads();
+  private readonly _members: Roster = new Map();
   /** The members in order. It is replaced and never changed, so an update can loop over it. */
-  private order: Tween[] | undefined;
+  private _order: Tween[] | undefined;
   /** During an update, the tweens that need a turn which they would otherwise miss. */
-  private arrivals: Roster | undefined;
+  private _arrivals: Roster | undefined;
 
   constructor(...tweens: Tween[]) {
     this.add(...tweens);
   }
 
   getAll(): Tween[] {
-    return this.ordered().slice();
+    return this._ordered().slice();
   }
 
   /** Adds tweens, and takes them out of any other group. */
   add(...tweens: Tween[]): void {
     checkTweens(tweens);
     for (const tween of tweens) {
-      if (this.members.has(tween.getId())) continue;
-      tween.remove().join(this);
-      this.members.set(tween.getId(), tween);
-      this.order = undefined;
-      this.revisit(tween);
+      if (this._members.has(tween.getId())) continue;
+      tween.remove()._join(this);
+      this._members.set(tween.getId(), tween);
+      this._order = undefined;
+      this._revisit(tween);
     }
   }
 
@@ -61,18 +61,18 @@ export class Group {
   remove(...tweens: Tween[]): void {
     checkTweens(tweens);
     for (const tween of tweens) {
-      if (!this.members.delete(tween.getId())) continue;
-      tween.join(undefined);
-      this.order = undefined;
+      if (!this._members.delete(tween.getId())) continue;
+      tween._join(undefined);
+      this._order = undefined;
     }
   }
 
   removeAll(): void {
-    for (const tween of this.members.values()) this.remove(tween);
+    for (const tween of this._members.values()) this.remove(tween);
   }
 
   allStopped(): boolean {
-    return this.ordered().every((tween) => !tween.isPlaying());
+    return this._ordered().every((tween) => !tween.isPlaying());
   }
 
   /**
@@ -81,35 +81,40 @@ export class Group {
    * @param preserve If false, tweens that are not playing are started, and those that finish are removed.
    */
   update(time: number = now(), preserve: boolean = true): void {
-    this.playheads.moveTo(time);
-    const [outer, arrivals] = [this.arrivals, new Map<number, Tween>()];
-    this.arrivals = arrivals;
+    this._playheads.moveTo(time);
+    const [outer, arrivals] = [this._arrivals, new Map<number, Tween>()];
+    this._arrivals = arrivals;
     try {
-      this.visit(this.ordered(), arrivals, time, preserve);
+      this._visit(this._ordered(), arrivals, time, preserve);
       for (let round = 0; round < MAX_ROUNDS && arrivals.size > 0; round++) {
-        this.visit(inOrder(arrivals), arrivals, time, preserve);
+        this._visit(inOrder(arrivals), arrivals, time, preserve);
       }
     } finally {
-      this.arrivals = outer;
+      this._arrivals = outer;
     }
   }
 
   /** @internal Sees that a tween has a turn in the update that is under way, if there is one. */
-  revisit(tween: Tween): void {
-    this.arrivals?.set(tween.getId(), tween);
+  _revisit(tween: Tween): void {
+    this._arrivals?.set(tween.getId(), tween);
   }
 
-  private visit(tweens: readonly Tween[], arrivals: Roster, time: number, preserve: boolean): void {
+  private _visit(
+    tweens: readonly Tween[],
+    arrivals: Roster,
+    time: number,
+    preserve: boolean,
+  ): void {
     for (const tween of tweens) {
       if (arrivals.size > 0) arrivals.delete(tween.getId());
       // The first test is the fast one, but fails if only one side is a proxy.
-      const isMember = tween.home === this || this.members.has(tween.getId());
+      const isMember = tween._home === this || this._members.has(tween.getId());
       if (isMember && !tween.update(time, !preserve) && !preserve) this.remove(tween);
     }
   }
 
-  private ordered(): Tween[] {
-    return (this.order ??= inOrder(this.members));
+  private _ordered(): Tween[] {
+    return (this._order ??= inOrder(this._members));
   }
 }
 

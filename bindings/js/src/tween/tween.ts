@@ -36,66 +36,67 @@ export class Tween<T extends object = any> {
   /** Whether `tween.update` starts a tween that is not playing, unless it is told. */
   static autoStartOnUpdate: boolean = false;
 
+  // Users hang their own data on tweens, so what is ours has an underscore, as in tween.js.
   // First what every update reads, so that it shares a cache line.
   /** @internal */
-  home: Group | undefined;
-  private playing: boolean = false;
+  _home: Group | undefined;
+  private _playing: boolean = false;
   /** The tick at which it was paused. */
-  private pausedAt: number | undefined;
-  private readonly timeline: Timeline = new Timeline();
-  private readonly object: T;
+  private _pausedAt: number | undefined;
+  private readonly _timeline: Timeline = new Timeline();
+  private readonly _object: T;
   /** With `ends`, the short form of the channels, if they have one. */
-  private keys: readonly string[] | undefined;
-  private ends: readonly number[] = NONE;
+  private _keys: readonly string[] | undefined;
+  private _ends: readonly number[] = NONE;
   /** Changes when it starts, stops or ends a lap, so that an update can tell that a callback did. */
-  private turn: number = 0;
-  private lapAnnounced: boolean = false;
-  private swings: boolean = false;
-  private returning: boolean = false;
-  private shifts: number = 0;
-  private follows: boolean = false;
-  private customEasing: EasingFunction | undefined;
-  private updateCallback: ((object: T, elapsed: number) => void) | undefined;
+  private _turn: number = 0;
+  private _lapAnnounced: boolean = false;
+  private _swings: boolean = false;
+  private _returning: boolean = false;
+  private _shifts: number = 0;
+  private _follows: boolean = false;
+  private _customEasing: EasingFunction | undefined;
+  private _updateCallback: ((object: T, elapsed: number) => void) | undefined;
 
-  private readonly id: number = Sequence.nextId();
-  private targets: Properties = {};
-  private channels: readonly Channel[] = NONE;
-  private curve: InterpolationFunction = Interpolation.Linear;
+  private readonly _id: number = Sequence.nextId();
+  private _targets: Properties = {};
+  private _channels: readonly Channel[] = NONE;
+  private _curve: InterpolationFunction = Interpolation.Linear;
   /** Whether the channels are those of `targets`. */
-  private bound: boolean = false;
+  private _bound: boolean = false;
   /** Channels of earlier targets, which are kept for their starts. */
-  private retired: readonly Channel[] = NONE;
-  private announced: boolean = false;
-  private chained: readonly Tween[] = NONE;
-  private stoppingChain: boolean = false;
-  private startCallback: Callback<T> | undefined;
-  private everyStartCallback: Callback<T> | undefined;
-  private repeatCallback: Callback<T> | undefined;
-  private completeCallback: Callback<T> | undefined;
-  private stopCallback: Callback<T> | undefined;
+  private _retired: readonly Channel[] = NONE;
+  private _announced: boolean = false;
+  private _chained: readonly Tween[] = NONE;
+  private _stoppingChain: boolean = false;
+  private _startCallback: Callback<T> | undefined;
+  private _everyStartCallback: Callback<T> | undefined;
+  private _repeatCallback: Callback<T> | undefined;
+  private _completeCallback: Callback<T> | undefined;
+  private _stopCallback: Callback<T> | undefined;
 
   /** @param group A group to join, or true for that of the global `update`. */
   constructor(object: T, group: Group | boolean = false) {
     if (Object(object) !== object) throw check.wrongType('the thing to tween', object, 'an object');
-    this.object = object;
+    this._object = object;
     if (group) this.group(group === true ? mainGroup : group);
   }
 
   getId(): number {
-    return this.id;
+    return this._id;
   }
 
   /** True from `start` until it stops or completes, even while it is paused or in its delay. */
   isPlaying(): boolean {
-    return this.playing;
+    return this._playing;
   }
 
   isPaused(): boolean {
-    return this.pausedAt !== undefined;
+    return this._pausedAt !== undefined;
   }
 
   getDuration(): number {
-    return this.timeline.timing.duration / TICKS_PER_MS;
+    return this._timeline.timing.duration / TICKS_PER_MS;
   }
 
   /**
@@ -103,69 +104,69 @@ export class Tween<T extends object = any> {
    * start, an array of those to pass through, or an object of further targets.
    */
   to(targets: object, duration: number = 1000): this {
-    if (this.playing)
+    if (this._playing)
       throw new TweenswarmError(
         'state',
         'a tween that is playing cannot take a new target: stop it first',
       );
     if (!check.isObject(targets)) throw check.wrongType('the target', targets, 'an object');
     this.duration(duration);
-    this.targets = targets;
-    this.bound = false;
+    this._targets = targets;
+    this._bound = false;
     return this;
   }
 
   duration(duration: number = 1000): this {
-    return this.retime({ duration: lapTicks(duration) });
+    return this._retime({ duration: lapTicks(duration) });
   }
 
   /** The wait before the first lap, and between laps unless there is a `repeatDelay`. */
   delay(amount: number = 0): this {
-    return this.retime({ delay: ticks('the delay', amount, MAX_TICKS) });
+    return this._retime({ delay: ticks('the delay', amount, MAX_TICKS) });
   }
 
   /** How many laps follow the first, or if it is playing, the present one. It may be `Infinity`. */
   repeat(times: number = 0): this {
     const repeats = Math.max(Math.ceil(check.number('the number of repeats', times)), 0);
-    this.retime({ repeats }).timeline.repeatsLeft = repeats;
+    this._retime({ repeats })._timeline.repeatsLeft = repeats;
     return this;
   }
 
   repeatDelay(amount?: number): this {
-    return this.retime({
+    return this._retime({
       repeatDelay: amount === undefined ? amount : ticks('the repeat delay', amount, MAX_TICKS),
     });
   }
 
   /** Has every other lap go from the end to the start. */
   yoyo(yoyo: boolean = false): this {
-    this.swings = yoyo;
+    this._swings = yoyo;
     return this;
   }
 
   /** One of `Easing`, which runs on the pool, or your own function, which each update calls. */
   easing(easing: EasingFunction = Easing.Linear.None): this {
     const ease = builtIn(check.callable('the easing', easing));
-    this.customEasing = ease ? undefined : easing;
-    return this.retime({ ease });
+    this._customEasing = ease ? undefined : easing;
+    return this._retime({ ease });
   }
 
   /** How it passes through the numbers of a target that is an array. */
   interpolation(interpolation: InterpolationFunction = Interpolation.Linear): this {
-    this.curve = check.callable('the interpolation', interpolation);
+    this._curve = check.callable('the interpolation', interpolation);
     return this;
   }
 
   /** Has each update read the object that was given to `to`, so that the end can move. */
   dynamic(dynamic: boolean = false): this {
-    this.follows = dynamic;
+    this._follows = dynamic;
     return this;
   }
 
   /** The tweens that start at the moment when this one completes. */
   chain(...tweens: Tween[]): this {
     for (const tween of tweens) checkTween('what is chained', tween);
-    this.chained = tweens;
+    this._chained = tweens;
     return this;
   }
 
@@ -177,41 +178,41 @@ export class Tween<T extends object = any> {
 
   /** Leaves its group. */
   remove(): this {
-    this.home?.remove(this);
+    this._home?.remove(this);
     return this;
   }
 
   /** Called when the delay is over. */
   onStart(callback?: Callback<T>): this {
-    this.startCallback = optional(callback);
+    this._startCallback = optional(callback);
     return this;
   }
 
   /** Called as each lap starts. */
   onEveryStart(callback?: Callback<T>): this {
-    this.everyStartCallback = optional(callback);
+    this._everyStartCallback = optional(callback);
     return this;
   }
 
   /** Called when the properties have been set, with the fraction of the lap's time that has gone. */
   onUpdate(callback?: (object: T, elapsed: number) => void): this {
-    this.updateCallback = optional(callback);
+    this._updateCallback = optional(callback);
     return this;
   }
 
   /** Called by an update in which any lap but the last ended. */
   onRepeat(callback?: Callback<T>): this {
-    this.repeatCallback = optional(callback);
+    this._repeatCallback = optional(callback);
     return this;
   }
 
   onComplete(callback?: Callback<T>): this {
-    this.completeCallback = optional(callback);
+    this._completeCallback = optional(callback);
     return this;
   }
 
   onStop(callback?: Callback<T>): this {
-    this.stopCallback = optional(callback);
+    this._stopCallback = optional(callback);
     return this;
   }
 
@@ -221,15 +222,15 @@ export class Tween<T extends object = any> {
    * those with an array as their target start from where they are.
    */
   start(time: number = now(), fromCurrentValues: boolean = false): this {
-    if (this.playing) return this;
+    if (this._playing) return this;
     const tick = ticks('the time', time);
-    checkTiming(this.timeline.timing);
-    if (fromCurrentValues || !this.bound) this.rebind(fromCurrentValues);
-    this.timeline.begin(tick);
-    this.playing = true;
-    this.announced = this.lapAnnounced = this.returning = false;
-    this.shifts = 0;
-    this.turn++;
+    checkTiming(this._timeline.timing);
+    if (fromCurrentValues || !this._bound) this._rebind(fromCurrentValues);
+    this._timeline.begin(tick);
+    this._playing = true;
+    this._announced = this._lapAnnounced = this._returning = false;
+    this._shifts = 0;
+    this._turn++;
     return this;
   }
 
@@ -240,149 +241,150 @@ export class Tween<T extends object = any> {
   /** Stops it where it is, and the tweens that are chained to it. */
   stop(): this {
     this.stopChainedTweens();
-    if (!this.playing) return this;
-    this.halt();
-    this.stopCallback?.(this.object);
+    if (!this._playing) return this;
+    this._halt();
+    this._stopCallback?.(this._object);
     return this;
   }
 
   stopChainedTweens(): this {
     // A chain may lead back here.
-    if (this.stoppingChain) return this;
-    this.stoppingChain = true;
+    if (this._stoppingChain) return this;
+    this._stoppingChain = true;
     try {
-      for (const tween of this.chained) tween.stop();
+      for (const tween of this._chained) tween.stop();
     } finally {
-      this.stoppingChain = false;
+      this._stoppingChain = false;
     }
     return this;
   }
 
   /** Jumps to the end of the present lap, with its callbacks, unless it is paused or not playing. */
   end(): this {
-    if (this.playing && !this.isPaused() && this.announce()) this.show(this.timeline.readLapEnd());
+    if (this._playing && !this.isPaused() && this._announce())
+      this._show(this._timeline.readLapEnd());
     return this;
   }
 
   pause(time: number = now()): this {
     const tick = ticks('the time', time);
-    if (this.playing) this.pausedAt ??= tick;
-    this.timeline.dropRow();
+    if (this._playing) this._pausedAt ??= tick;
+    this._timeline.dropRow();
     return this;
   }
 
   resume(time: number = now()): this {
     const tick = ticks('the time', time);
-    if (this.pausedAt !== undefined) this.timeline.postpone(tick - this.pausedAt);
-    this.pausedAt = undefined;
+    if (this._pausedAt !== undefined) this._timeline.postpone(tick - this._pausedAt);
+    this._pausedAt = undefined;
     return this;
   }
 
   /** Brings it to `time`, and returns whether it is still playing. A group does this much faster. */
   update(time: number = now(), autoStart: boolean = Tween.autoStartOnUpdate): boolean {
-    if (this.pausedAt !== undefined) return true;
-    if (!this.playing) {
+    if (this._pausedAt !== undefined) return true;
+    if (!this._playing) {
       if (!autoStart) return false;
       this.start(time, true);
     }
-    let reading = this.timeline.read(time);
-    if (!this.lapAnnounced && isUnderWay(reading)) {
-      if (!this.announce()) return this.playing;
-      reading = this.timeline.read(time);
+    let reading = this._timeline.read(time);
+    if (!this._lapAnnounced && isUnderWay(reading)) {
+      if (!this._announce()) return this._playing;
+      reading = this._timeline.read(time);
     }
-    if (isUnderWay(reading)) this.show(reading);
-    return this.playing;
+    if (isUnderWay(reading)) this._show(reading);
+    return this._playing;
   }
 
   /** @internal For the group that it has entered or left. */
-  join(group: Group | undefined): void {
-    this.home = group;
-    this.timeline.attach(group?.playheads);
+  _join(group: Group | undefined): void {
+    this._home = group;
+    this._timeline.attach(group?._playheads);
   }
 
-  private retime(change: Partial<Timing>): this {
-    const timing = { ...this.timeline.timing, ...change };
-    if (this.playing) checkTiming(timing);
-    this.timeline.retime(timing);
+  private _retime(change: Partial<Timing>): this {
+    const timing = { ...this._timeline.timing, ...change };
+    if (this._playing) checkTiming(timing);
+    this._timeline.retime(timing);
     return this;
   }
 
-  private rebind(fromCurrentValues: boolean): void {
-    const earlier = [...this.channels, ...this.retired];
+  private _rebind(fromCurrentValues: boolean): void {
+    const earlier = [...this._channels, ...this._retired];
     const channels = bind(
-      this.object as Properties,
-      this.targets,
+      this._object as Properties,
+      this._targets,
       fromCurrentValues ? NONE : earlier,
     );
     const unused = earlier.filter(({ key }) => !channels.some((channel) => channel.key === key));
     // The caller may use its object again, which must not move the end of a restart.
-    if (!this.bound && !this.follows) this.targets = copyTargets(this.targets, channels);
-    this.channels = channels;
-    this.keys = packKeys(channels);
-    this.ends = this.keys ? packEnds(channels) : NONE;
-    this.retired = unused.length > 0 ? unused : NONE;
-    this.bound = true;
+    if (!this._bound && !this._follows) this._targets = copyTargets(this._targets, channels);
+    this._channels = channels;
+    this._keys = packKeys(channels);
+    this._ends = this._keys ? packEnds(channels) : NONE;
+    this._retired = unused.length > 0 ? unused : NONE;
+    this._bound = true;
   }
 
   /** Calls the start callbacks that are due. Returns false if one of them stopped the tween. */
-  private announce(): boolean {
-    const { turn } = this;
-    if (!this.announced) {
-      this.announced = true;
-      this.startCallback?.(this.object);
+  private _announce(): boolean {
+    const { _turn: turn } = this;
+    if (!this._announced) {
+      this._announced = true;
+      this._startCallback?.(this._object);
     }
-    if (this.turn === turn && !this.lapAnnounced) {
-      this.lapAnnounced = true;
-      this.everyStartCallback?.(this.object);
+    if (this._turn === turn && !this._lapAnnounced) {
+      this._lapAnnounced = true;
+      this._everyStartCallback?.(this._object);
     }
-    return this.turn === turn;
+    return this._turn === turn;
   }
 
   /** Sets the properties, and then ends the laps that are over. */
-  private show({ eased, fraction, lap }: Reading): void {
-    const { turn, timeline, customEasing, swings } = this;
+  private _show({ eased, fraction, lap }: Reading): void {
+    const { _turn: turn, _timeline: timeline, _customEasing: customEasing, _swings: swings } = this;
     const elapsed = Math.min(fraction, 1);
     const way = customEasing === undefined ? eased : checkWay(customEasing(elapsed));
-    const returning = this.returning !== (swings && (lap & 1) === 1);
-    const shifts = swings ? this.shifts : this.shifts + lap;
-    if (this.follows) {
-      follow(this.channels, this.targets);
-      this.keys = undefined;
+    const returning = this._returning !== (swings && (lap & 1) === 1);
+    const shifts = swings ? this._shifts : this._shifts + lap;
+    if (this._follows) {
+      follow(this._channels, this._targets);
+      this._keys = undefined;
     }
-    const object = this.object as Properties;
-    if (this.keys !== undefined) writePacked(this.keys, this.ends, object, way, returning);
-    else write(this.channels, object, { way, returning, shifts, interpolation: this.curve });
-    this.updateCallback?.(this.object, elapsed);
+    const object = this._object as Properties;
+    if (this._keys !== undefined) writePacked(this._keys, this._ends, object, way, returning);
+    else write(this._channels, object, { way, returning, shifts, interpolation: this._curve });
+    this._updateCallback?.(this._object, elapsed);
 
     const ended = elapsed === 1 ? lap + 1 : lap;
-    if (ended === 0 || this.turn !== turn) return;
-    if (timeline.repeatsLeft > 0) this.repeatAfter(Math.min(ended, timeline.repeatsLeft));
-    else if (fraction === FINISHED) this.complete();
+    if (ended === 0 || this._turn !== turn) return;
+    if (timeline.repeatsLeft > 0) this._repeatAfter(Math.min(ended, timeline.repeatsLeft));
+    else if (fraction === FINISHED) this._complete();
   }
 
-  private repeatAfter(laps: number): void {
-    this.timeline.pass(laps);
-    if (!this.swings) this.shifts += laps;
-    else if (laps % 2 === 1) this.returning = !this.returning;
-    this.lapAnnounced = false;
-    this.turn++;
-    this.repeatCallback?.(this.object);
+  private _repeatAfter(laps: number): void {
+    this._timeline.pass(laps);
+    if (!this._swings) this._shifts += laps;
+    else if (laps % 2 === 1) this._returning = !this._returning;
+    this._lapAnnounced = false;
+    this._turn++;
+    this._repeatCallback?.(this._object);
   }
 
-  private complete(): void {
-    const { lapEnd } = this.timeline;
-    this.halt();
-    this.completeCallback?.(this.object);
-    for (const tween of this.chained) {
-      if (!tween.playing) tween.start(lapEnd).home?.revisit(tween);
+  private _complete(): void {
+    const { lapEnd } = this._timeline;
+    this._halt();
+    this._completeCallback?.(this._object);
+    for (const tween of this._chained) {
+      if (!tween._playing) tween.start(lapEnd)._home?._revisit(tween);
     }
   }
 
-  private halt(): void {
-    this.timeline.dropRow();
-    this.playing = false;
-    this.pausedAt = undefined;
-    this.turn++;
+  private _halt(): void {
+    this._timeline.dropRow();
+    this._playing = false;
+    this._pausedAt = undefined;
+    this._turn++;
   }
 }
 
