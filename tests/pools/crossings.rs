@@ -58,7 +58,11 @@ fn a_loop_played_backwards_reports_each_lap_as_it_leaves_it() {
         assert_eq!(step(&mut pool, 1.25), []);
     }
     pool.seek(handle, -0.5).unwrap();
-    assert_eq!((pool.value(handle), pool.progress(handle).unwrap().lap()), (Some(75.0), -1));
+    let progress = pool.progress(handle).unwrap();
+    assert_eq!(
+        (pool.value(handle), progress.lap(), progress.has_started()),
+        (Some(75.0), -1, true)
+    );
 }
 
 #[test]
