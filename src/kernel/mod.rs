@@ -29,7 +29,6 @@ pub(crate) use bezier::{bezier_columns, end_point, move_ends};
 pub(crate) use key::{Extra, ExtraColumns, Extras, Key, Shape, Timing};
 pub(crate) use output::{Output, Outputs, Sink, Target};
 pub(crate) use path::sample_distances;
-
 use pose::Wants;
 pub(crate) use query::{Filter, Region, search};
 pub(crate) use rigid::rigid_columns;

@@ -18,7 +18,7 @@ pub(super) struct Tile<const N: usize> {
     pub odd: [Line; N],
 }
 
-/// A line for each coordinate, for each of `N` blocks.  Those that a value lacks hold anything.
+/// A line for each coordinate, for each of `N` blocks. Those that a value lacks hold anything.
 pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
 
 /// The same for any value.

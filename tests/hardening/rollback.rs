@@ -106,9 +106,11 @@ fn a_warm_ring_of_snapshots_allocates_nothing() {
     assert_eq!(measure(frames).count_total, 0);
 }
 
+type Change<'a, M> = &'a dyn Fn(&mut Pool<M>);
+
 /// Each of `changes` is made to a copy of `pool`, and no two end on the same checksum.
 #[track_caller]
-fn assert_all_differ<M: Motion>(pool: &Pool<M>, changes: &[&dyn Fn(&mut Pool<M>)]) {
+fn assert_all_differ<M: Motion>(pool: &Pool<M>, changes: &[Change<M>]) {
     let mut seen = vec![pool.checksum()];
     for (index, change) in changes.iter().enumerate() {
         let mut changed = pool.clone();

@@ -29,7 +29,7 @@ pub fn run(backend: Backend) -> u64 {
     let path = Path::<Vec2>::catmull_rom(&points).closed().build().unwrap();
     let walker = |i: u32| {
         Follow::new(&path)
-            .speed(if i % 99 == 0 { 9e3 } else { (50 + i % 997) as f32 })
+            .speed(if i.is_multiple_of(99) { 9e3 } else { (50 + i % 997) as f32 })
             .tag(i.into())
     };
     crowd(backend, (0..133_000).map(walker), &mut log);
