@@ -159,3 +159,27 @@ fn a_loop_that_has_played_for_ages_has_the_same_bits_however_it_is_read() {
         assert!(sampled[0].is_finite() && pool.value(handle) == Some(sampled[0]), "{sampled:?}");
     }
 }
+
+#[test]
+fn a_follower_with_a_very_short_duration_loops_on_time() {
+    let (mut pool, handle) = pool_of(Follow::new(&road(8.0)).duration(0.01).at_end(AtEnd::Loop));
+    step(&mut pool, 0.0325);
+    assert_eq!((pool.distance(handle), pool.progress(handle).unwrap().lap()), (Some(2.0), 3));
+}
+
+#[test]
+fn a_speed_replaces_even_a_duration_that_would_be_refused() {
+    let (pool, handle) = pool_of(Follow::new(&road(8.0)).duration(-1.0).speed(4.0));
+    assert_eq!(pool.predict(handle, 1.0), Ok(Some(Vec2::new(4.0, 0.0))));
+}
+
+#[test]
+fn a_loop_that_is_restarted_after_playing_backwards_has_no_earlier_laps() {
+    let (mut pool, handle) = pool_of(percent().endless(Repeat::Restart));
+    pool.set_speed(handle, -1.0).unwrap();
+    step(&mut pool, 2.5);
+    pool.restart(handle);
+    let mut earlier = [9.0];
+    pool.sample().at(-0.25).values(&mut earlier).write().unwrap();
+    assert_eq!((earlier, pool.predict(handle, 0.25)), ([0.0], Ok(Some(25.0))));
+}
