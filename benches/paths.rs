@@ -7,7 +7,7 @@ use std::hint::black_box;
 use criterion::Criterion;
 use fastrand::Rng;
 use harness::{compare, on_threads};
-use tweenswarm::{AtEnd, Follow, Followers, Path, Tween, Tweens, Vec2};
+use tweenswarm::{Follower, Followers, Path, Repeat, Tween, Tweens, Vec2};
 
 const ROUTE: [[f32; 2]; 5] =
     [[100.0, -40.0], [550.0, 250.0], [200.0, 650.0], [500.0, 1000.0], [375.0, 1300.0]];
@@ -27,18 +27,18 @@ fn walker(rng: &mut Rng, path: &Path<Vec2>) -> (f32, f32) {
 fn scattered(
     count: usize,
     path: impl Fn(&mut Rng) -> Path<Vec2>,
-    kind: fn(Follow<Vec2>) -> Follow<Vec2>,
+    kind: fn(Follower<Vec2>) -> Follower<Vec2>,
 ) -> Followers<Vec2> {
     let (mut pool, mut rng) = (Followers::new(), Rng::with_seed(1));
     for _ in 0..count {
         let path = path(&mut rng);
         let (distance, speed) = walker(&mut rng, &path);
-        pool.spawn(kind(Follow::new(&path).speed(speed).start_at(distance))).unwrap();
+        pool.spawn(kind(Follower::new(&path).speed(speed).start_at(distance))).unwrap();
     }
     pool
 }
 
-fn on_the_route(kind: fn(Follow<Vec2>) -> Follow<Vec2>) -> Followers<Vec2> {
+fn on_the_route(kind: fn(Follower<Vec2>) -> Follower<Vec2>) -> Followers<Vec2> {
     let route = route();
     scattered(WALKERS, |_| route.clone(), kind)
 }
@@ -99,7 +99,7 @@ fn followers(c: &mut Criterion) {
     compare(
         c,
         ("follow_looping", n),
-        || frame(on_the_route(|follow| follow.at_end(AtEnd::Loop))),
+        || frame(on_the_route(|follow| follow.endless(Repeat::Restart))),
         search,
     );
     compare(
@@ -125,7 +125,7 @@ fn followers(c: &mut Criterion) {
                 .positions(black_box(&mut positions))
                 .directions(black_box(&mut directions))
                 .write()
-                .unwrap()
+                .unwrap();
         }
     };
     compare(c, ("path_batch", n), batch, search);

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use criterion::Criterion;
 use harness::{compare, on_threads};
 use tweenswarm::{
-    AtEnd, Follow, Followers, Motion, Path, Pool, Snapshot, Tween, Tweens, Vec2, Vec3,
+    Follower, Followers, Motion, Path, Pool, Repeat, Snapshot, Tween, Tweens, Vec2, Vec3,
 };
 
 fn bullets(count: usize) -> Tweens<Vec3> {
@@ -22,7 +22,7 @@ fn walkers(count: usize) -> Followers<Vec2> {
     let mut pool = Followers::new();
     for i in 0..count / 100 {
         let path = Path::polyline(&[[0.0, 0.0], [100.0, i as f32]]).build().unwrap();
-        let walker = Follow::new(&path).speed(7.0).at_end(AtEnd::Loop);
+        let walker = Follower::new(&path).speed(7.0).endless(Repeat::Restart);
         pool.spawn_batch(std::iter::repeat_n(walker, 100), &mut Vec::new()).unwrap();
     }
     pool

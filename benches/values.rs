@@ -175,7 +175,7 @@ fn vectors(c: &mut Criterion) {
         let mut colors = vec![Vec4::ZERO; COUNT];
         move || {
             colors.fill(Vec4::new(0.6, 0.1, -0.05, 1.0));
-            ColorSpace::Oklab.convert_all(black_box(&mut colors), ColorSpace::Srgb);
+            ColorSpace::Oklab.convert_batch(black_box(&mut colors), ColorSpace::Srgb);
         }
     };
     compare(c, ("oklab_to_srgb", COUNT), colors, plain);

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use picture::{Canvas, Outcome};
-use tweenswarm::{Follow, Followers, Motion, Path, Pool, Tween, Tweens, Vec2, Vec3, Wave};
+use tweenswarm::{Follower, Followers, Motion, Path, Pool, Tween, Tweens, Vec2, Vec3, Wave};
 
 /// Fires bullet patterns at a moving player and draws the last frame.
 #[derive(Parser)]
@@ -96,7 +96,7 @@ fn run(options: &Options) -> Outcome {
             for angle in (0..10_000).map(|i| i as f32 / 10_000.0 * TAU) {
                 let petals = 0.85 + 0.15 * (6.0 * angle + time).cos();
                 patterns.spawn(
-                    Follow::new(&ray)
+                    Follower::new(&ray)
                         .speed(90.0)
                         .angle(angle)
                         .scale(petals)
@@ -108,7 +108,7 @@ fn run(options: &Options) -> Outcome {
         for arm in (0..5).filter(|_| frame % 2 == 0) {
             let angle = arm as f32 / 5.0 * TAU - time * 1.1;
             patterns.spawn(
-                Follow::new(&curl).speed(120.0).angle(angle).translation(SPIRAL_BOSS).tag(SPIRAL),
+                Follower::new(&curl).speed(120.0).angle(angle).translation(SPIRAL_BOSS).tag(SPIRAL),
             )?;
         }
         for phase in [0.0, TAU / 2.0] {

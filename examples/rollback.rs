@@ -14,8 +14,7 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use fastrand::Rng;
 use tweenswarm::{
-    AtEnd, Backend, Ease, Event, Follow, Followers, Handle, Path, Repeat, Snapshot, Tween, Tweens,
-    Vec2,
+    Backend, Ease, Event, Follower, Followers, Handle, Path, Repeat, Snapshot, Tween, Tweens, Vec2,
 };
 
 /// Plays a game on two peers with rollback, and compares their checksums.
@@ -63,7 +62,7 @@ struct Game {
 
 #[derive(Default)]
 struct Save {
-    ships: Snapshot<Follow<Vec2>>,
+    ships: Snapshot<Follower<Vec2>>,
     bullets: Snapshot<Tween<Vec2>>,
     score: Score,
 }
@@ -76,8 +75,8 @@ impl Game {
         let corners = [[0.0, 0.0], [400.0, -80.0], [520.0, 300.0], [60.0, 340.0]];
         let track = Path::catmull_rom(&corners).closed().build()?;
         for (ship, start) in game.score.ships.iter_mut().zip([0.0, 700.0]) {
-            let ship_on_track = Follow::new(&track).speed(100.0).start_at(start);
-            *ship = game.ships.spawn(ship_on_track.at_end(AtEnd::Loop))?;
+            let ship_on_track = Follower::new(&track).speed(100.0).start_at(start);
+            *ship = game.ships.spawn(ship_on_track.endless(Repeat::Restart))?;
         }
         for _ in 0..sparks {
             let [from, to] = [(); 2].map(|()| Vec2::new(rng.f32(), rng.f32()) * 600.0);

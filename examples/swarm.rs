@@ -33,7 +33,7 @@ struct Options {
     /// The same seed gives the same checksum on any backend and any number of threads
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// scalar, wide, avx2 or avx512 [default: the best available]
+    /// scalar, portable, avx2 or avx512 [default: the best available]
     #[arg(long)]
     backend: Option<Backend>,
     /// Write an animation of the last two seconds, not a still

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use picture::{Canvas, Outcome};
-use tweenswarm::{EventKind, Follow, Followers, Handle, Path, Tween, Tweens, Vec2, Vec3};
+use tweenswarm::{EventKind, Follower, Followers, Handle, Path, Tween, Tweens, Vec2, Vec3};
 
 /// Plays a wave of a tower defence and draws its last frame.
 #[derive(Parser)]
@@ -144,7 +144,11 @@ fn run(options: &Options) -> Outcome {
     for creep in 0..CREEPS {
         let lane = (creep % 3) as f32 * 22.0 - 22.0;
         game.creeps.spawn(
-            Follow::new(&route).speed(WALK).delay(creep as f64 * 0.09).offset(lane).report_marks(),
+            Follower::new(&route)
+                .speed(WALK)
+                .delay(creep as f64 * 0.09)
+                .offset(lane)
+                .report_marks(),
         )?;
     }
     (1..=options.frames).try_for_each(|frame| game.frame(frame))?;

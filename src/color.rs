@@ -22,7 +22,7 @@ use crate::value::into_value;
 ///
 /// let mut colors = [Vec4::ZERO; 1];
 /// fades.sample().at(0.5).values(&mut colors).write()?;
-/// Oklab.convert_all(&mut colors, Srgb);
+/// Oklab.convert_batch(&mut colors, Srgb);
 /// assert_eq!((colors[0] * 255.0).round(), Vec4::new(99.0, 99.0, 99.0, 255.0));
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
@@ -48,7 +48,7 @@ impl ColorSpace {
     }
 
     /// [`ColorSpace::convert`] for each of `colors`, in place and in lanes, with the same bits.
-    pub fn convert_all(self, colors: &mut [impl IntoValue<Value = Vec4>], to: Self) {
+    pub fn convert_batch(self, colors: &mut [impl IntoValue<Value = Vec4>], to: Self) {
         convert_rows(self, to, bytemuck::cast_slice_mut(colors));
     }
 }

@@ -1,14 +1,15 @@
-//! The crate's one error type.
+//! Why a call was refused.
 
 use std::collections::TryReserveError;
 use std::fmt;
 
-use crate::Backend;
 use crate::limits::{
     MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES, MAX_PATH_PIECES, MIN_KEY_SPACING,
 };
 
 /// Why a call was refused. A refused call changes nothing.
+///
+/// Its message says what to change. The wording may differ between versions, so match on the variant.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
@@ -48,9 +49,11 @@ pub enum Error {
         /// The tolerance that was asked for.
         tolerance: f64,
     },
-    /// One key of a curve was refused.
+    /// One of many things was refused, and so was the whole call.
     #[non_exhaustive]
-    Key {
+    Item {
+        /// What it was, in words for a person, such as `"key"` or `"point"`.
+        what: &'static str,
         /// Its place among those given, from 0.
         index: usize,
         /// Why it was refused.
@@ -64,22 +67,6 @@ pub enum Error {
         /// The time of the key before it.
         previous: f64,
     },
-    /// One point of a path was refused.
-    #[non_exhaustive]
-    Point {
-        /// Its place among those given, from 0.
-        index: usize,
-        /// Why it was refused.
-        cause: Box<Error>,
-    },
-    /// One mark of a path was refused.
-    #[non_exhaustive]
-    Mark {
-        /// Its place among those given, from 0.
-        index: usize,
-        /// Why it was refused.
-        cause: Box<Error>,
-    },
     /// SVG path data that was not understood.
     #[non_exhaustive]
     Svg {
@@ -92,14 +79,6 @@ pub enum Error {
     },
     /// A path whose table would have more than [`MAX_PATH_PIECES`].
     PathTooDetailed,
-    /// One item of a batch was refused, and so was the batch.
-    #[non_exhaustive]
-    Batch {
-        /// The item's place in the batch, from 0.
-        index: usize,
-        /// Why it was refused.
-        cause: Box<Error>,
-    },
     /// An output buffer has room for fewer rows than the pool holds.
     #[non_exhaustive]
     BufferTooShort {
@@ -116,10 +95,14 @@ pub enum Error {
         /// Bytes that are written for each row.
         size: usize,
     },
-    /// A [`Buffer::field`](crate::Buffer::field) was given without the instances that it is part of.
-    NoInstances,
     /// The backend is not in this build, or this processor lacks its instructions.
-    BackendUnavailable(Backend),
+    #[non_exhaustive]
+    BackendUnavailable {
+        /// The name of the one that was asked for.
+        backend: &'static str,
+        /// The names of those that could be used.
+        available: Vec<&'static str>,
+    },
     /// The pool would hold more than [`MAX_ENTITIES`].
     TooManyEntities,
     /// The allocator refused the memory.
@@ -131,6 +114,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn parse(found: &str, expected: &'static str) -> Self {
         Self::Parse { found: found.chars().take(64).collect(), expected }
+    }
+
+    pub(crate) fn in_item(self, what: &'static str, index: usize) -> Self {
+        Self::Item { what, index, cause: Box::new(self) }
     }
 
     pub(crate) fn out_of_memory(_: TryReserveError) -> Self {
@@ -187,7 +174,7 @@ impl fmt::Display for Error {
                 Typed(*tolerance)
             ),
             Self::Incompatible { what, needs } => write!(f, "{what} needs {needs}"),
-            Self::Key { index, cause } => write!(f, "key {index}: {cause}"),
+            Self::Item { what, index, cause } => write!(f, "{what} {index}: {cause}"),
             Self::KeyOrder { time, previous } if time < previous => write!(
                 f,
                 "its time, {}, is before that of the key before it, {}: sort the keys by time",
@@ -200,8 +187,6 @@ impl fmt::Display for Error {
                 Typed(*time),
                 Typed(MIN_KEY_SPACING)
             ),
-            Self::Point { index, cause } => write!(f, "point {index}: {cause}"),
-            Self::Mark { index, cause } => write!(f, "mark {index}: {cause}"),
             Self::Svg { position, found, expected } if found.is_empty() => {
                 write!(f, "the SVG path data ends at character {position}: expected {expected}")
             }
@@ -213,22 +198,32 @@ impl fmt::Display for Error {
                 f,
                 "the path needs more than {MAX_PATH_PIECES} pieces: split it or allow a larger tolerance"
             ),
-            Self::Batch { index, cause } => write!(f, "item {index} of the batch: {cause}"),
             Self::BufferTooShort { needed, room } => {
-                write!(f, "the buffer has room for {room} rows, but {needed} are needed")
+                write!(
+                    f,
+                    "the buffer has room for {room} rows, but {needed} are needed: lengthen it first, since it is never resized"
+                )
             }
             Self::StrideTooSmall { stride, size } => {
-                write!(f, "the stride is {stride} bytes, but each row takes {size}")
+                write!(
+                    f,
+                    "the stride is {stride} bytes, but must be at least the {size} that a row takes"
+                )
             }
-            Self::NoInstances => {
-                f.write_str("a field needs the instances that it is part of: call `instances` too")
+            Self::BackendUnavailable { backend, available } => write!(
+                f,
+                "this build or processor lacks the {backend} backend: choose from {}",
+                available.join(", ")
+            ),
+            Self::TooManyEntities => {
+                write!(
+                    f,
+                    "a pool holds at most {MAX_ENTITIES} entities: remove some, or use another pool"
+                )
             }
-            Self::BackendUnavailable(backend) => {
-                write!(f, "this build or processor lacks the {backend} backend; choose from:")?;
-                Backend::available().try_for_each(|other| write!(f, " {other}"))
+            Self::OutOfMemory => {
+                f.write_str("the allocator refused the memory: hold fewer entities")
             }
-            Self::TooManyEntities => write!(f, "a pool holds at most {MAX_ENTITIES} entities"),
-            Self::OutOfMemory => f.write_str("the allocator refused the memory"),
             Self::ClockExhausted => write!(
                 f,
                 "the pool's clock would pass {} seconds: start a new pool",

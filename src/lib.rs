@@ -2,7 +2,7 @@
 //!
 //! Describe a move with a [`Tween`], spawn it in a pool of [`Tweens`], and each frame call
 //! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`]. To move at a
-//! constant speed along a [`Path`], spawn a [`Follow`] in a pool of [`Followers`]. To move
+//! constant speed along a [`Path`], spawn a [`Follower`] in a pool of [`Followers`]. To move
 //! your own objects by sequences of actions, as for a user interface, use the `chain` module.
 //!
 //! ```
@@ -24,7 +24,7 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
-// From the bottom up. Each module uses only those before it, apart from `error` naming backends.
+// From the bottom up. Each module uses only those before it.
 pub mod limits;
 
 mod bound;
@@ -47,11 +47,12 @@ mod pool;
 
 mod path;
 
-mod follow;
+mod follower;
 mod tween;
 
 #[cfg(feature = "chain")]
 pub mod chain;
+#[cfg(feature = "reference")]
 #[expect(
     clippy::disallowed_methods,
     reason = "it is compared within a tolerance, and not by its bits"
@@ -61,8 +62,8 @@ pub mod reference;
 pub use color::ColorSpace;
 pub use ease::{Curve, CurveBuilder, Ease, EaseMode, Extrapolation, Jump, Keyframe};
 pub use error::Error;
-pub use follow::{AtEnd, Follow, Followers};
-pub use glam::{self, Quat, Vec2, Vec3, Vec4};
+pub use follower::{Follower, Followers};
+pub use glam::{self, Mat4, Quat, Vec2, Vec3, Vec4};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
 pub use pool::{Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot};

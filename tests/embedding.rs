@@ -1,7 +1,7 @@
 //! The `chain` module, compiled outside the crate, where only the public API can be reached.
 
 pub use tweenswarm::{
-    Backend, Ease, Error, Event, Follow, Handle, IntoValue, Motion, Path, Pool, Quat, Repeat,
+    Backend, Ease, Error, Event, Follower, Handle, IntoValue, Motion, Path, Pool, Quat, Repeat,
     Seconds, Spatial, TICKS_PER_SECOND, Transform, Tween, Tweens, Value, Vector, limits,
 };
 

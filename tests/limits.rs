@@ -48,7 +48,7 @@ fn entities() {
     assert_out_of_range(pool.step(MAX_SECONDS.next_up(), &mut Vec::new()), "step");
 
     let endless = pool.spawn_batch(from_fn(|| Some(bullet())), &mut handles).unwrap_err();
-    assert!(matches!(endless, Error::Batch { cause, .. } if *cause == Error::OutOfMemory));
+    assert!(matches!(endless, Error::Item { cause, .. } if *cause == Error::OutOfMemory));
     assert_eq!((pool.checksum(), handles.len()), (before, 0));
 }
 

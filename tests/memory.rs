@@ -2,7 +2,7 @@
 
 use allocation_counter::measure;
 use tweenswarm::{
-    Ease, Event, Follow, Followers, Handle, Path, Repeat, Smoothing, Transform, Tween, Tweens,
+    Ease, Event, Follower, Followers, Handle, Path, Repeat, Smoothing, Transform, Tween, Tweens,
     Vec2, Vec3,
 };
 
@@ -128,7 +128,7 @@ fn a_stream_of_short_lived_paths_leaves_nothing_behind() {
     let mut stream = |count| {
         for _ in 0..count {
             let paths = [3, 4].map(|points| Path::catmull_rom(&zigzag(points)).build().unwrap());
-            let handle = pool.spawn(Follow::new(&paths[0]).speed(40.0)).unwrap();
+            let handle = pool.spawn(Follower::new(&paths[0]).speed(40.0)).unwrap();
             pool.set_path(handle, &paths[1], 0.0).unwrap();
             pool.step(0.25, &mut events).unwrap();
         }
@@ -145,7 +145,7 @@ fn paths_and_warm_followers_are_read_without_allocating() {
     let mut round = || {
         for i in 0..99 {
             let handle =
-                pool.spawn(Follow::new(&path).speed(200.0).offset(1.0).report_marks()).unwrap();
+                pool.spawn(Follower::new(&path).speed(200.0).offset(1.0).report_marks()).unwrap();
             pool.knock_back(
                 handle,
                 path.closest(path.position(i as f32) + path.direction(2.0))

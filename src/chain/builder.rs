@@ -226,21 +226,13 @@ impl<H: Host> Chain<H> {
     }
 
     /// The ease of the move before, which is linear otherwise. The move keeps its duration.
+    /// [`Ease::from_fn`] makes one of your own function.
     pub fn ease(self, ease: Ease) -> Self {
-        self.easing("ease", Ok(ease))
-    }
-
-    /// As [`Chain::ease`], with your own function, which is baked now by [`Ease::from_fn`].
-    pub fn ease_fn(self, function: impl FnMut(f64) -> f64) -> Self {
-        self.easing("ease_fn", Ease::from_fn(function))
-    }
-
-    fn easing(self, method: &'static str, new: Result<Ease, crate::Error>) -> Self {
-        self.change_last(method, |mut action| {
-            let Kind::Moves { ease, .. } = &mut action.kind else {
-                return Err(Error::Misplaced { method, after: A_MOVE });
+        self.change_last("ease", |mut action| {
+            let Kind::Moves { ease: own, .. } = &mut action.kind else {
+                return Err(Error::Misplaced { method: "ease", after: A_MOVE });
             };
-            *ease = new?;
+            *own = ease;
             Ok(action)
         })
     }
@@ -252,7 +244,7 @@ fn bezier<V: Vector>(mode: Mode, points: &[impl IntoValue<Value = V>]) -> Result
     let (first, second, end) = match *points {
         [first, end] => (first, None, end),
         [first, second, end] => (first, Some(second), end),
-        _ => return Err(Error::BezierPoints(points.len())),
+        _ => return Err(Error::BezierPoints { count: points.len() }),
     };
     Ok(Bezier(Line(mode, checked(end)?), checked(first)?, second.map(checked).transpose()?))
 }

@@ -1,9 +1,9 @@
 //! Starting, stopping and steering chains.
 
 use super::builder::ticks;
-use super::host::Tag;
 use super::program::{Program, properties};
 use super::runs::{Clock, State};
+use super::tag::Tag;
 use super::track::{Begun, Cue};
 use super::{Chain, ChainHandle, Chains, Error, Host, MAX_CHAINS};
 use crate::{Seconds, Tweens};

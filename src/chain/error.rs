@@ -21,7 +21,11 @@ pub enum Error {
         after: &'static str,
     },
     /// A Bézier was not given two or three points.
-    BezierPoints(usize),
+    #[non_exhaustive]
+    BezierPoints {
+        /// How many it was given.
+        count: usize,
+    },
     /// A chain with no target was started.
     NoTarget,
     /// A chain was made part of one with another target.
@@ -55,7 +59,7 @@ impl fmt::Display for Error {
             Self::Misplaced { method, after } => {
                 write!(f, "`{method}` must come straight after {after}")
             }
-            Self::BezierPoints(count) => {
+            Self::BezierPoints { count } => {
                 write!(
                     f,
                     "a Bézier takes one or two control points and then its end, but {count} points were given"
@@ -68,14 +72,14 @@ impl fmt::Display for Error {
                 "the parts of a chain share its target: start a chain of its own for another",
             ),
             Self::EndlessInstant => f.write_str("an endless repeat must take time: add a delay"),
-            Self::ReversedEndless => f.write_str("an endless repeat has no end to play back from"),
+            Self::ReversedEndless => f.write_str("an endless repeat has no end to play back from: use `repeat`, or repeat the ping-pong"),
             Self::ReversedAbsolute => f.write_str(
                 "a reversed `to` or `set` has no start to go back to: use `by`, or `ping_pong`",
             ),
-            Self::TooDeep => write!(f, "actions are nested more than {MAX_DEPTH} deep"),
-            Self::TooManyActions => write!(f, "the chain has more than {MAX_ACTIONS} actions"),
-            Self::TooManyChains => write!(f, "at most {MAX_CHAINS} chains can run at once"),
-            Self::StepInHook => f.write_str("a hook cannot step the chains that are running it"),
+            Self::TooDeep => write!(f, "actions are nested more than {MAX_DEPTH} deep: put them side by side in a `sequence`"),
+            Self::TooManyActions => write!(f, "the chain has more than {MAX_ACTIONS} actions: start the rest from a hook"),
+            Self::TooManyChains => write!(f, "at most {MAX_CHAINS} chains can run at once: stop some"),
+            Self::StepInHook => f.write_str("a hook cannot step the chains that are running it: step them once this step has returned"),
         }
     }
 }

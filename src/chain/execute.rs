@@ -1,60 +1,16 @@
 //! Taking threads from one action to the next, and running hooks.
 
-use std::fmt;
-
 use std::sync::Arc;
 
 use prefetch_index::prefetch_index;
 
 use super::action::{ENDLESS, Hook};
 use super::agenda::Due;
-use super::host::Tag;
 use super::program::Op;
 use super::runs::{Run, State, Thread};
+use super::tag::Tag;
 use super::track::{Begun, Cue};
-
-use super::{ChainHandle, Chains, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
-
-/// What a hook is given.
-///
-/// ```
-/// use tweenswarm::chain::{Chains, Context, tween};
-///
-/// let (mut lives, mut tweens) = (vec![3], Chains::new());
-/// let lose_a_life = tween(0).delay(1.0).call(|cx: Context<Vec<u8>>| {
-///     cx.host[cx.target] -= 1;
-///     if cx.host[cx.target] == 0 {
-///         cx.chains.stop(cx.handle);
-///     }
-/// });
-/// lose_a_life.union().repeat_forever().start(&mut tweens)?;
-/// tweens.step(60.0, &mut lives)?;
-/// assert!(lives == [0] && tweens.is_empty());
-/// # Ok::<(), tweenswarm::chain::Error>(())
-/// ```
-#[non_exhaustive]
-pub struct Context<'a, H: Host> {
-    /// The host.
-    pub host: &'a mut H,
-    /// All the chains, to start and steer any of them, the hook's own included.
-    pub chains: &'a mut Chains<H>,
-    /// The chain that the hook is in.
-    pub handle: ChainHandle,
-    /// That chain's target.
-    pub target: H::Target,
-    /// How much of the action's time has gone, from 0 to 1, before any ease. An endless one stays at 0
-    /// until it is told to finish.
-    pub progress: f32,
-}
-
-impl<H: Host> fmt::Debug for Context<'_, H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Context")
-            .field("handle", &self.handle)
-            .field("progress", &self.progress)
-            .finish_non_exhaustive()
-    }
-}
+use super::{ChainHandle, Chains, Context, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
 
 /// Held while the host's code may run for a chain. If that panics, the chain goes on in the next step.
 struct Guard<'a, H: Host>(&'a mut Chains<H>, ChainHandle);

@@ -26,6 +26,9 @@
 // From the bottom up: what a chain is, and then how it is played.
 mod error;
 mod host;
+mod tag;
+
+mod property;
 
 mod track;
 mod way;
@@ -37,17 +40,22 @@ mod program;
 mod runs;
 
 mod agenda;
+mod failure;
 
+mod contest;
+mod context;
 mod control;
 mod execute;
 mod player;
 
 pub use builder::{Chain, tween};
+pub use context::Context;
 pub use control::Select;
 pub use error::Error;
-pub use execute::Context;
-pub use host::{Host, Property};
-pub use player::{Chains, Failure};
+pub use failure::Failure;
+pub use host::Host;
+pub use player::Chains;
+pub use property::Property;
 pub use runs::ChainHandle;
 
 /// Levels of actions within actions. A repeat, a ping-pong, a reversal and a group are one each.

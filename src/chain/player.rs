@@ -1,13 +1,13 @@
 //! The chains that are playing, and a step of them.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use super::agenda::{Agenda, Due};
-use super::host::{PropertyId, Tag};
+use super::contest::Rival;
 use super::runs::{Runs, State};
+use super::tag::Tag;
 use super::track::{Numbers, Tracks};
-use super::{ChainHandle, Error, Host};
+use super::{ChainHandle, Error, Failure, Host};
 use crate::{Backend, Seconds};
 
 /// Plays chains on a [`Host`]'s targets, on a clock of its own.
@@ -39,7 +39,7 @@ pub struct Chains<H: Host> {
     /// Each wait with an update hook: its run, its thread's next operation, and that thread.
     pub(super) watches: Vec<(ChainHandle, u32, u32)>,
     pub(super) contested: Vec<u32>,
-    pub(super) failures: Vec<Failure<H>>,
+    pub(super) failures: Vec<Failure<H::Target>>,
     pub(super) round: Round,
     pub(super) in_hook: bool,
     /// The next run to ask the host about.
@@ -48,18 +48,7 @@ pub struct Chains<H: Host> {
     arrivals: Vec<(Tag, Numbers)>,
     pub(super) indices: Vec<u32>,
     pub(super) selection: Vec<u32>,
-    rivals: Vec<Rival>,
-}
-
-/// A row that wants to write a property. Of those on one property, the least has the say.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rival {
-    property: PropertyId,
-    paused: bool,
-    /// Its run's serial, and its place in the program.
-    rank: Reverse<(u64, u32)>,
-    index: u32,
-    thread: u32,
+    pub(super) rivals: Vec<Rival>,
 }
 
 /// One step, or one call to finish chains.
@@ -71,17 +60,6 @@ pub(super) struct Round {
     /// The pools' clock, and the time on it of what is being done.
     pub now: f64,
     pub moment: i64,
-}
-
-/// A chain that was stopped because the pools refused one of its moves, as they do one from NaN.
-#[non_exhaustive]
-pub struct Failure<H: Host> {
-    /// The chain, which is stale.
-    pub handle: ChainHandle,
-    /// Its target.
-    pub target: H::Target,
-    /// Why it was refused.
-    pub error: Error,
 }
 
 impl<H: Host> Chains<H> {
@@ -118,6 +96,12 @@ impl<H: Host> Chains<H> {
         self.len() == 0
     }
 
+    /// The backend that its pools run on.
+    #[must_use]
+    pub fn backend(&self) -> Backend {
+        self.tracks.backend()
+    }
+
     /// Forces a [`Backend`] for the pools. Results do not change.
     ///
     /// # Errors
@@ -128,7 +112,7 @@ impl<H: Host> Chains<H> {
 
     /// The chains that have failed since the latest step began.
     #[must_use]
-    pub fn failures(&self) -> &[Failure<H>] {
+    pub fn failures(&self) -> &[Failure<H::Target>] {
         &self.failures
     }
 
@@ -201,47 +185,6 @@ impl<H: Host> Chains<H> {
             }
         }
     }
-
-    /// Notes that a run's target may need another row to have the say.
-    pub(super) fn contest(&mut self, index: u32) {
-        if !std::mem::replace(&mut self.runs.all[index as usize].contested, true) {
-            self.contested.push(index);
-        }
-    }
-
-    /// Of the rows on one property of a target, mutes all but that of the latest chain that is not paused.
-    fn settle_contests(&mut self) {
-        let Self { runs, tracks, contested, indices, rivals, .. } = self;
-        for index in contested.drain(..) {
-            if !std::mem::take(&mut runs.all[index as usize].contested) {
-                continue;
-            }
-            indices.extend(runs.on(runs.targets[index as usize]));
-            for index in indices.drain(..) {
-                let run = &mut runs.all[index as usize];
-                run.contested = false;
-                for (number, thread) in run.threads.all() {
-                    if let State::Playing(row, _) = thread.state
-                        && let Some(property) = tracks.property(row.track)
-                    {
-                        let (paused, rank) = (run.clock.paused, Reverse((run.serial, thread.next)));
-                        rivals.push(Rival { property, paused, rank, index, thread: number });
-                    }
-                }
-            }
-            rivals.sort_unstable();
-            let mut taken = None;
-            for Rival { property, paused, index, thread: number, .. } in rivals.drain(..) {
-                let mute = taken.replace(property) == Some(property) || paused;
-                if let Some(thread) = runs.all[index as usize].threads.get(number)
-                    && let State::Playing(row, muted) = &mut thread.state
-                    && std::mem::replace(muted, mute) != mute
-                {
-                    tracks.get(row.track).set_tag(row.handle, Tag::new(index, number, mute));
-                }
-            }
-        }
-    }
 }
 
 impl<H: Host> Default for Chains<H> {
@@ -253,16 +196,5 @@ impl<H: Host> Default for Chains<H> {
 impl<H: Host> fmt::Debug for Chains<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Chains").field("len", &self.len()).finish_non_exhaustive()
-    }
-}
-
-impl<H: Host<Target: fmt::Debug>> fmt::Debug for Failure<H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { handle, target, error } = self;
-        f.debug_struct("Failure")
-            .field("handle", handle)
-            .field("target", target)
-            .field("error", error)
-            .finish()
     }
 }

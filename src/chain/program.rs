@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::action::{Action, ENDLESS, Hook, Kind, When};
-use super::host::PropertyId;
+use super::property::PropertyId;
 use super::way::{Memory, Mode, Move};
 use super::{Error, Host};
 use crate::Ease;

@@ -2,7 +2,8 @@
 
 use std::any::{Any, TypeId};
 
-use super::host::{PropertyId, Rows, Tag};
+use super::property::{PropertyId, Rows};
+use super::tag::Tag;
 use super::{Error, Host, Property, SECOND};
 use crate::limits::MAX_SECONDS;
 use crate::{Backend, Event, Handle, Motion, Pool, Repeat, Tween, Value};
@@ -181,6 +182,10 @@ impl<H: Host> Tracks<H> {
         }
     }
 
+    pub fn backend(&self) -> Backend {
+        self.delays.pool.backend()
+    }
+
     pub fn set_backend(&mut self, backend: Backend) -> Result<(), crate::Error> {
         (0..=self.others.len() as u32).try_for_each(|track| self.get(track).set_backend(backend))
     }
@@ -226,7 +231,7 @@ impl<H: Host> Tracks<H> {
             Ok(rank) => rank,
             Err(rank) => {
                 let mut track = TrackOf::<H, M>::new(Some(property));
-                track.set_backend(self.delays.pool.backend())?;
+                track.set_backend(self.backend())?;
                 self.others.push((id, Box::new(track)));
                 self.numbers.insert(rank, (key, self.others.len() as u32));
                 rank

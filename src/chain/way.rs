@@ -4,10 +4,10 @@ use std::any::Any;
 
 use prefetch_index::prefetch_index;
 
-use super::host::PropertyId;
+use super::property::PropertyId;
 use super::track::{Begun, Cue, Numbers, Tracks, from_numbers, to_numbers};
 use super::{Error, Host, Property};
-use crate::{Ease, Follow, Motion, Path, Quat, Spatial, Transform, Tween, Value, Vector};
+use crate::{Ease, Follower, Motion, Path, Quat, Spatial, Transform, Tween, Value, Vector};
 
 /// A move whose start is not known yet.
 pub(super) trait Way: Send + Sync + 'static {
@@ -103,11 +103,11 @@ impl<V: Vector> Way for Bezier<V> {
 
 impl<V: Spatial> Way for Path<V> {
     type Value = V;
-    type Motion = Follow<V>;
+    type Motion = Follower<V>;
 
-    fn motion(&self, _: V, ease: Ease, cue: &Cue) -> Follow<V> {
+    fn motion(&self, _: V, ease: Ease, cue: &Cue) -> Follower<V> {
         let (duration, delay) = cue.times();
-        Follow::new(self).duration(duration).delay(delay).ease(ease).tag(cue.tag.0)
+        Follower::new(self).duration(duration).delay(delay).ease(ease).tag(cue.tag.0)
     }
 
     fn line(&self) -> Option<&Line<V>> {

@@ -77,7 +77,7 @@ impl Outline {
             let (index, most) = (self.points.len(), f64::from(MAX_COORDINATE));
             for coordinate in point.to_array() {
                 in_range("a coordinate", coordinate, -most, most)
-                    .map_err(|cause| Error::Point { index, cause: Box::new(cause) })?;
+                    .map_err(|cause| cause.in_item("point", index))?;
             }
             self.points.push(point);
         }

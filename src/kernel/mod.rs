@@ -9,6 +9,7 @@
 //! not with their product.
 
 mod bezier;
+mod ease;
 mod key;
 mod output;
 mod path;
@@ -26,6 +27,8 @@ mod tile;
 use std::ops::Range;
 
 pub(crate) use bezier::{bezier_columns, end_point, move_ends};
+use bytemuck::cast_slice;
+use ease::ease;
 pub(crate) use key::{Extra, ExtraColumns, Extras, Key, Shape, Timing};
 pub(crate) use output::{Output, Outputs, Sink, Target};
 pub(crate) use path::sample_distances;
@@ -36,22 +39,23 @@ pub(crate) use row::{Quantity, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::{Rows, Tables};
 pub(crate) use scratch::Scratch;
 pub(crate) use smooth::{Shown, advance};
-use tile::{Span, Tile, each_part};
+use tile::{Span, Tile};
 
-use crate::ease::{Ease, EaseKind, formula, spring};
+use crate::Handle;
+use crate::ease::Ease;
 use crate::geometry::Route;
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, vector};
-use crate::time::Repeat::{Accumulate, PingPong, PingPongSwapped};
+use crate::lanes::{BLOCK, Engine, Job, Lanes};
 use crate::time::When;
 
 /// Blocks in a tile.
 const TILE: usize = 32;
 
-/// Rows, their tags, and the tables that they refer to.
+/// Rows, their tags and handles, and the tables that they refer to.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub rows: &'a Rows,
     pub tags: &'a [u64],
+    pub handles: &'a [Handle],
     pub tables: &'a Tables,
 }
 
@@ -107,12 +111,12 @@ impl Job for Sampling<'_, '_, '_> {
         for (source, range) in runs {
             let posed = wants.direction || wants.position && !source.rows.key.is_plain();
             for (span, rows) in source.spans(range) {
+                let first = span.first * BLOCK;
                 if outputs.wants(Output::Tags) {
-                    outputs.copy(
-                        Output::Tags,
-                        rows,
-                        bytemuck::cast_slice(&source.tags[span.first * BLOCK..]),
-                    );
+                    outputs.copy(Output::Tags, rows, cast_slice(&source.tags[first..]));
+                }
+                if outputs.wants(Output::Handles) {
+                    outputs.copy(Output::Handles, rows, cast_slice(&source.handles[first..]));
                 }
                 phase::at_time(l, span, when.time, tile);
                 outputs.fill(Output::Progress, rows, staging, |out| {
@@ -147,53 +151,4 @@ fn plain_values<L: Lanes, const N: usize>(
     } else {
         bezier::packed_values(l, span, tile, out);
     }
-}
-
-/// The ease stage, with what the laps put before or after it. A spring fills as many `kicks` as there are.
-fn ease<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>, kicks: &mut [Line]) {
-    let Source { rows, tables, .. } = span.source;
-    let Key { timing, shape, ease, .. } = rows.key;
-    if timing == Timing::Paced(PingPong) {
-        phase::reflect_odd_laps(l, span.count, tile);
-    }
-    let (parameters, fractions) =
-        (rows.ease.blocks(span.blocks()), &mut tile.fraction[..span.count]);
-    if let EaseKind::Spring { rings } = ease {
-        spring::apply(l, rings, parameters, fractions, kicks);
-    } else {
-        formula::apply(l, ease, parameters, tables.eases.view(), fractions);
-    }
-    match timing {
-        Timing::Paced(Accumulate | PingPongSwapped) if shape == Shape::Track => {
-            shift_track(l, span, tile)
-        }
-        Timing::Paced(PingPongSwapped) => {
-            phase::reflect_odd_laps(l, span.count, tile);
-            each_part!(l, kicks.len(), |block, part| {
-                let (odd, line) = (l.load(&tile.odd[block], part), &mut kicks[block]);
-                l.store(l.load(line, part) * (l.splat(1.0) - odd - odd), line, part);
-            });
-        }
-        _ => {}
-    }
-}
-
-/// Does to a track's values what accumulating or swapping the ends does to a line's.
-fn shift_track<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
-    let (ends, _) = span.source.rows.shape.blocks(span.blocks()).as_chunks::<2>();
-    let accumulates = span.key().timing == Timing::Paced(Accumulate);
-    each_part!(l, span.count, |block, part| {
-        let ([first, last], line) =
-            (vector::load(l, &ends[block], part), &mut tile.fraction[block]);
-        let value = l.load(line, part);
-        let shifted = if accumulates {
-            value + (last - first) * l.load(&tile.lap[block], part)
-        } else {
-            // From the nearer end, so that both are exact.
-            let (early, late) = (first - value, last - value);
-            let swapped = l.select(l.lt(l.abs(early), l.abs(late)), last + early, first + late);
-            l.select(l.lt(l.splat(0.0), l.load(&tile.odd[block], part)), swapped, value)
-        };
-        l.store(shifted, line, part);
-    });
 }

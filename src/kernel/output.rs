@@ -60,10 +60,11 @@ pub(crate) enum Output {
     Matrices,
     Progress,
     Tags,
+    Handles,
 }
 
 impl Output {
-    pub const COUNT: usize = Self::Tags as usize + 1;
+    pub const COUNT: usize = Self::Handles as usize + 1;
 }
 
 /// Where one output goes.

@@ -26,7 +26,7 @@ pub(crate) enum Region {
 /// Which of the rows that have started to find.
 pub(crate) struct Filter {
     pub region: Region,
-    /// For followers: only each row that has less of its lap left than this, which is then lowered.
+    /// For followers: only each row that has less distance left than this, which is then lowered.
     pub remaining: Option<f32>,
 }
 
@@ -73,13 +73,13 @@ impl Job for Search<'_> {
             if let Some(limit) = filter.remaining {
                 let (gaits, turns_back) =
                     (span.section(Extra::Gait), span.key().timing.turns_back());
+                let laps = phase::laps_after(l, span, tile);
                 each_part!(l, span.count, |block, part| {
                     let ([length], zero, one) =
                         (gaits.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
                     let goal = if turns_back { one - l.load(&tile.odd[block], part) } else { one };
-                    let remaining = l
-                        .abs(goal - clamp(l, l.load(&tile.fraction[block], part), zero, one))
-                        * length;
+                    let way = clamp(l, l.load(&tile.fraction[block], part), zero, one);
+                    let remaining = (l.abs(goal - way) + l.load(&laps[block], part)) * length;
                     l.store(remaining, &mut pose.parameter[block], part);
                     passed[block] &=
                         !(l.bits(l.lt(l.splat(limit), remaining)) << l.first_lane(part));

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Lanes;
-use super::portable::Wide;
+use super::portable::Portable;
 use super::scalar::Scalar;
 #[cfg(all(feature = "avx", target_arch = "x86_64"))]
 use super::x86::{Avx2, Avx512};
@@ -26,7 +26,7 @@ pub enum Backend {
     /// One lane at a time. Always available.
     Scalar,
     /// Four lanes of SSE2, NEON or wasm simd128, as the build targets. Always available.
-    Wide,
+    Portable,
     /// Eight lanes. Needs the `avx` feature and an x86-64-v3 processor.
     Avx2,
     /// Sixteen lanes. Needs the `avx` feature and Ice Lake, Zen 4 or later.
@@ -34,7 +34,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    const ALL: [Self; 4] = [Self::Scalar, Self::Wide, Self::Avx2, Self::Avx512];
+    const ALL: [Self; 4] = [Self::Scalar, Self::Portable, Self::Avx2, Self::Avx512];
 
     /// The backends that this build can run on this processor, narrowest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -47,10 +47,15 @@ impl Backend {
         Engine::best().backend()
     }
 
+    pub(crate) fn refusal(self) -> Error {
+        let available = Self::available().map(Self::name).collect();
+        Error::BackendUnavailable { backend: self.name(), available }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
-            Self::Wide => "wide",
+            Self::Portable => "portable",
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
         }
@@ -66,14 +71,14 @@ impl fmt::Display for Backend {
 impl FromStr for Backend {
     type Err = Error;
 
-    /// Reads `scalar`, `wide`, `avx2` or `avx512`, ignoring case, spaces and punctuation.
+    /// Reads `scalar`, `portable`, `avx2` or `avx512`, ignoring case, spaces and punctuation.
     fn from_str(text: &str) -> Result<Self, Error> {
         let letters =
             || text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase());
         Self::ALL
             .into_iter()
             .find(|backend| letters().eq(backend.name().chars()))
-            .ok_or_else(|| Error::parse(text, "a backend: scalar, wide, avx2 or avx512"))
+            .ok_or_else(|| Error::parse(text, "a backend: scalar, portable, avx2 or avx512"))
     }
 }
 
@@ -86,7 +91,7 @@ pub(crate) trait Job {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Engine {
     Scalar,
-    Wide,
+    Portable,
     #[cfg(all(feature = "avx", target_arch = "x86_64"))]
     Avx2(Avx2),
     #[cfg(all(feature = "avx", target_arch = "x86_64"))]
@@ -97,7 +102,7 @@ impl Engine {
     pub fn new(backend: Backend) -> Option<Self> {
         match backend {
             Backend::Scalar => Some(Self::Scalar),
-            Backend::Wide => Some(Self::Wide),
+            Backend::Portable => Some(Self::Portable),
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]
             Backend::Avx2 => Avx2::detect().map(Self::Avx2),
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]
@@ -108,13 +113,13 @@ impl Engine {
     }
 
     pub fn best() -> Self {
-        Self::new(Backend::Avx512).or_else(|| Self::new(Backend::Avx2)).unwrap_or(Self::Wide)
+        Self::new(Backend::Avx512).or_else(|| Self::new(Backend::Avx2)).unwrap_or(Self::Portable)
     }
 
     pub fn backend(self) -> Backend {
         match self {
             Self::Scalar => Backend::Scalar,
-            Self::Wide => Backend::Wide,
+            Self::Portable => Backend::Portable,
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]
             Self::Avx2(_) => Backend::Avx2,
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]
@@ -125,7 +130,7 @@ impl Engine {
     pub fn run(self, job: impl Job) {
         match self {
             Self::Scalar => job.run(Scalar::ALL),
-            Self::Wide => job.run(Wide),
+            Self::Portable => job.run(Portable),
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]
             Self::Avx2(lanes) => job.run(lanes),
             #[cfg(all(feature = "avx", target_arch = "x86_64"))]

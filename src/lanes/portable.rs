@@ -6,9 +6,9 @@ use wide::{f32x4, i32x4};
 use super::{Lanes, array};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wide;
+pub(crate) struct Portable;
 
-impl Lanes for Wide {
+impl Lanes for Portable {
     const WIDTH: usize = 4;
     type F = f32x4;
     type Mask = f32x4;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Path;
 use crate::geometry::{Outline, Part, Route};
-use crate::value::{dims, in_space};
+use crate::value::{dims, in_space, into_value};
 use crate::{Error, IntoValue, Spatial};
 
 /// A path that is being described. Nothing is checked until it is [built](PathBuilder::build).
@@ -91,18 +91,25 @@ impl<V: Spatial> PathBuilder<V> {
     }
 
     /// Goes on along a quadratic Bézier curve.
-    pub fn quadratic_to<P: IntoValue<Value = V>>(self, control: P, to: P) -> Self {
-        self.then(Part::Bezier(2), &[control, to])
+    pub fn quadratic_to(
+        self,
+        control: impl IntoValue<Value = V>,
+        to: impl IntoValue<Value = V>,
+    ) -> Self {
+        self.then(Part::Bezier(2), &[into_value(control), into_value(to)])
     }
 
     /// Goes on along a cubic Bézier curve.
-    pub fn cubic_to<P: IntoValue<Value = V>>(
+    pub fn cubic_to(
         self,
-        first_control: P,
-        second_control: P,
-        to: P,
+        first_control: impl IntoValue<Value = V>,
+        second_control: impl IntoValue<Value = V>,
+        to: impl IntoValue<Value = V>,
     ) -> Self {
-        self.then(Part::Bezier(3), &[first_control, second_control, to])
+        self.then(
+            Part::Bezier(3),
+            &[into_value(first_control), into_value(second_control), into_value(to)],
+        )
     }
 
     /// Joins the end to the start, so that distances wrap: smoothly if the path is one Catmull-Rom

@@ -1,25 +1,24 @@
 //! Paths: curves that are read by distance.
 
 mod builder;
+mod sample;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use builder::PathBuilder;
 use glam::{Quat, Vec2, Vec3};
+pub use sample::PathSample;
 
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::geometry::{Mark, Route, Table, formula, row_width};
-use crate::kernel::{self, Output};
-
+use crate::lanes::Scalar;
 use crate::lanes::math::atan2;
 use crate::lanes::vector::normalize;
-use crate::lanes::{Engine, Scalar};
 use crate::limits::MAX_MARKS;
-use crate::pool::Request;
 use crate::value::{check_coordinates, dims, from_coordinates, in_space};
-use crate::{Buffer, Error, IntoValue, Spatial};
+use crate::{Error, IntoValue, Spatial};
 
 /// A curve in 2D or 3D, baked by arc length. It is immutable, and clones share it.
 ///
@@ -97,11 +96,6 @@ impl<V: Spatial> Path<V> {
         from_coordinates(&normalize(Scalar::ALL, formula::tangent::<Scalar, 3>(&cubics, u)))
     }
 
-    /// Begins a request for the path at many distances at once, in SIMD lanes.
-    pub fn sample<'a>(&'a self, distances: &'a [f32]) -> PathSample<'a, V> {
-        PathSample { path: self, distances, request: Request::default() }
-    }
-
     /// The point of the path that is closest to `point`. It looks at every piece of the path.
     ///
     /// # Errors
@@ -120,20 +114,16 @@ impl<V: Spatial> Path<V> {
     }
 
     /// The same curve, with marks at these distances in place of any that it had. Followers that
-    /// [ask](crate::Follow::report_marks) report passing each by its index in `distances`.
+    /// [ask](crate::Follower::report_marks) report passing each by its index in `distances`.
     ///
     /// # Errors
     /// If a distance is not from 0 to the length, or there are more than [`MAX_MARKS`].
     pub fn with_marks(&self, distances: &[f32]) -> Result<Self, Error> {
         in_range("the number of marks", distances.len() as f64, 0.0, MAX_MARKS as f64)?;
-        let mark = |(index, &distance): (usize, &f32)| match in_range(
-            "the mark's distance",
-            distance,
-            0.0,
-            self.length(),
-        ) {
-            Ok(distance) => Ok(Mark { distance: distance.abs(), index: index as u32 }),
-            Err(cause) => Err(Error::Mark { index, cause: Box::new(cause) }),
+        let mark = |(index, &distance): (usize, &f32)| {
+            in_range("the mark's distance", distance, 0.0, self.length())
+                .map(|distance| Mark { distance: distance.abs(), index: index as u32 })
+                .map_err(|cause| cause.in_item("mark", index))
         };
         let mut marks =
             distances.iter().enumerate().map(mark).collect::<Result<Box<[Mark]>, Error>>()?;
@@ -182,72 +172,5 @@ impl Path<Vec3> {
             u,
             tangent,
         ))
-    }
-}
-
-/// A request to write a path's poses at many distances into your buffers, with the bits that
-/// reading them one at a time gives.
-///
-/// ```
-/// use tweenswarm::{Path, Vec2};
-///
-/// let path = Path::polyline(&[[0.0, 0.0], [0.0, 8.0]]).build()?;
-/// let mut posts = [Vec2::ZERO; 3];
-/// path.sample(&[0.0, 2.0, 99.0]).positions(&mut posts).write()?;
-/// assert_eq!(posts.map(|post| post.y), [0.0, 2.0, 8.0]);
-/// # Ok::<(), tweenswarm::Error>(())
-/// ```
-#[derive(Debug)]
-#[must_use = "nothing is sampled until `write` is called"]
-pub struct PathSample<'a, V> {
-    path: &'a Path<V>,
-    distances: &'a [f32],
-    request: Request<'a>,
-}
-
-impl<'a, V: Spatial> PathSample<'a, V> {
-    /// Asks for each [`Path::position`].
-    pub fn positions(self, buffer: impl Into<Buffer<'a, V>>) -> Self {
-        self.with(Output::Values, buffer.into())
-    }
-
-    /// Asks for each [`Path::direction`].
-    pub fn directions(self, buffer: impl Into<Buffer<'a, V>>) -> Self {
-        self.with(Output::Directions, buffer.into())
-    }
-
-    /// As [`Sample::instances`](crate::Sample::instances).
-    pub fn instances<E: bytemuck::Pod>(mut self, memory: &'a mut [E], stride: usize) -> Self {
-        self.request.set_instances(memory, stride);
-        self
-    }
-
-    /// Writes what was asked for, one row for each distance, on this thread.
-    ///
-    /// # Errors
-    /// If a buffer is too short or its stride is too small. Nothing is written then.
-    pub fn write(self) -> Result<(), Error> {
-        let mut outputs = self.request.outputs(self.distances.len())?;
-        kernel::sample_distances(Engine::best(), &self.path.route, self.distances, &mut outputs);
-        Ok(())
-    }
-
-    fn with<T>(mut self, output: Output, buffer: Buffer<'a, T>) -> Self {
-        self.request.add(output, buffer);
-        self
-    }
-}
-
-impl<'a> PathSample<'a, Vec2> {
-    /// Asks for each [`Path::angle`].
-    pub fn angles(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
-        self.with(Output::Angles, buffer.into())
-    }
-}
-
-impl<'a> PathSample<'a, Vec3> {
-    /// Asks for each [`Path::rotation`].
-    pub fn rotations(self, buffer: impl Into<Buffer<'a, Quat>>) -> Self {
-        self.with(Output::Rotations, buffer.into())
     }
 }

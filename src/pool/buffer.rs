@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::kernel::{Output, Outputs, Sink, Target};
-use crate::{Error, Transform};
+use crate::{Error, Handle, Transform};
 
 /// Your memory, to be filled with one `T` per row. Whatever lies past the last row is left alone.
 ///
@@ -119,8 +119,11 @@ impl<'a> Request<'a> {
             };
         }
         if instance_size > 0 {
-            outputs.instances =
-                Some(self.instances.ok_or(Error::NoInstances)?.sink(rows, instance_size)?);
+            let instances = self.instances.ok_or(Error::Incompatible {
+                what: "a field",
+                needs: "the memory that it is part of: call `instances` too",
+            })?;
+            outputs.instances = Some(instances.sink(rows, instance_size)?);
         }
         Ok(outputs)
     }
@@ -129,6 +132,7 @@ impl<'a> Request<'a> {
 /// The element types of a packed buffer of `T`.
 trait Packs<T>: Pod {}
 impl<T: Pod> Packs<T> for T {}
+impl Packs<Handle> for u64 {}
 impl Packs<Vec2> for [f32; 2] {}
 impl Packs<Vec3> for [f32; 3] {}
 impl Packs<Vec4> for [f32; 4] {}

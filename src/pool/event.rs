@@ -23,9 +23,9 @@ pub enum EventKind {
     /// It went into another lap. Sent on request, and once a step however many laps went by.
     Looped {
         /// How many laps it went into.
-        laps: u64,
+        times: u64,
     },
-    /// A follower that [holds](crate::AtEnd::Hold) reached its end, or its start when going backwards.
+    /// One that [holds](crate::Tween::hold) reached its end, or its start when playing backwards.
     Arrived,
     /// It reached its end, or its start when playing backwards, and has left the pool.
     Finished,
@@ -63,7 +63,7 @@ impl<V: Value> Event<V> {
     ) -> Self {
         let kind = match moment.crossing {
             Crossing::Start => EventKind::Started,
-            Crossing::Laps(laps) => EventKind::Looped { laps },
+            Crossing::Laps(times) => EventKind::Looped { times },
             Crossing::Mark { mark, times } => EventKind::Passed {
                 mark: source.route(row).map_or(0, |route| route.marks[mark].index),
                 times,
@@ -87,7 +87,7 @@ impl<V: Value> Event<V> {
         let kind = match kind {
             EventKind::Started => [0, 0, 0],
             EventKind::Passed { mark, times } => [1, mark.into(), times],
-            EventKind::Looped { laps } => [2, 0, laps],
+            EventKind::Looped { times } => [2, 0, times],
             EventKind::Arrived => [3, 0, 0],
             EventKind::Finished => [4, 0, 0],
             EventKind::Stopped => [5, 0, 0],

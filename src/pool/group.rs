@@ -9,7 +9,7 @@ use crate::time::{Crossing, Moment, Notes, Pace, Phase, Repeat, SECOND, Timeline
 use crate::{Error, Handle};
 
 /// Every column is as long as the capacity, and the first `len` rows are live.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Group {
     pub rows: Rows,
     pub deadlines: Deadlines,
@@ -110,7 +110,7 @@ impl Group {
         deadlines.add_to(checksum, len.div_ceil(BLOCK));
         checksum.add_each(notes.iter().take(*len).map(Notes::bits));
         checksum.add(&tags[..*len]);
-        checksum.add_each(handles[..*len].iter().map(|&handle| u64::from(handle)));
+        checksum.add(&handles[..*len]);
     }
 
     pub fn shrink(&mut self) {

@@ -1,20 +1,14 @@
-//! Reading all of a pool's rows.
+//! Writing all of a pool's rows into the host's buffers.
 
-use std::cell::OnceCell;
 use std::fmt;
-use std::ops::Range;
 
 use glam::Mat4;
 
 use super::buffer::Request;
 use super::driver::Pass;
-use super::group::Group;
 use super::{Buffer, Motion, Pool};
-use crate::kernel::{Output, Outputs};
-use crate::{Error, Handle, Seconds, Transform, Value, Vec2, Vector};
-
-/// Rows in a [`Batch`]: few enough to stay in the first-level cache.
-const BATCH_ROWS: usize = 256;
+use crate::kernel::Output;
+use crate::{Error, Handle, Seconds, Transform, Vec2, Vector};
 
 impl<M: Motion> Pool<M> {
     /// Writes every entity's value, in row order, and returns the number of rows. This is short
@@ -34,28 +28,7 @@ impl<M: Motion> Pool<M> {
         Sample { pool: self, offset: 0.0, request: Request::default() }
     }
 
-    /// Lends every row to `visit`, a batch at a time and in row order, on this thread.
-    ///
-    /// Nothing is copied or allocated: tags and handles are the pool's own, and values are
-    /// computed into the cache just before you read them.
-    pub fn for_each_batch(&self, visit: impl FnMut(&Batch<'_, M::Value>)) {
-        self.pass(self.clock.now()).for_each_batch(visit);
-    }
-
-    /// As [`Pool::for_each_batch`], at a time given as for [`Sample::at`].
-    ///
-    /// # Errors
-    /// If `offset` is out of range.
-    pub fn for_each_batch_at(
-        &self,
-        offset: impl Seconds,
-        visit: impl FnMut(&Batch<'_, M::Value>),
-    ) -> Result<(), Error> {
-        self.pass(self.clock.peek(offset.to_seconds())?).for_each_batch(visit);
-        Ok(())
-    }
-
-    fn pass(&self, now: f64) -> Pass<'_> {
+    pub(super) fn pass(&self, now: f64) -> Pass<'_> {
         Pass { store: &self.store, engine: self.engine, when: self.clock.when(now) }
     }
 }
@@ -107,6 +80,11 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// Asks for each entity's tag.
     pub fn tags(self, buffer: impl Into<Buffer<'a, u64>>) -> Self {
         self.with(Output::Tags, buffer.into())
+    }
+
+    /// Asks for each entity's handle.
+    pub fn handles(self, buffer: impl Into<Buffer<'a, Handle>>) -> Self {
+        self.with(Output::Handles, buffer.into())
     }
 
     /// Gives the memory that each [`Buffer::field`] is part of, with `stride` bytes from one row to
@@ -169,118 +147,5 @@ impl<M: Motion> fmt::Debug for Sample<'_, M> {
             .field("pool", self.pool)
             .field("offset", &self.offset)
             .finish_non_exhaustive()
-    }
-}
-
-/// Some neighbouring rows of a pool, lent by [`Pool::for_each_batch`]. All the slices have the
-/// same length, which is never 0.
-///
-/// ```
-/// use tweenswarm::{Tween, Tweens};
-///
-/// let mut pool = Tweens::new();
-/// pool.spawn(Tween::line(1.0, 0.0).tag(0))?;
-/// pool.spawn(Tween::line(1.0, 0.0).tag(1).delay(0.5))?;
-///
-/// let mut opacity = [0.0; 2];
-/// pool.for_each_batch(|batch| {
-///     for (row, (&tag, &value)) in batch.tags().iter().zip(batch.values()).enumerate() {
-///         if batch.has_started(row) {
-///             opacity[tag as usize] = value;
-///         }
-///     }
-/// });
-/// assert_eq!(opacity, [1.0, 0.0]);
-/// # Ok::<(), tweenswarm::Error>(())
-/// ```
-pub struct Batch<'a, V> {
-    pass: Pass<'a>,
-    group: &'a Group,
-    rows: Range<usize>,
-    values: &'a [V],
-    progress: OnceCell<[f32; BATCH_ROWS]>,
-    directions: OnceCell<[V; BATCH_ROWS]>,
-}
-
-impl<V: Value> Batch<'_, V> {
-    /// Each row's value.
-    #[must_use]
-    pub fn values(&self) -> &[V] {
-        self.values
-    }
-
-    /// Each row's tag.
-    #[must_use]
-    pub fn tags(&self) -> &[u64] {
-        &self.group.tags()[self.rows.clone()]
-    }
-
-    /// Each row's handle.
-    #[must_use]
-    pub fn handles(&self) -> &[Handle] {
-        &self.group.handles()[self.rows.clone()]
-    }
-
-    /// Each row's progress, as [`Sample::progress`] gives it. Computed on the first call.
-    #[must_use]
-    pub fn progress(&self) -> &[f32] {
-        self.lazily(&self.progress, Output::Progress)
-    }
-
-    #[inline]
-    fn lazily<'s, T: bytemuck::Pod>(
-        &self,
-        cell: &'s OnceCell<[T; BATCH_ROWS]>,
-        output: Output,
-    ) -> &'s [T] {
-        let all = cell.get_or_init(|| {
-            let mut all = [T::zeroed(); BATCH_ROWS];
-            self.pass.write_rows(
-                self.group,
-                self.rows.clone(),
-                &mut Outputs::default().with(output, &mut all),
-            );
-            all
-        });
-        &all[..self.rows.len()]
-    }
-
-    /// Whether the batch has such a row and its delay is over.
-    #[must_use]
-    pub fn has_started(&self, row: usize) -> bool {
-        self.progress().get(row).is_some_and(|&fraction| fraction >= 0.0)
-    }
-}
-
-impl<V: Vector> Batch<'_, V> {
-    /// Each row's direction, as [`Sample::directions`] gives it. Computed on the first call.
-    #[must_use]
-    pub fn directions(&self) -> &[V] {
-        self.lazily(&self.directions, Output::Directions)
-    }
-}
-
-impl<V: Value> fmt::Debug for Batch<'_, V> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Batch")
-            .field("tags", &self.tags())
-            .field("values", &self.values)
-            .finish_non_exhaustive()
-    }
-}
-
-impl Pass<'_> {
-    fn for_each_batch<V: Value>(self, mut visit: impl FnMut(&Batch<'_, V>)) {
-        let mut values = [V::zeroed(); BATCH_ROWS];
-        for (group, rows) in self.chunks(BATCH_ROWS) {
-            self.write_rows(
-                group,
-                rows.clone(),
-                &mut Outputs::default().with(Output::Values, &mut values),
-            );
-            let (values, progress, directions) =
-                (&values[..rows.len()], OnceCell::new(), OnceCell::new());
-            visit(&Batch { pass: self, group, rows, values, progress, directions });
-        }
     }
 }

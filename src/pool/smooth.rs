@@ -18,7 +18,8 @@ impl<M: Motion> Pool<M> {
         let (group, when) = (&mut store.groups[index], clock.when(clock.now()));
         let (key, now, before) = (group.rows.key, when.time, when.time - when.last_step);
         group.deadlines.take_due(now, group.len(), due);
-        if key.has(Extra::Settle) {
+        let settles = key.has(Extra::Settle);
+        if settles {
             due.extend(
                 (0..group.len()).filter(|&row| group.has_settled(row)).map(|row| row as u32),
             );
@@ -32,7 +33,7 @@ impl<M: Motion> Pool<M> {
             let mut finished = timeline.catch_up(now, None, |moment| {
                 let ticks = (when.last_step - round(moment.left_over * SECOND)).at_least(0.0);
                 let shown = match moment.crossing {
-                    Crossing::Arrival => return,
+                    Crossing::Arrival if settles => return,
                     Crossing::End if !key.has(Extra::HalfLife) => Shown::Stored,
                     _ => Shown::Stepped { end: before + ticks, ticks, in_place: true },
                 };
@@ -41,7 +42,7 @@ impl<M: Motion> Pool<M> {
             });
             // A half-life aims at an earlier moment of the step, which may be from before the end.
             let aimed_at_end = was_resting || timeline.notes.resting && !key.has(Extra::HalfLife);
-            if aimed_at_end && !timeline.notes.paused && group.rows.is_near_target(row) {
+            if settles && aimed_at_end && !timeline.notes.paused && group.rows.is_near_target(row) {
                 let phase = timeline.pace.goal().map(|(_, phase)| phase);
                 let moment = timeline.moment(now, Crossing::End);
                 let moment = Moment { phase: phase.unwrap_or(moment.phase), ..moment };

@@ -86,7 +86,7 @@ impl<M: Motion> Pool<M> {
         })
     }
 
-    fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
+    pub(super) fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
         make_room(&mut self.queued, other.queued.len())?;
         self.store.copy_from(&other.store)?;
         self.queued.clone_from(&other.queued);

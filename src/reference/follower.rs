@@ -4,31 +4,24 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
-use super::{Path, Pose, ease};
-use crate::Motion;
+use super::{Event, Path, Phase, Pose, ease};
 use crate::error::in_range;
 use crate::limits::MAX_SECONDS;
 use crate::value::in_space;
-use crate::{AtEnd, Ease, Error, EventKind, Follow, Spatial};
-
-/// Something that a follower crossed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Crossing {
-    /// What it was. Each lap and each pass of a mark is a crossing of its own.
-    pub kind: EventKind,
-    /// Seconds since then.
-    pub left_over: f64,
-}
+use crate::{Ease, Error, EventKind, Motion, Repeat, Seconds, Spatial};
 
 /// One follower. Its methods mirror those of [`Followers`](crate::Followers). It reports every
-/// kind of event, asked for or not, and its path must have a length.
+/// kind of event, asked for or not, with one for each lap and each pass of a mark. Its path must
+/// have a length.
 #[derive(Clone, Debug)]
 pub struct Follower {
     path: Arc<Path>,
     marks: Vec<f64>,
     ease: Ease,
-    at_end: AtEnd,
+    /// Its number of laps, or infinity.
+    total: f64,
+    turns_back: bool,
+    holds: bool,
     offset: f64,
     placement: (DVec3, DQuat, f64),
     flat: bool,
@@ -44,31 +37,34 @@ pub struct Follower {
     done: bool,
 }
 
-/// Laps that one step may cross, since each is a crossing.
+/// Laps that one step may cross, since each is an event.
 const MOST_LAPS: f64 = 1e5;
 
 impl Follower {
-    /// A follower that has just been spawned. `path` stands in for the one in `follow`.
+    /// A follower that has just been spawned. `path` stands in for the one in `follower`.
     ///
     /// # Errors
-    /// If a pool would refuse `follow`, or the follower would not move.
-    pub fn new<V: Spatial>(follow: &Follow<V>, path: Arc<Path>) -> Result<Self, Error> {
-        follow.check()?;
-        let speed = follow.speed.map_or(path.length() / follow.schedule.duration, f64::from);
+    /// If a pool would refuse `follower`, or the follower would not move.
+    pub fn new<V: Spatial>(follower: &crate::Follower<V>, path: Arc<Path>) -> Result<Self, Error> {
+        follower.check()?;
+        let speed = follower.speed.map_or(path.length() / follower.schedule.duration, f64::from);
         in_range("the speed", speed, f64::MIN_POSITIVE, f64::MAX)?;
-        let placement = follow.placement.map_or((DVec3::ZERO, DQuat::IDENTITY, 1.0), |placement| {
-            (
-                in_space(placement.translation).as_dvec3(),
-                placement.rotation.as_dquat().normalize(),
-                placement.scale.into(),
-            )
-        });
-        let mut follower = Self {
+        let placement =
+            follower.placement.map_or((DVec3::ZERO, DQuat::IDENTITY, 1.0), |placement| {
+                (
+                    in_space(placement.translation).as_dvec3(),
+                    placement.rotation.as_dquat().normalize(),
+                    placement.scale.into(),
+                )
+            });
+        let mut model = Self {
             path: Arc::clone(&path),
             marks: Vec::new(),
-            ease: follow.ease.clone(),
-            at_end: follow.at_end,
-            offset: follow.offset.unwrap_or(0.0).into(),
+            ease: follower.ease.clone(),
+            total: follower.schedule.laps.map_or(f64::INFINITY, f64::from),
+            turns_back: follower.schedule.repeat == Repeat::PingPong,
+            holds: follower.schedule.holds,
+            offset: follower.offset.unwrap_or(0.0).into(),
             placement,
             flat: size_of::<V>() == size_of::<[f32; 2]>(),
             laps: 0.0,
@@ -78,16 +74,16 @@ impl Follower {
             started: false,
             done: false,
         };
-        follower.set_path(&follow.path, path, follow.start.into())?;
-        follower.wait = follow.schedule.delay * speed;
-        Ok(follower)
+        model.set_path(&follower.path, path, follower.start.into())?;
+        model.wait = follower.schedule.delay * speed;
+        Ok(model)
     }
 
     /// Laps since the start of the path, whole and part, in time and before any ease.
     #[must_use]
     pub fn laps(&self) -> f64 {
         let laps = self.laps - self.wait.min(0.0) / self.path.length();
-        if self.is_endless() { laps } else { laps.min(1.0) }
+        laps.min(self.total)
     }
 
     /// Whether its delay is over.
@@ -122,8 +118,9 @@ impl Follower {
     ///
     /// # Errors
     /// If `dt` is out of range, or would take it round more than 100,000 laps.
-    pub fn step(&mut self, dt: f64) -> Result<Vec<Crossing>, Error> {
-        let (length, mut crossings) = (self.path.length(), Vec::new());
+    pub fn step(&mut self, dt: impl Seconds) -> Result<Vec<Event>, Error> {
+        let dt = dt.to_seconds();
+        let (length, mut events) = (self.path.length(), Vec::new());
         let reach = in_range("the step", dt, 0.0, MAX_SECONDS)? * self.speed.abs();
         in_range(
             "the number of laps in a step",
@@ -132,27 +129,30 @@ impl Follower {
             MOST_LAPS,
         )?;
         if self.speed == 0.0 || self.done {
-            return Ok(crossings);
+            return Ok(events);
         }
-        let last =
-            if self.at_end == AtEnd::Hold { EventKind::Arrived } else { EventKind::Finished };
+        let last = if self.holds { EventKind::Arrived } else { EventKind::Finished };
         if !self.forward && self.wait > 0.0 {
             self.done = true;
-            return Ok(vec![Crossing { kind: last, left_over: dt }]);
+            return Ok(vec![Event { kind: last, phase: self.phase(self.laps), left_over: dt }]);
         }
         let (from, sign) = (self.laps, self.speed.signum());
         let (moved, pace) = ((reach - self.wait) / length, self.speed.abs() / length);
         self.wait = (self.wait - reach).max(0.0);
         if moved < 0.0 {
-            return Ok(crossings);
+            return Ok(events);
         }
         let unbounded = from + sign * moved;
-        self.laps = if self.is_endless() { unbounded } else { unbounded.clamp(0.0, 1.0) };
+        self.laps = if self.is_endless() { unbounded } else { unbounded.clamp(0.0, self.total) };
 
         let mut cross = |kind, at: f64| {
-            crossings.push(Crossing { kind, left_over: (unbounded - at).abs() / pace })
+            events.push(Event {
+                kind,
+                phase: self.phase(at),
+                left_over: (unbounded - at).abs() / pace,
+            })
         };
-        if !std::mem::replace(&mut self.started, true) {
+        if !self.started {
             cross(EventKind::Started, from);
         }
         let is_crossed = |at: f64| (at - from) * sign > 0.0 && (self.laps - at) * sign >= 0.0;
@@ -161,21 +161,23 @@ impl Follower {
             .map(|lap| lap as f64)
         {
             for (mark, &time) in (0..).zip(&times) {
-                let at = lap + if self.split(lap).2 { 1.0 - time } else { time };
+                let at = lap + if self.turns_back && lap % 2.0 != 0.0 { 1.0 - time } else { time };
                 if is_crossed(at) {
                     cross(EventKind::Passed { mark, times: 1 }, at);
                 }
             }
-            if self.is_endless() && (from < lap) != (self.laps < lap) {
-                cross(EventKind::Looped { laps: 1 }, lap);
+            let is_inner = self.is_endless() || 0.0 < lap && lap < self.total;
+            if is_inner && (from < lap) != (self.laps < lap) {
+                cross(EventKind::Looped { times: 1 }, lap);
             }
         }
-        if !self.is_endless() && self.laps == f64::from(self.forward) {
-            self.done = true;
+        let done = self.is_at_goal();
+        if done {
             cross(last, self.laps);
         }
-        crossings.sort_by(|a, b| b.left_over.total_cmp(&a.left_over));
-        Ok(crossings)
+        (self.started, self.done) = (true, done);
+        events.sort_by(|a, b| b.left_over.total_cmp(&a.left_over));
+        Ok(events)
     }
 
     /// Changes the speed. One that is not finite counts as 0.
@@ -201,8 +203,14 @@ impl Follower {
         let (here, closed) = (self.way(), self.path.is_closed());
         let push = if distance.is_finite() { heading * distance / self.path.length() } else { 0.0 };
         let way = if closed { here } else { here.clamp(0.0, 1.0) } - push;
-        if closed && self.at_end == AtEnd::Loop && (0.0..=1.0).contains(&here) {
-            self.place(if self.has_started() { way.floor() } else { 0.0 }, way.rem_euclid(1.0));
+        let lap = self.split(self.laps()).0;
+        let laps = if self.is_endless() {
+            way.floor()
+        } else {
+            way.floor().clamp(-lap, self.total - 1.0 - lap)
+        };
+        if closed && !self.turns_back && self.total > 1.0 && (0.0..=1.0).contains(&here) {
+            self.place(if self.has_started() { laps } else { 0.0 }, (way - laps).clamp(0.0, 1.0));
         } else {
             self.set_distance(way.clamp(0.0, 1.0) * self.path.length());
         }
@@ -246,20 +254,33 @@ impl Follower {
     fn place(&mut self, laps_on: f64, way: f64) {
         let (lap, _, returning) = self.split(self.laps());
         let time = if returning { 1.0 - self.time_of(way) } else { self.time_of(way) };
-        // The end of a lap is the start of the next, so an endless follower stops just short of it.
-        let time = if self.is_endless() { time.min(1.0 - 1e-9) } else { time };
+        // The end of a lap is the start of the next, so it stops just short of any but the last.
+        let time = if lap + laps_on + 1.0 < self.total { time.min(1.0 - 1e-9) } else { time };
         (self.laps, self.wait) = (lap + laps_on + time, self.wait.max(0.0));
-        self.done &= self.laps == f64::from(self.forward) && self.wait == 0.0;
+        self.done &= self.is_at_goal() && self.wait == 0.0;
     }
 
     fn is_endless(&self) -> bool {
-        matches!(self.at_end, AtEnd::Loop | AtEnd::TurnBack)
+        self.total.is_infinite()
+    }
+
+    fn is_at_goal(&self) -> bool {
+        !self.is_endless() && self.laps == if self.forward { self.total } else { 0.0 }
+    }
+
+    fn phase(&self, laps: f64) -> Phase {
+        let (lap, fraction, _) = self.split(laps);
+        Phase { lap: lap as i64, fraction }
     }
 
     /// The lap, the fraction of it, and whether it is a lap back.
     fn split(&self, laps: f64) -> (f64, f64, bool) {
-        let lap = if self.is_endless() { laps.floor() } else { 0.0 };
-        (lap, (laps - lap).clamp(0.0, 1.0), self.at_end == AtEnd::TurnBack && lap % 2.0 != 0.0)
+        let lap = if self.is_endless() {
+            laps.floor()
+        } else {
+            laps.floor().clamp(0.0, self.total - 1.0)
+        };
+        (lap, (laps - lap).clamp(0.0, 1.0), self.turns_back && lap % 2.0 != 0.0)
     }
 
     /// When in a lap the ease first gets to `way`.

@@ -1,7 +1,8 @@
 //! The same behaviour, one entity at a time, in `f64`, from the textbook formulas.
 //!
 //! It shares no arithmetic with the pools, which are tested against it. Read it as the
-//! specification, or test your own front end with it. It is slow.
+//! specification, or test your own front end with it. It is slow, and needs the `reference`
+//! feature.
 //!
 //! ```
 //! use tweenswarm::{Ease, Tween, reference};
@@ -22,8 +23,8 @@ mod smoothed;
 mod tween;
 
 pub use ease::ease;
-pub use follower::{Crossing, Follower};
+pub use follower::Follower;
 pub use path::{Path, Pose};
-pub use playhead::{Moment, Phase, Playhead};
+pub use playhead::{Event, Phase, Playhead};
 pub use smoothed::Smoothed;
 pub use tween::Tween;

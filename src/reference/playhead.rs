@@ -20,7 +20,7 @@ pub struct Phase {
 /// An event, and where and when it happened.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Moment {
+pub struct Event {
     /// What happened.
     pub kind: EventKind,
     /// Where it happened.
@@ -48,7 +48,9 @@ pub struct Playhead {
     beginless: bool,
     reported_lap: Option<i64>,
     report_start: bool,
-    finished: bool,
+    pub(super) holds: bool,
+    /// At the end that it is facing, and that has been reported.
+    pub(super) resting: bool,
 }
 
 pub(super) fn ticks(what: &'static str, time: impl Seconds, min: f64) -> Result<f64, Error> {
@@ -72,7 +74,8 @@ impl Playhead {
             beginless: false,
             reported_lap: schedule.report_laps.then_some(0),
             report_start: schedule.report_start,
-            finished: false,
+            holds: schedule.holds,
+            resting: false,
         }
     }
 
@@ -112,19 +115,19 @@ impl Playhead {
         self.forward
     }
 
-    /// Whether it has finished, after which it has no more events unless it is moved back.
+    /// Whether a pool would have dropped it. It then has no more events, unless it is moved back.
     #[must_use]
     pub fn is_finished(&self) -> bool {
-        self.finished
+        self.resting && !self.holds
     }
 
     /// Advances by `dt` on the pool's clock, rounded to a tick, and returns what happened.
     ///
     /// # Errors
     /// If `dt` is out of range.
-    pub fn step(&mut self, dt: impl Seconds) -> Result<Vec<Moment>, Error> {
+    pub fn step(&mut self, dt: impl Seconds) -> Result<Vec<Event>, Error> {
         let dt = ticks("the step", dt, 0.0)?;
-        if self.finished || self.paused || self.speed == 0.0 {
+        if self.resting || self.paused || self.speed == 0.0 {
             return Ok(Vec::new());
         }
         let (time_before, phase_before) = (self.time, self.phase());
@@ -132,9 +135,9 @@ impl Playhead {
         self.since_steered += dt;
         let longest = self.since_steered;
         let (time, phase, speed) = (self.time, self.phase(), self.speed);
-        let mut moments = Vec::new();
+        let mut events = Vec::new();
         let mut report = |kind, at: f64, phase| {
-            moments.push(Moment {
+            events.push(Event {
                 kind,
                 phase,
                 left_over: ((time - at) / speed).clamp(0.0, longest) / SECOND,
@@ -157,24 +160,31 @@ impl Playhead {
             self.reported_lap = Some(phase.lap);
             let edge = if self.forward { 0.0 } else { 1.0 };
             let at = (phase.lap as f64 + edge) * (self.duration + self.gap);
-            let laps = phase.lap.abs_diff(reported);
-            report(EventKind::Looped { laps }, at, Phase { fraction: edge, ..phase });
+            let times = phase.lap.abs_diff(reported);
+            report(EventKind::Looped { times }, at, Phase { fraction: edge, ..phase });
         }
-        if self.forward && time.round_ties_even() >= self.end() {
-            self.finished = true;
-            report(EventKind::Finished, self.end(), phase);
-        } else if !self.forward && !self.beginless && time.round_ties_even() <= 0.0 {
-            self.finished = true;
-            report(EventKind::Finished, time_before.min(0.0), start);
+        let (at, place, reached) = if self.forward {
+            (self.end(), phase, time.round_ties_even() >= self.end())
+        } else {
+            (time_before.min(0.0), start, !self.beginless && time.round_ties_even() <= 0.0)
+        };
+        if reached {
+            self.resting = true;
+            report(if self.holds { EventKind::Arrived } else { EventKind::Finished }, at, place);
+            if self.holds {
+                self.time = at;
+                self.settle();
+            }
         }
-        Ok(moments)
+        Ok(events)
     }
 
     /// Finishes at once, and returns the events of that.
-    pub fn finish(&mut self) -> Vec<Moment> {
-        if std::mem::replace(&mut self.finished, true) {
+    pub fn finish(&mut self) -> Vec<Event> {
+        if self.is_finished() {
             return Vec::new();
         }
+        (self.holds, self.resting) = (false, true);
         let (start, here) = (Phase { lap: 0, fraction: 0.0 }, self.phase());
         let end = match (self.laps, self.forward) {
             (Some(_), true) => self.last_phase(),
@@ -185,8 +195,8 @@ impl Playhead {
         let starts = self.report_start && (self.forward || here.fraction >= 0.0);
         let started =
             starts.then_some((EventKind::Started, if self.forward { start } else { here }));
-        let moments = started.into_iter().chain([(EventKind::Finished, end)]);
-        moments.map(|(kind, phase)| Moment { kind, phase, left_over: 0.0 }).collect()
+        let events = started.into_iter().chain([(EventKind::Finished, end)]);
+        events.map(|(kind, phase)| Event { kind, phase, left_over: 0.0 }).collect()
     }
 
     /// Pauses or resumes.
@@ -201,8 +211,8 @@ impl Playhead {
     /// If `speed` is out of range.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), Error> {
         self.speed = in_range("the speed", speed, -MAX_SPEED, MAX_SPEED)?.into();
-        if speed != 0.0 {
-            self.forward = speed > 0.0;
+        if speed != 0.0 && self.forward != (speed > 0.0) {
+            (self.forward, self.resting) = (speed > 0.0, false);
         }
         self.settle();
         Ok(())
@@ -224,13 +234,14 @@ impl Playhead {
         let time = if self.phase().fraction < 0.0 { self.time.round_ties_even() } else { 0.0 };
         (self.duration, self.speed, self.forward, self.beginless) =
             (duration, self.speed.abs(), true, false);
+        self.resting = false;
         self.jump(time);
         Ok(())
     }
 
     fn jump(&mut self, time: f64) {
         self.time = time;
-        self.finished &= time >= self.end();
+        self.resting &= if self.forward { time >= self.end() } else { time.min(self.end()) == 0.0 };
         self.beginless &= !self.forward;
         self.settle();
         self.reported_lap = self.reported_lap.map(|_| self.phase().lap);

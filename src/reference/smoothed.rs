@@ -53,13 +53,16 @@ impl Smoothed {
     /// # Errors
     /// If `dt` is out of range.
     pub fn step(&mut self, dt: impl Seconds) -> Result<Option<Vec<f64>>, Error> {
-        let (mut ticks, playhead) = (ticks("the step", dt, 0.0)?, &mut self.tween.playhead);
+        // One that holds is chased through the whole of the step in which it arrives.
+        let (mut ticks, mut playhead) = (ticks("the step", dt, 0.0)?, self.tween.playhead.clone());
         if playhead.paused {
             return Ok(None);
         }
-        let (rested, settles) = (playhead.is_finished(), self.smoothing.tolerance.is_some());
+        let (holds, rested) = (std::mem::take(&mut playhead.holds), playhead.resting);
+        let stays = holds || self.smoothing.tolerance.is_some();
         let never_starts = !playhead.is_forward() && playhead.phase().fraction < 0.0;
-        let end = playhead.step(dt)?.into_iter().find(|moment| moment.kind == EventKind::Finished);
+        let end = playhead.step(dt)?.into_iter().find(|event| event.kind == EventKind::Finished);
+        self.tween.playhead.step(dt)?;
         let mut since_start = match (never_starts, rested) {
             (true, _) => 0.0,
             (_, true) => f64::INFINITY,
@@ -70,7 +73,7 @@ impl Smoothed {
                 ((ticks.min(since_start) / SECOND * f64::from(speed)).min(1.0), 0.0)
             }
             Form::HalfLife(seconds) => {
-                let over = end.filter(|_| !settles).map_or(0.0, |end| end.left_over * SECOND);
+                let over = end.filter(|_| !stays).map_or(0.0, |end| end.left_over * SECOND);
                 (ticks, since_start) = (ticks - over, since_start - over);
                 let (ticks, life) =
                     (ticks.min(since_start), seconds * SECOND / std::f64::consts::LN_2);
@@ -86,7 +89,7 @@ impl Smoothed {
             None => self.shown.iter().zip(target).map(|(a, b)| a + (b - a) * share).collect(),
         };
         let Some(tolerance) = self.smoothing.tolerance else {
-            return Ok(end.map(|_| self.shown.clone()));
+            return Ok(end.filter(|_| !holds).map(|_| self.shown.clone()));
         };
         let at_end = rested || end.is_some() && matches!(self.smoothing.form, Form::Speed(_));
         Ok((at_end && self.gap() <= tolerance.into()).then(|| self.tween.value()))

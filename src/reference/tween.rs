@@ -41,7 +41,7 @@ impl Tween {
     /// If a pool would refuse `tween`.
     pub fn new<V: Value>(tween: &crate::Tween<V>) -> Result<Self, Error> {
         tween.check()?;
-        let (points, dims) = (coordinates(tween.points()), dims::<V>());
+        let (points, dims) = (coordinates(&tween.points[..tween.shape.points()]), dims::<V>());
         let axis = |axis| points[axis..].iter().step_by(dims).map(|&x| x.into()).collect();
         let playhead = Playhead::new(&tween.schedule);
         let velocity = [tween.velocity.unwrap_or(V::zeroed())];

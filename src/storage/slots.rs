@@ -1,5 +1,6 @@
 //! Generational handles and the table that turns them into rows.
 
+use bytemuck::{Pod, Zeroable};
 use prefetch_index::prefetch_index;
 
 use super::{Checksum, make_room};
@@ -22,7 +23,8 @@ use crate::limits::MAX_ENTITIES;
 /// assert!(!pool.contains(handle));
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Handle(u64);
 
 impl Handle {

@@ -54,8 +54,8 @@ impl Gait {
         let mut timeline = schedule.begin(now)?;
         let pace = &mut timeline.pace;
         if pace.duration == 0.0 {
-            // One tick, begun a tick early, ends on time and has places to be in between.
-            (pace.duration, pace.base) = (1.0, pace.base + 1.0);
+            // Laps of one tick, begun as much earlier, end on time and have places to be in between.
+            (pace.duration, pace.base) = (1.0, pace.base + pace.last_lap + 1.0);
         }
         let nominal = (Self { length, nominal: 0.0 }.lap_length() * SECOND / pace.duration) as f32;
         let rate = (Self::LAP_TICKS.0 / pace.duration).ceil();

@@ -9,6 +9,7 @@ mod marks;
 mod pace;
 mod schedule;
 mod seconds;
+mod steer;
 mod timeline;
 
 pub(crate) use clock::{Clock, When};

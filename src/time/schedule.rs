@@ -6,10 +6,11 @@ use crate::error::in_range;
 use crate::limits::MAX_SECONDS;
 
 /// What each lap after the first does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Repeat {
     /// Jumps back to the start.
+    #[default]
     Restart,
     /// Every second lap is the first one played backwards: `ease(1 - t)`.
     PingPong,
@@ -43,6 +44,7 @@ pub(crate) struct Schedule {
     /// `None` is endless.
     pub laps: Option<u32>,
     pub repeat: Repeat,
+    pub holds: bool,
     pub report_start: bool,
     pub report_laps: bool,
 }
@@ -55,6 +57,7 @@ impl Schedule {
         gap: 0.0,
         laps: Some(1),
         repeat: Repeat::Restart,
+        holds: false,
         report_start: false,
         report_laps: false,
     };
@@ -95,6 +98,7 @@ impl Schedule {
             },
             repeat: if last_lap == 0.0 { Repeat::Restart } else { self.repeat },
             notes: Notes {
+                holds: self.holds,
                 report_start: self.report_start,
                 report_laps: self.report_laps,
                 ..Notes::QUIET

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use super::{SECOND, round};
 
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
-    impl Sealed for std::time::Duration {}
-}
+trait Sealed {}
+impl Sealed for f32 {}
+impl Sealed for f64 {}
+impl Sealed for Duration {}
 
-/// A length of time: seconds as `f32` or `f64`, or a [`Duration`].
-pub trait Seconds: Copy + sealed::Sealed {
+/// A length of time: seconds as `f32` or `f64`, or a [`Duration`]. It is sealed.
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait Seconds: Copy + Sealed {
     /// The number of seconds meant. An `f32` that is the nearest one to a whole millisecond or
     /// tick means exactly that, so `0.1_f32` is a tenth of a second.
+    #[must_use]
     fn to_seconds(self) -> f64;
 }
 

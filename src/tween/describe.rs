@@ -127,7 +127,13 @@ impl<V: Value> Tween<V> {
             extra.add(Extra::Velocity, coordinates(&[velocity]));
         }
         self.smoothing.iter().try_for_each(|smoothing| smoothing.add_to(extra))?;
-        timeline.notes.holds = extra.extras.has(Extra::Settle);
+        // One that settles waits at its end as if it held.
+        if extra.extras.has(Extra::Settle) && std::mem::replace(&mut timeline.notes.holds, true) {
+            return Err(Error::Incompatible {
+                what: "settling",
+                needs: "a tween that does not hold",
+            });
+        }
         Ok(())
     }
 }

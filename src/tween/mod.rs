@@ -5,6 +5,7 @@ mod smoothing;
 mod steer;
 mod wave;
 
+#[cfg(feature = "reference")]
 pub(crate) use smoothing::Form;
 pub use smoothing::Smoothing;
 pub use wave::Wave;
@@ -57,7 +58,7 @@ pub type Tweens<V> = Pool<Tween<V>>;
 pub struct Tween<V> {
     pub(crate) shape: Shape,
     /// As many as the shape has; the rest are zero.
-    points: [V; 4],
+    pub(crate) points: [V; 4],
     pub(crate) schedule: Schedule,
     pub(crate) ease: Ease,
     pub(crate) even: bool,
@@ -131,6 +132,16 @@ impl<V: Value> Tween<V> {
         self
     }
 
+    /// Stays in the pool at its end, with an [`EventKind::Arrived`](crate::EventKind::Arrived) in place
+    /// of a finish. It sets off again if it is reversed, restarted, retargeted or moved back.
+    ///
+    /// A [smoothed](Tween::smooth) value goes on chasing, and cannot also [settle](Smoothing::settle).
+    #[inline]
+    pub fn hold(mut self) -> Self {
+        self.schedule.holds = true;
+        self
+    }
+
     /// A rest between laps, at the value that the lap before ended on.
     #[inline]
     pub fn gap(mut self, gap: impl Seconds) -> Self {
@@ -172,11 +183,6 @@ impl<V: Value> Tween<V> {
     pub fn report_laps(mut self) -> Self {
         self.schedule.report_laps = true;
         self
-    }
-
-    #[inline]
-    pub(crate) fn points(&self) -> &[V] {
-        &self.points[..self.shape.points()]
     }
 }
 

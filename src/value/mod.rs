@@ -18,13 +18,13 @@ pub(crate) const MAX_DIMS: usize = 4;
 /// Coordinates in the widest value: a transform.
 pub(crate) const MAX_COORDINATES: usize = 10;
 
-mod sealed {
-    pub trait Sealed {
-        const ROTATES: bool = false;
-    }
+pub(crate) trait Sealed {
+    const ROTATES: bool = false;
 }
 
 /// A type that can be tweened: a [`Vector`], or one that is [`Oriented`].
+///
+/// This and the other traits of values are sealed. Convert your own types through plain arrays.
 pub trait Value: IntoValue<Value = Self> + Debug + PartialEq + Send + Sync {}
 
 /// A value whose coordinates are independent, so that it can follow a Bézier and has a direction:
@@ -40,14 +40,15 @@ impl Spatial for Vec3 {}
 pub trait Oriented: Value {}
 
 /// A [`Value`], or the plain array with the same coordinates. Four of them are a [`Vec4`].
-pub trait IntoValue: Pod + sealed::Sealed {
+#[expect(private_bounds, reason = "seals the trait, and those built on it")]
+pub trait IntoValue: Pod + Sealed {
     /// The value that this stands for.
     type Value: Value;
 }
 
 macro_rules! values {
     ($($value:ty: $family:ident, rotates: $rotates:literal $(, $array:ty)?;)*) => {$(
-        impl sealed::Sealed for $value {
+        impl Sealed for $value {
             const ROTATES: bool = $rotates;
         }
         impl Value for $value {}
@@ -56,7 +57,7 @@ macro_rules! values {
             type Value = $value;
         }
         $(
-            impl sealed::Sealed for $array {}
+            impl Sealed for $array {}
             impl IntoValue for $array {
                 type Value = $value;
             }

@@ -60,7 +60,7 @@ fn one_action_moves_several_properties_with_one_ease() {
             .and(Z, 2.0)
             .by(1.0, X, 4.0)
             .and(Z, 8.0)
-            .ease_fn(|t| t * t)
+            .ease(Ease::from_fn(|t| t * t).unwrap())
             .and(PLACE, [4.0, -4.0]),
     );
     let node = stage.step(0.5);
@@ -102,7 +102,8 @@ fn a_reversal_plays_parts_in_the_opposite_order_and_branches_end_together() {
     let places = [1.0, 0.25, 0.75].map(|dt| stage.step(dt)).map(|node| (node.x, node.y));
     assert_eq!(places, [(0.0, -4.0), (-43.75, -5.0), (-100.0, -8.0)]);
     assert_eq!(stage.log(), "last first");
-    let hop = tween(0).by(1.0, X, 10.0).ease_fn(|t| 4.0 * t * (1.0 - t)).reverse();
+    let hop =
+        tween(0).by(1.0, X, 10.0).ease(Ease::from_fn(|t| 4.0 * t * (1.0 - t)).unwrap()).reverse();
     assert_eq!(Stage::playing(hop).xs(0.5), [10.0, 0.0]);
 }
 

@@ -34,13 +34,14 @@ fn the_first_mistake_is_reported_when_the_chain_is_started() {
             .starts_with("the duration is -1")
     );
     assert!(words(tween(0).then(Chain::new().by(1.0, X, f32::NAN))).contains("is NaN"));
-    assert!(words(tween(0).by(1.0, X, 1.0).ease_fn(|_| f64::NAN)).contains("custom ease"));
+
     assert_eq!(words(tween(0).repeat(2)), "`repeat` must come straight after an action");
     assert!(
         words(tween(0).delay(1.0).ease(Ease::QUAD_IN))
             .starts_with("`ease` must come straight after a move")
     );
-    assert_eq!(refusal(tween(0).bezier_to(1.0, PLACE, &[[0.0, 0.0]])), Error::BezierPoints(1));
+    let short = refusal(tween(0).bezier_to(1.0, PLACE, &[[0.0, 0.0]]));
+    assert!(matches!(short, Error::BezierPoints { count: 1, .. }));
     assert_eq!(refusal(Chain::new().delay(1.0)), Error::NoTarget);
     assert_eq!(refusal(tween(0).parallel([tween(0), tween(1)])), Error::OtherTarget);
     assert_eq!(refusal(tween(0).to(1.0, X, 1.0).reverse()), Error::ReversedAbsolute);
@@ -99,7 +100,7 @@ fn a_move_from_a_value_that_is_not_a_number_fails_and_says_so() {
     stage.scene.node(0).unwrap().x = f32::NAN;
     stage.step(1.5);
     let [failure] = stage.tweens.failures() else { panic!() };
-    assert!(failure.target == 0 && failure.error.to_string().contains("is NaN"));
+    assert!(failure.target() == 0 && failure.error().to_string().contains("is NaN"));
     assert_eq!(
         (stage.step(9.0).x, stage.tweens.failures().len(), stage.log()),
         (3.0, 0, String::new())

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use serde_json::Value as Json;
 use tweenswarm::{
-    Backend, Blend, Curve, Ease, Follow, Followers, Jump, Keyframe, Path, PathBuilder, Quat,
+    Backend, Blend, Curve, Ease, Follower, Followers, Jump, Keyframe, Path, PathBuilder, Quat,
     Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3,
 };
 
@@ -153,8 +153,7 @@ fn check_path<V: Spatial>(case: &Json, backend: Backend, builder: PathBuilder<V>
     let mut pool = Followers::new();
     pool.set_backend(backend).unwrap();
     for (tag, distance) in (0..).zip(&distances) {
-        let follow =
-            Follow::new(&path).speed((length / 10.0) as f32).at_end(tweenswarm::AtEnd::Hold);
+        let follow = Follower::new(&path).speed((length / 10.0) as f32).hold();
         pool.spawn(
             follow
                 .delay(if length > 0.0 { 10.0 * (1.0 - distance / length) } else { 0.0 })

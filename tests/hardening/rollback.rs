@@ -2,8 +2,8 @@
 
 use allocation_counter::measure;
 use tweenswarm::{
-    AtEnd, Backend, Curve, Ease, EventKind, Follow, Followers, Handle, Keyframe, Motion, Path,
-    Pool, Repeat, Smoothing, Snapshot, Tween, Tweens, Vec2,
+    Backend, Curve, Ease, EventKind, Follower, Followers, Handle, Keyframe, Motion, Path, Pool,
+    Repeat, Smoothing, Snapshot, Tween, Tweens, Vec2,
 };
 
 fn saved<M: Motion>(pool: &Pool<M>) -> Snapshot<M> {
@@ -72,7 +72,7 @@ fn a_snapshot_shares_its_paths_and_lets_go_of_them() {
     let points: Vec<Vec2> = (0..2000).map(|i| Vec2::new(i as f32, (i % 2) as f32)).collect();
     let mut round = || {
         let path = Path::polyline(&points).build().unwrap();
-        let walker = pool.spawn(Follow::new(&path)).unwrap();
+        let walker = pool.spawn(Follower::new(&path)).unwrap();
         assert!(measure(|| pool.save(&mut snapshot).unwrap()).bytes_total < 9999);
         drop(path);
         pool.clear();
@@ -92,7 +92,7 @@ fn a_warm_ring_of_snapshots_allocates_nothing() {
     let mut ring = [(); 4].map(|()| Snapshot::new());
     let mut frames = || {
         for frame in 0..96 {
-            let walker = Follow::new(&paths[frame % 2]).ease(eases[frame % 3].clone());
+            let walker = Follower::new(&paths[frame % 2]).ease(eases[frame % 3].clone());
             (0..20).for_each(|_| _ = pool.spawn(walker.clone().duration(0.1)).unwrap());
             pool.step(0.02, &mut events).unwrap();
             pool.save(&mut ring[frame % 4]).unwrap();
@@ -172,15 +172,15 @@ fn the_checksum_tells_apart_paths_marks_and_places() {
     assert_all_differ(
         &Followers::new(),
         &[
-            &spawn(Follow::new(&road(8.0))),
-            &spawn(Follow::new(&bent.build().unwrap())),
-            &spawn(Follow::new(&marked(&[1.0, 2.0]))),
-            &spawn(Follow::new(&marked(&[2.0, 1.0]))),
-            &spawn(Follow::new(&marked(&[1.0, 3.0]))),
-            &spawn(Follow::new(&road(8.0)).at_end(AtEnd::Hold)),
-            &spawn(Follow::new(&road(8.0)).report_marks()),
-            &spawn(Follow::new(&road(8.0)).offset(1.0)),
-            &spawn(Follow::new(&road(8.0)).offset(2.0)),
+            &spawn(Follower::new(&road(8.0))),
+            &spawn(Follower::new(&bent.build().unwrap())),
+            &spawn(Follower::new(&marked(&[1.0, 2.0]))),
+            &spawn(Follower::new(&marked(&[2.0, 1.0]))),
+            &spawn(Follower::new(&marked(&[1.0, 3.0]))),
+            &spawn(Follower::new(&road(8.0)).hold()),
+            &spawn(Follower::new(&road(8.0)).report_marks()),
+            &spawn(Follower::new(&road(8.0)).offset(1.0)),
+            &spawn(Follower::new(&road(8.0)).offset(2.0)),
         ],
     );
 }
@@ -245,7 +245,7 @@ fn the_checksum_covers_what_a_paused_tween_will_do_and_the_order_of_free_handles
 
 #[test]
 fn the_checksum_ignores_capacity_addresses_and_the_numbers_of_tables() {
-    let walker = |length| Follow::new(&road(length)).ease(Ease::from_fn(f64::sqrt).unwrap());
+    let walker = |length| Follower::new(&road(length)).ease(Ease::from_fn(f64::sqrt).unwrap());
     let (mut plain, mut worn) = (Followers::new(), Followers::new());
     worn.reserve(999, &walker(3.0).offset(1.0)).unwrap();
     let refused = [walker(4.0), walker(5.0), walker(6.0), walker(7.0).speed(f32::NAN)];

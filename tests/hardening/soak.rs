@@ -3,8 +3,8 @@
 use allocation_counter::measure;
 use fastrand::Rng;
 use tweenswarm::{
-    Curve, Ease, Event, EventKind, Follow, Handle, Keyframe, Motion, Path, Pool, Repeat, Snapshot,
-    Tween, Vec2,
+    Curve, Ease, Event, EventKind, Follower, Handle, Keyframe, Motion, Path, Pool, Repeat,
+    Snapshot, Tween, Vec2,
 };
 
 const SIZE: usize = 4096;
@@ -89,7 +89,7 @@ fn memory_stays_flat_and_every_spawn_ends_exactly_once() {
                     tween.duration(rng.f64() * 0.3).laps(rng.u32(1..3), Repeat::PingPong).tag(tag)
                 });
                 followers.frame(&mut rng, |rng, tag| {
-                    Follow::new(&path).ease(ease(rng)).speed(20.0 + 80.0 * rng.f32()).tag(tag)
+                    Follower::new(&path).ease(ease(rng)).speed(20.0 + 80.0 * rng.f32()).tag(tag)
                 });
             }
         };

@@ -60,7 +60,7 @@ fn lanes_give_the_same_bits_and_never_a_nan() {
         .flat_map(|from| [Srgb, Linear, Oklab].map(|to| (from, to)))
     {
         let mut all = colors.clone();
-        from.convert_all(&mut all, to);
+        from.convert_batch(&mut all, to);
         for (&color, got) in colors.iter().zip(all) {
             assert_eq!(from.convert(color, to).to_array().map(f32::to_bits), got.map(f32::to_bits));
             assert!(Vec4::from_array(got).is_finite());

@@ -75,7 +75,7 @@ fn an_endless_loop_runs_backwards_for_ever() {
     let (mut pool, handle) = pool_of(percent().endless(Repeat::Accumulate).report_laps());
     step(&mut pool, 0.25);
     pool.set_speed(handle, -1.0).unwrap();
-    assert_eq!(step(&mut pool, 3.0)[0].kind(), EventKind::Looped { laps: 3 });
+    assert_eq!(step(&mut pool, 3.0)[0].kind(), EventKind::Looped { times: 3 });
     assert_eq!((pool.value(handle), pool.progress(handle).unwrap().lap()), (Some(-275.0), -3));
 }
 

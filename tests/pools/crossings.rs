@@ -1,8 +1,9 @@
 //! What is crossed, and when, in later laps, backwards and on very short paths.
 
 use tweenswarm::EventKind::{Finished, Looped, Passed, Started};
-use tweenswarm::{AtEnd, Curve, Event, Follow, Keyframe, Path, Repeat, Tween, Vec2};
+use tweenswarm::{Curve, Event, Follower, Keyframe, Path, Repeat, Tween, Vec2};
 
+use crate::followers::{looping, turning};
 use crate::{assert_near, percent, pool_of, step};
 
 fn road(length: f32) -> Path<Vec2> {
@@ -10,9 +11,14 @@ fn road(length: f32) -> Path<Vec2> {
 }
 
 /// The second in which each mark is passed, by a follower that covers its road of 100 in ten.
-fn passes(at_end: AtEnd, start: f32, speed: f32, seconds: u32) -> Vec<(u32, u32)> {
+fn passes(
+    ending: fn(Follower<Vec2>) -> Follower<Vec2>,
+    start: f32,
+    speed: f32,
+    seconds: u32,
+) -> Vec<(u32, u32)> {
     let path = road(100.0).with_marks(&[20.0, 55.0]).unwrap();
-    let follow = Follow::new(&path).speed(10.0).start_at(start).at_end(at_end).report_marks();
+    let follow = ending(Follower::new(&path)).speed(10.0).start_at(start).report_marks();
     let (mut pool, handle) = pool_of(follow);
     pool.set_speed(handle, speed).unwrap();
     let mut seen = Vec::new();
@@ -30,19 +36,19 @@ fn passes(at_end: AtEnd, start: f32, speed: f32, seconds: u32) -> Vec<(u32, u32)
 
 #[test]
 fn a_mark_is_passed_once_in_the_step_that_reaches_it_on_every_lap() {
-    assert_eq!(passes(AtEnd::Loop, 0.0, 10.0, 25), [(2, 0), (6, 1), (12, 0), (16, 1), (22, 0)]);
-    assert_eq!(passes(AtEnd::TurnBack, 0.0, 10.0, 25), [(2, 0), (6, 1), (15, 1), (18, 0), (22, 0)]);
-    assert_eq!(passes(AtEnd::Hold, 0.0, 10.0, 25), [(2, 0), (6, 1)]);
+    assert_eq!(passes(looping, 0.0, 10.0, 25), [(2, 0), (6, 1), (12, 0), (16, 1), (22, 0)]);
+    assert_eq!(passes(turning, 0.0, 10.0, 25), [(2, 0), (6, 1), (15, 1), (18, 0), (22, 0)]);
+    assert_eq!(passes(Follower::hold, 0.0, 10.0, 25), [(2, 0), (6, 1)]);
 }
 
 #[test]
 fn marks_are_passed_backwards_too_and_on_the_laps_before_the_first() {
-    assert_eq!(passes(AtEnd::Hold, 70.0, -10.0, 25), [(2, 1), (5, 0)]);
+    assert_eq!(passes(Follower::hold, 70.0, -10.0, 25), [(2, 1), (5, 0)]);
     assert_eq!(
-        passes(AtEnd::Loop, 70.0, -10.0, 25),
+        passes(looping, 70.0, -10.0, 25),
         [(2, 1), (5, 0), (12, 1), (15, 0), (22, 1), (25, 0)]
     );
-    assert_eq!(passes(AtEnd::Loop, 20.0, -10.0, 10), [(7, 1), (10, 0)]);
+    assert_eq!(passes(looping, 20.0, -10.0, 10), [(7, 1), (10, 0)]);
 }
 
 #[test]
@@ -54,7 +60,7 @@ fn a_loop_played_backwards_reports_each_lap_as_it_leaves_it() {
     for _ in 0..4 {
         let events = step(&mut pool, 0.75);
         let seen = events.iter().map(|event| (event.kind(), event.value(), event.left_over()));
-        assert_eq!(seen.collect::<Vec<_>>(), [(Looped { laps: 1 }, 100.0, 0.25)]);
+        assert_eq!(seen.collect::<Vec<_>>(), [(Looped { times: 1 }, 100.0, 0.25)]);
         assert_eq!(step(&mut pool, 1.25), []);
     }
     pool.seek(handle, -0.5).unwrap();
@@ -81,7 +87,7 @@ fn finishing_and_stopping_tell_which_way_it_was_heading() {
 
 #[test]
 fn a_follower_that_ends_in_its_delay_starts_only_if_it_was_going_forwards() {
-    let waiting = Follow::new(&road(100.0)).speed(10.0).start_at(25.0).delay(1.0).report_start();
+    let waiting = Follower::new(&road(100.0)).speed(10.0).start_at(25.0).delay(1.0).report_start();
     let ending = |speed, delay| {
         let (mut pool, handle) = pool_of(waiting.clone().delay(delay));
         assert_eq!(pool.value(handle).unwrap().x, 25.0);
@@ -98,7 +104,7 @@ fn a_follower_that_ends_in_its_delay_starts_only_if_it_was_going_forwards() {
 /// A path this short is timed in finer ticks than the clock's.
 #[test]
 fn delays_and_speeds_hold_on_and_between_very_short_paths() {
-    let short = Follow::new(&road(1.0)).delay(0.5);
+    let short = Follower::new(&road(1.0)).delay(0.5);
     for follow in [short.clone().speed(100.0), short.duration(0.01)] {
         let (mut pool, handle) = pool_of(follow);
         assert_near(pool.speed(handle).unwrap(), 100.0, 1e-3);
@@ -162,14 +168,15 @@ fn a_loop_that_has_played_for_ages_has_the_same_bits_however_it_is_read() {
 
 #[test]
 fn a_follower_with_a_very_short_duration_loops_on_time() {
-    let (mut pool, handle) = pool_of(Follow::new(&road(8.0)).duration(0.01).at_end(AtEnd::Loop));
+    let (mut pool, handle) =
+        pool_of(Follower::new(&road(8.0)).duration(0.01).endless(Repeat::Restart));
     step(&mut pool, 0.0325);
     assert_eq!((pool.distance(handle), pool.progress(handle).unwrap().lap()), (Some(2.0), 3));
 }
 
 #[test]
 fn a_speed_replaces_even_a_duration_that_would_be_refused() {
-    let (pool, handle) = pool_of(Follow::new(&road(8.0)).duration(-1.0).speed(4.0));
+    let (pool, handle) = pool_of(Follower::new(&road(8.0)).duration(-1.0).speed(4.0));
     assert_eq!(pool.predict(handle, 1.0), Ok(Some(Vec2::new(4.0, 0.0))));
 }
 

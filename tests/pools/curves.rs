@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 use tweenswarm::Extrapolation::{self, Clamp, Cycle, CycleWithOffset, Linear, Oscillate};
-use tweenswarm::{Curve, Ease, Error, Follow, Keyframe, Path, Repeat, Tween, Vec2, reference};
+use tweenswarm::{Curve, Ease, Error, Follower, Keyframe, Path, Repeat, Tween, Vec2, reference};
 
 use crate::backends::Backends;
 use crate::{assert_near, final_value, percent, pool_of, seeded, step, value_after};
@@ -106,7 +106,7 @@ fn a_bad_key_is_named() {
         let keys =
             [Keyframe::cubic(0.0, 0.0), Keyframe::cubic(1.0, 1.0), bad, Keyframe::cubic(9.0, 1.0)];
         let error = Curve::through(&keys).build().unwrap_err();
-        assert!(matches!(error, Error::Key { index: 2, .. }), "{error}");
+        assert!(matches!(error, Error::Item { what: "key", index: 2, .. }), "{error}");
         error.to_string()
     };
     assert!(refusal(Keyframe::cubic(0.5, 0.0)).starts_with("key 2: its time, 0.5, is before"));
@@ -148,7 +148,7 @@ fn a_curve_lasts_its_own_span_unless_told_otherwise() {
     assert_eq!(value_after(percent().duration(2.0).ease(ease.clone()), 1.0), 50.0);
     assert_eq!(value_after(percent().ease(ease.clone()).ease(Ease::LINEAR), 0.5), 50.0);
     let path = Path::polyline(&[[0.0, 0.0], [8.0, 0.0]]).build().unwrap();
-    assert_eq!(value_after(Follow::new(&path).ease(ease), 1.0), Vec2::new(2.0, 0.0));
+    assert_eq!(value_after(Follower::new(&path).ease(ease), 1.0), Vec2::new(2.0, 0.0));
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn one_step_reports_start_laps_and_finish_in_order() {
         events.iter().map(|event| (event.kind(), event.value(), event.left_over())).collect();
     assert_eq!(
         seen,
-        [(Started, 0.0, 3.5), (Looped { laps: 2 }, 200.0, 1.5), (Finished, 300.0, 0.5)]
+        [(Started, 0.0, 3.5), (Looped { times: 2 }, 200.0, 1.5), (Finished, 300.0, 0.5)]
     );
     assert_eq!(step(&mut pool_of(tween).0, 4.0).len(), 1, "only the finish is reported unasked");
 }
@@ -67,7 +67,7 @@ fn a_loop_turned_back_before_its_first_step_reports_what_it_then_crosses() {
     let (mut pool, handle) = pool_of(percent().delay(-2.5).endless(Repeat::Restart).report_laps());
     pool.set_speed(handle, -1.0).unwrap();
     assert!(step(&mut pool, 0.5).is_empty());
-    assert_eq!(step(&mut pool, 0.1)[0].kind(), Looped { laps: 1 });
+    assert_eq!(step(&mut pool, 0.1)[0].kind(), Looped { times: 1 });
 }
 
 #[test]

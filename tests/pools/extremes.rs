@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tweenswarm::{
-    AtEnd, Blend, Curve, Ease, EaseMode, Follow, Handle, Keyframe, Motion, Path, Pool, Quat,
-    Repeat, Smoothing, Transform, Tween, Value, Vec3, Wave,
+    Blend, Curve, Ease, EaseMode, Follower, Handle, Keyframe, Motion, Path, Pool, Quat, Repeat,
+    Smoothing, Transform, Tween, Value, Vec3, Wave,
 };
 
 use crate::backends::Backends;
@@ -97,7 +97,7 @@ fn followers_stay_finite() {
         })
         .collect();
     let make = |rng: &mut Rng| {
-        let follow = Follow::new(rng.choice(&paths).unwrap())
+        let follow = Follower::new(rng.choice(&paths).unwrap())
             .ease(ease(rng))
             .start_at(number(rng))
             .delay(number(rng).min(7.0));
@@ -109,8 +109,13 @@ fn followers_stay_finite() {
         };
         let follow =
             if rng.bool() { follow.report_start().report_laps().report_marks() } else { follow };
-        follow
-            .at_end(rng.choice([AtEnd::Finish, AtEnd::Hold, AtEnd::Loop, AtEnd::TurnBack]).unwrap())
+        let repeat = if rng.bool() { Repeat::Restart } else { Repeat::PingPong };
+        let follow =
+            match rng.choice([Some(1), Some(1), Some(2), Some(u32::MAX), None, None]).unwrap() {
+                Some(laps) => follow.laps(laps, repeat),
+                None => follow.endless(repeat),
+            };
+        if rng.u8(..3) == 0 { follow.hold() } else { follow }
     };
     shake(make, |pool, handle, rng| {
         let done = match rng.u8(..3) {

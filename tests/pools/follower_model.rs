@@ -7,7 +7,7 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use tweenswarm::glam::DVec3;
 use tweenswarm::{
-    AtEnd, Ease, EventKind, Follow, Handle, Path, Quat, Spatial, Vec2, Vec3, reference,
+    Ease, EventKind, Follower, Handle, Path, Quat, Repeat, Spatial, Vec2, Vec3, reference,
 };
 
 use crate::backends::Backends;
@@ -59,17 +59,17 @@ struct Entity {
 
 /// What differs between 2D and 3D.
 trait Space: Spatial {
-    fn turn(follow: Follow<Self>, rng: &mut Rng) -> Follow<Self>;
+    fn turn(follow: Follower<Self>, rng: &mut Rng) -> Follower<Self>;
     /// Checks each row's angle or rotation against its direction, and gives its up.
-    fn ups(pools: &mut Backends<Follow<Self>>) -> Vec<DVec3>;
+    fn ups(pools: &mut Backends<Follower<Self>>) -> Vec<DVec3>;
 }
 
 impl Space for Vec2 {
-    fn turn(follow: Follow<Self>, rng: &mut Rng) -> Follow<Self> {
+    fn turn(follow: Follower<Self>, rng: &mut Rng) -> Follower<Self> {
         follow.angle(rng.f32() * 20.0 - 10.0)
     }
 
-    fn ups(pools: &mut Backends<Follow<Self>>) -> Vec<DVec3> {
+    fn ups(pools: &mut Backends<Follower<Self>>) -> Vec<DVec3> {
         let mut angles = vec![0.0; pools.first().len()];
         let angles = pools
             .all(|pool| pool.sample().angles(&mut angles).write().map(|_| angles.clone()))
@@ -86,11 +86,11 @@ impl Space for Vec2 {
 }
 
 impl Space for Vec3 {
-    fn turn(follow: Follow<Self>, rng: &mut Rng) -> Follow<Self> {
+    fn turn(follow: Follower<Self>, rng: &mut Rng) -> Follower<Self> {
         follow.rotation(Quat::from_vec4(point(rng)))
     }
 
-    fn ups(pools: &mut Backends<Follow<Self>>) -> Vec<DVec3> {
+    fn ups(pools: &mut Backends<Follower<Self>>) -> Vec<DVec3> {
         let mut turns = vec![Quat::IDENTITY; pools.first().len()];
         let turns = pools
             .all(|pool| pool.sample().rotations(&mut turns).write().map(|_| turns.clone()))
@@ -105,7 +105,7 @@ impl Space for Vec3 {
 }
 
 struct World<V: Space> {
-    pools: Backends<Follow<V>>,
+    pools: Backends<Follower<V>>,
     routes: Vec<Route<V>>,
     entities: HashMap<Handle, Entity>,
     rng: Rng,
@@ -119,7 +119,7 @@ fn tally(kinds: impl Iterator<Item = EventKind>, reports: bool) -> BTreeMap<Stri
     {
         let (name, count) = match kind {
             EventKind::Passed { mark, times } => (format!("mark {mark}"), times),
-            EventKind::Looped { laps } => ("laps".into(), laps),
+            EventKind::Looped { times } => ("laps".into(), times),
             other => (format!("{other:?}"), 1),
         };
         *tally.entry(name).or_default() += count;
@@ -150,22 +150,20 @@ impl<V: Space> World<V> {
             let (rng, mut kind) = (&mut self.rng, Rng::with_seed(kind));
             let route = rng.usize(..self.routes.len());
             let Route { baked, model, .. } = &self.routes[route];
-            let mut follow = Follow::new(baked).delay([0.0, rng.f64(), -rng.f64()][rng.usize(..3)]);
+            let mut follow =
+                Follower::new(baked).delay([0.0, rng.f64(), -rng.f64()][rng.usize(..3)]);
             follow = if kind.bool() {
                 follow.speed(20.0 + 2000.0 * rng.f32().powi(3))
             } else {
                 follow.duration(0.3 + rng.f64())
             };
-            follow = follow.at_end(
-                kind.choice([
-                    AtEnd::Finish,
-                    AtEnd::Finish,
-                    AtEnd::Hold,
-                    AtEnd::Loop,
-                    AtEnd::TurnBack,
-                ])
-                .unwrap(),
-            );
+            let repeat = if kind.bool() { Repeat::Restart } else { Repeat::PingPong };
+            follow = match kind.u8(..5) {
+                0 | 1 => follow,
+                2 => follow.laps(rng.u32(2..5), repeat),
+                _ => follow.endless(repeat),
+            };
+            follow = if kind.u8(..3) == 0 { follow.hold() } else { follow };
             let [eased, starts_on, sidesteps, placed, reports] =
                 [(); 5].map(|()| kind.u8(..3) == 0);
             if eased {
@@ -206,7 +204,7 @@ impl<V: Space> World<V> {
     /// Applies an operation to about a third of the followers.
     fn steer(
         &mut self,
-        mut change: impl FnMut(&mut Backends<Follow<V>>, Handle, &mut Entity, &[Route<V>]),
+        mut change: impl FnMut(&mut Backends<Follower<V>>, Handle, &mut Entity, &[Route<V>]),
     ) {
         for handle in self.pools.handles().into_iter().filter(|_| self.rng.u8(..3) == 0) {
             let entity = self.entities.get_mut(&handle).unwrap();

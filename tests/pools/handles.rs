@@ -106,11 +106,8 @@ fn a_batch_with_one_bad_item_spawns_nothing() {
     let (mut pool, mut handles) = (worn_pool(), vec![Handle::NULL]);
     let batch = (0..50).map(|i| if i == 41 { percent().duration(-1.0) } else { varied(i) });
     let error = pool.spawn_batch(batch, &mut handles).unwrap_err();
-    assert!(matches!(error, Error::Batch { index: 41, .. }));
-    assert_eq!(
-        error.to_string(),
-        "item 41 of the batch: the duration is -1, but must be from 0 to 1e9"
-    );
+    assert!(matches!(error, Error::Item { index: 41, .. }));
+    assert_eq!(error.to_string(), "batch item 41: the duration is -1, but must be from 0 to 1e9");
     assert_eq!((pool.len(), handles), (17, vec![Handle::NULL]));
     assert_eq!(future(pool), future(worn_pool()));
 }

@@ -12,6 +12,7 @@ mod extremes;
 mod follower_model;
 mod followers;
 mod handles;
+mod holding;
 mod model;
 mod names;
 mod output;

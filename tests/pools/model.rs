@@ -6,7 +6,7 @@ use bytemuck::cast_slice;
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
-use tweenswarm::reference::{self, Moment, Phase};
+use tweenswarm::reference::{self, Phase};
 use tweenswarm::{
     Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Vec2, Vec3, Vec4, Vector, Wave,
 };
@@ -106,6 +106,7 @@ fn tween<V: Vector>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
         let endless = duration > 1e-3 && rng.u8(..3) == 0;
         tween = if endless { tween.endless(repeat) } else { tween.laps(rng.u32(2..5), repeat) };
     }
+    tween = if kind.u8(..5) == 0 { tween.hold() } else { tween };
     tween = if rng.bool() { tween.report_start() } else { tween };
     if rng.bool() { tween.report_laps() } else { tween }
 }
@@ -168,7 +169,7 @@ struct World<V: Vector> {
     entities: HashMap<Handle, Entity>,
     /// Every handle given out, live or stale.
     handles: Vec<Handle>,
-    expected: Vec<(Handle, Entity, Moment)>,
+    expected: Vec<(Handle, Entity, reference::Event)>,
     /// The sum of the scaled steps, in ticks.
     time: f64,
     eases: Vec<Ease>,

@@ -1,6 +1,6 @@
 //! Buffers, batches, sampling between steps, and threads.
 
-use tweenswarm::{Backend, Buffer, Ease, Error, Repeat, Tween, Tweens, Vec3, reference};
+use tweenswarm::{Backend, Buffer, Ease, Error, Handle, Repeat, Tween, Tweens, Vec3, reference};
 
 use crate::{assert_near, percent, pool_of, step};
 
@@ -167,7 +167,19 @@ fn one_pass_fills_several_fields_of_each_instance() {
         assert_eq!(Vec3::from_slice(&got[5..]), directions[row]);
         assert_eq!(bytemuck::cast::<_, u64>([got[8], got[9]]), tags[row]);
     }
-    assert_eq!(pool.write_values(Buffer::field(0)), Err(Error::NoInstances));
+    assert!(
+        pool.write_values(Buffer::field(0)).unwrap_err().to_string().contains("call `instances`")
+    );
     let overhanging = pool.sample().instances(&mut instances, 40).values(Buffer::field(32)).write();
     assert!(matches!(overhanging, Err(Error::StrideTooSmall { stride: 40, size: 44, .. })));
+}
+
+#[test]
+fn each_row_of_a_sample_has_its_handle() {
+    let (mut pool, mut spawned) = (Tweens::new(), Vec::new());
+    let tween = |i: u32| Tween::line(i as f32, 0.0).laps(1 + i % 2, Repeat::Restart);
+    pool.spawn_batch((0..140_000).map(tween), &mut spawned).unwrap();
+    let (mut values, mut handles) = (vec![0.0; pool.len()], vec![Handle::NULL; pool.len()]);
+    pool.sample().values(&mut values).handles(&mut handles).write().unwrap();
+    assert!(values.iter().zip(&handles).all(|(&value, &handle)| spawned[value as usize] == handle));
 }

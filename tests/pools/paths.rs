@@ -23,7 +23,7 @@ pub fn random_builder<V: Spatial>(rng: &mut Rng) -> PathBuilder<V> {
         2 => Path::starting_at(points[0])
             .quadratic_to(points[1], points[2])
             .line_to(points[3])
-            .cubic_to(point::<V>(rng), point(rng), point(rng)),
+            .cubic_to(point::<V>(rng), point::<V>(rng), point::<V>(rng)),
         _ => {
             points.insert(2, points[2]);
             Path::catmull_rom(&points)
@@ -289,7 +289,10 @@ fn bad_descriptions_get_clear_errors() {
         );
     }
     let path = Path::polyline(&ROUTE).build().unwrap();
-    assert!(matches!(path.with_marks(&[1.0, 1e9]), Err(Error::Mark { index: 1, .. })));
+    assert!(matches!(
+        path.with_marks(&[1.0, 1e9]),
+        Err(Error::Item { what: "mark", index: 1, .. })
+    ));
     assert!(path.closest(Vec2::NAN).is_err());
 }
 

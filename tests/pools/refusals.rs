@@ -129,12 +129,17 @@ fn bad_ease_parameters_are_named() {
 fn only_available_backends_can_be_forced() {
     let mut pool = Tweens::<f32>::new();
     assert_eq!(Some(pool.backend()), Backend::available().last());
-    for backend in [Backend::Scalar, Backend::Wide, Backend::Avx2, Backend::Avx512] {
+    for backend in [Backend::Scalar, Backend::Portable, Backend::Avx2, Backend::Avx512] {
         let (before, result) = (pool.backend(), pool.set_backend(backend));
         if Backend::available().any(|other| other == backend) {
             assert_eq!((result, pool.backend()), (Ok(()), backend));
         } else {
-            assert_eq!((result, pool.backend()), (Err(Error::BackendUnavailable(backend)), before));
+            let message = result.unwrap_err().to_string();
+            assert!(
+                message.contains(&format!("the {backend} backend: choose from scalar, portable")),
+                "{message}"
+            );
+            assert_eq!(pool.backend(), before);
         }
         assert_eq!(backend.to_string().parse(), Ok(backend));
     }

@@ -113,7 +113,7 @@ fn laps_and_delays_of_any_length_work() {
 fn a_long_step_over_a_short_loop_is_one_event() {
     let (mut pool, _) = pool_of(percent().duration(0.001).endless(Repeat::Restart).report_laps());
     let kinds: Vec<_> = step(&mut pool, HOUR).iter().map(|event| event.kind()).collect();
-    assert_eq!(kinds, [EventKind::Looped { laps: 3_600_000 }]);
+    assert_eq!(kinds, [EventKind::Looped { times: 3_600_000 }]);
 }
 
 #[test]

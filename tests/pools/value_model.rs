@@ -108,7 +108,9 @@ impl Entity {
     fn step(&mut self, dt: f64) -> Option<Vec<f64>> {
         match &mut self.model {
             Model::Plain(tween) => {
-                tween.playhead.step(dt).unwrap().last().map(|end| tween.value_at(end.phase))
+                let end = tween.playhead.step(dt).unwrap().pop();
+                end.filter(|end| end.kind == EventKind::Finished)
+                    .map(|end| tween.value_at(end.phase))
             }
             Model::Smoothed(smoothed) => smoothed.step(dt).unwrap(),
         }
@@ -142,6 +144,8 @@ fn spawn<V: Kind>(group: &mut Rng, rng: &mut Rng, curves: &[Curve]) -> (Tween<V>
     if group.u8(..3) == 0 {
         tween = tween.laps(rng.u32(2..4), repeats[group.usize(..3 + usize::from(accumulates))]);
     }
+    let holds = group.u8(..4) == 0;
+    tween = if holds { tween.hold() } else { tween };
     let (mut model, mut tolerance) = (Model::Plain(reference::Tween::new(&tween).unwrap()), None);
     if group.u8(..3) == 0 {
         let (speed, life) = (
@@ -149,7 +153,7 @@ fn spawn<V: Kind>(group: &mut Rng, rng: &mut Rng, curves: &[Curve]) -> (Tween<V>
             Smoothing::half_life(0.01 + 0.2 * rng.f32()),
         );
         let smoothing = group.choice([speed, life]).unwrap();
-        tolerance = group.bool().then_some(0.01);
+        tolerance = (group.bool() && !holds).then_some(0.01);
         tween = tween.smooth(if tolerance.is_some() { smoothing.settle(0.01) } else { smoothing });
         tween = if rng.bool() { tween.shown_from(V::random(rng)) } else { tween };
         model = Model::Smoothed(Smoothed::new(&tween).unwrap());
@@ -189,7 +193,8 @@ fn run<V: Kind>(seed: u64) {
                 assert!(
                     first.iter().map(|event| (event.handle(), event.value())).eq(stopped.drain(..))
                 );
-                let mut events = events.iter().peekable();
+                let mut events =
+                    events.iter().filter(|event| event.kind() != EventKind::Arrived).peekable();
                 for (handle, ahead) in order.into_iter().zip(ahead) {
                     assert!(pools.first().value(handle).is_none_or(|now| now == ahead));
                     let entity = entities.get_mut(&handle).unwrap();

@@ -2,8 +2,8 @@
 
 use tweenswarm::glam::Mat4;
 use tweenswarm::{
-    AtEnd, Blend, Ease, Error, Follow, Handle, Motion, Oriented, Path, Pool, Quat, Repeat,
-    Smoothing, Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3, Vec4, Vector, Wave,
+    Blend, Ease, Error, Follower, Handle, Motion, Oriented, Path, Pool, Quat, Repeat, Smoothing,
+    Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3, Vec4, Vector, Wave,
 };
 
 use super::dice::Dice;
@@ -38,6 +38,7 @@ impl<V: Tweened> Subject for Tween<V> {
         let tween = d.maybe(2, tween, |tween, d| tween.duration(d.wide(0.0, 2.0)));
         let tween = d.maybe(3, tween, |tween, d| tween.delay(d.number(-1.0, 1.0)));
         let tween = d.maybe(4, tween, |tween, d| tween.gap(d.wide(0.0, 0.5)));
+        let tween = d.maybe(6, tween, |tween, _| tween.hold());
         let tween = d.maybe(3, tween, |tween, _| tween.report_start());
         let tween = d.maybe(3, tween, |tween, _| tween.report_laps());
         d.maybe(4, tween, |tween, d| {
@@ -112,6 +113,9 @@ fn search<V: Spatial>(pool: &Pool<impl Motion<Value = V>>, d: &mut Dice, log: &m
 fn read_angles(pool: &Pool<impl Motion<Value = Vec2>>, handle: Handle, log: &mut Log) {
     let mut angles = vec![0.0; pool.len()];
     pool.sample().angles(&mut angles).write().unwrap();
+    let mut lent: Vec<f32> = Vec::new();
+    pool.for_each_batch(|batch| lent.extend(batch.angles()));
+    assert_eq!(lent, angles);
     log.floats(&angles);
     log.note(pool.angle(handle));
 }
@@ -186,6 +190,9 @@ impl Tweened for Transform {
     fn read(pool: &Tweens<Self>, handle: Handle, _: &mut Dice, log: &mut Log) {
         let mut matrices = vec![Mat4::ZERO; pool.len()];
         pool.sample().matrices(&mut matrices).write().unwrap();
+        let mut lent: Vec<Mat4> = Vec::new();
+        pool.for_each_batch(|batch| lent.extend(batch.matrices()));
+        assert_eq!(lent, matrices);
         matrices.extend(pool.value(handle).map(|transform| transform.to_matrix()));
         log.floats(&matrices);
     }
@@ -193,28 +200,31 @@ impl Tweened for Transform {
 
 /// What differs between followers in 2D and in 3D.
 pub trait Followed: Place {
-    fn turned(follow: Follow<Self>, d: &mut Dice) -> Follow<Self>;
-    fn read(pool: &Pool<Follow<Self>>, handle: Handle, log: &mut Log);
+    fn turned(follow: Follower<Self>, d: &mut Dice) -> Follower<Self>;
+    fn read(pool: &Pool<Follower<Self>>, handle: Handle, log: &mut Log);
 }
 
 impl Followed for Vec2 {
-    fn turned(follow: Follow<Self>, d: &mut Dice) -> Follow<Self> {
+    fn turned(follow: Follower<Self>, d: &mut Dice) -> Follower<Self> {
         follow.angle(d.number(-7.0, 7.0))
     }
 
-    fn read(pool: &Pool<Follow<Self>>, handle: Handle, log: &mut Log) {
+    fn read(pool: &Pool<Follower<Self>>, handle: Handle, log: &mut Log) {
         read_angles(pool, handle, log);
     }
 }
 
 impl Followed for Vec3 {
-    fn turned(follow: Follow<Self>, d: &mut Dice) -> Follow<Self> {
+    fn turned(follow: Follower<Self>, d: &mut Dice) -> Follower<Self> {
         follow.rotation(d.value())
     }
 
-    fn read(pool: &Pool<Follow<Self>>, handle: Handle, log: &mut Log) {
+    fn read(pool: &Pool<Follower<Self>>, handle: Handle, log: &mut Log) {
         let mut rotations = vec![Quat::IDENTITY; pool.len()];
         pool.sample().rotations(&mut rotations).write().unwrap();
+        let mut lent: Vec<Quat> = Vec::new();
+        pool.for_each_batch(|batch| lent.extend(batch.rotations()));
+        assert_eq!(lent, rotations);
         rotations.extend(pool.rotation(handle));
         log.floats(&rotations);
     }
@@ -224,10 +234,17 @@ fn some_path<V: Place>(d: &mut Dice, log: &mut Log) -> Path<V> {
     stock::path(d, log).unwrap_or_else(|| Path::polyline(&[V::zeroed(); 2]).build().unwrap())
 }
 
-impl<V: Followed> Subject for Follow<V> {
+impl<V: Followed> Subject for Follower<V> {
     fn make(d: &mut Dice, log: &mut Log) -> Self {
-        let at_end = d.pick(&[AtEnd::Finish, AtEnd::Hold, AtEnd::Loop, AtEnd::TurnBack]);
-        let follow = Follow::new(&some_path(d, log)).at_end(at_end).tag(d.below(8) as u64);
+        let repeat = d.pick(&[Repeat::Restart, Repeat::PingPong]);
+        let repeat = d.maybe(32, repeat, |_, _| Repeat::Accumulate);
+        let follow = Follower::new(&some_path(d, log)).tag(d.below(8) as u64);
+        let follow = match d.below(5) {
+            0 | 1 => follow,
+            2 => follow.laps(d.count(5), repeat),
+            _ => follow.endless(repeat),
+        };
+        let follow = d.maybe(3, follow, |follow, _| follow.hold());
         let follow = d.maybe(2, follow, |follow, d| follow.ease(stock::ease(d, log)));
         let follow = match d.below(3) {
             0 => follow,

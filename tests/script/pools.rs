@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use bytemuck::bytes_of;
 use tweenswarm::limits::MAX_ENTITIES;
 use tweenswarm::{
-    Backend, Buffer, EventKind, Follow, Handle, Pool, Quat, Snapshot, Transform, Tween, Vec2, Vec3,
-    Vec4,
+    Backend, Buffer, EventKind, Follower, Handle, Pool, Quat, Snapshot, Transform, Tween, Vec2,
+    Vec3, Vec4,
 };
 
 use super::dice::Dice;
@@ -21,8 +21,8 @@ pub const KINDS: [fn(Dice, Backend) -> u64; 8] = [
     play::<Tween<Vec4>>,
     play::<Tween<Quat>>,
     play::<Tween<Transform>>,
-    play::<Follow<Vec2>>,
-    play::<Follow<Vec3>>,
+    play::<Follower<Vec2>>,
+    play::<Follower<Vec3>>,
 ];
 
 /// Plays a past and saves it, and then two futures from there. The first is then played again,

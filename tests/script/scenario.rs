@@ -1,6 +1,6 @@
 //! One long scenario that uses every feature, and ends in one hash.
 
-use tweenswarm::{Backend, Ease, Follow, Path, Pool, Smoothing, Tween, Vec2};
+use tweenswarm::{Backend, Ease, Follower, Path, Pool, Smoothing, Tween, Vec2};
 
 use super::dice::{Dice, seeded_bytes};
 use super::log::Log;
@@ -8,7 +8,7 @@ use super::motions::Subject;
 use super::{chains, pools};
 
 /// What [`run`] gives everywhere. A change to any result, or to the script, changes it.
-pub const EXPECTED: u64 = 0x97f1_ce49_d3a6_fd9a;
+pub const EXPECTED: u64 = 0xa438_d301_2849_6635;
 
 pub const THREADS: [usize; 4] = [1, 2, 7, 32];
 
@@ -28,7 +28,7 @@ pub fn run(backend: Backend) -> u64 {
     let points = [[0.0, 0.0], [300.0, 200.0], [500.0, -100.0], [800.0, 300.0]];
     let path = Path::<Vec2>::catmull_rom(&points).closed().build().unwrap();
     let walker = |i: u32| {
-        Follow::new(&path)
+        Follower::new(&path)
             .speed(if i.is_multiple_of(99) { 9e3 } else { (50 + i % 997) as f32 })
             .tag(i.into())
     };

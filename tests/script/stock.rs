@@ -130,8 +130,8 @@ pub fn path<V: Place>(d: &mut Dice, log: &mut Log) -> Option<Path<V>> {
         1 => Path::bezier(&points),
         2 => points.iter().fold(Path::starting_at(d.value::<V>()), |path, &to| match d.below(3) {
             0 => path.line_to(to),
-            1 => path.quadratic_to(d.value(), to),
-            _ => path.cubic_to(d.value(), d.value(), to),
+            1 => path.quadratic_to(d.value::<V>(), to),
+            _ => path.cubic_to(d.value::<V>(), d.value::<V>(), to),
         }),
         3 => Path::catmull_rom(&points),
         _ => V::special_path(d).unwrap_or_else(|| Path::catmull_rom(&points)),
@@ -176,7 +176,7 @@ pub fn colors(d: &mut Dice, log: &mut Log) {
     let (from, to) = (d.pick(&spaces), d.pick(&spaces));
     let mut colors = [(); 17].map(|()| Vec4::from_array([(); 4].map(|()| d.number(-0.2, 1.2))));
     let first = from.convert(colors[0], to);
-    from.convert_all(&mut colors, to);
+    from.convert_batch(&mut colors, to);
     assert_eq!(first, colors[0]);
     log.floats(&colors);
 }

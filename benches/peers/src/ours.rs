@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use tweenswarm::{Ease, Event, Follow, Followers, Tween, Tweens, Vec2, Vec3};
+use tweenswarm::{Ease, Event, Follower, Followers, Tween, Tweens, Vec2, Vec3};
 
 use crate::inputs::{FLIGHT, Flight, Walker, next_shot, route};
 use crate::side::{Boxed, Row, Side, row};
@@ -113,7 +113,7 @@ impl Side for Crowd {
 pub fn crowd(walkers: &[Walker]) -> Boxed {
     let (mut pool, route, blank) = (Followers::new(), route(), vec![Vec2::ONE; walkers.len()]);
     for (tag, walker) in (0..).zip(walkers) {
-        pool.spawn(Follow::new(&route).speed(walker.speed).start_at(walker.distance).tag(tag))
+        pool.spawn(Follower::new(&route).speed(walker.speed).start_at(walker.distance).tag(tag))
             .unwrap();
     }
     Box::new(Crowd { pool, events: Vec::new(), positions: blank.clone(), headings: blank })

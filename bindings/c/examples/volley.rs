@@ -1,7 +1,7 @@
 //! The calls of `volley.c`, made on the core itself. The two must print the same.
 
 use tweenswarm::{
-    Buffer, Ease, Error, EventKind, Follow, Followers, Path, Tween, Tweens, Vec2, Vec3,
+    Buffer, Ease, Error, EventKind, Follower, Followers, Path, Tween, Tweens, Vec2, Vec3,
 };
 
 const BULLETS: u64 = 600;
@@ -50,7 +50,7 @@ fn walk_the_route() -> Result<(), Error> {
     let route = Path::catmull_rom(&corners).build()?.with_marks(&[300.0])?;
     let (mut pool, mut events) = (Followers::<Vec2>::new(), Vec::new());
     for tag in 0..CREEPS {
-        let creep = Follow::new(&route).speed(200.0 + 10.0 * tag as f32).report_marks();
+        let creep = Follower::new(&route).speed(200.0 + 10.0 * tag as f32).report_marks();
         pool.spawn(creep.offset(if tag % 2 == 1 { 12.0 } else { -12.0 }).tag(tag))?;
     }
 

@@ -62,7 +62,7 @@ fn translate<V: Value>(event: &Event<V>) -> Result<TwsEvent> {
         EventKind::Finished => (TwsEventKind::Finished, 1, 0),
         EventKind::Stopped => (TwsEventKind::Stopped, 1, 0),
         EventKind::Started => (TwsEventKind::Started, 1, 0),
-        EventKind::Looped { laps } => (TwsEventKind::Looped, laps, 0),
+        EventKind::Looped { times } => (TwsEventKind::Looped, times, 0),
         EventKind::Passed { mark, times } => (TwsEventKind::Passed, times, mark),
         EventKind::Arrived => (TwsEventKind::Arrived, 1, 0),
         other => {

@@ -1,6 +1,6 @@
 //! Describing a follower, and what only a pool of them can do.
 
-use tweenswarm::{AtEnd, Follow, Quat, Spatial, Vec2, Vec3};
+use tweenswarm::{AtEnd, Follower, Quat, Spatial, Vec2, Vec3};
 
 use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flags, given};
 use crate::ease::TwsEase;
@@ -96,24 +96,24 @@ unsafe impl Definition for TwsFollowerDef {
 
 /// A space, with its own way of rotating a path.
 trait Turned: Spatial {
-    fn turned(follow: Follow<Self>, angle: f32, rotation: Quat) -> Result<Follow<Self>>;
+    fn turned(follow: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>>;
 }
 
 impl Turned for Vec2 {
-    fn turned(follow: Follow<Self>, angle: f32, rotation: Quat) -> Result<Follow<Self>> {
+    fn turned(follow: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
         forbid(rotation != Quat::IDENTITY, "`rotation`", "a 3D path: in 2D, use `angle`")?;
         Ok(follow.when(angle != 0.0, |follow| follow.angle(angle)))
     }
 }
 
 impl Turned for Vec3 {
-    fn turned(follow: Follow<Self>, angle: f32, rotation: Quat) -> Result<Follow<Self>> {
+    fn turned(follow: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
         forbid(angle != 0.0, "`angle`", "a 2D path: in 3D, use `rotation`")?;
         Ok(follow.when(rotation != Quat::IDENTITY, |follow| follow.rotation(rotation)))
     }
 }
 
-impl<V: Turned> Described<TwsFollowerDef> for Follow<V> {
+impl<V: Turned> Described<TwsFollowerDef> for Follower<V> {
     #[inline(always)]
     fn from_def(def: &TwsFollowerDef) -> Result<Self> {
         let known =

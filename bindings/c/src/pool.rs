@@ -94,7 +94,7 @@ impl Choice for TwsBackend {
     const NAME: &str = "TwsBackend";
     const ALL: &[(Self, Backend)] = &[
         (Self::Scalar, Backend::Scalar),
-        (Self::Wide, Backend::Wide),
+        (Self::Portable, Backend::Portable),
         (Self::Avx2, Backend::Avx2),
         (Self::Avx512, Backend::Avx512),
     ];

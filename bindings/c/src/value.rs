@@ -164,7 +164,7 @@ pub unsafe extern "C" fn tws_color_convert(
             // SAFETY: It is aligned, not null and not too long for a slice. The host promises
             // `count` colours, and each is four floats.
             let colors = unsafe { std::slice::from_raw_parts_mut(colors.raw().cast(), count) };
-            from.convert_all(colors as &mut [[f32; 4]], to);
+            from.convert_batch(colors as &mut [[f32; 4]], to);
         }
         Ok(())
     })

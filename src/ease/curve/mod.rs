@@ -128,12 +128,12 @@ impl CurveBuilder {
     /// Checks the keys and makes the table that pools read.
     ///
     /// # Errors
-    /// [`Error::Key`] for the first key that is not finite or not after the one before it. Any
+    /// [`Error::Item`] for the first key that is not finite or not after the one before it. Any
     /// other error is about the span, or the [limits](crate::limits).
-    pub fn build(self) -> Result<Curve, Error> {
+    pub fn build(&self) -> Result<Curve, Error> {
         let count = self.keys.as_ref().map_or_else(|&count| count, |keys| keys.len());
         in_range("the number of keys", count as f64, 1.0, MAX_KEYS as f64)?;
-        let keys = self.keys.unwrap_or_default();
+        let keys = self.keys.clone().unwrap_or_default();
         let span @ [start, end] = self.span.unwrap_or([keys[0].time, keys[count - 1].time]);
         let spline = Arc::new(Spline { keys, before: self.before, after: self.after, span });
         spline.check()?;

@@ -56,7 +56,7 @@ impl Spline {
             check_coordinates("a tangent", &key.tangents.unwrap_or_default())
         };
         self.keys.iter().enumerate().try_for_each(|(index, key)| {
-            check(key).map_err(|cause| Error::Key { index, cause: Box::new(cause) })
+            check(key).map_err(|cause: Error| cause.in_item("key", index))
         })
     }
 

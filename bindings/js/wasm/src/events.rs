@@ -10,7 +10,7 @@ fn describe(kind: EventKind) -> (u8, u64, u32) {
     match kind {
         EventKind::Started => (0, 1, 0),
         EventKind::Passed { mark, times } => (1, times, mark),
-        EventKind::Looped { laps } => (2, laps, 0),
+        EventKind::Looped { times } => (2, times, 0),
         EventKind::Arrived => (3, 1, 0),
         EventKind::Finished => (4, 1, 0),
         EventKind::Stopped => (5, 1, 0),

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use tweenswarm::{
-    AtEnd, Ease, Follow, Motion, Path, Pool, Repeat, Spatial, Tween, Vec2, Vec3, Vector, Wave,
+    AtEnd, Ease, Follower, Motion, Path, Pool, Repeat, Spatial, Tween, Vec2, Vec3, Vector, Wave,
 };
 
 use crate::column::Column;
@@ -142,23 +142,23 @@ struct FollowerBatch {
 
 impl FollowerBatch {
     #[inline]
-    fn follower<V: Spatial>(&self, path: &Path<V>, index: usize) -> Follow<V> {
+    fn follower<V: Spatial>(&self, path: &Path<V>, index: usize) -> Follower<V> {
         let Batch { flags, ease, columns: [duration, delay, tag], .. } = &self.batch;
         let [speed, start, offset, translation, scale, _] = &self.columns;
-        Follow::new(path)
+        Follower::new(path)
             .at_end(self.at_end)
             .ease(ease.clone())
-            .with(duration.number(index), Follow::duration)
-            .with(speed.narrow(index), Follow::speed)
-            .with(delay.number(index), Follow::delay)
-            .with(start.narrow(index), Follow::start_at)
-            .with(offset.narrow(index), Follow::offset)
-            .with(translation.value::<V>(index), Follow::translation)
-            .with(scale.narrow(index), Follow::scale)
+            .with(duration.number(index), Follower::duration)
+            .with(speed.narrow(index), Follower::speed)
+            .with(delay.number(index), Follower::delay)
+            .with(start.narrow(index), Follower::start_at)
+            .with(offset.narrow(index), Follower::offset)
+            .with(translation.value::<V>(index), Follower::translation)
+            .with(scale.narrow(index), Follower::scale)
             .with(tag.number(index), |follower, tag| follower.tag(tag as u64))
-            .when(flags & REPORT_START != 0, Follow::report_start)
-            .when(flags & REPORT_LAPS != 0, Follow::report_laps)
-            .when(flags & REPORT_MARKS != 0, Follow::report_marks)
+            .when(flags & REPORT_START != 0, Follower::report_start)
+            .when(flags & REPORT_LAPS != 0, Follower::report_laps)
+            .when(flags & REPORT_MARKS != 0, Follower::report_marks)
     }
 }
 
@@ -185,7 +185,7 @@ extern "C" fn spawn_followers(
         match host.objects.pair(id, path)? {
             (AnyPool::Followers2(pool), path) => {
                 let (path, [.., angle]) = (as_path::<Vec2>(path)?, &all.columns);
-                let turned = |i| all.follower(path, i).with(angle.narrow(i), Follow::angle);
+                let turned = |i| all.follower(path, i).with(angle.narrow(i), Follower::angle);
                 all.batch.spawn(pool, reply, turned)
             }
             (AnyPool::Followers3(pool), path) => {

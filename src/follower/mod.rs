@@ -1,25 +1,22 @@
 //! Followers: describing one, and what only a pool of them can do.
 
+mod describe;
 mod steer;
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::error::in_range;
-use crate::kernel::{Extra, ExtraColumns, Shape};
-use crate::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::pool::{Describe, Entry};
-use crate::time::{Gait, Schedule};
-use crate::value::{check_coordinates, coordinates, dims, into_value, unit_rotation};
-use crate::{Ease, Error, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
+use crate::time::Schedule;
+use crate::value::into_value;
+use crate::{Ease, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 
 /// A pool of followers in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
 ///
 /// ```
-/// use tweenswarm::{Follow, Followers, Path, Vec2};
+/// use tweenswarm::{Follower, Followers, Path, Vec2};
 ///
 /// let route = Path::polyline(&[[0.0, 0.0], [100.0, 0.0], [100.0, 100.0]]).build()?;
 /// let mut creeps = Followers::<Vec2>::new();
-/// let creep = creeps.spawn(Follow::new(&route).speed(50.0))?;
+/// let creep = creeps.spawn(Follower::new(&route).speed(50.0))?;
 ///
 /// creeps.step(1.0, &mut Vec::new())?;
 /// creeps.set_speed(creep, 100.0)?;
@@ -28,23 +25,7 @@ use crate::{Ease, Error, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial
 /// assert_eq!(creeps.nearest_end(), Some(creep));
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
-pub type Followers<V> = Pool<Follow<V>>;
-
-/// What a follower does when it gets to the end of its path.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum AtEnd {
-    /// Leaves the pool with an [`EventKind::Finished`](crate::EventKind::Finished).
-    #[default]
-    Finish,
-    /// Stays there, with an [`EventKind::Arrived`](crate::EventKind::Arrived). It sets off again
-    /// if it is reversed or moved back.
-    Hold,
-    /// Goes on from the start, for ever. On a closed path that is seamless.
-    Loop,
-    /// Goes back and forth for ever.
-    TurnBack,
-}
+pub type Followers<V> = Pool<Follower<V>>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement<V> {
@@ -58,38 +39,37 @@ pub(crate) struct Placement<V> {
 ///
 /// Unless told otherwise it covers the path evenly in one second and finishes, with tag 0. Its
 /// numbers are checked when it is spawned. Speeds, distances and offsets are in the path's own
-/// units, before any [scale](Follow::scale).
+/// units, before any [scale](Follower::scale).
 ///
 /// The pool shares the path for as long as a follower is on it, so you can drop yours at any time.
 ///
 /// ```
-/// use tweenswarm::{Follow, Followers, Path};
+/// use tweenswarm::{Follower, Followers, Path};
 ///
 /// let petal = Path::bezier(&[[0.0, 0.0], [300.0, 200.0], [300.0, -200.0], [0.0, 0.0]]).build()?;
 /// let mut ring = Followers::new();
 /// for i in 0..10_000 {
 ///     let angle = i as f32 / 10_000.0 * std::f32::consts::TAU;
-///     ring.spawn(Follow::new(&petal).speed(120.0).angle(angle).translation([400.0, 300.0]))?;
+///     ring.spawn(Follower::new(&petal).speed(120.0).angle(angle).translation([400.0, 300.0]))?;
 /// }
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "a follower does nothing until it is spawned"]
-pub struct Follow<V> {
+pub struct Follower<V> {
     pub(crate) path: Path<V>,
     /// `None` takes the schedule's duration.
     pub(crate) speed: Option<f32>,
     pub(crate) schedule: Schedule,
     pub(crate) ease: Ease,
     pub(crate) start: f32,
-    pub(crate) at_end: AtEnd,
     pub(crate) offset: Option<f32>,
     pub(crate) placement: Option<Placement<V>>,
     pub(crate) report_marks: bool,
     tag: u64,
 }
 
-impl<V: Spatial> Follow<V> {
+impl<V: Spatial> Follower<V> {
     /// A follower of `path`.
     #[inline]
     pub fn new(path: &Path<V>) -> Self {
@@ -99,7 +79,6 @@ impl<V: Spatial> Follow<V> {
             schedule: Schedule::ONE_SECOND,
             ease: Ease::LINEAR,
             start: 0.0,
-            at_end: AtEnd::Finish,
             offset: None,
             placement: None,
             report_marks: false,
@@ -115,7 +94,7 @@ impl<V: Spatial> Follow<V> {
         self
     }
 
-    /// Covers the whole path in this time. It replaces a speed.
+    /// Covers the whole path, which is one lap, in this time. It replaces a speed.
     #[inline]
     pub fn duration(mut self, duration: impl Seconds) -> Self {
         self.speed = None;
@@ -146,10 +125,27 @@ impl<V: Spatial> Follow<V> {
         self
     }
 
-    /// What it does at the end of the path.
+    /// Covers the path `count` times in all, at least once. There and back again is two.
+    ///
+    /// `repeat` is [`Repeat::Restart`], which on a closed path is seamless, or [`Repeat::PingPong`].
     #[inline]
-    pub fn at_end(mut self, at_end: AtEnd) -> Self {
-        self.at_end = at_end;
+    pub fn laps(mut self, count: u32, repeat: Repeat) -> Self {
+        (self.schedule.laps, self.schedule.repeat) = (Some(count), repeat);
+        self
+    }
+
+    /// Plays [laps](Follower::laps) until it is removed or told to finish.
+    #[inline]
+    pub fn endless(mut self, repeat: Repeat) -> Self {
+        (self.schedule.laps, self.schedule.repeat) = (None, repeat);
+        self
+    }
+
+    /// Stays in the pool at its end, with an [`EventKind::Arrived`](crate::EventKind::Arrived) in place
+    /// of a finish. It sets off again if it is reversed, restarted or moved back.
+    #[inline]
+    pub fn hold(mut self) -> Self {
+        self.schedule.holds = true;
         self
     }
 
@@ -188,7 +184,7 @@ impl<V: Spatial> Follow<V> {
         self
     }
 
-    /// Asks for an [`EventKind::Looped`](crate::EventKind::Looped) when it loops or turns back.
+    /// Asks for [`EventKind::Looped`](crate::EventKind::Looped) events.
     #[inline]
     pub fn report_laps(mut self) -> Self {
         self.schedule.report_laps = true;
@@ -214,7 +210,7 @@ impl<V: Spatial> Follow<V> {
     }
 }
 
-impl Follow<Vec2> {
+impl Follower<Vec2> {
     /// Rotates the path for this follower, by radians from +X towards +Y.
     #[inline]
     pub fn angle(self, angle: f32) -> Self {
@@ -223,7 +219,7 @@ impl Follow<Vec2> {
     }
 }
 
-impl Follow<Vec3> {
+impl Follower<Vec3> {
     /// Rotates the path for this follower. The quaternion is normalised.
     #[inline]
     pub fn rotation(self, rotation: Quat) -> Self {
@@ -231,87 +227,6 @@ impl Follow<Vec3> {
     }
 }
 
-impl<V: Spatial> Placement<V> {
-    fn add_to(&self, columns: &mut ExtraColumns) -> Result<(), Error> {
-        let scale = in_range("the scale", self.scale, 0.0, MAX_SPEED)?;
-        check_coordinates("a coordinate of the translation", coordinates(&[self.translation]))?;
-        let unit = unit_rotation(self.rotation.to_array())?;
-        let [_, _, z, w] = unit.map(f64::from);
-        columns.add(Extra::Placement, &[scale]);
-        columns.add(Extra::Placement, coordinates(&[self.translation]));
-        if dims::<V>() == 2 {
-            columns.add(
-                Extra::Placement,
-                &[w * w - z * z, 2.0 * z * w].map(|x| (x / (w * w + z * z)) as f32),
-            );
-        } else {
-            columns.add(Extra::Placement, &unit);
-        }
-        Ok(())
-    }
-}
-
-impl<V: Spatial> Motion for Follow<V> {
+impl<V: Spatial> Motion for Follower<V> {
     type Value = V;
-}
-
-impl<V: Spatial> Describe for Follow<V> {
-    const MAX_SPEED: f32 = MAX_COORDINATE;
-
-    fn describe<R>(
-        &self,
-        now: f64,
-        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
-    ) -> Result<R, Error> {
-        let route = &self.path.route;
-        check_coordinates("the starting distance", &[self.start])?;
-        let (laps, repeat) = match self.at_end {
-            AtEnd::Finish | AtEnd::Hold => (Some(1), Repeat::Restart),
-            AtEnd::Loop => (None, Repeat::Restart),
-            AtEnd::TurnBack => (None, Repeat::PingPong),
-        };
-        let schedule = Schedule { laps, repeat, ..self.schedule };
-        let (mut timeline, gait) = match self.speed {
-            Some(speed) => Gait::at_speed(
-                route.length,
-                in_range("the speed", speed, 0.0, MAX_COORDINATE)?,
-                schedule,
-                now,
-            )?,
-            None => Gait::in_duration(route.length, schedule, now)?,
-        };
-        // At a speed, a path of no length is covered at once.
-        let covered = route.length == 0.0 && laps.is_some() && self.speed.is_some();
-        let fraction = if covered {
-            1.0
-        } else if self.start == 0.0 {
-            0.0
-        } else {
-            self.ease.time_of(route.way(self.start.into()))
-        };
-        timeline.start_at(fraction, self.report_marks);
-        timeline.notes.holds = self.at_end == AtEnd::Hold;
-
-        let mut extra = ExtraColumns::default();
-        extra.add(Extra::Gait, &gait.columns());
-        if route.closed {
-            extra.add(Extra::Closed, &[]);
-        }
-        if let Some(offset) = self.offset {
-            check_coordinates("the offset", &[offset])?;
-            extra.add(Extra::Offset, &[offset]);
-        }
-        self.placement.iter().try_for_each(|placement| placement.add_to(&mut extra))?;
-        store(&Entry {
-            timeline: &timeline,
-            ease: &self.ease,
-            shape: Shape::Path,
-            dims: dims::<V>() as u8,
-            numbers: &[],
-            route: Some(route),
-            shown: &[],
-            extra: &extra,
-            tag: self.tag,
-        })
-    }
 }

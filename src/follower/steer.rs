@@ -2,14 +2,14 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::{Follow, Followers};
+use super::{Follower, Followers};
 use crate::bound::Bound;
 use crate::ease::EaseKind;
 use crate::geometry::Route;
 use crate::kernel::{self, Extra, Filter, Output, Quantity, Region, Source};
 use crate::time::{Gait, Phase, Timeline};
 use crate::value::check_coordinates;
-use crate::{Buffer, Error, Handle, IntoValue, Path, Sample, Spatial};
+use crate::{Batch, Buffer, Error, Handle, IntoValue, Path, Sample, Spatial};
 
 /// A follower at one moment.
 struct Spot<'a> {
@@ -68,16 +68,15 @@ impl<V: Spatial> Followers<V> {
         Some((spot.route.confine(spot.way(self.now())) * f64::from(spot.route.length)) as f32)
     }
 
-    /// How far the follower is from the end of its path, or from the start if it has
-    /// [turned back](crate::AtEnd::TurnBack). A negative speed does not change which.
+    /// How far the follower has to go to the end of its last lap, or if its laps are endless, of the
+    /// present one. A negative speed does not change which end that is.
     #[must_use]
     pub fn remaining(&self, handle: Handle) -> Option<f32> {
         let spot = self.spot(handle)?;
         let way = spot.way(self.now()).clamp(0.0, 1.0);
-        Some(
-            (if spot.is_returning() { way } else { 1.0 - way } * f64::from(spot.route.length))
-                as f32,
-        )
+        let laps = if spot.is_returning() { way } else { 1.0 - way }
+            + spot.timeline.pace.laps_after(spot.phase.lap);
+        Some((laps * f64::from(spot.route.length)) as f32)
     }
 
     /// Puts the follower at `distance` along its path, which clamps or wraps it. It keeps its
@@ -96,8 +95,8 @@ impl<V: Spatial> Followers<V> {
     }
 
     /// Pushes the follower back against its direction of travel, or on if `distance` is negative,
-    /// as [`Followers::set_distance`] would. It stops at an end of its path, unless it is looping
-    /// round a closed one.
+    /// as [`Followers::set_distance`] would. It stops at an end of its path, unless another lap
+    /// goes on from there round a closed one.
     ///
     /// # Errors
     /// If `distance` is out of range.
@@ -110,16 +109,17 @@ impl<V: Spatial> Followers<V> {
         let here = spot.way(self.now());
         let way = if spot.route.closed { here } else { here.clamp(0.0, 1.0) } + push;
         // An ease that has overshot the seam has not begun another lap.
-        let circles = spot.route.closed
-            && pace.is_endless()
-            && !repeat.turns_back()
-            && (0.0..=1.0).contains(&here);
-        let laps = if circles { way.floor().clamp(-1e9, 1e9) } else { 0.0 };
-        let to = spot.move_to(
-            self.now(),
-            laps,
-            if circles { way - way.floor() } else { way.clamp(0.0, 1.0) },
-        );
+        let circles = spot.route.closed && !repeat.turns_back() && (0.0..=1.0).contains(&here);
+        let lap = spot.phase.lap;
+        let (laps, way) = match way.floor() {
+            _ if !circles => (0.0, way),
+            whole if pace.is_endless() => (whole.clamp(-1e9, 1e9), way - whole),
+            whole => {
+                let laps = whole.at_least(0.0 - lap).at_most(pace.laps_after(lap));
+                (laps, way - laps)
+            }
+        };
+        let to = spot.move_to(self.now(), laps, way.clamp(0.0, 1.0));
         Ok(to.is_none_or(|to| self.steer(handle, |timeline, now| timeline.place(now, to))))
     }
 
@@ -138,9 +138,12 @@ impl<V: Spatial> Followers<V> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let (route, old) = (&path.route, spot.source.rows.gait(spot.row));
-        let covered = route.length == 0.0 && !spot.timeline.pace.is_endless();
-        let fraction = if covered { 1.0 } else { spot.fraction_at(route.way(distance.into())) };
-        let (new, to) = (Gait { length: route.length, ..old }, (spot.phase.lap, fraction));
+        let to = if route.length == 0.0 && !spot.timeline.pace.is_endless() {
+            (spot.timeline.pace.last_lap, 1.0)
+        } else {
+            (spot.phase.lap, spot.fraction_at(route.way(distance.into())))
+        };
+        let new = Gait { length: route.length, ..old };
         self.steer(handle, |timeline, now| timeline.change_gait(now, old, new, to));
         self.set_extra(handle, Extra::Gait, Some(&new.columns()));
         self.set_extra(handle, Extra::Closed, route.closed.then_some(&[]));
@@ -148,7 +151,7 @@ impl<V: Spatial> Followers<V> {
         Ok(true)
     }
 
-    /// Changes the follower's [sideways offset](Follow::offset).
+    /// Changes the follower's [sideways offset](Follower::offset).
     ///
     /// # Errors
     /// If `left` is out of range.
@@ -193,10 +196,18 @@ impl Followers<Vec3> {
     }
 }
 
-impl<'a> Sample<'a, Follow<Vec3>> {
+impl<'a> Sample<'a, Follower<Vec3>> {
     /// Asks for each follower's orientation: its path's [frame](Path::rotation), placed, and
     /// turned about its up when it is heading back.
     pub fn rotations(self, buffer: impl Into<Buffer<'a, Quat>>) -> Self {
         self.with(Output::Rotations, buffer.into())
+    }
+}
+
+impl Batch<'_, Follower<Vec3>> {
+    /// Each row's orientation, as [`Sample::rotations`] gives it. Computed on the first call.
+    #[must_use]
+    pub fn rotations(&self) -> &[Quat] {
+        self.lazily(&self.rotations, Output::Rotations)
     }
 }

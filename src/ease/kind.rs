@@ -1,0 +1,78 @@
+//! Eases without their numbers.
+
+use super::EaseMode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Quad,
+    Cubic,
+    Quart,
+    Quint,
+    Sine,
+    Expo,
+    Circ,
+    Bounce,
+    /// Parameter: the overshoot.
+    Back,
+    /// Parameter: the period.
+    Elastic,
+    /// Parameter: the exponent.
+    Power,
+}
+
+/// An ease without its numbers: all that a kernel branches on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EaseKind {
+    Linear,
+    Smooth,
+    Fade,
+    Constant,
+    /// Parameters: x1, y1, x2, y2.
+    Bezier,
+    /// Parameters: the count, then 1 or 0 for a jump at the start, then likewise for the end.
+    Steps,
+    /// In a pool, the parameter is the table's number there.
+    Table {
+        small: bool,
+    },
+    /// Parameters: the decay and the rate, per lap. The third, which rows lack, is the ticks to rest.
+    Spring {
+        rings: bool,
+    },
+    Family(Family, EaseMode),
+}
+
+impl EaseKind {
+    /// How many parameters each row stores.
+    pub const fn columns(self) -> usize {
+        match self {
+            Self::Bezier => 4,
+            Self::Steps => 3,
+            Self::Spring { .. } => 2,
+            Self::Table { .. }
+            | Self::Family(Family::Back | Family::Elastic | Family::Power, _) => 1,
+            _ => 0,
+        }
+    }
+
+    /// Differs between any two kinds.
+    #[inline]
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Linear => 0,
+            Self::Smooth => 1,
+            Self::Fade => 2,
+            Self::Constant => 3,
+            Self::Bezier => 4,
+            Self::Steps => 5,
+            Self::Table { small } => 6 + u8::from(small),
+            Self::Spring { rings } => 8 + u8::from(rings),
+            Self::Family(family, mode) => 10 + family as u8 * 4 + mode as u8,
+        }
+    }
+
+    #[inline]
+    pub fn always_ends_at_one(self) -> bool {
+        !matches!(self, Self::Constant | Self::Table { .. })
+    }
+}

@@ -1,0 +1,93 @@
+//! Checking a follower, and turning it into a row.
+
+use super::{Follower, Placement};
+use crate::error::in_range;
+use crate::kernel::{Extra, ExtraColumns, Shape};
+use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::pool::{Describe, Entry};
+use crate::time::{Gait, Schedule};
+use crate::value::{check_coordinates, coordinates, dims, unit_rotation};
+use crate::{Error, Repeat, Spatial};
+
+impl<V: Spatial> Describe for Follower<V> {
+    const MAX_SPEED: f32 = MAX_COORDINATE;
+
+    fn describe<R>(
+        &self,
+        now: f64,
+        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let route = &self.path.route;
+        check_coordinates("the starting distance", &[self.start])?;
+        let Schedule { laps, repeat, .. } = self.schedule;
+        if !matches!(repeat, Repeat::Restart | Repeat::PingPong) {
+            return Err(Error::Incompatible {
+                what: "a follower",
+                needs: "laps that restart or ping-pong, and not swapped or accumulated ones",
+            });
+        }
+        // At a speed, a path of no length is covered at once, however many times.
+        let covered = route.length == 0.0 && laps.is_some() && self.speed.is_some();
+        let laps = laps.map(|laps| if covered { laps.min(1) } else { laps });
+        let schedule = Schedule { laps, ..self.schedule };
+        let (mut timeline, gait) = match self.speed {
+            Some(speed) => Gait::at_speed(
+                route.length,
+                in_range("the speed", speed, 0.0, MAX_COORDINATE)?,
+                schedule,
+                now,
+            )?,
+            None => Gait::in_duration(route.length, schedule, now)?,
+        };
+        let fraction = if covered {
+            1.0
+        } else if self.start == 0.0 {
+            0.0
+        } else {
+            self.ease.time_of(route.way(self.start.into()))
+        };
+        timeline.start_at(fraction, self.report_marks);
+
+        let mut extra = ExtraColumns::default();
+        extra.add(Extra::Gait, &gait.columns());
+        if route.closed {
+            extra.add(Extra::Closed, &[]);
+        }
+        if let Some(offset) = self.offset {
+            check_coordinates("the offset", &[offset])?;
+            extra.add(Extra::Offset, &[offset]);
+        }
+        self.placement.iter().try_for_each(|placement| placement.add_to(&mut extra))?;
+        store(&Entry {
+            timeline: &timeline,
+            ease: &self.ease,
+            shape: Shape::Path,
+            dims: dims::<V>() as u8,
+            numbers: &[],
+            route: Some(route),
+            shown: &[],
+            extra: &extra,
+            tag: self.tag,
+        })
+    }
+}
+
+impl<V: Spatial> Placement<V> {
+    fn add_to(&self, columns: &mut ExtraColumns) -> Result<(), Error> {
+        let scale = in_range("the scale", self.scale, 0.0, MAX_SPEED)?;
+        check_coordinates("a coordinate of the translation", coordinates(&[self.translation]))?;
+        let unit = unit_rotation(self.rotation.to_array())?;
+        let [_, _, z, w] = unit.map(f64::from);
+        columns.add(Extra::Placement, &[scale]);
+        columns.add(Extra::Placement, coordinates(&[self.translation]));
+        if dims::<V>() == 2 {
+            columns.add(
+                Extra::Placement,
+                &[w * w - z * z, 2.0 * z * w].map(|x| (x / (w * w + z * z)) as f32),
+            );
+        } else {
+            columns.add(Extra::Placement, &unit);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! Where an entity is on its keyframe curve.
+
+use super::{Motion, Pool};
+use crate::bound::Bound;
+use crate::error::in_range;
+use crate::limits::MAX_SECONDS;
+use crate::time::{Phase, Timeline};
+use crate::{Error, Handle, Repeat, Seconds};
+
+impl<M: Motion> Pool<M> {
+    /// The time on its [curve](crate::Curve) that the entity is at, if its ease is a curve or it
+    /// is a track. It runs backwards on the laps back of a [`Repeat::PingPong`].
+    #[must_use]
+    pub fn curve_time(&self, handle: Handle) -> Option<f64> {
+        let (source, row, Timeline { pace, repeat, .. }) = self.row(handle)?;
+        let ([start, end], elapsed) = (source.ease(row).spline()?.span, pace.elapsed(self.now()));
+        let Phase { lap, fraction, waiting } = pace.phase(elapsed);
+        let exact = !waiting && fraction < 1.0;
+        let done = if exact {
+            ((elapsed - lap * pace.period) / pace.duration).at_least(0.0)
+        } else {
+            fraction.into()
+        };
+        let done = if mirrors(repeat, lap) { 1.0 - done } else { done };
+        Some(if done < 1.0 { start + (end - start) * done } else { end })
+    }
+
+    /// Jumps to a [time on its curve](Pool::curve_time) within the present lap, as [`Pool::seek`]
+    /// does. A time outside the curve's [span](crate::Curve::span) is the nearer end of it.
+    ///
+    /// # Errors
+    /// If `time` is beyond ±[`MAX_SECONDS`], or the entity has no curve.
+    pub fn set_curve_time(&mut self, handle: Handle, time: impl Seconds) -> Result<bool, Error> {
+        let time = in_range("the curve time", time.to_seconds(), -MAX_SECONDS, MAX_SECONDS)?;
+        let Some((source, row, Timeline { pace, repeat, .. })) = self.row(handle) else {
+            return Ok(false);
+        };
+        let no_curve = Error::Incompatible {
+            what: "a curve time",
+            needs: "a track, or an ease that is a curve",
+        };
+        let [start, end] = source.ease(row).spline().ok_or(no_curve)?.span;
+        let done = if time < end { ((time - start) / (end - start)).at_least(0.0) } else { 1.0 };
+        let mirrored = mirrors(repeat, pace.phase(pace.elapsed(self.now())).lap);
+        Ok(self.steer(handle, |timeline, now| {
+            timeline.seek_in_lap(now, if mirrored { 1.0 - done } else { done })
+        }))
+    }
+}
+
+/// Whether the ease is played backwards on `lap`.
+fn mirrors(repeat: Repeat, lap: f64) -> bool {
+    repeat == Repeat::PingPong && repeat.returns_on(lap)
+}

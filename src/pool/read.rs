@@ -1,0 +1,135 @@
+//! Reading one entity by its handle.
+
+use super::{Motion, Pool};
+use crate::kernel::{Output, Quantity};
+use crate::storage::Place;
+use crate::time::{self, Phase, SECOND, Timeline};
+use crate::{Error, Handle, Seconds, Vec2, Vector};
+
+/// Where an entity is in its delay and laps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    elapsed: f64,
+    total: f64,
+    phase: Phase,
+    returning: bool,
+    paused: bool,
+}
+
+impl Progress {
+    /// How much of the current lap's time has gone, from 0 to 1, before any ease. During the delay
+    /// it is where the entity will start, and during a gap it is 1.
+    #[must_use]
+    pub fn fraction(&self) -> f32 {
+        self.phase.fraction
+    }
+
+    /// The current lap, from 0. An endless loop that plays backwards goes on below 0.
+    #[must_use]
+    pub fn lap(&self) -> i64 {
+        self.phase.lap as i64
+    }
+
+    /// The entity's own seconds since its first lap began, as [`Pool::seek`] takes them. For a
+    /// tween they are negative during the delay. For a follower they are the seconds that getting
+    /// there from the start of its path would take at the speed that it was spawned with.
+    #[must_use]
+    pub fn elapsed(&self) -> f64 {
+        self.elapsed
+    }
+
+    /// What [`Progress::elapsed`] is at the end of the last lap, unless the laps are endless.
+    #[must_use]
+    pub fn total(&self) -> Option<f64> {
+        self.total.is_finite().then_some(self.total)
+    }
+
+    /// Whether the delay is over.
+    #[must_use]
+    pub fn has_started(&self) -> bool {
+        !self.phase.waiting
+    }
+
+    /// Whether this is one of a ping-pong's laps back.
+    #[must_use]
+    pub fn is_returning(&self) -> bool {
+        self.returning
+    }
+
+    /// Whether the entity is [paused](Pool::pause).
+    #[must_use]
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+}
+
+impl<M: Motion> Pool<M> {
+    /// The entity's value now, with the bits that a sample gives. During its delay that is its
+    /// value at the start.
+    #[must_use]
+    pub fn value(&self, handle: Handle) -> Option<M::Value> {
+        self.shown(handle, self.now())
+    }
+
+    /// The entity's value in `seconds` on the pool's clock, if it is left alone: for leading a
+    /// target. If it will have finished by then, that is its final value. A smoothed value is what
+    /// one step of that length would make it, as if the tween stayed at its end.
+    ///
+    /// # Errors
+    /// If `seconds` is not from 0 to [`MAX_SECONDS`](crate::limits::MAX_SECONDS).
+    pub fn predict(
+        &self,
+        handle: Handle,
+        seconds: impl Seconds,
+    ) -> Result<Option<M::Value>, Error> {
+        let ahead = time::ticks("the time to look ahead", seconds.to_seconds(), 0.0)?;
+        Ok(self.shown(handle, self.now() + ahead))
+    }
+
+    /// The entity's tag.
+    #[must_use]
+    pub fn tag(&self, handle: Handle) -> Option<u64> {
+        let Place { group, row } = self.store.slots.get(handle)?;
+        Some(self.store.groups[group].tags()[row])
+    }
+
+    /// Where the entity is in its delay and laps.
+    #[must_use]
+    pub fn progress(&self, handle: Handle) -> Option<Progress> {
+        let (source, row, Timeline { pace, repeat, notes }) = self.row(handle)?;
+        let (elapsed, second) =
+            (pace.elapsed(self.now()), SECOND * source.rows.gait(row).ticks_per_own_tick(&pace));
+        let phase = pace.phase(elapsed);
+        Some(Progress {
+            elapsed: elapsed / second,
+            total: pace.end() / second,
+            phase,
+            returning: repeat.returns_on(phase.lap),
+            paused: notes.paused,
+        })
+    }
+
+    /// How fast the entity plays when it is not paused. A tween's speed is a factor, and starts
+    /// at 1. A follower's is its distance per second.
+    #[must_use]
+    pub fn speed(&self, handle: Handle) -> Option<f32> {
+        let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
+        Some(source.rows.gait(row).speed(notes.speed, &pace) + 0.0)
+    }
+}
+
+impl<M: Motion<Value: Vector>> Pool<M> {
+    /// The entity's direction of travel now. See [`Sample::directions`](crate::Sample::directions).
+    #[must_use]
+    pub fn direction(&self, handle: Handle) -> Option<M::Value> {
+        self.read(handle, Quantity::Output(Output::Directions))
+    }
+}
+
+impl<M: Motion<Value = Vec2>> Pool<M> {
+    /// The entity's direction of travel now, as an angle. See [`Sample::angles`](crate::Sample::angles).
+    #[must_use]
+    pub fn angle(&self, handle: Handle) -> Option<f32> {
+        self.read(handle, Quantity::Output(Output::Angles))
+    }
+}
