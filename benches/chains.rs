@@ -37,7 +37,7 @@ const EASES: [(Ease, Function); 10] = [
     (Ease::QUAD_OUT, |t| t * (2.0 - t)),
     (Ease::CUBIC_OUT, |t| 1.0 - (1.0 - t).powi(3)),
     (Ease::QUAD_IN_OUT, |t| if t < 0.5 { 2.0 * t * t } else { 1.0 - 2.0 * (1.0 - t).powi(2) }),
-    (Ease::SMOOTH, |t| t * t * (3.0 - 2.0 * t)),
+    (Ease::SMOOTHSTEP, |t| t * t * (3.0 - 2.0 * t)),
     (Ease::SINE_OUT, |t| (t * FRAC_PI_2).sin()),
     (Ease::CIRC_IN, |t| 1.0 - (1.0 - t * t).sqrt()),
     (Ease::BACK_OUT, |t| 1.0 + (t - 1.0).powi(2) * (2.70158 * (t - 1.0) + 1.70158)),

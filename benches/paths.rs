@@ -105,7 +105,7 @@ fn followers(c: &mut Criterion) {
     compare(
         c,
         ("follow_placed", n),
-        || frame(on_the_route(|follow| follow.angle(1.0).offset(9.0))),
+        || frame(on_the_route(|follow| follow.rotate(1.0).offset(9.0))),
         search,
     );
 

@@ -124,7 +124,9 @@ fn blends(c: &mut Criterion) {
 
     let moves = |blend, speed| {
         pool(|rng| {
-            Tween::line(transform(rng), transform(rng)).blend(blend).smooth(Smoothing::speed(speed))
+            Tween::line(transform(rng), transform(rng))
+                .blend(blend)
+                .smooth(Smoothing::interp_speed(speed))
         })
     };
     let parts = |[a, b]: &[Transform; 2], t| {
@@ -161,10 +163,15 @@ fn vectors(c: &mut Criterion) {
     compare(
         c,
         ("thrown_spring", COUNT),
-        || lines(&|line| line.ease(spring.clone()).velocity(Vec3::X)),
+        || lines(&|line| line.ease(spring.clone()).spring_velocity(Vec3::X)),
         plain,
     );
-    compare(c, ("smoothed", COUNT), || lines(&|line| line.smooth(Smoothing::speed(20.0))), plain);
+    compare(
+        c,
+        ("smoothed", COUNT),
+        || lines(&|line| line.smooth(Smoothing::interp_speed(20.0))),
+        plain,
+    );
     compare(
         c,
         ("half_life", COUNT),

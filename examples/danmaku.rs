@@ -98,9 +98,9 @@ fn run(options: &Options) -> Outcome {
                 patterns.spawn(
                     Follower::new(&ray)
                         .speed(90.0)
-                        .angle(angle)
+                        .rotate(angle)
                         .scale(petals)
-                        .translation(RING_BOSS)
+                        .translate(RING_BOSS)
                         .tag(RING),
                 )?;
             }
@@ -108,7 +108,7 @@ fn run(options: &Options) -> Outcome {
         for arm in (0..5).filter(|_| frame % 2 == 0) {
             let angle = arm as f32 / 5.0 * TAU - time * 1.1;
             patterns.spawn(
-                Follower::new(&curl).speed(120.0).angle(angle).translation(SPIRAL_BOSS).tag(SPIRAL),
+                Follower::new(&curl).speed(120.0).rotate(angle).translate(SPIRAL_BOSS).tag(SPIRAL),
             )?;
         }
         for phase in [0.0, TAU / 2.0] {

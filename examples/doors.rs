@@ -89,7 +89,7 @@ fn run(options: &Options) -> Outcome {
         Blending::DualQuat => Blend::DualQuat,
         Blending::Slerp => Blend::Slerp,
     };
-    let smoothing = Smoothing::speed(options.smoothing).settle(1e-3);
+    let smoothing = Smoothing::interp_speed(options.smoothing).settle(1e-3);
     let swing = |tag: u64, door: &Door, from: Transform| {
         Tween::line(from, door.goal()).ease(ease.clone()).blend(blend).smooth(smoothing).tag(tag)
     };
@@ -103,7 +103,7 @@ fn run(options: &Options) -> Outcome {
     }
 
     let (mut events, mut rng) = (Vec::new(), fastrand::Rng::with_seed(1));
-    let (mut matrices, mut tags) = (vec![Mat4::ZERO; doors.len()], vec![0; doors.len()]);
+    let (mut matrices, mut tags) = (Vec::<Mat4>::new(), Vec::<u64>::new());
     let (ticks, dt) =
         (u32::from(options.seconds) * options.tick_rate, 1.0 / f64::from(options.tick_rate));
     let (mut finished, mut stopped, mut inexact, began) = (0, 0, 0, Instant::now());

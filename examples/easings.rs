@@ -97,7 +97,7 @@ fn segments() -> Outcome<Vec<Plot>> {
     let stairs = Tween::line(0.0, 1.0).ease("steps(3, start)".parse()?);
     plots.extend([
         plot("stairs", stairs.clone(), 1.0),
-        plot("speed 20", stairs.clone().smooth(Smoothing::speed(20.0)), 1.0),
+        plot("speed 20", stairs.clone().smooth(Smoothing::interp_speed(20.0)), 1.0),
         plot("half-life 0.1", stairs.clone().smooth(Smoothing::half_life(0.1)), 1.0),
         plot("shown from 1", stairs.smooth(Smoothing::half_life(0.1)).shown_from(1.0), 1.0),
     ]);
@@ -128,7 +128,7 @@ fn springs() -> Outcome<Vec<Plot>> {
     }
     plots.extend([
         plot("damped(400, 14)", Tween::line(0.0, 1.0).ease(Ease::damped_spring(400.0, 14.0)?), 2.0),
-        plot("velocity -14", spring(0.3)?.velocity(-14.0), 2.0),
+        plot("velocity -14", spring(0.3)?.spring_velocity(-14.0), 2.0),
         Plot { new_end: Some((0.15, 0.2)), ..plot("set_end midway", spring(0.3)?, 2.0) },
     ]);
     Ok(plots)

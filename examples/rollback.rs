@@ -199,7 +199,6 @@ impl Peer {
     }
 
     fn draw(&mut self) -> Outcome {
-        self.picture.resize(self.game.bullets.len(), Vec2::ZERO);
         self.threads.install(|| self.game.bullets.write_values(&mut self.picture))?;
         Ok(())
     }

@@ -133,7 +133,7 @@ fn run(options: &Options) -> Outcome {
         }
     }
 
-    let mut tags = vec![0; count];
+    let mut tags = Vec::new();
     bullets.sample().tags(&mut tags).write()?;
     let (backend, checksum) = (bullets.backend(), checksum(&tags, &positions));
     let threads = if cfg!(feature = "rayon") { rayon::current_num_threads() } else { 1 };

@@ -6,7 +6,6 @@ use crate::IntoValue;
 use crate::lanes::math::{clamp, exp2, if_positive, log2, one_minus};
 use crate::lanes::{BLOCK, Engine, Job, Lanes, Scalar, array};
 use crate::limits::MAX_COLOR;
-use crate::value::into_value;
 
 /// What the first three coordinates of a colour mean. The fourth, alpha, is never converted.
 ///
@@ -44,7 +43,7 @@ impl ColorSpace {
     /// is clamped to ±[`MAX_COLOR`], and NaN counts as 0.
     #[must_use]
     pub fn convert(self, color: impl IntoValue<Value = Vec4>, to: Self) -> Vec4 {
-        Vec4::from_array(convert(Scalar::ALL, self, to, into_value(color).to_array()))
+        Vec4::from_array(convert(Scalar::ALL, self, to, color.into_value().to_array()))
     }
 
     /// [`ColorSpace::convert`] for each of `colors`, in place and in lanes, with the same bits.

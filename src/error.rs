@@ -144,8 +144,10 @@ struct Typed(f64);
 impl fmt::Display for Typed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (wide, narrow) = (self.0, self.0 as f32);
-        let plain = wide == 0.0 || (1e-3..1e6).contains(&wide.abs());
-        match (f64::from(narrow) == wide, plain) {
+        // Powers of ten are typed with an exponent, and counts are not.
+        let is_count = wide.abs() < 1e10 && wide % 1.0 == 0.0 && wide % 1e5 != 0.0;
+        let plain = wide == 0.0 || is_count || (1e-3..1e6).contains(&wide.abs());
+        match (f64::from(narrow) == wide && !is_count, plain) {
             (true, true) => write!(f, "{narrow}"),
             (true, false) => write!(f, "{narrow:e}"),
             (false, true) => write!(f, "{wide}"),
@@ -201,13 +203,13 @@ impl fmt::Display for Error {
             Self::BufferTooShort { needed, room } => {
                 write!(
                     f,
-                    "the buffer has room for {room} rows, but {needed} are needed: lengthen it first, since it is never resized"
+                    "the buffer has room for {room} rows, but {needed} are needed: give a longer one, or a `Vec`"
                 )
             }
             Self::StrideTooSmall { stride, size } => {
                 write!(
                     f,
-                    "the stride is {stride} bytes, but must be at least the {size} that a row takes"
+                    "the stride is {stride} bytes, but must be at least the {size} that a row takes, with any offsets of its fields"
                 )
             }
             Self::BackendUnavailable { backend, available } => write!(

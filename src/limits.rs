@@ -1,9 +1,11 @@
 //! The largest inputs that the crate accepts. Anything beyond them gets an [`Error`](crate::Error).
+//!
+//! A later version may accept more, and never less.
 
 /// Entities in one pool.
 pub const MAX_ENTITIES: usize = 1 << 28;
 
-/// The magnitude of any coordinate. It leaves room for overshoot and for accumulated laps, so
+/// The magnitude of any coordinate, distance or speed. It leaves room for overshoot and for accumulated laps, so
 /// that no output overflows.
 pub const MAX_COORDINATE: f32 = 1e18;
 
@@ -16,9 +18,8 @@ pub const MAX_CLOCK_SECONDS: f64 = 3e9;
 /// Seconds, after time scaling, between a pool's clock and a [sample](crate::Sample::at).
 pub const MAX_SAMPLE_OFFSET: f64 = 600.0;
 
-/// The magnitude of a tween's speed, a pool's time scale or a follower's scale. A follower's speed
-/// is a distance per second, and has the limit of a coordinate.
-pub const MAX_SPEED: f32 = 1e6;
+/// The magnitude of an entity's rate, a pool's time scale or a follower's scale.
+pub const MAX_FACTOR: f32 = 1e6;
 
 /// The magnitude of an ease's output, and of its overshoot or control points.
 pub const MAX_EASE_OUTPUT: f32 = 1e3;

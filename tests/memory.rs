@@ -181,8 +181,9 @@ fn warm_smoothed_transforms_allocate_nothing() {
     on_one_thread(|| {
         let (mut pool, mut events, mut out) = (Tweens::new(), Vec::new(), vec![[0.0; 16]; 999]);
         let tween = Tween::line(Transform::IDENTITY, Transform::IDENTITY.with_scale(Vec3::X));
-        let tween =
-            tween.ease(Ease::spring(0.2, 0.1).unwrap()).smooth(Smoothing::speed(20.0).settle(0.01));
+        let tween = tween
+            .ease(Ease::spring(0.2, 0.1).unwrap())
+            .smooth(Smoothing::interp_speed(20.0).settle(0.01));
         let mut round = || {
             for _ in 0..999 {
                 let handle = pool.spawn(tween.clone()).unwrap();

@@ -62,7 +62,7 @@ pub(super) fn ticks(duration: impl Seconds) -> Result<u64, Error> {
 
 fn checked<V: Value>(value: impl IntoValue<Value = V>) -> Result<V, Error> {
     Tween::line(value, value).check()?;
-    Ok(bytemuck::cast(value))
+    Ok(value.into_value())
 }
 
 /// Building.

@@ -33,14 +33,14 @@ pub struct Context<'a, H: Host> {
     pub target: H::Target,
     /// How much of the action's time has gone, from 0 to 1, before any ease. An endless one stays at 0
     /// until it is told to finish.
-    pub progress: f32,
+    pub fraction: f32,
 }
 
 impl<H: Host> fmt::Debug for Context<'_, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context")
             .field("handle", &self.handle)
-            .field("progress", &self.progress)
+            .field("fraction", &self.fraction)
             .finish_non_exhaustive()
     }
 }

@@ -6,7 +6,7 @@ use super::runs::{Clock, State};
 use super::tag::Tag;
 use super::track::{Begun, Cue};
 use super::{Chain, ChainHandle, Chains, Error, Host, MAX_CHAINS};
-use crate::{Seconds, Tweens};
+use crate::{Handle, Seconds, Tweens};
 
 /// Which chains a call is about. A [`ChainHandle`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,7 +96,7 @@ impl<H: Host> Chains<H> {
             duration: delay,
             done: (delay > 0).then_some(0.0),
             backwards: false,
-            time_scale: 1.0,
+            rate: 1.0,
             tag,
         };
         match (self.tracks.wait(&cue), self.runs.all[handle.index as usize].threads.get(0)) {
@@ -172,20 +172,23 @@ impl<H: Host> Chains<H> {
         })
     }
 
-    /// Has chains play `scale` times as fast from the next step on, and counts them.
+    /// Has chains play `rate` times as fast from the next step on, and counts them.
     ///
     /// To slow or pause everything, including chains yet to start, it is cheaper to scale the steps.
     ///
     /// # Errors
-    /// If `scale` is not from 0 to [`MAX_SPEED`](crate::limits::MAX_SPEED).
-    pub fn set_time_scale(
+    /// If `rate` is negative or past [`MAX_FACTOR`](crate::limits::MAX_FACTOR).
+    pub fn set_rate(
         &mut self,
         select: impl Into<Select<H::Target>>,
-        scale: f32,
+        rate: f32,
     ) -> Result<usize, Error> {
-        Tweens::<f32>::new().set_time_scale(scale)?;
+        Tweens::<f32>::new().set_rate(Handle::NULL, rate)?;
+        if rate < 0.0 {
+            return Err(Error::NegativeRate);
+        }
         Ok(self.each(select.into(), |chains, index| {
-            chains.steer(index, |clock| clock.scale = scale.abs())
+            chains.steer(index, |clock| clock.scale = rate.abs())
         }))
     }
 
@@ -195,7 +198,7 @@ impl<H: Host> Chains<H> {
         change(&mut run.clock);
         for (_, thread) in run.threads.all() {
             if let State::Playing(row, _) = thread.state {
-                self.tracks.get(row.track).set_time_scale(row, run.clock.rate());
+                self.tracks.get(row.track).set_rate(row, run.clock.rate());
             }
         }
         self.contest(index);

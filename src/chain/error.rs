@@ -36,6 +36,8 @@ pub enum Error {
     ReversedEndless,
     /// A move to a given value was reversed, and so has no start to go back to.
     ReversedAbsolute,
+    /// A chain was given a negative rate.
+    NegativeRate,
     /// Actions are nested more than [`MAX_DEPTH`] deep.
     TooDeep,
     /// There are more than [`MAX_ACTIONS`].
@@ -76,7 +78,8 @@ impl fmt::Display for Error {
             Self::ReversedAbsolute => f.write_str(
                 "a reversed `to` or `set` has no start to go back to: use `by`, or `ping_pong`",
             ),
-            Self::TooDeep => write!(f, "actions are nested more than {MAX_DEPTH} deep: put them side by side in a `sequence`"),
+            Self::NegativeRate => f.write_str("the rate of a chain must be 0 or more: to go backwards, use `reverse`"),
+Self::TooDeep => write!(f, "actions are nested more than {MAX_DEPTH} deep: put them side by side in a `sequence`"),
             Self::TooManyActions => write!(f, "the chain has more than {MAX_ACTIONS} actions: start the rest from a hook"),
             Self::TooManyChains => write!(f, "at most {MAX_CHAINS} chains can run at once: stop some"),
             Self::StepInHook => f.write_str("a hook cannot step the chains that are running it: step them once this step has returned"),

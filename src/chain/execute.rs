@@ -89,7 +89,7 @@ impl<H: Host> Chains<H> {
         loop {
             match chains.operate(handle, thread, host).unwrap_or(Flow::Rest) {
                 Flow::On(next) => thread = next,
-                Flow::Hook(hook, progress) if chains.run_hook(&hook, handle, progress, host) => {}
+                Flow::Hook(hook, fraction) if chains.run_hook(&hook, handle, fraction, host) => {}
                 Flow::Hook(..) | Flow::Rest => return,
                 Flow::End => return chains.remove(handle.index),
                 Flow::Lost => return chains.lose(handle.index, host),
@@ -147,7 +147,7 @@ impl<H: Host> Chains<H> {
             done: (!run.finishing && duration > 0 && elapsed + 0.5 < duration as f64)
                 .then_some(elapsed.clamp(0.0, f64::MAX)),
             backwards,
-            time_scale: run.clock.rate(),
+            rate: run.clock.rate(),
             tag: Tag::new(index, number, false),
         };
         let (duration, begun) = match *op {
@@ -172,7 +172,7 @@ impl<H: Host> Chains<H> {
                     .extend(update.as_ref().and(cue.done).map(|_| (handle, thread.next, number)));
                 (duration, tracks.wait(&cue).map(Some))
             }
-            Op::Call(ref hook, progress) => return Some(Flow::Hook(Arc::clone(hook), progress)),
+            Op::Call(ref hook, fraction) => return Some(Flow::Hook(Arc::clone(hook), fraction)),
             Op::Fork { ref branches, after } => {
                 (thread.next, thread.state) = (after, State::Idle(branches.len() as u32));
                 for &(branch, next) in branches {
@@ -232,13 +232,13 @@ impl<H: Host> Chains<H> {
         &mut self,
         hook: &Hook<H>,
         handle: ChainHandle,
-        progress: f32,
+        fraction: f32,
         host: &mut H,
     ) -> bool {
         let target = self.runs.targets[handle.index as usize];
         self.in_hook = true;
         let guard = Guard(self, handle);
-        hook(Context { host, chains: guard.0, handle, target, progress });
+        hook(Context { host, chains: guard.0, handle, target, fraction });
         guard.0.in_hook
     }
 
@@ -254,11 +254,11 @@ impl<H: Host> Chains<H> {
         for index in 0..self.watches.len() {
             if let Some(&watch @ (handle, ..)) = self.watches.get(index)
                 && let Some(run) = self.runs.get(handle).filter(|run| !run.clock.paused)
-                && let Some((hook, progress)) =
-                    watched(run, watch, now).map(|(hook, progress)| (Arc::clone(hook), progress))
+                && let Some((hook, fraction)) =
+                    watched(run, watch, now).map(|(hook, fraction)| (Arc::clone(hook), fraction))
                 && host.exists(self.runs.targets[handle.index as usize])
             {
-                self.run_hook(&hook, handle, progress, host);
+                self.run_hook(&hook, handle, fraction, host);
             }
         }
     }
@@ -271,7 +271,7 @@ impl<H: Host> Chains<H> {
     }
 }
 
-/// A watch's hook and progress, if its wait is still playing.
+/// A watch's hook and fraction, if its wait is still playing.
 fn watched<H: Host>(
     run: &mut Run<H>,
     (_, next, thread): (ChainHandle, u32, u32),

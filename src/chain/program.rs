@@ -31,7 +31,7 @@ pub(super) enum Op<H: Host> {
         duration: u64,
         update: Option<Hook<H>>,
     },
-    /// The hook, and the progress that it is told.
+    /// The hook, and the fraction that it is told.
     Call(Hook<H>, f32),
     /// Starts each thread at its place, and goes on from `after` once all have joined.
     Fork {

@@ -49,7 +49,7 @@ impl Thread {
 }
 
 /// A run's own ticks, as a function of the pools' clock. Threads keep whole ticks of it, so no
-/// rounding builds up however its time scale changes.
+/// rounding builds up however its rate changes.
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
     anchor: f64,

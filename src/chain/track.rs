@@ -27,8 +27,7 @@ pub(super) fn from_numbers<V: Value>(numbers: &Numbers) -> V {
 pub(super) struct Row {
     pub track: u32,
     pub handle: Handle,
-    /// Its speed at a time scale of 1. It is negative if it plays backwards.
-    pub speed: f32,
+    pub backwards: bool,
 }
 
 /// Where and how fast an action is to be played.
@@ -39,7 +38,7 @@ pub(super) struct Cue {
     /// The ticks of it that have gone by already, or `None` if all have.
     pub done: Option<f64>,
     pub backwards: bool,
-    pub time_scale: f32,
+    pub rate: f32,
     pub tag: Tag,
 }
 
@@ -67,7 +66,7 @@ pub(super) trait Track<H: Host>: Any + Send + Sync {
     fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool;
     fn set_backend(&mut self, backend: Backend) -> Result<(), crate::Error>;
     fn set_tag(&mut self, handle: Handle, tag: Tag);
-    fn set_time_scale(&mut self, row: Row, scale: f32);
+    fn set_rate(&mut self, row: Row, rate: f32);
     fn remove(&mut self, handle: Handle);
     /// Removes the row, and returns the value that it would have ended on.
     fn finish(&mut self, row: Row) -> Numbers;
@@ -89,15 +88,15 @@ impl<H: Host, M: Motion + 'static> TrackOf<H, M> {
     #[inline]
     fn play(&mut self, track: u32, motion: M, cue: &Cue) -> Result<Begun, Error> {
         let handle = self.pool.spawn(motion)?;
-        let speed = self.pool.speed(handle).unwrap_or(1.0);
-        let row = Row { track, handle, speed: if cue.backwards { -speed } else { speed } };
+
+        let row = Row { track, handle, backwards: cue.backwards };
         let Some(done) = cue.done else { return Ok(Begun::Over(track, self.finish(row))) };
         if cue.backwards {
             self.pool.seek(handle, (cue.duration as f64 - done) / SECOND)?;
-            self.set_time_scale(row, 1.0);
+            self.set_rate(row, 1.0);
         }
-        if cue.time_scale != 1.0 {
-            self.set_time_scale(row, cue.time_scale);
+        if cue.rate != 1.0 {
+            self.set_rate(row, cue.rate);
         }
         Ok(Begun::Playing(row))
     }
@@ -135,9 +134,11 @@ impl<H: Host, M: Motion + 'static> Track<H> for TrackOf<H, M> {
         self.pool.set_tag(handle, tag.0);
     }
 
-    fn set_time_scale(&mut self, row: Row, scale: f32) {
-        // Only a follower can be too fast, and that is over within a tick at the speed that it has.
-        self.pool.set_speed(row.handle, row.speed * scale).unwrap_or_default();
+    fn set_rate(&mut self, row: Row, rate: f32) {
+        // `Chains::set_rate` has checked it.
+        self.pool
+            .set_rate(row.handle, if row.backwards { -rate } else { rate })
+            .unwrap_or_default();
     }
 
     fn remove(&mut self, handle: Handle) {
@@ -146,7 +147,7 @@ impl<H: Host, M: Motion + 'static> Track<H> for TrackOf<H, M> {
 
     fn finish(&mut self, row: Row) -> Numbers {
         // `Pool::finish` would also queue an event, and a long step does this very many times.
-        self.set_time_scale(row, 1.0);
+        self.set_rate(row, 1.0);
         let end = self.pool.predict(row.handle, MAX_SECONDS).unwrap_or_default();
         self.pool.remove(row.handle);
         end.map(to_numbers).unwrap_or_default()

@@ -20,10 +20,10 @@ macro_rules! families {
 impl Ease {
     /// `t`.
     pub const LINEAR: Self = Self::new(EaseKind::Linear, [0.0; 4]);
-    /// Smoothstep: `3t² - 2t³`.
-    pub const SMOOTH: Self = Self::new(EaseKind::Smooth, [0.0; 4]);
-    /// Smootherstep: `6t⁵ - 15t⁴ + 10t³`.
-    pub const FADE: Self = Self::new(EaseKind::Fade, [0.0; 4]);
+    /// `3t² - 2t³`, which Cocos calls `smooth`.
+    pub const SMOOTHSTEP: Self = Self::new(EaseKind::Smoothstep, [0.0; 4]);
+    /// `6t⁵ - 15t⁴ + 10t³`, which Cocos calls `fade`.
+    pub const SMOOTHERSTEP: Self = Self::new(EaseKind::Smootherstep, [0.0; 4]);
     /// 0 throughout, even at the end, as in Cocos. To jump at the end, use [`Ease::steps`].
     pub const CONSTANT: Self = Self::new(EaseKind::Constant, [0.0; 4]);
 

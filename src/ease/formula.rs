@@ -42,10 +42,10 @@ pub(crate) fn apply<L: Lanes>(
     match kind {
         EaseKind::Linear => each!(|t, []| started(l, t)),
         EaseKind::Constant => each!(|_, []| l.splat(0.0)),
-        EaseKind::Smooth => {
+        EaseKind::Smoothstep => {
             modes!(EaseMode::InOut, |x, _, []| x * x * polynomial(l, x, [1.5, -0.5]));
         }
-        EaseKind::Fade => {
+        EaseKind::Smootherstep => {
             modes!(EaseMode::InOut, |x, _, []| x * x * x * polynomial(l, x, [2.5, -1.875, 0.375]));
         }
         EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),

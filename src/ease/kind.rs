@@ -24,8 +24,8 @@ pub(crate) enum Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EaseKind {
     Linear,
-    Smooth,
-    Fade,
+    Smoothstep,
+    Smootherstep,
     Constant,
     /// Parameters: x1, y1, x2, y2.
     Bezier,
@@ -60,8 +60,8 @@ impl EaseKind {
     pub fn code(self) -> u8 {
         match self {
             Self::Linear => 0,
-            Self::Smooth => 1,
-            Self::Fade => 2,
+            Self::Smoothstep => 1,
+            Self::Smootherstep => 2,
             Self::Constant => 3,
             Self::Bezier => 4,
             Self::Steps => 5,

@@ -30,7 +30,8 @@ const MAX_STEPS: u32 = 1_000_000;
 /// Maps the fraction of a lap that is done to the fraction of the way that is covered.
 ///
 /// The built-in eases are within 5e-6 of their textbook formulas and exact at both ends.
-/// An `Ease` is cheap to clone.
+/// An `Ease` is cheap to clone. It [parses](#impl-FromStr-for-Ease) from the names of CSS, easings.net,
+/// Cocos and tween.js.
 ///
 /// ```
 /// use tweenswarm::{Ease, EaseMode};

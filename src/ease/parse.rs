@@ -83,7 +83,9 @@ impl FromStr for Ease {
             ("steps", [count]) => Ease::steps(whole_number(count)?, Jump::End),
             ("steps", [count, position]) => Ease::steps(whole_number(count)?, jump(position)?),
             ("steps", _) => Err(Error::parse(arguments, "a count and at most one jump position")),
-            _ => Err(Error::parse(name, "cubic-bezier, steps or generatePow before a parenthesis")),
+            _ => {
+                Err(Error::parse(text, "parentheses only after cubic-bezier, steps or generatePow"))
+            }
         }
     }
 }
@@ -103,8 +105,8 @@ fn named(text: &str) -> Result<Ease, Error> {
         ("stepstart", _) => Ease::steps(1, Jump::Start),
         ("stepend", _) => Ease::steps(1, Jump::End),
         (_, "linear" | "linearnone" | "linearin" | "linearout" | "linearinout") => Ok(Ease::LINEAR),
-        (_, "smooth" | "smoothstep") => Ok(Ease::SMOOTH),
-        (_, "fade" | "smootherstep") => Ok(Ease::FADE),
+        (_, "smooth" | "smoothstep") => Ok(Ease::SMOOTHSTEP),
+        (_, "fade" | "smootherstep") => Ok(Ease::SMOOTHERSTEP),
         (_, "constant") => Ok(Ease::CONSTANT),
         _ => {
             let (family, rest) = FAMILIES

@@ -36,10 +36,10 @@ impl Ease {
     /// let knob = knobs.spawn(Tween::line(0.0, 100.0).ease(Ease::spring(0.5, 0.3)?))?;
     /// knobs.step(0.1, &mut Vec::new())?;
     ///
-    /// let (place, velocity) = (knobs.value(knob), knobs.velocity(knob).unwrap());
+    /// let (place, velocity) = (knobs.value(knob), knobs.spring_velocity(knob).unwrap());
     /// knobs.set_end(knob, -50.0)?;
     /// assert_eq!(knobs.value(knob), place);
-    /// assert!((knobs.velocity(knob).unwrap() - velocity).abs() < 0.001);
+    /// assert!((knobs.spring_velocity(knob).unwrap() - velocity).abs() < 0.001);
     /// # Ok::<(), tweenswarm::Error>(())
     /// ```
     ///

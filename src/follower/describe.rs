@@ -3,14 +3,14 @@
 use super::{Follower, Placement};
 use crate::error::in_range;
 use crate::kernel::{Extra, ExtraColumns, Shape};
-use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
 use crate::pool::{Describe, Entry};
 use crate::time::{Gait, Schedule};
-use crate::value::{check_coordinates, coordinates, dims, unit_rotation};
+use crate::value::{VALUE_KINDS, check_coordinates, coordinates, dims, unit_rotation};
 use crate::{Error, Repeat, Spatial};
 
 impl<V: Spatial> Describe for Follower<V> {
-    const MAX_SPEED: f32 = MAX_COORDINATE;
+    const KIND: u32 = VALUE_KINDS + V::KIND;
 
     fn describe<R>(
         &self,
@@ -74,7 +74,7 @@ impl<V: Spatial> Describe for Follower<V> {
 
 impl<V: Spatial> Placement<V> {
     fn add_to(&self, columns: &mut ExtraColumns) -> Result<(), Error> {
-        let scale = in_range("the scale", self.scale, 0.0, MAX_SPEED)?;
+        let scale = in_range("the scale", self.scale, 0.0, MAX_FACTOR)?;
         check_coordinates("a coordinate of the translation", coordinates(&[self.translation]))?;
         let unit = unit_rotation(self.rotation.to_array())?;
         let [_, _, z, w] = unit.map(f64::from);

@@ -6,7 +6,6 @@ mod steer;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::time::Schedule;
-use crate::value::into_value;
 use crate::{Ease, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 
 /// A pool of followers in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
@@ -19,7 +18,7 @@ use crate::{Ease, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 /// let creep = creeps.spawn(Follower::new(&route).speed(50.0))?;
 ///
 /// creeps.step(1.0, &mut Vec::new())?;
-/// creeps.set_speed(creep, 100.0)?;
+/// creeps.set_rate(creep, 2.0)?;
 /// creeps.step(1.0, &mut Vec::new())?;
 /// assert_eq!(creeps.value(creep), Some(Vec2::new(100.0, 50.0)));
 /// assert_eq!(creeps.nearest_end(), Some(creep));
@@ -27,7 +26,7 @@ use crate::{Ease, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 /// ```
 pub type Followers<V> = Pool<Follower<V>>;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement<V> {
     pub translation: V,
     /// In 2D it is about Z.
@@ -50,11 +49,11 @@ pub(crate) struct Placement<V> {
 /// let mut ring = Followers::new();
 /// for i in 0..10_000 {
 ///     let angle = i as f32 / 10_000.0 * std::f32::consts::TAU;
-///     ring.spawn(Follower::new(&petal).speed(120.0).angle(angle).translation([400.0, 300.0]))?;
+///     ring.spawn(Follower::new(&petal).speed(120.0).rotate(angle).translate([400.0, 300.0]))?;
 /// }
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use = "a follower does nothing until it is spawned"]
 pub struct Follower<V> {
     pub(crate) path: Path<V>,
@@ -87,7 +86,8 @@ impl<V: Spatial> Follower<V> {
     }
 
     /// Moves this far each second, from 0 up; with an ease, on average. It replaces a duration.
-    /// One that is spawned frozen, at 0, cannot have a delay.
+    ///
+    /// One that is spawned frozen, at 0, cannot have a delay, and its [rate](Pool::rate) is its speed.
     #[inline]
     pub fn speed(mut self, speed: f32) -> Self {
         self.speed = Some(speed);
@@ -160,11 +160,12 @@ impl<V: Spatial> Follower<V> {
 
     /// Moves the path for this follower, after scaling and rotating it about the origin.
     #[inline]
-    pub fn translation(self, translation: impl IntoValue<Value = V>) -> Self {
-        self.placed(|placement| placement.translation = into_value(translation))
+    pub fn translate(self, translation: impl IntoValue<Value = V>) -> Self {
+        self.placed(|placement| placement.translation = translation.into_value())
     }
 
-    /// Scales the path for this follower. It takes as long as on the path itself.
+    /// Scales the path for this follower. It takes as long as on the path itself, and so moves
+    /// `scale` times as fast as its speed says.
     #[inline]
     pub fn scale(self, scale: f32) -> Self {
         self.placed(|placement| placement.scale = scale)
@@ -213,7 +214,7 @@ impl<V: Spatial> Follower<V> {
 impl Follower<Vec2> {
     /// Rotates the path for this follower, by radians from +X towards +Y.
     #[inline]
-    pub fn angle(self, angle: f32) -> Self {
+    pub fn rotate(self, angle: f32) -> Self {
         let (sin, cos) = libm::sincosf(angle / 2.0);
         self.placed(|placement| placement.rotation = Quat::from_xyzw(0.0, 0.0, sin, cos))
     }
@@ -222,7 +223,7 @@ impl Follower<Vec2> {
 impl Follower<Vec3> {
     /// Rotates the path for this follower. The quaternion is normalised.
     #[inline]
-    pub fn rotation(self, rotation: Quat) -> Self {
+    pub fn rotate(self, rotation: Quat) -> Self {
         self.placed(|placement| placement.rotation = rotation)
     }
 }

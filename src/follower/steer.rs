@@ -79,6 +79,26 @@ impl<V: Spatial> Followers<V> {
         Some((laps * f64::from(spot.route.length)) as f32)
     }
 
+    /// The distance that the follower covers each second when it is not paused; with an ease, on
+    /// average. It is its [rate](crate::Pool::rate) times the speed that it was spawned with.
+    #[must_use]
+    pub fn speed(&self, handle: Handle) -> Option<f32> {
+        let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
+        Some(source.rows.gait(row).speed(notes.speed, &pace) + 0.0)
+    }
+
+    /// Sets the [rate](crate::Pool::set_rate) that gives the follower this [speed](Followers::speed).
+    ///
+    /// # Errors
+    /// If `speed` is out of range.
+    pub fn set_speed(&mut self, handle: Handle, speed: f32) -> Result<bool, Error> {
+        check_coordinates("the speed", &[speed])?;
+        self.edit(handle, |timeline, now, rows, row| {
+            timeline.set_speed(now, rows.gait(row).rate(speed, &timeline.pace));
+            Ok(())
+        })
+    }
+
     /// Puts the follower at `distance` along its path, which clamps or wraps it. It keeps its
     /// speed, its direction and any delay still to be served, and passes no marks on the way.
     ///
@@ -167,16 +187,16 @@ impl<V: Spatial> Followers<V> {
         self.leader(Region::Everywhere)
     }
 
-    /// As [`Followers::nearest_end`], among those within `radius` of `centre`.
+    /// As [`Followers::nearest_end`], among those within `radius` of `center`.
     ///
     /// # Errors
-    /// If `centre` or `radius` is out of range.
+    /// If `center` or `radius` is out of range.
     pub fn nearest_end_within(
         &self,
-        centre: impl IntoValue<Value = V>,
+        center: impl IntoValue<Value = V>,
         radius: f32,
     ) -> Result<Option<Handle>, Error> {
-        Ok(self.leader(Region::sphere(centre, radius)?))
+        Ok(self.leader(Region::sphere(center, radius)?))
     }
 
     fn leader(&self, region: Region) -> Option<Handle> {

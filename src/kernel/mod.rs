@@ -119,8 +119,8 @@ impl Job for Sampling<'_, '_, '_> {
                     outputs.copy(Output::Handles, rows, cast_slice(&source.handles[first..]));
                 }
                 phase::at_time(l, span, when.time, tile);
-                outputs.fill(Output::Progress, rows, staging, |out| {
-                    phase::progress(l, span, when.time, tile, out)
+                outputs.fill(Output::Fractions, rows, staging, |out| {
+                    phase::fractions(l, span, when.time, tile, out)
                 });
                 if posed {
                     pose::show(l, span, when, wants, tile, pose);

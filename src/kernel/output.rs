@@ -58,7 +58,7 @@ pub(crate) enum Output {
     Angles,
     Rotations,
     Matrices,
-    Progress,
+    Fractions,
     Tags,
     Handles,
 }

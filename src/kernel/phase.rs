@@ -239,7 +239,7 @@ pub(super) fn put<const N: usize>(tile: &mut Tile<N>, block: usize, lane: usize,
 }
 
 /// Writes the tile's fractions as the host sees them, with -1 for rows in their delay.
-pub(super) fn progress<L: Lanes, const N: usize>(
+pub(super) fn fractions<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     now: f64,

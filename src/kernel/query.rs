@@ -13,7 +13,7 @@ pub(crate) enum Region {
     Everywhere,
     /// The surface is inside.
     InSphere {
-        centre: [f32; 3],
+        center: [f32; 3],
         radius: f32,
     },
     /// The surface is not outside.
@@ -56,7 +56,7 @@ impl Job for Search<'_> {
         let (region, len) = (filter.region, source.tags.len());
         for (span, _) in source.spans(0..len) {
             phase::at_time(l, span, when.time, tile);
-            phase::progress(l, span, when.time, tile, staging);
+            phase::fractions(l, span, when.time, tile, staging);
             if matches!(region, Region::Everywhere) {
                 super::ease(l, span, tile, &mut []);
             } else {
@@ -65,9 +65,9 @@ impl Job for Search<'_> {
 
             let mut passed = [0; TILE];
             each_part!(l, span.count, |block, part| {
-                let progress = l.read(&staging[block * BLOCK + l.first_lane(part)..][..L::WIDTH]);
+                let fraction = l.read(&staging[block * BLOCK + l.first_lane(part)..][..L::WIDTH]);
                 let position = span.in_space(l, &pose.position[block], part);
-                let started = l.bits(l.lt(l.splat(-0.5), progress));
+                let started = l.bits(l.lt(l.splat(-0.5), fraction));
                 passed[block] |= (started & contains(l, region, position)) << l.first_lane(part);
             });
             if let Some(limit) = filter.remaining {
@@ -105,8 +105,8 @@ impl Job for Search<'_> {
 fn contains<L: Lanes>(l: L, region: Region, [x, y, z]: [L::F; 3]) -> u32 {
     match region {
         Region::Everywhere => u32::MAX,
-        Region::InSphere { centre, radius } => {
-            let gap = [x - centre[0], y - centre[1], z - centre[2]];
+        Region::InSphere { center, radius } => {
+            let gap = [x - center[0], y - center[1], z - center[2]];
             !l.bits(l.lt(l.splat(radius * radius), vector::dot::<L, 3>(gap, gap)))
         }
         Region::OutsideBox { low, high } => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Path;
 use crate::geometry::{Outline, Part, Route};
-use crate::value::{dims, in_space, into_value};
+use crate::value::{dims, in_space};
 use crate::{Error, IntoValue, Spatial};
 
 /// A path that is being described. Nothing is checked until it is [built](PathBuilder::build).
@@ -96,7 +96,7 @@ impl<V: Spatial> PathBuilder<V> {
         control: impl IntoValue<Value = V>,
         to: impl IntoValue<Value = V>,
     ) -> Self {
-        self.then(Part::Bezier(2), &[into_value(control), into_value(to)])
+        self.then(Part::Bezier(2), &[control.into_value(), to.into_value()])
     }
 
     /// Goes on along a cubic Bézier curve.
@@ -108,7 +108,7 @@ impl<V: Spatial> PathBuilder<V> {
     ) -> Self {
         self.then(
             Part::Bezier(3),
-            &[into_value(first_control), into_value(second_control), into_value(to)],
+            &[first_control.into_value(), second_control.into_value(), to.into_value()],
         )
     }
 

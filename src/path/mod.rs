@@ -41,6 +41,13 @@ pub struct Path<V> {
     value: PhantomData<V>,
 }
 
+/// Paths are equal if a 64-bit hash of their baked curves and marks is.
+impl<V> PartialEq for Path<V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.route.checksums == other.route.checksums
+    }
+}
+
 /// The point of a path that is [closest](Path::closest) to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Closest<V> {

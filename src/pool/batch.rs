@@ -51,7 +51,7 @@ impl<M: Motion> Pool<M> {
 ///
 /// let mut opacity = [0.0; 2];
 /// pool.for_each_batch(|batch| {
-///     for (row, (&tag, &value)) in batch.tags().iter().zip(batch.values()).enumerate() {
+///     for (row, (_, tag, value)) in batch.rows().enumerate() {
 ///         if batch.has_started(row) {
 ///             opacity[tag as usize] = value;
 ///         }
@@ -65,7 +65,7 @@ pub struct Batch<'a, M: Motion> {
     group: &'a Group,
     rows: Range<usize>,
     values: &'a [M::Value],
-    progress: Lazy<f32>,
+    fractions: Lazy<f32>,
     directions: Lazy<M::Value>,
     angles: Lazy<f32>,
     pub(crate) rotations: Lazy<Quat>,
@@ -75,6 +75,12 @@ pub struct Batch<'a, M: Motion> {
 type Lazy<T> = OnceCell<[T; BATCH_ROWS]>;
 
 impl<M: Motion> Batch<'_, M> {
+    /// Each row's handle, tag and value.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = (Handle, u64, M::Value)> {
+        let ids = self.handles().iter().zip(self.tags());
+        ids.zip(self.values).map(|((&handle, &tag), &value)| (handle, tag, value))
+    }
+
     /// Each row's value.
     #[must_use]
     pub fn values(&self) -> &[M::Value] {
@@ -93,10 +99,10 @@ impl<M: Motion> Batch<'_, M> {
         &self.group.handles()[self.rows.clone()]
     }
 
-    /// Each row's progress, as [`Sample::progress`](crate::Sample::progress) gives it. Computed on the first call.
+    /// Each row's fraction of its lap, as [`Sample::fractions`](crate::Sample::fractions) gives it. Computed on the first call.
     #[must_use]
-    pub fn progress(&self) -> &[f32] {
-        self.lazily(&self.progress, Output::Progress)
+    pub fn fractions(&self) -> &[f32] {
+        self.lazily(&self.fractions, Output::Fractions)
     }
 
     #[inline]
@@ -120,7 +126,7 @@ impl<M: Motion> Batch<'_, M> {
     /// Whether the batch has such a row and its delay is over.
     #[must_use]
     pub fn has_started(&self, row: usize) -> bool {
-        self.progress().get(row).is_some_and(|&fraction| fraction >= 0.0)
+        self.fractions().get(row).is_some_and(|&fraction| fraction >= 0.0)
     }
 }
 
@@ -171,7 +177,7 @@ impl Pass<'_> {
                 group,
                 values: &values[..rows.len()],
                 rows,
-                progress: Lazy::new(),
+                fractions: Lazy::new(),
                 directions: Lazy::new(),
                 angles: Lazy::new(),
                 rotations: Lazy::new(),

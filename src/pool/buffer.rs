@@ -1,17 +1,21 @@
 //! The host's memory, as a place to write rows.
 
+use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::kernel::{Output, Outputs, Sink, Target};
+use crate::storage::make_room;
 use crate::{Error, Handle, Transform};
 
-/// Your memory, to be filled with one `T` per row. Whatever lies past the last row is left alone.
+/// Your memory, to be filled with one `T` per row.
 ///
-/// A mutable slice, array or `Vec` converts into a packed buffer, and is never resized. For
-/// vectors its elements may be the glam type, plain arrays or bare `f32`s.
+/// A `&mut Vec` converts into a packed buffer that is resized to the rows. A mutable slice or array
+/// converts into one that must be long enough, and whatever lies past the last row is left alone.
+/// For vectors the elements may be the glam type, plain arrays or bare `f32`s.
+///
 /// [`Buffer::strided`] writes one field of your own struct, and [`Buffer::field`] one of several.
 ///
 /// ```
@@ -35,6 +39,7 @@ pub struct Buffer<'a, T> {
 #[derive(Debug)]
 enum Place<'a> {
     Own(Memory<'a>),
+    List(&'a mut dyn List),
     Field { offset: usize },
 }
 
@@ -47,7 +52,7 @@ impl<'a, T> Buffer<'a, T> {
     }
 
     /// Each row goes `offset` bytes into its element of the sample's
-    /// [instances](crate::Sample::instances).
+    /// [instances](crate::Sample::instances). Fields must not overlap.
     #[must_use]
     pub fn field(offset: usize) -> Self {
         Self { place: Place::Field { offset }, row: PhantomData }
@@ -67,10 +72,10 @@ impl<'a> Memory<'a> {
         Self { bytes: bytes.get_mut(offset..).unwrap_or_default(), stride }
     }
 
-    /// Checks that the first `size` bytes of `rows` rows fit.
+    /// Checks that the first `size` bytes of `rows` rows fit, and lets go of any after them.
     #[inline]
-    fn sink(self, rows: usize, size: usize) -> Result<Sink<'a>, Error> {
-        let Self { bytes, stride } = self;
+    fn fit(&mut self, rows: usize, size: usize) -> Result<(), Error> {
+        let (bytes, stride) = (std::mem::take(&mut self.bytes), self.stride);
         if stride < size {
             return Err(Error::StrideTooSmall { stride, size });
         }
@@ -80,7 +85,30 @@ impl<'a> Memory<'a> {
             let room = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1);
             return Err(Error::BufferTooShort { needed: rows, room });
         }
-        Ok(Sink::new(&mut bytes[..needed], stride))
+        self.bytes = &mut bytes[..needed];
+        Ok(())
+    }
+
+    #[inline]
+    fn sink(self) -> Sink<'a> {
+        Sink::new(self.bytes, self.stride)
+    }
+}
+
+/// A `Vec`, whatever its elements. Lengths are in bytes.
+trait List: Debug + Send + Sync {
+    fn make_room(&mut self, len: usize) -> Result<(), Error>;
+    fn resized(&mut self, len: usize) -> &mut [u8];
+}
+
+impl<E: Pod + Debug + Send + Sync> List for Vec<E> {
+    fn make_room(&mut self, len: usize) -> Result<(), Error> {
+        make_room(self, len / size_of::<E>())
+    }
+
+    fn resized(&mut self, len: usize) -> &mut [u8] {
+        self.resize(len / size_of::<E>(), E::zeroed());
+        bytemuck::cast_slice_mut(self)
     }
 }
 
@@ -102,36 +130,58 @@ impl<'a> Request<'a> {
         self.instances = Some(Memory::new(memory, 0, stride));
     }
 
-    /// Checks that every buffer can take `rows`.
+    /// Checks that every buffer can take `rows`, and only then resizes the lists.
     #[inline]
-    pub fn outputs(self, rows: usize) -> Result<Outputs<'a>, Error> {
-        let (mut outputs, mut instance_size) = (Outputs::default(), 0);
-        for (target, buffer) in outputs.targets.iter_mut().zip(self.buffers) {
-            *target = match buffer {
-                None => None,
-                Some((Place::Own(memory), size)) => {
-                    Some(Target { sink: Some(memory.sink(rows, size)?), offset: 0, size })
-                }
-                Some((Place::Field { offset }, size)) => {
-                    instance_size = offset.saturating_add(size).max(instance_size);
-                    Some(Target { sink: None, offset, size })
-                }
-            };
+    pub fn outputs(mut self, rows: usize) -> Result<Outputs<'a>, Error> {
+        let (mut outputs, mut has_fields) = (Outputs::default(), false);
+        for (place, size) in self.buffers.iter_mut().flatten() {
+            match place {
+                Place::Own(memory) => memory.fit(rows, *size)?,
+                Place::List(list) => list.make_room(rows.saturating_mul(*size))?,
+                Place::Field { .. } => has_fields = true,
+            }
         }
-        if instance_size > 0 {
-            let instances = self.instances.ok_or(Error::Incompatible {
-                what: "a field",
-                needs: "the memory that it is part of: call `instances` too",
-            })?;
-            outputs.instances = Some(instances.sink(rows, instance_size)?);
+        if has_fields {
+            outputs.instances = Some(self.instances(rows)?);
+        }
+        for (target, buffer) in outputs.targets.iter_mut().zip(self.buffers) {
+            *target = buffer.map(|(place, size)| {
+                let (sink, offset) = match place {
+                    Place::Own(memory) => (Some(memory.sink()), 0),
+                    Place::List(list) => (Some(Sink::new(list.resized(rows * size), size)), 0),
+                    Place::Field { offset } => (None, offset),
+                };
+                Target { sink, offset, size }
+            });
         }
         Ok(outputs)
+    }
+
+    /// The memory that the fields are part of.
+    fn instances(&mut self, rows: usize) -> Result<Sink<'a>, Error> {
+        let mut fields = self.buffers.each_ref().map(|buffer| match *buffer {
+            Some((Place::Field { offset }, size)) => (offset, offset.saturating_add(size)),
+            _ => (0, 0),
+        });
+        fields.sort_unstable();
+        let refusal = |needs| Error::Incompatible { what: "a field", needs };
+        if fields.windows(2).any(|pair| pair[0].1 > pair[1].0) {
+            return Err(refusal("bytes of its own: move it past the end of the field before"));
+        }
+        let mut memory = (self.instances.take())
+            .ok_or(refusal("the memory that it is part of: call `instances` too"))?;
+        memory.fit(rows, fields[Output::COUNT - 1].1)?;
+        Ok(memory.sink())
     }
 }
 
 /// The element types of a packed buffer of `T`.
-trait Packs<T>: Pod {}
-impl<T: Pod> Packs<T> for T {}
+#[diagnostic::on_unimplemented(
+    message = "a buffer of `{Self}` cannot hold rows of `{T}`",
+    note = "use elements of `{T}`, or `Buffer::strided` to write into part of each of yours"
+)]
+trait Packs<T>: Pod + Debug + Send + Sync {}
+impl<T: Pod + Debug + Send + Sync> Packs<T> for T {}
 impl Packs<Handle> for u64 {}
 impl Packs<Vec2> for [f32; 2] {}
 impl Packs<Vec3> for [f32; 3] {}
@@ -155,7 +205,7 @@ impl<'a, T, E: Packs<T>> From<&'a mut [E]> for Buffer<'a, T> {
 
 impl<'a, T, E: Packs<T>> From<&'a mut Vec<E>> for Buffer<'a, T> {
     fn from(rows: &'a mut Vec<E>) -> Self {
-        rows.as_mut_slice().into()
+        Self { place: Place::List(rows), row: PhantomData }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Event, Motion, Pool};
 use crate::error::in_range;
 use crate::kernel::Extra;
-use crate::limits::MAX_SECONDS;
+use crate::limits::{MAX_FACTOR, MAX_SECONDS};
 use crate::storage::Place;
 use crate::time::{self, Crossing};
 use crate::{Error, Handle, Seconds};
@@ -41,18 +41,18 @@ impl<M: Motion> Pool<M> {
         })
     }
 
-    /// Changes the entity's [speed](Pool::speed) with no jump. What is left of its delay speeds up
-    /// or slows down with it, and 0 freezes it.
+    /// Changes the entity's [rate](Pool::rate) with no jump. What is left of its delay speeds up or
+    /// slows down with it, and 0 freezes it.
     ///
-    /// A negative speed plays it backwards, and it finishes on reaching its start: at once if it
+    /// A negative rate plays it backwards, and it finishes on reaching its start: at once if it
     /// is still in its delay. An endless loop that has started goes on backwards for ever.
     ///
     /// # Errors
-    /// If `speed` is past the [limit](crate::limits::MAX_SPEED).
-    pub fn set_speed(&mut self, handle: Handle, speed: f32) -> Result<bool, Error> {
-        let speed = in_range("the speed", speed, -M::MAX_SPEED, M::MAX_SPEED)?;
+    /// If `rate` is beyond ±[`MAX_FACTOR`].
+    pub fn set_rate(&mut self, handle: Handle, rate: f32) -> Result<bool, Error> {
+        let rate = f64::from(in_range("the rate", rate, -MAX_FACTOR, MAX_FACTOR)?);
         self.edit(handle, |timeline, now, rows, row| {
-            timeline.set_speed(now, rows.gait(row).rate(speed, &timeline.pace));
+            timeline.set_speed(now, rate * rows.gait(row).ticks_per_own_tick(&timeline.pace));
             Ok(())
         })
     }
@@ -84,7 +84,7 @@ impl<M: Motion> Pool<M> {
     }
 
     /// Plays the entity again from the start of its first lap, forwards, at the size of its present
-    /// speed. For a follower that is the start of its path.
+    /// rate. For a follower that is the start of its path, wherever it was spawned.
     ///
     /// It keeps its handle, its pause and any delay still to be served, and sends no event. A
     /// smoothed value chases its way back. A tween that has been retargeted, or a spring that has

@@ -123,7 +123,7 @@ impl<V: Value> Event<V> {
         self.value
     }
 
-    /// Whether the entity was moving towards its start, on a lap back or at a negative speed. This
+    /// Whether the entity was moving towards its start, on a lap back or at a negative rate. This
     /// tells a follower that was sent home from one that got through.
     #[must_use]
     pub fn is_heading_back(&self) -> bool {

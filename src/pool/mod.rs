@@ -48,6 +48,9 @@ use crate::{Backend, Error, Handle};
 /// spawning, and changes when the pool does, so match rows to your own data by their tags. It
 /// depends only on the calls made, and never on the backend or on threads.
 ///
+/// # Lists
+/// A `&mut Vec` that a call fills has its contents replaced, and keeps its memory.
+///
 /// # Stale handles
 /// A call with the handle of an entity that is gone does nothing and returns `false` or `None`.
 pub struct Pool<M: Motion> {
@@ -65,7 +68,7 @@ impl<M: Motion> Pool<M> {
     #[must_use]
     pub fn new() -> Self {
         Self {
-            store: Store::new(),
+            store: Store::new(M::KIND),
             clock: Clock::START,
             engine: Engine::best(),
             queued: Vec::new(),

@@ -20,8 +20,8 @@ pub trait Motion: Describe {
 }
 
 pub(crate) trait Describe {
-    /// The most that `set_speed` accepts.
-    const MAX_SPEED: f32;
+    /// Below 16, and different for every type of pool, so that none accepts the handles of another.
+    const KIND: u32;
 
     /// Checks the description and hands `store` its rows for a spawn at the clock time `now`.
     fn describe<R>(

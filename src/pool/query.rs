@@ -9,30 +9,33 @@ use crate::{Error, Handle, IntoValue, Spatial};
 
 impl Region {
     pub(crate) fn sphere<V: Spatial>(
-        centre: impl IntoValue<Value = V>,
+        center: impl IntoValue<Value = V>,
         radius: f32,
     ) -> Result<Self, Error> {
-        let centre = in_space(centre).to_array();
-        check_coordinates("a coordinate of the centre", &centre)?;
-        Ok(Self::InSphere { centre, radius: in_range("the radius", radius, 0.0, MAX_COORDINATE)? })
+        let center = in_space(center).to_array();
+        check_coordinates("a coordinate of the center", &center)?;
+        Ok(Self::InSphere { center, radius: in_range("the radius", radius, 0.0, MAX_COORDINATE)? })
     }
 }
 
 impl<M: Motion<Value: Spatial>> Pool<M> {
     /// Replaces the contents of `found` with the entities that are no further than `radius` from
-    /// `centre`, in row order and ready for [`Pool::remove_batch`].
+    /// `center`, in row order and ready for [`Pool::remove_batch`].
     ///
-    /// Those still in their delay are left out. It costs about what a sample on one thread does.
+    /// Those still in their delay are left out. One that finished in the last step has gone too, so
+    /// test the values of those events as well.
+    ///
+    /// It costs about what a sample on one thread does.
     ///
     /// # Errors
-    /// If `centre` or `radius` is out of range.
+    /// If `center` or `radius` is out of range.
     pub fn find_within(
         &self,
-        centre: impl IntoValue<Value = M::Value>,
+        center: impl IntoValue<Value = M::Value>,
         radius: f32,
         found: &mut Vec<Handle>,
     ) -> Result<(), Error> {
-        self.collect(Region::sphere(centre, radius)?, found);
+        self.collect(Region::sphere(center, radius)?, found);
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Motion, Pool};
 use crate::kernel::{Output, Quantity};
+use crate::limits::MAX_SECONDS;
 use crate::storage::Place;
 use crate::time::{self, Phase, SECOND, Timeline};
 use crate::{Error, Handle, Seconds, Vec2, Vector};
@@ -12,7 +13,7 @@ pub struct Progress {
     elapsed: f64,
     total: f64,
     phase: Phase,
-    returning: bool,
+    heading_back: bool,
     paused: bool,
 }
 
@@ -50,10 +51,10 @@ impl Progress {
         !self.phase.waiting
     }
 
-    /// Whether this is one of a ping-pong's laps back.
+    /// Whether the entity is moving towards its start: on a lap back, or at a negative rate.
     #[must_use]
-    pub fn is_returning(&self) -> bool {
-        self.returning
+    pub fn is_heading_back(&self) -> bool {
+        self.heading_back
     }
 
     /// Whether the entity is [paused](Pool::pause).
@@ -75,14 +76,16 @@ impl<M: Motion> Pool<M> {
     /// target. If it will have finished by then, that is its final value. A smoothed value is what
     /// one step of that length would make it, as if the tween stayed at its end.
     ///
+    /// A negative time looks back, as [`Sample::at`](crate::Sample::at) does.
+    ///
     /// # Errors
-    /// If `seconds` is not from 0 to [`MAX_SECONDS`](crate::limits::MAX_SECONDS).
+    /// If `seconds` is beyond ±[`MAX_SECONDS`].
     pub fn predict(
         &self,
         handle: Handle,
         seconds: impl Seconds,
     ) -> Result<Option<M::Value>, Error> {
-        let ahead = time::ticks("the time to look ahead", seconds.to_seconds(), 0.0)?;
+        let ahead = time::ticks("the time to look ahead", seconds.to_seconds(), -MAX_SECONDS)?;
         Ok(self.shown(handle, self.now() + ahead))
     }
 
@@ -104,17 +107,17 @@ impl<M: Motion> Pool<M> {
             elapsed: elapsed / second,
             total: pace.end() / second,
             phase,
-            returning: repeat.returns_on(phase.lap),
+            heading_back: pace.faces_forward() == repeat.returns_on(phase.lap),
             paused: notes.paused,
         })
     }
 
-    /// How fast the entity plays when it is not paused. A tween's speed is a factor, and starts
-    /// at 1. A follower's is its distance per second.
+    /// How many times as fast as it was spawned the entity plays, when it is not paused. It starts
+    /// at 1, and is negative for backwards.
     #[must_use]
-    pub fn speed(&self, handle: Handle) -> Option<f32> {
+    pub fn rate(&self, handle: Handle) -> Option<f32> {
         let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
-        Some(source.rows.gait(row).speed(notes.speed, &pace) + 0.0)
+        Some(source.rows.gait(row).factor(notes.speed, &pace) + 0.0)
     }
 }
 

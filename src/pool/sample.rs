@@ -14,6 +14,8 @@ impl<M: Motion> Pool<M> {
     /// Writes every entity's value, in row order, and returns the number of rows. This is short
     /// for `self.sample().values(buffer).write()`.
     ///
+    /// One that is still in its delay shows its start. To hide it, also ask for [`Sample::fractions`].
+    ///
     /// # Errors
     /// As for [`Sample::write`].
     pub fn write_values<'a>(
@@ -58,7 +60,7 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// between fixed steps. The pool's time scale and pause apply, as they do to a step.
     ///
     /// Looking ahead gives what that step would, except that an entity that would finish stays
-    /// at its final value. Looking back runs the present entities backwards at their present speeds.
+    /// at its final value. Looking back runs the present entities backwards at their present rates.
     ///
     /// A [smoothed](crate::Smoothing) value goes on chasing in the one case, and in the other goes
     /// evenly back to where it was before the last step, and no further.
@@ -73,8 +75,8 @@ impl<'a, M: Motion> Sample<'a, M> {
 
     /// Asks for each entity's [fraction of its lap](crate::Progress::fraction), or -1 if it has
     /// not started, so that a shader can hide it.
-    pub fn progress(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
-        self.with(Output::Progress, buffer.into())
+    pub fn fractions(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
+        self.with(Output::Fractions, buffer.into())
     }
 
     /// Asks for each entity's tag.
@@ -109,15 +111,14 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// is beyond ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET). Nothing is written then.
     pub fn write(self) -> Result<usize, Error> {
         let (pool, rows) = (self.pool, self.pool.len());
-        let outputs = self.request.outputs(rows)?;
-        pool.pass(pool.clock.peek(self.offset)?).write(outputs);
+        pool.pass(pool.clock.peek(self.offset)?).write(self.request.outputs(rows)?);
         Ok(rows)
     }
 }
 
 impl<'a, M: Motion<Value: Vector>> Sample<'a, M> {
     /// Asks for each entity's direction of travel: a unit vector along its shape, turned round on
-    /// a ping-pong's laps back and at negative speeds.
+    /// a ping-pong's laps back and at negative rates.
     ///
     /// An ease that backs up, or a spring's own velocity, does not turn it. Where a curve comes to a halt it
     /// is the limit of the direction, and for a shape that is a single point it is +X.

@@ -14,7 +14,7 @@ impl<M: Motion> Pool<M> {
         motion.describe(self.clock.now(), |entry| self.store.insert(entry))
     }
 
-    /// Adds all of `motions` or none, and appends their handles to `handles`.
+    /// Adds all of `motions` or none, and replaces the contents of `handles` with theirs.
     ///
     /// # Errors
     /// [`Error::Item`] with the first item that [`Pool::spawn`] would refuse. Then, or if the
@@ -33,7 +33,7 @@ impl<M: Motion> Pool<M> {
                 .and_then(|()| motion.describe(now, |entry| batch.store.insert(entry)));
             batch.handles.push(spawned.map_err(|cause| cause.in_item("batch item", index))?);
         }
-
+        batch.handles.drain(..kept);
         batch.kept = batch.handles.len();
         Ok(())
     }
@@ -62,8 +62,10 @@ impl<M: Motion> Pool<M> {
         self.store.remove_tagged(|other| other == tag)
     }
 
-    /// Removes every entity, with no events. The memory is kept.
+    /// Removes every entity, with no events, and drops any that [`Pool::finish`] and [`Pool::stop`] have
+    /// left for the next step. The memory is kept.
     pub fn clear(&mut self) {
+        self.queued.clear();
         self.store.remove_tagged(|_| true);
     }
 
@@ -72,7 +74,7 @@ impl<M: Motion> Pool<M> {
     ///
     /// Entities are stored by kind: their shape, their ease apart from its numbers, and how they
     /// repeat. A lap that takes no time, a lap or delay of over 12 minutes, a pause and a change of
-    /// speed each make another kind, and so may a loop of over 23 seconds.
+    /// rate, and holding each make another kind, and so may a loop of over 23 seconds.
     ///
     /// # Errors
     /// If `like` could not be spawned, or the pool cannot grow that much.

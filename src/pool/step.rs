@@ -99,7 +99,7 @@ impl<M: Motion> Pool<M> {
     /// Speeds up or slows down the whole pool, from the next step on.
     ///
     /// # Errors
-    /// If `scale` is not from 0 to [`MAX_SPEED`](crate::limits::MAX_SPEED).
+    /// If `scale` is not from 0 to [`MAX_FACTOR`](crate::limits::MAX_FACTOR).
     pub fn set_time_scale(&mut self, scale: f32) -> Result<(), Error> {
         self.clock.set_scale(scale)
     }

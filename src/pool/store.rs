@@ -49,9 +49,9 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub fn new() -> Self {
+    pub fn new(kind: u32) -> Self {
         let tables = Tables { eases: EaseTables::new(), routes: Shared::new() };
-        Self { slots: Slots::EMPTY, groups: Vec::new(), order: Vec::new(), tables }
+        Self { slots: Slots::new(kind), groups: Vec::new(), order: Vec::new(), tables }
     }
 
     /// The groups that have rows, in row order.

@@ -24,8 +24,8 @@ pub fn ease(ease: &Ease, t: f64) -> f64 {
     let [a, b, c, d] = ease.parameters.map(f64::from);
     match ease.kind {
         EaseKind::Linear => t,
-        EaseKind::Smooth => 3.0 * pow(t, 2.0) - 2.0 * pow(t, 3.0),
-        EaseKind::Fade => 6.0 * pow(t, 5.0) - 15.0 * pow(t, 4.0) + 10.0 * pow(t, 3.0),
+        EaseKind::Smoothstep => 3.0 * pow(t, 2.0) - 2.0 * pow(t, 3.0),
+        EaseKind::Smootherstep => 6.0 * pow(t, 5.0) - 15.0 * pow(t, 4.0) + 10.0 * pow(t, 3.0),
         EaseKind::Constant => 0.0,
         EaseKind::Bezier => cubic_bezier(t, [a, c], [b, d]),
         EaseKind::Spring { .. } => 1.0 - spring(ease, t, 1.0, 0.0),

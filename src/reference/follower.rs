@@ -209,7 +209,7 @@ impl Follower {
         } else {
             way.floor().clamp(-lap, self.total - 1.0 - lap)
         };
-        if closed && !self.turns_back && self.total > 1.0 && (0.0..=1.0).contains(&here) {
+        if closed && !self.turns_back && laps != 0.0 && (0.0..=1.0).contains(&here) {
             self.place(if self.has_started() { laps } else { 0.0 }, (way - laps).clamp(0.0, 1.0));
         } else {
             self.set_distance(way.clamp(0.0, 1.0) * self.path.length());

@@ -1,7 +1,7 @@
 //! Delay, laps, speed and events, by adding up each step.
 
 use crate::error::in_range;
-use crate::limits::{MAX_SECONDS, MAX_SPEED};
+use crate::limits::{MAX_FACTOR, MAX_SECONDS};
 use crate::time::Schedule;
 use crate::{Error, EventKind, Repeat, Seconds, TICKS_PER_SECOND};
 
@@ -109,7 +109,7 @@ impl Playhead {
         }
     }
 
-    /// Whether it plays forwards, or did before its speed was set to 0.
+    /// Whether it plays forwards, or did before its rate was set to 0.
     #[must_use]
     pub fn is_forward(&self) -> bool {
         self.forward
@@ -172,7 +172,7 @@ impl Playhead {
             self.resting = true;
             report(if self.holds { EventKind::Arrived } else { EventKind::Finished }, at, place);
             if self.holds {
-                self.time = at;
+                self.time = if self.forward || self.duration > 0.0 { at } else { at.min(-1.0) };
                 self.settle();
             }
         }
@@ -205,14 +205,14 @@ impl Playhead {
         self.settle();
     }
 
-    /// Changes the speed.
+    /// Changes the rate.
     ///
     /// # Errors
-    /// If `speed` is out of range.
-    pub fn set_speed(&mut self, speed: f32) -> Result<(), Error> {
-        self.speed = in_range("the speed", speed, -MAX_SPEED, MAX_SPEED)?.into();
-        if speed != 0.0 && self.forward != (speed > 0.0) {
-            (self.forward, self.resting) = (speed > 0.0, false);
+    /// If `rate` is out of range.
+    pub fn set_rate(&mut self, rate: f32) -> Result<(), Error> {
+        self.speed = in_range("the rate", rate, -MAX_FACTOR, MAX_FACTOR)?.into();
+        if rate != 0.0 && self.forward != (rate > 0.0) {
+            (self.forward, self.resting) = (rate > 0.0, false);
         }
         self.settle();
         Ok(())

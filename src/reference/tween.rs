@@ -10,7 +10,7 @@ use super::{Phase, Playhead, ease, rigid};
 use crate::Motion;
 use crate::ease::EaseKind;
 use crate::kernel::Shape;
-use crate::value::{MAX_COORDINATES, checked, coordinates, dims, into_value};
+use crate::value::{MAX_COORDINATES, checked, coordinates, dims};
 use crate::{Blend, Ease, Error, IntoValue, Repeat, Seconds, Value, Wave};
 
 type Offsets = [[f64; MAX_COORDINATES]; 2];
@@ -222,7 +222,7 @@ impl Tween {
                 needs: "a tween that is not a track",
             });
         }
-        let to = [into_value(to)];
+        let to = [to.into_value()];
         checked("a coordinate of the target", to[0]).map(|_| self.widened(coordinates(&to)))
     }
 

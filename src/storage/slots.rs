@@ -10,8 +10,9 @@ use crate::limits::MAX_ENTITIES;
 /// Names one entity in the pool that spawned it.
 ///
 /// Once the entity is gone the handle is *stale*: calls with it do nothing and say so, and it
-/// never matches a later entity. A handle does not know its pool, and in another pool it may name
-/// an unrelated entity.
+/// never matches a later entity. It is also stale in any other *type* of pool: a follower's in
+/// `Tweens`, or a `Vec2` tween's in `Tweens<f32>`. In another pool of its own type it may name an
+/// unrelated entity.
 ///
 /// ```
 /// use tweenswarm::{Handle, Tween, Tweens};
@@ -27,6 +28,9 @@ use crate::limits::MAX_ENTITIES;
 #[repr(transparent)]
 pub struct Handle(u64);
 
+/// A handle's low bits are its slot. The kind of its pool fills them up to 32, and then comes its generation.
+const SLOT_BITS: u32 = MAX_ENTITIES.ilog2();
+
 impl Handle {
     /// The default handle, which is 0 as a `u64` and never names an entity.
     pub const NULL: Self = Self(0);
@@ -38,7 +42,7 @@ impl Handle {
 
     #[inline]
     fn slot(self) -> u32 {
-        self.0 as u32
+        self.0 as u32 % (1 << SLOT_BITS)
     }
 
     #[inline]
@@ -49,7 +53,7 @@ impl Handle {
 
 impl std::fmt::Debug for Handle {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Handle({}v{})", self.slot(), self.generation())
+        write!(f, "Handle({}:{}v{})", self.0 as u32 >> SLOT_BITS, self.slot(), self.generation())
     }
 }
 
@@ -96,10 +100,20 @@ pub(crate) struct Slots {
     live: usize,
     /// Where new slots start counting: above every generation that shrinking has forgotten.
     first_generation: u32,
+    /// In its place in a handle.
+    kind: u32,
 }
 
 impl Slots {
-    pub const EMPTY: Self = Self { slots: Vec::new(), free: NONE, live: 0, first_generation: 1 };
+    pub const fn new(kind: u32) -> Self {
+        Self {
+            slots: Vec::new(),
+            free: NONE,
+            live: 0,
+            first_generation: 1,
+            kind: kind << SLOT_BITS,
+        }
+    }
 
     #[inline]
     pub fn len(&self) -> usize {
@@ -113,7 +127,8 @@ impl Slots {
 
     #[inline]
     pub fn get(&self, handle: Handle) -> Option<Place> {
-        let slot = self.slots.get(handle.slot() as usize)?;
+        // Any other kind gives an index past the end.
+        let slot = self.slots.get((handle.0 as u32 ^ self.kind) as usize)?;
         (slot.generation == handle.generation() && slot.group != NONE)
             .then_some(Place { group: slot.group as usize, row: slot.row as usize })
     }
@@ -141,7 +156,7 @@ impl Slots {
         }
         let index = self.free;
         let Slot { generation, row: next, .. } = self.slots[index as usize];
-        let handle = Handle::new(index, generation);
+        let handle = Handle::new(self.kind | index, generation);
         self.free = next;
         prefetch_index(&self.slots, next as usize);
         self.live += 1;
@@ -152,6 +167,9 @@ impl Slots {
     fn add_slot(&mut self) -> Result<(), Error> {
         self.check_room(1)?;
         let len = self.slots.len();
+        if len == MAX_ENTITIES {
+            return Err(Error::TooManyEntities);
+        }
         make_room(&mut self.slots, len + 1)?;
         self.slots.push(Slot { generation: self.first_generation, group: NONE, row: NONE });
         self.free = len as u32;
@@ -237,7 +255,7 @@ mod tests {
 
     #[test]
     fn a_slot_whose_generations_run_out_is_never_used_again() {
-        let mut slots = Slots { first_generation: u32::MAX - 2, ..Slots::EMPTY };
+        let mut slots = Slots { first_generation: u32::MAX - 2, ..Slots::new(0) };
         let mut old = vec![Handle::NULL, Handle::new(0, 1)];
         for round in 0..10 {
             let handle = slots.insert(SOMEWHERE).unwrap();
@@ -251,7 +269,7 @@ mod tests {
 
     #[test]
     fn undone_insertions_leave_no_trace() {
-        let mut slots = Slots::EMPTY;
+        let mut slots = Slots::new(0);
         let handles = [(); 4].map(|()| slots.insert(SOMEWHERE).unwrap());
         slots.remove(handles[2]);
         slots.remove(handles[0]);
@@ -263,7 +281,7 @@ mod tests {
 
     #[test]
     fn a_full_table_refuses_one_more() {
-        let mut slots = Slots { live: MAX_ENTITIES - 1, ..Slots::EMPTY };
+        let mut slots = Slots { live: MAX_ENTITIES - 1, ..Slots::new(0) };
         assert!(slots.insert(SOMEWHERE).is_ok());
         assert_eq!(slots.insert(SOMEWHERE), Err(Error::TooManyEntities));
     }

@@ -4,7 +4,7 @@ use super::{SECOND, round};
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
-use crate::limits::{MAX_CLOCK_SECONDS, MAX_SAMPLE_OFFSET, MAX_SECONDS, MAX_SPEED};
+use crate::limits::{MAX_CLOCK_SECONDS, MAX_FACTOR, MAX_SAMPLE_OFFSET, MAX_SECONDS};
 use crate::storage::Checksum;
 
 /// A step within 2 ns of a whole number of ticks is that number. A `Duration` or a widened `f32`
@@ -53,7 +53,7 @@ impl Clock {
     }
 
     pub fn set_scale(&mut self, scale: f32) -> Result<(), Error> {
-        self.scale = in_range("the time scale", scale, 0.0, MAX_SPEED)?.abs();
+        self.scale = in_range("the time scale", scale, 0.0, MAX_FACTOR)?.abs();
         Ok(())
     }
 

@@ -3,7 +3,6 @@
 use super::{Pace, SECOND, Schedule, Timeline, round};
 use crate::Error;
 use crate::bound::Bound;
-use crate::error::in_range;
 
 /// A follower's lap is its whole path. Its *own* time is the time that it would take at its
 /// nominal speed, and a lap has about one tick for each tick of that. A tween's gait is
@@ -12,7 +11,7 @@ use crate::error::in_range;
 pub(crate) struct Gait {
     /// The path's. For a tween it is negative.
     pub length: f32,
-    /// The speed that it was spawned with, unless that was 0.
+    /// The speed that it was spawned with, or 1 if that was 0.
     pub nominal: f32,
 }
 
@@ -33,8 +32,13 @@ impl Gait {
         let mut gait = Self { length, nominal: speed };
         if speed == 0.0 {
             // A delay passes at the follower's speed, relative to the one that it was spawned with.
-            in_range("the delay of a follower with no speed", schedule.delay, 0.0, 0.0)?;
-            gait.nominal = (gait.lap_length() / 16.0) as f32;
+            if schedule.delay != 0.0 {
+                return Err(Error::Incompatible {
+                    what: "a follower's delay",
+                    needs: "a speed above 0: to keep it still, pause it",
+                });
+            }
+            gait.nominal = 1.0;
         }
         let mut timeline = Schedule { duration: 1.0, ..schedule }.begin(now)?;
         let pace = &mut timeline.pace;
@@ -96,6 +100,14 @@ impl Gait {
 
     pub fn rate(self, speed: f32, pace: &Pace) -> f64 {
         f64::from(speed) / f64::from(self.nominal) * self.ticks_per_own_tick(pace)
+    }
+
+    /// The rate as the host has it, which is 1 at the nominal speed.
+    pub fn factor(self, rate: f64, pace: &Pace) -> f32 {
+        let factor = (rate / self.ticks_per_own_tick(pace)) as f32;
+        // A nominal speed that came from a duration has been rounded.
+        let is_nominal = self.length >= 0.0 && factor.abs() == 1.0_f32.next_down();
+        if is_nominal { factor.signum() } else { factor.clamp(f32::MIN, f32::MAX) }
     }
 
     pub fn speed(self, rate: f64, pace: &Pace) -> f32 {

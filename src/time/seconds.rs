@@ -10,6 +10,7 @@ impl Sealed for f64 {}
 impl Sealed for Duration {}
 
 /// A length of time: seconds as `f32` or `f64`, or a [`Duration`]. It is sealed.
+#[diagnostic::on_unimplemented(note = "give seconds as a float, such as `2.0`, or a `Duration`")]
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait Seconds: Copy + Sealed {
     /// The number of seconds meant. An `f32` that is the nearest one to a whole millisecond or

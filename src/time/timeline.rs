@@ -181,7 +181,13 @@ impl Timeline {
         report(if notes.holds { Crossing::Arrival } else { Crossing::End }, at, phase);
         if notes.holds {
             notes.resting = true;
-            self.anchor(now, at);
+            if forward || pace.duration > 0.0 {
+                self.anchor(now, at);
+            } else {
+                // Laps that take no time are over at 0, so their start is only seen before that.
+                pace.start = 0.0;
+                self.anchor(now, at.at_most(-1.0));
+            }
         }
         !self.notes.holds
     }

@@ -4,7 +4,7 @@ use super::Tween;
 use crate::ease::EaseKind;
 use crate::kernel::swarm::fit_even;
 use crate::kernel::{Extra, ExtraColumns, Shape, bezier_columns, rigid_columns};
-use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::limits::MAX_COORDINATE;
 use crate::pool::{Describe, Entry};
 use crate::time::{SECOND, Timeline};
 use crate::value::{
@@ -14,7 +14,7 @@ use crate::value::{
 use crate::{Blend, Error, Repeat, Value};
 
 impl<V: Value> Describe for Tween<V> {
-    const MAX_SPEED: f32 = MAX_SPEED;
+    const KIND: u32 = V::KIND;
 
     #[inline]
     fn describe<R>(

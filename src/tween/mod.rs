@@ -12,7 +12,7 @@ pub use wave::Wave;
 
 use crate::kernel::Shape;
 use crate::time::Schedule;
-use crate::value::{into_value, rotates};
+use crate::value::rotates;
 use crate::{
     Blend, Curve, Ease, IntoValue, Motion, Oriented, Pool, Repeat, Seconds, Spatial, Value, Vector,
 };
@@ -93,7 +93,7 @@ impl<V: Value> Tween<V> {
     #[inline]
     pub fn line(from: impl IntoValue<Value = V>, to: impl IntoValue<Value = V>) -> Self {
         let shape = if rotates::<V>() { Shape::Rigid(Blend::Slerp) } else { Shape::Line };
-        Self::new(shape, [into_value(from), into_value(to), V::zeroed(), V::zeroed()])
+        Self::new(shape, [from.into_value(), to.into_value(), V::zeroed(), V::zeroed()])
     }
 
     /// The length of one lap. It may be 0. It stretches a curve or a spring to fit.
@@ -160,7 +160,7 @@ impl<V: Value> Tween<V> {
     /// smoothing it has no effect.
     #[inline]
     pub fn shown_from(mut self, shown: impl IntoValue<Value = V>) -> Self {
-        self.shown = Some(into_value(shown));
+        self.shown = Some(shown.into_value());
         self
     }
 
@@ -187,6 +187,13 @@ impl<V: Value> Tween<V> {
 }
 
 impl<V: Vector> Tween<V> {
+    /// Flies from `from` at `velocity`, per second, until it is removed: a plain bullet. This is a
+    /// line to `from + velocity` with endless laps of a second that [accumulate](Repeat::Accumulate).
+    #[inline]
+    pub fn ray(from: impl IntoValue<Value = V>, velocity: impl IntoValue<Value = V>) -> Self {
+        Self::line(from, from.into_value() + velocity.into_value()).endless(Repeat::Accumulate)
+    }
+
     /// A quadratic Bézier curve. The ease drives its parameter, so an ease that overshoots
     /// follows the curve on past its ends.
     #[inline]
@@ -197,7 +204,7 @@ impl<V: Vector> Tween<V> {
     ) -> Self {
         Self::new(
             Shape::Quadratic,
-            [into_value(from), into_value(control), into_value(to), V::zeroed()],
+            [from.into_value(), control.into_value(), to.into_value(), V::zeroed()],
         )
     }
 
@@ -210,10 +217,10 @@ impl<V: Vector> Tween<V> {
         to: impl IntoValue<Value = V>,
     ) -> Self {
         let points = [
-            into_value(from),
-            into_value(first_control),
-            into_value(second_control),
-            into_value(to),
+            from.into_value(),
+            first_control.into_value(),
+            second_control.into_value(),
+            to.into_value(),
         ];
         Self::new(Shape::Cubic, points)
     }
@@ -233,8 +240,8 @@ impl<V: Vector> Tween<V> {
     /// Throws a [spring](Ease::spring): it starts each lap with this velocity, per second. Any other
     /// ease refuses it.
     #[inline]
-    pub fn velocity(mut self, velocity: impl IntoValue<Value = V>) -> Self {
-        self.velocity = Some(into_value(velocity));
+    pub fn spring_velocity(mut self, velocity: impl IntoValue<Value = V>) -> Self {
+        self.velocity = Some(velocity.into_value());
         self
     }
 }

@@ -10,7 +10,7 @@ use crate::{Error, Seconds};
 /// How the value that a pool shows chases the tween's own, for [`Tween::smooth`](crate::Tween::smooth).
 ///
 /// The shown value is what samples, queries and events give. It moves on the pool's clock, whatever
-/// the tween's speed, and holds still during the delay and while the tween is paused. A rotation or
+/// the tween's rate, and holds still during the delay and while the tween is paused. A rotation or
 /// transform chases by its tween's [`Blend`](crate::Blend).
 ///
 /// It still lags when the last lap ends. The tween finishes then anyway, and its event has the
@@ -45,7 +45,7 @@ pub(crate) enum Form {
 impl Smoothing {
     /// Unreal's form: each step, `shown += (value - shown) * clamp(dt * speed, 0, 1)`. A speed of 20
     /// is usual, and one of 0 or less is no smoothing. The result depends on the size of the steps.
-    pub const fn speed(speed: f32) -> Self {
+    pub const fn interp_speed(speed: f32) -> Self {
         Self { form: Form::Speed(speed), tolerance: None }
     }
 

@@ -8,7 +8,7 @@ use crate::limits::MAX_COORDINATE;
 use crate::time::{self, Phase, SECOND, Timeline};
 use crate::value::{
     MAX_COORDINATES, agreement, aligned, check_coordinates, checked, coordinates, coordinates_mut,
-    dims, from_coordinates, into_value, rotates,
+    dims, from_coordinates, rotates,
 };
 use crate::{Error, Handle, IntoValue, Repeat, Seconds, Value, Vector};
 
@@ -19,8 +19,9 @@ impl<V: Value> Tweens<V> {
     /// Starts the tween again from where it is, to reach `to` in `duration`.
     ///
     /// It keeps its handle, tag, ease, pause and any delay still to be served. It plays all its
-    /// laps afresh, forwards, at the size of its present speed. A Bézier keeps the bend of
-    /// the part that it had not yet flown. An ease that does not start at 0 jumps as it starts again.
+    /// laps afresh, forwards, at the size of its present rate, so a ping-pong now comes back to where
+    /// it was retargeted. A Bézier keeps the bend of the part that it had not yet flown.
+    /// An ease that does not start at 0 jumps as it starts again.
     ///
     /// A [spring](crate::Ease::spring) keeps its velocity in place of its bend, and is stretched to `duration`.
     ///
@@ -35,7 +36,7 @@ impl<V: Value> Tweens<V> {
         duration: impl Seconds,
     ) -> Result<bool, Error> {
         let duration = time::ticks("the duration", duration.to_seconds(), 0.0)?;
-        let to = self.check_target(&[handle], into_value(to))?;
+        let to = self.check_target(&[handle], to.into_value())?;
         let Some(from) = self.read::<V>(handle, Quantity::VALUE) else { return Ok(false) };
         check_coordinates("a coordinate of the tween's value", coordinates(&[from]))?;
         self.start_again(handle, from, to, duration)
@@ -44,9 +45,15 @@ impl<V: Value> Tweens<V> {
     /// Homing: moves the tween's end to `to` with no jump, and it arrives when it would have.
     ///
     /// What is left of its flight is the old one, pulled over to the new end evenly in time. Call
-    /// this every frame to chase a moving target. Later laps follow the old curve stretched to the
-    /// new end. A tween that is already at the end of a lap moves with that end. A rotation goes the
-    /// short way from where it is; if that is over 240° from its start, the start becomes where it is.
+    /// this every frame to chase a moving target. It then cannot miss, and goes as fast as it must:
+    /// to let a player dodge, stop calling, or use [`Tweens::retarget`] with a duration that
+    /// suits the distance.
+    ///
+    /// `to` is the end of the *first* lap, and later laps follow the old curve stretched to it. So
+    /// to aim a [ray](crate::Tween::ray), or any other tween that accumulates, retarget it.
+    ///
+    /// A tween that is already at the end of a lap moves with that end. A rotation goes the short
+    /// way from where it is; if that is over 240° from its start, the start becomes where it is.
     ///
     /// A [spring](crate::Ease::spring) has no time to keep. It starts again from where it is, with the
     /// velocity that it has and with no bend, unless `to` is its end already.
@@ -70,7 +77,7 @@ impl<V: Value> Tweens<V> {
         handles: &[Handle],
         to: impl IntoValue<Value = V>,
     ) -> Result<usize, Error> {
-        let (to, mut count) = (self.check_target(handles, into_value(to))?, 0);
+        let (to, mut count) = (self.check_target(handles, to.into_value())?, 0);
         for &handle in handles {
             let (Some(value), Some((source, row, timeline))) =
                 (self.read::<V>(handle, Quantity::VALUE), self.row(handle))
@@ -139,7 +146,7 @@ impl<V: Value> Tweens<V> {
     ) -> Result<bool, Error> {
         let Some((source, row, _)) = self.row(handle) else { return Ok(false) };
         let (waves, to) = (source.rows.key.has(Extra::Wave), short_way(source.rows, row, to, from));
-        let velocity = self.spring_velocity(handle).map(|velocity| {
+        let velocity = self.velocity_per_tick(handle).map(|velocity| {
             velocity.map(|x| ((x * duration) as f32).clamp(-MAX_OFFSET, MAX_OFFSET))
         });
         // A spring starts again from rest on its curve, so a bend that it kept would never be used up.
@@ -164,8 +171,8 @@ impl<V: Value> Tweens<V> {
         Ok(true)
     }
 
-    /// Per tick of its own time, in the direction of play.
-    fn spring_velocity(&self, handle: Handle) -> Option<[f64; MAX_COORDINATES]> {
+    /// A spring's, per tick of its own time, in the direction of play.
+    fn velocity_per_tick(&self, handle: Handle) -> Option<[f64; MAX_COORDINATES]> {
         let (source, row, Timeline { pace, .. }) = self.row(handle)?;
         let per_lap = kernel::spring_velocity(source, row, pace.phase(pace.elapsed(self.now())))?;
         let laps_per_tick =
@@ -203,12 +210,12 @@ impl<V: Vector> Tweens<V> {
     /// A [spring](crate::Ease::spring)'s velocity, per second on the pool's clock, without any wave or
     /// smoothing. It is 0 while the spring is paused or in its delay, and `None` for any other ease.
     #[must_use]
-    pub fn velocity(&self, handle: Handle) -> Option<V> {
+    pub fn spring_velocity(&self, handle: Handle) -> Option<V> {
         let (_, _, Timeline { pace, .. }) = self.row(handle)?;
         let rate =
             if pace.elapsed(self.now()) < pace.start { 0.0 } else { pace.rate.abs() * SECOND };
         let velocity = self
-            .spring_velocity(handle)?
+            .velocity_per_tick(handle)?
             .map(|x| ((x * rate) as f32).clamp(f32::MIN, f32::MAX) + 0.0);
         Some(from_coordinates(&velocity))
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::error::in_range;
 use crate::limits::MAX_WAVE_CYCLES;
-use crate::value::{check_coordinates, into_value};
+use crate::value::check_coordinates;
 use crate::{Error, IntoValue};
 
 /// A sine wave across a tween's direction of travel, for [`Tween::wave`](crate::Tween::wave).
@@ -54,7 +54,7 @@ impl Wave {
     ///
     /// Where the curve runs along the axis, another perpendicular is used.
     pub fn axis(mut self, axis: impl IntoValue<Value = Vec3>) -> Self {
-        self.axis = into_value(axis);
+        self.axis = axis.into_value();
         self
     }
 

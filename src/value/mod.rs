@@ -3,6 +3,7 @@
 mod transform;
 
 use std::fmt::Debug;
+use std::ops::{Add, Mul, Sub};
 
 use bytemuck::Pod;
 use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
@@ -18,7 +19,12 @@ pub(crate) const MAX_DIMS: usize = 4;
 /// Coordinates in the widest value: a transform.
 pub(crate) const MAX_COORDINATES: usize = 10;
 
+/// Types of value that there is room for: see [`Sealed::KIND`].
+pub(crate) const VALUE_KINDS: u32 = 8;
+
 pub(crate) trait Sealed {
+    /// Different for each type of value, and below [`VALUE_KINDS`].
+    const KIND: u32 = 0;
     const ROTATES: bool = false;
 }
 
@@ -29,7 +35,10 @@ pub trait Value: IntoValue<Value = Self> + Debug + PartialEq + Send + Sync {}
 
 /// A value whose coordinates are independent, so that it can follow a Bézier and has a direction:
 /// `f32`, [`Vec2`], [`Vec3`] or [`Vec4`].
-pub trait Vector: Value {}
+pub trait Vector:
+    Value + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
+{
+}
 
 /// A value that is a place, so that it can have paths, waves and regions: [`Vec2`] or [`Vec3`].
 pub trait Spatial: Vector {}
@@ -40,15 +49,26 @@ impl Spatial for Vec3 {}
 pub trait Oriented: Value {}
 
 /// A [`Value`], or the plain array with the same coordinates. Four of them are a [`Vec4`].
+#[diagnostic::on_unimplemented(
+    note = "give an `f32`, an array of `f32`s, or a type that tweenswarm exports; for a vector of another library or another version of glam, pass `.to_array()`"
+)]
 #[expect(private_bounds, reason = "seals the trait, and those built on it")]
 pub trait IntoValue: Pod + Sealed {
     /// The value that this stands for.
     type Value: Value;
+
+    /// That value.
+    #[inline]
+    #[must_use]
+    fn into_value(self) -> Self::Value {
+        bytemuck::cast(self)
+    }
 }
 
 macro_rules! values {
-    ($($value:ty: $family:ident, rotates: $rotates:literal $(, $array:ty)?;)*) => {$(
+    ($($kind:literal => $value:ty: $family:ident, rotates: $rotates:literal $(, $array:ty)?;)*) => {$(
         impl Sealed for $value {
+            const KIND: u32 = $kind;
             const ROTATES: bool = $rotates;
         }
         impl Value for $value {}
@@ -65,12 +85,12 @@ macro_rules! values {
     )*};
 }
 values! {
-    f32: Vector, rotates: false;
-    Vec2: Vector, rotates: false, [f32; 2];
-    Vec3: Vector, rotates: false, [f32; 3];
-    Vec4: Vector, rotates: false, [f32; 4];
-    Quat: Oriented, rotates: true;
-    Transform: Oriented, rotates: true, [f32; 10];
+    0 => f32: Vector, rotates: false;
+    1 => Vec2: Vector, rotates: false, [f32; 2];
+    2 => Vec3: Vector, rotates: false, [f32; 3];
+    3 => Vec4: Vector, rotates: false, [f32; 4];
+    4 => Quat: Oriented, rotates: true;
+    5 => Transform: Oriented, rotates: true, [f32; 10];
 }
 
 pub(crate) const fn dims<V: Value>() -> usize {
@@ -79,11 +99,6 @@ pub(crate) const fn dims<V: Value>() -> usize {
 
 pub(crate) const fn rotates<V: Value>() -> bool {
     V::ROTATES
-}
-
-#[inline]
-pub(crate) fn into_value<P: IntoValue>(point: P) -> P::Value {
-    bytemuck::cast(point)
 }
 
 #[inline]
@@ -114,7 +129,7 @@ pub(crate) fn coordinates_mut<V: Value>(value: &mut V) -> &mut [f32] {
 /// In three dimensions, with z = 0 if it has none.
 #[inline]
 pub(crate) fn in_space<V: Spatial>(point: impl IntoValue<Value = V>) -> Vec3 {
-    let point = [into_value(point)];
+    let point = [point.into_value()];
     Vec3::from_array(std::array::from_fn(|axis| {
         coordinates(&point).get(axis).copied().unwrap_or(0.0)
     }))

@@ -5,7 +5,7 @@ use std::fmt;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Quat, Vec3};
 
-use super::{IntoValue, into_value};
+use super::IntoValue;
 use crate::lanes::Scalar;
 use crate::lanes::rigid::matrix;
 
@@ -55,7 +55,7 @@ impl Transform {
     /// With another translation.
     #[inline]
     pub fn with_translation(self, translation: impl IntoValue<Value = Vec3>) -> Self {
-        Self { translation: into_value(translation), ..self }
+        Self { translation: translation.into_value(), ..self }
     }
 
     /// With another rotation.
@@ -67,7 +67,7 @@ impl Transform {
     /// With another scale.
     #[inline]
     pub fn with_scale(self, scale: impl IntoValue<Value = Vec3>) -> Self {
-        Self { scale: into_value(scale), ..self }
+        Self { scale: scale.into_value(), ..self }
     }
 
     /// The translation.

@@ -137,7 +137,7 @@ fn a_path_is_followed_by_distance_both_ways_and_at_any_time_scale() {
         (1.0, 0.5, [10.0, 0.0]),
         (400.15, 2.0, [5.0, 0.0]),
     ] {
-        stage.tweens.set_time_scale(chain, scale).unwrap();
+        stage.tweens.set_rate(chain, scale).unwrap();
         let place = stage.step(dt).place;
         assert!(place.abs_diff_eq(expected.into(), 1e-3), "{place}");
     }
@@ -197,7 +197,7 @@ fn at_the_bound_on_work_every_branch_waits() {
     assert_eq!([20.0, 0.0].map(|dt| stage.step(dt).x), [9999.0, -7.0]);
     let last = |cx: tweenswarm::chain::Context<crate::Scene>| {
         let node = cx.host.node(0).unwrap();
-        node.y = node.x * cx.progress;
+        node.y = node.x * cx.fraction;
     };
     let mut stage = Stage::playing(count().on_update(last).target(0));
     assert_eq!([20.0, 0.0].map(|dt| stage.step(dt).y), [0.0, 15_000.0]);

@@ -27,7 +27,7 @@ fn every_control_works_by_handle_tag_target_and_for_all() {
     let controls: [(Control, f32); 4] = [
         (|stage, select| stage.tweens.stop(select), 1.0),
         (|stage, select| stage.tweens.pause(select), 1.0),
-        (|stage, select| stage.tweens.set_time_scale(select, 3.0).unwrap(), 4.0),
+        (|stage, select| stage.tweens.set_rate(select, 3.0).unwrap(), 4.0),
         (|stage, select| stage.tweens.finish(select, &mut stage.scene), 10.0),
     ];
     let selections = [

@@ -11,7 +11,7 @@ fn hooks_see_the_values_and_the_progress_of_their_action() {
     let note = |word: &'static str| {
         move |cx: Context<Scene>| {
             let x = cx.host.node(cx.target).unwrap().x;
-            cx.host.log.push(format!("{word}:{x}@{}", cx.progress));
+            cx.host.log.push(format!("{word}:{x}@{}", cx.fraction));
         }
     };
     let chain = tween(0)
@@ -139,7 +139,7 @@ fn a_hook_that_replaces_all_chains_with_one_like_its_own_runs_once_a_step() {
 
 #[test]
 fn a_time_scale_that_a_hook_sets_does_not_reorder_its_step() {
-    let hurry = |cx: Context<Scene>| assert_eq!(cx.chains.set_time_scale(cx.handle, 2.0), Ok(1));
+    let hurry = |cx: Context<Scene>| assert_eq!(cx.chains.set_rate(cx.handle, 2.0), Ok(1));
     let mut stage = Stage::playing(tween(0).delay(0.1).call(hurry).delay(0.2).call(say("a")));
     tween(1).delay(0.5).call(say("b")).start(&mut stage.tweens).unwrap();
     stage.step(1.0);

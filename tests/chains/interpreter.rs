@@ -202,7 +202,7 @@ fn check(seed: u64) {
         // In quarters, so that scaled steps are whole milliseconds.
         if rng.u8(..6) == 0 {
             scale = rng.choice([0, 1, 2, 4, 4, 12]).unwrap();
-            stage.tweens.set_time_scale(handle, scale as f32 / 4.0).unwrap();
+            stage.tweens.set_rate(handle, scale as f32 / 4.0).unwrap();
         }
         if rng.u8(..8) == 0 {
             stage.tweens.pause(handle);

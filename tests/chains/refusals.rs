@@ -85,7 +85,7 @@ fn bad_times_and_scales_change_nothing() {
     for bad in [-1.0, f32::NAN, f32::INFINITY] {
         assert!(
             stage.tweens.step(bad, &mut stage.scene).is_err()
-                && stage.tweens.set_time_scale(Select::All, bad).is_err()
+                && stage.tweens.set_rate(Select::All, bad).is_err()
         );
         assert!(tween(0).delay(1.0).stagger([1, 2], bad, &mut stage.tweens).is_err());
     }

@@ -128,7 +128,7 @@ fn spawn<M: Motion + Clone>(motion: M) -> impl Fn(&mut Pool<M>) {
 fn the_checksum_tells_apart_any_two_tweens() {
     let keys = |end: f64| [Keyframe::linear(0.0, 0.0), Keyframe::linear(end, 1.0)];
     let curve = |end| Ease::curve(&Curve::through(&keys(end)).build().unwrap()).unwrap();
-    let (looping, smooth) = (percent().laps(3, Repeat::Restart), Smoothing::speed(9.0));
+    let (looping, smooth) = (percent().laps(3, Repeat::Restart), Smoothing::interp_speed(9.0));
     let tweens = [
         percent(),
         Tween::line(-0.0, 100.0),
@@ -149,7 +149,7 @@ fn the_checksum_tells_apart_any_two_tweens() {
         looping.clone().report_start(),
         looping.gap(0.5),
         percent().smooth(smooth),
-        percent().smooth(Smoothing::speed(8.0)),
+        percent().smooth(Smoothing::interp_speed(8.0)),
         percent().smooth(smooth).shown_from(1.0),
     ];
     // In the first lane of a block, in a block's last, and in a block that is full.
@@ -220,7 +220,7 @@ fn the_checksum_covers_what_a_paused_tween_will_do_and_the_order_of_free_handles
     let paused = |tween: Tween<f32>, speed| {
         move |pool: &mut Tweens<f32>| {
             let handle = pool.spawn(tween.clone().laps(2, Repeat::Restart)).unwrap();
-            pool.set_speed(handle, speed).unwrap();
+            pool.set_rate(handle, speed).unwrap();
             pool.pause(handle);
         }
     };

@@ -31,7 +31,7 @@ impl<M: Motion> Seats<M> {
             match rng.u8(..4) {
                 0 => _ = self.pool.stop(*occupant),
                 1 => _ = self.pool.finish(*occupant),
-                2 => _ = self.pool.set_speed(*occupant, -2.0).unwrap(),
+                2 => _ = self.pool.set_rate(*occupant, -2.0).unwrap(),
                 _ if self.pool.remove(*occupant) => {
                     (*occupant, self.counts[3]) = (Handle::NULL, self.counts[3] + 1);
                 }

@@ -73,7 +73,7 @@ impl<M: Motion<Value: Vector>> Backends<M> {
             let (mut frame, mut alone) =
                 ((vec![zero; n], vec![zero; n], vec![0.0; n], vec![0; n]), vec![zero; n]);
             let sample = pool.sample().values(&mut frame.0).directions(&mut frame.1);
-            assert_eq!(sample.progress(&mut frame.2).tags(&mut frame.3).write(), Ok(n));
+            assert_eq!(sample.fractions(&mut frame.2).tags(&mut frame.3).write(), Ok(n));
             pool.write_values(&mut alone).unwrap();
             let bytes = [
                 cast_slice::<M::Value, u8>(&frame.0),

@@ -26,8 +26,8 @@ fn pausing_and_changing_speed_keep_the_bits() {
         step(&mut pool, 0.3711);
         let before = pool.value(handle);
         for speed in [0.3, -2.0, 1.0] {
-            pool.set_speed(handle, speed).unwrap();
-            assert_eq!((pool.value(handle), pool.speed(handle)), (before, Some(speed)));
+            pool.set_rate(handle, speed).unwrap();
+            assert_eq!((pool.value(handle), pool.rate(handle)), (before, Some(speed)));
         }
     }
 }
@@ -41,7 +41,7 @@ fn progress_tells_the_lap_and_the_time() {
     step(&mut pool, 4.0);
     let going = pool.progress(handle).unwrap();
     assert_eq!((going.has_started(), going.lap(), going.fraction()), (true, 1, 0.25));
-    assert_eq!((going.elapsed(), going.total(), going.is_returning()), (3.5, Some(8.0), false));
+    assert_eq!((going.elapsed(), going.total(), going.is_heading_back()), (3.5, Some(8.0), false));
 
     let endless = pool.spawn(percent().endless(Repeat::Restart)).unwrap();
     assert_eq!(pool.progress(endless).unwrap().total(), None);
@@ -63,7 +63,7 @@ fn seeking_reports_no_laps_and_stops_at_the_end() {
 fn a_negative_speed_plays_back_to_the_start_and_finishes() {
     let (mut pool, handle) = pool_of(percent().delay(0.25));
     step(&mut pool, 1.0);
-    pool.set_speed(handle, -2.0).unwrap();
+    pool.set_rate(handle, -2.0).unwrap();
     step(&mut pool, 0.25);
     assert_eq!((pool.value(handle), pool.direction(handle)), (Some(25.0), Some(-1.0)));
     let events = step(&mut pool, 0.25);
@@ -74,7 +74,7 @@ fn a_negative_speed_plays_back_to_the_start_and_finishes() {
 fn an_endless_loop_runs_backwards_for_ever() {
     let (mut pool, handle) = pool_of(percent().endless(Repeat::Accumulate).report_laps());
     step(&mut pool, 0.25);
-    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
     assert_eq!(step(&mut pool, 3.0)[0].kind(), EventKind::Looped { times: 3 });
     assert_eq!((pool.value(handle), pool.progress(handle).unwrap().lap()), (Some(-275.0), -3));
 }
@@ -83,7 +83,7 @@ fn an_endless_loop_runs_backwards_for_ever() {
 fn a_decimal_speed_finishes_on_the_expected_step() {
     for tenths in 1..=30_u8 {
         let (mut pool, handle) = pool_of(percent().duration(f64::from(tenths) / 10.0));
-        pool.set_speed(handle, f32::from(tenths) / 10.0).unwrap();
+        pool.set_rate(handle, f32::from(tenths) / 10.0).unwrap();
         assert_eq!((1..99).find(|_| !step(&mut pool, 1.0 / 60.0).is_empty()), Some(60));
     }
 }
@@ -93,7 +93,7 @@ fn setting_the_speed_every_frame_does_not_drift() {
     let (mut pool, handle) = pool_of(percent());
     for _ in 0..6000 {
         // Each step is 1.2 ticks of the tween's time.
-        pool.set_speed(handle, 1e-4).unwrap();
+        pool.set_rate(handle, 1e-4).unwrap();
         step(&mut pool, 1.0 / 60.0);
     }
     assert_near(pool.value(handle).unwrap(), 1.0, 1e-6);
@@ -148,8 +148,8 @@ fn retargeting_to_the_same_end_and_time_changes_nothing() {
 #[test]
 fn a_loop_that_is_going_forwards_again_can_be_put_back_in_its_delay() {
     let (mut pool, handle) = pool_of(percent().endless(Repeat::Accumulate));
-    pool.set_speed(handle, -1.0).unwrap();
-    pool.set_speed(handle, 1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
+    pool.set_rate(handle, 1.0).unwrap();
     pool.seek(handle, -0.25).unwrap();
     assert_eq!(
         (pool.value(handle), pool.progress(handle).unwrap().has_started()),
@@ -181,7 +181,7 @@ fn stopping_is_told_apart_from_finishing() {
 fn restarting_plays_every_lap_again_forwards() {
     let (mut pool, handle) = pool_of(percent().delay(0.5).laps(2, Repeat::Accumulate));
     step(&mut pool, 2.0);
-    pool.set_speed(handle, -2.0).unwrap();
+    pool.set_rate(handle, -2.0).unwrap();
     assert!(pool.restart(handle));
     assert_eq!(pool.value(handle), Some(0.0));
     assert!(step(&mut pool, 0.75).is_empty());

@@ -56,7 +56,7 @@ fn a_loop_played_backwards_reports_each_lap_as_it_leaves_it() {
     let (mut pool, handle) =
         pool_of(percent().duration(2.0).endless(Repeat::Restart).report_laps());
     pool.seek(handle, 4.5).unwrap();
-    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
     for _ in 0..4 {
         let events = step(&mut pool, 0.75);
         let seen = events.iter().map(|event| (event.kind(), event.value(), event.left_over()));
@@ -77,7 +77,7 @@ fn finishing_and_stopping_tell_which_way_it_was_heading() {
         [(1, 1.0, false, false), (1, -1.0, true, true), (2, 1.0, true, false)]
     {
         let (mut pool, handle) = pool_of(percent().laps(laps, Repeat::PingPong).delay(-0.5));
-        pool.set_speed(handle, speed).unwrap();
+        pool.set_rate(handle, speed).unwrap();
         let mut other = pool.clone();
         assert!(pool.finish(handle).and(other.stop(handle)).is_some());
         assert_eq!(step(&mut pool, 0.0)[0].is_heading_back(), finishing);
@@ -156,9 +156,9 @@ fn a_loop_that_has_played_for_ages_has_the_same_bits_however_it_is_read() {
         (endless(Repeat::Restart, 1.0).delay(-1e9), 1.0, &[1e9, 1e9, 2e8]),
     ] {
         let (mut pool, handle) = pool_of(tween);
-        pool.set_speed(handle, speed).unwrap();
+        pool.set_rate(handle, speed).unwrap();
         steps.iter().for_each(|&dt| assert_eq!(step(&mut pool, dt), []));
-        pool.set_speed(handle, 1.0).unwrap();
+        pool.set_rate(handle, 1.0).unwrap();
         step(&mut pool, 1.0 / 128.0);
         let mut sampled = [0.0_f32];
         pool.write_values(&mut sampled).unwrap();
@@ -183,7 +183,7 @@ fn a_speed_replaces_even_a_duration_that_would_be_refused() {
 #[test]
 fn a_loop_that_is_restarted_after_playing_backwards_has_no_earlier_laps() {
     let (mut pool, handle) = pool_of(percent().endless(Repeat::Restart));
-    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
     step(&mut pool, 2.5);
     pool.restart(handle);
     let mut earlier = [9.0];

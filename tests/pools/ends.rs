@@ -53,7 +53,7 @@ fn seeking_into_the_second_lap_heads_back() {
     let (mut pool, handle) = pool_of(percent().endless(Repeat::PingPong));
     assert_eq!(pool.seek(handle, 1.25), Ok(true));
     assert_eq!((pool.value(handle), pool.direction(handle)), (Some(75.0), Some(-1.0)));
-    assert!(pool.progress(handle).unwrap().is_returning());
+    assert!(pool.progress(handle).unwrap().is_heading_back());
     step(&mut pool, 0.25);
     assert_eq!(pool.value(handle), Some(50.0));
 }

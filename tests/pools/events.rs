@@ -65,7 +65,7 @@ fn respawning_with_the_time_left_over_loses_none() {
 #[test]
 fn a_loop_turned_back_before_its_first_step_reports_what_it_then_crosses() {
     let (mut pool, handle) = pool_of(percent().delay(-2.5).endless(Repeat::Restart).report_laps());
-    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
     assert!(step(&mut pool, 0.5).is_empty());
     assert_eq!(step(&mut pool, 0.1)[0].kind(), Looped { times: 1 });
 }
@@ -75,11 +75,11 @@ fn nothing_is_dated_before_the_call_that_caused_it() {
     for speed in [0.01, 1.0] {
         let (mut pool, handle) = pool_of(percent().duration(100.0).delay(1.0).report_start());
         pool.seek(handle, 50.0).unwrap();
-        pool.set_speed(handle, speed).unwrap();
+        pool.set_rate(handle, speed).unwrap();
         assert_eq!(step(&mut pool, 0.25)[0].left_over(), 0.25);
 
         let (mut pool, handle) = pool_of(percent().delay(-1.5));
-        pool.set_speed(handle, speed).unwrap();
+        pool.set_rate(handle, speed).unwrap();
         assert_eq!(step(&mut pool, 0.25)[0].left_over(), 0.25);
     }
 }

@@ -57,7 +57,7 @@ fn shake<M: Motion<Value = Vec3>>(
                     });
                     assert!(events.iter().all(|event| event.value().is_finite() && event.left_over().is_finite()), "{events:?}");
                 }
-                4 => drop(pools.all(|pool| pool.set_speed(handle, x))),
+                4 => drop(pools.all(|pool| pool.set_rate(handle, x))),
                 5 => drop(pools.all(|pool| pool.seek(handle, x))),
                 _ => drop(pools.all(|pool| steer(pool, handle, &mut Rng::with_seed(seed)))),
             }
@@ -70,7 +70,7 @@ fn shake<M: Motion<Value = Vec3>>(
                 );
                 let (pool, progress) = (pools.first(), pools.first().progress(row.handle).unwrap());
                 assert!(
-                    progress.elapsed().is_finite() && pool.speed(row.handle).unwrap().is_finite()
+                    progress.elapsed().is_finite() && pool.rate(row.handle).unwrap().is_finite()
                 );
             }
         }
@@ -103,7 +103,7 @@ fn followers_stay_finite() {
             .delay(number(rng).min(7.0));
         let follow = if rng.bool() { follow.speed(size(rng)) } else { follow.duration(size(rng)) };
         let follow = if rng.bool() {
-            follow.offset(number(rng)).scale(size(rng)).translation(point(rng))
+            follow.offset(number(rng)).scale(size(rng)).translate(point(rng))
         } else {
             follow
         };
@@ -118,13 +118,14 @@ fn followers_stay_finite() {
         if rng.u8(..3) == 0 { follow.hold() } else { follow }
     };
     shake(make, |pool, handle, rng| {
-        let done = match rng.u8(..3) {
+        let done = match rng.u8(..4) {
+            3 => pool.set_speed(handle, number(rng)),
             0 => pool.knock_back(handle, number(rng)),
             1 => pool.set_distance(handle, number(rng)),
             _ => pool.set_path(handle, rng.choice(&paths).unwrap(), number(rng)),
         };
         assert!(
-            [pool.distance(handle), pool.remaining(handle)]
+            [pool.distance(handle), pool.remaining(handle), pool.speed(handle)]
                 .into_iter()
                 .flatten()
                 .all(f32::is_finite)
@@ -174,7 +175,10 @@ fn shake_values<V: Value>(
         for _ in 0..30 {
             let (x, to) = (number(&mut rng), value(&mut rng));
             let smoothing = rng
-                .choice([Smoothing::speed(number(&mut rng.clone())), Smoothing::half_life(x.abs())])
+                .choice([
+                    Smoothing::interp_speed(number(&mut rng.clone())),
+                    Smoothing::half_life(x.abs()),
+                ])
                 .unwrap();
             let smoothing = if rng.bool() { smoothing.settle(size(&mut rng)) } else { smoothing };
             let tween = make(&mut rng).smooth(smoothing).shown_from(to);
@@ -190,7 +194,7 @@ fn shake_values<V: Value>(
                     let events = pools.all(|pool| crate::step(pool, x.abs().min(1e7)));
                     assert!(events.iter().all(|event| is_sound(event.value())), "{events:?}");
                 }
-                6 => drop(pools.all(|pool| pool.set_speed(handle, x))),
+                6 => drop(pools.all(|pool| pool.set_rate(handle, x))),
                 7 => drop(pools.all(|pool| pool.set_end(handle, to))),
                 8 => drop(pools.all(|pool| pool.retarget(handle, to, x))),
                 9 => drop(pools.all(|pool| pool.set_curve_time(handle, x))),
@@ -234,7 +238,7 @@ fn tracks_angles_and_thrown_springs_stay_finite() {
             (1, _) => Tween::radians(number(rng), number(rng)).ease(ease(rng)),
             _ => Tween::line(number(rng), number(rng))
                 .ease(Ease::spring(size(rng).clamp(1e-3, 1e4), 0.5).unwrap())
-                .velocity(number(rng)),
+                .spring_velocity(number(rng)),
         }
     };
     shake_values(make, number, f32::is_finite);

@@ -66,7 +66,7 @@ trait Space: Spatial {
 
 impl Space for Vec2 {
     fn turn(follow: Follower<Self>, rng: &mut Rng) -> Follower<Self> {
-        follow.angle(rng.f32() * 20.0 - 10.0)
+        follow.rotate(rng.f32() * 20.0 - 10.0)
     }
 
     fn ups(pools: &mut Backends<Follower<Self>>) -> Vec<DVec3> {
@@ -87,7 +87,7 @@ impl Space for Vec2 {
 
 impl Space for Vec3 {
     fn turn(follow: Follower<Self>, rng: &mut Rng) -> Follower<Self> {
-        follow.rotation(Quat::from_vec4(point(rng)))
+        follow.rotate(Quat::from_vec4(point(rng)))
     }
 
     fn ups(pools: &mut Backends<Follower<Self>>) -> Vec<DVec3> {
@@ -180,7 +180,7 @@ impl<V: Space> World<V> {
             follow = if starts_on { follow.start_at(rng.f32() * baked.length()) } else { follow };
             follow = if sidesteps { follow.offset(offset) } else { follow };
             follow = if placed {
-                V::turn(follow, rng).scale(scale).translation(point::<V>(rng))
+                V::turn(follow, rng).scale(scale).translate(point::<V>(rng))
             } else {
                 follow
             };

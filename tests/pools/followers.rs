@@ -203,8 +203,8 @@ fn placements_and_offsets_move_the_path_for_one_follower() {
     let placed = Follower::new(&road())
         .offset(5.0)
         .scale(2.0)
-        .angle(std::f32::consts::FRAC_PI_2)
-        .translation([1.0, 2.0]);
+        .rotate(std::f32::consts::FRAC_PI_2)
+        .translate([1.0, 2.0]);
     let (mut pool, handle) = pool_of(placed.delay(-0.5));
     assert!(pool.value(handle).unwrap().abs_diff_eq(Vec2::new(-9.0, 102.0), 1e-4));
     pool.set_offset(handle, -5.0).unwrap();
@@ -247,7 +247,7 @@ fn bad_numbers_are_refused() {
             follow.clone().start_at(bad),
             follow.clone().offset(bad),
             follow.clone().scale(bad),
-            follow.clone().translation([bad, 0.0]),
+            follow.clone().translate([bad, 0.0]),
         ];
         assert!(spawns.into_iter().all(|follow| pool.spawn(follow).is_err()));
         let calls = [
@@ -259,10 +259,10 @@ fn bad_numbers_are_refused() {
         ];
         assert!(calls.iter().all(Result::is_err) && pool.predict(handle, bad).is_err());
     }
-    assert!(pool.spawn(follow.angle(f32::NAN)).unwrap_err().to_string().contains("rotation"));
+    assert!(pool.spawn(follow.rotate(f32::NAN)).unwrap_err().to_string().contains("rotation"));
     let rail = Path::polyline(&[Vec3::ZERO, Vec3::X]).build().unwrap();
     assert!(
-        Followers::new().spawn(Follower::new(&rail).rotation(Quat::from_array([0.0; 4]))).is_err()
+        Followers::new().spawn(Follower::new(&rail).rotate(Quat::from_array([0.0; 4]))).is_err()
     );
     step(&mut pool, 0.5);
     assert_eq!((pool.len(), pool.distance(handle)), (1, Some(50.0)));
@@ -413,4 +413,30 @@ fn laps_that_a_path_cannot_have_are_refused() {
             Followers::new().spawn(Follower::new(&road()).laps(count, repeat)).unwrap_err();
         assert!(refusal.to_string().contains(words), "{refusal}");
     }
+}
+
+#[test]
+fn a_rate_is_a_factor_on_the_speed_that_it_was_spawned_with() {
+    for seconds in (1..200).map(|n| f64::from(n) * 0.37) {
+        let (mut pool, handle) = pool_of(Follower::new(&road()).duration(seconds));
+        assert_eq!(pool.rate(handle), Some(1.0));
+        pool.set_rate(handle, 0.5).unwrap();
+        assert_near(pool.speed(handle).unwrap(), 50.0 / seconds, 1e-4);
+        step(&mut pool, seconds);
+        assert_near(pool.distance(handle).unwrap(), 50.0, 1e-3);
+        pool.set_speed(handle, (-300.0 / seconds) as f32).unwrap();
+        assert_near(pool.rate(handle).unwrap(), -3.0, 1e-6);
+        assert!(pool.progress(handle).unwrap().is_heading_back());
+    }
+    let (mut pool, frozen) = pool_of(Follower::new(&road()).speed(0.0));
+    pool.set_rate(frozen, 7.0).unwrap();
+    assert_eq!(pool.speed(frozen), Some(7.0));
+}
+
+#[test]
+fn followers_are_equal_if_their_paths_and_options_are() {
+    assert_eq!(Follower::new(&road()).hold(), Follower::new(&road()).hold());
+    assert_ne!(Follower::new(&road()).hold(), Follower::new(&road()));
+    assert_ne!(road(), square());
+    assert_ne!(road(), road().with_marks(&[1.0]).unwrap());
 }

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tweenswarm::{Ease, Error, Handle, Repeat, Tween, Tweens, Vec3};
+use tweenswarm::{
+    Ease, Error, Follower, Handle, Motion, Path, Quat, Repeat, Transform, Tween, Tweens, Value,
+    Vec2, Vec3, Vec4,
+};
 
 use crate::{percent, pool_of, step};
 
@@ -28,12 +31,12 @@ fn an_old_handle_does_not_touch_the_entity_in_its_slot() {
                 && !pool.resume(stale)
         );
         assert_eq!(
-            [pool.value(stale), pool.direction(stale), pool.speed(stale), pool.finish(stale)],
+            [pool.value(stale), pool.direction(stale), pool.rate(stale), pool.finish(stale)],
             [None; 4]
         );
         assert_eq!((pool.tag(stale), pool.progress(stale)), (None, None));
         assert_eq!(pool.seek(stale, 0.9), Ok(false));
-        assert_eq!(pool.set_speed(stale, 0.0), Ok(false));
+        assert_eq!(pool.set_rate(stale, 0.0), Ok(false));
         assert_eq!(pool.retarget(stale, 1.0, 1.0), Ok(false));
     }
     assert!(step(&mut pool, 0.5).is_empty());
@@ -142,5 +145,48 @@ fn shrinking_keeps_the_custom_eases_that_are_in_use() {
     let values =
         [handles[0], handles[2], handles[3], later].map(|handle| pool.value(handle).unwrap());
     assert_eq!(values, [12.5, 50.0, 75.0, 100.0]);
-    assert_eq!(format!("{later:?}"), "Handle(1v2)");
+    assert_eq!(format!("{later:?}"), "Handle(0:1v2)");
+}
+
+#[test]
+fn a_handle_is_stale_in_every_other_type_of_pool() {
+    fn first<M: Motion + 'static>(motion: M) -> (Box<dyn Fn(Handle) -> bool>, Handle) {
+        let (pool, handle) = pool_of(motion);
+        (Box::new(move |handle| pool.contains(handle)), handle)
+    }
+    fn still<V: Value>(value: V) -> (Box<dyn Fn(Handle) -> bool>, Handle) {
+        first(Tween::line(value, value))
+    }
+    let pools = [
+        still(0.0),
+        still(Vec2::ZERO),
+        still(Vec3::ZERO),
+        still(Vec4::ZERO),
+        still(Quat::IDENTITY),
+        still(Transform::IDENTITY),
+        first(Follower::new(&Path::polyline(&[Vec2::ZERO, Vec2::X]).build().unwrap())),
+        first(Follower::new(&Path::polyline(&[Vec3::ZERO, Vec3::X]).build().unwrap())),
+    ];
+    for (own, (contains, _)) in pools.iter().enumerate() {
+        for (other, &(_, handle)) in pools.iter().enumerate() {
+            assert_eq!(contains(handle), own == other, "pool {own}, handle {other}");
+        }
+    }
+}
+
+#[test]
+fn a_batch_replaces_the_handles_of_the_one_before() {
+    let (mut pool, mut handles) = (Tweens::new(), Vec::new());
+    for tags in [0..5, 5..7] {
+        pool.spawn_batch(tags.clone().map(|tag| percent().tag(tag)), &mut handles).unwrap();
+        assert!(handles.iter().map(|&handle| pool.tag(handle).unwrap()).eq(tags));
+    }
+}
+
+#[test]
+fn clearing_drops_the_events_that_were_waiting() {
+    let (mut pool, handle) = pool_of(percent());
+    pool.finish(handle);
+    pool.clear();
+    assert_eq!(step(&mut pool, 1.0), []);
 }

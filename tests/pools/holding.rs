@@ -24,7 +24,7 @@ fn it_arrives_once_and_shows_its_exact_end_until_it_is_finished() {
 fn it_sets_off_again_from_where_it_rests() {
     let (mut pool, handle) = pool_of(percent().hold());
     step(&mut pool, 60.0);
-    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
     step(&mut pool, 0.25);
     assert_eq!(pool.value(handle), Some(75.0));
     assert_eq!(story(&step(&mut pool, 1.0)), [(Arrived, 0.0, 0.25)]);
@@ -49,7 +49,17 @@ fn a_smoothed_one_chases_each_new_end_for_ever() {
 
 #[test]
 fn it_cannot_also_settle() {
-    let both = percent().hold().smooth(Smoothing::speed(20.0).settle(0.1));
+    let both = percent().hold().smooth(Smoothing::interp_speed(20.0).settle(0.1));
     let refusal = Tweens::new().spawn(both).unwrap_err();
     assert_eq!(refusal.to_string(), "settling needs a tween that does not hold");
+}
+
+#[test]
+fn one_that_takes_no_time_toggles_between_its_ends() {
+    let (mut pool, handle) = pool_of(percent().duration(0.0).hold());
+    for (rate, end) in [(1.0, 100.0), (-1.0, 0.0), (1.0, 100.0)] {
+        pool.set_rate(handle, rate).unwrap();
+        let events = step(&mut pool, 0.5);
+        assert_eq!((events.len(), events[0].value(), pool.value(handle)), (1, end, Some(end)));
+    }
 }

@@ -242,8 +242,8 @@ impl<V: Vector> World<V> {
             Op::Speed(pick, to) => {
                 self.steer(
                     pick,
-                    |pool, handle| pool.set_speed(handle, to).unwrap(),
-                    |model| model.set_speed(to).unwrap(),
+                    |pool, handle| pool.set_rate(handle, to).unwrap(),
+                    |model| model.set_rate(to).unwrap(),
                 );
             }
             Op::Finish(pick) => {
@@ -267,6 +267,7 @@ impl<V: Vector> World<V> {
             Op::Shrink => self.pools.all(Tweens::shrink_to_fit),
             Op::Clear => {
                 self.entities.clear();
+                self.expected.clear();
                 self.pools.all(Tweens::clear);
             }
         }
@@ -289,9 +290,10 @@ impl<V: Vector> World<V> {
             .map(|tween| if seed.is_multiple_of(5) { (self.wave)(tween, wave()) } else { tween })
             .collect();
         let handles = self.pools.all(|pool| {
-            let mut handles = vec![pool.spawn(tweens[0].clone()).unwrap()];
+            let first = pool.spawn(tweens[0].clone()).unwrap();
+            let mut handles = vec![first];
             pool.spawn_batch(tweens[1..].iter().cloned(), &mut handles).unwrap();
-            handles
+            [vec![first], handles].concat()
         });
         assert_eq!(handles.len(), count);
         for (tween, handle) in tweens.iter().zip(handles) {

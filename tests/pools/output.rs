@@ -25,7 +25,7 @@ fn frame(pool: &Tweens<Vec3>, offset: f64) -> Frame {
     let n = pool.len();
     let mut frame = (vec![Vec3::NAN; n], vec![Vec3::NAN; n], vec![f32::NAN; n], vec![u64::MAX; n]);
     let sample = pool.sample().at(offset).values(&mut frame.0).directions(&mut frame.1);
-    assert_eq!(sample.progress(&mut frame.2).tags(&mut frame.3).write(), Ok(n));
+    assert_eq!(sample.fractions(&mut frame.2).tags(&mut frame.3).write(), Ok(n));
     frame
 }
 
@@ -35,7 +35,7 @@ fn every_kind_of_buffer_gets_the_same_rows_and_nothing_else() {
         let (pool, n) = (swarm(count), count as usize);
         let (mut values, mut arrays, mut flat) =
             (vec![Vec3::MAX; n + 20], vec![[0.0; 3]; n], vec![0.0; 3 * n]);
-        assert_eq!(pool.write_values(&mut values), Ok(n));
+        assert_eq!(pool.write_values(&mut values[..]), Ok(n));
         assert_eq!(values.split_off(n), [Vec3::MAX; 20]);
         pool.write_values(&mut arrays[..]).unwrap();
         pool.write_values(&mut flat).unwrap();
@@ -66,7 +66,7 @@ fn batches_hold_what_buffers_and_handles_give() {
         let visited = pool.for_each_batch_at(offset, |batch| {
             all.0.extend(batch.values());
             all.1.extend(batch.directions());
-            all.2.extend(batch.progress());
+            all.2.extend(batch.fractions());
             all.3.extend(batch.tags());
         });
         assert_eq!((visited, all), (Ok(()), frame(&pool, offset)));
@@ -80,7 +80,7 @@ fn batches_hold_what_buffers_and_handles_give() {
                 (Some(tag), Some(batch.values()[row]))
             );
             assert_eq!(batch.has_started(row), tag % 10 <= 5);
-            assert_eq!(batch.progress()[row] == -1.0, tag % 10 > 5);
+            assert_eq!(batch.fractions()[row] == -1.0, tag % 10 > 5);
         }
     });
 }
@@ -160,7 +160,7 @@ fn one_pass_fills_several_fields_of_each_instance() {
         .sample()
         .instances(&mut instances, 40)
         .values(Buffer::field(0))
-        .progress(Buffer::field(12));
+        .fractions(Buffer::field(12));
     sample.directions(Buffer::field(20)).tags(Buffer::field(32)).write().unwrap();
     for (row, got) in instances.iter().enumerate() {
         assert_eq!((Vec3::from_slice(got), got[3], got[4]), (values[row], progress[row], 9.0));
@@ -182,4 +182,30 @@ fn each_row_of_a_sample_has_its_handle() {
     let (mut values, mut handles) = (vec![0.0; pool.len()], vec![Handle::NULL; pool.len()]);
     pool.sample().values(&mut values).handles(&mut handles).write().unwrap();
     assert!(values.iter().zip(&handles).all(|(&value, &handle)| spawned[value as usize] == handle));
+}
+
+#[test]
+fn a_vec_is_resized_to_the_rows_unless_the_sample_is_refused() {
+    let (mut pool, handle) = pool_of(Tween::line([1.0, 2.0], [0.0, 0.0]).tag(7));
+    let (mut flat, mut tags) = (Vec::<f32>::new(), vec![9; 3]);
+    assert!(
+        pool.sample().values(&mut flat).tags(&mut tags).handles(&mut [0_u64; 0]).write().is_err()
+    );
+    assert!(pool.sample().values(&mut flat).tags(&mut tags).at(f64::NAN).write().is_err());
+    assert!(flat.is_empty() && tags == [9; 3]);
+    assert_eq!(pool.sample().values(&mut flat).tags(&mut tags).write(), Ok(1));
+    assert!(flat == [1.0, 2.0] && tags == [7]);
+    pool.remove(handle);
+    assert_eq!((pool.write_values(&mut flat), flat), (Ok(0), vec![]));
+}
+
+#[test]
+fn fields_that_overlap_are_refused() {
+    let (pool, mut memory) = (pool_of(Tween::line([1.0, 2.0], [1.0, 9.0])).0, [0.0_f32; 3]);
+    for (values, angles, fits) in
+        [(0, 4, false), (4, 4, false), (3, 0, false), (4, 0, true), (0, 8, true)]
+    {
+        let sample = pool.sample().instances(&mut memory, 12).values(Buffer::field(values));
+        assert_eq!(sample.angles(Buffer::field(angles)).write().is_ok(), fits);
+    }
 }

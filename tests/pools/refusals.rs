@@ -1,6 +1,6 @@
 //! Bad input gets an error that names it, and changes nothing.
 
-use tweenswarm::limits::{MAX_COORDINATE, MAX_EASE_OUTPUT, MAX_ENTITIES, MAX_SECONDS, MAX_SPEED};
+use tweenswarm::limits::{MAX_COORDINATE, MAX_EASE_OUTPUT, MAX_ENTITIES, MAX_FACTOR, MAX_SECONDS};
 use tweenswarm::{Backend, Ease, EaseMode, Error, Jump, Repeat, Tween, Tweens, Vec2};
 
 use crate::{percent, pool_of, step};
@@ -29,7 +29,7 @@ fn bad_numbers_leave_the_pool_as_it_was() {
         assert_names(pool.spawn(percent().delay(bad)), "delay");
         assert_names(pool.reserve(9, &percent().delay(bad)), "delay");
         assert_names(pool.seek(handle, bad), "seek");
-        assert_names(pool.set_speed(handle, bad), "speed");
+        assert_names(pool.set_rate(handle, bad), "rate");
         assert_names(pool.retarget(handle, bad, 1.0), "target");
         assert_names(pool.sample().at(bad).write(), "offset");
         assert_names(pool.for_each_batch_at(bad, |_| panic!()), "offset");
@@ -87,11 +87,11 @@ fn the_largest_accepted_numbers_give_finite_output() {
     ];
     for ease in wild {
         for (duration, speed) in
-            [(2e-6, MAX_SPEED), (2e-6, -MAX_SPEED), (0.37, MAX_SPEED), (MAX_SECONDS, 1e-45)]
+            [(2e-6, MAX_FACTOR), (2e-6, -MAX_FACTOR), (0.37, MAX_FACTOR), (MAX_SECONDS, 1e-45)]
         {
             let tween = Tween::cubic(far, -far, far, -far).ease(ease.clone()).duration(duration);
             let handle = pool.spawn(tween.endless(Repeat::Accumulate).report_laps()).unwrap();
-            pool.set_speed(handle, speed).unwrap();
+            pool.set_rate(handle, speed).unwrap();
         }
     }
     for dt in [0.1, 1e3, MAX_SECONDS, 0.1, MAX_SECONDS] {
@@ -145,4 +145,10 @@ fn only_available_backends_can_be_forced() {
     }
     assert_eq!(" AVX-512\n".parse(), Ok(Backend::Avx512));
     assert!("sse9".parse::<Backend>().unwrap_err().to_string().contains("sse9"));
+}
+
+#[test]
+fn a_count_is_written_out_in_a_message() {
+    let refusal = Tweens::new().spawn(percent().laps(0, Repeat::Restart)).unwrap_err();
+    assert_eq!(refusal.to_string(), "the number of laps is 0, but must be from 1 to 4294967295");
 }

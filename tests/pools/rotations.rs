@@ -240,7 +240,8 @@ fn a_rotation_that_is_homed_past_half_a_turn_still_comes_back_to_its_start() {
 
 #[test]
 fn a_smoothed_angle_chases_the_short_way() {
-    let angle =
-        Tween::degrees(10.0, 10.0).smooth(tweenswarm::Smoothing::speed(5.0)).shown_from(350.0);
+    let angle = Tween::degrees(10.0, 10.0)
+        .smooth(tweenswarm::Smoothing::interp_speed(5.0))
+        .shown_from(350.0);
     assert_eq!(value_after(angle, 0.1), 0.0);
 }

@@ -79,9 +79,20 @@ fn directions_are_unit_vectors_at_any_scale() {
 #[test]
 fn an_entity_at_rest_keeps_facing_the_way_it_went() {
     let (mut pool, handle) = pool_of(Tween::line(Vec2::ZERO, Vec2::Y).delay(-0.5));
-    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
     pool.pause(handle);
     assert_eq!(pool.direction(handle), Some(Vec2::NEG_Y));
-    pool.set_speed(handle, 0.0).unwrap();
+    pool.set_rate(handle, 0.0).unwrap();
     assert_eq!(pool.direction(handle), Some(Vec2::NEG_Y));
+}
+
+#[test]
+fn a_ray_flies_on_and_can_be_aimed_again() {
+    let (mut pool, handle) = pool_of(Tween::ray([1.0, 2.0], [100.0, -4.0]));
+    assert_eq!(step(&mut pool, 2.5), []);
+    assert_eq!(pool.value(handle), Some([251.0, -8.0].into()));
+    assert_eq!(pool.predict(handle, -1.0), Ok(Some([151.0, -4.0].into())));
+    pool.retarget(handle, [251.0, 0.0], 2.0).unwrap();
+    step(&mut pool, 3.0);
+    assert_eq!(pool.value(handle), Some([251.0, 4.0].into()));
 }

@@ -14,7 +14,7 @@ fn jump(smoothing: Smoothing) -> Tween<f32> {
 
 #[test]
 fn unreals_form_is_its_formula_and_finishes_while_it_still_lags() {
-    let (mut pool, handle) = pool_of(percent().smooth(Smoothing::speed(20.0)));
+    let (mut pool, handle) = pool_of(percent().smooth(Smoothing::interp_speed(20.0)));
     let mut current = 0.0;
     for frame in 1..=60 {
         current += (f64::from(frame) / 0.6 - current) * (20.0 / 60.0);
@@ -30,19 +30,23 @@ fn unreals_form_is_its_formula_and_finishes_while_it_still_lags() {
 
 #[test]
 fn a_long_step_or_no_speed_is_no_smoothing() {
-    assert_eq!(value_after(jump(Smoothing::speed(20.0)), 0.05), 100.0);
+    assert_eq!(value_after(jump(Smoothing::interp_speed(20.0)), 0.05), 100.0);
     assert_eq!(
-        final_value(&step(&mut pool_of(percent().smooth(Smoothing::speed(20.0))).0, 1e5)),
+        final_value(&step(&mut pool_of(percent().smooth(Smoothing::interp_speed(20.0))).0, 1e5)),
         100.0
     );
-    for none in
-        [Smoothing::speed(0.0), Smoothing::speed(-3.0).settle(0.0), Smoothing::half_life(0.0)]
-    {
+    for none in [
+        Smoothing::interp_speed(0.0),
+        Smoothing::interp_speed(-3.0).settle(0.0),
+        Smoothing::half_life(0.0),
+    ] {
         assert_eq!(value_after(jump(none), 0.0), 100.0);
     }
-    for bad in
-        [Smoothing::speed(f32::NAN), Smoothing::half_life(-1.0), Smoothing::speed(1.0).settle(-1.0)]
-    {
+    for bad in [
+        Smoothing::interp_speed(f32::NAN),
+        Smoothing::half_life(-1.0),
+        Smoothing::interp_speed(1.0).settle(-1.0),
+    ] {
         assert!(Tweens::new().spawn(jump(bad)).is_err());
     }
 }
@@ -85,7 +89,7 @@ fn on_a_curve_the_frame_rate_matters_by_the_square_of_the_step() {
 fn a_transform_chases_by_its_own_blend() {
     let end = Transform::new([10.0, 0.0, 0.0], about_z(90.0), Vec3::ONE);
     let still =
-        Tween::line(end, end).shown_from(Transform::IDENTITY).smooth(Smoothing::speed(20.0));
+        Tween::line(end, end).shown_from(Transform::IDENTITY).smooth(Smoothing::interp_speed(20.0));
     let half = value_after(still.blend(Blend::DualQuat), 0.025);
     assert!(half.translation().abs_diff_eq(Vec3::new(5.0, -2.0711, 0.0), 1e-4));
     let turn = Tween::line(about_z(0.0), about_z(0.0)).shown_from(about_z(200.0));
@@ -95,7 +99,7 @@ fn a_transform_chases_by_its_own_blend() {
 #[test]
 fn settling_finishes_later_and_on_the_exact_end() {
     let (mut pool, handle) =
-        pool_of(Tween::line(100.0, 0.1).smooth(Smoothing::speed(5.0).settle(0.5)));
+        pool_of(Tween::line(100.0, 0.1).smooth(Smoothing::interp_speed(5.0).settle(0.5)));
     assert!(step(&mut pool, 0.9).is_empty() && step(&mut pool, 0.1).is_empty());
     // 4.995 short, and each step halves that.
     for _ in 0..3 {
@@ -122,12 +126,12 @@ fn even_a_tolerance_of_nothing_is_reached() {
 
 #[test]
 fn a_settling_tween_can_be_sent_on_or_back() {
-    let (mut pool, handle) = pool_of(percent().smooth(Smoothing::speed(2.0).settle(0.01)));
+    let (mut pool, handle) = pool_of(percent().smooth(Smoothing::interp_speed(2.0).settle(0.01)));
     (0..12).for_each(|_| drop(step(&mut pool, 0.1)));
     let shown = pool.value(handle);
     let mut back = pool.clone();
     pool.set_end(handle, -7.0).unwrap();
-    back.set_speed(handle, -1.0).unwrap();
+    back.set_rate(handle, -1.0).unwrap();
     for (mut pool, end) in [(pool, -7.0), (back, 0.0)] {
         assert_eq!(pool.value(handle), shown);
         let events: Vec<_> = (0..99).flat_map(|_| step(&mut pool, 0.1)).collect();
@@ -146,7 +150,7 @@ fn the_shown_value_waits_out_a_delay_and_a_pause() {
     step(&mut pool, 9.0);
     assert_near(pool.value(handle).unwrap(), 50.0, 1e-4);
     pool.resume(handle);
-    pool.set_speed(handle, 0.0).unwrap();
+    pool.set_rate(handle, 0.0).unwrap();
     step(&mut pool, 0.5);
     assert_near(pool.value(handle).unwrap(), 75.0, 1e-4);
     assert_eq!(pool.finish(handle), Some(100.0));
@@ -154,7 +158,7 @@ fn the_shown_value_waits_out_a_delay_and_a_pause() {
 
 #[test]
 fn looking_back_goes_evenly_to_the_step_before() {
-    let (mut pool, _) = pool_of(jump(Smoothing::speed(5.0)));
+    let (mut pool, _) = pool_of(jump(Smoothing::interp_speed(5.0)));
     (0..2).for_each(|_| drop(step(&mut pool, 0.1)));
     let at = |offset: f64| {
         let mut value = [0.0];
@@ -166,8 +170,9 @@ fn looking_back_goes_evenly_to_the_step_before() {
 
 #[test]
 fn queries_find_the_shown_value_and_directions_are_the_tweens() {
-    let tween =
-        Tween::line([50.0, 0.0], [50.0, 9.0]).shown_from([0.0, 0.0]).smooth(Smoothing::speed(1.0));
+    let tween = Tween::line([50.0, 0.0], [50.0, 9.0])
+        .shown_from([0.0, 0.0])
+        .smooth(Smoothing::interp_speed(1.0));
     let ((pool, handle), mut found) = (pool_of(tween), Vec::new());
     pool.find_within(Vec2::ZERO, 1.0, &mut found).unwrap();
     let (mut values, mut directions) = ([Vec2::ONE], [Vec2::ONE]);

@@ -40,10 +40,10 @@ fn follow(ease: Ease, stiffness: f64, damping: f64, velocity: f32) {
     let velocity = velocity * frequency as f32;
     let mut mass = Mass { stiffness, damping, target: 100.0, state: [0.0, velocity.into()] };
     let dt = (ease.duration().unwrap() / 300.0 * 720_000.0).ceil() / 720_000.0;
-    let (mut pool, handle) = pool_of(percent().ease(ease).velocity(velocity));
+    let (mut pool, handle) = pool_of(percent().ease(ease).spring_velocity(velocity));
     for frame in 0..400 {
         assert_near(pool.value(handle).unwrap(), mass.state[0], 1e-3);
-        assert_near(pool.velocity(handle).unwrap(), mass.state[1], 1e-3 * frequency);
+        assert_near(pool.spring_velocity(handle).unwrap(), mass.state[1], 1e-3 * frequency);
         if let Some(target) =
             [(7, -30.0), (40, 0.1)].iter().find(|(at, _)| *at == frame).map(|&(_, target)| target)
         {
@@ -129,18 +129,22 @@ fn retargeting_keeps_the_velocity_at_any_speed_lap_or_duration() {
         (Repeat::PingPong, 1.9, 1.0),
         (Repeat::PingPongSwapped, 1.1, -0.5),
     ] {
-        let (mut pool, handle) = pool_of(spring.clone().velocity([30.0, 0.0]).endless(repeat));
+        let (mut pool, handle) =
+            pool_of(spring.clone().spring_velocity([30.0, 0.0]).endless(repeat));
         step(&mut pool, time);
-        pool.set_speed(handle, speed).unwrap();
-        let (place, velocity) = (pool.value(handle).unwrap(), pool.velocity(handle).unwrap());
+        pool.set_rate(handle, speed).unwrap();
+        let (place, velocity) =
+            (pool.value(handle).unwrap(), pool.spring_velocity(handle).unwrap());
         let moved = (pool.predict(handle, 0.0005).unwrap().unwrap() - place) / 0.0005;
         assert!(moved.distance(velocity) < 0.03 * velocity.length(), "{moved} {velocity}");
         pool.pause(handle);
-        assert_eq!(pool.velocity(handle), Some(Vec2::ZERO));
+        assert_eq!(pool.spring_velocity(handle), Some(Vec2::ZERO));
         pool.retarget(handle, [-20.0, 5.0], 3.0).unwrap();
         pool.resume(handle);
         assert_eq!(pool.value(handle), Some(place));
-        assert!(pool.velocity(handle).unwrap().distance(velocity) < 1e-4 * velocity.length());
+        assert!(
+            pool.spring_velocity(handle).unwrap().distance(velocity) < 1e-4 * velocity.length()
+        );
     }
 }
 
@@ -163,8 +167,8 @@ fn what_would_never_rest_or_is_no_spring_is_refused() {
     ];
     assert!(eases.iter().all(|ease| matches!(ease, Err(Error::OutOfRange { .. }))));
     let (mut pool, plain) = pool_of(percent());
-    assert!(matches!(pool.spawn(percent().velocity(1.0)), Err(Error::Incompatible { .. })));
-    assert_eq!(pool.velocity(plain), None);
+    assert!(matches!(pool.spawn(percent().spring_velocity(1.0)), Err(Error::Incompatible { .. })));
+    assert_eq!(pool.spring_velocity(plain), None);
 }
 
 #[test]

@@ -213,7 +213,7 @@ fn a_wave_swings_across_the_homed_course() {
 fn one_that_is_homed_at_its_end_plays_back_from_the_new_end() {
     let (mut pool, handle) = pool_of(Tween::line(0.0, 100.0).delay(-1.0));
     pool.set_end(handle, 200.0).unwrap();
-    pool.set_speed(handle, -1.0).unwrap();
+    pool.set_rate(handle, -1.0).unwrap();
     step(&mut pool, 0.25);
     assert_eq!(pool.value(handle), Some(150.0));
 }

@@ -25,7 +25,7 @@ fn vector<V: Kind + Vector>(group: &mut Rng, rng: &mut Rng, ease: Ease) -> (Twee
     let [a, b, c, d] = [(); 4].map(|()| V::random(rng));
     let tween =
         group.choice([Tween::line(a, d), Tween::line(d, a), Tween::cubic(a, b, c, d)]).unwrap();
-    let thrown = tween.clone().ease(ease.clone()).velocity(b);
+    let thrown = tween.clone().ease(ease.clone()).spring_velocity(b);
     (
         if group.bool() && reference::Tween::new(&thrown).is_ok() {
             thrown
@@ -149,7 +149,7 @@ fn spawn<V: Kind>(group: &mut Rng, rng: &mut Rng, curves: &[Curve]) -> (Tween<V>
     let (mut model, mut tolerance) = (Model::Plain(reference::Tween::new(&tween).unwrap()), None);
     if group.u8(..3) == 0 {
         let (speed, life) = (
-            Smoothing::speed(1.0 + 30.0 * rng.f32()),
+            Smoothing::interp_speed(1.0 + 30.0 * rng.f32()),
             Smoothing::half_life(0.01 + 0.2 * rng.f32()),
         );
         let smoothing = group.choice([speed, life]).unwrap();
@@ -252,10 +252,10 @@ fn run<V: Kind>(seed: u64) {
                 let settles = entity.as_ref().is_some_and(|entity| entity.tolerance.is_some());
                 let speed = [0.0, 0.5, 2.0, -1.0][rng.usize(..4 - usize::from(settles))];
                 let speed = if settles && speed == 0.0 { 1.0 } else { speed };
-                assert_eq!(pools.all(|pool| pool.set_speed(handle, speed)), Ok(live));
+                assert_eq!(pools.all(|pool| pool.set_rate(handle, speed)), Ok(live));
                 entity
                     .iter_mut()
-                    .for_each(|entity| entity.tween().playhead.set_speed(speed).unwrap());
+                    .for_each(|entity| entity.tween().playhead.set_rate(speed).unwrap());
             }
             18 => {
                 assert_eq!(pools.all(|pool| pool.restart(handle)), live);

@@ -41,12 +41,12 @@ const POSE: Property<Scene, Transform> = property!(pose);
 fn hook(d: &mut Dice) -> impl Fn(Context<Scene>) + use<> {
     let (deed, target, scale) = (d.below(24), d.below(4), d.number(0.0, 3.0));
     move |cx| {
-        cx.host.log.note((deed, cx.target, cx.progress));
+        cx.host.log.note((deed, cx.target, cx.fraction));
         match deed {
             1 => _ = cx.chains.stop(cx.handle),
             2 => _ = cx.chains.pause(Select::Target(target)),
             3 => _ = cx.chains.finish(Select::Target(target), cx.host),
-            4 => _ = cx.chains.set_time_scale(cx.handle, scale),
+            4 => _ = cx.chains.set_rate(cx.handle, scale),
             5 => cx.host.nodes[target] = None,
             6 => assert!(cx.chains.step(0.1, cx.host).is_err()),
             // Starts that multiply are the host's own affair.
@@ -121,7 +121,7 @@ pub fn play(mut d: Dice, backend: Backend) -> u64 {
             7 => Ok(chains.stop(select)),
             8 => Ok(chains.pause(select)),
             9 | 10 => Ok(chains.resume(select)),
-            11 => chains.set_time_scale(select, d.number(0.0, 3.0)),
+            11 => chains.set_rate(select, d.number(0.0, 3.0)),
             12 => Ok(chains.finish(select, &mut scene)),
             13 => {
                 scene.nodes[target] = Some(Node::default());

@@ -42,8 +42,10 @@ impl<V: Tweened> Subject for Tween<V> {
         let tween = d.maybe(3, tween, |tween, _| tween.report_start());
         let tween = d.maybe(3, tween, |tween, _| tween.report_laps());
         d.maybe(4, tween, |tween, d| {
-            let forms =
-                [Smoothing::speed(d.number(-1.0, 30.0)), Smoothing::half_life(d.wide(0.0, 0.5))];
+            let forms = [
+                Smoothing::interp_speed(d.number(-1.0, 30.0)),
+                Smoothing::half_life(d.wide(0.0, 0.5)),
+            ];
             let form = d.pick(&forms);
             let smoothing = d.maybe(2, form, |form, d| form.settle(d.number(0.0, 2.0)));
             d.maybe(2, tween.smooth(smoothing), |tween, d| tween.shown_from(d.value::<V>()))
@@ -71,7 +73,7 @@ fn bezier<V: Vector>(d: &mut Dice, log: &mut Log) -> Tween<V> {
     };
     let ease = stock::ease(d, log);
     let odds = if ease.duration().is_some() { 2 } else { 64 };
-    let tween = d.maybe(odds, tween.ease(ease), |tween, d| tween.velocity(d.value::<V>()));
+    let tween = d.maybe(odds, tween.ease(ease), |tween, d| tween.spring_velocity(d.value::<V>()));
     d.maybe(4, tween, |tween, _| tween.constant_speed())
 }
 
@@ -96,7 +98,7 @@ fn read_directions<M: Motion<Value: Vector>>(pool: &Pool<M>, handle: Handle, log
 }
 
 fn read_vectors<V: Vector>(pool: &Tweens<V>, handle: Handle, log: &mut Log) {
-    log.note(pool.velocity(handle));
+    log.note(pool.spring_velocity(handle));
     read_directions(pool, handle, log);
 }
 
@@ -126,7 +128,9 @@ impl Tweened for f32 {
             0 => Tween::radians(d.value(), d.value()).ease(stock::ease(d, log)),
             1 => Tween::degrees(d.value(), d.number(-900.0, 900.0)),
             2 | 3 => match stock::curve(d, log, 100.0) {
-                Ok(curve) => d.maybe(32, Tween::track(&curve), |track, _| track.ease(Ease::FADE)),
+                Ok(curve) => {
+                    d.maybe(32, Tween::track(&curve), |track, _| track.ease(Ease::SMOOTHERSTEP))
+                }
                 Err(_) => bezier(d, log),
             },
             _ => bezier(d, log),
@@ -206,7 +210,7 @@ pub trait Followed: Place {
 
 impl Followed for Vec2 {
     fn turned(follow: Follower<Self>, d: &mut Dice) -> Follower<Self> {
-        follow.angle(d.number(-7.0, 7.0))
+        follow.rotate(d.number(-7.0, 7.0))
     }
 
     fn read(pool: &Pool<Follower<Self>>, handle: Handle, log: &mut Log) {
@@ -216,7 +220,7 @@ impl Followed for Vec2 {
 
 impl Followed for Vec3 {
     fn turned(follow: Follower<Self>, d: &mut Dice) -> Follower<Self> {
-        follow.rotation(d.value())
+        follow.rotate(d.value())
     }
 
     fn read(pool: &Pool<Follower<Self>>, handle: Handle, log: &mut Log) {
@@ -254,7 +258,7 @@ impl<V: Followed> Subject for Follower<V> {
         let follow = d.maybe(3, follow, |follow, d| follow.delay(d.wide(-1.0, 1.0)));
         let follow = d.maybe(3, follow, |follow, d| follow.start_at(d.number(-50.0, 300.0)));
         let follow = d.maybe(3, follow, |follow, d| follow.offset(d.number(-9.0, 9.0)));
-        let follow = d.maybe(4, follow, |follow, d| follow.translation(d.value::<V>()));
+        let follow = d.maybe(4, follow, |follow, d| follow.translate(d.value::<V>()));
         let follow = d.maybe(4, follow, |follow, d| follow.scale(d.number(0.0, 3.0)));
         let follow = d.maybe(4, follow, V::turned);
         let follow = d.maybe(2, follow, |follow, _| follow.report_marks());
@@ -263,7 +267,8 @@ impl<V: Followed> Subject for Follower<V> {
 
     fn steer(pool: &mut Pool<Self>, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done {
         let (handle, distance) = (handles[0], d.number(-100.0, 300.0));
-        match d.below(4) {
+        match d.below(5) {
+            4 => pool.set_speed(handle, distance),
             0 => pool.set_distance(handle, distance),
             1 => pool.knock_back(handle, distance),
             2 => pool.set_offset(handle, distance),
@@ -272,6 +277,7 @@ impl<V: Followed> Subject for Follower<V> {
     }
 
     fn read(pool: &Pool<Self>, handle: Handle, d: &mut Dice, log: &mut Log) {
+        log.note(pool.speed(handle));
         log.note((pool.distance(handle), pool.remaining(handle), pool.nearest_end()));
         let near = log.outcome(pool.nearest_end_within(d.value::<V>(), d.number(0.0, 150.0)));
         log.note(near);

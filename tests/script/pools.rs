@@ -102,7 +102,7 @@ impl<M: Subject> Game<M> {
             0..8 => self.spawn(d, log),
             8..16 => self.step(d.wide(0.0, 0.5), log),
             16..23 => M::steer(pool, handles, d, log),
-            23 | 24 => pool.set_speed(handle, d.number(-3.0, 5.0)),
+            23 | 24 => pool.set_rate(handle, d.number(-3.0, 5.0)),
             25 | 26 => pool.seek(handle, d.wide(-1.0, 3.0)),
             27 => pool.set_curve_time(handle, d.wide(-1.0, 3.0)),
             28 => Ok(pool.pause(handle)),
@@ -143,8 +143,10 @@ impl<M: Subject> Game<M> {
         if d.one_in(3) {
             let count = d.pick(&[1, 5, 15, 16, 40, usize::MAX]);
             let batch = std::iter::repeat_n(first, count).chain([M::make(d, log)]);
-            pool.spawn_batch(batch, &mut roll.spawned)
-                .inspect_err(|_| assert_eq!(roll.spawned.len(), before))?;
+            let mut handles = vec![Handle::NULL];
+            pool.spawn_batch(batch, &mut handles)
+                .inspect_err(|_| assert_eq!(handles, [Handle::NULL]))?;
+            roll.spawned.extend(handles);
         } else {
             let is_sound = first.check().is_ok();
             roll.spawned.push(pool.spawn(first).inspect_err(|_| assert!(!is_sound))?);
@@ -180,7 +182,9 @@ impl<M: Subject> Game<M> {
             12..15 => pool.remove_tagged(d.below(8) as u64),
             _ => {
                 pool.clear();
-                there.len()
+                *roll = Roll { spawned: std::mem::take(&mut roll.spawned), ..Roll::default() };
+                assert!(pool.is_empty());
+                return Ok(true);
             }
         };
         let gone = there.iter().filter(|&&one| !pool.contains(one) && roll.open.remove(&one));
@@ -191,11 +195,11 @@ impl<M: Subject> Game<M> {
     fn read(&self, handle: Handle, d: &mut Dice, log: &mut Log) {
         let pool = &self.pool;
         log.note((pool.time(), pool.time_scale(), pool.is_clock_paused(), pool.tag(handle)));
-        log.note((pool.value(handle), pool.speed(handle), pool.curve_time(handle)));
+        log.note((pool.value(handle), pool.rate(handle), pool.curve_time(handle)));
         if let Some(p) = pool.progress(handle) {
             assert!((0.0..=1.0).contains(&p.fraction()));
             log.note((p.fraction(), p.lap(), p.elapsed(), p.total()));
-            log.note((p.has_started(), p.is_returning(), p.is_paused()));
+            log.note((p.has_started(), p.is_heading_back(), p.is_paused()));
         }
         pool.for_each_batch(|batch| {
             log.floats(batch.values());
@@ -213,7 +217,7 @@ impl<M: Subject> Game<M> {
             }
             3 => {
                 let mut progress = Vec::new();
-                let visit = |batch: &tweenswarm::Batch<_>| progress.extend(batch.progress());
+                let visit = |batch: &tweenswarm::Batch<_>| progress.extend(batch.fractions());
                 log.outcome(pool.for_each_batch_at(d.wide(-1.0, 1.0), visit));
                 log.floats::<f32>(&progress);
             }
@@ -231,7 +235,7 @@ impl<M: Subject> Game<M> {
         let written = (self.pool.sample().at(d.wide(-0.5, 0.5)))
             .instances(&mut memory, stride)
             .values(Buffer::field(offsets[0]))
-            .progress(Buffer::field(offsets[1]))
+            .fractions(Buffer::field(offsets[1]))
             .tags(Buffer::strided(&mut tags, 8, 16))
             .write();
         if log.outcome(written).is_none() {

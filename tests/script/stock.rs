@@ -16,7 +16,7 @@ pub fn ease(d: &mut Dice, log: &mut Log) -> Ease {
     let mode = d.pick(&MODES);
     let made = match d.below(16) {
         0 | 1 => Ok(Ease::LINEAR),
-        2 => Ok(d.pick(&[Ease::SMOOTH, Ease::FADE, Ease::CONSTANT])),
+        2 => Ok(d.pick(&[Ease::SMOOTHSTEP, Ease::SMOOTHERSTEP, Ease::CONSTANT])),
         3 => Ease::back(mode, d.number(0.0, 4.0)),
         4 => Ease::elastic(mode, d.number(0.1, 1.0)),
         5 => Ease::power(mode, d.number(0.2, 8.0)),

@@ -38,7 +38,7 @@ fn fly_the_volley() -> Result<(), Error> {
         }
         hits += events.len();
         let sample = pool.sample().instances(&mut instances, 16);
-        let rows = sample.values(Buffer::field(0)).progress(Buffer::field(12)).write()?;
+        let rows = sample.values(Buffer::field(0)).fractions(Buffer::field(12)).write()?;
         drawn = draw(drawn, instances[..rows].as_flattened());
     }
     report("volley", pool.checksum(), hits, drawn);

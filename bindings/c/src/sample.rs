@@ -71,7 +71,7 @@ impl TwsSampleDef {
             (Output::Angles, "angles", &self.angles, only(of == TwsType::Vec2, 4, "vec2 values")),
             (Output::Rotations, "rotations", &self.rotations, rotations),
             (Output::Matrices, "matrices", &self.matrices, matrices),
-            (Output::Progress, "progress", &self.progress, Ok(4)),
+            (Output::Fractions, "progress", &self.progress, Ok(4)),
             (Output::Tags, "tags", &self.tags, Ok(8)),
             (Output::Handles, "handles", &self.handles, Ok(8)),
         ] {
@@ -88,7 +88,7 @@ fn any<'a, M: Motion>(pool: &'a Pool<M>, at: f64, pass: &mut Pass<'a>) -> Sample
     let sample = (pool.sample().at(at))
         .maybe(pass.instances.take(), |sample, (bytes, stride)| sample.instances(bytes, stride));
     let sample = pass.add(sample, Output::Values, Sample::values);
-    let sample = pass.add(sample, Output::Progress, Sample::progress);
+    let sample = pass.add(sample, Output::Fractions, Sample::fractions);
     pass.add(sample, Output::Tags, Sample::tags)
 }
 

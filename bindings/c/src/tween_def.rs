@@ -224,7 +224,7 @@ impl TwsTweenDef {
     fn smoothing(&self) -> Result<Option<Smoothing>> {
         let smoothing = match (self.smooth_speed, self.smooth_half_life) {
             (0.0, 0.0) => return Ok(None),
-            (speed, 0.0) => Smoothing::speed(speed),
+            (speed, 0.0) => Smoothing::interp_speed(speed),
             (0.0, half_life) => Smoothing::half_life(half_life),
             _ => return Err(incompatible("smoothing", "a speed or a half-life, and not both")),
         };

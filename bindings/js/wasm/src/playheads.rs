@@ -107,7 +107,7 @@ extern "C" fn playheads_step(id: usize, ticks: f64) -> f64 {
             }
         }
         pool.for_each_batch(|batch| {
-            let rows = batch.values().iter().zip(batch.progress());
+            let rows = batch.values().iter().zip(batch.fractions());
             for (&place, (&eased, &fraction)) in batch.tags().iter().zip(rows) {
                 let reading = &mut readings[place as usize];
                 (reading.eased, reading.fraction) = (eased.into(), fraction.into());
