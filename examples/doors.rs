@@ -103,7 +103,7 @@ fn run(options: &Options) -> Outcome {
     }
 
     let (mut events, mut rng) = (Vec::new(), fastrand::Rng::with_seed(1));
-    let (mut matrices, mut tags) = (Vec::<Mat4>::new(), Vec::<u64>::new());
+    let (mut matrices, mut tags) = (Vec::<Mat4>::new(), Vec::new());
     let (ticks, dt) =
         (u32::from(options.seconds) * options.tick_rate, 1.0 / f64::from(options.tick_rate));
     let (mut finished, mut stopped, mut inexact, began) = (0, 0, 0, Instant::now());

@@ -11,15 +11,17 @@
 //! let mut sparks = Tweens::<Vec2>::new();
 //! sparks.spawn(Tween::line([0.0, 0.0], [0.0, 40.0]).duration(0.5).ease(Ease::QUAD_OUT))?;
 //!
-//! let (mut events, mut positions) = (Vec::new(), [Vec2::ZERO; 100]);
+//! let (mut events, mut positions) = (Vec::new(), Vec::<Vec2>::new());
 //! sparks.step(0.25, &mut events)?;
-//! let rows = sparks.write_values(&mut positions)?;
-//! assert_eq!(positions[..rows], [Vec2::new(0.0, 30.0)]);
+//! sparks.write_values(&mut positions)?;
+//! assert_eq!(positions, [Vec2::new(0.0, 30.0)]);
 //! # Ok::<(), tweenswarm::Error>(())
 //! ```
 //!
 //! Every [`Backend`] and platform gives the same bits, and a [`Snapshot`] rolls a pool back.
 //! Bad input gets an [`Error`] and changes nothing.
+//!
+//! Vectors are those of [`glam`], which is re-exported. Plain arrays work too, in and out.
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
@@ -75,6 +77,7 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/coming-from.md")]
 #[doc = include_str!("../docs/pools.md")]
 #[doc = include_str!("../docs/curves.md")]
 #[doc = include_str!("../docs/springs.md")]

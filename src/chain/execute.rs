@@ -265,9 +265,14 @@ impl<H: Host> Chains<H> {
 
     /// Drops a run that could not reach its target, and if that is gone, its other runs too.
     pub(super) fn lose(&mut self, index: u32, host: &H) {
-        let Some(handle) = self.runs.handle(index) else { return };
-        let target = self.runs.targets[index as usize];
-        self.stop(if host.exists(target) { Select::Chain(handle) } else { Select::Target(target) });
+        if self.runs.handle(index).is_some() {
+            // Before the host is asked, which may panic.
+            let target = self.runs.targets[index as usize];
+            self.remove(index);
+            if !host.exists(target) {
+                self.stop(Select::Target(target));
+            }
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! Every ease's formula, in lanes.
 
 use super::{Ease, EaseKind, EaseMode, Family, bezier, spring, table};
-
 use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
 use crate::lanes::{BLOCK, Lanes, Line, Scalar};
 

@@ -84,7 +84,7 @@ impl<V: Spatial> Followers<V> {
     #[must_use]
     pub fn speed(&self, handle: Handle) -> Option<f32> {
         let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
-        Some(source.rows.gait(row).speed(notes.speed, &pace) + 0.0)
+        Some(source.rows.gait(row).speed(notes.rate, &pace) + 0.0)
     }
 
     /// Sets the [rate](crate::Pool::set_rate) that gives the follower this [speed](Followers::speed).
@@ -94,7 +94,7 @@ impl<V: Spatial> Followers<V> {
     pub fn set_speed(&mut self, handle: Handle, speed: f32) -> Result<bool, Error> {
         check_coordinates("the speed", &[speed])?;
         self.edit(handle, |timeline, now, rows, row| {
-            timeline.set_speed(now, rows.gait(row).rate(speed, &timeline.pace));
+            timeline.set_rate(now, rows.gait(row).rate(speed, &timeline.pace));
             Ok(())
         })
     }

@@ -7,7 +7,6 @@ use super::bake::Baked;
 use super::frame::through_thirds;
 use super::{Cubic, Route, row_width};
 use crate::knots::WHOLE;
-
 use crate::lanes::{Lanes, Scalar};
 
 /// To begin with. They are doubled until no more than one in [`CELLS_PER_MARKED`] is marked.

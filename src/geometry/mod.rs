@@ -4,6 +4,7 @@
 
 mod bake;
 mod cells;
+mod cubic;
 pub(crate) mod formula;
 mod frame;
 mod outline;
@@ -16,52 +17,13 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use cells::Table;
-use glam::DVec3;
+use cubic::Cubic;
 pub(crate) use outline::{Ellipse, Outline, Part};
 
 use crate::Error;
 use crate::bound::Bound;
 use crate::knots::Knots;
 use crate::storage::Checksum;
-
-/// One cubic piece of a path, in the piece's own parameter from 0 to 1.
-#[derive(Clone, Copy, Debug)]
-struct Cubic([DVec3; 4]);
-
-impl Cubic {
-    /// Through `from` and `to`, with these derivatives there.
-    fn hermite(from: DVec3, leaving: DVec3, to: DVec3, arriving: DVec3) -> Self {
-        let chord = to - from;
-        Self([
-            from,
-            leaving,
-            3.0 * chord - 2.0 * leaving - arriving,
-            leaving + arriving - 2.0 * chord,
-        ])
-    }
-
-    fn line(from: DVec3, chord: DVec3) -> Self {
-        Self([from, chord, DVec3::ZERO, DVec3::ZERO])
-    }
-
-    fn is_line(&self) -> bool {
-        self.0[2..] == [DVec3::ZERO; 2]
-    }
-
-    fn rows(self, dims: usize) -> impl Iterator<Item = [f32; 4]> {
-        (0..dims).map(move |axis| self.0.map(|coefficient| coefficient[axis] as f32))
-    }
-
-    fn position(&self, u: f64) -> DVec3 {
-        let [c0, c1, c2, c3] = self.0;
-        c0 + (c1 + (c2 + c3 * u) * u) * u
-    }
-
-    fn velocity(&self, u: f64) -> DVec3 {
-        let [_, c1, c2, c3] = self.0;
-        c1 + (2.0 * c2 + 3.0 * u * c3) * u
-    }
-}
 
 /// Cubics in each piece's row: one per coordinate, and in 3D four more for the frame's quaternion.
 pub(crate) const fn row_width(dims: usize) -> usize {

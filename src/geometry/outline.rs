@@ -13,7 +13,6 @@ use crate::limits::{MAX_BEZIER_POINTS, MAX_COORDINATE, MAX_PATH_POINTS};
 pub(crate) struct Ellipse {
     pub a: DVec3,
     pub b: DVec3,
-
     pub sweep: f64,
 }
 

@@ -10,7 +10,7 @@ use crate::time::{Repeat, Timeline};
 /// How a row's phase is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Timing {
-    /// One plain lap at normal speed, near enough to the present for wrapping 32-bit ticks.
+    /// One plain lap at a rate of 1, near enough to the present for wrapping 32-bit ticks.
     Brief,
     /// Anything else, from a whole [`Pace`](crate::time::Pace).
     Paced(Repeat),
@@ -118,7 +118,7 @@ pub(crate) enum Extra {
     Settle,
     /// What the phase stage would find each time, which is cheaper to copy.
     Paused,
-    /// A short form of a pace at normal speed, which is cheaper to read.
+    /// A short form of a pace at a rate of 1, which is cheaper to read.
     Steady,
 }
 

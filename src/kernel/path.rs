@@ -5,7 +5,6 @@ use super::tile::{Pose, Span, Tile, each_part};
 use super::{Extra, Outputs, Scratch, TILE};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, Table, formula, row_width};
-
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, Scalar, common_bits, ones, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};

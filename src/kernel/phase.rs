@@ -154,7 +154,7 @@ pub(super) fn lagging<L: Lanes, const N: usize>(
     );
 }
 
-/// The ticks on the clock since each row's delay ended, or more if its speed has changed since.
+/// The ticks on the clock since each row's delay ended, or more if its rate has changed since.
 pub(super) fn since_start<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64) -> [Line; N] {
     let mut lines = [Line::default(); N];
     each_brief(

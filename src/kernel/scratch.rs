@@ -25,8 +25,8 @@ impl Scratch {
     #[inline]
     pub fn with(work: impl FnOnce(&mut Self)) {
         thread_local! {
-        // On the heap, or it would come out of the stack of every thread in the process.
-        static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+            // On the heap, or it would come out of the stack of every thread in the process.
+            static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
         }
         // A thread that is ending may have lost its own already.
         let mut scratch =

@@ -175,41 +175,41 @@ impl<'a> Request<'a> {
     }
 }
 
-/// The element types of a packed buffer of `T`.
+/// A row that a packed buffer of `E` can hold. This way round, `E` is inferred if there is only one.
 #[diagnostic::on_unimplemented(
-    message = "a buffer of `{Self}` cannot hold rows of `{T}`",
-    note = "use elements of `{T}`, or `Buffer::strided` to write into part of each of yours"
+    message = "a buffer of `{E}` cannot hold rows of `{Self}`",
+    note = "use elements of `{Self}`, or `Buffer::strided` to write into part of each of yours"
 )]
-trait Packs<T>: Pod + Debug + Send + Sync {}
-impl<T: Pod + Debug + Send + Sync> Packs<T> for T {}
-impl Packs<Handle> for u64 {}
-impl Packs<Vec2> for [f32; 2] {}
-impl Packs<Vec3> for [f32; 3] {}
-impl Packs<Vec4> for [f32; 4] {}
-impl Packs<Quat> for [f32; 4] {}
-impl Packs<Transform> for [f32; 10] {}
-impl Packs<Mat4> for [f32; 16] {}
-impl Packs<Mat4> for [[f32; 4]; 4] {}
-impl Packs<Quat> for f32 {}
-impl Packs<Transform> for f32 {}
-impl Packs<Mat4> for f32 {}
-impl Packs<Vec2> for f32 {}
-impl Packs<Vec3> for f32 {}
-impl Packs<Vec4> for f32 {}
+trait PacksInto<E> {}
+impl<T> PacksInto<T> for T {}
+impl PacksInto<u64> for Handle {}
+impl PacksInto<[f32; 2]> for Vec2 {}
+impl PacksInto<[f32; 3]> for Vec3 {}
+impl PacksInto<[f32; 4]> for Vec4 {}
+impl PacksInto<[f32; 4]> for Quat {}
+impl PacksInto<[f32; 10]> for Transform {}
+impl PacksInto<[f32; 16]> for Mat4 {}
+impl PacksInto<[[f32; 4]; 4]> for Mat4 {}
+impl PacksInto<f32> for Quat {}
+impl PacksInto<f32> for Transform {}
+impl PacksInto<f32> for Mat4 {}
+impl PacksInto<f32> for Vec2 {}
+impl PacksInto<f32> for Vec3 {}
+impl PacksInto<f32> for Vec4 {}
 
-impl<'a, T, E: Packs<T>> From<&'a mut [E]> for Buffer<'a, T> {
+impl<'a, T: PacksInto<E>, E: Pod> From<&'a mut [E]> for Buffer<'a, T> {
     fn from(rows: &'a mut [E]) -> Self {
         Self::strided(rows, 0, size_of::<T>())
     }
 }
 
-impl<'a, T, E: Packs<T>> From<&'a mut Vec<E>> for Buffer<'a, T> {
+impl<'a, T: PacksInto<E>, E: Pod + Debug + Send + Sync> From<&'a mut Vec<E>> for Buffer<'a, T> {
     fn from(rows: &'a mut Vec<E>) -> Self {
         Self { place: Place::List(rows), row: PhantomData }
     }
 }
 
-impl<'a, T, E: Packs<T>, const N: usize> From<&'a mut [E; N]> for Buffer<'a, T> {
+impl<'a, T: PacksInto<E>, E: Pod, const N: usize> From<&'a mut [E; N]> for Buffer<'a, T> {
     fn from(rows: &'a mut [E; N]) -> Self {
         rows.as_mut_slice().into()
     }

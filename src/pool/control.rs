@@ -52,7 +52,7 @@ impl<M: Motion> Pool<M> {
     pub fn set_rate(&mut self, handle: Handle, rate: f32) -> Result<bool, Error> {
         let rate = f64::from(in_range("the rate", rate, -MAX_FACTOR, MAX_FACTOR)?);
         self.edit(handle, |timeline, now, rows, row| {
-            timeline.set_speed(now, rate * rows.gait(row).ticks_per_own_tick(&timeline.pace));
+            timeline.set_rate(now, rate * rows.gait(row).ticks_per_own_tick(&timeline.pace));
             Ok(())
         })
     }

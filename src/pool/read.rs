@@ -117,7 +117,7 @@ impl<M: Motion> Pool<M> {
     #[must_use]
     pub fn rate(&self, handle: Handle) -> Option<f32> {
         let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
-        Some(source.rows.gait(row).factor(notes.speed, &pace) + 0.0)
+        Some(source.rows.gait(row).factor(notes.rate, &pace) + 0.0)
     }
 }
 

@@ -5,7 +5,6 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use libm::{cos, exp, pow, sin};
 
 use super::curve::curve;
-
 use crate::ease::{EaseKind, Family};
 use crate::{Ease, EaseMode};
 

@@ -46,7 +46,7 @@ impl Gait {
         pace.period = pace.duration;
         pace.base *= gait.ticks_per_own_tick(pace);
         pace.rate = gait.rate(speed.abs(), pace);
-        timeline.notes.speed = pace.rate;
+        timeline.notes.rate = pace.rate;
         Ok((timeline, gait))
     }
 
@@ -65,7 +65,7 @@ impl Gait {
         let rate = (Self::LAP_TICKS.0 / pace.duration).ceil();
         let duration = pace.duration * rate;
         *pace = Pace { base: pace.base * rate, rate, duration, period: duration, ..*pace };
-        timeline.notes.speed = rate;
+        timeline.notes.rate = rate;
         Ok((timeline, Self { length, nominal }))
     }
 

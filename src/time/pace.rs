@@ -40,9 +40,9 @@ pub(crate) fn lap_within(elapsed: f64, period: f64, first: f64, last: f64) -> f6
 /// The part of a timeline that sampling reads. Times are ticks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
-    /// The clock when the speed or position last changed.
+    /// The clock when the rate or position last changed.
     pub anchor: f64,
-    /// Elapsed time at `anchor`. It keeps its fraction, so that changes of speed do not drift.
+    /// Elapsed time at `anchor`. It keeps its fraction, so that changes of rate do not drift.
     pub base: f64,
     /// Elapsed ticks per clock tick. At rest it is a zero whose sign tells which way it faces.
     pub rate: f64,

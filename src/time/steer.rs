@@ -22,11 +22,11 @@ impl Timeline {
         self.anchor(now, self.pace.position(now));
     }
 
-    pub fn set_speed(&mut self, now: f64, speed: f64) {
+    pub fn set_rate(&mut self, now: f64, rate: f64) {
         let position = self.pace.position(now);
         let was_forward = self.pace.faces_forward();
-        self.notes.speed = if speed == 0.0 { speed.copysign(self.notes.speed) } else { speed };
-        let turns = was_forward != self.notes.speed.is_sign_positive();
+        self.notes.rate = if rate == 0.0 { rate.copysign(self.notes.rate) } else { rate };
+        let turns = was_forward != self.notes.rate.is_sign_positive();
         self.notes.resting &= !turns;
         self.anchor(now, position);
         if turns {
@@ -55,7 +55,7 @@ impl Timeline {
         self.pace.duration = new.lap_ticks();
         self.pace.period = self.pace.duration;
         let after = new.ticks_per_own_tick(&self.pace);
-        self.notes.speed = self.notes.speed / before * after;
+        self.notes.rate = self.notes.rate / before * after;
         self.place_after(now, spot, wait.map(|wait| wait / before * after));
     }
 
@@ -118,7 +118,7 @@ impl Timeline {
             rate: pace.rate.abs(),
             ..*pace
         };
-        (self.notes.speed, self.notes.resting) = (self.notes.speed.abs(), false);
+        (self.notes.rate, self.notes.resting) = (self.notes.rate.abs(), false);
         self.pace.start = 0.0;
         self.place_after(now, (0.0, 0.0), wait);
         Ok(())
@@ -135,17 +135,17 @@ impl Timeline {
         let Self { pace, notes, .. } = self;
         let position = position.at_most(pace.end());
         (pace.anchor, notes.steered) = (now, true);
-        // Back at normal speed, a whole tick lets the row return to the cheaper kernel.
-        pace.base = if notes.speed == 1.0 { round(position) } else { position };
+        // Back at a rate of 1, a whole tick lets the row return to the cheaper kernel.
+        pace.base = if notes.rate == 1.0 { round(position) } else { position };
         let still = notes.paused || notes.resting;
-        pace.rate = if still { 0.0_f64.copysign(notes.speed) } else { notes.speed };
+        pace.rate = if still { 0.0_f64.copysign(notes.rate) } else { notes.rate };
         if round(position) < pace.start {
             return;
         }
-        if pace.is_endless() && notes.speed < 0.0 {
+        if pace.is_endless() && notes.rate < 0.0 {
             pace.last_lap = f64::NEG_INFINITY;
         }
-        if notes.speed < 0.0 || pace.last_lap < 0.0 {
+        if notes.rate < 0.0 || pace.last_lap < 0.0 {
             pace.start = f64::NEG_INFINITY;
         } else if !notes.report_start || pace.start < 0.0 {
             pace.start = 0.0;

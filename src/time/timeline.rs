@@ -8,7 +8,7 @@ use crate::bound::Bound;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Notes {
     /// The rate when not paused.
-    pub speed: f64,
+    pub rate: f64,
     /// The lap that the host last heard of.
     pub reported_lap: f64,
     /// `None` if marks are not reported.
@@ -27,7 +27,7 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub const QUIET: Self = Self {
-        speed: 1.0,
+        rate: 1.0,
         reported_lap: 0.0,
         marks: None,
         paused: false,
@@ -41,7 +41,7 @@ impl Notes {
     /// Every field, for a checksum.
     pub fn bits(&self) -> [u64; 5] {
         let Self {
-            speed,
+            rate,
             reported_lap,
             marks,
             paused,
@@ -54,7 +54,7 @@ impl Notes {
         let Marked { until, next } = marks.unwrap_or(Marked::from(0.0));
         let flags = [marks.is_some(), paused, holds, resting, steered, report_start, report_laps];
         let flags = flags.into_iter().fold(0, |all, flag| 2 * all + u64::from(flag));
-        [speed.to_bits(), reported_lap.to_bits(), until.to_bits(), next.to_bits(), flags]
+        [rate.to_bits(), reported_lap.to_bits(), until.to_bits(), next.to_bits(), flags]
     }
 }
 

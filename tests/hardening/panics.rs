@@ -77,6 +77,19 @@ fn chains_play_to_their_ends_whichever_call_into_the_host_panics() {
 }
 
 #[test]
+fn a_chain_whose_target_lacks_a_property_goes_no_further_whichever_call_panics() {
+    const LACKING: Property<Fused, f32> = Property::field(&|_: &mut Fused, _| None);
+    for fuse in 0..9 {
+        let (mut host, mut chains) = (Fused { levels: [0.0; 3], fuse: fuse.into() }, Chains::new());
+        tween(0).to(0.1, LACKING, 1.0).set(LEVEL, 5.0).start(&mut chains).unwrap();
+        for _ in 0..4 {
+            _ = catch_unwind(AssertUnwindSafe(|| chains.step(0.15, &mut host).unwrap()));
+        }
+        assert_eq!((host.levels, chains.len()), ([0.0; 3], 0), "with a fuse of {fuse}");
+    }
+}
+
+#[test]
 fn no_chain_starts_if_the_iterator_of_targets_panics() {
     let mut chains = Chains::<Fused>::new();
     let targets = (0..9).inspect(|&target| assert!(target < 2));

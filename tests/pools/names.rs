@@ -81,7 +81,7 @@ fn an_error_names_what_was_not_understood() {
         ("backOutt", "backOutt"),
         ("quad", "quad"),
         ("spring(1, 2)", "spring(1, 2)"),
-        ("back.out(1.7)", "back.out"),
+        ("back.out(1.7)", "back.out(1.7)"),
         ("cubic-bezier(.4, zero, .2, 1)", "zero"),
         ("cubic-bezier(0,4, 0, 0,2, 1)", "0,4, 0, 0,2, 1"),
         ("cubic-bezier(.4, 0, .2, 1", "cubic-bezier(.4, 0, .2, 1"),
