@@ -13,7 +13,7 @@ static const double FRAME = 1.0 / 60.0;
 
 typedef struct Instance {
     TwsVec3 position;
-    float progress;
+    float fraction;
 } Instance;
 
 static void must(TwsStatus status) {
@@ -63,7 +63,7 @@ static void fly_the_volley(void) {
 
     TwsSampleDef sample = tws_default_sample_def();
     sample.values = tws_buffer(&instances->position, sizeof(Instance), BULLETS);
-    sample.progress = tws_buffer(&instances->progress, sizeof(Instance), BULLETS);
+    sample.fractions = tws_buffer(&instances->fraction, sizeof(Instance), BULLETS);
     size_t hits = 0, count, rows;
     uint64_t drawn = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -96,7 +96,7 @@ static void walk_the_route(void) {
 
     TwsFollowerDef creep = tws_default_follower_def();
     creep.path = route;
-    creep.flags = TWS_FOLLOWER_REPORT_MARKS;
+    creep.flags = TWS_REPORT_MARKS;
     for (creep.tag = 0; creep.tag < CREEPS; creep.tag++) {
         creep.speed = 200 + 10 * (float)creep.tag;
         creep.offset = creep.tag % 2 ? 12 : -12;
@@ -114,7 +114,7 @@ static void walk_the_route(void) {
         must(tws_pool_step(pool, FRAME, &events, &count, sizeof(TwsEvent)));
         for (size_t i = 0; i < count; i++)
             if (events[i].kind == TWS_EVENT_KIND_PASSED)
-                must(tws_entity_set_speed(pool, events[i].handle, 80));
+                must(tws_follower_set_speed(pool, events[i].handle, 80));
         passed += count;
         must(tws_pool_sample(pool, &sample, &rows));
         drawn = draw(drawn, positions, rows * sizeof(TwsVec2));

@@ -29,20 +29,27 @@
 // TwsPoolInfo.flags: its clock is paused.
 #define TWS_POOL_CLOCK_PAUSED 2
 
-// TwsEvent.flags: it was moving towards its start, on a lap back or at a negative speed.
+// TwsEvent.flags: it was moving towards its start, on a lap back or at a negative rate.
 #define TWS_EVENT_HEADING_BACK 1
 
-// TwsTweenDef.laps: until it is removed or told to finish.
+// The `laps` of a tween or a follower: until it is removed or told to finish.
 #define TWS_ENDLESS 4294967295
 
-// TwsTweenDef.flags: send TWS_EVENT_KIND_STARTED.
-#define TWS_TWEEN_REPORT_START 1
+// The `flags` of a tween or a follower: send TWS_EVENT_KIND_STARTED.
+#define TWS_REPORT_START 1
 
-// TwsTweenDef.flags: send TWS_EVENT_KIND_LOOPED.
-#define TWS_TWEEN_REPORT_LAPS 2
+// The `flags` of a tween or a follower: send TWS_EVENT_KIND_LOOPED.
+#define TWS_REPORT_LAPS 2
 
-// TwsTweenDef.flags: the ease drives the distance along a Bezier curve, and not its parameter.
-#define TWS_TWEEN_CONSTANT_SPEED 4
+// The `flags` of a follower: send TWS_EVENT_KIND_PASSED.
+#define TWS_REPORT_MARKS 4
+
+// The `flags` of a tween or a follower: stay in the pool at the end, with TWS_EVENT_KIND_ARRIVED in
+// place of a finish. It sets off again if it is reversed, restarted, retargeted or moved back.
+#define TWS_HOLD 8
+
+// The `flags` of a tween: the ease drives the distance along its Bezier curve, and not the parameter.
+#define TWS_CONSTANT_SPEED 16
 
 // TwsEntityInfo.flags: its delay is over.
 #define TWS_ENTITY_STARTED 1
@@ -50,23 +57,14 @@
 // TwsEntityInfo.flags: it is paused.
 #define TWS_ENTITY_PAUSED 2
 
-// TwsEntityInfo.flags: it is on one of a ping-pong's laps back.
-#define TWS_ENTITY_RETURNING 4
+// TwsEntityInfo.flags: it is moving towards its start, on a lap back or at a negative rate.
+#define TWS_ENTITY_HEADING_BACK 4
 
 // TwsKeyframe.flags: use the key's tangents, and not automatic ones that never overshoot.
 #define TWS_KEYFRAME_TANGENTS 1
 
 // TwsPathDef.flags and TwsPathInfo.flags: the end is joined to the start.
 #define TWS_PATH_CLOSED 1
-
-// TwsFollowerDef.flags: send TWS_EVENT_KIND_STARTED.
-#define TWS_FOLLOWER_REPORT_START 1
-
-// TwsFollowerDef.flags: send TWS_EVENT_KIND_LOOPED.
-#define TWS_FOLLOWER_REPORT_LAPS 2
-
-// TwsFollowerDef.flags: send TWS_EVENT_KIND_PASSED.
-#define TWS_FOLLOWER_REPORT_MARKS 4
 
 // What a call returns. Later versions may add reasons, so treat any but 0 as a refusal.
 enum TwsStatus
@@ -93,7 +91,7 @@ enum TwsStatus
     TWS_STATUS_SHORT_BUFFER = 8,
     // Two buffers share bytes.
     TWS_STATUS_OVERLAP = 9,
-    // The handle is null, or its entity is gone.
+    // The handle is null, or its entity is gone, or it is from another kind of pool.
     TWS_STATUS_STALE_HANDLE = 10,
     // This build, processor or process cannot do it.
     TWS_STATUS_UNAVAILABLE = 11,
@@ -156,7 +154,7 @@ enum TwsBackend
  {
     TWS_BACKEND_SCALAR = 0,
     // Four lanes of SSE2 or NEON.
-    TWS_BACKEND_WIDE = 1,
+    TWS_BACKEND_PORTABLE = 1,
     TWS_BACKEND_AVX2 = 2,
     TWS_BACKEND_AVX512 = 3,
 };
@@ -174,9 +172,10 @@ enum TwsEventKind
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // Its last lap ended, and it has left the pool. No sample shows its final value: this does.
+    // It reached its end, or its start when playing backwards, and has left the pool. No sample
+    // shows its final value: this does.
     TWS_EVENT_KIND_FINISHED = 0,
-    // tws_entity_stop() ended it.
+    // tws_entity_stop() ended it, and it has left the pool.
     TWS_EVENT_KIND_STOPPED = 1,
     // Its delay ended. On request.
     TWS_EVENT_KIND_STARTED = 2,
@@ -184,7 +183,7 @@ enum TwsEventKind
     TWS_EVENT_KIND_LOOPED = 3,
     // A follower passed a mark. On request.
     TWS_EVENT_KIND_PASSED = 4,
-    // A follower that holds reached its end.
+    // One with TWS_HOLD reached its end, or its start when playing backwards.
     TWS_EVENT_KIND_ARRIVED = 5,
 };
 #ifndef __cplusplus
@@ -246,12 +245,13 @@ enum TwsRepeat
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
+    // Jumps back to the start, which on a closed path is seamless.
     TWS_REPEAT_RESTART = 0,
     // Every second lap is the first played backwards: ease(1 - t).
     TWS_REPEAT_PING_PONG = 1,
-    // Every second lap has the ends swapped: 1 - ease(t).
+    // Every second lap has the ends swapped: 1 - ease(t). Tweens only.
     TWS_REPEAT_PING_PONG_SWAPPED = 2,
-    // Each lap starts where the last one ended.
+    // Each lap starts where the last one ended. Tweens only.
     TWS_REPEAT_ACCUMULATE = 3,
 };
 #ifndef __cplusplus
@@ -364,27 +364,6 @@ typedef uint32_t TwsPathShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a follower does at the end of its path.
-enum TwsAtEnd
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // Leaves the pool with TWS_EVENT_KIND_FINISHED.
-    TWS_AT_END_FINISH = 0,
-    // Stays there with TWS_EVENT_KIND_ARRIVED.
-    TWS_AT_END_HOLD = 1,
-    TWS_AT_END_LOOP = 2,
-    TWS_AT_END_TURN_BACK = 3,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TwsAtEnd TwsAtEnd;
-#else
-typedef uint32_t TwsAtEnd;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // A number as a function of time.
 typedef struct TwsCurve TwsCurve;
 
@@ -417,8 +396,8 @@ typedef struct TwsPoolInfo {
     TwsBackend backend;
 } TwsPoolInfo;
 
-// Names an entity in the pool that spawned it, and never a later one. 0 is null. In another pool it
-// may name an unrelated entity.
+// Names an entity in the pool that spawned it, and never a later one. 0 is null. It is stale in a
+// pool of another kind or type of value, but in one of the same it may name an unrelated entity.
 typedef uint64_t TwsHandle;
 
 typedef struct TwsVec2 {
@@ -465,8 +444,8 @@ typedef struct TwsEvent {
     uint32_t flags;
     TwsHandle handle;
     uint64_t tag;
-    // Seconds from that moment to the end of the step. A follow-up with this much negative delay
-    // loses no time.
+    // Seconds on the pool's clock from that moment to the end of the step. A follow-up with this much
+    // negative delay loses no time.
     double left_over;
     // How often it happened in this step: more than 1 only for laps and marks.
     uint64_t times;
@@ -508,16 +487,17 @@ typedef struct TwsSampleDef {
     // Sixteen floats, column by column, for transforms.
     struct TwsBuffer matrices;
     // A float: the fraction of the lap's time, or -1 for an entity that has not started.
-    struct TwsBuffer progress;
+    struct TwsBuffer fractions;
     // A uint64_t.
     struct TwsBuffer tags;
-    // A TwsHandle. It costs a second pass over the pool, on one thread.
+    // A TwsHandle.
     struct TwsBuffer handles;
 } TwsSampleDef;
 
 // Describes a tween. Start from tws_default_tween_def(): one linear lap of one second.
 typedef struct TwsTweenDef {
     uint32_t size;
+    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD and TWS_CONSTANT_SPEED.
     uint32_t flags;
     // Your own number, which comes back in samples and events.
     uint64_t tag;
@@ -541,7 +521,7 @@ typedef struct TwsTweenDef {
     union TwsValue control2;
     union TwsValue to;
     // Per second, to throw a spring with. Scalars and vectors only.
-    union TwsValue velocity;
+    union TwsValue spring_velocity;
     // A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
     // amplitude are 0.
     float wave_cycles;
@@ -553,11 +533,11 @@ typedef struct TwsTweenDef {
     // In 3D it swings at right angles to this, which is +Z by default.
     struct TwsVec3 wave_axis;
     // Smoothing: each step the shown value covers `dt` times this of its gap to the tween's. 0 is off.
-    float smooth_speed;
+    float smooth_interp_speed;
     // Or the gap halves in this many seconds, at any frame rate. 0 is off.
     double smooth_half_life;
     // A smoothed tween stays until it is this near its end. With TWS_UNSET, the default, it
-    // finishes on time, on a value that lags.
+    // finishes on time, on a value that lags. It cannot be combined with TWS_HOLD.
     float smooth_settle;
     // Where the smoothed value starts. By default its `scalar` is TWS_UNSET, which means at `from`.
     union TwsValue shown_from;
@@ -576,8 +556,8 @@ typedef struct TwsEntityInfo {
     int64_t lap;
     // How much of this lap's time has gone, from 0 to 1.
     float fraction;
-    // As tws_entity_set_speed() takes it.
-    float speed;
+    // As tws_entity_rate() gives it.
+    float rate;
     uint32_t flags;
     uint32_t reserved;
 } TwsEntityInfo;
@@ -652,21 +632,25 @@ typedef struct TwsPathInfo {
 // in the path's own units, before `scale`.
 typedef struct TwsFollowerDef {
     uint32_t size;
+    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS and TWS_HOLD.
     uint32_t flags;
     // Your own number, which comes back in samples and events.
     uint64_t tag;
-    // Seconds for the whole path, in place of `speed`. With both TWS_UNSET, the default, it is
-    // tws_ease_duration().
+    // Seconds in a lap, which is the whole path, in place of `speed`. With both TWS_UNSET, the
+    // default, it is tws_ease_duration().
     double duration;
     // Seconds before it sets off. A negative delay starts part-way.
     double delay;
     // Null is linear.
     const struct TwsEase *ease;
     const struct TwsPath *path;
-    // Distance per second.
+    // Distance per second, from 0 up. At 0 it cannot have a delay.
     float speed;
-    TwsAtEnd at_end;
-    // The distance along the path at which it starts.
+    // From 1, or TWS_ENDLESS. There and back again is two.
+    uint32_t laps;
+    // TWS_REPEAT_RESTART or TWS_REPEAT_PING_PONG.
+    TwsRepeat repeat;
+    // The distance along the path at which it starts. The first lap is that much shorter.
     float start_at;
     // How far it keeps to the left of the path.
     float offset;
@@ -677,6 +661,8 @@ typedef struct TwsFollowerDef {
     // In 3D.
     struct TwsQuat rotation;
     union TwsValue translation;
+    // Must be 0.
+    uint32_t reserved;
 } TwsFollowerDef;
 
 #ifdef __cplusplus
@@ -697,7 +683,7 @@ uint32_t tws_version(void);
 TwsStatus tws_start_threads(uint32_t count);
 
 // Converts `count` colours in place. Alpha is left alone, nothing is clipped, and NaN counts as 0.
-TwsStatus tws_color_convert(struct TwsVec4 *colors, size_t count, TwsColorSpace from, TwsColorSpace to);
+TwsStatus tws_color_convert_batch(struct TwsVec4 *colors, size_t count, TwsColorSpace from, TwsColorSpace to);
 
 // An empty pool of tweens, on the widest backend that the processor has.
 TwsStatus tws_pool_create_tweens(TwsType value_type, struct TwsPool **pool);
@@ -729,7 +715,8 @@ TwsStatus tws_pool_set_backend(struct TwsPool *pool, TwsBackend backend);
 // Removes every entity with this tag, with no events. `removed` may be null.
 TwsStatus tws_pool_remove_tagged(struct TwsPool *pool, uint64_t tag, size_t *removed);
 
-// Removes every entity, with no events, and keeps the memory.
+// Removes every entity, with no events, and drops any that tws_entity_finish() and
+// tws_entity_stop() have left for the next step. The memory is kept.
 TwsStatus tws_pool_clear(struct TwsPool *pool);
 
 // Frees the memory that the present entities do not need. The latest step's events go with it.
@@ -750,7 +737,7 @@ TwsStatus tws_pool_step(struct TwsPool *pool,
 TwsStatus tws_sample_def_init(struct TwsSampleDef *def, size_t size);
 
 // Writes a row for each entity. The order is the pool's own and changes as it does, so tell rows
-// apart by their tags. `rows` gets their number, and may be null.
+// apart by their tags or handles. `rows` gets their number, and may be null.
 TwsStatus tws_pool_sample(const struct TwsPool *pool, const struct TwsSampleDef *def, size_t *rows);
 
 // Writes a row for each of `count` distances, where NaN counts as 0. A path has values,
@@ -782,7 +769,8 @@ TwsStatus tws_tween_retarget(struct TwsPool *pool,
                              double duration);
 
 // Homing: moves the tween's end with no jump, and it arrives when it would have. A spring starts
-// again from where it is, and keeps its velocity.
+// again from where it is, and keeps its velocity. `to` is the end of the first lap, so to aim a
+// tween whose laps accumulate, retarget it.
 TwsStatus tws_tween_set_end(struct TwsPool *pool, TwsHandle handle, const union TwsValue *to);
 
 // tws_tween_set_end() for many tweens. Stale handles are skipped, and `moved` counts the rest. It
@@ -794,7 +782,7 @@ TwsStatus tws_tween_set_end_batch(struct TwsPool *pool,
                                   size_t *moved);
 
 // The velocity of a scalar or vector tween whose ease is a spring, per second.
-TwsStatus tws_tween_velocity(const struct TwsPool *pool, TwsHandle handle, union TwsValue *velocity);
+TwsStatus tws_tween_spring_velocity(const struct TwsPool *pool, TwsHandle handle, union TwsValue *velocity);
 
 // TWS_STATUS_OK if the entity is in the pool, and TWS_STATUS_STALE_HANDLE if it is not.
 TwsStatus tws_entity_check(const struct TwsPool *pool, TwsHandle handle);
@@ -808,7 +796,7 @@ TwsStatus tws_entity_info(const struct TwsPool *pool,
 // Its value now: the bits of a sample, at many times the cost for each entity.
 TwsStatus tws_entity_value(const struct TwsPool *pool, TwsHandle handle, union TwsValue *value);
 
-// Its value in `seconds`, if it is left alone.
+// Its value in `seconds`, if it is left alone. A negative time looks back.
 TwsStatus tws_entity_predict(const struct TwsPool *pool,
                              TwsHandle handle,
                              double seconds,
@@ -829,11 +817,16 @@ TwsStatus tws_entity_set_curve_time(struct TwsPool *pool, TwsHandle handle, doub
 // Changes the tag that its rows and events carry.
 TwsStatus tws_entity_set_tag(struct TwsPool *pool, TwsHandle handle, uint64_t tag);
 
-// Changes its pace with no jump: a factor for a tween, and a distance per second for a follower. 0
-// freezes it, and a negative speed plays it backwards.
-TwsStatus tws_entity_set_speed(struct TwsPool *pool, TwsHandle handle, float speed);
+// How many times as fast as it was spawned it plays, when it is not paused. It starts at 1, except
+// for a follower that was spawned with a speed of 0, whose rate is its speed.
+TwsStatus tws_entity_rate(const struct TwsPool *pool, TwsHandle handle, float *rate);
 
-// Jumps to `elapsed` seconds after its first lap began, and reports no laps in between.
+// Changes its rate with no jump. 0 freezes it, and a negative rate plays it backwards, to finish at
+// its start.
+TwsStatus tws_entity_set_rate(struct TwsPool *pool, TwsHandle handle, float rate);
+
+// Jumps to `elapsed` seconds after its first lap began, and reports no laps in between. A negative
+// time is a delay.
 TwsStatus tws_entity_seek(struct TwsPool *pool, TwsHandle handle, double elapsed);
 
 // Holds it still, delay included.
@@ -842,10 +835,12 @@ TwsStatus tws_entity_pause(struct TwsPool *pool, TwsHandle handle);
 // Undoes tws_entity_pause().
 TwsStatus tws_entity_resume(struct TwsPool *pool, TwsHandle handle);
 
-// Plays it again from the start of its first lap, forwards.
+// Plays it again from the start of its first lap, forwards. For a follower that is the start of its
+// path, wherever it was spawned.
 TwsStatus tws_entity_restart(struct TwsPool *pool, TwsHandle handle);
 
-// Ends it now on its final value. The next step has the event. `value` may be null.
+// Ends it now on its final value, or if it is endless, on that of its present lap. The next step has
+// the event. `value` may be null.
 TwsStatus tws_entity_finish(struct TwsPool *pool, TwsHandle handle, union TwsValue *value);
 
 // Ends it where it is. The next step has the event. `value` may be null.
@@ -957,8 +952,16 @@ TwsStatus tws_follower_reserve(struct TwsPool *pool, const struct TwsFollowerDef
 // How far the follower is from the start of its path, along it.
 TwsStatus tws_follower_distance(const struct TwsPool *pool, TwsHandle handle, float *distance);
 
-// How far the follower is from the end of its path, or from the start if it has turned back.
+// How far the follower has to go to the end of its last lap, or if its laps are endless, of the
+// present one. A negative speed does not change which end that is.
 TwsStatus tws_follower_remaining(const struct TwsPool *pool, TwsHandle handle, float *distance);
+
+// The distance that the follower covers each second when it is not paused; with an ease, on average.
+// It is its rate times the speed that it was spawned with.
+TwsStatus tws_follower_speed(const struct TwsPool *pool, TwsHandle handle, float *speed);
+
+// Sets the rate that gives the follower this speed. A negative one plays it backwards.
+TwsStatus tws_follower_set_speed(struct TwsPool *pool, TwsHandle handle, float speed);
 
 // The orientation of a 3D follower. It turns +X to its direction and +Y to its path's up.
 TwsStatus tws_follower_rotation(const struct TwsPool *pool, TwsHandle handle, struct TwsQuat *rotation);
@@ -978,10 +981,10 @@ TwsStatus tws_follower_set_path(struct TwsPool *pool,
 // Changes how far the follower keeps to the left of its path.
 TwsStatus tws_follower_set_offset(struct TwsPool *pool, TwsHandle handle, float offset);
 
-// Lists the 2D or 3D entities that have started and are within `radius` of `centre`. A capacity of
+// Lists the 2D or 3D entities that have started and are within `radius` of `center`. A capacity of
 // tws_pool_count() is always enough.
 TwsStatus tws_pool_find_within(const struct TwsPool *pool,
-                               const union TwsValue *centre,
+                               const union TwsValue *center,
                                float radius,
                                TwsHandle *handles,
                                size_t capacity,
@@ -998,9 +1001,9 @@ TwsStatus tws_pool_find_outside(const struct TwsPool *pool,
 // The follower that has started and has the least remaining, or 0 if there is none.
 TwsStatus tws_pool_nearest_end(const struct TwsPool *pool, TwsHandle *handle);
 
-// As tws_pool_nearest_end(), among those within `radius` of `centre`.
+// As tws_pool_nearest_end(), among those within `radius` of `center`.
 TwsStatus tws_pool_nearest_end_within(const struct TwsPool *pool,
-                                      const union TwsValue *centre,
+                                      const union TwsValue *center,
                                       float radius,
                                       TwsHandle *handle);
 

@@ -5,7 +5,6 @@
 
 use std::ffi::c_void;
 use std::ops::Range;
-use std::slice::ChunksMut;
 
 use tweenswarm::Buffer;
 
@@ -33,7 +32,7 @@ pub enum Output {
     Angles,
     Rotations,
     Matrices,
-    Progress,
+    Fractions,
     Tags,
     Handles,
 }
@@ -228,16 +227,6 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    /// The start of each row of `output`, if it is in this pass, for the caller to fill.
-    pub fn take_rows(&mut self, output: Output) -> Option<ChunksMut<'_, u8>> {
-        match self.places[output as usize].take()? {
-            Place::Own(bytes, stride) => Some(bytes.chunks_mut(stride)),
-            Place::Field(offset) => {
-                self.instances.as_mut().map(|(bytes, stride)| bytes[offset..].chunks_mut(*stride))
-            }
-        }
-    }
-
     /// Adds `output` to `request` by `ask`, if it is in this pass.
     pub fn add<R>(&mut self, request: R, output: Output, ask: fn(R, Place<'a>) -> R) -> R {
         request.maybe(self.places[output as usize].take(), ask)

@@ -8,11 +8,11 @@ use crate::growth::Growable;
 use crate::object::Mut;
 use crate::pointer::{In, Out};
 use crate::pool::{TwsPool, with};
-use crate::status::{Result, TwsStatus, call, incompatible, list};
+use crate::status::{Result, TwsStatus, call, incompatible};
 use crate::value::TwsValue;
 
-/// Names an entity in the pool that spawned it, and never a later one. 0 is null. In another pool it
-/// may name an unrelated entity.
+/// Names an entity in the pool that spawned it, and never a later one. 0 is null. It is stale in a
+/// pool of another kind or type of value, but in one of the same it may name an unrelated entity.
 pub type TwsHandle = u64;
 
 /// What the core found for `handle`, or else why it found nothing.
@@ -31,24 +31,12 @@ pub fn was_there(handle: TwsHandle, there: bool) -> Result {
     found(handle, there.then_some(()))
 }
 
-/// A copy, since the layout of the core's handles is not public.
-///
-/// # Safety
-/// `count` is the one that the host gave with `handles`.
-pub unsafe fn handle_list(handles: &In<TwsHandle>, count: usize) -> Result<Vec<Handle>> {
-    // SAFETY: The caller vouches for the count.
-    let handles: &[u64] = unsafe { handles.array("handles", count, MAX_ENTITIES) }?;
-    let mut copy = list(count)?;
-    copy.extend(handles.iter().map(|&handle| Handle::from(handle)));
-    Ok(copy)
-}
-
 /// TwsEntityInfo.flags: its delay is over.
 pub const TWS_ENTITY_STARTED: u32 = 1;
 /// TwsEntityInfo.flags: it is paused.
 pub const TWS_ENTITY_PAUSED: u32 = 2;
-/// TwsEntityInfo.flags: it is on one of a ping-pong's laps back.
-pub const TWS_ENTITY_RETURNING: u32 = 4;
+/// TwsEntityInfo.flags: it is moving towards its start, on a lap back or at a negative rate.
+pub const TWS_ENTITY_HEADING_BACK: u32 = 4;
 
 /// What tws_entity_info() tells.
 #[repr(C)]
@@ -62,8 +50,8 @@ pub struct TwsEntityInfo {
     pub lap: i64,
     /// How much of this lap's time has gone, from 0 to 1.
     pub fraction: f32,
-    /// As tws_entity_set_speed() takes it.
-    pub speed: f32,
+    /// As tws_entity_rate() gives it.
+    pub rate: f32,
     pub flags: u32,
     pub reserved: u32,
 }
@@ -82,10 +70,10 @@ fn describe<M: Motion>(pool: &Pool<M>, handle: Handle) -> Option<TwsEntityInfo> 
         total: progress.total().unwrap_or(f64::INFINITY),
         lap: progress.lap(),
         fraction: progress.fraction(),
-        speed: pool.speed(handle)?,
+        rate: pool.rate(handle)?,
         flags: flag(TWS_ENTITY_STARTED, progress.has_started())
             | flag(TWS_ENTITY_PAUSED, progress.is_paused())
-            | flag(TWS_ENTITY_RETURNING, progress.is_returning()),
+            | flag(TWS_ENTITY_HEADING_BACK, progress.is_heading_back()),
         ..TwsEntityInfo::zeroed()
     })
 }
@@ -128,7 +116,7 @@ pub extern "C" fn tws_entity_value(
     })
 }
 
-/// Its value in `seconds`, if it is left alone.
+/// Its value in `seconds`, if it is left alone. A negative time looks back.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_predict(
     pool: In<TwsPool>,
@@ -214,21 +202,36 @@ pub extern "C" fn tws_entity_set_tag(
     })
 }
 
-/// Changes its pace with no jump: a factor for a tween, and a distance per second for a follower. 0
-/// freezes it, and a negative speed plays it backwards.
+/// How many times as fast as it was spawned it plays, when it is not paused. It starts at 1, except
+/// for a follower that was spawned with a speed of 0, whose rate is its speed.
 #[unsafe(no_mangle)]
-pub extern "C" fn tws_entity_set_speed(
-    mut pool: Mut<TwsPool>,
+pub extern "C" fn tws_entity_rate(
+    pool: In<TwsPool>,
     handle: TwsHandle,
-    speed: f32,
+    rate: Out<f32>,
 ) -> TwsStatus {
     call(|| {
-        let pool = pool.object("pool")?;
-        was_there(handle, with!(any, pool, |core| core.set_speed(handle.into(), speed))?)
+        let factor = with!(any, pool.object("pool")?, |core| core.rate(handle.into()));
+        rate.required("rate")?.put(found(handle, factor)?)
     })
 }
 
-/// Jumps to `elapsed` seconds after its first lap began, and reports no laps in between.
+/// Changes its rate with no jump. 0 freezes it, and a negative rate plays it backwards, to finish at
+/// its start.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_set_rate(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    rate: f32,
+) -> TwsStatus {
+    call(|| {
+        let pool = pool.object("pool")?;
+        was_there(handle, with!(any, pool, |core| core.set_rate(handle.into(), rate))?)
+    })
+}
+
+/// Jumps to `elapsed` seconds after its first lap began, and reports no laps in between. A negative
+/// time is a delay.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_seek(
     mut pool: Mut<TwsPool>,
@@ -253,13 +256,15 @@ pub extern "C" fn tws_entity_resume(mut pool: Mut<TwsPool>, handle: TwsHandle) -
     call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.resume(handle.into()))))
 }
 
-/// Plays it again from the start of its first lap, forwards.
+/// Plays it again from the start of its first lap, forwards. For a follower that is the start of its
+/// path, wherever it was spawned.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_restart(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
     call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.restart(handle.into()))))
 }
 
-/// Ends it now on its final value. The next step has the event. `value` may be null.
+/// Ends it now on its final value, or if it is endless, on that of its present lap. The next step has
+/// the event. `value` may be null.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_finish(
     mut pool: Mut<TwsPool>,
@@ -304,8 +309,8 @@ pub unsafe extern "C" fn tws_entity_remove_batch(
 ) -> TwsStatus {
     call(|| {
         // SAFETY: The count came with the pointer.
-        let handles = unsafe { handle_list(&handles, count) }?;
+        let handles = unsafe { handles.array("handles", count, MAX_ENTITIES) }?;
         let removed = removed.optional("removed")?;
-        removed.put(with!(any, pool.object("pool")?, |core| core.remove_batch(&handles)))
+        removed.put(with!(any, pool.object("pool")?, |core| core.remove_batch(handles)))
     })
 }

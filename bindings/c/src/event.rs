@@ -14,9 +14,10 @@ use crate::value::TwsValue;
 /// What happened. Any kind that a later version adds will come only on request.
 #[repr(u32)]
 pub enum TwsEventKind {
-    /// Its last lap ended, and it has left the pool. No sample shows its final value: this does.
+    /// It reached its end, or its start when playing backwards, and has left the pool. No sample
+    /// shows its final value: this does.
     Finished = 0,
-    /// tws_entity_stop() ended it.
+    /// tws_entity_stop() ended it, and it has left the pool.
     Stopped = 1,
     /// Its delay ended. On request.
     Started = 2,
@@ -24,11 +25,11 @@ pub enum TwsEventKind {
     Looped = 3,
     /// A follower passed a mark. On request.
     Passed = 4,
-    /// A follower that holds reached its end.
+    /// One with TWS_HOLD reached its end, or its start when playing backwards.
     Arrived = 5,
 }
 
-/// TwsEvent.flags: it was moving towards its start, on a lap back or at a negative speed.
+/// TwsEvent.flags: it was moving towards its start, on a lap back or at a negative rate.
 pub const TWS_EVENT_HEADING_BACK: u32 = 1;
 
 /// Something that happened during a step.
@@ -38,8 +39,8 @@ pub struct TwsEvent {
     pub flags: u32,
     pub handle: TwsHandle,
     pub tag: u64,
-    /// Seconds from that moment to the end of the step. A follow-up with this much negative delay
-    /// loses no time.
+    /// Seconds on the pool's clock from that moment to the end of the step. A follow-up with this much
+    /// negative delay loses no time.
     pub left_over: f64,
     /// How often it happened in this step: more than 1 only for laps and marks.
     pub times: u64,

@@ -1,68 +1,44 @@
 //! Describing a follower, and what only a pool of them can do.
 
-use tweenswarm::{AtEnd, Follower, Quat, Spatial, Vec2, Vec3};
+use tweenswarm::{Follower, Quat, Spatial, Vec2, Vec3};
 
-use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flags, given};
+use crate::choice::{Maybe, Raw, TWS_UNSET, given};
 use crate::ease::TwsEase;
 use crate::entity::{TwsHandle, found, was_there};
-use crate::growth::{Definition, Growable};
+use crate::growth::{Definition, Growable, check_reserved};
 use crate::object::Mut;
 use crate::path::TwsPath;
+use crate::play::{Play, TwsRepeat};
 use crate::pointer::{In, Out};
 use crate::pool::{TwsPool, with};
 use crate::spawn::{self, Described};
 use crate::status::{Result, TwsStatus, call, forbid};
 use crate::value::{TwsQuat, TwsValue};
 
-/// What a follower does at the end of its path.
-#[repr(u32)]
-pub enum TwsAtEnd {
-    /// Leaves the pool with TWS_EVENT_KIND_FINISHED.
-    Finish = 0,
-    /// Stays there with TWS_EVENT_KIND_ARRIVED.
-    Hold = 1,
-    Loop = 2,
-    TurnBack = 3,
-}
-
-impl Choice for TwsAtEnd {
-    type Meaning = AtEnd;
-    const NAME: &str = "TwsAtEnd";
-    const ALL: &[(Self, AtEnd)] = &[
-        (Self::Finish, AtEnd::Finish),
-        (Self::Hold, AtEnd::Hold),
-        (Self::Loop, AtEnd::Loop),
-        (Self::TurnBack, AtEnd::TurnBack),
-    ];
-}
-
-/// TwsFollowerDef.flags: send TWS_EVENT_KIND_STARTED.
-pub const TWS_FOLLOWER_REPORT_START: u32 = 1;
-/// TwsFollowerDef.flags: send TWS_EVENT_KIND_LOOPED.
-pub const TWS_FOLLOWER_REPORT_LAPS: u32 = 2;
-/// TwsFollowerDef.flags: send TWS_EVENT_KIND_PASSED.
-pub const TWS_FOLLOWER_REPORT_MARKS: u32 = 4;
-
 /// Describes a follower. Start from tws_default_follower_def(), and give it a path. Distances are
 /// in the path's own units, before `scale`.
 #[repr(C)]
 pub struct TwsFollowerDef {
     pub size: u32,
+    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS and TWS_HOLD.
     pub flags: u32,
     /// Your own number, which comes back in samples and events.
     pub tag: u64,
-    /// Seconds for the whole path, in place of `speed`. With both TWS_UNSET, the default, it is
-    /// tws_ease_duration().
+    /// Seconds in a lap, which is the whole path, in place of `speed`. With both TWS_UNSET, the
+    /// default, it is tws_ease_duration().
     pub duration: f64,
     /// Seconds before it sets off. A negative delay starts part-way.
     pub delay: f64,
     /// Null is linear.
     pub ease: In<TwsEase>,
     pub path: In<TwsPath>,
-    /// Distance per second.
+    /// Distance per second, from 0 up. At 0 it cannot have a delay.
     pub speed: f32,
-    pub at_end: Raw<TwsAtEnd>,
-    /// The distance along the path at which it starts.
+    /// From 1, or TWS_ENDLESS. There and back again is two.
+    pub laps: u32,
+    /// TWS_REPEAT_RESTART or TWS_REPEAT_PING_PONG.
+    pub repeat: Raw<TwsRepeat>,
+    /// The distance along the path at which it starts. The first lap is that much shorter.
     pub start_at: f32,
     /// How far it keeps to the left of the path.
     pub offset: f32,
@@ -73,12 +49,14 @@ pub struct TwsFollowerDef {
     /// In 3D.
     pub rotation: TwsQuat,
     pub translation: TwsValue,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 // SAFETY: It is `repr(C)` numbers and pointers, with no padding.
 unsafe impl Growable for TwsFollowerDef {
     const NAME: &str = "TwsFollowerDef";
-    const FIRST_SIZE: usize = 112 + 2 * size_of::<usize>();
+    const FIRST_SIZE: usize = 120 + 2 * size_of::<usize>();
 }
 
 // SAFETY: It begins with its size, and its enum is `Raw`.
@@ -87,6 +65,7 @@ unsafe impl Definition for TwsFollowerDef {
         Self {
             duration: TWS_UNSET.into(),
             speed: TWS_UNSET,
+            laps: 1,
             scale: 1.0,
             rotation: bytemuck::cast(Quat::IDENTITY),
             ..Self::zeroed()
@@ -96,50 +75,57 @@ unsafe impl Definition for TwsFollowerDef {
 
 /// A space, with its own way of rotating a path.
 trait Turned: Spatial {
-    fn turned(follow: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>>;
+    fn turned(follower: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>>;
 }
 
 impl Turned for Vec2 {
-    fn turned(follow: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
+    fn turned(follower: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
         forbid(rotation != Quat::IDENTITY, "`rotation`", "a 3D path: in 2D, use `angle`")?;
-        Ok(follow.when(angle != 0.0, |follow| follow.angle(angle)))
+        Ok(follower.when(angle != 0.0, |follower| follower.rotate(angle)))
     }
 }
 
 impl Turned for Vec3 {
-    fn turned(follow: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
+    fn turned(follower: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
         forbid(angle != 0.0, "`angle`", "a 2D path: in 3D, use `rotation`")?;
-        Ok(follow.when(rotation != Quat::IDENTITY, |follow| follow.rotation(rotation)))
+        Ok(follower.when(rotation != Quat::IDENTITY, |follower| follower.rotate(rotation)))
     }
 }
 
 impl<V: Turned> Described<TwsFollowerDef> for Follower<V> {
     #[inline(always)]
     fn from_def(def: &TwsFollowerDef) -> Result<Self> {
-        let known =
-            [TWS_FOLLOWER_REPORT_START, TWS_FOLLOWER_REPORT_LAPS, TWS_FOLLOWER_REPORT_MARKS];
-        let [report_start, report_laps, report_marks] = flags(def.flags, known)?;
+        check_reserved(def.reserved)?;
+        let play = Play::new(def.flags, def.laps, &def.repeat)?;
+        forbid(play.constant_speed, "TWS_CONSTANT_SPEED", "a tween")?;
         let (speed, duration) = (given(def.speed), given(def.duration));
         let both = speed.is_some() && duration.is_some();
         forbid(both, "a follower", "a speed or a duration, and not both")?;
 
         // An offset or a placement costs columns, so one that does nothing is left out.
         let translation = def.translation.get::<V>();
-        let follow = Self::new(def.path.object("path")?.of()?)
+        let follower = Self::new(def.path.object("path")?.of()?);
+        let follower = match play.laps {
+            Some(laps) => follower.laps(laps, play.repeat),
+            None => follower.endless(play.repeat),
+        };
+        let follower = follower
             .tag(def.tag)
             .delay(def.delay)
             .start_at(def.start_at)
-            .at_end(def.at_end.get("at_end")?)
-            .maybe(def.ease.optional_object("ease")?, |follow, ease| follow.ease(ease.0.clone()))
+            .maybe(def.ease.optional_object("ease")?, |follower, ease| {
+                follower.ease(ease.0.clone())
+            })
             .maybe(speed, Self::speed)
             .maybe(duration, Self::duration)
-            .when(def.offset != 0.0, |follow| follow.offset(def.offset))
-            .when(def.scale != 1.0, |follow| follow.scale(def.scale))
-            .when(translation != V::zeroed(), |follow| follow.translation(translation))
-            .when(report_start, Self::report_start)
-            .when(report_laps, Self::report_laps)
-            .when(report_marks, Self::report_marks);
-        V::turned(follow, def.angle, bytemuck::cast(def.rotation))
+            .when(def.offset != 0.0, |follower| follower.offset(def.offset))
+            .when(def.scale != 1.0, |follower| follower.scale(def.scale))
+            .when(translation != V::zeroed(), |follower| follower.translate(translation))
+            .when(play.hold, Self::hold)
+            .when(play.report_start, Self::report_start)
+            .when(play.report_laps, Self::report_laps)
+            .when(play.report_marks, Self::report_marks);
+        V::turned(follower, def.angle, bytemuck::cast(def.rotation))
     }
 
     fn spoiled(self) -> Self {
@@ -203,7 +189,8 @@ pub extern "C" fn tws_follower_distance(
     })
 }
 
-/// How far the follower is from the end of its path, or from the start if it has turned back.
+/// How far the follower has to go to the end of its last lap, or if its laps are endless, of the
+/// present one. A negative speed does not change which end that is.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_remaining(
     pool: In<TwsPool>,
@@ -213,6 +200,34 @@ pub extern "C" fn tws_follower_remaining(
     call(|| {
         let left = with!(followers, pool.object("pool")?, |core| core.remaining(handle.into()));
         distance.required("distance")?.put(found(handle, left)?)
+    })
+}
+
+/// The distance that the follower covers each second when it is not paused; with an ease, on average.
+/// It is its rate times the speed that it was spawned with.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_follower_speed(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    speed: Out<f32>,
+) -> TwsStatus {
+    call(|| {
+        let pace = with!(followers, pool.object("pool")?, |core| core.speed(handle.into()));
+        speed.required("speed")?.put(found(handle, pace)?)
+    })
+}
+
+/// Sets the rate that gives the follower this speed. A negative one plays it backwards.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_follower_set_speed(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    speed: f32,
+) -> TwsStatus {
+    call(|| {
+        with!(followers, pool.object("pool")?, |core| {
+            was_there(handle, core.set_speed(handle.into(), speed)?)
+        })
     })
 }
 

@@ -31,6 +31,7 @@ mod event;
 mod follower;
 mod library;
 mod path;
+mod play;
 mod pool;
 mod query;
 mod sample;

@@ -84,7 +84,7 @@ pub(crate) use with;
 pub enum TwsBackend {
     Scalar = 0,
     /// Four lanes of SSE2 or NEON.
-    Wide = 1,
+    Portable = 1,
     Avx2 = 2,
     Avx512 = 3,
 }
@@ -248,7 +248,8 @@ pub extern "C" fn tws_pool_remove_tagged(
     })
 }
 
-/// Removes every entity, with no events, and keeps the memory.
+/// Removes every entity, with no events, and drops any that tws_entity_finish() and
+/// tws_entity_stop() have left for the next step. The memory is kept.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_clear(mut pool: Mut<TwsPool>) -> TwsStatus {
     call(|| pool.object("pool").map(|pool| with!(any, pool, |core| core.clear())))

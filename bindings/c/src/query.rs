@@ -29,12 +29,12 @@ unsafe fn deliver(
     count.put(needed)
 }
 
-/// Lists the 2D or 3D entities that have started and are within `radius` of `centre`. A capacity of
+/// Lists the 2D or 3D entities that have started and are within `radius` of `center`. A capacity of
 /// tws_pool_count() is always enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_pool_find_within(
     pool: In<TwsPool>,
-    centre: In<TwsValue>,
+    center: In<TwsValue>,
     radius: f32,
     handles: Out<TwsHandle>,
     capacity: usize,
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn tws_pool_find_within(
     call(|| {
         let mut found = Vec::new();
         with!(places, pool.object("pool")?, |core| {
-            core.find_within(centre.value_for(core, "centre")?, radius, &mut found)
+            core.find_within(center.value_for(core, "center")?, radius, &mut found)
         })?;
         // SAFETY: The capacity came with the pointer.
         unsafe { deliver(found, &handles, capacity, &count) }
@@ -80,17 +80,17 @@ pub extern "C" fn tws_pool_nearest_end(pool: In<TwsPool>, handle: Out<TwsHandle>
     })
 }
 
-/// As tws_pool_nearest_end(), among those within `radius` of `centre`.
+/// As tws_pool_nearest_end(), among those within `radius` of `center`.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_nearest_end_within(
     pool: In<TwsPool>,
-    centre: In<TwsValue>,
+    center: In<TwsValue>,
     radius: f32,
     handle: Out<TwsHandle>,
 ) -> TwsStatus {
     call(|| {
         let leader = with!(followers, pool.object("pool")?, |core| {
-            core.nearest_end_within(centre.value_for(core, "centre")?, radius)
+            core.nearest_end_within(center.value_for(core, "center")?, radius)
         })?;
         handle.required("handle")?.put(leader.unwrap_or_default().into())
     })

@@ -34,10 +34,10 @@ pub struct TwsSampleDef {
     /// Sixteen floats, column by column, for transforms.
     pub matrices: TwsBuffer,
     /// A float: the fraction of the lap's time, or -1 for an entity that has not started.
-    pub progress: TwsBuffer,
+    pub fractions: TwsBuffer,
     /// A uint64_t.
     pub tags: TwsBuffer,
-    /// A TwsHandle. It costs a second pass over the pool, on one thread.
+    /// A TwsHandle.
     pub handles: TwsBuffer,
 }
 
@@ -71,7 +71,7 @@ impl TwsSampleDef {
             (Output::Angles, "angles", &self.angles, only(of == TwsType::Vec2, 4, "vec2 values")),
             (Output::Rotations, "rotations", &self.rotations, rotations),
             (Output::Matrices, "matrices", &self.matrices, matrices),
-            (Output::Fractions, "progress", &self.progress, Ok(4)),
+            (Output::Fractions, "fractions", &self.fractions, Ok(4)),
             (Output::Tags, "tags", &self.tags, Ok(8)),
             (Output::Handles, "handles", &self.handles, Ok(8)),
         ] {
@@ -89,7 +89,8 @@ fn any<'a, M: Motion>(pool: &'a Pool<M>, at: f64, pass: &mut Pass<'a>) -> Sample
         .maybe(pass.instances.take(), |sample, (bytes, stride)| sample.instances(bytes, stride));
     let sample = pass.add(sample, Output::Values, Sample::values);
     let sample = pass.add(sample, Output::Fractions, Sample::fractions);
-    pass.add(sample, Output::Tags, Sample::tags)
+    let sample = pass.add(sample, Output::Tags, Sample::tags);
+    pass.add(sample, Output::Handles, Sample::handles)
 }
 
 fn vector<'a, M: Motion<Value: Vector>>(
@@ -110,19 +111,8 @@ fn planar<'a, M: Motion<Value = Vec2>>(
     pass.add(sample, Output::Angles, Sample::angles)
 }
 
-/// The core lends handles, and has no output for them.
-fn write_handles<M: Motion>(pool: &Pool<M>, at: f64, pass: &mut Pass<'_>) -> Result {
-    let Some(mut rows) = pass.take_rows(Output::Handles) else { return Ok(()) };
-    Ok(pool.for_each_batch_at(at, |batch| {
-        for (&handle, row) in batch.handles().iter().zip(&mut rows) {
-            row[..8].copy_from_slice(&u64::from(handle).to_ne_bytes());
-        }
-    })?)
-}
-
 fn write_pool<'a>(pool: &'a TwsPool, at: f64, mut pass: Pass<'a>) -> Result {
     let pass = &mut pass;
-    with!(any, pool, |core| write_handles(core, at, pass))?;
     match &pool.core {
         Core::Scalars(pool, _) => vector(pool, at, pass).write(),
         Core::Vec2s(pool, _) => planar(pool, at, pass).write(),
@@ -155,7 +145,7 @@ fn along<'a, V: Spatial>(
 
 fn write_path<'a>(path: &'a TwsPath, distances: &'a [f32], mut pass: Pass<'a>) -> Result {
     let pass = &mut pass;
-    Ok(match path {
+    match path {
         TwsPath::Vec2(path) => {
             let sample = along(path, distances, pass);
             pass.add(sample, Output::Angles, PathSample::angles).write()
@@ -164,7 +154,8 @@ fn write_path<'a>(path: &'a TwsPath, distances: &'a [f32], mut pass: Pass<'a>) -
             let sample = along(path, distances, pass);
             pass.add(sample, Output::Rotations, PathSample::rotations).write()
         }
-    }?)
+    }?;
+    Ok(())
 }
 
 /// Writes the defaults. `size` is sizeof(TwsSampleDef).
@@ -175,7 +166,7 @@ pub unsafe extern "C" fn tws_sample_def_init(def: Out<TwsSampleDef>, size: usize
 }
 
 /// Writes a row for each entity. The order is the pool's own and changes as it does, so tell rows
-/// apart by their tags. `rows` gets their number, and may be null.
+/// apart by their tags or handles. `rows` gets their number, and may be null.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_sample(
     pool: In<TwsPool>,
@@ -202,7 +193,7 @@ pub unsafe extern "C" fn tws_path_sample(
     call(|| {
         let (path, def) = (path.object("path")?, def.definition()?);
         forbid(def.at != 0.0, "`at`", "a pool")?;
-        forbid(def.progress.is_wanted(), "`progress`", "a pool")?;
+        forbid(def.fractions.is_wanted(), "`fractions`", "a pool")?;
         forbid(def.tags.is_wanted(), "`tags`", "a pool")?;
         forbid(def.handles.is_wanted(), "`handles`", "a pool")?;
         // SAFETY: The count came with the pointer, and no output is let near it.

@@ -41,7 +41,7 @@ pub unsafe fn batch<D: Definition, M: Described<D>>(
     let defs = unsafe { defs.definitions("defs", count, MAX_ENTITIES) }?;
     let motion = |index| {
         (defs.get(index).and_then(|def| M::from_def(&def)))
-            .map_err(|cause| cause.within(format_args!("item {index} of the batch")))
+            .map_err(|cause| cause.within(format_args!("batch item {index}")))
     };
 
     // The core takes a batch back only for a motion that it refuses itself. Handing it one in place

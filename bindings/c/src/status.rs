@@ -30,7 +30,7 @@ pub enum TwsStatus {
     ShortBuffer = 8,
     /// Two buffers share bytes.
     Overlap = 9,
-    /// The handle is null, or its entity is gone.
+    /// The handle is null, or its entity is gone, or it is from another kind of pool.
     StaleHandle = 10,
     /// This build, processor or process cannot do it.
     Unavailable = 11,
@@ -56,14 +56,11 @@ impl TwsStatus {
 
     fn of(error: &Error) -> Self {
         match error {
-            Error::Batch { cause, .. }
-            | Error::Key { cause, .. }
-            | Error::Point { cause, .. }
-            | Error::Mark { cause, .. } => Self::of(cause),
+            Error::Item { cause, .. } => Self::of(cause),
             Error::Incompatible { .. } | Error::EndlessInstant => Self::Incompatible,
             Error::Parse { .. } | Error::Svg { .. } => Self::BadText,
             Error::BufferTooShort { .. } | Error::StrideTooSmall { .. } => Self::ShortBuffer,
-            Error::BackendUnavailable(_) => Self::Unavailable,
+            Error::BackendUnavailable { .. } => Self::Unavailable,
             Error::OutOfMemory => Self::OutOfMemory,
             _ => Self::OutOfRange,
         }

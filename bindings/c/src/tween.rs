@@ -1,6 +1,8 @@
 //! What only a pool of tweens can do.
 
-use crate::entity::{TwsHandle, handle_list, was_there};
+use tweenswarm::limits::MAX_ENTITIES;
+
+use crate::entity::{TwsHandle, was_there};
 use crate::object::Mut;
 use crate::pointer::{In, Out};
 use crate::pool::{TwsPool, with};
@@ -68,7 +70,8 @@ pub extern "C" fn tws_tween_retarget(
 }
 
 /// Homing: moves the tween's end with no jump, and it arrives when it would have. A spring starts
-/// again from where it is, and keeps its velocity.
+/// again from where it is, and keeps its velocity. `to` is the end of the first lap, so to aim a
+/// tween whose laps accumulate, retarget it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_tween_set_end(
     mut pool: Mut<TwsPool>,
@@ -94,16 +97,16 @@ pub unsafe extern "C" fn tws_tween_set_end_batch(
 ) -> TwsStatus {
     call(|| {
         // SAFETY: The count came with the pointer.
-        let handles = unsafe { handle_list(&handles, count) }?;
+        let handles = unsafe { handles.array("handles", count, MAX_ENTITIES) }?;
         moved.optional("moved")?.put(with!(tweens, pool.object("pool")?, |core| {
-            core.set_end_batch(&handles, to.value_for(core, "to")?)?
+            core.set_end_batch(handles, to.value_for(core, "to")?)?
         }))
     })
 }
 
 /// The velocity of a scalar or vector tween whose ease is a spring, per second.
 #[unsafe(no_mangle)]
-pub extern "C" fn tws_tween_velocity(
+pub extern "C" fn tws_tween_spring_velocity(
     pool: In<TwsPool>,
     handle: TwsHandle,
     velocity: Out<TwsValue>,
@@ -112,7 +115,7 @@ pub extern "C" fn tws_tween_velocity(
         let velocity = velocity.required("velocity")?;
         let sprung = with!([Scalars Vec2s Vec3s Vec4s] "scalar or vector tweens", pool.object("pool")?, |core| {
             was_there(handle, core.contains(handle.into()))?;
-            core.velocity(handle.into()).map(TwsValue::new)
+            core.spring_velocity(handle.into()).map(TwsValue::new)
         });
         velocity.put(sprung.ok_or_else(|| incompatible("a velocity", "an ease that is a spring"))?)
     })

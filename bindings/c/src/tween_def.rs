@@ -1,14 +1,15 @@
 //! Describing a tween.
 
 use tweenswarm::{
-    Blend, Oriented, Quat, Repeat, Smoothing, Spatial, Transform, Tween, Value, Vec2, Vec3, Vec4,
-    Vector, Wave,
+    Blend, Oriented, Quat, Smoothing, Spatial, Transform, Tween, Value, Vec2, Vec3, Vec4, Vector,
+    Wave,
 };
 
-use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flags, given};
+use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, given};
 use crate::curve::TwsCurve;
 use crate::ease::TwsEase;
 use crate::growth::{Definition, Growable, check_reserved};
+use crate::play::{Play, TwsRepeat};
 use crate::pointer::In;
 use crate::spawn::Described;
 use crate::status::{Result, forbid, incompatible};
@@ -44,29 +45,6 @@ impl Choice for TwsShape {
     ];
 }
 
-/// What the laps after the first do.
-#[repr(u32)]
-pub enum TwsRepeat {
-    Restart = 0,
-    /// Every second lap is the first played backwards: ease(1 - t).
-    PingPong = 1,
-    /// Every second lap has the ends swapped: 1 - ease(t).
-    PingPongSwapped = 2,
-    /// Each lap starts where the last one ended.
-    Accumulate = 3,
-}
-
-impl Choice for TwsRepeat {
-    type Meaning = Repeat;
-    const NAME: &str = "TwsRepeat";
-    const ALL: &[(Self, Repeat)] = &[
-        (Self::Restart, Repeat::Restart),
-        (Self::PingPong, Repeat::PingPong),
-        (Self::PingPongSwapped, Repeat::PingPongSwapped),
-        (Self::Accumulate, Repeat::Accumulate),
-    ];
-}
-
 /// How a rotation or a transform moves.
 #[repr(u32)]
 pub enum TwsBlend {
@@ -86,19 +64,11 @@ impl Choice for TwsBlend {
     ];
 }
 
-/// TwsTweenDef.laps: until it is removed or told to finish.
-pub const TWS_ENDLESS: u32 = 0xFFFFFFFF;
-/// TwsTweenDef.flags: send TWS_EVENT_KIND_STARTED.
-pub const TWS_TWEEN_REPORT_START: u32 = 1;
-/// TwsTweenDef.flags: send TWS_EVENT_KIND_LOOPED.
-pub const TWS_TWEEN_REPORT_LAPS: u32 = 2;
-/// TwsTweenDef.flags: the ease drives the distance along a Bezier curve, and not its parameter.
-pub const TWS_TWEEN_CONSTANT_SPEED: u32 = 4;
-
 /// Describes a tween. Start from tws_default_tween_def(): one linear lap of one second.
 #[repr(C)]
 pub struct TwsTweenDef {
     pub size: u32,
+    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD and TWS_CONSTANT_SPEED.
     pub flags: u32,
     /// Your own number, which comes back in samples and events.
     pub tag: u64,
@@ -122,7 +92,7 @@ pub struct TwsTweenDef {
     pub control2: TwsValue,
     pub to: TwsValue,
     /// Per second, to throw a spring with. Scalars and vectors only.
-    pub velocity: TwsValue,
+    pub spring_velocity: TwsValue,
     /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
     /// amplitude are 0.
     pub wave_cycles: f32,
@@ -134,11 +104,11 @@ pub struct TwsTweenDef {
     /// In 3D it swings at right angles to this, which is +Z by default.
     pub wave_axis: TwsVec3,
     /// Smoothing: each step the shown value covers `dt` times this of its gap to the tween's. 0 is off.
-    pub smooth_speed: f32,
+    pub smooth_interp_speed: f32,
     /// Or the gap halves in this many seconds, at any frame rate. 0 is off.
     pub smooth_half_life: f64,
     /// A smoothed tween stays until it is this near its end. With TWS_UNSET, the default, it
-    /// finishes on time, on a value that lags.
+    /// finishes on time, on a value that lags. It cannot be combined with TWS_HOLD.
     pub smooth_settle: f32,
     /// Where the smoothed value starts. By default its `scalar` is TWS_UNSET, which means at `from`.
     pub shown_from: TwsValue,
@@ -183,17 +153,17 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
     #[inline(always)]
     fn from_def(def: &TwsTweenDef) -> Result<Self> {
         check_reserved(def.reserved)?;
-        let known = [TWS_TWEEN_REPORT_START, TWS_TWEEN_REPORT_LAPS, TWS_TWEEN_CONSTANT_SPEED];
-        let [report_start, report_laps, constant_speed] = flags(def.flags, known)?;
+        let play = Play::new(def.flags, def.laps, &def.repeat)?;
+        forbid(play.report_marks, "TWS_REPORT_MARKS", "a follower")?;
         let (shape, blend) = (def.shape.get("shape")?, def.blend.get("blend")?);
-        let (ease, repeat) = (def.ease.optional_object("ease")?, def.repeat.get("repeat")?);
+        let (ease, constant_speed) = (def.ease.optional_object("ease")?, play.constant_speed);
         forbid(shape != TwsShape::Track && !def.curve.is_null(), "`curve`", "TWS_SHAPE_TRACK")?;
         forbid(shape == TwsShape::Track && ease.is_some(), "a track", "its curve, and no ease")?;
 
         let tween = V::shaped(def, &Form { shape, blend, constant_speed, wave: def.wave() })?;
-        let tween = match def.laps {
-            TWS_ENDLESS => tween.endless(repeat),
-            laps => tween.laps(laps, repeat),
+        let tween = match play.laps {
+            Some(laps) => tween.laps(laps, play.repeat),
+            None => tween.endless(play.repeat),
         };
         let shown = given(def.shown_from.get::<f32>()).map(|_| def.shown_from.get::<V>());
         Ok((tween.tag(def.tag).delay(def.delay).gap(def.gap))
@@ -201,8 +171,9 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
             .maybe(given(def.duration), Self::duration)
             .maybe(def.smoothing()?, Self::smooth)
             .maybe(shown, Self::shown_from)
-            .when(report_start, Self::report_start)
-            .when(report_laps, Self::report_laps))
+            .when(play.hold, Self::hold)
+            .when(play.report_start, Self::report_start)
+            .when(play.report_laps, Self::report_laps))
     }
 
     fn spoiled(self) -> Self {
@@ -222,11 +193,16 @@ impl TwsTweenDef {
 
     #[inline(always)]
     fn smoothing(&self) -> Result<Option<Smoothing>> {
-        let smoothing = match (self.smooth_speed, self.smooth_half_life) {
+        let smoothing = match (self.smooth_interp_speed, self.smooth_half_life) {
             (0.0, 0.0) => return Ok(None),
             (speed, 0.0) => Smoothing::interp_speed(speed),
             (0.0, half_life) => Smoothing::half_life(half_life),
-            _ => return Err(incompatible("smoothing", "a speed or a half-life, and not both")),
+            _ => {
+                return Err(incompatible(
+                    "smoothing",
+                    "an interp speed or a half-life, and not both",
+                ));
+            }
         };
         Ok(Some(smoothing.maybe(given(self.smooth_settle), Smoothing::settle)))
     }
@@ -247,8 +223,11 @@ impl TwsTweenDef {
     #[inline(always)]
     fn vector<V: Vector>(&self, form: &Form, tween: Tween<V>) -> Result<Tween<V>> {
         forbid(form.blend != Blend::Slerp, "`blend`", "a pool of quats or transforms")?;
-        let velocity = Some(self.velocity.get::<V>()).filter(|&velocity| velocity != V::zeroed());
-        Ok(tween.when(form.constant_speed, Tween::constant_speed).maybe(velocity, Tween::velocity))
+        let velocity =
+            Some(self.spring_velocity.get::<V>()).filter(|&velocity| velocity != V::zeroed());
+        Ok(tween
+            .when(form.constant_speed, Tween::constant_speed)
+            .maybe(velocity, Tween::spring_velocity))
     }
 
     #[inline(always)]
@@ -262,7 +241,7 @@ impl TwsTweenDef {
         form.forbid_wave()?;
         forbid(form.shape != TwsShape::Line, "a shape that is not a line", vectors)?;
         forbid(form.constant_speed, "a constant speed", vectors)?;
-        forbid(self.velocity.get::<V>() != V::zeroed(), "`velocity`", vectors)?;
+        forbid(self.spring_velocity.get::<V>() != V::zeroed(), "`spring_velocity`", vectors)?;
         Ok(Tween::line(self.from.get::<V>(), self.to.get::<V>()).blend(form.blend))
     }
 }

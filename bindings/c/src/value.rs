@@ -150,7 +150,7 @@ impl Choice for TwsColorSpace {
 
 /// Converts `count` colours in place. Alpha is left alone, nothing is clipped, and NaN counts as 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tws_color_convert(
+pub unsafe extern "C" fn tws_color_convert_batch(
     colors: Out<TwsVec4>,
     count: usize,
     from: Raw<TwsColorSpace>,

@@ -18,6 +18,10 @@ static void eases_follow_their_formulas(void) {
     TwsEase *ease;
     OK(tws_ease_create_named("easeInCubic", &ease));
     NEAR(way_at(ease, 0.5f), 0.125);
+    OK(tws_ease_create_named("smoothstep", &ease));
+    NEAR(way_at(ease, 0.25f), 3 / 16.0 - 2 / 64.0);
+    OK(tws_ease_create_named("smootherstep", &ease));
+    NEAR(way_at(ease, 0.25f), 6 / 1024.0 - 15 / 256.0 + 10 / 64.0);
     OK(tws_ease_create_back(TWS_EASE_MODE_IN, 3, &ease));
     NEAR(way_at(ease, 0.5f), 4 * 0.125 - 3 * 0.25);
     OK(tws_ease_create_elastic(TWS_EASE_MODE_IN, 0.2f, &ease));
@@ -166,15 +170,15 @@ static void bad_curves_are_refused(void) {
 
 static void colours_convert_in_place(void) {
     TwsVec4 colors[] = {{0.5f, 0.5f, 0.5f, 0.3f}, {1, 0, 0, 1}};
-    OK(tws_color_convert(colors, 2, TWS_COLOR_SPACE_SRGB, TWS_COLOR_SPACE_LINEAR));
+    OK(tws_color_convert_batch(colors, 2, TWS_COLOR_SPACE_SRGB, TWS_COLOR_SPACE_LINEAR));
     NEAR(colors[0].y, pow(0.555 / 1.055, 2.4));
-    OK(tws_color_convert(colors, 2, TWS_COLOR_SPACE_LINEAR, TWS_COLOR_SPACE_OKLAB));
+    OK(tws_color_convert_batch(colors, 2, TWS_COLOR_SPACE_LINEAR, TWS_COLOR_SPACE_OKLAB));
     NEAR(colors[1].x, 0.62796);
     CHECK(colors[0].w == 0.3f);
-    OK(tws_color_convert(NULL, 0, 0, 1));
-    REFUSED(tws_color_convert(NULL, 1, 0, 1), TWS_STATUS_NULL_POINTER, "`colors`");
-    REFUSED(tws_color_convert(colors, SIZE_MAX / 8, 0, 1), TWS_STATUS_OUT_OF_RANGE, "count");
-    REFUSED(tws_color_convert(colors, 2, 0, 3), TWS_STATUS_BAD_ENUM, "`to`");
+    OK(tws_color_convert_batch(NULL, 0, 0, 1));
+    REFUSED(tws_color_convert_batch(NULL, 1, 0, 1), TWS_STATUS_NULL_POINTER, "`colors`");
+    REFUSED(tws_color_convert_batch(colors, SIZE_MAX / 8, 0, 1), TWS_STATUS_OUT_OF_RANGE, "count");
+    REFUSED(tws_color_convert_batch(colors, 2, 0, 3), TWS_STATUS_BAD_ENUM, "`to`");
 }
 
 void test_eases(void) {

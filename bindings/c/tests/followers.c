@@ -28,33 +28,63 @@ static void a_follower_keeps_its_pace(void) {
     NEAR(distance_of(pool, handles[2]), 15);
 
     defs[1].path = NULL;
-    REFUSED(tws_follower_spawn_batch(pool, defs, 3, NULL), TWS_STATUS_NULL_POINTER,
-            "item 1 of the batch: `path`");
+    REFUSED(tws_follower_spawn_batch(pool, defs, 3, NULL), TWS_STATUS_NULL_POINTER, "batch item 1: `path`");
     REFUSED(tws_follower_reserve(pool, &defs[1], 1), TWS_STATUS_NULL_POINTER, "`path`");
 }
 
+// A lap is 200 long and takes two seconds.
 static void each_ending_has_its_event(void) {
-    TwsAtEnd endings[] = {TWS_AT_END_FINISH, TWS_AT_END_HOLD, TWS_AT_END_LOOP, TWS_AT_END_TURN_BACK};
-    TwsEventKind kinds[] = {TWS_EVENT_KIND_FINISHED, TWS_EVENT_KIND_ARRIVED, TWS_EVENT_KIND_LOOPED,
-                            TWS_EVENT_KIND_LOOPED};
-    float distances[] = {0, 200, 50, 150};
-    for (int i = 0; i < 4; i++) {
+    struct {
+        uint32_t flags, laps;
+        TwsRepeat repeat;
+        TwsEventKind kind;
+        float distance, remaining;
+    } endings[] = {
+        {0, 1, TWS_REPEAT_RESTART, TWS_EVENT_KIND_FINISHED, 0, 0},
+        {TWS_HOLD, 1, TWS_REPEAT_RESTART, TWS_EVENT_KIND_ARRIVED, 200, 0},
+        {0, TWS_ENDLESS, TWS_REPEAT_RESTART, TWS_EVENT_KIND_LOOPED, 50, 150},
+        {0, TWS_ENDLESS, TWS_REPEAT_PING_PONG, TWS_EVENT_KIND_LOOPED, 150, 150},
+        {0, 3, TWS_REPEAT_PING_PONG, TWS_EVENT_KIND_LOOPED, 150, 350},
+    };
+    TwsPath *path = corner_path();
+    for (size_t i = 0; i < COUNT(endings); i++) {
         TwsPool *pool = followers_of(TWS_TYPE_VEC2);
-        TwsFollowerDef def = walker(corner_path(), 100);
-        def.at_end = endings[i];
-        def.flags = TWS_FOLLOWER_REPORT_LAPS;
+        TwsFollowerDef def = walker(path, 100);
+        def.flags = TWS_REPORT_LAPS | endings[i].flags;
+        def.laps = endings[i].laps;
+        def.repeat = endings[i].repeat;
         TwsHandle handle = follow(pool, def);
         Events events = step(pool, 2.5);
-        CHECK(events.count == 1 && events.at[0].kind == kinds[i]);
-        if (i > 0)
-            NEAR(distance_of(pool, handle), distances[i]);
+        CHECK(events.count == 1 && events.at[0].kind == endings[i].kind && count_of(pool) == (i > 0));
+        if (i > 0) {
+            float remaining;
+            OK(tws_follower_remaining(pool, handle, &remaining));
+            NEAR(remaining, endings[i].remaining);
+            NEAR(distance_of(pool, handle), endings[i].distance);
+        }
     }
+}
+
+static void a_rate_is_a_factor_and_a_speed_is_a_distance_per_second(void) {
+    TwsPool *pool = followers_of(TWS_TYPE_VEC2);
+    TwsHandle handle = follow(pool, walker(corner_path(), 40));
+    float speed, rate;
+    OK(tws_entity_set_rate(pool, handle, 2));
+    OK(tws_follower_speed(pool, handle, &speed));
+    NEAR(speed, 80);
+    step(pool, 1);
+    OK(tws_follower_set_speed(pool, handle, 10));
+    OK(tws_entity_rate(pool, handle, &rate));
+    NEAR(rate, 0.25);
+    step(pool, 1);
+    NEAR(distance_of(pool, handle), 90);
+    REFUSED(tws_follower_set_speed(pool, handle, NAN), TWS_STATUS_OUT_OF_RANGE, "speed");
 }
 
 static void marks_are_reported_by_their_index(void) {
     TwsPool *pool = followers_of(TWS_TYPE_VEC2);
     TwsFollowerDef def = walker(corner_path(), 100);
-    def.flags = TWS_FOLLOWER_REPORT_START | TWS_FOLLOWER_REPORT_MARKS;
+    def.flags = TWS_REPORT_START | TWS_REPORT_MARKS;
     def.tag = 4;
     TwsHandle handle = follow(pool, def);
     Events events = step(pool, 1);
@@ -64,7 +94,7 @@ static void marks_are_reported_by_their_index(void) {
     CHECK(passed.tag == 4 && passed.flags == 0);
     NEAR(passed.value.vec2.x, 30);
 
-    OK(tws_entity_set_speed(pool, handle, -80));
+    OK(tws_follower_set_speed(pool, handle, -80));
     events = step(pool, 1);
     CHECK(events.count == 1 && events.at[0].flags == TWS_EVENT_HEADING_BACK);
 }
@@ -133,6 +163,8 @@ static void every_follower_call_is_refused(TwsPool *pool, TwsStatus status, cons
     TwsQuat out;
     REFUSED(tws_follower_distance(pool, 5, &out.x), status, text);
     REFUSED(tws_follower_remaining(pool, 5, &out.x), status, text);
+    REFUSED(tws_follower_speed(pool, 5, &out.x), status, text);
+    REFUSED(tws_follower_set_speed(pool, 5, 1), status, text);
     REFUSED(tws_follower_rotation(pool, 5, &out), status, text);
     REFUSED(tws_follower_set_distance(pool, 5, 1), status, text);
     REFUSED(tws_follower_knock_back(pool, 5, 1), status, text);
@@ -140,32 +172,40 @@ static void every_follower_call_is_refused(TwsPool *pool, TwsStatus status, cons
     REFUSED(tws_follower_set_offset(pool, 5, 1), status, text);
 }
 
+// Spawns `good` with one field changed.
+#define SPOILED(change, status, text)                                                                        \
+    (def = good, def.change, REFUSED(tws_follower_spawn(pool, &def, NULL), status, text))
+
 static void bad_followers_are_refused(void) {
     every_follower_call_is_refused(NULL, TWS_STATUS_NULL_POINTER, "`pool`");
     every_follower_call_is_refused(tweens_of(TWS_TYPE_VEC3), TWS_STATUS_INCOMPATIBLE, "has vec3 tweens");
     TwsPool *pool = followers_of(TWS_TYPE_VEC3);
     every_follower_call_is_refused(pool, TWS_STATUS_STALE_HANDLE, "0x5");
 
-    TwsFollowerDef def = walker(corner_path(), 1);
-    REFUSED(tws_follower_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "a pool of vec2 followers");
-    def.path = path_along_z();
-    def.angle = 1;
-    REFUSED(tws_follower_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "use `rotation`");
-    def.at_end = 4;
-    REFUSED(tws_follower_spawn(pool, &def, NULL), TWS_STATUS_BAD_ENUM, "`at_end`");
-    def.duration = 1;
-    REFUSED(tws_follower_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "not both");
+    TwsFollowerDef good = walker(path_along_z(), 0), def;
+    SPOILED(path = corner_path(), TWS_STATUS_INCOMPATIBLE, "a pool of vec2 followers");
+    SPOILED(angle = 1, TWS_STATUS_INCOMPATIBLE, "use `rotation`");
+    SPOILED(duration = 1, TWS_STATUS_INCOMPATIBLE, "not both");
+    SPOILED(delay = 1, TWS_STATUS_INCOMPATIBLE, "a speed above 0");
+    SPOILED(flags = 32, TWS_STATUS_BAD_ENUM, "0x20");
+    SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "TWS_CONSTANT_SPEED needs a tween");
+    SPOILED(reserved = 1, TWS_STATUS_BAD_SIZE, "`reserved`");
+    SPOILED(laps = 0, TWS_STATUS_OUT_OF_RANGE, "laps");
+    good.laps = 2;
+    SPOILED(repeat = 4, TWS_STATUS_BAD_ENUM, "`repeat`");
+    SPOILED(repeat = TWS_REPEAT_PING_PONG_SWAPPED, TWS_STATUS_INCOMPATIBLE, "restart or ping-pong");
+    SPOILED(repeat = TWS_REPEAT_ACCUMULATE, TWS_STATUS_INCOMPATIBLE, "restart or ping-pong");
 
     pool = followers_of(TWS_TYPE_VEC2);
-    def = walker(corner_path(), NAN);
-    REFUSED(tws_follower_spawn(pool, &def, NULL), TWS_STATUS_OUT_OF_RANGE, "speed");
-    def.rotation.z = 1;
-    REFUSED(tws_follower_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "use `angle`");
+    good = walker(corner_path(), 1);
+    SPOILED(speed = NAN, TWS_STATUS_OUT_OF_RANGE, "speed");
+    SPOILED(rotation.z = 1, TWS_STATUS_INCOMPATIBLE, "use `angle`");
 }
 
 void test_followers(void) {
     run(a_follower_keeps_its_pace);
     run(each_ending_has_its_event);
+    run(a_rate_is_a_factor_and_a_speed_is_a_distance_per_second);
     run(marks_are_reported_by_their_index);
     run(a_path_is_placed_for_each_follower);
     run(a_follower_can_be_moved);

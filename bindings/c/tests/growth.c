@@ -32,7 +32,7 @@ static void the_first_sizes_are_accepted_and_not_overrun(void) {
     void *memory;
     size_t size;
     KEEPS_TO(344 + 2 * WORD, tws_tween_def_init(memory, size));
-    KEEPS_TO(112 + 2 * WORD, tws_follower_def_init(memory, size));
+    KEEPS_TO(120 + 2 * WORD, tws_follower_def_init(memory, size));
     KEEPS_TO(24 + 7 * WORD, tws_path_def_init(memory, size));
     KEEPS_TO(32 + 2 * WORD, tws_curve_def_init(memory, size));
     KEEPS_TO(16 + 24 * WORD, tws_sample_def_init(memory, size));

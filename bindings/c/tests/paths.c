@@ -104,8 +104,8 @@ static void bad_readings_are_refused(void) {
     REFUSED(tws_path_sample(path, ROOF, 3, &def), TWS_STATUS_SHORT_BUFFER, "`angles`");
     REFUSED(tws_path_sample(path, ROOF, SIZE_MAX / 2, &def), TWS_STATUS_OUT_OF_RANGE, "`distances`");
     REFUSED(tws_path_sample(path_along_z(), ROOF, 1, &def), TWS_STATUS_INCOMPATIBLE, "`angles`");
-    def.progress = def.angles;
-    REFUSED(tws_path_sample(path, ROOF, 1, &def), TWS_STATUS_INCOMPATIBLE, "`progress` needs a pool");
+    def.fractions = def.angles;
+    REFUSED(tws_path_sample(path, ROOF, 1, &def), TWS_STATUS_INCOMPATIBLE, "`fractions` needs a pool");
     REFUSED(tws_path_closest(path, VEC2(NAN, 0), numbers, NULL), TWS_STATUS_OUT_OF_RANGE, "NaN");
     REFUSED(tws_path_info(path, NULL, sizeof(TwsPathInfo)), TWS_STATUS_NULL_POINTER, "`info`");
     REFUSED(tws_path_destroy(misaligned(path)), TWS_STATUS_BAD_POINTER, "`path`");

@@ -25,7 +25,7 @@ static void the_clock_is_scaled_and_paused(void) {
 static void a_backend_can_be_forced_if_the_processor_has_it(void) {
     TwsPool *pool = tweens_of(TWS_TYPE_SCALAR);
     TwsBackend best = info_of(pool).backend;
-    CHECK(best >= TWS_BACKEND_WIDE);
+    CHECK(best >= TWS_BACKEND_PORTABLE);
     for (TwsBackend backend = TWS_BACKEND_SCALAR; backend <= best; backend++) {
         OK(tws_pool_set_backend(pool, backend));
         CHECK(info_of(pool).backend == backend);
@@ -38,7 +38,7 @@ static void a_backend_can_be_forced_if_the_processor_has_it(void) {
 static void events_last_while_the_pool_changes(void) {
     TwsPool *pool = tweens_of(TWS_TYPE_SCALAR);
     TwsTweenDef def = scalar_line(100, 0.1f);
-    def.flags = TWS_TWEEN_REPORT_START | TWS_TWEEN_REPORT_LAPS;
+    def.flags = TWS_REPORT_START | TWS_REPORT_LAPS;
     def.laps = 4;
     def.tag = 7;
     TwsHandle handle = spawn(pool, def);

@@ -23,7 +23,7 @@ static void fields_of_two_arrays_and_a_plain_array_are_filled_together(void) {
     typedef struct {
         uint64_t tag;
         TwsHandle handle;
-        float progress, never_written;
+        float fraction, never_written;
     } Record;
     // From the heap and uninitialised, so that valgrind sees a stray or a missing write.
     Sprite *sprites = malloc((ROWS + 1) * sizeof *sprites);
@@ -42,7 +42,7 @@ static void fields_of_two_arrays_and_a_plain_array_are_filled_together(void) {
     def.angles = tws_buffer(&sprites->angle, sizeof *sprites, ROWS + 1);
     def.tags = tws_buffer(&records->tag, sizeof *records, ROWS);
     def.handles = tws_buffer(&records->handle, sizeof *records, ROWS);
-    def.progress = tws_buffer(&records->progress, sizeof *records, ROWS);
+    def.fractions = tws_buffer(&records->fraction, sizeof *records, ROWS);
     def.directions = tws_buffer(directions, sizeof *directions, ROWS);
     OK(tws_pool_sample(rising(ROWS, handles), &def, &rows));
 
@@ -51,7 +51,7 @@ static void fields_of_two_arrays_and_a_plain_array_are_filled_together(void) {
         uint64_t tag = records[i].tag;
         sum += tag;
         CHECK(sprites[i].position.y == 1.5f * (float)(tag + 1) && sprites[i].mine == 9);
-        CHECK(records[i].handle == handles[tag] && records[i].progress == 0.75f);
+        CHECK(records[i].handle == handles[tag] && records[i].fraction == 0.75f);
         NEAR(directions[i].y, 1);
         NEAR(sprites[i].angle, PI / 2);
     }
@@ -78,7 +78,7 @@ static void buffers_never_share_a_byte_and_need_no_alignment(void) {
             }
             TwsSampleDef def = tws_default_sample_def();
             def.tags = tws_buffer(memory + 20, stride, 2);
-            def.progress = tws_buffer(memory + offset, stride, 2);
+            def.fractions = tws_buffer(memory + offset, stride, 2);
             TwsStatus status = tws_pool_sample(pool, &def, NULL);
             int clash = memchr(writes, 2, sizeof writes) != NULL;
             CHECK(status == (clash ? TWS_STATUS_OVERLAP : TWS_STATUS_OK));
@@ -165,13 +165,17 @@ static void a_large_pool_fills_interleaved_fields(void) {
     struct {
         TwsVec2 position;
         uint64_t tag;
+        TwsHandle handle;
     } *rows = malloc(ROWS * sizeof *rows);
+    TwsHandle *handles = malloc(ROWS * sizeof *handles);
     TwsSampleDef def = tws_default_sample_def();
     def.values = tws_buffer(&rows->position, sizeof *rows, ROWS);
     def.tags = tws_buffer(&rows->tag, sizeof *rows, ROWS);
-    OK(tws_pool_sample(rising(ROWS, NULL), &def, NULL));
+    def.handles = tws_buffer(&rows->handle, sizeof *rows, ROWS);
+    OK(tws_pool_sample(rising(ROWS, handles), &def, NULL));
     for (size_t i = 0; i < ROWS; i++)
-        CHECK(rows[i].position.y == (float)(rows[i].tag + 1));
+        CHECK(rows[i].position.y == (float)(rows[i].tag + 1) && rows[i].handle == handles[rows[i].tag]);
+    free(handles);
     free(rows);
 }
 

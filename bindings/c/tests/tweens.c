@@ -49,6 +49,19 @@ static void laps_repeat_in_each_way(void) {
     }
 }
 
+static void a_tween_that_holds_stays_at_its_end(void) {
+    TwsPool *pool = tweens_of(TWS_TYPE_SCALAR);
+    TwsTweenDef def = scalar_line(0, 100);
+    def.flags = TWS_HOLD;
+    TwsHandle handle = spawn(pool, def);
+    Events events = step(pool, 1.5);
+    CHECK(events.count == 1 && events.at[0].kind == TWS_EVENT_KIND_ARRIVED && events.at[0].left_over == 0.5);
+    CHECK(step(pool, 1).count == 0 && value_of(pool, handle).scalar == 100);
+    OK(tws_entity_set_rate(pool, handle, -1));
+    step(pool, 0.25);
+    CHECK(value_of(pool, handle).scalar == 75);
+}
+
 static TwsTweenDef quarter_turn_and_move(void) {
     TwsTweenDef def = tws_default_tween_def();
     def.from.transform = (TwsTransform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
@@ -86,16 +99,16 @@ static void waves_and_constant_speed_shape_a_flight(void) {
     def.shape = TWS_SHAPE_QUADRATIC;
     def.control1.vec2.x = 36;
     NEAR(after(TWS_TYPE_VEC2, def, 0.5).vec2.x, 43);
-    def.flags = TWS_TWEEN_CONSTANT_SPEED;
+    def.flags = TWS_CONSTANT_SPEED;
     CHECK(fabsf(after(TWS_TYPE_VEC2, def, 0.5).vec2.x - 50) < 0.5f);
 }
 
 static void a_smoothed_value_chases_and_settles(void) {
     TwsTweenDef def = scalar_line(80, 80);
     def.shown_from.scalar = 0;
-    def.smooth_speed = 2;
+    def.smooth_interp_speed = 2;
     NEAR(after(TWS_TYPE_SCALAR, def, 0.125).scalar, 20);
-    def.smooth_speed = 0;
+    def.smooth_interp_speed = 0;
     def.smooth_half_life = 1;
     def.smooth_settle = 0.01f;
     NEAR(after(TWS_TYPE_SCALAR, def, 2).scalar, 60);
@@ -109,14 +122,14 @@ static void a_spring_is_thrown_and_keeps_its_own_duration(void) {
     TwsValue velocity;
     OK(tws_ease_create_damped_spring(100, 20, &spring));
     def.ease = spring;
-    def.velocity.scalar = 50;
+    def.spring_velocity.scalar = 50;
     TwsHandle handle = spawn(pool, def);
     OK(tws_ease_destroy(spring));
-    OK(tws_tween_velocity(pool, handle, &velocity));
+    OK(tws_tween_spring_velocity(pool, handle, &velocity));
     NEAR(velocity.scalar, 50);
     step(pool, 0.1);
     NEAR(value_of(pool, handle).scalar, 5 * exp(-1));
-    REFUSED(tws_tween_velocity(pool, plain, &velocity), TWS_STATUS_INCOMPATIBLE, "spring");
+    REFUSED(tws_tween_spring_velocity(pool, plain, &velocity), TWS_STATUS_INCOMPATIBLE, "spring");
 }
 
 static void a_tween_can_be_sent_elsewhere(void) {
@@ -149,12 +162,11 @@ static void a_batch_is_spawned_whole_or_not_at_all(void) {
 
     defs[2].duration = -1;
     REFUSED(tws_tween_spawn_batch(pool, defs, 3, handles), TWS_STATUS_OUT_OF_RANGE,
-            "item 2 of the batch: the duration");
+            "batch item 2: the duration");
     defs[1].repeat = 4;
-    REFUSED(tws_tween_spawn_batch(pool, defs, 3, handles), TWS_STATUS_BAD_ENUM,
-            "item 1 of the batch: `repeat`");
+    REFUSED(tws_tween_spawn_batch(pool, defs, 3, handles), TWS_STATUS_BAD_ENUM, "batch item 1: `repeat`");
     defs[1].size = 0;
-    REFUSED(tws_tween_spawn_batch(pool, defs, 3, handles), TWS_STATUS_BAD_SIZE, "item 1");
+    REFUSED(tws_tween_spawn_batch(pool, defs, 3, handles), TWS_STATUS_BAD_SIZE, "batch item 1");
     REFUSED(tws_tween_spawn_batch(pool, defs, SIZE_MAX, NULL), TWS_STATUS_OUT_OF_RANGE, "count");
     REFUSED(tws_tween_spawn_batch(pool, defs, 1, misaligned(handles)), TWS_STATUS_BAD_POINTER, "`handles`");
     REFUSED(tws_tween_reserve(pool, defs, SIZE_MAX), TWS_STATUS_OUT_OF_RANGE, "at most");
@@ -173,22 +185,25 @@ static void a_batch_is_spawned_whole_or_not_at_all(void) {
 static void bad_definitions_are_refused(void) {
     TwsPool *pool = tweens_of(TWS_TYPE_SCALAR);
     TwsTweenDef good = scalar_line(0, 1), def;
-    SPOILED(flags = 8, TWS_STATUS_BAD_ENUM, "0x8");
+    SPOILED(flags = 32, TWS_STATUS_BAD_ENUM, "0x20");
+    SPOILED(flags = TWS_REPORT_MARKS, TWS_STATUS_INCOMPATIBLE, "TWS_REPORT_MARKS needs a follower");
     SPOILED(shape = 6, TWS_STATUS_BAD_ENUM, "`shape` is 6, but a TwsShape is from 0 to 5");
     SPOILED(blend = 3, TWS_STATUS_BAD_ENUM, "`blend`");
     SPOILED(reserved = 1, TWS_STATUS_BAD_SIZE, "`reserved`");
     SPOILED(laps = 0, TWS_STATUS_OUT_OF_RANGE, "laps");
     SPOILED(duration = NAN, TWS_STATUS_OUT_OF_RANGE, "duration");
     SPOILED(to.scalar = INFINITY, TWS_STATUS_OUT_OF_RANGE, "coordinate");
-    SPOILED(smooth_speed = NAN, TWS_STATUS_OUT_OF_RANGE, "smoothing");
+    SPOILED(smooth_interp_speed = NAN, TWS_STATUS_OUT_OF_RANGE, "smoothing");
     SPOILED(ease = (void *)pool, TWS_STATUS_BAD_POINTER, "not a TwsEase");
     SPOILED(shape = TWS_SHAPE_TRACK, TWS_STATUS_NULL_POINTER, "`curve`");
     SPOILED(curve = ramp_curve(), TWS_STATUS_INCOMPATIBLE, "TWS_SHAPE_TRACK");
     SPOILED(blend = TWS_BLEND_NLERP, TWS_STATUS_INCOMPATIBLE, "quats");
     SPOILED(wave_cycles = 1, TWS_STATUS_INCOMPATIBLE, "a wave");
-    SPOILED(velocity.scalar = 1, TWS_STATUS_INCOMPATIBLE, "spring");
-    good.smooth_speed = 1;
+    SPOILED(spring_velocity.scalar = 1, TWS_STATUS_INCOMPATIBLE, "spring");
+    good.smooth_interp_speed = 1;
     SPOILED(smooth_half_life = 1, TWS_STATUS_INCOMPATIBLE, "not both");
+    good.smooth_settle = 1;
+    SPOILED(flags = TWS_HOLD, TWS_STATUS_INCOMPATIBLE, "does not hold");
     good.duration = 0;
     SPOILED(laps = TWS_ENDLESS, TWS_STATUS_INCOMPATIBLE, "endless");
     REFUSED(tws_tween_spawn(pool, NULL, NULL), TWS_STATUS_NULL_POINTER, "`def`");
@@ -204,14 +219,15 @@ static void bad_definitions_are_refused(void) {
     pool = tweens_of(TWS_TYPE_TRANSFORM);
     good = quarter_turn_and_move();
     SPOILED(shape = TWS_SHAPE_CUBIC, TWS_STATUS_INCOMPATIBLE, "not a line");
-    SPOILED(flags = TWS_TWEEN_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "constant speed");
-    SPOILED(velocity.transform.scale.z = 1, TWS_STATUS_INCOMPATIBLE, "`velocity`");
+    SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "constant speed");
+    SPOILED(spring_velocity.transform.scale.z = 1, TWS_STATUS_INCOMPATIBLE, "`spring_velocity`");
     SPOILED(from.transform.rotation.w = 0, TWS_STATUS_OUT_OF_RANGE, "rotation");
 }
 
 void test_tweens(void) {
     run(shapes_pass_through_their_middles);
     run(laps_repeat_in_each_way);
+    run(a_tween_that_holds_stays_at_its_end);
     run(rotations_blend_in_each_way);
     run(waves_and_constant_speed_shape_a_flight);
     run(a_smoothed_value_chases_and_settles);

@@ -1,0 +1,67 @@
+//! The laps and flags that the definitions of tweens and followers share.
+
+use tweenswarm::Repeat;
+
+use crate::choice::{Choice, Raw, flags};
+use crate::status::Result;
+
+/// What the laps after the first do.
+#[repr(u32)]
+pub enum TwsRepeat {
+    /// Jumps back to the start, which on a closed path is seamless.
+    Restart = 0,
+    /// Every second lap is the first played backwards: ease(1 - t).
+    PingPong = 1,
+    /// Every second lap has the ends swapped: 1 - ease(t). Tweens only.
+    PingPongSwapped = 2,
+    /// Each lap starts where the last one ended. Tweens only.
+    Accumulate = 3,
+}
+
+impl Choice for TwsRepeat {
+    type Meaning = Repeat;
+    const NAME: &str = "TwsRepeat";
+    const ALL: &[(Self, Repeat)] = &[
+        (Self::Restart, Repeat::Restart),
+        (Self::PingPong, Repeat::PingPong),
+        (Self::PingPongSwapped, Repeat::PingPongSwapped),
+        (Self::Accumulate, Repeat::Accumulate),
+    ];
+}
+
+/// The `laps` of a tween or a follower: until it is removed or told to finish.
+pub const TWS_ENDLESS: u32 = 0xFFFFFFFF;
+/// The `flags` of a tween or a follower: send TWS_EVENT_KIND_STARTED.
+pub const TWS_REPORT_START: u32 = 1;
+/// The `flags` of a tween or a follower: send TWS_EVENT_KIND_LOOPED.
+pub const TWS_REPORT_LAPS: u32 = 2;
+/// The `flags` of a follower: send TWS_EVENT_KIND_PASSED.
+pub const TWS_REPORT_MARKS: u32 = 4;
+/// The `flags` of a tween or a follower: stay in the pool at the end, with TWS_EVENT_KIND_ARRIVED in
+/// place of a finish. It sets off again if it is reversed, restarted, retargeted or moved back.
+pub const TWS_HOLD: u32 = 8;
+/// The `flags` of a tween: the ease drives the distance along its Bezier curve, and not the parameter.
+pub const TWS_CONSTANT_SPEED: u32 = 16;
+
+/// How an entity plays. Each kind refuses the flag that it lacks.
+pub struct Play {
+    /// `None` is endless.
+    pub laps: Option<u32>,
+    pub repeat: Repeat,
+    pub report_start: bool,
+    pub report_laps: bool,
+    pub report_marks: bool,
+    pub hold: bool,
+    pub constant_speed: bool,
+}
+
+impl Play {
+    #[inline(always)]
+    pub fn new(bits: u32, laps: u32, repeat: &Raw<TwsRepeat>) -> Result<Self> {
+        let known =
+            [TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD, TWS_CONSTANT_SPEED];
+        let [report_start, report_laps, report_marks, hold, constant_speed] = flags(bits, known)?;
+        let (laps, repeat) = ((laps != TWS_ENDLESS).then_some(laps), repeat.get("repeat")?);
+        Ok(Self { laps, repeat, report_start, report_laps, report_marks, hold, constant_speed })
+    }
+}
