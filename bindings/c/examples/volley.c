@@ -42,7 +42,7 @@ static void report(const char *name, const TwsPool *pool, size_t events, uint64_
 static TwsTweenDef bullet(uint64_t tag, double delay, const TwsEase *ease) {
     TwsTweenDef def = tws_default_tween_def();
     def.shape = TWS_SHAPE_QUADRATIC;
-    def.control1.vec3 = (TwsVec3){300, (float)(tag % 25) * 40 - 480, (float)(tag / 25) * 40 - 480};
+    def.control.vec3 = (TwsVec3){300, (float)(tag % 25) * 40 - 480, (float)(tag / 25) * 40 - 480};
     def.to.vec3 = (TwsVec3){1000, (float)(tag % 3) * 260 - 260, 0};
     def.ease = ease;
     def.delay = delay;
@@ -56,7 +56,7 @@ static void fly_the_volley(void) {
     TwsPool *pool;
     TwsEase *ease;
     must(tws_pool_create_tweens(TWS_TYPE_VEC3, &pool));
-    must(tws_ease_create_named("quad-out", &ease));
+    must(tws_ease_create_parsed("quad-out", &ease));
     for (uint64_t tag = 0; tag < BULLETS; tag++)
         volley[tag] = bullet(tag, (double)tag / BULLETS, ease);
     must(tws_tween_spawn_batch(pool, volley, BULLETS, NULL));

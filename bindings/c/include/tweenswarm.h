@@ -172,19 +172,19 @@ enum TwsEventKind
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
+    // Its delay ended. On request.
+    TWS_EVENT_KIND_STARTED = 0,
+    // A follower passed a mark, in either direction. On request.
+    TWS_EVENT_KIND_PASSED = 1,
+    // It went into another lap. On request, and once a step however many laps went by.
+    TWS_EVENT_KIND_LOOPED = 2,
+    // One with TWS_HOLD reached its end, or its start when playing backwards.
+    TWS_EVENT_KIND_ARRIVED = 3,
     // It reached its end, or its start when playing backwards, and has left the pool. No sample
     // shows its final value: this does.
-    TWS_EVENT_KIND_FINISHED = 0,
+    TWS_EVENT_KIND_FINISHED = 4,
     // tws_entity_stop() ended it, and it has left the pool.
-    TWS_EVENT_KIND_STOPPED = 1,
-    // Its delay ended. On request.
-    TWS_EVENT_KIND_STARTED = 2,
-    // It went into another lap. On request.
-    TWS_EVENT_KIND_LOOPED = 3,
-    // A follower passed a mark. On request.
-    TWS_EVENT_KIND_PASSED = 4,
-    // One with TWS_HOLD reached its end, or its start when playing backwards.
-    TWS_EVENT_KIND_ARRIVED = 5,
+    TWS_EVENT_KIND_STOPPED = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -202,9 +202,9 @@ enum TwsShape
  {
     // Straight. For rotations and transforms it is the only one, and goes the short way round.
     TWS_SHAPE_LINE = 0,
-    // A Bezier curve with `control1`.
+    // A Bezier curve with `control`.
     TWS_SHAPE_QUADRATIC = 1,
-    // A Bezier curve with `control1` and `control2`.
+    // A Bezier curve with `control` and `second_control`.
     TWS_SHAPE_CUBIC = 2,
     // A scalar angle that goes the short way round.
     TWS_SHAPE_RADIANS = 3,
@@ -352,7 +352,7 @@ enum TwsPathShape
     // One Bezier curve with up to 512 points.
     TWS_PATH_SHAPE_BEZIER = 2,
     // Lines and Bezier curves end to end, as `degrees` says.
-    TWS_PATH_SHAPE_CHAIN = 3,
+    TWS_PATH_SHAPE_PIECES = 3,
     // The 2D path data in `svg`, in place of points.
     TWS_PATH_SHAPE_SVG = 4,
 };
@@ -386,6 +386,10 @@ typedef struct TwsVec4 {
     float w;
 } TwsVec4;
 
+// Names an entity in the pool that spawned it, and never a later one. 0 is null. It is stale in a
+// pool of another kind or type of value, but in one of the same it may name an unrelated entity.
+typedef uint64_t TwsHandle;
+
 // What tws_pool_info() tells.
 typedef struct TwsPoolInfo {
     // Seconds on the clock: the sum of the steps, as scaled and paused.
@@ -395,10 +399,6 @@ typedef struct TwsPoolInfo {
     TwsType value_type;
     TwsBackend backend;
 } TwsPoolInfo;
-
-// Names an entity in the pool that spawned it, and never a later one. 0 is null. It is stale in a
-// pool of another kind or type of value, but in one of the same it may name an unrelated entity.
-typedef uint64_t TwsHandle;
 
 typedef struct TwsVec2 {
     float x;
@@ -517,8 +517,8 @@ typedef struct TwsTweenDef {
     uint32_t laps;
     TwsRepeat repeat;
     union TwsValue from;
-    union TwsValue control1;
-    union TwsValue control2;
+    union TwsValue control;
+    union TwsValue second_control;
     union TwsValue to;
     // Per second, to throw a spring with. Scalars and vectors only.
     union TwsValue spring_velocity;
@@ -603,7 +603,7 @@ typedef struct TwsPathDef {
     // Two or three floats for each point, packed.
     const float *points;
     size_t point_count;
-    // For a chain: how many points each piece takes after the first point. 1 is a line, 2 a
+    // For TWS_PATH_SHAPE_PIECES: how many points each piece takes after the first point. 1 is a line, 2 a
     // quadratic and 3 a cubic.
     const uint32_t *degrees;
     size_t degree_count;
@@ -697,6 +697,9 @@ TwsStatus tws_pool_destroy(struct TwsPool *pool);
 // The number of entities, which is the number of rows in a sample.
 TwsStatus tws_pool_count(const struct TwsPool *pool, size_t *count);
 
+// Writes 1 if the entity is in the pool, and 0 if the handle is null or stale.
+TwsStatus tws_pool_contains(const struct TwsPool *pool, TwsHandle handle, uint32_t *contains);
+
 // `size` is sizeof(TwsPoolInfo).
 TwsStatus tws_pool_info(const struct TwsPool *pool, struct TwsPoolInfo *info, size_t size);
 
@@ -759,8 +762,9 @@ TwsStatus tws_tween_spawn_batch(struct TwsPool *pool,
                                 size_t count,
                                 TwsHandle *handles);
 
-// Makes room for more tweens with the shape, ease and repeat of `def`.
-TwsStatus tws_tween_reserve(struct TwsPool *pool, const struct TwsTweenDef *def, size_t additional);
+// Makes room for `additional` more tweens that have the shape and kind of ease of `like`, and repeat
+// and hold as it does.
+TwsStatus tws_tween_reserve(struct TwsPool *pool, size_t additional, const struct TwsTweenDef *like);
 
 // Starts the tween again from where it is, to reach `to` in `duration` seconds.
 TwsStatus tws_tween_retarget(struct TwsPool *pool,
@@ -783,9 +787,6 @@ TwsStatus tws_tween_set_end_batch(struct TwsPool *pool,
 
 // The velocity of a scalar or vector tween whose ease is a spring, per second.
 TwsStatus tws_tween_spring_velocity(const struct TwsPool *pool, TwsHandle handle, union TwsValue *velocity);
-
-// TWS_STATUS_OK if the entity is in the pool, and TWS_STATUS_STALE_HANDLE if it is not.
-TwsStatus tws_entity_check(const struct TwsPool *pool, TwsHandle handle);
 
 // `size` is sizeof(TwsEntityInfo).
 TwsStatus tws_entity_info(const struct TwsPool *pool,
@@ -856,8 +857,9 @@ TwsStatus tws_entity_remove_batch(struct TwsPool *pool,
                                   size_t count,
                                   size_t *removed);
 
-// An ease by name: "quad-out", "easeInOutBack", "Bounce.Out", "cubic-bezier(.4, 0, .2, 1)" and so on.
-TwsStatus tws_ease_create_named(const char *name, struct TwsEase **ease);
+// An ease from text: "quad-out", "easeInOutBack", "Bounce.Out", "smoothstep", "smootherstep",
+// "cubic-bezier(.4, 0, .2, 1)" and so on.
+TwsStatus tws_ease_create_parsed(const char *text, struct TwsEase **ease);
 
 // Pulls back before it goes. The named ones have an overshoot of 1.70158.
 TwsStatus tws_ease_create_back(TwsEaseMode mode, float overshoot, struct TwsEase **ease);
@@ -886,10 +888,10 @@ TwsStatus tws_ease_create_curve(const struct TwsCurve *curve, struct TwsEase **e
 
 // Bakes `function` into a table that is within `tolerance` of it, from 1e-6 to 1. It is called with
 // `context` on this thread, and never after this returns.
-TwsStatus tws_ease_create_custom(TwsEaseFunction function,
-                                 void *context,
-                                 double tolerance,
-                                 struct TwsEase **ease);
+TwsStatus tws_ease_create_from_function(TwsEaseFunction function,
+                                        void *context,
+                                        double tolerance,
+                                        struct TwsEase **ease);
 
 // Entities that use it are not affected.
 TwsStatus tws_ease_destroy(struct TwsEase *ease);
@@ -946,8 +948,8 @@ TwsStatus tws_follower_spawn_batch(struct TwsPool *pool,
                                    size_t count,
                                    TwsHandle *handles);
 
-// Makes room for more followers like `def`.
-TwsStatus tws_follower_reserve(struct TwsPool *pool, const struct TwsFollowerDef *def, size_t additional);
+// Makes room for `additional` more followers of the same kind as `like`.
+TwsStatus tws_follower_reserve(struct TwsPool *pool, size_t additional, const struct TwsFollowerDef *like);
 
 // How far the follower is from the start of its path, along it.
 TwsStatus tws_follower_distance(const struct TwsPool *pool, TwsHandle handle, float *distance);

@@ -155,7 +155,7 @@ pub unsafe extern "C" fn tws_curve_def_init(def: Out<TwsCurveDef>, size: usize) 
 /// The keys are copied.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_curve_create(def: In<TwsCurveDef>, curve: Out<*mut TwsCurve>) -> TwsStatus {
-    call(|| curve.required("curve")?.put(create(TwsCurve(def.definition()?.curve()?))))
+    call(|| curve.required("curve")?.put(create(TwsCurve(def.definition("def")?.curve()?))))
 }
 
 /// Eases and tweens that use it are not affected.

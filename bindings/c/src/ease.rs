@@ -65,10 +65,11 @@ fn make(ease: Out<*mut TwsEase>, build: impl FnOnce() -> Result<Ease>) -> TwsSta
     call(|| ease.required("ease")?.put(create(TwsEase(build()?))))
 }
 
-/// An ease by name: "quad-out", "easeInOutBack", "Bounce.Out", "cubic-bezier(.4, 0, .2, 1)" and so on.
+/// An ease from text: "quad-out", "easeInOutBack", "Bounce.Out", "smoothstep", "smootherstep",
+/// "cubic-bezier(.4, 0, .2, 1)" and so on.
 #[unsafe(no_mangle)]
-pub extern "C" fn tws_ease_create_named(name: In<c_char>, ease: Out<*mut TwsEase>) -> TwsStatus {
-    make(ease, || Ok(name.text("name")?.parse()?))
+pub extern "C" fn tws_ease_create_parsed(text: In<c_char>, ease: Out<*mut TwsEase>) -> TwsStatus {
+    make(ease, || Ok(text.text("text")?.parse()?))
 }
 
 /// Pulls back before it goes. The named ones have an overshoot of 1.70158.
@@ -153,7 +154,7 @@ pub extern "C" fn tws_ease_create_curve(curve: In<TwsCurve>, ease: Out<*mut TwsE
 /// Bakes `function` into a table that is within `tolerance` of it, from 1e-6 to 1. It is called with
 /// `context` on this thread, and never after this returns.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tws_ease_create_custom(
+pub unsafe extern "C" fn tws_ease_create_from_function(
     function: TwsEaseFunction,
     context: *mut c_void,
     tolerance: f64,

@@ -78,14 +78,6 @@ fn describe<M: Motion>(pool: &Pool<M>, handle: Handle) -> Option<TwsEntityInfo> 
     })
 }
 
-/// TWS_STATUS_OK if the entity is in the pool, and TWS_STATUS_STALE_HANDLE if it is not.
-#[unsafe(no_mangle)]
-pub extern "C" fn tws_entity_check(pool: In<TwsPool>, handle: TwsHandle) -> TwsStatus {
-    call(|| {
-        was_there(handle, with!(any, pool.object("pool")?, |core| core.contains(handle.into())))
-    })
-}
-
 /// `size` is sizeof(TwsEntityInfo).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_entity_info(

@@ -14,19 +14,19 @@ use crate::value::TwsValue;
 /// What happened. Any kind that a later version adds will come only on request.
 #[repr(u32)]
 pub enum TwsEventKind {
+    /// Its delay ended. On request.
+    Started = 0,
+    /// A follower passed a mark, in either direction. On request.
+    Passed = 1,
+    /// It went into another lap. On request, and once a step however many laps went by.
+    Looped = 2,
+    /// One with TWS_HOLD reached its end, or its start when playing backwards.
+    Arrived = 3,
     /// It reached its end, or its start when playing backwards, and has left the pool. No sample
     /// shows its final value: this does.
-    Finished = 0,
+    Finished = 4,
     /// tws_entity_stop() ended it, and it has left the pool.
-    Stopped = 1,
-    /// Its delay ended. On request.
-    Started = 2,
-    /// It went into another lap. On request.
-    Looped = 3,
-    /// A follower passed a mark. On request.
-    Passed = 4,
-    /// One with TWS_HOLD reached its end, or its start when playing backwards.
-    Arrived = 5,
+    Stopped = 5,
 }
 
 /// TwsEvent.flags: it was moving towards its start, on a lap back or at a negative rate.
@@ -60,12 +60,12 @@ unsafe impl Growable for TwsEvent {
 #[inline]
 fn translate<V: Value>(event: &Event<V>) -> Result<TwsEvent> {
     let (kind, times, mark) = match event.kind() {
+        EventKind::Started => (TwsEventKind::Started, 1, 0),
+        EventKind::Passed { mark, times } => (TwsEventKind::Passed, times, mark),
+        EventKind::Looped { times } => (TwsEventKind::Looped, times, 0),
+        EventKind::Arrived => (TwsEventKind::Arrived, 1, 0),
         EventKind::Finished => (TwsEventKind::Finished, 1, 0),
         EventKind::Stopped => (TwsEventKind::Stopped, 1, 0),
-        EventKind::Started => (TwsEventKind::Started, 1, 0),
-        EventKind::Looped { times } => (TwsEventKind::Looped, times, 0),
-        EventKind::Passed { mark, times } => (TwsEventKind::Passed, times, mark),
-        EventKind::Arrived => (TwsEventKind::Arrived, 1, 0),
         other => {
             return Err(TwsStatus::Internal.because(format_args!("{other:?} has no TwsEventKind")));
         }

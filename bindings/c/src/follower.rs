@@ -166,14 +166,14 @@ pub unsafe extern "C" fn tws_follower_spawn_batch(
     })
 }
 
-/// Makes room for more followers like `def`.
+/// Makes room for `additional` more followers of the same kind as `like`.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_reserve(
     mut pool: Mut<TwsPool>,
-    def: In<TwsFollowerDef>,
     additional: usize,
+    like: In<TwsFollowerDef>,
 ) -> TwsStatus {
-    call(|| with!(followers, pool.object("pool")?, |core| spawn::reserve(core, &def, additional)))
+    call(|| with!(followers, pool.object("pool")?, |core| spawn::reserve(core, additional, &like)))
 }
 
 /// How far the follower is from the start of its path, along it.

@@ -102,9 +102,9 @@ pub struct Definitions<'a, T> {
 
 impl<T: Definition> In<T> {
     #[inline(always)]
-    pub fn definition(&self) -> Result<T> {
+    pub fn definition(&self, name: &str) -> Result<T> {
         // SAFETY: The host promises one definition.
-        unsafe { self.definitions("def", 1, 1) }?.get(0)
+        unsafe { self.definitions(name, 1, 1) }?.get(0)
     }
 
     /// # Safety

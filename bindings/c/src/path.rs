@@ -55,7 +55,7 @@ pub enum TwsPathShape {
     /// One Bezier curve with up to 512 points.
     Bezier = 2,
     /// Lines and Bezier curves end to end, as `degrees` says.
-    Chain = 3,
+    Pieces = 3,
     /// The 2D path data in `svg`, in place of points.
     Svg = 4,
 }
@@ -67,7 +67,7 @@ impl Choice for TwsPathShape {
         (Self::CatmullRom, Self::CatmullRom),
         (Self::Polyline, Self::Polyline),
         (Self::Bezier, Self::Bezier),
-        (Self::Chain, Self::Chain),
+        (Self::Pieces, Self::Pieces),
         (Self::Svg, Self::Svg),
     ];
 }
@@ -86,7 +86,7 @@ pub struct TwsPathDef {
     /// Two or three floats for each point, packed.
     pub points: In<f32>,
     pub point_count: usize,
-    /// For a chain: how many points each piece takes after the first point. 1 is a line, 2 a
+    /// For TWS_PATH_SHAPE_PIECES: how many points each piece takes after the first point. 1 is a line, 2 a
     /// quadratic and 3 a cubic.
     pub degrees: In<u32>,
     pub degree_count: usize,
@@ -119,9 +119,9 @@ impl TwsPathDef {
     fn path(&self) -> Result<TwsPath> {
         check_reserved(self.reserved)?;
         let shape = self.shape.get("shape")?;
-        let (is_svg, is_chain) = (shape == TwsPathShape::Svg, shape == TwsPathShape::Chain);
+        let (is_svg, is_pieces) = (shape == TwsPathShape::Svg, shape == TwsPathShape::Pieces);
         forbid(!is_svg && !self.svg.is_null(), "`svg`", "TWS_PATH_SHAPE_SVG")?;
-        forbid(!is_chain && self.degree_count > 0, "`degrees`", "TWS_PATH_SHAPE_CHAIN")?;
+        forbid(!is_pieces && self.degree_count > 0, "`degrees`", "TWS_PATH_SHAPE_PIECES")?;
         forbid(is_svg && self.point_count > 0, "`points`", "a shape that is not SVG")?;
         Ok(match self.value_type.get("value_type")? {
             TwsType::Vec2 if is_svg => TwsPath::Vec2(self.build(Path::svg(self.svg.text("svg")?))?),
@@ -139,12 +139,12 @@ impl TwsPathDef {
             TwsPathShape::CatmullRom => Ok(Path::catmull_rom(points)),
             TwsPathShape::Polyline => Ok(Path::polyline(points)),
             TwsPathShape::Bezier => Ok(Path::bezier(points)),
-            TwsPathShape::Chain => self.chain(points),
+            TwsPathShape::Pieces => self.pieces(points),
             TwsPathShape::Svg => Err(incompatible("an SVG path", "TWS_TYPE_VEC2")),
         }
     }
 
-    fn chain<V: Spatial>(&self, points: &[V]) -> Result<PathBuilder<V>> {
+    fn pieces<V: Spatial>(&self, points: &[V]) -> Result<PathBuilder<V>> {
         // SAFETY: The count came with the pointer.
         let degrees: &[u32] =
             unsafe { self.degrees.array("degrees", self.degree_count, MAX_PATH_POINTS) }?;
@@ -157,21 +157,21 @@ impl TwsPathDef {
         let (needed, count) = (1 + degrees.iter().sum::<u32>() as usize, points.len());
         if needed != count {
             return Err(incompatible(
-                "the chain",
+                "a path with these degrees",
                 format_args!("{needed} points, but has {count}"),
             ));
         }
-        let (mut chain, mut next) = (Path::starting_at(points[0]), 1);
+        let (mut outline, mut next) = (Path::starting_at(points[0]), 1);
         for &degree in degrees {
             let piece = &points[next..][..degree as usize];
             next += piece.len();
-            chain = match *piece {
-                [first, second, to] => chain.cubic_to(first, second, to),
-                [control, to] => chain.quadratic_to(control, to),
-                _ => chain.line_to(piece[0]),
+            outline = match *piece {
+                [first, second, to] => outline.cubic_to(first, second, to),
+                [control, to] => outline.quadratic_to(control, to),
+                _ => outline.line_to(piece[0]),
             };
         }
-        Ok(chain)
+        Ok(outline)
     }
 
     fn build<V: Spatial>(&self, outline: PathBuilder<V>) -> Result<Path<V>> {
@@ -224,7 +224,7 @@ pub unsafe extern "C" fn tws_path_def_init(def: Out<TwsPathDef>, size: usize) ->
 /// Bakes a path. It keeps none of the definition's arrays.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_path_create(def: In<TwsPathDef>, path: Out<*mut TwsPath>) -> TwsStatus {
-    call(|| path.required("path")?.put(create(def.definition()?.path()?)))
+    call(|| path.required("path")?.put(create(def.definition("def")?.path()?)))
 }
 
 /// Followers that are on it are not affected.

@@ -3,6 +3,7 @@
 use tweenswarm::{Backend, Event, Followers, Pool, Quat, Transform, Tweens, Vec2, Vec3, Vec4};
 
 use crate::choice::{Choice, Raw, flag};
+use crate::entity::TwsHandle;
 use crate::growth::Growable;
 use crate::object::{Mut, Object, create};
 use crate::pointer::{In, Out};
@@ -173,6 +174,19 @@ pub extern "C" fn tws_pool_destroy(pool: Mut<TwsPool>) -> TwsStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_count(pool: In<TwsPool>, count: Out<usize>) -> TwsStatus {
     call(|| count.required("count")?.put(with!(any, pool.object("pool")?, |core| core.len())))
+}
+
+/// Writes 1 if the entity is in the pool, and 0 if the handle is null or stale.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_pool_contains(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    contains: Out<u32>,
+) -> TwsStatus {
+    call(|| {
+        let there = with!(any, pool.object("pool")?, |core| core.contains(handle.into()));
+        contains.required("contains")?.put(there.into())
+    })
 }
 
 /// `size` is sizeof(TwsPoolInfo).

@@ -174,7 +174,8 @@ pub extern "C" fn tws_pool_sample(
     rows: Out<usize>,
 ) -> TwsStatus {
     call(|| {
-        let (pool, def, rows) = (pool.object("pool")?, def.definition()?, rows.optional("rows")?);
+        let (pool, def, rows) =
+            (pool.object("pool")?, def.definition("def")?, rows.optional("rows")?);
         let count = with!(any, pool, |core| core.len());
         def.targets(pool.kind, count)?.write(|pass| write_pool(pool, def.at, pass))?;
         rows.put(count)
@@ -191,7 +192,7 @@ pub unsafe extern "C" fn tws_path_sample(
     def: In<TwsSampleDef>,
 ) -> TwsStatus {
     call(|| {
-        let (path, def) = (path.object("path")?, def.definition()?);
+        let (path, def) = (path.object("path")?, def.definition("def")?);
         forbid(def.at != 0.0, "`at`", "a pool")?;
         forbid(def.fractions.is_wanted(), "`fractions`", "a pool")?;
         forbid(def.tags.is_wanted(), "`tags`", "a pool")?;

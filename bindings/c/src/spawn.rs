@@ -22,7 +22,7 @@ pub fn one<D: Definition, M: Described<D>>(
     def: &In<D>,
     handle: &Out<TwsHandle>,
 ) -> Result {
-    handle.optional("handle")?.put(pool.spawn(M::from_def(&def.definition()?)?)?.into())
+    handle.optional("handle")?.put(pool.spawn(M::from_def(&def.definition("def")?)?)?.into())
 }
 
 /// # Safety
@@ -60,8 +60,8 @@ pub unsafe fn batch<D: Definition, M: Described<D>>(
 
 pub fn reserve<D: Definition, M: Described<D>>(
     pool: &mut Pool<M>,
-    def: &In<D>,
     additional: usize,
+    like: &In<D>,
 ) -> Result {
-    Ok(pool.reserve(additional, &M::from_def(&def.definition()?)?)?)
+    Ok(pool.reserve(additional, &M::from_def(&like.definition("like")?)?)?)
 }

@@ -44,14 +44,15 @@ pub unsafe extern "C" fn tws_tween_spawn_batch(
     })
 }
 
-/// Makes room for more tweens with the shape, ease and repeat of `def`.
+/// Makes room for `additional` more tweens that have the shape and kind of ease of `like`, and repeat
+/// and hold as it does.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_tween_reserve(
     mut pool: Mut<TwsPool>,
-    def: In<TwsTweenDef>,
     additional: usize,
+    like: In<TwsTweenDef>,
 ) -> TwsStatus {
-    call(|| with!(tweens, pool.object("pool")?, |core| spawn::reserve(core, &def, additional)))
+    call(|| with!(tweens, pool.object("pool")?, |core| spawn::reserve(core, additional, &like)))
 }
 
 /// Starts the tween again from where it is, to reach `to` in `duration` seconds.

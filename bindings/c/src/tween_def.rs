@@ -21,9 +21,9 @@ use crate::value::{TwsValue, TwsVec3};
 pub enum TwsShape {
     /// Straight. For rotations and transforms it is the only one, and goes the short way round.
     Line = 0,
-    /// A Bezier curve with `control1`.
+    /// A Bezier curve with `control`.
     Quadratic = 1,
-    /// A Bezier curve with `control1` and `control2`.
+    /// A Bezier curve with `control` and `second_control`.
     Cubic = 2,
     /// A scalar angle that goes the short way round.
     Radians = 3,
@@ -88,8 +88,8 @@ pub struct TwsTweenDef {
     pub laps: u32,
     pub repeat: Raw<TwsRepeat>,
     pub from: TwsValue,
-    pub control1: TwsValue,
-    pub control2: TwsValue,
+    pub control: TwsValue,
+    pub second_control: TwsValue,
     pub to: TwsValue,
     /// Per second, to throw a spring with. Scalars and vectors only.
     pub spring_velocity: TwsValue,
@@ -212,9 +212,9 @@ impl TwsTweenDef {
         let (from, to) = (self.from.get::<V>(), self.to.get::<V>());
         match form.shape {
             TwsShape::Line => Ok(Tween::line(from, to)),
-            TwsShape::Quadratic => Ok(Tween::quadratic(from, self.control1.get::<V>(), to)),
+            TwsShape::Quadratic => Ok(Tween::quadratic(from, self.control.get::<V>(), to)),
             TwsShape::Cubic => {
-                Ok(Tween::cubic(from, self.control1.get::<V>(), self.control2.get::<V>(), to))
+                Ok(Tween::cubic(from, self.control.get::<V>(), self.second_control.get::<V>(), to))
             }
             _ => Err(incompatible("an angle or a track", "a pool of scalars")),
         }

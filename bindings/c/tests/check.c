@@ -66,7 +66,7 @@ TwsPool *followers_of(TwsType type) {
 
 TwsEase *ease_named(const char *name) {
     CHECK(made.ease_count < COUNT(made.eases));
-    OK(tws_ease_create_named(name, &made.eases[made.ease_count]));
+    OK(tws_ease_create_parsed(name, &made.eases[made.ease_count]));
     return made.eases[made.ease_count++];
 }
 

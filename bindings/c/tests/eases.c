@@ -16,11 +16,11 @@ static double hop(double t, void *height) {
 
 static void eases_follow_their_formulas(void) {
     TwsEase *ease;
-    OK(tws_ease_create_named("easeInCubic", &ease));
+    OK(tws_ease_create_parsed("easeInCubic", &ease));
     NEAR(way_at(ease, 0.5f), 0.125);
-    OK(tws_ease_create_named("smoothstep", &ease));
+    OK(tws_ease_create_parsed("smoothstep", &ease));
     NEAR(way_at(ease, 0.25f), 3 / 16.0 - 2 / 64.0);
-    OK(tws_ease_create_named("smootherstep", &ease));
+    OK(tws_ease_create_parsed("smootherstep", &ease));
     NEAR(way_at(ease, 0.25f), 6 / 1024.0 - 15 / 256.0 + 10 / 64.0);
     OK(tws_ease_create_back(TWS_EASE_MODE_IN, 3, &ease));
     NEAR(way_at(ease, 0.5f), 4 * 0.125 - 3 * 0.25);
@@ -31,9 +31,9 @@ static void eases_follow_their_formulas(void) {
     NEAR(way_at(ease, 0.25f), 3 * 0.0625 - 2 * 0.015625);
     OK(tws_ease_create_curve(ramp_curve(), &ease));
     NEAR(way_at(ease, 0.5f), 0.25);
-    OK(tws_ease_create_custom(hop, &(double){2}, 1e-5, &ease));
+    OK(tws_ease_create_from_function(hop, &(double){2}, 1e-5, &ease));
     NEAR(way_at(ease, 0.25f), 1.5);
-    OK(tws_ease_create_named("quad-in", &ease));
+    OK(tws_ease_create_parsed("quad-in", &ease));
     NEAR(way_at(ease, NAN), 0);
 }
 
@@ -65,10 +65,10 @@ static void springs_follow_the_critically_damped_solution(void) {
 
 static void bad_eases_are_refused(void) {
     TwsEase *ease = NULL;
-    REFUSED(tws_ease_create_named("wobbly", &ease), TWS_STATUS_BAD_TEXT, "wobbly");
-    REFUSED(tws_ease_create_named("qu\xff", &ease), TWS_STATUS_BAD_TEXT, "not UTF-8 after 2");
-    REFUSED(tws_ease_create_named(NULL, &ease), TWS_STATUS_NULL_POINTER, "`name`");
-    REFUSED(tws_ease_create_named("linear", NULL), TWS_STATUS_NULL_POINTER, "`ease`");
+    REFUSED(tws_ease_create_parsed("wobbly", &ease), TWS_STATUS_BAD_TEXT, "wobbly");
+    REFUSED(tws_ease_create_parsed("qu\xff", &ease), TWS_STATUS_BAD_TEXT, "not UTF-8 after 2");
+    REFUSED(tws_ease_create_parsed(NULL, &ease), TWS_STATUS_NULL_POINTER, "`text`");
+    REFUSED(tws_ease_create_parsed("linear", NULL), TWS_STATUS_NULL_POINTER, "`ease`");
     REFUSED(tws_ease_create_back(4, 1, &ease), TWS_STATUS_BAD_ENUM, "`mode` is 4");
     REFUSED(tws_ease_create_elastic(0, 0, &ease), TWS_STATUS_OUT_OF_RANGE, "period");
     REFUSED(tws_ease_create_power(0, NAN, &ease), TWS_STATUS_OUT_OF_RANGE, "exponent");
@@ -77,8 +77,8 @@ static void bad_eases_are_refused(void) {
     REFUSED(tws_ease_create_spring(1, 1, &ease), TWS_STATUS_OUT_OF_RANGE, "bounce");
     REFUSED(tws_ease_create_damped_spring(100, 0, &ease), TWS_STATUS_OUT_OF_RANGE, "damping");
     REFUSED(tws_ease_create_curve(NULL, &ease), TWS_STATUS_NULL_POINTER, "`curve`");
-    REFUSED(tws_ease_create_custom(NULL, NULL, 1e-5, &ease), TWS_STATUS_NULL_POINTER, "`function`");
-    REFUSED(tws_ease_create_custom(hop, &(double){NAN}, 1e-5, &ease), TWS_STATUS_OUT_OF_RANGE, "NaN");
+    REFUSED(tws_ease_create_from_function(NULL, NULL, 1e-5, &ease), TWS_STATUS_NULL_POINTER, "`function`");
+    REFUSED(tws_ease_create_from_function(hop, &(double){NAN}, 1e-5, &ease), TWS_STATUS_OUT_OF_RANGE, "NaN");
     REFUSED(tws_ease_sample(NULL, 0, &(float){0}), TWS_STATUS_NULL_POINTER, "`ease`");
     REFUSED(tws_ease_duration(ease_named("linear"), NULL), TWS_STATUS_NULL_POINTER, "`seconds`");
     REFUSED(tws_ease_destroy((void *)ramp_curve()), TWS_STATUS_BAD_POINTER, "not a TwsEase");

@@ -16,7 +16,6 @@ static void an_entity_tells_where_it_is(void) {
     def.laps = 3;
     def.repeat = TWS_REPEAT_PING_PONG;
     TwsHandle handle = spawn(pool, def);
-    OK(tws_entity_check(pool, handle));
     CHECK(handle != 0 && info_of(pool, handle).flags == 0);
 
     step(pool, 2.25);
@@ -112,7 +111,6 @@ static void there_are_three_ways_to_end_an_entity(void) {
 static void every_call_is_refused(TwsPool *pool, TwsHandle handle, TwsStatus status, const char *text) {
     TwsValue value = {.scalar = 7};
     TwsEntityInfo info;
-    REFUSED(tws_entity_check(pool, handle), status, text);
     REFUSED(tws_entity_info(pool, handle, &info, sizeof info), status, text);
     REFUSED(tws_entity_value(pool, handle, &value), status, text);
     REFUSED(tws_entity_predict(pool, handle, 1, &value), status, text);

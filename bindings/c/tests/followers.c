@@ -20,7 +20,7 @@ static void a_follower_keeps_its_pace(void) {
     defs[2].speed = 40;
     defs[2].start_at = 5;
     defs[2].delay = 0.25;
-    OK(tws_follower_reserve(pool, defs, 10));
+    OK(tws_follower_reserve(pool, 10, defs));
     OK(tws_follower_spawn_batch(pool, defs, 3, handles));
     step(pool, 0.5);
     NEAR(distance_of(pool, handles[0]), 100);
@@ -29,7 +29,7 @@ static void a_follower_keeps_its_pace(void) {
 
     defs[1].path = NULL;
     REFUSED(tws_follower_spawn_batch(pool, defs, 3, NULL), TWS_STATUS_NULL_POINTER, "batch item 1: `path`");
-    REFUSED(tws_follower_reserve(pool, &defs[1], 1), TWS_STATUS_NULL_POINTER, "`path`");
+    REFUSED(tws_follower_reserve(pool, 1, &defs[1]), TWS_STATUS_NULL_POINTER, "`path`");
 }
 
 // A lap is 200 long and takes two seconds.

@@ -9,7 +9,7 @@ int main() {
     TwsPool *created = nullptr;
     TwsEase *baked = nullptr;
     tws_pool_create_tweens(TWS_TYPE_VEC2, &created);
-    tws_ease_create_custom([](double t, void *) { return t * t; }, nullptr, 1e-5, &baked);
+    tws_ease_create_from_function([](double t, void *) { return t * t; }, nullptr, 1e-5, &baked);
     std::unique_ptr<TwsPool, decltype(&tws_pool_destroy)> pool(created, tws_pool_destroy);
     std::unique_ptr<TwsEase, decltype(&tws_ease_destroy)> ease(baked, tws_ease_destroy);
 

@@ -48,9 +48,9 @@ static void each_shape_has_its_own_extent(void) {
     CHECK(info.length == 12 && info.flags == TWS_PATH_CLOSED);
 }
 
-static void a_chain_takes_its_points_by_degree(void) {
+static void pieces_take_their_points_by_degree(void) {
     float points[] = {0, 0, 1, 0, 2, 4, 3, 0, 4, -4, 5, -4, 6, 0};
-    TwsPathDef def = outline(TWS_PATH_SHAPE_CHAIN, points, 7);
+    TwsPathDef def = outline(TWS_PATH_SHAPE_PIECES, points, 7);
     def.degrees = (uint32_t[]){1, 2, 3};
     def.degree_count = 3;
     TwsPathInfo info = bake(def);
@@ -62,7 +62,7 @@ static void a_chain_takes_its_points_by_degree(void) {
     REFUSED(tws_path_create(&def, &path), TWS_STATUS_INCOMPATIBLE, "needs 4 points, but has 7");
     def.degrees = (uint32_t[]){1, UINT32_MAX};
     REFUSED(tws_path_create(&def, &path), TWS_STATUS_OUT_OF_RANGE, "degree 1");
-    def = outline(TWS_PATH_SHAPE_CHAIN, NULL, 0);
+    def = outline(TWS_PATH_SHAPE_PIECES, NULL, 0);
     REFUSED(tws_path_create(&def, &path), TWS_STATUS_INCOMPATIBLE, "has 0");
 }
 
@@ -128,7 +128,7 @@ static void bad_paths_are_refused(void) {
     SPOILED(value_type = TWS_TYPE_QUAT, TWS_STATUS_INCOMPATIBLE, "TWS_TYPE_VEC2");
     SPOILED(tolerance = -1, TWS_STATUS_OUT_OF_RANGE, "tolerance");
     SPOILED(mark_count = 2, TWS_STATUS_OUT_OF_RANGE, "the mark's distance is 99");
-    SPOILED(degree_count = 1, TWS_STATUS_INCOMPATIBLE, "TWS_PATH_SHAPE_CHAIN");
+    SPOILED(degree_count = 1, TWS_STATUS_INCOMPATIBLE, "TWS_PATH_SHAPE_PIECES");
     SPOILED(svg = "", TWS_STATUS_INCOMPATIBLE, "TWS_PATH_SHAPE_SVG");
     SPOILED(shape = TWS_PATH_SHAPE_SVG, TWS_STATUS_INCOMPATIBLE, "`points`");
     good = outline(TWS_PATH_SHAPE_SVG, NULL, 0);
@@ -140,7 +140,7 @@ static void bad_paths_are_refused(void) {
 
 void test_paths(void) {
     run(each_shape_has_its_own_extent);
-    run(a_chain_takes_its_points_by_degree);
+    run(pieces_take_their_points_by_degree);
     run(a_path_is_read_by_distance);
     run(bad_readings_are_refused);
     run(bad_paths_are_refused);

@@ -56,6 +56,22 @@ static void events_last_while_the_pool_changes(void) {
     CHECK(end.value.scalar == 0.1f && end.left_over == 0.25 && end.times == 1);
 }
 
+static uint32_t contains(const TwsPool *pool, TwsHandle handle) {
+    uint32_t answer = 7;
+    OK(tws_pool_contains(pool, handle, &answer));
+    return answer;
+}
+
+static void asking_after_an_entity_that_is_gone_is_no_error(void) {
+    TwsPool *other = tweens_of(TWS_TYPE_VEC2), *pool = tweens_of(TWS_TYPE_SCALAR);
+    TwsHandle handle = spawn(pool, scalar_line(0, 1)), foreign = spawn(other, line_from_origin(1, 1));
+    REFUSED(tws_pool_contains(NULL, handle, &(uint32_t){0}), TWS_STATUS_NULL_POINTER, "`pool`");
+    REFUSED(tws_pool_contains(pool, handle, NULL), TWS_STATUS_NULL_POINTER, "`contains`");
+    CHECK(contains(pool, handle) == 1 && contains(pool, 0) == 0 && contains(pool, foreign) == 0);
+    step(pool, 1);
+    CHECK(contains(pool, handle) == 0 && strcmp(tws_last_error(), "`contains` is null") == 0);
+}
+
 static void entities_are_found_by_place_and_by_tag(void) {
     TwsPool *scalars = tweens_of(TWS_TYPE_SCALAR), *pool = tweens_of(TWS_TYPE_VEC2);
     TwsTweenDef far = line_from_origin(200, 0);
@@ -140,6 +156,7 @@ void test_pools(void) {
     run(the_clock_is_scaled_and_paused);
     run(a_backend_can_be_forced_if_the_processor_has_it);
     run(events_last_while_the_pool_changes);
+    run(asking_after_an_entity_that_is_gone_is_no_error);
     run(entities_are_found_by_place_and_by_tag);
     run(a_snapshot_takes_a_pool_back);
     run(bad_calls_on_a_pool_are_refused);

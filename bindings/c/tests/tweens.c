@@ -13,8 +13,8 @@ static void shapes_pass_through_their_middles(void) {
     TwsTweenDef def;
     OK(tws_tween_def_init(&def, sizeof def));
     def.from.vec4 = (TwsVec4){8, 0, 0, 0};
-    def.control1.vec4 = (TwsVec4){0, 8, 0, 0};
-    def.control2.vec4 = (TwsVec4){0, 0, 16, 0};
+    def.control.vec4 = (TwsVec4){0, 8, 0, 0};
+    def.second_control.vec4 = (TwsVec4){0, 0, 16, 0};
     def.to.vec4 = (TwsVec4){0, 0, 0, 32};
     TwsShape shapes[] = {TWS_SHAPE_LINE, TWS_SHAPE_QUADRATIC, TWS_SHAPE_CUBIC};
     float middles[][4] = {{4, 0, 0, 16}, {2, 4, 0, 8}, {1, 3, 6, 4}};
@@ -97,7 +97,7 @@ static void waves_and_constant_speed_shape_a_flight(void) {
 
     def = line_from_origin(100, 0);
     def.shape = TWS_SHAPE_QUADRATIC;
-    def.control1.vec2.x = 36;
+    def.control.vec2.x = 36;
     NEAR(after(TWS_TYPE_VEC2, def, 0.5).vec2.x, 43);
     def.flags = TWS_CONSTANT_SPEED;
     CHECK(fabsf(after(TWS_TYPE_VEC2, def, 0.5).vec2.x - 50) < 0.5f);
@@ -156,7 +156,7 @@ static void a_batch_is_spawned_whole_or_not_at_all(void) {
     TwsPool *pool = tweens_of(TWS_TYPE_SCALAR);
     TwsTweenDef defs[] = {scalar_line(1, 0), scalar_line(2, 0), scalar_line(3, 0)};
     TwsHandle handles[3] = {0};
-    OK(tws_tween_reserve(pool, defs, 100));
+    OK(tws_tween_reserve(pool, 100, defs));
     OK(tws_tween_spawn_batch(pool, defs, 3, NULL));
     OK(tws_tween_spawn_batch(pool, NULL, 0, NULL));
 
@@ -169,7 +169,8 @@ static void a_batch_is_spawned_whole_or_not_at_all(void) {
     REFUSED(tws_tween_spawn_batch(pool, defs, 3, handles), TWS_STATUS_BAD_SIZE, "batch item 1");
     REFUSED(tws_tween_spawn_batch(pool, defs, SIZE_MAX, NULL), TWS_STATUS_OUT_OF_RANGE, "count");
     REFUSED(tws_tween_spawn_batch(pool, defs, 1, misaligned(handles)), TWS_STATUS_BAD_POINTER, "`handles`");
-    REFUSED(tws_tween_reserve(pool, defs, SIZE_MAX), TWS_STATUS_OUT_OF_RANGE, "at most");
+    REFUSED(tws_tween_reserve(pool, SIZE_MAX, defs), TWS_STATUS_OUT_OF_RANGE, "at most");
+    REFUSED(tws_tween_reserve(pool, 1, NULL), TWS_STATUS_NULL_POINTER, "`like`");
     CHECK(handles[0] == 0 && count_of(pool) == 3);
 
     defs[1] = scalar_line(2, 0);
