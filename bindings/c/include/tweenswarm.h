@@ -10,6 +10,9 @@
 // - Any number of threads may use an object through const pointers. A call that takes it without
 //   const must have it to itself. So must a sample have its buffers, gaps between rows included.
 // - Structs named ...Def and ...Info, and TwsEvent, may gain fields. The others never change.
+// - Any enum or set of flags may gain values, so allow for ones that you do not know.
+// - Do not name a field called `reserved`: a later version may rename it and give it a meaning.
+//   Leave it as the 0 that a default definition or an initialiser gives it.
 
 #ifndef TWEENSWARM_H
 #define TWEENSWARM_H
@@ -18,53 +21,53 @@
 #include <stdint.h>
 
 // The version of this header: major * 1000000 + minor * 1000 + patch.
-#define TWS_VERSION 1000
+#define TWS_VERSION 1000u
 
 // Marks a `float` or `double` of a definition as not given. It is -2^64, which no field accepts.
 #define TWS_UNSET -18446744073709551616.0
 
 // TwsPoolInfo.flags: it holds followers and not tweens.
-#define TWS_POOL_FOLLOWERS 1
+#define TWS_POOL_FOLLOWERS 1u
 
 // TwsPoolInfo.flags: its clock is paused.
-#define TWS_POOL_CLOCK_PAUSED 2
+#define TWS_POOL_CLOCK_PAUSED 2u
 
 // TwsEvent.flags: it was moving towards its start, on a lap back or at a negative rate.
-#define TWS_EVENT_HEADING_BACK 1
+#define TWS_EVENT_HEADING_BACK 1u
 
 // The `laps` of a tween or a follower: until it is removed or told to finish.
-#define TWS_ENDLESS 4294967295
+#define TWS_ENDLESS 4294967295u
 
 // The `flags` of a tween or a follower: send TWS_EVENT_KIND_STARTED.
-#define TWS_REPORT_START 1
+#define TWS_REPORT_START 1u
 
 // The `flags` of a tween or a follower: send TWS_EVENT_KIND_LOOPED.
-#define TWS_REPORT_LAPS 2
+#define TWS_REPORT_LAPS 2u
 
 // The `flags` of a follower: send TWS_EVENT_KIND_PASSED.
-#define TWS_REPORT_MARKS 4
+#define TWS_REPORT_MARKS 4u
 
 // The `flags` of a tween or a follower: stay in the pool at the end, with TWS_EVENT_KIND_ARRIVED in
 // place of a finish. It sets off again if it is reversed, restarted, retargeted or moved back.
-#define TWS_HOLD 8
+#define TWS_HOLD 8u
 
 // The `flags` of a tween: the ease drives the distance along its Bezier curve, and not the parameter.
-#define TWS_CONSTANT_SPEED 16
+#define TWS_CONSTANT_SPEED 16u
 
 // TwsEntityInfo.flags: its delay is over.
-#define TWS_ENTITY_STARTED 1
+#define TWS_ENTITY_STARTED 1u
 
 // TwsEntityInfo.flags: it is paused.
-#define TWS_ENTITY_PAUSED 2
+#define TWS_ENTITY_PAUSED 2u
 
 // TwsEntityInfo.flags: it is moving towards its start, on a lap back or at a negative rate.
-#define TWS_ENTITY_HEADING_BACK 4
+#define TWS_ENTITY_HEADING_BACK 4u
 
 // TwsKeyframe.flags: use the key's tangents, and not automatic ones that never overshoot.
-#define TWS_KEYFRAME_TANGENTS 1
+#define TWS_KEYFRAME_TANGENTS 1u
 
 // TwsPathDef.flags and TwsPathInfo.flags: the end is joined to the start.
-#define TWS_PATH_CLOSED 1
+#define TWS_PATH_CLOSED 1u
 
 // What a call returns. Later versions may add reasons, so treat any but 0 as a refusal.
 enum TwsStatus
@@ -541,7 +544,6 @@ typedef struct TwsTweenDef {
     float smooth_settle;
     // Where the smoothed value starts. By default its `scalar` is TWS_UNSET, which means at `from`.
     union TwsValue shown_from;
-    // Must be 0.
     uint32_t reserved;
 } TwsTweenDef;
 
@@ -574,7 +576,6 @@ typedef struct TwsKeyframe {
     // Tangents, in value per second.
     float arriving;
     float leaving;
-    // Must be 0.
     uint32_t reserved;
 } TwsKeyframe;
 
@@ -614,7 +615,6 @@ typedef struct TwsPathDef {
     const char *svg;
     // How far the path may be from the true curve. TWS_UNSET, the default, is 1e-5 of its length.
     float tolerance;
-    // Must be 0.
     uint32_t reserved;
 } TwsPathDef;
 
@@ -661,7 +661,6 @@ typedef struct TwsFollowerDef {
     // In 3D.
     struct TwsQuat rotation;
     union TwsValue translation;
-    // Must be 0.
     uint32_t reserved;
 } TwsFollowerDef;
 

@@ -75,7 +75,6 @@ pub struct TwsKeyframe {
     /// Tangents, in value per second.
     pub arriving: f32,
     pub leaving: f32,
-    /// Must be 0.
     pub reserved: u32,
 }
 

@@ -49,7 +49,6 @@ pub struct TwsFollowerDef {
     /// In 3D.
     pub rotation: TwsQuat,
     pub translation: TwsValue,
-    /// Must be 0.
     pub reserved: u32,
 }
 

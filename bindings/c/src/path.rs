@@ -97,7 +97,6 @@ pub struct TwsPathDef {
     pub svg: In<c_char>,
     /// How far the path may be from the true curve. TWS_UNSET, the default, is 1e-5 of its length.
     pub tolerance: f32,
-    /// Must be 0.
     pub reserved: u32,
 }
 

@@ -112,7 +112,6 @@ pub struct TwsTweenDef {
     pub smooth_settle: f32,
     /// Where the smoothed value starts. By default its `scalar` is TWS_UNSET, which means at `from`.
     pub shown_from: TwsValue,
-    /// Must be 0.
     pub reserved: u32,
 }
 

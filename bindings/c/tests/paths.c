@@ -30,6 +30,9 @@ static void each_shape_has_its_own_extent(void) {
     def.flags = TWS_PATH_CLOSED;
     info = bake(def);
     CHECK(info.length == 16 && info.flags == TWS_PATH_CLOSED);
+    // This compiles under -Wconversion only if the constant is unsigned.
+    def.flags &= ~TWS_PATH_CLOSED;
+    CHECK(bake(def).length == 10);
 
     info = bake(outline(TWS_PATH_SHAPE_CATMULL_ROM, ROOF, 3));
     CHECK(info.length > 10.01f);

@@ -20,7 +20,14 @@ fn unwrapped(line: &str) -> String {
             line = format!("{before}{plain}{}", rest.replacen('>', "", 1));
         }
     }
-    line + "\n"
+    line
+}
+
+/// cbindgen types a constant by its literal's suffix. A signed flag makes `flags &= ~FLAG` a
+/// conversion that compilers warn of.
+fn unsigned(line: String) -> String {
+    let is_unsigned = line.starts_with("pub const ") && line.contains(": u32 = ");
+    if is_unsigned { line.replace(';', "u32;") } else { line }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -28,7 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut source = String::new();
     for module in MODULES.split_whitespace() {
         let text = fs::read_to_string(here.join(format!("../src/{module}.rs")))?;
-        source.extend(text.lines().filter(|line| !line.starts_with("//!")).map(unwrapped));
+        let lines = text.lines().filter(|line| !line.starts_with("//!"));
+        source.extend(lines.map(|line| unsigned(unwrapped(line)) + "\n"));
     }
 
     let file = env::temp_dir().join(format!("tweenswarm-{}.rs", process::id()));
