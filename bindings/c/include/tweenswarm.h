@@ -470,7 +470,7 @@ typedef struct TwsBuffer {
     size_t capacity;
 } TwsBuffer;
 
-// The outputs to write. Start from tws_default_sample_def(), which asks for none.
+// The outputs of a pool to write. Start from tws_default_sample_def(), which asks for none.
 //
 // Buffers may be separate arrays, or fields of one array of structs, or both.
 typedef struct TwsSampleDef {
@@ -479,13 +479,13 @@ typedef struct TwsSampleDef {
     uint32_t flags;
     // Seconds after the last step, or before it if negative: for rendering between fixed steps.
     double at;
-    // One of the pool's or path's type in each row.
+    // One of the pool's type in each row.
     struct TwsBuffer values;
     // Likewise: the unit direction of travel. Rotations and transforms have none.
     struct TwsBuffer directions;
     // A float, in 2D: the direction in radians.
     struct TwsBuffer angles;
-    // A TwsQuat, for 3D followers and paths.
+    // A TwsQuat, for 3D followers.
     struct TwsBuffer rotations;
     // Sixteen floats, column by column, for transforms.
     struct TwsBuffer matrices;
@@ -496,6 +496,23 @@ typedef struct TwsSampleDef {
     // A TwsHandle.
     struct TwsBuffer handles;
 } TwsSampleDef;
+
+// The outputs of a path to write. Start from tws_default_path_sample_def(), which asks for none.
+//
+// Buffers may be separate arrays, or fields of one array of structs, or both.
+typedef struct TwsPathSampleDef {
+    uint32_t size;
+    // None is defined yet.
+    uint32_t flags;
+    // One of the path's type in each row.
+    struct TwsBuffer positions;
+    // Likewise: the unit tangent.
+    struct TwsBuffer directions;
+    // A float, in 2D: the direction in radians.
+    struct TwsBuffer angles;
+    // A TwsQuat, in 3D. It turns +X to the direction and +Y to the path's up.
+    struct TwsBuffer rotations;
+} TwsPathSampleDef;
 
 // Describes a tween. Start from tws_default_tween_def(): one linear lap of one second.
 typedef struct TwsTweenDef {
@@ -742,12 +759,14 @@ TwsStatus tws_sample_def_init(struct TwsSampleDef *def, size_t size);
 // apart by their tags or handles. `rows` gets their number, and may be null.
 TwsStatus tws_pool_sample(const struct TwsPool *pool, const struct TwsSampleDef *def, size_t *rows);
 
-// Writes a row for each of `count` distances, where NaN counts as 0. A path has values,
-// directions, and angles or rotations.
+// Writes the defaults. `size` is sizeof(TwsPathSampleDef).
+TwsStatus tws_path_sample_def_init(struct TwsPathSampleDef *def, size_t size);
+
+// Writes a row for each of `count` distances, where NaN counts as 0.
 TwsStatus tws_path_sample(const struct TwsPath *path,
                           const float *distances,
                           size_t count,
-                          const struct TwsSampleDef *def);
+                          const struct TwsPathSampleDef *def);
 
 // Writes the defaults. `size` is sizeof(TwsTweenDef).
 TwsStatus tws_tween_def_init(struct TwsTweenDef *def, size_t size);
@@ -1059,6 +1078,12 @@ static inline TwsCurveDef tws_default_curve_def(void) {
 static inline TwsSampleDef tws_default_sample_def(void) {
     TwsSampleDef def;
     tws_sample_def_init(&def, sizeof def);
+    return def;
+}
+
+static inline TwsPathSampleDef tws_default_path_sample_def(void) {
+    TwsPathSampleDef def;
+    tws_path_sample_def_init(&def, sizeof def);
     return def;
 }
 

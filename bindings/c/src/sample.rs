@@ -10,10 +10,10 @@ use crate::growth::{Definition, Growable};
 use crate::path::TwsPath;
 use crate::pointer::{In, Out};
 use crate::pool::{Core, Kind, TwsPool, with};
-use crate::status::{Result, TwsStatus, call, forbid, incompatible};
+use crate::status::{Result, TwsStatus, call, incompatible};
 use crate::value::TwsType;
 
-/// The outputs to write. Start from tws_default_sample_def(), which asks for none.
+/// The outputs of a pool to write. Start from tws_default_sample_def(), which asks for none.
 ///
 /// Buffers may be separate arrays, or fields of one array of structs, or both.
 #[repr(C)]
@@ -23,13 +23,13 @@ pub struct TwsSampleDef {
     pub flags: u32,
     /// Seconds after the last step, or before it if negative: for rendering between fixed steps.
     pub at: f64,
-    /// One of the pool's or path's type in each row.
+    /// One of the pool's type in each row.
     pub values: TwsBuffer,
     /// Likewise: the unit direction of travel. Rotations and transforms have none.
     pub directions: TwsBuffer,
     /// A float, in 2D: the direction in radians.
     pub angles: TwsBuffer,
-    /// A TwsQuat, for 3D followers and paths.
+    /// A TwsQuat, for 3D followers.
     pub rotations: TwsBuffer,
     /// Sixteen floats, column by column, for transforms.
     pub matrices: TwsBuffer,
@@ -54,34 +54,93 @@ unsafe impl Definition for TwsSampleDef {
     }
 }
 
+/// The outputs of a path to write. Start from tws_default_path_sample_def(), which asks for none.
+///
+/// Buffers may be separate arrays, or fields of one array of structs, or both.
+#[repr(C)]
+pub struct TwsPathSampleDef {
+    pub size: u32,
+    /// None is defined yet.
+    pub flags: u32,
+    /// One of the path's type in each row.
+    pub positions: TwsBuffer,
+    /// Likewise: the unit tangent.
+    pub directions: TwsBuffer,
+    /// A float, in 2D: the direction in radians.
+    pub angles: TwsBuffer,
+    /// A TwsQuat, in 3D. It turns +X to the direction and +Y to the path's up.
+    pub rotations: TwsBuffer,
+}
+
+// SAFETY: It is `repr(C)` numbers and pointers, with no padding.
+unsafe impl Growable for TwsPathSampleDef {
+    const NAME: &str = "TwsPathSampleDef";
+    const FIRST_SIZE: usize = 8 + 12 * size_of::<usize>();
+}
+
+// SAFETY: It begins with its size, and has no enums.
+unsafe impl Definition for TwsPathSampleDef {
+    fn defaults() -> Self {
+        Self::zeroed()
+    }
+}
+
 impl TwsSampleDef {
-    /// Checks the buffers against a kind of pool. A path has what its followers have.
     fn targets(&self, kind: Kind, rows: usize) -> Result<Targets> {
         flags(self.flags, [])?;
-        let Kind { value_type: of, follows } = kind;
-        let only = |has: bool, size: usize, needs| if has { Ok(size) } else { Err(needs) };
-        let is_vector = !matches!(of, TwsType::Quat | TwsType::Transform);
-        let directions = only(is_vector, of.bytes(), "scalars or vectors");
-        let rotations = only(follows && of == TwsType::Vec3, 16, "a vec3 path or its followers");
-        let matrices = only(of == TwsType::Transform, 64, "transforms");
-        let mut targets = Targets::new(rows);
-        for (output, name, buffer, size) in [
-            (Output::Values, "values", &self.values, Ok(of.bytes())),
-            (Output::Directions, "directions", &self.directions, directions),
-            (Output::Angles, "angles", &self.angles, only(of == TwsType::Vec2, 4, "vec2 values")),
-            (Output::Rotations, "rotations", &self.rotations, rotations),
-            (Output::Matrices, "matrices", &self.matrices, matrices),
-            (Output::Fractions, "fractions", &self.fractions, Ok(4)),
-            (Output::Tags, "tags", &self.tags, Ok(8)),
-            (Output::Handles, "handles", &self.handles, Ok(8)),
-        ] {
-            if buffer.is_wanted() {
-                let size = size.map_err(|needs| incompatible(&format!("`{name}`"), needs))?;
-                targets.add(output, name, buffer, size)?;
-            }
-        }
-        Ok(targets)
+        let buffers = [
+            (Output::Values, "values", &self.values),
+            (Output::Directions, "directions", &self.directions),
+            (Output::Angles, "angles", &self.angles),
+            (Output::Rotations, "rotations", &self.rotations),
+            (Output::Matrices, "matrices", &self.matrices),
+            (Output::Fractions, "fractions", &self.fractions),
+            (Output::Tags, "tags", &self.tags),
+            (Output::Handles, "handles", &self.handles),
+        ];
+        targets(&buffers, kind, rows)
     }
+}
+
+impl TwsPathSampleDef {
+    fn targets(&self, value_type: TwsType, rows: usize) -> Result<Targets> {
+        flags(self.flags, [])?;
+        let buffers = [
+            (Output::Values, "positions", &self.positions),
+            (Output::Directions, "directions", &self.directions),
+            (Output::Angles, "angles", &self.angles),
+            (Output::Rotations, "rotations", &self.rotations),
+        ];
+        // A path's rows are those of its followers.
+        targets(&buffers, Kind { value_type, follows: true }, rows)
+    }
+}
+
+/// Checks the buffers that are wanted against a kind of pool.
+fn targets(
+    buffers: &[(Output, &'static str, &TwsBuffer)],
+    kind: Kind,
+    rows: usize,
+) -> Result<Targets> {
+    let (of, mut targets) = (kind.value_type, Targets::new(rows));
+    let only = |has: bool, size: usize, needs| if has { Ok(size) } else { Err(needs) };
+    let is_vector = !matches!(of, TwsType::Quat | TwsType::Transform);
+    for &(output, name, buffer) in buffers.iter().filter(|(.., buffer)| buffer.is_wanted()) {
+        let size = match output {
+            Output::Values => Ok(of.bytes()),
+            Output::Directions => only(is_vector, of.bytes(), "scalars or vectors"),
+            Output::Angles => only(of == TwsType::Vec2, 4, "vec2 values"),
+            Output::Rotations => {
+                only(kind.follows && of == TwsType::Vec3, 16, "a vec3 path or its followers")
+            }
+            Output::Matrices => only(of == TwsType::Transform, 64, "transforms"),
+            Output::Fractions => Ok(4),
+            Output::Tags | Output::Handles => Ok(8),
+        };
+        let size = size.map_err(|needs| incompatible(&format!("`{name}`"), needs))?;
+        targets.add(output, name, buffer, size)?;
+    }
+    Ok(targets)
 }
 
 fn any<'a, M: Motion>(pool: &'a Pool<M>, at: f64, pass: &mut Pass<'a>) -> Sample<'a, M> {
@@ -182,24 +241,29 @@ pub extern "C" fn tws_pool_sample(
     })
 }
 
-/// Writes a row for each of `count` distances, where NaN counts as 0. A path has values,
-/// directions, and angles or rotations.
+/// Writes the defaults. `size` is sizeof(TwsPathSampleDef).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tws_path_sample_def_init(
+    def: Out<TwsPathSampleDef>,
+    size: usize,
+) -> TwsStatus {
+    // SAFETY: The size came with the pointer.
+    call(|| unsafe { def.initialise(size) })
+}
+
+/// Writes a row for each of `count` distances, where NaN counts as 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_path_sample(
     path: In<TwsPath>,
     distances: In<f32>,
     count: usize,
-    def: In<TwsSampleDef>,
+    def: In<TwsPathSampleDef>,
 ) -> TwsStatus {
     call(|| {
         let (path, def) = (path.object("path")?, def.definition("def")?);
-        forbid(def.at != 0.0, "`at`", "a pool")?;
-        forbid(def.fractions.is_wanted(), "`fractions`", "a pool")?;
-        forbid(def.tags.is_wanted(), "`tags`", "a pool")?;
-        forbid(def.handles.is_wanted(), "`handles`", "a pool")?;
         // SAFETY: The count came with the pointer, and no output is let near it.
         let distances: &[f32] = unsafe { distances.array("distances", count, usize::MAX) }?;
-        let targets = def.targets(Kind { value_type: path.value_type(), follows: true }, count)?;
+        let targets = def.targets(path.value_type(), count)?;
         let Range { start, end } = distances.as_ptr_range();
         targets.keep_clear_of("distances", start.addr()..end.addr())?;
         targets.write(|pass| write_path(path, distances, pass))

@@ -36,6 +36,7 @@ static void the_first_sizes_are_accepted_and_not_overrun(void) {
     KEEPS_TO(24 + 7 * WORD, tws_path_def_init(memory, size));
     KEEPS_TO(32 + 2 * WORD, tws_curve_def_init(memory, size));
     KEEPS_TO(16 + 24 * WORD, tws_sample_def_init(memory, size));
+    KEEPS_TO(8 + 12 * WORD, tws_path_sample_def_init(memory, size));
     KEEPS_TO(24, tws_pool_info(pool, memory, size));
     KEEPS_TO(48, tws_entity_info(pool, handle, memory, size));
     KEEPS_TO(36, tws_path_info(corner_path(), memory, size));
@@ -82,6 +83,7 @@ static void a_definition_that_was_not_initialised_is_refused(void) {
     REFUSED(tws_path_def_init(misaligned(&def), sizeof(TwsPathDef)), TWS_STATUS_BAD_POINTER, "`def`");
     REFUSED(tws_curve_def_init((void *)&def, sizeof(TwsCurveDef) + 1), TWS_STATUS_BAD_SIZE, "TwsCurveDef");
     REFUSED(tws_sample_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsSampleDef");
+    REFUSED(tws_path_sample_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsPathSampleDef");
 }
 
 // After a refusal for a bad size, whose message gives the library's own.
@@ -102,6 +104,7 @@ static void the_library_has_the_structs_that_the_test_expects(void) {
     check_librarys_size(tws_path_def_init(memory, 0), sizeof(TwsPathDef) + gained);
     check_librarys_size(tws_curve_def_init(memory, 0), sizeof(TwsCurveDef) + gained);
     check_librarys_size(tws_sample_def_init(memory, 0), sizeof(TwsSampleDef) + gained);
+    check_librarys_size(tws_path_sample_def_init(memory, 0), sizeof(TwsPathSampleDef) + gained);
     check_librarys_size(tws_pool_info(pool, memory, 0), sizeof(TwsPoolInfo) + gained);
     check_librarys_size(tws_entity_info(pool, handle, memory, 0), sizeof(TwsEntityInfo) + gained);
     check_librarys_size(tws_path_info(corner_path(), memory, 0), sizeof(TwsPathInfo) + gained);

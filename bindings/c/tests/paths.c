@@ -75,8 +75,8 @@ static void a_path_is_read_by_distance(void) {
         float angle;
     } posts[3];
     float distances[] = {NAN, 150, 1e30f}, along;
-    TwsSampleDef def = tws_default_sample_def();
-    def.values = tws_buffer(&posts->position, sizeof *posts, 3);
+    TwsPathSampleDef def = tws_default_path_sample_def();
+    def.positions = tws_buffer(&posts->position, sizeof *posts, 3);
     def.directions = tws_buffer(&posts->direction, sizeof *posts, 3);
     def.angles = tws_buffer(&posts->angle, sizeof *posts, 3);
     OK(tws_path_sample(corner_path(), distances, 3, &def));
@@ -85,7 +85,7 @@ static void a_path_is_read_by_distance(void) {
     NEAR(posts[1].angle, PI / 2);
 
     TwsQuat rotation;
-    def = tws_default_sample_def();
+    OK(tws_path_sample_def_init(&def, sizeof def));
     def.rotations = tws_buffer(&rotation, sizeof rotation, 1);
     OK(tws_path_sample(path_along_z(), distances, 1, &def));
     NEAR(rotation.y * rotation.w, -0.5);
@@ -101,14 +101,18 @@ static void a_path_is_read_by_distance(void) {
 static void bad_readings_are_refused(void) {
     TwsPath *path = corner_path();
     float numbers[] = {1, 2, 3};
-    TwsSampleDef def = tws_default_sample_def();
+    TwsPathSampleDef def = tws_default_path_sample_def();
     def.angles = tws_buffer(numbers + 1, sizeof(float), 2);
     REFUSED(tws_path_sample(path, numbers, 2, &def), TWS_STATUS_OVERLAP, "`distances` and `angles`");
     REFUSED(tws_path_sample(path, ROOF, 3, &def), TWS_STATUS_SHORT_BUFFER, "`angles`");
     REFUSED(tws_path_sample(path, ROOF, SIZE_MAX / 2, &def), TWS_STATUS_OUT_OF_RANGE, "`distances`");
     REFUSED(tws_path_sample(path_along_z(), ROOF, 1, &def), TWS_STATUS_INCOMPATIBLE, "`angles`");
-    def.fractions = def.angles;
-    REFUSED(tws_path_sample(path, ROOF, 1, &def), TWS_STATUS_INCOMPATIBLE, "`fractions` needs a pool");
+    def.positions = tws_buffer(numbers, sizeof(TwsVec2), 1);
+    REFUSED(tws_path_sample(path, ROOF, 1, &def), TWS_STATUS_OVERLAP, "`positions` and `angles`");
+    def.rotations = def.angles;
+    REFUSED(tws_path_sample(path, ROOF, 1, &def), TWS_STATUS_INCOMPATIBLE, "`rotations` needs a vec3 path");
+    def.flags = 1;
+    REFUSED(tws_path_sample(path, ROOF, 1, &def), TWS_STATUS_BAD_ENUM, "`flags`");
     REFUSED(tws_path_closest(path, VEC2(NAN, 0), numbers, NULL), TWS_STATUS_OUT_OF_RANGE, "NaN");
     REFUSED(tws_path_info(path, NULL, sizeof(TwsPathInfo)), TWS_STATUS_NULL_POINTER, "`info`");
     REFUSED(tws_path_destroy(misaligned(path)), TWS_STATUS_BAD_POINTER, "`path`");
