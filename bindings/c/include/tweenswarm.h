@@ -9,6 +9,7 @@
 // - Destroy what you create, once and in any order. The library keeps no pointer of yours.
 // - Any number of threads may use an object through const pointers. A call that takes it without
 //   const must have it to itself. So must a sample have its buffers, gaps between rows included.
+// - A field that the rest of its definition has no use for must keep its default, or is refused.
 // - Structs named ...Def and ...Info, and TwsEvent, may gain fields. The others never change.
 // - Any enum or set of flags may gain values, so allow for ones that you do not know.
 // - Do not name a field called `reserved`: a later version may rename it and give it a meaning.
@@ -49,9 +50,11 @@
 
 // The `flags` of a tween or a follower: stay in the pool at the end, with TWS_EVENT_KIND_ARRIVED in
 // place of a finish. It sets off again if it is reversed, restarted, retargeted or moved back.
+// Its laps cannot be endless.
 #define TWS_HOLD 8u
 
-// The `flags` of a tween: the ease drives the distance along its Bezier curve, and not the parameter.
+// The `flags` of a tween: the ease drives the distance along a quadratic or a cubic, and not its
+// parameter.
 #define TWS_CONSTANT_SPEED 16u
 
 // TwsEntityInfo.flags: its delay is over.
@@ -525,25 +528,29 @@ typedef struct TwsTweenDef {
     double duration;
     // Seconds before the first lap. A negative delay starts part-way.
     double delay;
-    // Seconds between laps.
+    // Seconds between laps, if there is more than one.
     double gap;
     // Null is linear.
     const struct TwsEase *ease;
     // For TWS_SHAPE_TRACK.
     const struct TwsCurve *curve;
     TwsShape shape;
+    // For rotations and transforms.
     TwsBlend blend;
     // From 1, or TWS_ENDLESS. There and back again is two.
     uint32_t laps;
+    // For more than one lap.
     TwsRepeat repeat;
     union TwsValue from;
+    // For TWS_SHAPE_QUADRATIC and TWS_SHAPE_CUBIC.
     union TwsValue control;
+    // For TWS_SHAPE_CUBIC.
     union TwsValue second_control;
     union TwsValue to;
     // Per second, to throw a spring with. Scalars and vectors only.
     union TwsValue spring_velocity;
-    // A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
-    // amplitude are 0.
+    // A sine wave across a vec2 or vec3 tween, to the left first. It needs cycles or a phase, and
+    // an amplitude at one end or both.
     float wave_cycles;
     float wave_amplitude;
     // TWS_UNSET, the default, keeps the amplitude steady.
@@ -590,7 +597,7 @@ typedef struct TwsKeyframe {
     float value;
     TwsSegment segment;
     uint32_t flags;
-    // Tangents, in value per second.
+    // Tangents, in value per second. They need TWS_KEYFRAME_TANGENTS.
     float arriving;
     float leaving;
     uint32_t reserved;
@@ -665,7 +672,7 @@ typedef struct TwsFollowerDef {
     float speed;
     // From 1, or TWS_ENDLESS. There and back again is two.
     uint32_t laps;
-    // TWS_REPEAT_RESTART or TWS_REPEAT_PING_PONG.
+    // For more than one lap: TWS_REPEAT_RESTART or TWS_REPEAT_PING_PONG.
     TwsRepeat repeat;
     // The distance along the path at which it starts. The first lap is that much shorter.
     float start_at;

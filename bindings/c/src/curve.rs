@@ -8,7 +8,7 @@ use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flags, given};
 use crate::growth::{Definition, Growable, check_reserved};
 use crate::object::{Mut, Object, create};
 use crate::pointer::{In, Out};
-use crate::status::{Result, TwsStatus, call, list};
+use crate::status::{Result, TwsStatus, call, forbid, list};
 
 /// A number as a function of time.
 pub struct TwsCurve(pub Curve);
@@ -72,7 +72,7 @@ pub struct TwsKeyframe {
     pub value: f32,
     pub segment: Raw<TwsSegment>,
     pub flags: u32,
-    /// Tangents, in value per second.
+    /// Tangents, in value per second. They need TWS_KEYFRAME_TANGENTS.
     pub arriving: f32,
     pub leaving: f32,
     pub reserved: u32,
@@ -87,6 +87,8 @@ impl TwsKeyframe {
     fn keyframe(&self) -> Result<Keyframe> {
         check_reserved(self.reserved)?;
         let [tangents] = flags(self.flags, [TWS_KEYFRAME_TANGENTS])?;
+        let has_tangents = self.arriving != 0.0 || self.leaving != 0.0;
+        forbid(has_tangents && !tangents, "a tangent", "TWS_KEYFRAME_TANGENTS")?;
         let key = self.segment.get("segment")?(self.time, self.value);
         Ok(key.when(tangents, |key| key.tangents(self.arriving, self.leaving)))
     }

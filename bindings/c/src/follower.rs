@@ -36,7 +36,7 @@ pub struct TwsFollowerDef {
     pub speed: f32,
     /// From 1, or TWS_ENDLESS. There and back again is two.
     pub laps: u32,
-    /// TWS_REPEAT_RESTART or TWS_REPEAT_PING_PONG.
+    /// For more than one lap: TWS_REPEAT_RESTART or TWS_REPEAT_PING_PONG.
     pub repeat: Raw<TwsRepeat>,
     /// The distance along the path at which it starts. The first lap is that much shorter.
     pub start_at: f32,

@@ -3,7 +3,7 @@
 use tweenswarm::Repeat;
 
 use crate::choice::{Choice, Raw, flags};
-use crate::status::Result;
+use crate::status::{Result, forbid};
 
 /// What the laps after the first do.
 #[repr(u32)]
@@ -39,8 +39,10 @@ pub const TWS_REPORT_LAPS: u32 = 2;
 pub const TWS_REPORT_MARKS: u32 = 4;
 /// The `flags` of a tween or a follower: stay in the pool at the end, with TWS_EVENT_KIND_ARRIVED in
 /// place of a finish. It sets off again if it is reversed, restarted, retargeted or moved back.
+/// Its laps cannot be endless.
 pub const TWS_HOLD: u32 = 8;
-/// The `flags` of a tween: the ease drives the distance along its Bezier curve, and not the parameter.
+/// The `flags` of a tween: the ease drives the distance along a quadratic or a cubic, and not its
+/// parameter.
 pub const TWS_CONSTANT_SPEED: u32 = 16;
 
 /// How an entity plays. Each kind refuses the flag that it lacks.
@@ -62,6 +64,8 @@ impl Play {
             [TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD, TWS_CONSTANT_SPEED];
         let [report_start, report_laps, report_marks, hold, constant_speed] = flags(bits, known)?;
         let (laps, repeat) = ((laps != TWS_ENDLESS).then_some(laps), repeat.get("repeat")?);
+        forbid(laps == Some(1) && repeat != Repeat::Restart, "`repeat`", "more than one lap")?;
+        forbid(laps.is_none() && hold, "TWS_HOLD", "laps that are not endless")?;
         Ok(Self { laps, repeat, report_start, report_laps, report_marks, hold, constant_speed })
     }
 }

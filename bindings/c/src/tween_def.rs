@@ -12,7 +12,7 @@ use crate::growth::{Definition, Growable, check_reserved};
 use crate::play::{Play, TwsRepeat};
 use crate::pointer::In;
 use crate::spawn::Described;
-use crate::status::{Result, forbid, incompatible};
+use crate::status::{Result, TwsStatus, forbid, incompatible};
 use crate::value::{TwsValue, TwsVec3};
 
 /// How a tween gets from `from` to `to`.
@@ -76,25 +76,29 @@ pub struct TwsTweenDef {
     pub duration: f64,
     /// Seconds before the first lap. A negative delay starts part-way.
     pub delay: f64,
-    /// Seconds between laps.
+    /// Seconds between laps, if there is more than one.
     pub gap: f64,
     /// Null is linear.
     pub ease: In<TwsEase>,
     /// For TWS_SHAPE_TRACK.
     pub curve: In<TwsCurve>,
     pub shape: Raw<TwsShape>,
+    /// For rotations and transforms.
     pub blend: Raw<TwsBlend>,
     /// From 1, or TWS_ENDLESS. There and back again is two.
     pub laps: u32,
+    /// For more than one lap.
     pub repeat: Raw<TwsRepeat>,
     pub from: TwsValue,
+    /// For TWS_SHAPE_QUADRATIC and TWS_SHAPE_CUBIC.
     pub control: TwsValue,
+    /// For TWS_SHAPE_CUBIC.
     pub second_control: TwsValue,
     pub to: TwsValue,
     /// Per second, to throw a spring with. Scalars and vectors only.
     pub spring_velocity: TwsValue,
-    /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
-    /// amplitude are 0.
+    /// A sine wave across a vec2 or vec3 tween, to the left first. It needs cycles or a phase, and
+    /// an amplitude at one end or both.
     pub wave_cycles: f32,
     pub wave_amplitude: f32,
     /// TWS_UNSET, the default, keeps the amplitude steady.
@@ -136,6 +140,8 @@ unsafe impl Definition for TwsTweenDef {
     }
 }
 
+const SMOOTHING: &str = "smoothing: set `smooth_interp_speed` or `smooth_half_life`";
+
 /// The parts of a definition that only some types of value have.
 struct Form {
     shape: TwsShape,
@@ -156,15 +162,18 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
         forbid(play.report_marks, "TWS_REPORT_MARKS", "a follower")?;
         let (shape, blend) = (def.shape.get("shape")?, def.blend.get("blend")?);
         let (ease, constant_speed) = (def.ease.optional_object("ease")?, play.constant_speed);
-        forbid(shape != TwsShape::Track && !def.curve.is_null(), "`curve`", "TWS_SHAPE_TRACK")?;
-        forbid(shape == TwsShape::Track && ease.is_some(), "a track", "its curve, and no ease")?;
+        forbid(def.laps == 1 && def.gap != 0.0, "`gap`", "more than one lap")?;
 
-        let tween = V::shaped(def, &Form { shape, blend, constant_speed, wave: def.wave() })?;
+        let form = Form { shape, blend, constant_speed, wave: def.wave()? };
+        let tween = V::shaped(def, &form)?;
+        def.check_unused_by::<V>(&form)?;
         let tween = match play.laps {
             Some(laps) => tween.laps(laps, play.repeat),
             None => tween.endless(play.repeat),
         };
+        let smoothing = def.smoothing()?;
         let shown = given(def.shown_from.get::<f32>()).map(|_| def.shown_from.get::<V>());
+        forbid(shown.is_some() && smoothing.is_none(), "`shown_from`", SMOOTHING)?;
         Ok((tween.tag(def.tag).delay(def.delay).gap(def.gap))
             .maybe(ease, |tween, ease| tween.ease(ease.0.clone()))
             .maybe(given(def.duration), Self::duration)
@@ -181,19 +190,64 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
 }
 
 impl TwsTweenDef {
+    /// Refuses the fields that the shape would ignore.
     #[inline(always)]
-    fn wave(&self) -> Option<Wave> {
-        (self.wave_cycles != 0.0 || self.wave_amplitude != 0.0).then(|| {
-            (Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase))
-                .axis(bytemuck::cast::<_, Vec3>(self.wave_axis))
-                .maybe(given(self.wave_end_amplitude), Wave::end_amplitude)
-        })
+    fn check_unused_by<V: Value>(&self, form: &Form) -> Result {
+        let is_set = |value: &TwsValue| value.get::<V>() != V::zeroed();
+        if form.shape == TwsShape::Track {
+            let has_ends = is_set(&self.from) || is_set(&self.to);
+            forbid(has_ends, "a track", "its curve, and no `from` or `to`")?;
+            forbid(!self.ease.is_null(), "a track", "its curve, and no ease")?;
+        } else {
+            forbid(!self.curve.is_null(), "`curve`", "TWS_SHAPE_TRACK")?;
+        }
+        if !matches!(form.shape, TwsShape::Quadratic | TwsShape::Cubic) {
+            let bezier = "TWS_SHAPE_QUADRATIC or TWS_SHAPE_CUBIC";
+            forbid(is_set(&self.control), "`control`", bezier)?;
+            forbid(form.constant_speed, "TWS_CONSTANT_SPEED", bezier)?;
+        }
+        let is_cubic = form.shape == TwsShape::Cubic;
+        forbid(!is_cubic && is_set(&self.second_control), "`second_control`", "TWS_SHAPE_CUBIC")
+    }
+
+    #[inline(always)]
+    fn has_wave_axis(&self) -> bool {
+        bytemuck::cast::<_, Vec3>(self.wave_axis) != Vec3::Z
+    }
+
+    #[inline(always)]
+    fn wave(&self) -> Result<Option<Wave>> {
+        let end_amplitude = given(self.wave_end_amplitude);
+        // With a phase and no cycles it is a steady offset.
+        let leaves_curve = self.wave_cycles != 0.0 || self.wave_phase != 0.0;
+        let has_size = self.wave_amplitude != 0.0 || end_amplitude.is_some_and(|end| end != 0.0);
+        if leaves_curve && has_size {
+            let wave = (Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase))
+                .axis(bytemuck::cast::<_, Vec3>(self.wave_axis));
+            return Ok(Some(wave.maybe(end_amplitude, Wave::end_amplitude)));
+        }
+        let wave = "a wave: set both `wave_cycles` and `wave_amplitude`";
+        forbid(self.wave_cycles != 0.0, "`wave_cycles`", wave)?;
+        forbid(self.wave_amplitude != 0.0, "`wave_amplitude`", wave)?;
+        forbid(end_amplitude.is_some(), "`wave_end_amplitude`", wave)?;
+        forbid(self.wave_phase != 0.0, "`wave_phase`", wave)?;
+        forbid(self.has_wave_axis(), "`wave_axis`", wave)?;
+        Ok(None)
     }
 
     #[inline(always)]
     fn smoothing(&self) -> Result<Option<Smoothing>> {
+        let settle = given(self.smooth_settle);
         let smoothing = match (self.smooth_interp_speed, self.smooth_half_life) {
-            (0.0, 0.0) => return Ok(None),
+            (0.0, 0.0) => {
+                return forbid(settle.is_some(), "`smooth_settle`", SMOOTHING).map(|()| None);
+            }
+            // The core takes a negative one as no smoothing.
+            (speed, _) if speed < 0.0 => {
+                return Err(TwsStatus::OutOfRange.because(format_args!(
+                    "`smooth_interp_speed` is {speed}, but must not be negative"
+                )));
+            }
             (speed, 0.0) => Smoothing::interp_speed(speed),
             (0.0, half_life) => Smoothing::half_life(half_life),
             _ => {
@@ -203,7 +257,7 @@ impl TwsTweenDef {
                 ));
             }
         };
-        Ok(Some(smoothing.maybe(given(self.smooth_settle), Smoothing::settle)))
+        Ok(Some(smoothing.maybe(settle, Smoothing::settle)))
     }
 
     #[inline(always)]
@@ -239,7 +293,7 @@ impl TwsTweenDef {
         let vectors = "a pool of scalars or vectors";
         form.forbid_wave()?;
         forbid(form.shape != TwsShape::Line, "a shape that is not a line", vectors)?;
-        forbid(form.constant_speed, "a constant speed", vectors)?;
+        forbid(form.constant_speed, "TWS_CONSTANT_SPEED", vectors)?;
         forbid(self.spring_velocity.get::<V>() != V::zeroed(), "`spring_velocity`", vectors)?;
         Ok(Tween::line(self.from.get::<V>(), self.to.get::<V>()).blend(form.blend))
     }
@@ -268,6 +322,7 @@ impl Shaped for f32 {
 impl Shaped for Vec2 {
     #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
+        forbid(def.has_wave_axis(), "`wave_axis`", "a pool of vec3")?;
         def.spatial(form)
     }
 }

@@ -154,6 +154,10 @@ static void bad_curves_are_refused(void) {
     REFUSED(tws_curve_create(&def, &curve), TWS_STATUS_OUT_OF_RANGE, "key 1");
     keys[1].segment = 3;
     REFUSED(tws_curve_create(&def, &curve), TWS_STATUS_BAD_ENUM, "key 1: `segment`");
+    keys[0].arriving = 1;
+    REFUSED(tws_curve_create(&def, &curve), TWS_STATUS_INCOMPATIBLE, "key 0: a tangent needs");
+    keys[0] = (TwsKeyframe){.leaving = 1};
+    REFUSED(tws_curve_create(&def, &curve), TWS_STATUS_INCOMPATIBLE, "TWS_KEYFRAME_TANGENTS");
     keys[0].reserved = 1;
     REFUSED(tws_curve_create(&def, &curve), TWS_STATUS_BAD_SIZE, "key 0: `reserved`");
     def = through(keys, SIZE_MAX);

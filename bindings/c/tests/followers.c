@@ -191,6 +191,9 @@ static void bad_followers_are_refused(void) {
     SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "TWS_CONSTANT_SPEED needs a tween");
     SPOILED(reserved = 1, TWS_STATUS_BAD_SIZE, "`reserved`");
     SPOILED(laps = 0, TWS_STATUS_OUT_OF_RANGE, "laps");
+    SPOILED(repeat = TWS_REPEAT_PING_PONG, TWS_STATUS_INCOMPATIBLE, "`repeat` needs more than one lap");
+    good.laps = TWS_ENDLESS;
+    SPOILED(flags = TWS_HOLD, TWS_STATUS_INCOMPATIBLE, "not endless");
     good.laps = 2;
     SPOILED(repeat = 4, TWS_STATUS_BAD_ENUM, "`repeat`");
     SPOILED(repeat = TWS_REPEAT_PING_PONG_SWAPPED, TWS_STATUS_INCOMPATIBLE, "restart or ping-pong");

@@ -20,6 +20,7 @@ int main() {
         def.laps = TWS_ENDLESS;
         def.repeat = TWS_REPEAT_ACCUMULATE;
         def.wave_end_amplitude = TWS_UNSET;
+        def.flags &= ~TWS_HOLD;
     }
     std::vector<TwsVec2> positions(defs.size());
     auto sample = tws_default_sample_def();

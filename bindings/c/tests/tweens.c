@@ -13,13 +13,13 @@ static void shapes_pass_through_their_middles(void) {
     TwsTweenDef def;
     OK(tws_tween_def_init(&def, sizeof def));
     def.from.vec4 = (TwsVec4){8, 0, 0, 0};
-    def.control.vec4 = (TwsVec4){0, 8, 0, 0};
-    def.second_control.vec4 = (TwsVec4){0, 0, 16, 0};
     def.to.vec4 = (TwsVec4){0, 0, 0, 32};
     TwsShape shapes[] = {TWS_SHAPE_LINE, TWS_SHAPE_QUADRATIC, TWS_SHAPE_CUBIC};
     float middles[][4] = {{4, 0, 0, 16}, {2, 4, 0, 8}, {1, 3, 6, 4}};
     for (int i = 0; i < 3; i++) {
         def.shape = shapes[i];
+        def.control.vec4.y = i > 0 ? 8 : 0;
+        def.second_control.vec4.z = i > 1 ? 16 : 0;
         TwsValue middle = after(TWS_TYPE_VEC4, def, 0.5);
         for (int axis = 0; axis < 4; axis++)
             NEAR(middle.floats[axis], middles[i][axis]);
@@ -94,6 +94,11 @@ static void waves_and_constant_speed_shape_a_flight(void) {
     def.wave_phase = PI;
     def.wave_axis = (TwsVec3){0, 1, 0};
     NEAR(after(TWS_TYPE_VEC3, def, 0.25).vec3.z, 6);
+
+    def = line_from_origin(100, 0);
+    def.wave_phase = PI / 2;
+    def.wave_end_amplitude = 8;
+    NEAR(after(TWS_TYPE_VEC2, def, 0.25).vec2.y, 2);
 
     def = line_from_origin(100, 0);
     def.shape = TWS_SHAPE_QUADRATIC;
@@ -199,7 +204,6 @@ static void bad_definitions_are_refused(void) {
     SPOILED(shape = TWS_SHAPE_TRACK, TWS_STATUS_NULL_POINTER, "`curve`");
     SPOILED(curve = ramp_curve(), TWS_STATUS_INCOMPATIBLE, "TWS_SHAPE_TRACK");
     SPOILED(blend = TWS_BLEND_NLERP, TWS_STATUS_INCOMPATIBLE, "quats");
-    SPOILED(wave_cycles = 1, TWS_STATUS_INCOMPATIBLE, "a wave");
     SPOILED(spring_velocity.scalar = 1, TWS_STATUS_INCOMPATIBLE, "spring");
     good.smooth_interp_speed = 1;
     SPOILED(smooth_half_life = 1, TWS_STATUS_INCOMPATIBLE, "not both");
@@ -213,16 +217,62 @@ static void bad_definitions_are_refused(void) {
 
     pool = tweens_of(TWS_TYPE_VEC4);
     SPOILED(shape = TWS_SHAPE_DEGREES, TWS_STATUS_INCOMPATIBLE, "scalars");
-    SPOILED(wave_amplitude = 1, TWS_STATUS_INCOMPATIBLE, "a wave");
     pool = followers_of(TWS_TYPE_VEC2);
     SPOILED(tag = 1, TWS_STATUS_INCOMPATIBLE, "needs a pool of tweens, but this one has vec2 followers");
 
     pool = tweens_of(TWS_TYPE_TRANSFORM);
     good = quarter_turn_and_move();
     SPOILED(shape = TWS_SHAPE_CUBIC, TWS_STATUS_INCOMPATIBLE, "not a line");
-    SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "constant speed");
+    SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "TWS_CONSTANT_SPEED needs a pool");
     SPOILED(spring_velocity.transform.scale.z = 1, TWS_STATUS_INCOMPATIBLE, "`spring_velocity`");
     SPOILED(from.transform.rotation.w = 0, TWS_STATUS_OUT_OF_RANGE, "rotation");
+}
+
+#define UNUSED(change, text) SPOILED(change, TWS_STATUS_INCOMPATIBLE, text)
+
+static void fields_that_would_have_no_effect_are_refused(void) {
+    TwsPool *pool = tweens_of(TWS_TYPE_VEC3);
+    TwsTweenDef good = line_from_origin(1, 0), def;
+    UNUSED(control.vec3.z = 1, "`control` needs TWS_SHAPE_QUADRATIC or TWS_SHAPE_CUBIC");
+    UNUSED(second_control.vec3.z = 1, "`second_control` needs TWS_SHAPE_CUBIC");
+    UNUSED(flags = TWS_CONSTANT_SPEED, "TWS_CONSTANT_SPEED needs TWS_SHAPE_QUADRATIC");
+    UNUSED(repeat = TWS_REPEAT_PING_PONG, "`repeat` needs more than one lap");
+    UNUSED(gap = 1, "`gap` needs more than one lap");
+    UNUSED(smooth_settle = 0, "`smooth_settle` needs smoothing");
+    UNUSED(shown_from.scalar = 0, "`shown_from` needs smoothing");
+    SPOILED(smooth_interp_speed = -1, TWS_STATUS_OUT_OF_RANGE, "`smooth_interp_speed` is -1");
+    UNUSED(wave_cycles = 1, "`wave_cycles` needs a wave");
+    UNUSED(wave_amplitude = 1, "`wave_amplitude` needs a wave");
+    UNUSED(wave_end_amplitude = 0, "`wave_end_amplitude` needs a wave");
+    UNUSED(wave_end_amplitude = 1, "`wave_end_amplitude` needs a wave");
+    UNUSED(wave_phase = 1, "`wave_phase` needs a wave");
+    UNUSED(wave_axis.y = 1, "`wave_axis` needs a wave");
+    good.laps = TWS_ENDLESS;
+    UNUSED(flags = TWS_HOLD, "TWS_HOLD needs laps that are not endless");
+    good.shape = TWS_SHAPE_QUADRATIC;
+    UNUSED(second_control.vec3.x = 1, "`second_control`");
+
+    good = line_from_origin(1, 0);
+    good.wave_cycles = 1;
+    pool = tweens_of(TWS_TYPE_SCALAR);
+    UNUSED(wave_amplitude = 1, "a wave needs a pool of vec2 or vec3");
+    pool = tweens_of(TWS_TYPE_VEC4);
+    UNUSED(wave_amplitude = 1, "a wave needs a pool of vec2 or vec3");
+    pool = tweens_of(TWS_TYPE_VEC2);
+    good.wave_amplitude = 1;
+    UNUSED(wave_axis.y = 1, "`wave_axis` needs a pool of vec3");
+
+    pool = tweens_of(TWS_TYPE_TRANSFORM);
+    good = quarter_turn_and_move();
+    UNUSED(control.transform.scale.z = 1, "`control`");
+
+    pool = tweens_of(TWS_TYPE_SCALAR);
+    good = tws_default_tween_def();
+    good.shape = TWS_SHAPE_TRACK;
+    good.curve = ramp_curve();
+    UNUSED(from.scalar = 1, "no `from` or `to`");
+    UNUSED(to.scalar = 1, "no `from` or `to`");
+    UNUSED(ease = ease_named("linear"), "no ease");
 }
 
 void test_tweens(void) {
@@ -236,4 +286,5 @@ void test_tweens(void) {
     run(a_tween_can_be_sent_elsewhere);
     run(a_batch_is_spawned_whole_or_not_at_all);
     run(bad_definitions_are_refused);
+    run(fields_that_would_have_no_effect_are_refused);
 }
