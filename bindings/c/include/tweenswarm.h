@@ -481,6 +481,7 @@ typedef struct TwsSampleDef {
     // None is defined yet.
     uint32_t flags;
     // Seconds after the last step, or before it if negative: for rendering between fixed steps.
+    // The pool's time scale and pause apply.
     double at;
     // One of the pool's type in each row.
     struct TwsBuffer values;
@@ -574,7 +575,8 @@ typedef struct TwsTweenDef {
 // What tws_entity_info() tells.
 typedef struct TwsEntityInfo {
     uint64_t tag;
-    // Its own seconds since its first lap began, as tws_entity_seek() takes them.
+    // Its own seconds since its first lap began, as tws_entity_seek() takes them. For a follower
+    // they are the time from the start of its path, at the speed that it was spawned with.
     double elapsed;
     // What `elapsed` is at the end of the last lap. Infinite if the laps are endless.
     double total;
@@ -855,7 +857,7 @@ TwsStatus tws_entity_set_rate(struct TwsPool *pool, TwsHandle handle, float rate
 // time is a delay.
 TwsStatus tws_entity_seek(struct TwsPool *pool, TwsHandle handle, double elapsed);
 
-// Holds it still, delay included.
+// Keeps it still, delay included. It has no events until it is resumed.
 TwsStatus tws_entity_pause(struct TwsPool *pool, TwsHandle handle);
 
 // Undoes tws_entity_pause().
@@ -911,8 +913,9 @@ TwsStatus tws_ease_create_damped_spring(float stiffness, float damping, struct T
 // The curve's value as the fraction of the way, over the curve's span.
 TwsStatus tws_ease_create_curve(const struct TwsCurve *curve, struct TwsEase **ease);
 
-// Bakes `function` into a table that is within `tolerance` of it, from 1e-6 to 1. It is called with
-// `context` on this thread, and never after this returns.
+// Bakes `function` into a table that is within `tolerance` of it, times its size where that is
+// above 1. The tolerance is from 1e-6 to 1. The function is called with `context` on this thread,
+// and never after this returns.
 TwsStatus tws_ease_create_from_function(TwsEaseFunction function,
                                         void *context,
                                         double tolerance,

@@ -151,8 +151,9 @@ pub extern "C" fn tws_ease_create_curve(curve: In<TwsCurve>, ease: Out<*mut TwsE
     make(ease, || Ok(Ease::curve(&curve.object("curve")?.0)?))
 }
 
-/// Bakes `function` into a table that is within `tolerance` of it, from 1e-6 to 1. It is called with
-/// `context` on this thread, and never after this returns.
+/// Bakes `function` into a table that is within `tolerance` of it, times its size where that is
+/// above 1. The tolerance is from 1e-6 to 1. The function is called with `context` on this thread,
+/// and never after this returns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_ease_create_from_function(
     function: TwsEaseFunction,

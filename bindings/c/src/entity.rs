@@ -42,7 +42,8 @@ pub const TWS_ENTITY_HEADING_BACK: u32 = 4;
 #[repr(C)]
 pub struct TwsEntityInfo {
     pub tag: u64,
-    /// Its own seconds since its first lap began, as tws_entity_seek() takes them.
+    /// Its own seconds since its first lap began, as tws_entity_seek() takes them. For a follower
+    /// they are the time from the start of its path, at the speed that it was spawned with.
     pub elapsed: f64,
     /// What `elapsed` is at the end of the last lap. Infinite if the laps are endless.
     pub total: f64,
@@ -236,7 +237,7 @@ pub extern "C" fn tws_entity_seek(
     })
 }
 
-/// Holds it still, delay included.
+/// Keeps it still, delay included. It has no events until it is resumed.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_pause(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
     call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.pause(handle.into()))))

@@ -22,6 +22,7 @@ pub struct TwsSampleDef {
     /// None is defined yet.
     pub flags: u32,
     /// Seconds after the last step, or before it if negative: for rendering between fixed steps.
+    /// The pool's time scale and pause apply.
     pub at: f64,
     /// One of the pool's type in each row.
     pub values: TwsBuffer,
