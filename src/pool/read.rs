@@ -113,7 +113,7 @@ impl<M: Motion> Pool<M> {
     }
 
     /// How many times as fast as it was spawned the entity plays, when it is not paused. It starts
-    /// at 1, and is negative for backwards.
+    /// at 1, unless it is a follower with [no speed](crate::Follower::speed), and is negative for backwards.
     #[must_use]
     pub fn rate(&self, handle: Handle) -> Option<f32> {
         let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;

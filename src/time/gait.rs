@@ -1,4 +1,4 @@
-//! Between an entity's speed, as the host gives it, and its timeline's rate.
+//! Between an entity's rate or speed, as the host gives it, and its timeline's rate.
 
 use super::{Pace, SECOND, Schedule, Timeline, round};
 use crate::Error;
@@ -6,7 +6,7 @@ use crate::bound::Bound;
 
 /// A follower's lap is its whole path. Its *own* time is the time that it would take at its
 /// nominal speed, and a lap has about one tick for each tick of that. A tween's gait is
-/// [`Gait::TWEEN`], for which speed is rate and own time is elapsed time.
+/// [`Gait::TWEEN`], for which the two rates are one and own time is elapsed time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gait {
     /// The path's. For a tween it is negative.

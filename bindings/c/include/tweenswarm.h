@@ -550,8 +550,8 @@ typedef struct TwsTweenDef {
     union TwsValue to;
     // Per second, to throw a spring with. Scalars and vectors only.
     union TwsValue spring_velocity;
-    // A sine wave across a vec2 or vec3 tween, to the left first. It needs cycles or a phase, and
-    // an amplitude at one end or both.
+    // A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
+    // phase are 0.
     float wave_cycles;
     float wave_amplitude;
     // TWS_UNSET, the default, keeps the amplitude steady.
@@ -560,7 +560,8 @@ typedef struct TwsTweenDef {
     float wave_phase;
     // In 3D it swings at right angles to this, which is +Z by default.
     struct TwsVec3 wave_axis;
-    // Smoothing: each step the shown value covers `dt` times this of its gap to the tween's. 0 is off.
+    // Smoothing: each step the shown value covers `dt` times this of its gap to the tween's.
+    // 0 or less is off.
     float smooth_interp_speed;
     // Or the gap halves in this many seconds, at any frame rate. 0 is off.
     double smooth_half_life;

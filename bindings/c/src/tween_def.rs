@@ -12,7 +12,7 @@ use crate::growth::{Definition, Growable, check_reserved};
 use crate::play::{Play, TwsRepeat};
 use crate::pointer::In;
 use crate::spawn::Described;
-use crate::status::{Result, TwsStatus, forbid, incompatible};
+use crate::status::{Result, forbid, incompatible};
 use crate::value::{TwsValue, TwsVec3};
 
 /// How a tween gets from `from` to `to`.
@@ -97,8 +97,8 @@ pub struct TwsTweenDef {
     pub to: TwsValue,
     /// Per second, to throw a spring with. Scalars and vectors only.
     pub spring_velocity: TwsValue,
-    /// A sine wave across a vec2 or vec3 tween, to the left first. It needs cycles or a phase, and
-    /// an amplitude at one end or both.
+    /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
+    /// phase are 0.
     pub wave_cycles: f32,
     pub wave_amplitude: f32,
     /// TWS_UNSET, the default, keeps the amplitude steady.
@@ -107,7 +107,8 @@ pub struct TwsTweenDef {
     pub wave_phase: f32,
     /// In 3D it swings at right angles to this, which is +Z by default.
     pub wave_axis: TwsVec3,
-    /// Smoothing: each step the shown value covers `dt` times this of its gap to the tween's. 0 is off.
+    /// Smoothing: each step the shown value covers `dt` times this of its gap to the tween's.
+    /// 0 or less is off.
     pub smooth_interp_speed: f32,
     /// Or the gap halves in this many seconds, at any frame rate. 0 is off.
     pub smooth_half_life: f64,
@@ -177,7 +178,7 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
         Ok((tween.tag(def.tag).delay(def.delay).gap(def.gap))
             .maybe(ease, |tween, ease| tween.ease(ease.0.clone()))
             .maybe(given(def.duration), Self::duration)
-            .maybe(def.smoothing()?, Self::smooth)
+            .maybe(smoothing, Self::smooth)
             .maybe(shown, Self::shown_from)
             .when(play.hold, Self::hold)
             .when(play.report_start, Self::report_start)
@@ -218,19 +219,17 @@ impl TwsTweenDef {
     #[inline(always)]
     fn wave(&self) -> Result<Option<Wave>> {
         let end_amplitude = given(self.wave_end_amplitude);
-        // With a phase and no cycles it is a steady offset.
-        let leaves_curve = self.wave_cycles != 0.0 || self.wave_phase != 0.0;
-        let has_size = self.wave_amplitude != 0.0 || end_amplitude.is_some_and(|end| end != 0.0);
-        if leaves_curve && has_size {
+        // With a phase and no cycles it is a steady offset. An amplitude of 0 is a number like any other.
+        if self.wave_cycles != 0.0 || self.wave_phase != 0.0 {
             let wave = (Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase))
                 .axis(bytemuck::cast::<_, Vec3>(self.wave_axis));
             return Ok(Some(wave.maybe(end_amplitude, Wave::end_amplitude)));
         }
-        let wave = "a wave: set both `wave_cycles` and `wave_amplitude`";
-        forbid(self.wave_cycles != 0.0, "`wave_cycles`", wave)?;
+        let wave = "a wave: set `wave_cycles`";
+
         forbid(self.wave_amplitude != 0.0, "`wave_amplitude`", wave)?;
         forbid(end_amplitude.is_some(), "`wave_end_amplitude`", wave)?;
-        forbid(self.wave_phase != 0.0, "`wave_phase`", wave)?;
+
         forbid(self.has_wave_axis(), "`wave_axis`", wave)?;
         Ok(None)
     }
@@ -241,12 +240,6 @@ impl TwsTweenDef {
         let smoothing = match (self.smooth_interp_speed, self.smooth_half_life) {
             (0.0, 0.0) => {
                 return forbid(settle.is_some(), "`smooth_settle`", SMOOTHING).map(|()| None);
-            }
-            // The core takes a negative one as no smoothing.
-            (speed, _) if speed < 0.0 => {
-                return Err(TwsStatus::OutOfRange.because(format_args!(
-                    "`smooth_interp_speed` is {speed}, but must not be negative"
-                )));
             }
             (speed, 0.0) => Smoothing::interp_speed(speed),
             (0.0, half_life) => Smoothing::half_life(half_life),

@@ -113,6 +113,8 @@ static void a_smoothed_value_chases_and_settles(void) {
     def.shown_from.scalar = 0;
     def.smooth_interp_speed = 2;
     NEAR(after(TWS_TYPE_SCALAR, def, 0.125).scalar, 20);
+    def.smooth_interp_speed = -1;
+    NEAR(after(TWS_TYPE_SCALAR, def, 0.125).scalar, 80);
     def.smooth_interp_speed = 0;
     def.smooth_half_life = 1;
     def.smooth_settle = 0.01f;
@@ -240,12 +242,9 @@ static void fields_that_would_have_no_effect_are_refused(void) {
     UNUSED(gap = 1, "`gap` needs more than one lap");
     UNUSED(smooth_settle = 0, "`smooth_settle` needs smoothing");
     UNUSED(shown_from.scalar = 0, "`shown_from` needs smoothing");
-    SPOILED(smooth_interp_speed = -1, TWS_STATUS_OUT_OF_RANGE, "`smooth_interp_speed` is -1");
-    UNUSED(wave_cycles = 1, "`wave_cycles` needs a wave");
     UNUSED(wave_amplitude = 1, "`wave_amplitude` needs a wave");
     UNUSED(wave_end_amplitude = 0, "`wave_end_amplitude` needs a wave");
     UNUSED(wave_end_amplitude = 1, "`wave_end_amplitude` needs a wave");
-    UNUSED(wave_phase = 1, "`wave_phase` needs a wave");
     UNUSED(wave_axis.y = 1, "`wave_axis` needs a wave");
     good.laps = TWS_ENDLESS;
     UNUSED(flags = TWS_HOLD, "TWS_HOLD needs laps that are not endless");
