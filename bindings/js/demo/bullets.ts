@@ -7,7 +7,7 @@ export class Bullets {
   readonly pool: Tweens = new Tweens(2);
   target: [number, number] = [0, 0];
   positions: Float32Array = new Float32Array(0);
-  progress: Float32Array = new Float32Array(0);
+  fractions: Float32Array = new Float32Array(0);
   /** Each bullet's lane, which the shader turns into a colour. */
   tags: Uint32Array = new Uint32Array(0);
   private ease: Ease = Ease.parse('linear');
@@ -19,7 +19,7 @@ export class Bullets {
     this.ease = Ease.parse(ease);
     this.pattern = pattern;
     this.positions = new Float32Array(2 * count);
-    this.progress = new Float32Array(count);
+    this.fractions = new Float32Array(count);
     this.tags = new Uint32Array(count);
     this.pool.clear();
     this.fire(Float64Array.from({ length: count }, () => 2.5 * Math.random()));
@@ -28,7 +28,7 @@ export class Bullets {
   step(seconds: number): void {
     const landed = this.pool.step(seconds);
     if (landed.length > 0) this.fire(landed.leftOver);
-    this.pool.sample({ values: this.positions, progress: this.progress, tags: this.tags });
+    this.pool.sample({ values: this.positions, fractions: this.fractions, tags: this.tags });
   }
 
   /** Fires one bullet for each of `ages`, as if that many seconds ago. */

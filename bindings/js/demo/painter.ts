@@ -2,7 +2,7 @@
 
 const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec2 position;
-layout(location = 1) in float progress;
+layout(location = 1) in float fraction;
 layout(location = 2) in float lane;
 uniform vec2 scale;
 uniform float size;
@@ -12,7 +12,7 @@ out vec3 light;
 void main() {
   gl_Position = vec4(position * scale, 0, 1);
   gl_PointSize = size;
-  vec3 hue = 0.55 + 0.45 * cos(6.2832 * (lane / 256.0 + 0.15 * progress + vec3(0, 0.33, 0.67)));
+  vec3 hue = 0.55 + 0.45 * cos(6.2832 * (lane / 256.0 + 0.15 * fraction + vec3(0, 0.33, 0.67)));
   light = tint.a * (rainbow ? hue : tint.rgb);
 }`;
 
@@ -33,7 +33,7 @@ export interface Points {
   size: number;
   brightness: number;
   /** One colour for all, or what to make each one's from. */
-  colour: [number, number, number] | { progress: Float32Array; tags: Uint32Array };
+  colour: [number, number, number] | { fractions: Float32Array; tags: Uint32Array };
 }
 
 export class Painter {
@@ -85,7 +85,7 @@ export class Painter {
     const plain = Array.isArray(colour);
     const [red, green, blue] = plain ? colour : [1, 1, 1];
     this.upload(0, 2, gl.FLOAT, positions);
-    this.upload(1, 1, gl.FLOAT, plain ? undefined : colour.progress);
+    this.upload(1, 1, gl.FLOAT, plain ? undefined : colour.fractions);
     this.upload(2, 1, gl.UNSIGNED_INT, plain ? undefined : colour.tags);
     gl.uniform1f(this.uniform('size'), size * devicePixelRatio);
     gl.uniform4f(this.uniform('tint'), red, green, blue, brightness);

@@ -18,8 +18,8 @@ export class Walkers {
       Float32Array.from({ length: count }, (_, index) => (index / count) * path.length);
     this.road = path.positions(spaced(700));
     const startAt = spaced(COUNT / 2);
-    this.pool.spawn({ path, startAt, speed: 0.12, offset: 0.02, atEnd: 'loop' });
-    this.pool.spawn({ path, startAt, speed: 0.2, offset: -0.02, atEnd: 'loop' });
+    this.pool.spawn({ path, startAt, speed: 0.12, offset: 0.02, laps: Infinity });
+    this.pool.spawn({ path, startAt, speed: 0.2, offset: -0.02, laps: Infinity });
     path.free();
   }
 

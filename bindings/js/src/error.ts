@@ -9,7 +9,7 @@ export type ErrorCode = 'type' | 'range' | 'parse' | 'incompatible' | 'state' | 
 export class TweenswarmError extends Error {
   override readonly name: string = 'TweenswarmError';
   readonly code: ErrorCode;
-  /** The item of a batch, or the point of a path, that was refused. */
+  /** The item of a batch, or the point or mark of a path, that was refused. */
   readonly index: number | undefined;
 
   /** @internal */

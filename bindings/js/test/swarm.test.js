@@ -57,11 +57,14 @@ test('each option of a follower, and each kind of path, has its effect', () => {
     [{ speed: [50, 150] }, [50, 0, 100, 50]],
     [{ duration: 2, ease: 'quadIn' }, [50, 0]],
     [{ speed: 10, startAt: 20, offset: 3, delay: 0.5 }, [25, 3]],
-    [{ speed: 10, scale: 2, angle: Math.PI / 2, translation: [1, 2] }, [1, 22]],
+    [{ speed: 10, scale: 2, rotate: Math.PI / 2, translate: [1, 2] }, [1, 22]],
     [{ speed: 250 }, []],
-    [{ speed: 250, atEnd: 'hold' }, [100, 100]],
-    [{ speed: 250, atEnd: 'loop' }, [50, 0]],
-    [{ speed: 250, atEnd: 'turnBack' }, [100, 50]],
+    [{ speed: 250, hold: true }, [100, 100]],
+    [{ speed: 250, laps: Infinity }, [50, 0]],
+    [{ speed: 250, laps: Infinity, repeat: 'pingPong' }, [100, 50]],
+    [{ speed: 250, laps: 2 }, [50, 0]],
+    [{ speed: 450, laps: 2 }, []],
+    [{ speed: 450, laps: 2, repeat: 'pingPong', hold: true }, [0, 0]],
     [{ speed: 15, path: Path.svg('M0 0 h10 v10') }, [10, 5]],
     [{ duration: 2, path: Path.bezier([0, 0, 10, 20, 20, 0], { tolerance: 1e-4 }) }, [10, 10]],
   ]) {
@@ -86,7 +89,7 @@ test('a sample fills the start of each array that it is given', () => {
   const arrays = {
     values: floats(5),
     directions: floats(4),
-    progress: floats(2),
+    fractions: floats(2),
     angles: floats(2),
     tags: new Uint32Array(2),
   };
@@ -107,7 +110,8 @@ test('events say what happened, and outlast later steps', () => {
     speed: 100,
     delay: 0.5,
     tag: 4,
-    atEnd: 'turnBack',
+    laps: Infinity,
+    repeat: 'pingPong',
     ...asked,
   });
   const [first, second] = [pool.step(1), pool.step(2)];
@@ -141,7 +145,7 @@ test('handles steer their entities, and stale ones are skipped', () => {
     pool.stop(stopped),
     pool.pause(handles.subarray(0, 5)) - pool.resume(resumed),
     pool.seek(sought, 0.5),
-    pool.setSpeed(sped, 0.5),
+    pool.setRate(sped, 0.5),
     pool.setEnd(homed, 400),
     pool.retarget(retargeted, 5, 0.5),
   ];
@@ -164,6 +168,70 @@ test('handles steer their entities, and stale ones are skipped', () => {
   assert.deepEqual([pool.size, pool.time, pool.timeScale], [6, 0.5, 0.5]);
   pool.clear();
   assert.equal(pool.pause(handles), 0);
+});
+
+test('a tween or a follower that holds arrives, stays, and can be sent back', () => {
+  for (const [pool, shape] of [
+    [new Tweens(2), { from: [0, 0], to: [64, 0] }],
+    [new Followers(2), { path: Path.polyline([0, 0, 64, 0]) }],
+  ]) {
+    const [handle] = pool.spawn({ ...shape, hold: true });
+    assert.deepEqual([...pool.step(3).kinds, ...pool.values()], [EventKind.Arrived, 64, 0]);
+    pool.setRate(handle, -0.5);
+    assert.deepEqual([...pool.step(0.5).kinds, ...pool.values()], [48, 0]);
+    const [{ kind, headingBack }] = pool.step(9);
+    assert.deepEqual([kind, headingBack, ...pool.values()], [EventKind.Arrived, true, 0, 0]);
+  }
+});
+
+test('a rate is a factor, and a speed is a distance per second that only followers have', () => {
+  const pool = new Followers(2);
+  const [rated, sped] = pool.spawn({ count: 2, path: corner, speed: 10 });
+  assert.deepEqual([pool.setRate(rated, 3), pool.setSpeed([sped, 0n], 3)], [1, 1]);
+  pool.step(2);
+  assertClose([pool.distance(rated), pool.distance(sped)], [60, 6], 1e-3);
+  assert.equal('setSpeed' in new Tweens(2), false);
+});
+
+test('handles come back whole from every call, and are stale in every other kind of pool', () => {
+  const pools = [1, 2, 3, 4].map((dimensions) => new Tweens(dimensions));
+  pools.push(new Followers(2), new Followers(3));
+  const spawned = pools.map((pool) => {
+    const { dimensions } = pool;
+    const [from, to] = [0, 8].map((x) => [x, 0, 0, 0].slice(0, dimensions));
+    const shape =
+      pool instanceof Tweens
+        ? { from, to }
+        : { path: Path.polyline([...from, ...to], { dimensions }) };
+    return pool.spawn({ ...shape, tag: [0, 1, 2], duration: [1, 2, 4] });
+  });
+  assert.ok(
+    spawned.some(([handle]) => (handle >> 31n) & 1n),
+    'one has the sign bit of an i32',
+  );
+  pools.forEach((pool, kind) => {
+    const own = spawned[kind];
+    assert.deepEqual(
+      spawned.map((handles) => pool.resume([...handles])),
+      spawned.map((handles) => (handles === own ? 3 : 0)),
+    );
+    assert.deepEqual([...pool.step(1).handles], [own[0]]);
+    const [handles, tags] = [new BigUint64Array(3).fill(9n), new Uint32Array(2)];
+    pool.sample({ handles, tags });
+    assert.deepEqual([...handles], [own[tags[0]], own[tags[1]], 9n]);
+    assertClose([pool.value(own[1])[0], pool.value(own[2])[0]], [4, 2], 1e-4);
+    if (pool instanceof Followers) assertClose([pool.distance(own[1])], [4], 1e-4);
+    if (pool.dimensions === 2 || pool.dimensions === 3)
+      assert.deepEqual([...pool.findWithin(pool.value(own[2]), 1)], [own[2]]);
+    assert.equal(pool.remove(handles), 2);
+  });
+});
+
+test('clear drops the events that were waiting', () => {
+  const pool = new Tweens(1);
+  pool.finish(pool.spawn({ from: 0, to: 1 }));
+  pool.clear();
+  assert.equal(pool.step(0).length, 0);
 });
 
 test('followers are moved by distance, and found by region', () => {
@@ -204,7 +272,7 @@ test('bad input is refused by name, and changes nothing', () => {
   const checksum = pool.checksum();
   freed.free();
   for (const [call, code, message, index] of [
-    [spawn({ to: [1, 1, 2, NaN] }), 'range', /item 1 .* coordinate .* NaN/, 1],
+    [spawn({ to: [1, 1, 2, NaN] }), 'range', /item 1: a coordinate .* NaN/, 1],
     [spawn({ duration: [1, -1] }), 'range', /duration is -1/, 1],
     [spawn({ tag: [0.5, 1] }), 'range', /tag is 0.5/, 0],
     [spawn({ to: [1, 2, 3] }), 'range', /length of to is 3/],
@@ -215,14 +283,15 @@ test('bad input is refused by name, and changes nothing', () => {
     [spawn({ ease: 'wobbly' }), 'parse', /wobbly/],
     [spawn({ ease: freed }), 'state', /freed/],
     [spawn({ repeat: 'yoyo' }), 'range', /"pingPong"/],
-    [spawn({ laps: 0 }), 'range', /laps is 0/],
+    [spawn({ laps: 0 }), 'range', /laps is 0, .* or Infinity/],
     [spawn({ laps: Infinity, duration: 0 }), 'incompatible', /must take time/, 0],
     [spawn({ count: 1e12 }), 'range', /count/],
+    [spawn({ to: [1, 1], count: 2 ** 28 }), 'range', /at most 268435456 entities/],
     [() => new Tweens(5), 'range', /dimensions is 5/],
     [() => pool.step(-1), 'range', /step is -1/],
     [() => pool.step(), 'type', /step is undefined/],
     [() => pool.remove(1), 'type', /bigint/],
-    [() => pool.setSpeed(handle, Infinity), 'range', /speed/],
+    [() => pool.setRate(handle, Infinity), 'range', /rate/],
     [() => pool.retarget(handle, [0, 0], -1), 'range', /duration/],
     [() => pool.sample({ values: new Float32Array(1) }), 'range', /at least 2/],
     [() => pool.sample({ tags: [] }), 'type', /Uint32Array/],
@@ -230,6 +299,17 @@ test('bad input is refused by name, and changes nothing', () => {
     [() => walkers.spawn({ path: corner }), 'incompatible', /dimensions/],
     [() => new Tweens(1).findWithin([0], 1), 'incompatible', /2 or 3/],
     [() => Path.polyline([0, 0, 1, Infinity]), 'range', /point 1/, 1],
+    [() => Path.polyline([0, 0, 1, 0], { marks: [0, 1, 2] }), 'range', /mark 2/, 2],
+    [
+      () => new Followers(2).spawn({ path: corner, laps: 2, repeat: 'accumulate' }),
+      'incompatible',
+      /restart or ping-pong/,
+      0,
+    ],
+    [() => walkers.setSpeed([], Infinity), 'range', /speed/],
+    [() => pool.sample({ handles: new Float64Array(1) }), 'type', /BigUint64Array/],
+    [() => pool.sample({ handles: new BigUint64Array(0) }), 'range', /at least 1/],
+    [() => Ease.fromFunction((t) => Math.sin(1e6 * t)), 'range', /make it smoother$/],
     [() => Path.svg('M0 0 X'), 'parse', /character/],
     [() => Ease.fromFunction(() => 1e9), 'range', /output/],
   ]) {
@@ -258,25 +338,30 @@ test('no odd value in any place traps the module or makes a NaN', () => {
     new DataView(new ArrayBuffer(8)),
     Symbol(),
   ];
-  const shared = ['count', 'duration', 'delay', 'ease', 'tag', 'reportLaps'];
+  const shared = [
+    'count',
+    'duration',
+    'delay',
+    'ease',
+    'tag',
+    'laps',
+    'repeat',
+    'hold',
+    'reportLaps',
+  ];
   const kinds = [
-    [
-      Tweens,
-      { from: [0, 0], to: [1, 1] },
-      ['from', 'control', 'to', 'laps', 'gap', 'wave'],
-      ['setEnd'],
-    ],
+    [Tweens, { from: [0, 0], to: [1, 1] }, ['from', 'control', 'to', 'gap', 'wave'], ['setEnd']],
     [
       Followers,
-      { path: corner, atEnd: 'loop' },
-      ['path', 'speed', 'startAt', 'offset', 'translation', 'scale', 'angle'],
-      ['setDistance'],
+      { path: corner, laps: Infinity },
+      ['path', 'speed', 'startAt', 'offset', 'translate', 'scale', 'rotate'],
+      ['setDistance', 'setSpeed'],
     ],
   ];
   for (const [Kind, base, keys, methods] of kinds) {
     const calls = [
       ...[...keys, ...shared].map((key) => (pool, value) => pool.spawn({ ...base, [key]: value })),
-      ...[...methods, 'seek', 'setSpeed', 'value'].map(
+      ...[...methods, 'seek', 'setRate', 'value'].map(
         (name) => (pool, value, handle) => pool[name](handle, value),
       ),
       ...['spawn', 'step', 'sample', 'stop', 'save', 'restore'].map(

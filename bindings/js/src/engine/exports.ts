@@ -30,9 +30,9 @@ export interface Exports {
   pool_clear(id: number): number;
   pool_step(id: number, seconds: number): number;
   pool_sample(id: number, wanted: number, offset: number): number;
-  pool_value(id: number, handle: bigint, ahead: number): number;
+  pool_predict(id: number, handle: bigint, seconds: number): number;
   pool_distance(id: number, handle: bigint): number;
-  /** The centre. */
+  /** The center. */
   pool_find_within(id: number, radius: number): number;
   /** The low corner and the high one. */
   pool_find_outside(id: number): number;
@@ -42,6 +42,8 @@ export interface Exports {
   pool_set_end(id: number): number;
   /** The handles. */
   pool_set_distance(id: number, distance: number): number;
+  /** The handles. */
+  pool_set_speed(id: number, speed: number): number;
   pool_checksum(id: number): number;
   pool_save(id: number, snapshot: number): number;
   pool_restore(id: number, snapshot: number): number;
@@ -62,8 +64,9 @@ export interface Exports {
     count: number,
     flags: number,
     ease: number,
+    laps: number,
+    repeat: number,
     path: number,
-    atEnd: number,
   ): number;
 
   playheads_new(): number;

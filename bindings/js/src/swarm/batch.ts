@@ -9,16 +9,34 @@ import { Ease, LINEAR } from './ease.js';
 /** One number or point for the whole batch, or one for each entity. */
 export type PerEntity = number | Numbers;
 
+/** As in `spawn.rs`. */
+const REPEATS = ['restart', 'pingPong', 'pingPongSwapped', 'accumulate'] as const;
+
+/**
+ * What the second lap does: as the first, the first played backwards, the first with its ends
+ * swapped, or the first shifted by `to - from`.
+ */
+export type Repeat = (typeof REPEATS)[number];
+
 /** Times are in seconds. */
 export interface BatchOptions {
   /** How many to spawn. The default is as many as the arrays describe. */
   count?: number;
-  /** Of one lap. The default is 1. */
+  /** Of one lap. The default is 1, or the time that a spring takes to come to rest. */
   duration?: PerEntity;
   /** A negative delay starts part-way through. */
   delay?: PerEntity;
   /** An ease, or a name for {@link Ease.parse}. The default is linear. */
   ease?: Ease | string;
+  /** How many in all, or `Infinity`. There and back again is two. The default is 1. */
+  laps?: number;
+  /** The default is `'restart'`. */
+  repeat?: Repeat;
+  /**
+   * Stays in the pool at its end, with an `Arrived` event in place of `Finished`. It sets off again
+   * if it is reversed, moved back or retargeted.
+   */
+  hold?: boolean;
   /** Your own whole number below 2³², which comes back with rows and events. The default is 0. */
   tag?: PerEntity;
   /** Asks for a `Started` event when the delay ends. */
@@ -32,30 +50,47 @@ export const BATCH_KEYS = [
   'duration',
   'delay',
   'ease',
+  'laps',
+  'repeat',
+  'hold',
   'tag',
   'reportStart',
   'reportLaps',
 ];
 
 /** In the order of their bits, as in `spawn.rs`. */
-const FLAGS = ['reportStart', 'reportLaps', 'reportMarks', 'constantSpeed'] as const;
+const FLAGS = ['reportStart', 'reportLaps', 'reportMarks', 'constantSpeed', 'hold'] as const;
 
 const MAX_ENTITIES = 2 ** 28;
+const MAX_LAPS = 2 ** 32 - 1;
+
+/** The module takes 0 for endless laps. */
+function lapCount(given: unknown = 1): number {
+  const laps = check.number('laps', given);
+  if (laps === Infinity) return 0;
+  if (Number.isInteger(laps) && 1 <= laps && laps <= MAX_LAPS) return laps;
+  throw check.outOfRange('laps', laps, `a whole number from 1 to ${MAX_LAPS}, or Infinity`);
+}
 
 function checkTags(tags: ArrayLike<number>): void {
   if (tags instanceof Uint32Array) return;
   for (let index = 0; index < tags.length; index++) {
     const tag = tags[index] ?? 0;
     if (tag >>> 0 === tag) continue;
-    const message = `item ${index} of the batch: the tag is ${tag}, but must be a whole number from 0 to 4294967295`;
+    const message = `batch item ${index}: the tag is ${tag}, but must be a whole number from 0 to 4294967295`;
     throw new TweenswarmError('range', message, { index });
   }
 }
+
+/** The arguments that both of the module's spawns take. */
+type Shared = [count: number, flags: number, ease: number, laps: number, repeat: number];
 
 /** Gathers the columns of one spawn, and sees that they agree on the number of entities. */
 export class Batch {
   private readonly columns: Column[] = [];
   private readonly ease: unknown;
+  private readonly laps: number;
+  private readonly repeat: number;
   private flags: number = 0;
   private size: { count: number; from: string } | undefined;
 
@@ -65,6 +100,8 @@ export class Batch {
     }
     FLAGS.forEach((name, bit) => (this.flags |= Number(check.flag(name, options[name])) << bit));
     this.ease = options.ease;
+    this.laps = lapCount(options.laps);
+    this.repeat = check.choice('repeat', options.repeat, REPEATS);
     this.add('duration', options.duration);
     this.add('delay', options.delay);
     checkTags(this.add('tag', options.tag));
@@ -86,7 +123,7 @@ export class Batch {
   }
 
   /** Makes the call, and returns the handles. */
-  spawn(call: (count: number, flags: number, ease: number) => number): BigUint64Array {
+  spawn(call: (...shared: Shared) => number): BigUint64Array {
     const ease = typeof this.ease === 'string' ? Ease.parse(this.ease) : this.ease;
     if (ease !== undefined && !(ease instanceof Ease)) {
       throw check.wrongType('ease', ease, 'a name or an Ease, such as from Ease.fromFunction');
@@ -94,7 +131,7 @@ export class Batch {
     try {
       const id = ease?.id ?? LINEAR;
       push(...this.columns);
-      checked(call(this.size?.count ?? 1, this.flags, id));
+      checked(call(this.size?.count ?? 1, this.flags, id, this.laps, this.repeat));
       return reply(0, BigUint64Array);
     } finally {
       if (ease !== this.ease) ease?.free();

@@ -16,7 +16,11 @@ export type Numbers =
   | Uint16Array
   | Uint32Array;
 
-/** Names one entity of one pool. Once that is gone the handle is stale, and calls ignore it. */
+/**
+ * Names one entity of one pool. Once that is gone the handle is stale, and calls ignore it. It is
+ * also stale in a pool of another class or other dimensions, but in another pool of the same kind it
+ * may name an unrelated entity. It uses all 64 bits, so do not turn it into a `number`.
+ */
 export type Handle = bigint;
 
 /** One handle or several. */

@@ -9,9 +9,9 @@ export const EventKind = Object.freeze({
   Passed: 1,
   /** It went into another lap. Asked for with `reportLaps`. */
   Looped: 2,
-  /** A follower that holds reached its end. */
+  /** One with `hold` reached its end, or its start when playing backwards. */
   Arrived: 3,
-  /** Its last lap ended, and it has left the pool. */
+  /** It reached its end, or its start when playing backwards, and has left the pool. */
   Finished: 4,
   /** It was stopped before it finished, and has left the pool. */
   Stopped: 5,
@@ -31,7 +31,7 @@ export interface PoolEvent {
   readonly times: number;
   /** The index of the mark that was passed. Otherwise 0. */
   readonly mark: number;
-  /** Whether the entity was moving towards its start. */
+  /** Whether the entity was moving towards its start: on a lap back, or at a negative rate. */
   readonly headingBack: boolean;
 }
 

@@ -8,32 +8,29 @@ import type { Handle, Handles } from './columns.js';
 import { Path } from './path.js';
 import { Pool } from './pool.js';
 
-const ENDINGS = ['finish', 'hold', 'loop', 'turnBack'] as const;
-
-/** At the end of its path a follower leaves, stays, starts again, or goes back and forth. */
-export type AtEnd = (typeof ENDINGS)[number];
-
 /** Speeds, distances and offsets are in the path's own units, before any scale. */
 export interface FollowerOptions extends BatchOptions {
   path: Path;
-  /** Distance per second, in place of a duration. */
+  /** Distance per second, from 0 up, in place of a duration. At 0 it cannot have a delay. */
   speed?: PerEntity;
-  /** The distance to start at. */
+  /** The distance to start at. The first lap is that much shorter. */
   startAt?: PerEntity;
-  /** How far to keep to the left of the path. */
+  /** How far to keep to the left of the path, or to the right if negative. */
   offset?: PerEntity;
   /** Moves the path, after scaling it and turning it about the origin. */
-  translation?: PerEntity;
+  translate?: PerEntity;
+  /** Scales the path. A lap takes as long as on the path itself. */
   scale?: PerEntity;
   /** In 2D, turns the path by radians from +X towards +Y. */
-  angle?: PerEntity;
-  atEnd?: AtEnd;
+  rotate?: PerEntity;
+  /** A lap is the whole path. The default is `'restart'`, which on a closed path is seamless. */
+  repeat?: 'restart' | 'pingPong';
   /** Asks for a `Passed` event at each of the path's marks. */
   reportMarks?: boolean;
 }
 
-const COLUMN_KEYS = ['speed', 'startAt', 'offset', 'translation', 'scale', 'angle'] as const;
-const KEYS = ['path', ...COLUMN_KEYS, ...BATCH_KEYS, 'atEnd', 'reportMarks'];
+const COLUMN_KEYS = ['speed', 'startAt', 'offset', 'translate', 'scale', 'rotate'] as const;
+const KEYS = ['path', ...COLUMN_KEYS, ...BATCH_KEYS, 'reportMarks'];
 
 /**
  * A pool of entities that move along paths, in 2D or 3D.
@@ -61,24 +58,29 @@ export class Followers extends Pool {
         'a follower takes a speed or a duration, and not both',
       );
     }
-    if (options.angle !== undefined && this.dimensions !== 2) {
-      throw new TweenswarmError('incompatible', 'an angle needs a pool with 2 dimensions');
+    if (options.rotate !== undefined && this.dimensions !== 2) {
+      throw new TweenswarmError('incompatible', 'rotate needs a pool with 2 dimensions');
     }
-    const atEnd = check.choice('atEnd', options.atEnd, ENDINGS);
 
     const batch = new Batch(options);
     for (const key of COLUMN_KEYS)
-      batch.add(key, options[key], key === 'translation' ? this.dimensions : 1);
+      batch.add(key, options[key], key === 'translate' ? this.dimensions : 1);
     const [id, route] = [this.id, path.id];
-    return batch.spawn((count, flags, ease) =>
-      wasm().spawn_followers(id, count, flags, ease, route, atEnd),
-    );
+    return batch.spawn((...shared) => wasm().spawn_followers(id, ...shared, route));
   }
 
   /** How far along its path a follower is, or undefined if it is gone. */
   distance(handle: Handle): number | undefined {
     checked(wasm().pool_distance(this.id, columns.handle(handle)));
     return reply(0, Float32Array)[0];
+  }
+
+  /** Sets the rate that gives each follower this distance per second. A negative one goes back. */
+  setSpeed(handles: Handles, speed: number): number {
+    const { id } = this;
+    check.number('the speed', speed);
+    push(columns.handles(handles));
+    return checked(wasm().pool_set_speed(id, speed));
   }
 
   /** Jumps to a distance along the path, without reporting marks or laps. */

@@ -13,8 +13,9 @@ export interface SampleRequest {
   /** Unit directions of travel. */
   directions?: Float32Array;
   /** The fraction of the lap's time, or -1 during the delay. */
-  progress?: Float32Array;
+  fractions?: Float32Array;
   tags?: Uint32Array;
+  handles?: BigUint64Array;
   /** In 2D, the direction in radians: 0 along +X and π/2 along +Y. */
   angles?: Float32Array;
   /** Seconds after the last step, or before it if negative: for rendering between fixed steps. */
@@ -22,7 +23,7 @@ export interface SampleRequest {
 }
 
 /** In the order of their replies, as in `sample.rs`. */
-const OUTPUTS = ['values', 'directions', 'progress', 'tags', 'angles'] as const;
+const OUTPUTS = ['values', 'directions', 'fractions', 'tags', 'angles', 'handles'] as const;
 
 /** As in `steer.rs`. */
 enum Action {
@@ -32,7 +33,7 @@ enum Action {
   Finish,
   Stop,
   Seek,
-  SetSpeed,
+  SetRate,
   Count,
 }
 
@@ -46,8 +47,8 @@ export class Snapshot extends Resource {
  * Entities that move on one clock, in seconds. Start from `Tweens` or `Followers`.
  *
  * Every output lists the entities in the same row order, which changes as they come and go: ask for
- * tags to tell the rows apart. A method that takes handles skips those that are stale, and returns
- * how many were not.
+ * tags or handles to tell the rows apart. A method that takes handles skips those that are stale,
+ * and returns how many were not.
  */
 export abstract class Pool extends Resource {
   /** The numbers in each value. */
@@ -112,7 +113,7 @@ export abstract class Pool extends Resource {
   /** One entity's value, now or `ahead` seconds from now, or undefined if it is gone. */
   value(handle: Handle, ahead: number = 0): Float32Array | undefined {
     checked(
-      wasm().pool_value(
+      wasm().pool_predict(
         this.id,
         columns.handle(handle),
         check.number('the time to look ahead', ahead),
@@ -132,7 +133,7 @@ export abstract class Pool extends Resource {
     return this.steer(handles, Action.Remove);
   }
 
-  /** Removes every entity, with no events. */
+  /** Removes every entity, with no events, and drops any that `finish` and `stop` left waiting. */
   clear(): void {
     wasm().pool_clear(this.id);
   }
@@ -156,24 +157,24 @@ export abstract class Pool extends Resource {
     return this.steer(handles, Action.Stop);
   }
 
-  /** Jumps to `elapsed` seconds after the first lap began. */
+  /** Jumps to `elapsed` seconds after the first lap began. A negative time is a delay. */
   seek(handles: Handles, elapsed: number): number {
     return this.steer(handles, Action.Seek, check.number('the time to seek to', elapsed));
   }
 
   /**
-   * Changes pace with no jump: a factor for tweens, and a distance per second for followers.
-   * A negative speed plays backwards.
+   * Plays entities this many times as fast as they were spawned, with no jump. 0 freezes them, and
+   * a negative rate plays them backwards, to finish at their start.
    */
-  setSpeed(handles: Handles, speed: number): number {
-    return this.steer(handles, Action.SetSpeed, check.number('the speed', speed));
+  setRate(handles: Handles, rate: number): number {
+    return this.steer(handles, Action.SetRate, check.number('the rate', rate));
   }
 
   /** The handles of the entities in a circle or sphere, apart from those in their delay. */
-  findWithin(centre: Numbers, radius: number): BigUint64Array {
+  findWithin(center: Numbers, radius: number): BigUint64Array {
     const { id } = this;
     check.number('the radius', radius);
-    push(columns.point('the centre', centre, this.dimensions));
+    push(columns.point('the center', center, this.dimensions));
     checked(wasm().pool_find_within(id, radius));
     return reply(0, BigUint64Array);
   }
@@ -189,7 +190,7 @@ export abstract class Pool extends Resource {
     return reply(0, BigUint64Array);
   }
 
-  /** Saves the entities, handles and clock: into an earlier snapshot's memory, if you give one. */
+  /** Saves the entities, handles, clock and waiting events: into an earlier snapshot, if given. */
   save(into?: Snapshot): Snapshot {
     const snapshot = into ?? new Snapshot(wasm().snapshot_new(this.id));
     checked(wasm().pool_save(this.id, snapshotId(snapshot)));
@@ -201,7 +202,7 @@ export abstract class Pool extends Resource {
     checked(wasm().pool_restore(this.id, snapshotId(snapshot)));
   }
 
-  /** A hash of all that later results depend on. It is the same on every platform. */
+  /** A hash of all that later results depend on. Within a version, every platform gives the same. */
   checksum(): bigint {
     checked(wasm().pool_checksum(this.id));
     return reply(0, DataView).getBigUint64(0, true);
@@ -218,7 +219,7 @@ export abstract class Pool extends Resource {
     target: unknown,
   ): ArrayBufferView | undefined {
     if (target === undefined) return undefined;
-    const type = name === 'tags' ? Uint32Array : Float32Array;
+    const type = name === 'handles' ? BigUint64Array : name === 'tags' ? Uint32Array : Float32Array;
     if (!(target instanceof type)) throw check.wrongType(name, target, `a ${type.name}`);
     if (name === 'angles' && this.dimensions !== 2) {
       throw new TweenswarmError('incompatible', 'angles need a pool with 2 dimensions');

@@ -7,14 +7,6 @@ import * as columns from './columns.js';
 import type { Handles, Numbers } from './columns.js';
 import { Pool } from './pool.js';
 
-const REPEATS = ['restart', 'pingPong', 'pingPongSwapped', 'accumulate'] as const;
-
-/**
- * What the second lap does: as the first, the first played backwards, the first with its ends
- * swapped, or the first shifted by `to - from`.
- */
-export type Repeat = (typeof REPEATS)[number];
-
 /** A sine wave across the direction of travel, to the left first. In 3D it lies across +Z too. */
 export interface Wave {
   cycles: PerEntity;
@@ -33,9 +25,6 @@ export interface TweenOptions extends BatchOptions {
   /** Makes them cubic. */
   secondControl?: PerEntity;
   to: PerEntity;
-  /** How many in all, or `Infinity`. The default is 1. */
-  laps?: number;
-  repeat?: Repeat;
   /** A rest between laps. */
   gap?: PerEntity;
   /** Has the ease drive the distance along a Bézier, and not its parameter. */
@@ -46,7 +35,7 @@ export interface TweenOptions extends BatchOptions {
 
 const POINT_KEYS = ['from', 'control', 'secondControl', 'to'] as const;
 const WAVE_KEYS = ['cycles', 'amplitude', 'endAmplitude', 'phase'] as const;
-const KEYS = [...POINT_KEYS, ...BATCH_KEYS, 'laps', 'repeat', 'gap', 'constantSpeed', 'wave'];
+const KEYS = [...POINT_KEYS, ...BATCH_KEYS, 'gap', 'constantSpeed', 'wave'];
 
 function required(what: string, value: unknown): void {
   if (value === undefined) throw check.wrongType(what, value, 'given');
@@ -70,31 +59,30 @@ export class Tweens extends Pool {
   /** Adds all of a batch or none of it, and returns the handles. */
   spawn(options: TweenOptions): BigUint64Array {
     check.options('the batch', options, KEYS);
-    const { laps = 1, wave } = options;
+    const { wave } = options;
     required('from', options.from);
     required('to', options.to);
     if (options.secondControl !== undefined)
       required('with secondControl, control', options.control);
     if (wave !== undefined) this.checkWave(wave);
-    const lapCount = laps === Infinity ? 0 : check.integer('laps', laps, 1, 2 ** 32 - 1);
-    const repeat = check.choice('repeat', options.repeat, REPEATS);
 
     const batch = new Batch(options);
     for (const key of POINT_KEYS) batch.add(key, options[key], this.dimensions);
     batch.add('gap', options.gap);
     for (const key of WAVE_KEYS) batch.add(`wave.${key}`, wave?.[key]);
     const { id } = this;
-    return batch.spawn((count, flags, ease) =>
-      wasm().spawn_tweens(id, count, flags, ease, lapCount, repeat),
-    );
+    return batch.spawn((...shared) => wasm().spawn_tweens(id, ...shared));
   }
 
-  /** Homing: moves the tweens' end, with no jump. They land on it when they would have landed. */
+  /**
+   * Homing: moves the end of the tweens' first lap, with no jump. They land on it when they would
+   * have landed, apart from springs, which start again with the velocity that they have.
+   */
   setEnd(handles: Handles, to: number | Numbers): number {
     return this.aim(handles, to, []);
   }
 
-  /** Starts the tweens again from where they are, to a new end and with a new duration. */
+  /** Plays all the tweens' laps afresh from where they are, to a new end and with a new duration. */
   retarget(handles: Handles, to: number | Numbers, duration: number): number {
     return this.aim(handles, to, [check.number('the duration', duration)]);
   }

@@ -6,7 +6,7 @@ pub struct Failure {
     /// One of `ErrorCode` in `error.ts`.
     pub code: &'static str,
     pub message: String,
-    /// The item of a batch, or the point of a path, that was refused.
+    /// The item of a batch, or the point or mark of a path, that was refused.
     pub index: Option<usize>,
 }
 
@@ -19,18 +19,23 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let (cause, index) = match &error {
-            Error::Batch { index, cause, .. } | Error::Point { index, cause, .. } => {
-                (&**cause, Some(*index))
-            }
+            Error::Item { index, cause, .. } => (&**cause, Some(*index)),
             other => (other, None),
         };
         let code = match cause {
             Error::Parse { .. } | Error::Svg { .. } => "parse",
             Error::Incompatible { .. } | Error::EndlessInstant => "incompatible",
-            Error::OutOfMemory | Error::TooManyEntities => "memory",
+            Error::OutOfMemory => "memory",
             _ => "range",
         };
-        Self { code, message: error.to_string(), index }
+        let message = match error {
+            // The core also advises a larger tolerance, which `Ease.fromFunction` does not take.
+            Error::EaseTooRough { .. } => {
+                "the ease is too rough to be followed to within 1e-5: make it smoother".to_owned()
+            }
+            other => other.to_string(),
+        };
+        Self { code, message, index }
     }
 }
 

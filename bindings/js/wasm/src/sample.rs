@@ -9,9 +9,10 @@ use crate::pool::{AnyPool, with_pool};
 // The reply that each output goes to, and its bit in a request.
 const VALUES: usize = 0;
 const DIRECTIONS: usize = 1;
-const PROGRESS: usize = 2;
+const FRACTIONS: usize = 2;
 const TAGS: usize = 3;
 const ANGLES: usize = 4;
+const HANDLES: usize = 5;
 
 fn packed<T>(reply: &mut Reply, rows: usize) -> Outcome<Buffer<'_, T>> {
     Ok(Buffer::strided(reply.bytes(rows * size_of::<T>())?, 0, size_of::<T>()))
@@ -31,7 +32,7 @@ fn write<M: Motion<Value: Vector>>(
     replies: &mut [Reply; 8],
     add_angles: impl for<'a> FnOnce(Sample<'a, M>, Buffer<'a, f32>) -> Sample<'a, M>,
 ) -> Outcome {
-    let [values, directions, progress, tags, angles, ..] = replies;
+    let [values, directions, fractions, tags, angles, handles, ..] = replies;
     let wants = |output: usize| wanted & (1 << output) != 0;
     let (rows, mut sample) = (pool.len(), pool.sample().at(offset));
     if wants(VALUES) {
@@ -40,14 +41,17 @@ fn write<M: Motion<Value: Vector>>(
     if wants(DIRECTIONS) {
         sample = sample.directions(packed(directions, rows)?);
     }
-    if wants(PROGRESS) {
-        sample = sample.progress(packed(progress, rows)?);
+    if wants(FRACTIONS) {
+        sample = sample.fractions(packed(fractions, rows)?);
     }
     if wants(TAGS) {
         sample = sample.tags(packed(tags, rows)?);
     }
     if wants(ANGLES) {
         sample = add_angles(sample, packed(angles, rows)?);
+    }
+    if wants(HANDLES) {
+        sample = sample.handles(packed(handles, rows)?);
     }
     sample.write()?;
     if wants(TAGS) {
@@ -69,12 +73,12 @@ extern "C" fn pool_sample(id: usize, wanted: u32, offset: f64) -> f64 {
     })
 }
 
-/// The value now, or `ahead` seconds from now. The reply is empty for a stale handle.
+/// The value `seconds` from now. The reply is empty for a stale handle.
 #[unsafe(no_mangle)]
-extern "C" fn pool_value(id: usize, handle: u64, ahead: f64) -> f64 {
+extern "C" fn pool_predict(id: usize, handle: u64, seconds: f64) -> f64 {
     call(|host| {
         with_pool!(host.objects.get(id)?, |pool| {
-            host.replies[0].fill(pool.predict(handle.into(), ahead)?.into_iter())
+            host.replies[0].fill(pool.predict(handle.into(), seconds)?.into_iter())
         })?;
         Ok(0.0)
     })
@@ -97,19 +101,19 @@ const NOT_SPATIAL: &str = "a region needs a pool with 2 or 3 dimensions";
 extern "C" fn pool_find_within(id: usize, radius: f32) -> f64 {
     fn find<M: Motion<Value: Spatial>>(
         pool: &Pool<M>,
-        centre: &Column,
+        center: &Column,
         radius: f32,
         reply: &mut Reply,
     ) -> Outcome {
         let mut found = Vec::new();
-        pool.find_within(centre.point::<M::Value>(0), radius, &mut found)?;
+        pool.find_within(center.point::<M::Value>(0), radius, &mut found)?;
         reply.handles(&found)
     }
 
     call(|host| {
-        let [centre] = host.columns();
+        let [center] = host.columns();
         with_pool!(host.objects.get(id)?, Tweens2 | Tweens3 | Followers2 | Followers3 else NOT_SPATIAL, |pool| {
-            find(pool, &centre, radius, &mut host.replies[0])
+            find(pool, &center, radius, &mut host.replies[0])
         })
     })
 }

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 
+use tweenswarm::limits::MAX_ENTITIES;
 use tweenswarm::{
-    AtEnd, Ease, Follower, Motion, Path, Pool, Repeat, Spatial, Tween, Vec2, Vec3, Vector, Wave,
+    Ease, Error, Follower, Motion, Path, Pool, Repeat, Spatial, Tween, Vec2, Vec3, Vector, Wave,
 };
 
 use crate::column::Column;
@@ -16,6 +17,11 @@ const REPORT_START: u32 = 1;
 const REPORT_LAPS: u32 = 2;
 const REPORT_MARKS: u32 = 4;
 const CONSTANT_SPEED: u32 = 8;
+const HOLD: u32 = 16;
+
+/// As in `batch.ts`.
+const REPEATS: [Repeat; 4] =
+    [Repeat::Restart, Repeat::PingPong, Repeat::PingPongSwapped, Repeat::Accumulate];
 
 /// Builder calls that are made only if their option was given.
 trait Optional: Sized {
@@ -39,6 +45,9 @@ struct Batch {
     count: usize,
     flags: u32,
     ease: Ease,
+    /// 0 is endless.
+    laps: u32,
+    repeat: Repeat,
     /// Duration, delay and tag.
     columns: [Column; 3],
 }
@@ -50,6 +59,10 @@ impl Batch {
         reply: &mut Reply,
         describe: impl Fn(usize) -> M,
     ) -> Outcome {
+        // The core checks this too, but the room for so many handles would be refused first.
+        if self.count > MAX_ENTITIES - pool.len() {
+            return Err(Error::TooManyEntities.into());
+        }
         // Before the spawn, so that a lack of memory for the handles changes nothing.
         reply.bytes(self.count.saturating_mul(8))?;
         let mut handles = Vec::new();
@@ -61,9 +74,6 @@ impl Batch {
 
 struct TweenBatch {
     batch: Batch,
-    /// 0 is endless.
-    laps: u32,
-    repeat: Repeat,
     /// From, two controls, to and gap, and then the wave's cycles, amplitudes and phase.
     columns: [Column; 9],
 }
@@ -71,7 +81,7 @@ struct TweenBatch {
 impl TweenBatch {
     #[inline]
     fn tween<V: Vector>(&self, index: usize) -> Tween<V> {
-        let Batch { flags, ease, columns: [duration, delay, tag], .. } = &self.batch;
+        let Batch { flags, ease, laps, repeat, columns: [duration, delay, tag], .. } = &self.batch;
         let [from, first, second, to, gap, ..] = &self.columns;
         let (from, to) = (from.point::<V>(index), to.point::<V>(index));
         let shape = match (first.value::<V>(index), second.value::<V>(index)) {
@@ -79,9 +89,9 @@ impl TweenBatch {
             (Some(control), None) => Tween::quadratic(from, control, to),
             (None, _) => Tween::line(from, to),
         };
-        let repeated = match self.laps {
-            0 => shape.endless(self.repeat),
-            laps => shape.laps(laps, self.repeat),
+        let repeated = match *laps {
+            0 => shape.endless(*repeat),
+            laps => shape.laps(laps, *repeat),
         };
         repeated
             .ease(ease.clone())
@@ -89,6 +99,7 @@ impl TweenBatch {
             .with(delay.number(index), Tween::delay)
             .with(gap.number(index), Tween::gap)
             .with(tag.number(index), |tween, tag| tween.tag(tag as u64))
+            .when(flags & HOLD != 0, Tween::hold)
             .when(flags & REPORT_START != 0, Tween::report_start)
             .when(flags & REPORT_LAPS != 0, Tween::report_laps)
             .when(flags & CONSTANT_SPEED != 0, Tween::constant_speed)
@@ -116,13 +127,11 @@ extern "C" fn spawn_tweens(
     laps: u32,
     repeat: usize,
 ) -> f64 {
-    use Repeat::{Accumulate, PingPong, PingPongSwapped, Restart};
     call(|host| {
         let [duration, delay, tag, columns @ ..] = host.columns::<12>();
-        let ease = host.objects.ease(ease)?;
-        let batch = Batch { count, flags, ease, columns: [duration, delay, tag] };
-        let repeat = [Restart, PingPong, PingPongSwapped, Accumulate][repeat];
-        let (all, reply) = (TweenBatch { batch, laps, repeat, columns }, &mut host.replies[0]);
+        let (ease, repeat) = (host.objects.ease(ease)?, REPEATS[repeat]);
+        let batch = Batch { count, flags, ease, laps, repeat, columns: [duration, delay, tag] };
+        let (all, reply) = (TweenBatch { batch, columns }, &mut host.replies[0]);
         match host.objects.get(id)? {
             AnyPool::Tweens1(pool) => all.batch.spawn(pool, reply, |index| all.tween(index)),
             AnyPool::Tweens2(pool) => all.batch.spawn(pool, reply, |index| all.waving(index)),
@@ -135,7 +144,6 @@ extern "C" fn spawn_tweens(
 
 struct FollowerBatch {
     batch: Batch,
-    at_end: AtEnd,
     /// Speed, starting distance, offset, translation, scale and angle.
     columns: [Column; 6],
 }
@@ -143,19 +151,23 @@ struct FollowerBatch {
 impl FollowerBatch {
     #[inline]
     fn follower<V: Spatial>(&self, path: &Path<V>, index: usize) -> Follower<V> {
-        let Batch { flags, ease, columns: [duration, delay, tag], .. } = &self.batch;
+        let Batch { flags, ease, laps, repeat, columns: [duration, delay, tag], .. } = &self.batch;
         let [speed, start, offset, translation, scale, _] = &self.columns;
-        Follower::new(path)
-            .at_end(self.at_end)
+        let repeated = match *laps {
+            0 => Follower::new(path).endless(*repeat),
+            laps => Follower::new(path).laps(laps, *repeat),
+        };
+        repeated
             .ease(ease.clone())
             .with(duration.number(index), Follower::duration)
             .with(speed.narrow(index), Follower::speed)
             .with(delay.number(index), Follower::delay)
             .with(start.narrow(index), Follower::start_at)
             .with(offset.narrow(index), Follower::offset)
-            .with(translation.value::<V>(index), Follower::translation)
+            .with(translation.value::<V>(index), Follower::translate)
             .with(scale.narrow(index), Follower::scale)
             .with(tag.number(index), |follower, tag| follower.tag(tag as u64))
+            .when(flags & HOLD != 0, Follower::hold)
             .when(flags & REPORT_START != 0, Follower::report_start)
             .when(flags & REPORT_LAPS != 0, Follower::report_laps)
             .when(flags & REPORT_MARKS != 0, Follower::report_marks)
@@ -173,19 +185,20 @@ extern "C" fn spawn_followers(
     count: usize,
     flags: u32,
     ease: isize,
+    laps: u32,
+    repeat: usize,
     path: usize,
-    at_end: usize,
 ) -> f64 {
     call(|host| {
         let [duration, delay, tag, columns @ ..] = host.columns::<9>();
-        let ease = host.objects.ease(ease)?;
-        let batch = Batch { count, flags, ease, columns: [duration, delay, tag] };
-        let at_end = [AtEnd::Finish, AtEnd::Hold, AtEnd::Loop, AtEnd::TurnBack][at_end];
-        let (all, reply) = (FollowerBatch { batch, at_end, columns }, &mut host.replies[0]);
+        let (ease, repeat) = (host.objects.ease(ease)?, REPEATS[repeat]);
+        let batch = Batch { count, flags, ease, laps, repeat, columns: [duration, delay, tag] };
+        let (all, reply) = (FollowerBatch { batch, columns }, &mut host.replies[0]);
         match host.objects.pair(id, path)? {
             (AnyPool::Followers2(pool), path) => {
                 let (path, [.., angle]) = (as_path::<Vec2>(path)?, &all.columns);
-                let turned = |i| all.follower(path, i).with(angle.narrow(i), Follower::angle);
+                let turned =
+                    |i| all.follower(path, i).with(angle.narrow(i), Follower::<Vec2>::rotate);
                 all.batch.spawn(pool, reply, turned)
             }
             (AnyPool::Followers3(pool), path) => {

@@ -26,7 +26,7 @@ fn apply<M: Motion>(pool: &mut Pool<M>, handles: &Column, action: u32, number: f
         3 => count(handles, |handle| Ok(pool.finish(handle).is_some())),
         4 => count(handles, |handle| Ok(pool.stop(handle).is_some())),
         5 => count(handles, |handle| pool.seek(handle, number)),
-        6 => count(handles, |handle| pool.set_speed(handle, number as f32)),
+        6 => count(handles, |handle| pool.set_rate(handle, number as f32)),
         _ => count(handles, |handle| Ok(pool.contains(handle))),
     }
 }
@@ -64,6 +64,16 @@ extern "C" fn pool_set_distance(id: usize, distance: f32) -> f64 {
         let [handles] = host.columns();
         with_pool!(host.objects.get(id)?, Followers2 | Followers3 else "a distance needs followers", |pool| {
             count(&handles, |handle| pool.set_distance(handle, distance))
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pool_set_speed(id: usize, speed: f32) -> f64 {
+    call(|host| {
+        let [handles] = host.columns();
+        with_pool!(host.objects.get(id)?, Followers2 | Followers3 else "a speed needs followers", |pool| {
+            count(&handles, |handle| pool.set_speed(handle, speed))
         })
     })
 }
