@@ -11,11 +11,11 @@ function describe(value: unknown): string {
 }
 
 export function wrongType(what: string, value: unknown, expected: string): TweenswarmError {
-  return new TweenswarmError('type', `${what} is ${describe(value)}, but must be ${expected}`);
+  return TweenswarmError._create('type', `${what} is ${describe(value)}, but must be ${expected}`);
 }
 
 export function outOfRange(what: string, value: unknown, expected: string): TweenswarmError {
-  return new TweenswarmError('range', `${what} is ${describe(value)}, but must be ${expected}`);
+  return TweenswarmError._create('range', `${what} is ${describe(value)}, but must be ${expected}`);
 }
 
 /** Any number but NaN. */

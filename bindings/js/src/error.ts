@@ -5,6 +5,11 @@
  */
 export type ErrorCode = 'type' | 'range' | 'parse' | 'incompatible' | 'state' | 'memory' | 'load';
 
+interface Details {
+  index?: number;
+  cause?: unknown;
+}
+
 /** Why a call was refused. A refused call changes nothing. */
 export class TweenswarmError extends Error {
   override readonly name: string = 'TweenswarmError';
@@ -12,10 +17,14 @@ export class TweenswarmError extends Error {
   /** The item of a batch, or the point or mark of a path, that was refused. */
   readonly index: number | undefined;
 
-  /** @internal */
-  constructor(code: ErrorCode, message: string, details: { index?: number; cause?: unknown } = {}) {
+  private constructor(message: string, code: ErrorCode, details: Details = {}) {
     super(message, details);
     this.code = code;
     this.index = details.index;
+  }
+
+  /** @internal */
+  static _create(code: ErrorCode, message: string, details?: Details): TweenswarmError {
+    return new TweenswarmError(message, code, details);
   }
 }

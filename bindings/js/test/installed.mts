@@ -1,11 +1,16 @@
 // A user's program. `.ci/js` compiles and runs it in an empty project that has only the package.
 
-import { Followers, init, Path, type Pool, Tweens } from 'tweenswarm';
+import { Followers, init, Path, type Pool, Tweens, TweenswarmError } from 'tweenswarm';
 import TWEEN, { Easing, Group, Tween } from 'tweenswarm/tween';
 
 await init();
 
-const [sparks, creeps] = [new Tweens(2), new Followers(2)];
+class Sparks extends Tweens {
+  id = 'sparks';
+  buffer = null;
+}
+
+const [sparks, creeps] = [new Sparks(2), new Followers(2)];
 sparks.spawn({ from: [0, 0], to: new Float32Array([0, 40]), duration: 2, ease: 'quadOut' });
 creeps.spawn({ path: Path.polyline([0, 0, 128, 0]), speed: 64 });
 const seen: number[] = [];
@@ -20,3 +25,15 @@ TWEEN.add(tween);
 TWEEN.update(400);
 
 if (seen.join() !== '0,30,64,0,25,100') throw new Error(`The package gave ${seen.join()}.`);
+
+/** Never called: it is only for the compiler. */
+export function checkTypes(): unknown[] {
+  return [
+    // @ts-expect-error Only the package makes its errors.
+    new TweenswarmError('mine'),
+    // @ts-expect-error Only followers have a speed.
+    sparks.setSpeed,
+    // @ts-expect-error A follower's laps restart or ping-pong.
+    creeps.spawn({ path: Path.svg(''), laps: 2, repeat: 'accumulate' }),
+  ];
+}

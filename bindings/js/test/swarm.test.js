@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Ease, EventKind, Followers, init, Path, Tweens } from 'tweenswarm';
+import { observed } from './observed.js';
 import { assertClose } from './scenario.js';
 
 await init();
@@ -263,6 +264,45 @@ test('a function that is being baked may use the module, or throw', () => {
   const baked = Ease.fromFunction((t) => Ease.parse('quadIn').sample(0.5) * t);
   assertClose([baked.sample(0.5)], [0.125], 1e-5);
   assert.throws(() => Ease.fromFunction(() => assert.fail('mine')), /mine/);
+});
+
+test('a subclass may use any name that is not public and has no underscore', () => {
+  class Bullets extends Tweens {
+    id = 'bullets';
+    claim = null;
+    buffer = null;
+    steer = null;
+    checkOutput = null;
+    aim = null;
+    checkWave = null;
+  }
+  const other = new Tweens(2);
+  for (const pool of [new Bullets(2), observed(new Bullets(2))]) {
+    const [handle] = pool.spawn({ from: [0, 0], to: [8, 0], wave: { cycles: 1, amplitude: 0 } });
+    pool.setEnd(handle, [16, 0]);
+    pool.step(0.5);
+    assert.deepEqual([pool.has(handle), ...pool.values(), other.size], [true, 8, 0, 0]);
+  }
+});
+
+test('the members with no underscore are the public ones', () => {
+  const names = (object) =>
+    object === Object.prototype
+      ? []
+      : [...Object.getOwnPropertyNames(object), ...names(Object.getPrototypeOf(object))];
+  const pool = `free dimensions size time timeScale step values sample value has remove clear pause
+    resume finish stop seek setRate findWithin findOutside save restore checksum spawn`;
+  for (const [object, expected] of [
+    [new Tweens(1), `${pool} setEnd retarget`],
+    [new Followers(2), `${pool} distance setDistance setSpeed`],
+    [corner, 'free dimensions length positions'],
+    [Ease.parse('linear'), 'free sample'],
+    [new Tweens(1).save(), 'free'],
+    [new Tweens(1).step(0), 'length kinds handles tags values leftOver'],
+  ]) {
+    const found = names(object).filter((name) => !/^(_|constructor$)/.test(name));
+    assert.deepEqual(found.sort(), expected.split(/\s+/).sort());
+  }
 });
 
 test('bad input is refused by name, and changes nothing', () => {

@@ -23,7 +23,11 @@ export function checked(result: number): number {
   if (!Number.isNaN(result)) return result;
   const text = (reply: number): string => new TextDecoder().decode(replyBytes(reply));
   const index = text(2);
-  throw new TweenswarmError(text(0) as ErrorCode, text(1), index ? { index: Number(index) } : {});
+  throw TweenswarmError._create(
+    text(0) as ErrorCode,
+    text(1),
+    index ? { index: Number(index) } : {},
+  );
 }
 
 /** Gives the next call its columns. Nothing that can throw may come between this and that call. */

@@ -15,7 +15,7 @@ let loading: Promise<void> | undefined;
 
 export function wasm(): Exports {
   if (loaded) return loaded;
-  throw new TweenswarmError('state', 'tweenswarm is not ready: `await init()` first');
+  throw TweenswarmError._create('state', 'tweenswarm is not ready: `await init()` first');
 }
 
 async function readFile(url: URL): Promise<BufferSource> {
@@ -61,7 +61,7 @@ export function init(source?: WasmSource): Promise<void> {
   loading ??= start(source).catch((cause: unknown) => {
     loading = undefined;
     const message = `could not load tweenswarm.wasm (${String(cause)}): pass its URL or its bytes to init`;
-    throw new TweenswarmError('load', message, { cause });
+    throw TweenswarmError._create('load', message, { cause });
   });
   return loading;
 }

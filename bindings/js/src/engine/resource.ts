@@ -17,20 +17,24 @@ function release(claim: Claim): void {
 
 const dropped = new FinalizationRegistry(release);
 
-/** Something that lives in the wasm module's memory. */
+/**
+ * Something that lives in the wasm module's memory. Members that begin with an underscore are
+ * private, and a subclass may add any other name.
+ */
 export class Resource {
-  private readonly claim: Claim;
+  // Not #private, which cannot be read through a proxy.
+  private readonly _claim: Claim;
 
   /** @internal Takes the result of the call that made it. */
   constructor(result: number) {
-    this.claim = { id: checked(result) };
-    dropped.register(this, this.claim);
+    this._claim = { id: checked(result) };
+    dropped.register(this, this._claim);
   }
 
   /** @internal */
-  get id(): number {
-    if (this.claim.id !== undefined) return this.claim.id;
-    throw new TweenswarmError('state', 'this pool, path, ease or snapshot has been freed');
+  get _id(): number {
+    if (this._claim.id !== undefined) return this._claim.id;
+    throw TweenswarmError._create('state', 'this pool, path, ease or snapshot has been freed');
   }
 
   /**
@@ -38,6 +42,6 @@ export class Resource {
    * apart from freeing it again. A pool keeps the paths and eases that its entities use.
    */
   free(): void {
-    release(this.claim);
+    release(this._claim);
   }
 }

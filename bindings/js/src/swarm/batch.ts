@@ -78,7 +78,7 @@ function checkTags(tags: ArrayLike<number>): void {
     const tag = tags[index] ?? 0;
     if (tag >>> 0 === tag) continue;
     const message = `batch item ${index}: the tag is ${tag}, but must be a whole number from 0 to 4294967295`;
-    throw new TweenswarmError('range', message, { index });
+    throw TweenswarmError._create('range', message, { index });
   }
 }
 
@@ -129,7 +129,7 @@ export class Batch {
       throw check.wrongType('ease', ease, 'a name or an Ease, such as from Ease.fromFunction');
     }
     try {
-      const id = ease?.id ?? LINEAR;
+      const id = ease?._id ?? LINEAR;
       push(...this.columns);
       checked(call(this.size?.count ?? 1, this.flags, id, this.laps, this.repeat));
       return reply(0, BigUint64Array);

@@ -57,6 +57,6 @@ export class Ease extends Resource {
 
   /** The ease at `t`, which is clamped to 0 to 1, with the same bits that a pool computes. */
   sample(t: number): number {
-    return checked(wasm().ease_sample(this.id, check.number('the fraction', t)));
+    return checked(wasm().ease_sample(this._id, check.number('the fraction', t)));
   }
 }

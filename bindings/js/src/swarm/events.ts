@@ -46,9 +46,9 @@ export class Events implements Iterable<PoolEvent> {
   readonly tags: Uint32Array;
   readonly values: Float32Array;
   readonly leftOver: Float64Array;
-  private readonly times: Float64Array;
-  private readonly marks: Uint32Array;
-  private readonly headingBack: Uint8Array;
+  private readonly _times: Float64Array;
+  private readonly _marks: Uint32Array;
+  private readonly _headingBack: Uint8Array;
 
   /** @internal Reads the replies of a step, which has none if it has no events. */
   constructor(length: number) {
@@ -60,9 +60,9 @@ export class Events implements Iterable<PoolEvent> {
     this.tags = read(2, Uint32Array);
     this.values = read(3, Float32Array);
     this.leftOver = read(4, Float64Array);
-    this.times = read(5, Float64Array);
-    this.marks = read(6, Uint32Array);
-    this.headingBack = read(7, Uint8Array);
+    this._times = read(5, Float64Array);
+    this._marks = read(6, Uint32Array);
+    this._headingBack = read(7, Uint8Array);
   }
 
   *[Symbol.iterator](): Iterator<PoolEvent> {
@@ -74,9 +74,9 @@ export class Events implements Iterable<PoolEvent> {
         tag: this.tags[index] ?? 0,
         value: this.values.subarray(index * width, (index + 1) * width),
         leftOver: this.leftOver[index] ?? 0,
-        times: this.times[index] ?? 0,
-        mark: this.marks[index] ?? 0,
-        headingBack: this.headingBack[index] === 1,
+        times: this._times[index] ?? 0,
+        mark: this._marks[index] ?? 0,
+        headingBack: this._headingBack[index] === 1,
       };
     }
   }

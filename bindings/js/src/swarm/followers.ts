@@ -53,31 +53,31 @@ export class Followers extends Pool {
     const { path } = options;
     if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');
     if (options.speed !== undefined && options.duration !== undefined) {
-      throw new TweenswarmError(
+      throw TweenswarmError._create(
         'incompatible',
         'a follower takes a speed or a duration, and not both',
       );
     }
     if (options.rotate !== undefined && this.dimensions !== 2) {
-      throw new TweenswarmError('incompatible', 'rotate needs a pool with 2 dimensions');
+      throw TweenswarmError._create('incompatible', 'rotate needs a pool with 2 dimensions');
     }
 
     const batch = new Batch(options);
     for (const key of COLUMN_KEYS)
       batch.add(key, options[key], key === 'translate' ? this.dimensions : 1);
-    const [id, route] = [this.id, path.id];
+    const [id, route] = [this._id, path._id];
     return batch.spawn((...shared) => wasm().spawn_followers(id, ...shared, route));
   }
 
   /** How far along its path a follower is, or undefined if it is gone. */
   distance(handle: Handle): number | undefined {
-    checked(wasm().pool_distance(this.id, columns.handle(handle)));
+    checked(wasm().pool_distance(this._id, columns.handle(handle)));
     return reply(0, Float32Array)[0];
   }
 
   /** Sets the rate that gives each follower this distance per second. A negative one goes back. */
   setSpeed(handles: Handles, speed: number): number {
-    const { id } = this;
+    const { _id: id } = this;
     check.number('the speed', speed);
     push(columns.handles(handles));
     return checked(wasm().pool_set_speed(id, speed));
@@ -85,7 +85,7 @@ export class Followers extends Pool {
 
   /** Jumps to a distance along the path, without reporting marks or laps. */
   setDistance(handles: Handles, distance: number): number {
-    const { id } = this;
+    const { _id: id } = this;
     check.number('the distance', distance);
     push(columns.handles(handles));
     return checked(wasm().pool_set_distance(id, distance));

@@ -74,7 +74,7 @@ export class Path extends Resource {
 
   /** The point at each distance. An open path clamps distances, and a closed one wraps them. */
   positions(distances: number | Numbers): Float32Array {
-    const { id } = this;
+    const { _id: id } = this;
     push(columns.numbers('the distances', distances));
     checked(wasm().path_positions(id, this.dimensions));
     return reply(0, Float32Array);

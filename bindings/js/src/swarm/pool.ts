@@ -40,7 +40,7 @@ enum Action {
 /** A pool's state at one moment, from {@link Pool.save}. */
 export class Snapshot extends Resource {
   /** Keeps other resources from passing for a snapshot in TypeScript. */
-  declare private readonly snapshot: never;
+  declare private readonly _snapshot: never;
 }
 
 /**
@@ -53,7 +53,7 @@ export class Snapshot extends Resource {
 export abstract class Pool extends Resource {
   /** The numbers in each value. */
   readonly dimensions: number;
-  private buffer: Float32Array = new Float32Array(0);
+  private _buffer: Float32Array = new Float32Array(0);
 
   /** @internal */
   constructor(follows: boolean, dimensions: number) {
@@ -63,26 +63,26 @@ export abstract class Pool extends Resource {
 
   /** The number of entities, including those that are paused or in their delay. */
   get size(): number {
-    return wasm().pool_size(this.id);
+    return wasm().pool_size(this._id);
   }
 
   /** Seconds on the pool's clock: the sum of the steps, as scaled. */
   get time(): number {
-    return wasm().pool_time(this.id);
+    return wasm().pool_time(this._id);
   }
 
   /** What each step is multiplied by, from 0 up. */
   get timeScale(): number {
-    return wasm().pool_time_scale(this.id);
+    return wasm().pool_time_scale(this._id);
   }
 
   set timeScale(scale: number) {
-    checked(wasm().pool_set_time_scale(this.id, check.number('the time scale', scale)));
+    checked(wasm().pool_set_time_scale(this._id, check.number('the time scale', scale)));
   }
 
   /** Advances time, removes the entities that finish, and returns what happened. */
   step(seconds: number): Events {
-    const count = checked(wasm().pool_step(this.id, check.number('the step', seconds)));
+    const count = checked(wasm().pool_step(this._id, check.number('the step', seconds)));
     return count > 0 ? new Events(count) : NO_EVENTS;
   }
 
@@ -92,18 +92,18 @@ export abstract class Pool extends Resource {
    */
   values(): Float32Array {
     const length = this.size * this.dimensions;
-    if (length > this.buffer.length) this.buffer = new Float32Array(Math.ceil(length * 1.25));
-    this.sample({ values: this.buffer });
-    return this.buffer.subarray(0, length);
+    if (length > this._buffer.length) this._buffer = new Float32Array(Math.ceil(length * 1.25));
+    this.sample({ values: this._buffer });
+    return this._buffer.subarray(0, length);
   }
 
   /** Fills your arrays in one pass, and returns the number of rows. */
   sample(request: SampleRequest): number {
     check.options('the sample', request, [...OUTPUTS, 'at']);
     const at = check.number('at', request.at ?? 0);
-    const targets = OUTPUTS.map((name) => this.checkOutput(name, request[name]));
+    const targets = OUTPUTS.map((name) => this._checkOutput(name, request[name]));
     const wanted = targets.reduce((bits, target, index) => bits | (target ? 1 << index : 0), 0);
-    const rows = checked(wasm().pool_sample(this.id, wanted, at));
+    const rows = checked(wasm().pool_sample(this._id, wanted, at));
     targets.forEach((target, index) => {
       if (target) copyReply(index, target);
     });
@@ -114,7 +114,7 @@ export abstract class Pool extends Resource {
   value(handle: Handle, ahead: number = 0): Float32Array | undefined {
     checked(
       wasm().pool_predict(
-        this.id,
+        this._id,
         columns.handle(handle),
         check.number('the time to look ahead', ahead),
       ),
@@ -125,41 +125,41 @@ export abstract class Pool extends Resource {
 
   /** Whether the entity is still in the pool. */
   has(handle: Handle): boolean {
-    return this.steer(columns.handle(handle), Action.Count) > 0;
+    return this._steer(columns.handle(handle), Action.Count) > 0;
   }
 
   /** Removes entities, with no events. */
   remove(handles: Handles): number {
-    return this.steer(handles, Action.Remove);
+    return this._steer(handles, Action.Remove);
   }
 
   /** Removes every entity, with no events, and drops any that `finish` and `stop` left waiting. */
   clear(): void {
-    wasm().pool_clear(this.id);
+    wasm().pool_clear(this._id);
   }
 
   /** Holds entities still, delay included. */
   pause(handles: Handles): number {
-    return this.steer(handles, Action.Pause);
+    return this._steer(handles, Action.Pause);
   }
 
   resume(handles: Handles): number {
-    return this.steer(handles, Action.Resume);
+    return this._steer(handles, Action.Resume);
   }
 
   /** Removes entities. The next step has a `Finished` event with the final value of each. */
   finish(handles: Handles): number {
-    return this.steer(handles, Action.Finish);
+    return this._steer(handles, Action.Finish);
   }
 
   /** Removes entities. The next step has a `Stopped` event with the present value of each. */
   stop(handles: Handles): number {
-    return this.steer(handles, Action.Stop);
+    return this._steer(handles, Action.Stop);
   }
 
   /** Jumps to `elapsed` seconds after the first lap began. A negative time is a delay. */
   seek(handles: Handles, elapsed: number): number {
-    return this.steer(handles, Action.Seek, check.number('the time to seek to', elapsed));
+    return this._steer(handles, Action.Seek, check.number('the time to seek to', elapsed));
   }
 
   /**
@@ -167,12 +167,12 @@ export abstract class Pool extends Resource {
    * a negative rate plays them backwards, to finish at their start.
    */
   setRate(handles: Handles, rate: number): number {
-    return this.steer(handles, Action.SetRate, check.number('the rate', rate));
+    return this._steer(handles, Action.SetRate, check.number('the rate', rate));
   }
 
   /** The handles of the entities in a circle or sphere, apart from those in their delay. */
   findWithin(center: Numbers, radius: number): BigUint64Array {
-    const { id } = this;
+    const { _id: id } = this;
     check.number('the radius', radius);
     push(columns.point('the center', center, this.dimensions));
     checked(wasm().pool_find_within(id, radius));
@@ -181,7 +181,7 @@ export abstract class Pool extends Resource {
 
   /** The handles of the entities outside a box, apart from those in their delay. */
   findOutside(low: Numbers, high: Numbers): BigUint64Array {
-    const { id, dimensions } = this;
+    const { _id: id, dimensions } = this;
     push(
       columns.point('the low corner', low, dimensions),
       columns.point('the high corner', high, dimensions),
@@ -192,29 +192,29 @@ export abstract class Pool extends Resource {
 
   /** Saves the entities, handles, clock and waiting events: into an earlier snapshot, if given. */
   save(into?: Snapshot): Snapshot {
-    const snapshot = into ?? new Snapshot(wasm().snapshot_new(this.id));
-    checked(wasm().pool_save(this.id, snapshotId(snapshot)));
+    const snapshot = into ?? new Snapshot(wasm().snapshot_new(this._id));
+    checked(wasm().pool_save(this._id, snapshotId(snapshot)));
     return snapshot;
   }
 
   /** Goes back to a snapshot. Drop the handles from after it: new spawns give them out again. */
   restore(snapshot: Snapshot): void {
-    checked(wasm().pool_restore(this.id, snapshotId(snapshot)));
+    checked(wasm().pool_restore(this._id, snapshotId(snapshot)));
   }
 
   /** A hash of all that later results depend on. Within a version, every platform gives the same. */
   checksum(): bigint {
-    checked(wasm().pool_checksum(this.id));
+    checked(wasm().pool_checksum(this._id));
     return reply(0, DataView).getBigUint64(0, true);
   }
 
-  private steer(handles: Handles, action: Action, amount: number = 0): number {
-    const { id } = this;
+  private _steer(handles: Handles, action: Action, amount: number = 0): number {
+    const { _id: id } = this;
     push(columns.handles(handles));
     return checked(wasm().pool_steer(id, action, amount));
   }
 
-  private checkOutput(
+  private _checkOutput(
     name: (typeof OUTPUTS)[number],
     target: unknown,
   ): ArrayBufferView | undefined {
@@ -222,7 +222,7 @@ export abstract class Pool extends Resource {
     const type = name === 'handles' ? BigUint64Array : name === 'tags' ? Uint32Array : Float32Array;
     if (!(target instanceof type)) throw check.wrongType(name, target, `a ${type.name}`);
     if (name === 'angles' && this.dimensions !== 2) {
-      throw new TweenswarmError('incompatible', 'angles need a pool with 2 dimensions');
+      throw TweenswarmError._create('incompatible', 'angles need a pool with 2 dimensions');
     }
     const needed = this.size * (name === 'values' || name === 'directions' ? this.dimensions : 1);
     if (target.length < needed) {
@@ -233,6 +233,6 @@ export abstract class Pool extends Resource {
 }
 
 function snapshotId(snapshot: unknown): number {
-  if (snapshot instanceof Snapshot) return snapshot.id;
+  if (snapshot instanceof Snapshot) return snapshot._id;
   throw check.wrongType('the snapshot', snapshot, 'one from save');
 }

@@ -64,13 +64,13 @@ export class Tweens extends Pool {
     required('to', options.to);
     if (options.secondControl !== undefined)
       required('with secondControl, control', options.control);
-    if (wave !== undefined) this.checkWave(wave);
+    if (wave !== undefined) this._checkWave(wave);
 
     const batch = new Batch(options);
     for (const key of POINT_KEYS) batch.add(key, options[key], this.dimensions);
     batch.add('gap', options.gap);
     for (const key of WAVE_KEYS) batch.add(`wave.${key}`, wave?.[key]);
-    const { id } = this;
+    const { _id: id } = this;
     return batch.spawn((...shared) => wasm().spawn_tweens(id, ...shared));
   }
 
@@ -79,26 +79,26 @@ export class Tweens extends Pool {
    * have landed, apart from springs, which start again with the velocity that they have.
    */
   setEnd(handles: Handles, to: number | Numbers): number {
-    return this.aim(handles, to, []);
+    return this._aim(handles, to, []);
   }
 
   /** Plays all the tweens' laps afresh from where they are, to a new end and with a new duration. */
   retarget(handles: Handles, to: number | Numbers, duration: number): number {
-    return this.aim(handles, to, [check.number('the duration', duration)]);
+    return this._aim(handles, to, [check.number('the duration', duration)]);
   }
 
-  private aim(handles: Handles, to: unknown, duration: Column): number {
-    const { id } = this;
+  private _aim(handles: Handles, to: unknown, duration: Column): number {
+    const { _id: id } = this;
     push(columns.handles(handles), columns.point('the end', to, this.dimensions), duration);
     return checked(wasm().pool_set_end(id));
   }
 
-  private checkWave(wave: Wave): void {
+  private _checkWave(wave: Wave): void {
     check.options('the wave', wave, WAVE_KEYS);
     required('wave.cycles', wave.cycles);
     required('wave.amplitude', wave.amplitude);
     if (this.dimensions !== 2 && this.dimensions !== 3) {
-      throw new TweenswarmError('incompatible', 'a wave needs a pool with 2 or 3 dimensions');
+      throw TweenswarmError._create('incompatible', 'a wave needs a pool with 2 or 3 dimensions');
     }
   }
 }

@@ -60,7 +60,7 @@ export class Playheads {
   moveTo(time: number): void {
     const now = ticks('the time', time);
     if (this.pool && this.rows > 0 && now >= this.now && now - this.origin <= MAX_TICKS) {
-      checked(wasm().playheads_step(this.pool.id, now - this.now));
+      checked(wasm().playheads_step(this.pool._id, now - this.now));
     } else {
       this.pool?.free();
       this.pool = undefined;
@@ -75,7 +75,7 @@ export class Playheads {
   /** Adds a row, and returns its place. */
   add({ start, duration, gap, count, ease }: Laps, now: number = this.now): number {
     const module = wasm();
-    const { id } = (this.pool ??= new Resource(module.playheads_new()));
+    const { _id: id } = (this.pool ??= new Resource(module.playheads_new()));
     const delay = Math.min(Math.max(start - now, -MAX_TICKS), MAX_TICKS);
     const laps = count < 2 ** 32 ? count : 0;
     const place = checked(module.playheads_add(id, ease, delay, duration, gap, laps));
@@ -86,7 +86,7 @@ export class Playheads {
 
   remove(place: number): void {
     if (!this.pool) return;
-    wasm().playheads_remove(this.pool.id, place);
+    wasm().playheads_remove(this.pool._id, place);
     this.rows--;
   }
 

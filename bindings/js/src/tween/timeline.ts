@@ -29,7 +29,7 @@ function gapOf({ delay, repeatDelay }: Timing): number {
 /** @throws If it cannot be played. */
 export function checkTiming(timing: Timing): void {
   if (timing.repeats >= 2 ** 32 - 1 && timing.duration + gapOf(timing) === 0) {
-    throw new TweenswarmError(
+    throw TweenswarmError._create(
       'incompatible',
       'an endless tween must take time: give it a duration or a delay',
     );
@@ -129,7 +129,7 @@ export class Timeline {
       duration,
       gap: gapOf(this.timing),
       count,
-      ease: ease?.().id ?? LINEAR,
+      ease: ease?.()._id ?? LINEAR,
     };
   }
 }

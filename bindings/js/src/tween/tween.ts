@@ -105,7 +105,7 @@ export class Tween<T extends object = any> {
    */
   to(targets: object, duration: number = 1000): this {
     if (this._playing)
-      throw new TweenswarmError(
+      throw TweenswarmError._create(
         'state',
         'a tween that is playing cannot take a new target: stop it first',
       );
