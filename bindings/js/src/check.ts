@@ -60,3 +60,8 @@ export function options(what: string, value: unknown, known: readonly string[]):
       throw wrongType(`a key of ${what}`, key, `one of ${known.join(', ')}`);
   }
 }
+
+/** Refuses an option that would do nothing, because what it `needs` is missing. */
+export function idle(what: string, needs: string): TweenswarmError {
+  return TweenswarmError._create('incompatible', `${what} needs ${needs}, or leave out ${what}`);
+}

@@ -83,6 +83,17 @@ test('each option of a follower, and each kind of path, has its effect', () => {
   assertClose([triangle.length, ...triangle.positions([1, 17])], [12, 1, 0, 3, 2], 1e-5);
 });
 
+test('an option is accepted if it is off, or if what it needs is given but comes to nothing', () => {
+  const line = { from: 0, to: 8, constantSpeed: false };
+  assert.deepEqual(after(0.5, new Tweens(1), { ...line, reportLaps: false }), [4]);
+  assert.deepEqual(
+    after(0.5, new Tweens(1), { ...line, laps: 1, repeat: 'pingPong', gap: 1 }),
+    [4],
+  );
+  const path = Path.polyline([0, 0, 8, 0], { marks: [] });
+  assert.deepEqual(after(0.5, new Followers(2), { path, reportMarks: true }), [4, 0]);
+});
+
 test('a sample fills the start of each array that it is given', () => {
   const pool = new Tweens(2);
   pool.spawn({ from: [0, 0], to: [0, 8, -8, 0], delay: [0, 5], tag: [7, 2 ** 32 - 1] });
@@ -309,6 +320,7 @@ test('bad input is refused by name, and changes nothing', () => {
   const [pool, walkers, freed] = [new Tweens(2), new Followers(3), Ease.parse('linear')];
   const [handle] = pool.spawn({ from: [0, 0], to: [1, 1] });
   const spawn = (options) => () => pool.spawn({ from: [0, 0], to: [1, 1, 2, 2], ...options });
+  const follow = (options) => () => new Followers(2).spawn({ path: corner, ...options });
   const checksum = pool.checksum();
   freed.free();
   for (const [call, code, message, index] of [
@@ -323,6 +335,14 @@ test('bad input is refused by name, and changes nothing', () => {
     [spawn({ ease: 'wobbly' }), 'parse', /wobbly/],
     [spawn({ ease: freed }), 'state', /freed/],
     [spawn({ repeat: 'yoyo' }), 'range', /"pingPong"/],
+    [spawn({ repeat: 'pingPong' }), 'incompatible', /^repeat needs laps: give laps, such as 2/],
+    [spawn({ gap: 1 }), 'incompatible', /^gap needs laps/],
+    [spawn({ reportLaps: true }), 'incompatible', /^reportLaps needs laps/],
+    [spawn({ laps: Infinity, hold: true }), 'incompatible', /^hold needs .* finite number of laps/],
+    [spawn({ secondControl: [0, 1] }), 'incompatible', /^secondControl needs control/],
+    [spawn({ constantSpeed: true }), 'incompatible', /^constantSpeed needs .* control/],
+    [follow({ repeat: 'pingPong' }), 'incompatible', /^repeat needs laps/],
+    [follow({ path: Path.svg('M0 0 h1'), reportMarks: true }), 'incompatible', /give marks/],
     [spawn({ laps: 0 }), 'range', /laps is 0, .* or Infinity/],
     [spawn({ laps: Infinity, duration: 0 }), 'incompatible', /must take time/, 0],
     [spawn({ count: 1e12 }), 'range', /count/],
@@ -335,17 +355,21 @@ test('bad input is refused by name, and changes nothing', () => {
     [() => pool.retarget(handle, [0, 0], -1), 'range', /duration/],
     [() => pool.sample({ values: new Float32Array(1) }), 'range', /at least 2/],
     [() => pool.sample({ tags: [] }), 'type', /Uint32Array/],
-    [() => pool.restore(walkers.save()), 'incompatible', /another kind of pool/],
-    [() => walkers.spawn({ path: corner }), 'incompatible', /dimensions/],
+    [
+      () => pool.restore(walkers.save()),
+      'incompatible',
+      /snapshot is of Followers\(3\), but the pool is Tweens\(2\)/,
+    ],
+    [() => pool.save(new Tweens(3).save()), 'incompatible', /snapshot is of Tweens\(3\)/],
+    [
+      () => walkers.spawn({ path: corner }),
+      'incompatible',
+      /path has 2 dimensions, but the pool has 3/,
+    ],
     [() => new Tweens(1).findWithin([0], 1), 'incompatible', /2 or 3/],
     [() => Path.polyline([0, 0, 1, Infinity]), 'range', /point 1/, 1],
     [() => Path.polyline([0, 0, 1, 0], { marks: [0, 1, 2] }), 'range', /mark 2/, 2],
-    [
-      () => new Followers(2).spawn({ path: corner, laps: 2, repeat: 'accumulate' }),
-      'incompatible',
-      /restart or ping-pong/,
-      0,
-    ],
+    [follow({ laps: 2, repeat: 'accumulate' }), 'incompatible', /restart or ping-pong/, 0],
     [() => walkers.setSpeed([], Infinity), 'range', /speed/],
     [() => pool.sample({ handles: new Float64Array(1) }), 'type', /BigUint64Array/],
     [() => pool.sample({ handles: new BigUint64Array(0) }), 'range', /at least 1/],
@@ -390,7 +414,12 @@ test('no odd value in any place traps the module or makes a NaN', () => {
     'reportLaps',
   ];
   const kinds = [
-    [Tweens, { from: [0, 0], to: [1, 1] }, ['from', 'control', 'to', 'gap', 'wave'], ['setEnd']],
+    [
+      Tweens,
+      { from: [0, 0], to: [1, 1], laps: 2 },
+      ['from', 'control', 'to', 'gap', 'wave'],
+      ['setEnd'],
+    ],
     [
       Followers,
       { path: corner, laps: Infinity },

@@ -30,18 +30,18 @@ export interface BatchOptions {
   ease?: Ease | string;
   /** How many in all, or `Infinity`. There and back again is two. The default is 1. */
   laps?: number;
-  /** The default is `'restart'`. */
+  /** Needs `laps`. The default is `'restart'`. */
   repeat?: Repeat;
   /**
    * Stays in the pool at its end, with an `Arrived` event in place of `Finished`. It sets off again
-   * if it is reversed, moved back or retargeted.
+   * if it is reversed, moved back or retargeted. Endless laps refuse it.
    */
   hold?: boolean;
   /** Your own whole number below 2³², which comes back with rows and events. The default is 0. */
   tag?: PerEntity;
   /** Asks for a `Started` event when the delay ends. */
   reportStart?: boolean;
-  /** Asks for `Looped` events. */
+  /** Asks for `Looped` events. Needs `laps`. */
   reportLaps?: boolean;
 }
 
@@ -70,6 +70,24 @@ function lapCount(given: unknown = 1): number {
   if (laps === Infinity) return 0;
   if (Number.isInteger(laps) && 1 <= laps && laps <= MAX_LAPS) return laps;
   throw check.outOfRange('laps', laps, `a whole number from 1 to ${MAX_LAPS}, or Infinity`);
+}
+
+/** Any `laps` will do, even 1, so that a count which is worked out need not be a special case. */
+function checkLapOptions({
+  laps,
+  repeat,
+  gap,
+  reportLaps,
+  hold,
+}: BatchOptions & { gap?: unknown }): void {
+  if (laps === undefined) {
+    const needs = 'laps: give laps, such as 2 or Infinity';
+    if (repeat !== undefined) throw check.idle('repeat', needs);
+    if (gap !== undefined) throw check.idle('gap', needs);
+    if (reportLaps) throw check.idle('reportLaps', needs);
+  } else if (laps === Infinity && hold) {
+    throw check.idle('hold', 'an end to stay at: give a finite number of laps');
+  }
 }
 
 function checkTags(tags: ArrayLike<number>): void {
@@ -102,6 +120,7 @@ export class Batch {
     this.ease = options.ease;
     this.laps = lapCount(options.laps);
     this.repeat = check.choice('repeat', options.repeat, REPEATS);
+    checkLapOptions(options);
     this.add('duration', options.duration);
     this.add('delay', options.delay);
     checkTags(this.add('tag', options.tag));

@@ -23,9 +23,9 @@ export interface FollowerOptions extends BatchOptions {
   scale?: PerEntity;
   /** In 2D, turns the path by radians from +X towards +Y. */
   rotate?: PerEntity;
-  /** A lap is the whole path. The default is `'restart'`, which on a closed path is seamless. */
+  /** Needs `laps`. The default is `'restart'`, which on a closed path is seamless. */
   repeat?: 'restart' | 'pingPong';
-  /** Asks for a `Passed` event at each of the path's marks. */
+  /** Asks for a `Passed` event at each of the path's marks. The path needs `marks`. */
   reportMarks?: boolean;
 }
 
@@ -52,6 +52,13 @@ export class Followers extends Pool {
     check.options('the batch', options, KEYS);
     const { path } = options;
     if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');
+    if (path.dimensions !== this.dimensions) {
+      const message = `the path has ${path.dimensions} dimensions, but the pool has ${this.dimensions}: use new Followers(${path.dimensions}), or a path with dimensions: ${this.dimensions}`;
+      throw TweenswarmError._create('incompatible', message);
+    }
+    if (options.reportMarks === true && !path._marked) {
+      throw check.idle('reportMarks', 'a path with marks: give marks when you make the path');
+    }
     if (options.speed !== undefined && options.duration !== undefined) {
       throw TweenswarmError._create(
         'incompatible',

@@ -28,6 +28,8 @@ enum Curve {
 export class Path extends Resource {
   readonly dimensions: number;
   readonly length: number;
+  /** @internal Whether it was given `marks`, even an empty list. */
+  readonly _marked: boolean;
 
   private constructor(curve: Curve, data: Numbers | string, options: PathOptions = {}) {
     const shared = ['closed', 'tolerance', 'marks'];
@@ -49,6 +51,7 @@ export class Path extends Resource {
     super(wasm().path_new(curve, dimensions, Number(closed)));
     this.length = reply(0, DataView).getFloat32(0, true);
     this.dimensions = dimensions;
+    this._marked = marks !== undefined;
   }
 
   /** Straight lines through the points. */

@@ -41,6 +41,14 @@ enum Action {
 export class Snapshot extends Resource {
   /** Keeps other resources from passing for a snapshot in TypeScript. */
   declare private readonly _snapshot: never;
+  /** @internal The kind of pool that it fits. */
+  readonly _kind: string;
+
+  /** @internal */
+  constructor(pool: number, kind: string) {
+    super(wasm().snapshot_new(pool));
+    this._kind = kind;
+  }
 }
 
 /**
@@ -53,12 +61,15 @@ export class Snapshot extends Resource {
 export abstract class Pool extends Resource {
   /** The numbers in each value. */
   readonly dimensions: number;
+  /** Such as `Tweens(2)`. A snapshot fits any pool of its kind. */
+  private readonly _kind: string;
   private _buffer: Float32Array = new Float32Array(0);
 
   /** @internal */
   constructor(follows: boolean, dimensions: number) {
     super(wasm().pool_new(Number(follows), dimensions));
     this.dimensions = dimensions;
+    this._kind = `${follows ? 'Followers' : 'Tweens'}(${dimensions})`;
   }
 
   /** The number of entities, including those that are paused or in their delay. */
@@ -192,14 +203,14 @@ export abstract class Pool extends Resource {
 
   /** Saves the entities, handles, clock and waiting events: into an earlier snapshot, if given. */
   save(into?: Snapshot): Snapshot {
-    const snapshot = into ?? new Snapshot(wasm().snapshot_new(this._id));
-    checked(wasm().pool_save(this._id, snapshotId(snapshot)));
+    const snapshot = into ?? new Snapshot(this._id, this._kind);
+    checked(wasm().pool_save(this._id, snapshotId(snapshot, this._kind)));
     return snapshot;
   }
 
   /** Goes back to a snapshot. Drop the handles from after it: new spawns give them out again. */
   restore(snapshot: Snapshot): void {
-    checked(wasm().pool_restore(this._id, snapshotId(snapshot)));
+    checked(wasm().pool_restore(this._id, snapshotId(snapshot, this._kind)));
   }
 
   /** A hash of all that later results depend on. Within a version, every platform gives the same. */
@@ -232,7 +243,10 @@ export abstract class Pool extends Resource {
   }
 }
 
-function snapshotId(snapshot: unknown): number {
-  if (snapshot instanceof Snapshot) return snapshot._id;
-  throw check.wrongType('the snapshot', snapshot, 'one from save');
+function snapshotId(snapshot: unknown, kind: string): number {
+  if (!(snapshot instanceof Snapshot))
+    throw check.wrongType('the snapshot', snapshot, 'one from save');
+  if (snapshot._kind === kind) return snapshot._id;
+  const message = `the snapshot is of ${snapshot._kind}, but the pool is ${kind}: use one saved by a pool of the same class and dimensions`;
+  throw TweenswarmError._create('incompatible', message);
 }

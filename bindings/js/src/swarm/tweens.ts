@@ -22,12 +22,12 @@ export interface TweenOptions extends BatchOptions {
   from: PerEntity;
   /** Makes them quadratic. */
   control?: PerEntity;
-  /** Makes them cubic. */
+  /** Makes them cubic. Needs `control`. */
   secondControl?: PerEntity;
   to: PerEntity;
-  /** A rest between laps. */
+  /** A rest between laps. Needs `laps`. */
   gap?: PerEntity;
-  /** Has the ease drive the distance along a Bézier, and not its parameter. */
+  /** Has the ease drive the distance along a Bézier, and not its parameter. Needs `control`. */
   constantSpeed?: boolean;
   /** For 2 or 3 dimensions. */
   wave?: Wave;
@@ -62,8 +62,12 @@ export class Tweens extends Pool {
     const { wave } = options;
     required('from', options.from);
     required('to', options.to);
-    if (options.secondControl !== undefined)
-      required('with secondControl, control', options.control);
+    if (options.control === undefined) {
+      if (options.secondControl !== undefined)
+        throw check.idle('secondControl', 'control: give both');
+      if (options.constantSpeed === true)
+        throw check.idle('constantSpeed', 'a curve: give control');
+    }
     if (wave !== undefined) this._checkWave(wave);
 
     const batch = new Batch(options);

@@ -56,8 +56,9 @@ impl Objects {
     }
 }
 
+/// The TypeScript rules this out first, with a message that names the two objects.
 pub fn mismatch() -> Failure {
-    Failure::incompatible("the path or snapshot is for another kind of pool, or other dimensions")
+    Failure::incompatible("an id names no object of the type that the call needs")
 }
 
 /// An array for JavaScript to copy. Its memory is used again by later calls.
