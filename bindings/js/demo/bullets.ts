@@ -27,7 +27,7 @@ export class Bullets {
 
   step(seconds: number): void {
     const landed = this.pool.step(seconds);
-    if (landed.length > 0) this.fire(landed.leftOver);
+    if (landed.length > 0) this.fire(landed.leftOvers);
     this.pool.sample({ values: this.positions, fractions: this.fractions, tags: this.tags });
   }
 

@@ -31,6 +31,10 @@ export function integer(what: string, value: unknown, least: number, most: numbe
   throw outOfRange(what, given, `a whole number from ${least} to ${most}`);
 }
 
+export function dimensions<D extends number>(value: D, least: D, most: D): D {
+  return integer('the number of dimensions', value, least, most) as D;
+}
+
 export function flag(what: string, value: unknown): boolean {
   if (value === undefined || typeof value === 'boolean') return value ?? false;
   throw wrongType(what, value, 'true or false');

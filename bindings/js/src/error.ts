@@ -1,7 +1,7 @@
 /**
  * What was wrong: a value of the wrong `type`, a number out of `range`, text that did not `parse`,
  * two things that are `incompatible`, a call in the wrong `state`, a lack of `memory`, or a wasm
- * module that did not `load`.
+ * module that did not `load`. Later versions may add codes.
  */
 export type ErrorCode = 'type' | 'range' | 'parse' | 'incompatible' | 'state' | 'memory' | 'load';
 

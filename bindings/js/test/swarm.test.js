@@ -141,6 +141,7 @@ test('events say what happened, and outlast later steps', () => {
     headingBack: false,
   });
   assertClose([...value, leftOver], [30, 0, 0.2], 1e-4);
+  assertClose(first.leftOvers, [0.5, 0.4, 0.2], 1e-4);
   assert.equal([...second][0].headingBack, true);
   assert.equal([...pool.step(6)].find(({ kind }) => kind === EventKind.Looped).times, 3);
   assert.deepEqual([...pool.step(0)], []);
@@ -174,7 +175,7 @@ test('handles steer their entities, and stale ones are skipped', () => {
     1e-3,
   );
   assert.deepEqual(
-    [pool.value(removed), pool.has(removed), pool.has(homed), pool.value(homed, 9)[0]],
+    [pool.value(removed), pool.has(removed), pool.has(homed), pool.predict(homed, 9)[0]],
     [undefined, false, true, 400],
   );
   assert.deepEqual([pool.size, pool.time, pool.timeScale], [6, 0.5, 0.5]);
@@ -239,6 +240,21 @@ test('handles come back whole from every call, and are stale in every other kind
   });
 });
 
+test('predict looks ahead or back, and moves nothing', () => {
+  const pool = new Tweens(1);
+  const [handle] = pool.spawn({ from: 0, to: 8 });
+  pool.step(0.5);
+  const seen = [0.25, -0.25, 7].map((seconds) => pool.predict(handle, seconds)[0]);
+  assert.deepEqual([...seen, ...pool.value(handle), pool.predict(0n, 1)], [6, 2, 8, 4, undefined]);
+});
+
+test('the events of a quiet step cannot be changed for other pools', () => {
+  const events = new Tweens(1).step(1);
+  assert.throws(() => (events.length = 1), TypeError);
+  assert.throws(() => (events.tags.mine = 1), TypeError);
+  assert.equal(new Followers(2).step(1).length, 0);
+});
+
 test('clear drops the events that were waiting', () => {
   const pool = new Tweens(1);
   pool.finish(pool.spawn({ from: 0, to: 1 }));
@@ -301,7 +317,7 @@ test('the members with no underscore are the public ones', () => {
     object === Object.prototype
       ? []
       : [...Object.getOwnPropertyNames(object), ...names(Object.getPrototypeOf(object))];
-  const pool = `free dimensions size time timeScale step values sample value has remove clear pause
+  const pool = `free dimensions size time timeScale step values sample value predict has remove clear pause
     resume finish stop seek setRate findWithin findOutside save restore checksum spawn`;
   for (const [object, expected] of [
     [new Tweens(1), `${pool} setEnd retarget`],
@@ -309,7 +325,7 @@ test('the members with no underscore are the public ones', () => {
     [corner, 'free dimensions length positions'],
     [Ease.parse('linear'), 'free sample'],
     [new Tweens(1).save(), 'free'],
-    [new Tweens(1).step(0), 'length kinds handles tags values leftOver'],
+    [new Tweens(1).step(0), 'length kinds handles tags values leftOvers'],
   ]) {
     const found = names(object).filter((name) => !/^(_|constructor$)/.test(name));
     assert.deepEqual(found.sort(), expected.split(/\s+/).sort());
@@ -350,6 +366,7 @@ test('bad input is refused by name, and changes nothing', () => {
     [() => new Tweens(5), 'range', /dimensions is 5/],
     [() => pool.step(-1), 'range', /step is -1/],
     [() => pool.step(), 'type', /step is undefined/],
+    [() => pool.predict(handle), 'type', /look ahead is undefined/],
     [() => pool.remove(1), 'type', /bigint/],
     [() => pool.setRate(handle, Infinity), 'range', /rate/],
     [() => pool.retarget(handle, [0, 0], -1), 'range', /duration/],
@@ -430,7 +447,7 @@ test('no odd value in any place traps the module or makes a NaN', () => {
   for (const [Kind, base, keys, methods] of kinds) {
     const calls = [
       ...[...keys, ...shared].map((key) => (pool, value) => pool.spawn({ ...base, [key]: value })),
-      ...[...methods, 'seek', 'setRate', 'value'].map(
+      ...[...methods, 'seek', 'setRate', 'predict'].map(
         (name) => (pool, value, handle) => pool[name](handle, value),
       ),
       ...['spawn', 'step', 'sample', 'stop', 'save', 'restore'].map(

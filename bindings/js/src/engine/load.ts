@@ -3,7 +3,10 @@
 import { TweenswarmError } from '../error.js';
 import type { Exports } from './exports.js';
 
-/** The address of `tweenswarm.wasm`, or its contents. */
+/**
+ * The address of `tweenswarm.wasm`, or its contents. It must come from the same version of the
+ * package as this code: its exports are private, and change between versions.
+ */
 export type WasmSource =
   string | URL | Response | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 

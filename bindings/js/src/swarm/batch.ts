@@ -14,7 +14,7 @@ const REPEATS = ['restart', 'pingPong', 'pingPongSwapped', 'accumulate'] as cons
 
 /**
  * What the second lap does: as the first, the first played backwards, the first with its ends
- * swapped, or the first shifted by `to - from`.
+ * swapped, or the first shifted by `to - from`. Later versions may add members.
  */
 export type Repeat = (typeof REPEATS)[number];
 
@@ -142,7 +142,7 @@ export class Batch {
   }
 
   /** Makes the call, and returns the handles. */
-  spawn(call: (...shared: Shared) => number): BigUint64Array {
+  spawn(call: (...shared: Shared) => number): BigUint64Array<ArrayBuffer> {
     const ease = typeof this.ease === 'string' ? Ease.parse(this.ease) : this.ease;
     if (ease !== undefined && !(ease instanceof Ease)) {
       throw check.wrongType('ease', ease, 'a name or an Ease, such as from Ease.fromFunction');

@@ -1,7 +1,7 @@
 import { reply } from '../engine/call.js';
 import type { Handle } from './columns.js';
 
-/** What happened to an entity. */
+/** What happened to an entity. Later versions may add kinds, so ignore any that you do not know. */
 export const EventKind = Object.freeze({
   /** Its delay ended. Asked for with `reportStart`. */
   Started: 0,
@@ -24,7 +24,7 @@ export interface PoolEvent {
   readonly handle: Handle;
   readonly tag: number;
   /** The value at that moment. A finished entity's final value is here, and in no sample. */
-  readonly value: Float32Array;
+  readonly value: Float32Array<ArrayBuffer>;
   /** Seconds from that moment to the end of the step. Give a follow-up this much negative delay. */
   readonly leftOver: number;
   /** How many laps began, or how often the mark was passed. Otherwise 1. */
@@ -38,17 +38,18 @@ export interface PoolEvent {
 /**
  * The events of one step, which are yours to keep. Loop over them for an object each, or, if there
  * are thousands, read the arrays: each has one item for each event, as in {@link PoolEvent}.
+ * All the steps that have no events return the same frozen object.
  */
 export class Events implements Iterable<PoolEvent> {
   readonly length: number;
-  readonly kinds: Uint8Array;
-  readonly handles: BigUint64Array;
-  readonly tags: Uint32Array;
-  readonly values: Float32Array;
-  readonly leftOver: Float64Array;
-  private readonly _times: Float64Array;
-  private readonly _marks: Uint32Array;
-  private readonly _headingBack: Uint8Array;
+  readonly kinds: Uint8Array<ArrayBuffer>;
+  readonly handles: BigUint64Array<ArrayBuffer>;
+  readonly tags: Uint32Array<ArrayBuffer>;
+  readonly values: Float32Array<ArrayBuffer>;
+  readonly leftOvers: Float64Array<ArrayBuffer>;
+  private readonly _times: Float64Array<ArrayBuffer>;
+  private readonly _marks: Uint32Array<ArrayBuffer>;
+  private readonly _headingBack: Uint8Array<ArrayBuffer>;
 
   /** @internal Reads the replies of a step, which has none if it has no events. */
   constructor(length: number) {
@@ -59,7 +60,7 @@ export class Events implements Iterable<PoolEvent> {
     this.handles = read(1, BigUint64Array);
     this.tags = read(2, Uint32Array);
     this.values = read(3, Float32Array);
-    this.leftOver = read(4, Float64Array);
+    this.leftOvers = read(4, Float64Array);
     this._times = read(5, Float64Array);
     this._marks = read(6, Uint32Array);
     this._headingBack = read(7, Uint8Array);
@@ -73,7 +74,7 @@ export class Events implements Iterable<PoolEvent> {
         handle,
         tag: this.tags[index] ?? 0,
         value: this.values.subarray(index * width, (index + 1) * width),
-        leftOver: this.leftOver[index] ?? 0,
+        leftOver: this.leftOvers[index] ?? 0,
         times: this._times[index] ?? 0,
         mark: this._marks[index] ?? 0,
         headingBack: this._headingBack[index] === 1,
@@ -82,4 +83,6 @@ export class Events implements Iterable<PoolEvent> {
   }
 }
 
+/** Shared by every pool, so it is frozen. So are its arrays, which being empty allows. */
 export const NO_EVENTS: Events = new Events(0);
+for (const part of [NO_EVENTS, ...(Object.values(NO_EVENTS) as unknown[])]) Object.freeze(part);

@@ -11,7 +11,10 @@ import { Pool } from './pool.js';
 /** Speeds, distances and offsets are in the path's own units, before any scale. */
 export interface FollowerOptions extends BatchOptions {
   path: Path;
-  /** Distance per second, from 0 up, in place of a duration. At 0 it cannot have a delay. */
+  /**
+   * Distance per second, from 0 up, in place of a duration. One that is spawned at 0 cannot have a
+   * delay, and its rate is its speed.
+   */
   speed?: PerEntity;
   /** The distance to start at. The first lap is that much shorter. */
   startAt?: PerEntity;
@@ -43,12 +46,14 @@ const KEYS = ['path', ...COLUMN_KEYS, ...BATCH_KEYS, 'reportMarks'];
  * ```
  */
 export class Followers extends Pool {
+  declare readonly dimensions: 2 | 3;
+
   constructor(dimensions: 2 | 3) {
-    super(true, check.integer('the number of dimensions', dimensions, 2, 3));
+    super(true, check.dimensions(dimensions, 2, 3));
   }
 
   /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: FollowerOptions): BigUint64Array {
+  spawn(options: FollowerOptions): BigUint64Array<ArrayBuffer> {
     check.options('the batch', options, KEYS);
     const { path } = options;
     if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');

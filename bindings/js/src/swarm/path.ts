@@ -26,7 +26,7 @@ enum Curve {
 
 /** A curve in 2D or 3D that is read by distance. It is immutable, and pools share it. */
 export class Path extends Resource {
-  readonly dimensions: number;
+  readonly dimensions: 2 | 3;
   readonly length: number;
   /** @internal Whether it was given `marks`, even an empty list. */
   readonly _marked: boolean;
@@ -39,7 +39,7 @@ export class Path extends Resource {
       curve === Curve.Svg ? shared : ['dimensions', ...shared],
     );
     const { dimensions = 2, tolerance, marks } = options;
-    check.integer('the number of dimensions', dimensions, 2, 3);
+    check.dimensions(dimensions, 2, 3);
     const closed = check.flag('closed', options.closed);
     push(
       curve === Curve.Svg
@@ -76,7 +76,7 @@ export class Path extends Resource {
   }
 
   /** The point at each distance. An open path clamps distances, and a closed one wraps them. */
-  positions(distances: number | Numbers): Float32Array {
+  positions(distances: number | Numbers): Float32Array<ArrayBuffer> {
     const { _id: id } = this;
     push(columns.numbers('the distances', distances));
     checked(wasm().path_positions(id, this.dimensions));

@@ -8,7 +8,7 @@ import type { Handle, Handles, Numbers } from './columns.js';
 import { Events, NO_EVENTS } from './events.js';
 
 /** Your arrays, to be filled from the start with one item for each row. */
-export interface SampleRequest {
+export interface SampleOptions {
   values?: Float32Array;
   /** Unit directions of travel. */
   directions?: Float32Array;
@@ -60,13 +60,13 @@ export class Snapshot extends Resource {
  */
 export abstract class Pool extends Resource {
   /** The numbers in each value. */
-  readonly dimensions: number;
+  readonly dimensions: 1 | 2 | 3 | 4;
   /** Such as `Tweens(2)`. A snapshot fits any pool of its kind. */
   private readonly _kind: string;
-  private _buffer: Float32Array = new Float32Array(0);
+  private _buffer: Float32Array<ArrayBuffer> = new Float32Array(0);
 
   /** @internal */
-  constructor(follows: boolean, dimensions: number) {
+  constructor(follows: boolean, dimensions: 1 | 2 | 3 | 4) {
     super(wasm().pool_new(Number(follows), dimensions));
     this.dimensions = dimensions;
     this._kind = `${follows ? 'Followers' : 'Tweens'}(${dimensions})`;
@@ -101,7 +101,7 @@ export abstract class Pool extends Resource {
    * Every row's value, ready for `gl.bufferData`. The array is outside the wasm memory, and only
    * this pool's next call of `values` changes it.
    */
-  values(): Float32Array {
+  values(): Float32Array<ArrayBuffer> {
     const length = this.size * this.dimensions;
     if (length > this._buffer.length) this._buffer = new Float32Array(Math.ceil(length * 1.25));
     this.sample({ values: this._buffer });
@@ -109,10 +109,10 @@ export abstract class Pool extends Resource {
   }
 
   /** Fills your arrays in one pass, and returns the number of rows. */
-  sample(request: SampleRequest): number {
-    check.options('the sample', request, [...OUTPUTS, 'at']);
-    const at = check.number('at', request.at ?? 0);
-    const targets = OUTPUTS.map((name) => this._checkOutput(name, request[name]));
+  sample(options: SampleOptions): number {
+    check.options('the sample', options, [...OUTPUTS, 'at']);
+    const at = check.number('at', options.at ?? 0);
+    const targets = OUTPUTS.map((name) => this._checkOutput(name, options[name]));
     const wanted = targets.reduce((bits, target, index) => bits | (target ? 1 << index : 0), 0);
     const rows = checked(wasm().pool_sample(this._id, wanted, at));
     targets.forEach((target, index) => {
@@ -121,13 +121,21 @@ export abstract class Pool extends Resource {
     return rows;
   }
 
-  /** One entity's value, now or `ahead` seconds from now, or undefined if it is gone. */
-  value(handle: Handle, ahead: number = 0): Float32Array | undefined {
+  /** One entity's value, or undefined if it is gone. */
+  value(handle: Handle): Float32Array<ArrayBuffer> | undefined {
+    return this.predict(handle, 0);
+  }
+
+  /**
+   * One entity's value in `seconds` on the pool's clock if it is left alone, or undefined if it is
+   * gone. If it will have finished, that is its final value. A negative time looks back.
+   */
+  predict(handle: Handle, seconds: number): Float32Array<ArrayBuffer> | undefined {
     checked(
       wasm().pool_predict(
         this._id,
         columns.handle(handle),
-        check.number('the time to look ahead', ahead),
+        check.number('the time to look ahead', seconds),
       ),
     );
     const value = reply(0, Float32Array);
@@ -182,7 +190,7 @@ export abstract class Pool extends Resource {
   }
 
   /** The handles of the entities in a circle or sphere, apart from those in their delay. */
-  findWithin(center: Numbers, radius: number): BigUint64Array {
+  findWithin(center: Numbers, radius: number): BigUint64Array<ArrayBuffer> {
     const { _id: id } = this;
     check.number('the radius', radius);
     push(columns.point('the center', center, this.dimensions));
@@ -191,7 +199,7 @@ export abstract class Pool extends Resource {
   }
 
   /** The handles of the entities outside a box, apart from those in their delay. */
-  findOutside(low: Numbers, high: Numbers): BigUint64Array {
+  findOutside(low: Numbers, high: Numbers): BigUint64Array<ArrayBuffer> {
     const { _id: id, dimensions } = this;
     push(
       columns.point('the low corner', low, dimensions),

@@ -53,11 +53,11 @@ function required(what: string, value: unknown): void {
  */
 export class Tweens extends Pool {
   constructor(dimensions: 1 | 2 | 3 | 4) {
-    super(false, check.integer('the number of dimensions', dimensions, 1, 4));
+    super(false, check.dimensions(dimensions, 1, 4));
   }
 
   /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: TweenOptions): BigUint64Array {
+  spawn(options: TweenOptions): BigUint64Array<ArrayBuffer> {
     check.options('the batch', options, KEYS);
     const { wave } = options;
     required('from', options.from);
