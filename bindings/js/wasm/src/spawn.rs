@@ -93,12 +93,17 @@ impl TweenBatch {
             0 => shape.endless(*repeat),
             laps => shape.laps(laps, *repeat),
         };
-        repeated
+        let tween = repeated
             .ease(ease.clone())
             .with(duration.number(index), Tween::duration)
             .with(delay.number(index), Tween::delay)
             .with(gap.number(index), Tween::gap)
-            .with(tag.number(index), |tween, tag| tween.tag(tag as u64))
+            .with(tag.number(index), |tween, tag| tween.tag(tag as u64));
+        // Each `when` copies the tween, and most batches have no flags.
+        if *flags == 0 {
+            return tween;
+        }
+        tween
             .when(flags & HOLD != 0, Tween::hold)
             .when(flags & REPORT_START != 0, Tween::report_start)
             .when(flags & REPORT_LAPS != 0, Tween::report_laps)
