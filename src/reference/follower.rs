@@ -257,7 +257,7 @@ impl Follower {
         // The end of a lap is the start of the next, so it stops just short of any but the last.
         let time = if lap + laps_on + 1.0 < self.total { time.min(1.0 - 1e-9) } else { time };
         (self.laps, self.wait) = (lap + laps_on + time, self.wait.max(0.0));
-        self.done &= self.is_at_goal() && self.wait == 0.0;
+        self.done &= if self.wait > 0.0 { !self.forward } else { self.is_at_goal() };
     }
 
     fn is_endless(&self) -> bool {

@@ -241,7 +241,7 @@ impl Playhead {
 
     fn jump(&mut self, time: f64) {
         self.time = time;
-        self.resting &= if self.forward { time >= self.end() } else { time.min(self.end()) == 0.0 };
+        self.resting &= if self.forward { time >= self.end() } else { time.min(self.end()) <= 0.0 };
         self.beginless &= !self.forward;
         self.settle();
         self.reported_lap = self.reported_lap.map(|_| self.phase().lap);

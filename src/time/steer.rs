@@ -88,8 +88,11 @@ impl Timeline {
     }
 
     fn jump(&mut self, now: f64, elapsed: f64) {
-        let goal = if self.pace.faces_forward() { self.pace.end() } else { 0.0 };
-        self.notes.resting &= round(elapsed.at_most(self.pace.end())) == goal;
+        let at = round(elapsed.at_most(self.pace.end()));
+        // Going backwards, all of the delay is the goal.
+        let is_home = at == 0.0 || at < self.pace.start;
+        self.notes.resting &=
+            if self.pace.faces_forward() { at == self.pace.end() } else { is_home };
         self.anchor(now, elapsed);
         self.forget_crossings();
     }

@@ -440,3 +440,13 @@ fn followers_are_equal_if_their_paths_and_options_are() {
     assert_ne!(road(), square());
     assert_ne!(road(), road().with_marks(&[1.0]).unwrap());
 }
+
+#[test]
+fn one_that_was_sent_home_in_its_delay_arrives_only_once_however_it_is_moved() {
+    let (mut pool, handle) = pool_of(Follower::new(&road()).delay(1.0).hold());
+    pool.set_rate(handle, -1.0).unwrap();
+    assert_eq!(kinds(&step(&mut pool, 0.1)), [Arrived]);
+    pool.set_distance(handle, 40.0).unwrap();
+    assert_eq!(kinds(&step(&mut pool, 0.1)), []);
+    assert_near(pool.distance(handle).unwrap(), 40.0, 1e-3);
+}
