@@ -83,6 +83,11 @@ impl Playhead {
     #[must_use]
     pub fn phase(&self) -> Phase {
         let (time, period) = (self.time.round_ties_even(), self.duration + self.gap);
+        // Laps that take no time rest a tick before their start, which is not a delay.
+        let rests_at_start = self.resting && !self.forward && self.time == -1.0;
+        if rests_at_start && self.duration == 0.0 && self.laps.is_some() {
+            return Phase { lap: 0, fraction: 0.0 };
+        }
         if time < 0.0 && !self.beginless {
             return Phase { lap: 0, fraction: -1.0 };
         }
@@ -184,8 +189,8 @@ impl Playhead {
         if self.is_finished() {
             return Vec::new();
         }
-        (self.holds, self.resting) = (false, true);
         let (start, here) = (Phase { lap: 0, fraction: 0.0 }, self.phase());
+        (self.holds, self.resting) = (false, true);
         let end = match (self.laps, self.forward) {
             (Some(_), true) => self.last_phase(),
             (None, true) => Phase { fraction: 1.0, ..here },

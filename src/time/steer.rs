@@ -142,6 +142,12 @@ impl Timeline {
         pace.base = if notes.rate == 1.0 { round(position) } else { position };
         let still = notes.paused || notes.resting;
         pace.rate = if still { 0.0_f64.copysign(notes.rate) } else { notes.rate };
+        // Laps that take no time rest a tick before their start, which is not a delay.
+        let rests_at_start = notes.resting && !pace.faces_forward() && position == -1.0;
+        if rests_at_start && pace.duration == 0.0 && !pace.is_endless() {
+            pace.start = f64::NEG_INFINITY;
+            return;
+        }
         if round(position) < pace.start {
             return;
         }

@@ -63,3 +63,19 @@ fn one_that_takes_no_time_toggles_between_its_ends() {
         assert_eq!((events.len(), events[0].value(), pool.value(handle)), (1, end, Some(end)));
     }
 }
+
+#[test]
+fn one_that_takes_no_time_is_in_no_delay_once_it_is_back_at_its_start() {
+    let (mut pool, handle) =
+        pool_of(percent().duration(0.0).smooth(Smoothing::half_life(0.5)).hold());
+    step(&mut pool, 1.0);
+    pool.set_rate(handle, -1.0).unwrap();
+    for (rate, shown) in [(-1.0, 50.0), (-1.0, 25.0), (0.0, 12.5), (-1.0, 6.25)] {
+        pool.set_rate(handle, rate).unwrap();
+        step(&mut pool, 0.5);
+        assert_near(pool.value(handle).unwrap(), shown, 1e-4);
+        assert!(pool.progress(handle).unwrap().has_started());
+    }
+    pool.retarget(handle, 40.0, 1.0).unwrap();
+    assert_eq!(step(&mut pool, 1.0)[0].kind(), Arrived);
+}
