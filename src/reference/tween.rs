@@ -124,8 +124,8 @@ impl Tween {
         let [a, b, c] =
             [0.0, 1.0, 2.0].map(|n| self.carrier(Phase { fraction: first + n * step, ..phase }));
         let slope = |axis: usize| sign * (4.0 * b[axis] - 3.0 * a[axis] - c[axis]) / (2.0 * step);
-        let velocity =
-            (0..a.len()).map(|axis| if phase.fraction < 1.0 { slope(axis) } else { 0.0 });
+        let moves = phase.fraction < 1.0 && !self.playhead.resting;
+        let velocity = (0..a.len()).map(|axis| if moves { slope(axis) } else { 0.0 });
         matches!(self.ease.kind, EaseKind::Spring { .. }).then(|| velocity.collect())
     }
 

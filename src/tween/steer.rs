@@ -173,10 +173,10 @@ impl<V: Value> Tweens<V> {
 
     /// A spring's, per tick of its own time, in the direction of play.
     fn velocity_per_tick(&self, handle: Handle) -> Option<[f64; MAX_COORDINATES]> {
-        let (source, row, Timeline { pace, .. }) = self.row(handle)?;
+        let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
         let per_lap = kernel::spring_velocity(source, row, pace.phase(pace.elapsed(self.now())))?;
-        let laps_per_tick =
-            if pace.duration > 0.0 { 1.0_f64.copysign(pace.rate) / pace.duration } else { 0.0 };
+        let moves = pace.duration > 0.0 && !notes.resting;
+        let laps_per_tick = if moves { 1.0_f64.copysign(pace.rate) / pace.duration } else { 0.0 };
         Some(per_lap.map(|x| x * laps_per_tick))
     }
 

@@ -79,3 +79,14 @@ fn one_that_takes_no_time_is_in_no_delay_once_it_is_back_at_its_start() {
     pool.retarget(handle, 40.0, 1.0).unwrap();
     assert_eq!(step(&mut pool, 1.0)[0].kind(), Arrived);
 }
+
+#[test]
+fn a_spring_that_rests_at_its_start_sets_off_from_rest() {
+    let thrown = percent().ease(Ease::spring(0.5, 0.3).unwrap()).spring_velocity(500.0);
+    let (mut pool, handle) = pool_of(thrown.hold());
+    step(&mut pool, 0.1);
+    pool.set_rate(handle, -1.0).unwrap();
+    assert_eq!(step(&mut pool, 9.0)[0].kind(), Arrived);
+    pool.set_end(handle, 300.0).unwrap();
+    assert_eq!(pool.spring_velocity(handle), Some(0.0));
+}
