@@ -39,8 +39,11 @@ pub struct Buffer<'a, T> {
 #[derive(Debug)]
 enum Place<'a> {
     Own(Memory<'a>),
-    List(&'a mut dyn List),
-    Field { offset: usize },
+    /// With `'a` for the object too, a buffer's lifetime could not be shortened to a pool's.
+    List(&'a mut (dyn List + 'static)),
+    Field {
+        offset: usize,
+    },
 }
 
 impl<'a, T> Buffer<'a, T> {

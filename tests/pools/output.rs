@@ -209,3 +209,13 @@ fn fields_that_overlap_are_refused() {
         assert_eq!(sample.angles(Buffer::field(angles)).write().is_ok(), fits);
     }
 }
+
+#[test]
+fn a_buffer_may_outlive_the_borrow_of_the_pool() {
+    fn draw(pool: &Tweens<f32>, buffer: Buffer<'_, f32>) {
+        pool.write_values(buffer).unwrap();
+    }
+    let mut values = Vec::<f32>::new();
+    draw(&pool_of(Tween::line(3.0, 4.0)).0, (&mut values).into());
+    assert_eq!(values, [3.0]);
+}
