@@ -181,7 +181,7 @@ impl<V: Spatial> Followers<V> {
     }
 
     /// Of the followers that have started, the one with the least [remaining](Followers::remaining).
-    /// A tie goes to the first in row order.
+    /// A tie goes to the first in row order. One that [holds](Follower::hold) at its end still counts.
     #[must_use]
     pub fn nearest_end(&self) -> Option<Handle> {
         self.leader(Region::Everywhere)

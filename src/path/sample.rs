@@ -55,7 +55,7 @@ impl<'a, V: Spatial> PathSample<'a, V> {
     /// Writes what was asked for, on this thread, and returns the number of rows: one for each distance.
     ///
     /// # Errors
-    /// If a buffer is too short or its stride is too small. Nothing is written then.
+    /// If a buffer is refused, as by [`Sample::write`](crate::Sample::write). Nothing is written then.
     pub fn write(self) -> Result<usize, Error> {
         let mut outputs = self.request.outputs(self.distances.len())?;
         kernel::sample_distances(Engine::best(), &self.path.route, self.distances, &mut outputs);

@@ -107,8 +107,9 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// With the `rayon` feature, a large pool is split over the current rayon thread pool.
     ///
     /// # Errors
-    /// If a buffer is too short for [`Pool::len`] rows or its stride is too small, or the offset
-    /// is beyond ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET). Nothing is written then.
+    /// If a buffer is too short for [`Pool::len`] rows, its stride is too small or a `Vec` cannot grow,
+    /// if [fields](Buffer::field) overlap or have no instances, or if the offset is beyond
+    /// ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET). Nothing is written then.
     pub fn write(self) -> Result<usize, Error> {
         let (pool, rows) = (self.pool, self.pool.len());
         pool.pass(pool.clock.peek(self.offset)?).write(self.request.outputs(rows)?);

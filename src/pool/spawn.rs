@@ -73,8 +73,8 @@ impl<M: Motion> Pool<M> {
     /// stepping and removing them allocates nothing.
     ///
     /// Entities are stored by kind: their shape, their ease apart from its numbers, and how they
-    /// repeat. A lap that takes no time, a lap or delay of over 12 minutes, a pause and a change of
-    /// rate, and holding each make another kind, and so may a loop of over 23 seconds.
+    /// repeat. A lap that takes no time, a lap or delay of over 12 minutes, a pause, a change of
+    /// rate and holding each make another kind, and so may a loop of over 23 seconds.
     ///
     /// # Errors
     /// If `like` could not be spawned, or the pool cannot grow that much.

@@ -134,6 +134,7 @@ impl<V: Value> Tween<V> {
 
     /// Stays in the pool at its end, with an [`EventKind::Arrived`](crate::EventKind::Arrived) in place
     /// of a finish. It sets off again if it is reversed, restarted, retargeted or moved back.
+    /// While it rests at its end, [`Tweens::set_end`] makes it jump to the new one, unless it is a spring.
     ///
     /// A [smoothed](Tween::smooth) value goes on chasing, and cannot also [settle](Smoothing::settle).
     #[inline]
@@ -189,6 +190,9 @@ impl<V: Value> Tween<V> {
 impl<V: Vector> Tween<V> {
     /// Flies from `from` at `velocity`, per second, until it is removed: a plain bullet. This is a
     /// line to `from + velocity` with endless laps of a second that [accumulate](Repeat::Accumulate).
+    ///
+    /// That sum is an `f32`, so the velocity is off by up to 6e-8 of it: a slow ray that starts far
+    /// from the origin drifts.
     #[inline]
     pub fn ray(from: impl IntoValue<Value = V>, velocity: impl IntoValue<Value = V>) -> Self {
         Self::line(from, from.into_value() + velocity.into_value()).endless(Repeat::Accumulate)

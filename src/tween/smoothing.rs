@@ -14,7 +14,7 @@ use crate::{Error, Seconds};
 /// transform chases by its tween's [`Blend`](crate::Blend).
 ///
 /// It still lags when the last lap ends. The tween finishes then anyway, and its event has the
-/// lagging value, unless it is told to [settle](Smoothing::settle).
+/// lagging value, unless it is told to [settle](Smoothing::settle) or to [hold](crate::Tween::hold).
 ///
 /// ```
 /// use tweenswarm::{Smoothing, Tween, Tweens};
