@@ -74,15 +74,29 @@ impl fmt::Display for Error {
                 "the parts of a chain share its target: start a chain of its own for another",
             ),
             Self::EndlessInstant => f.write_str("an endless repeat must take time: add a delay"),
-            Self::ReversedEndless => f.write_str("an endless repeat has no end to play back from: use `repeat`, or repeat the ping-pong"),
+            Self::ReversedEndless => {
+                f.write_str("an endless repeat has no end to play back from: give `repeat` a count")
+            }
             Self::ReversedAbsolute => f.write_str(
                 "a reversed `to` or `set` has no start to go back to: use `by`, or `ping_pong`",
             ),
-            Self::NegativeRate => f.write_str("the rate of a chain must be 0 or more: to go backwards, use `reverse`"),
-            Self::TooDeep => write!(f, "actions are nested more than {MAX_DEPTH} deep: put them side by side in a `sequence`"),
-            Self::TooManyActions => write!(f, "the chain has more than {MAX_ACTIONS} actions: start the rest from a hook"),
-            Self::TooManyChains => write!(f, "at most {MAX_CHAINS} chains can run at once: stop some"),
-            Self::StepInHook => f.write_str("a hook cannot step the chains that are running it: step them once this step has returned"),
+            Self::NegativeRate => {
+                f.write_str("the rate of a chain must be 0 or more: to go backwards, use `reverse`")
+            }
+            Self::TooDeep => write!(
+                f,
+                "actions are nested more than {MAX_DEPTH} deep: list them in one `sequence`"
+            ),
+            Self::TooManyActions => write!(
+                f,
+                "the chain has more than {MAX_ACTIONS} actions: start the rest from a hook"
+            ),
+            Self::TooManyChains => {
+                write!(f, "at most {MAX_CHAINS} chains can run at once: stop some")
+            }
+            Self::StepInHook => f.write_str(
+                "a hook cannot step the chains that are running it: step them afterwards",
+            ),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::error::in_range;
 use crate::kernel::{Extra, ExtraColumns, Shape};
 use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
 use crate::pool::{Describe, Entry};
-use crate::time::{Gait, Schedule};
+use crate::time::{Gait, SECOND, Schedule, round};
 use crate::value::{VALUE_KINDS, check_coordinates, coordinates, dims, unit_rotation};
 use crate::{Error, Repeat, Spatial};
 
@@ -19,7 +19,7 @@ impl<V: Spatial> Describe for Follower<V> {
     ) -> Result<R, Error> {
         let route = &self.path.route;
         check_coordinates("the starting distance", &[self.start])?;
-        let Schedule { laps, repeat, .. } = self.schedule;
+        let Schedule { laps, repeat, duration, .. } = self.schedule;
         if !matches!(repeat, Repeat::Restart | Repeat::PingPong) {
             return Err(Error::Incompatible {
                 what: "a follower",
@@ -28,7 +28,10 @@ impl<V: Spatial> Describe for Follower<V> {
         }
         // At a speed, a path of no length is covered at once, however many times.
         let covered = route.length == 0.0 && laps.is_some() && self.speed.is_some();
-        let laps = laps.map(|laps| if covered { laps.min(1) } else { laps });
+        // Of laps that take no time, only as many are kept as end at the same place.
+        let instant = covered || self.speed.is_none() && round(duration * SECOND) == 0.0;
+        let most = |laps: u32| if !covered && repeat.turns_back() { 2 - laps % 2 } else { 1 };
+        let laps = laps.map(|laps| if instant { laps.min(most(laps)) } else { laps });
         let schedule = Schedule { laps, ..self.schedule };
         let (mut timeline, gait) = match self.speed {
             Some(speed) => Gait::at_speed(

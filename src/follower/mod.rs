@@ -128,6 +128,7 @@ impl<V: Spatial> Follower<V> {
     /// Covers the path `count` times in all, at least once. There and back again is two.
     ///
     /// `repeat` is [`Repeat::Restart`], which on a closed path is seamless, or [`Repeat::PingPong`].
+    /// Laps that take no time count as one, or as two if that is where they end.
     #[inline]
     pub fn laps(mut self, count: u32, repeat: Repeat) -> Self {
         (self.schedule.laps, self.schedule.repeat) = (Some(count), repeat);

@@ -403,6 +403,14 @@ fn laps_that_take_no_time_are_over_at_once() {
 }
 
 #[test]
+fn laps_that_take_no_time_wait_out_their_delay() {
+    let blur = Follower::new(&road()).duration(0.0).laps(u32::MAX, Repeat::PingPong).delay(1.0);
+    let (mut pool, handle) = pool_of(blur);
+    assert_eq!((step(&mut pool, 0.999), pool.distance(handle)), (vec![], Some(0.0)));
+    assert_eq!(final_value(&step(&mut pool, 0.001)), Vec2::new(100.0, 0.0));
+}
+
+#[test]
 fn laps_that_a_path_cannot_have_are_refused() {
     for (count, repeat, words) in [
         (0, Repeat::Restart, "number of laps"),

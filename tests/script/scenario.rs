@@ -8,7 +8,7 @@ use super::motions::Subject;
 use super::{chains, pools};
 
 /// What [`run`] gives everywhere. A change to any result, or to the script, changes it.
-pub const EXPECTED: u64 = 0x6b90_07f5_94b9_547e;
+pub const EXPECTED: u64 = 0xc661_c68f_566e_d188;
 
 pub const THREADS: [usize; 4] = [1, 2, 7, 32];
 
