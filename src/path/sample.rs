@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 
 use super::Path;
-use crate::kernel::{self, Output};
+use crate::kernel::{self, Output, Outputs};
 use crate::lanes::Engine;
 use crate::pool::Request;
 use crate::{Buffer, Error, Spatial};
@@ -56,8 +56,9 @@ impl<'a, V: Spatial> PathSample<'a, V> {
     ///
     /// # Errors
     /// If a buffer is refused, as by [`Sample::write`](crate::Sample::write). Nothing is written then.
-    pub fn write(self) -> Result<usize, Error> {
-        let mut outputs = self.request.outputs(self.distances.len())?;
+    pub fn write(mut self) -> Result<usize, Error> {
+        let mut outputs = Outputs::default();
+        self.request.hand_over(self.distances.len(), &mut outputs)?;
         kernel::sample_distances(Engine::best(), &self.path.route, self.distances, &mut outputs);
         Ok(self.distances.len())
     }

@@ -133,10 +133,11 @@ impl<'a> Request<'a> {
         self.instances = Some(Memory::new(memory, 0, stride));
     }
 
-    /// Checks that every buffer can take `rows`, and only then resizes the lists.
+    /// Checks that every buffer can take `rows`, and only then resizes the lists and moves all into
+    /// `outputs`. Both are large, and passing them by value costs a small pool a tenth of its frame.
     #[inline]
-    pub fn outputs(mut self, rows: usize) -> Result<Outputs<'a>, Error> {
-        let (mut outputs, mut has_fields) = (Outputs::default(), false);
+    pub fn hand_over(&mut self, rows: usize, outputs: &mut Outputs<'a>) -> Result<(), Error> {
+        let mut has_fields = false;
         for (place, size) in self.buffers.iter_mut().flatten() {
             match place {
                 Place::Own(memory) => memory.fit(rows, *size)?,
@@ -147,17 +148,17 @@ impl<'a> Request<'a> {
         if has_fields {
             outputs.instances = Some(self.instances(rows)?);
         }
-        for (target, buffer) in outputs.targets.iter_mut().zip(self.buffers) {
-            *target = buffer.map(|(place, size)| {
+        for (target, buffer) in outputs.targets.iter_mut().zip(&mut self.buffers) {
+            if let Some((place, size)) = buffer.take() {
                 let (sink, offset) = match place {
                     Place::Own(memory) => (Some(memory.sink()), 0),
                     Place::List(list) => (Some(Sink::new(list.resized(rows * size), size)), 0),
                     Place::Field { offset } => (None, offset),
                 };
-                Target { sink, offset, size }
-            });
+                *target = Some(Target { sink, offset, size });
+            }
         }
-        Ok(outputs)
+        Ok(())
     }
 
     /// The memory that the fields are part of.

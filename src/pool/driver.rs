@@ -22,7 +22,7 @@ pub(super) struct Pass<'a> {
 
 impl Pass<'_> {
     /// Writes every row.
-    pub fn write(self, mut outputs: Outputs<'_>) {
+    pub fn write(self, outputs: &mut Outputs<'_>) {
         // A transform costs several plain rows.
         let cost = if self.store.groups.first().is_some_and(|group| group.rows.key.dims > 4) {
             4
@@ -41,7 +41,7 @@ impl Pass<'_> {
 
         let mut runs =
             self.store.occupied().map(|group| (self.store.source(group), 0..group.len()));
-        kernel::sample(self.engine, &mut runs, self.when, &mut outputs);
+        kernel::sample(self.engine, &mut runs, self.when, outputs);
     }
 
     /// Writes some of a group's rows, starting at a block.

@@ -7,7 +7,7 @@ use glam::Mat4;
 use super::buffer::Request;
 use super::driver::Pass;
 use super::{Buffer, Motion, Pool};
-use crate::kernel::Output;
+use crate::kernel::{Output, Outputs};
 use crate::{Error, Handle, Seconds, Transform, Vec2, Vector};
 
 impl<M: Motion> Pool<M> {
@@ -110,9 +110,11 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// If a buffer is too short for [`Pool::len`] rows, its stride is too small or a `Vec` cannot grow,
     /// if [fields](Buffer::field) overlap or have no instances, or if the offset is beyond
     /// ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET). Nothing is written then.
-    pub fn write(self) -> Result<usize, Error> {
+    pub fn write(mut self) -> Result<usize, Error> {
         let (pool, rows) = (self.pool, self.pool.len());
-        pool.pass(pool.clock.peek(self.offset)?).write(self.request.outputs(rows)?);
+        let (pass, mut outputs) = (pool.pass(pool.clock.peek(self.offset)?), Outputs::default());
+        self.request.hand_over(rows, &mut outputs)?;
+        pass.write(&mut outputs);
         Ok(rows)
     }
 }
