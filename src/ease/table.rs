@@ -84,7 +84,7 @@ impl fmt::Debug for EaseTable {
 }
 
 /// The tables that a pool's rows refer to by number.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct EaseTables {
     pub shared: Shared<EaseTable>,
     /// A copy of each. Side by side, thousands of them need no pointers and take few pages.

@@ -3,7 +3,6 @@
 use super::rows::{PACE_COLUMNS, pace_from, wrapped};
 use super::tile::{Span, Tile, each_part};
 use super::{Extra, Timing};
-use crate::bound::Bound;
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, Lanes, Line, array};
 use crate::time::{Pace, Phase, is_odd, lap_within, round};
@@ -292,24 +291,4 @@ pub(super) fn headings<L: Lanes, const N: usize>(
         },
     );
     headings
-}
-
-/// Each row's [`Pace::laps_after`] the tile's lap.
-pub(super) fn laps_after<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    tile: &Tile<N>,
-) -> [Line; N] {
-    let mut laps = [Line::default(); N];
-    each_pace(
-        l,
-        span,
-        N,
-        #[inline(always)]
-        |block, lane, pace| {
-            laps[block].0[lane] =
-                (pace.laps_after(tile.lap[block].0[lane].into()) as f32).at_least(0.0);
-        },
-    );
-    laps
 }

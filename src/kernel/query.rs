@@ -2,7 +2,7 @@
 
 use super::pose::{self, Wants};
 use super::tile::each_part;
-use super::{Extra, Scratch, Source, TILE, phase};
+use super::{Extra, Scratch, Source, TILE, Timing, phase};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, ones, vector};
 use crate::time::When;
@@ -73,13 +73,14 @@ impl Job for Search<'_> {
             if let Some(limit) = filter.remaining {
                 let (gaits, turns_back) =
                     (span.section(Extra::Gait), span.key().timing.turns_back());
-                let laps = phase::laps_after(l, span, tile);
+
                 each_part!(l, span.count, |block, part| {
                     let ([length], zero, one) =
                         (gaits.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
                     let goal = if turns_back { one - l.load(&tile.odd[block], part) } else { one };
                     let way = clamp(l, l.load(&tile.fraction[block], part), zero, one);
-                    let remaining = (l.abs(goal - way) + l.load(&laps[block], part)) * length;
+                    // In this lap. Later ones only add to it, so they are left to the rows that pass.
+                    let remaining = l.abs(goal - way) * length;
                     l.store(remaining, &mut pose.parameter[block], part);
                     passed[block] &=
                         !(l.bits(l.lt(l.splat(limit), remaining)) << l.first_lane(part));
@@ -91,13 +92,31 @@ impl Job for Search<'_> {
             {
                 let (row, remaining) =
                     ((span.first + block) * BLOCK + lane, pose.parameter[block].0[lane]);
-                if row < len && filter.remaining.is_none_or(|limit| remaining < limit) {
-                    filter.remaining = filter.remaining.and(Some(remaining));
-                    found(row);
+                match &mut filter.remaining {
+                    _ if row >= len => {}
+                    None => found(row),
+                    Some(limit) if remaining < *limit => {
+                        let remaining = remaining + in_later_laps(source, row, when.time);
+                        if remaining < *limit {
+                            *limit = remaining;
+                            found(row);
+                        }
+                    }
+                    Some(_) => {}
                 }
             }
         }
     }
+}
+
+/// The distance that a follower has to go after its present lap.
+fn in_later_laps(source: Source<'_>, row: usize, now: f64) -> f32 {
+    if source.rows.key.timing == Timing::Brief {
+        return 0.0;
+    }
+    let pace = source.rows.pace(row, now);
+    let laps = pace.laps_after(pace.phase(pace.elapsed(now)).lap);
+    (laps * f64::from(source.rows.gait(row).length)) as f32
 }
 
 /// A bit for each lane, and perhaps more set bits above them.

@@ -10,14 +10,14 @@ use crate::time::{Gait, Pace};
 use crate::value::{Value, coordinates_mut, dims};
 
 /// What rows refer to by number.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tables {
     pub eases: EaseTables,
     pub routes: Shared<Route>,
 }
 
 /// One stream per stage. A stage that needs nothing for this key has no columns.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rows {
     pub key: Key,
     /// The clock at the start, wrapped to 32 bits, and the duration.

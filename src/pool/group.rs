@@ -9,7 +9,7 @@ use crate::time::{Crossing, Moment, Notes, Pace, Phase, Repeat, SECOND, Timeline
 use crate::{Error, Handle};
 
 /// Every column is as long as the capacity, and the first `len` rows are live.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub rows: Rows,
     pub deadlines: Deadlines,

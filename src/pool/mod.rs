@@ -33,7 +33,6 @@ pub(crate) use store::Entry;
 use store::Store;
 
 use crate::lanes::Engine;
-use crate::storage::or_abort;
 use crate::time::Clock;
 use crate::{Backend, Error, Handle};
 
@@ -119,9 +118,8 @@ impl<M: Motion> Default for Pool<M> {
 /// The same handles work in the clone.
 impl<M: Motion> Clone for Pool<M> {
     fn clone(&self) -> Self {
-        let mut pool = Self { engine: self.engine, ..Self::new() };
-        or_abort(pool.copy_from(self));
-        pool
+        // Not by `copy_from`, which takes up to twice as long when it has to make its room first.
+        Self { store: self.store.clone(), queued: self.queued.clone(), due: Vec::new(), ..*self }
     }
 }
 

@@ -86,7 +86,7 @@ impl<M: Motion> Pool<M> {
         })
     }
 
-    pub(super) fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
+    fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
         make_room(&mut self.queued, other.queued.len())?;
         self.store.copy_from(&other.store)?;
         self.queued.clone_from(&other.queued);

@@ -8,7 +8,7 @@ use crate::geometry::Route;
 use crate::kernel::{
     self, Extra, ExtraColumns, Extras, Key, Quantity, Shape, Source, Tables, Timing,
 };
-use crate::storage::{Checksum, Place, Shared, Slots, or_abort};
+use crate::storage::{Checksum, Place, Shared, Slots};
 use crate::time::Timeline;
 use crate::{Error, Handle};
 
@@ -37,7 +37,7 @@ impl Entry<'_> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Store {
     pub slots: Slots,
     /// In the order they were first needed. Only a copy changes a group's index.
@@ -261,7 +261,10 @@ impl Store {
         let index = self.group_for(new);
         let [from, to] =
             self.groups.get_disjoint_mut([place.group, index]).expect("the keys differ");
-        or_abort(to.make_room(to.len() + 1));
+        if to.make_room(to.len() + 1).is_err() {
+            // Pausing has no other way to fail, so it ends as a `Vec` that cannot grow does.
+            std::alloc::handle_alloc_error(std::alloc::Layout::new::<Group>());
+        }
         let handle = from.handles()[place.row];
         let row = to.push(handle, from.tags()[place.row], timeline);
         to.rows.ease.set(row, from.rows.ease.row(place.row));

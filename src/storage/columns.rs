@@ -9,7 +9,7 @@ use crate::Error;
 use crate::lanes::{BLOCK, Line};
 
 /// `width` columns. Each block is `width` lines in a row.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Columns<T> {
     lines: Vec<Line<T>>,
     width: usize,

@@ -10,7 +10,7 @@ use crate::lanes::{BLOCK, Line, ones};
 const NEVER: f64 = f64::INFINITY;
 
 /// The summaries are lower bounds: [`Self::set`] only lowers them, and a scan makes them exact.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Deadlines {
     rows: Vec<Line<f64>>,
     blocks: Vec<f64>,

@@ -14,7 +14,7 @@ pub use slots::Handle;
 pub(crate) use slots::{Place, Slots};
 
 use crate::Error;
-use crate::lanes::{BLOCK, Line};
+use crate::lanes::BLOCK;
 
 /// The capacity that follows `capacity`, in whole blocks. Large containers grow by a quarter,
 /// which bounds the memory that a large pool wastes.
@@ -39,15 +39,6 @@ pub(crate) fn make_room<T>(vec: &mut Vec<T>, len: usize) -> Result<(), Error> {
         vec.try_reserve_exact(capacity - vec.len()).map_err(Error::out_of_memory)?;
     }
     Ok(())
-}
-
-/// For calls that have no other way to fail, such as a clone or a pause: they end as a `Vec` that
-/// cannot grow does.
-#[inline]
-pub(crate) fn or_abort(growth: Result<(), Error>) {
-    if growth.is_err() {
-        std::alloc::handle_alloc_error(std::alloc::Layout::new::<Line>());
-    }
 }
 
 /// Shortens `vec` to at most `len` and frees the rest.

@@ -113,3 +113,16 @@ impl<T> Shared<T> {
         len
     }
 }
+
+// Derived, this would ask for `T: Clone`.
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self {
+            tables: self.tables.clone(),
+            users: self.users.clone(),
+            vacant: self.vacant.clone(),
+            latest: self.latest,
+            by_address: self.by_address.clone(),
+        }
+    }
+}

@@ -93,13 +93,11 @@ impl Pace {
         Phase { lap, fraction, waiting: elapsed < self.start }
     }
 
-    #[inline(always)]
     pub fn is_endless(&self) -> bool {
         self.last_lap.is_infinite()
     }
 
     /// The laps that come after `lap`, or 0 if they are endless.
-    #[inline(always)]
     pub fn laps_after(&self, lap: f64) -> f64 {
         if self.is_endless() { 0.0 } else { self.last_lap - lap }
     }
