@@ -50,9 +50,9 @@ impl Game {
         self.creeps.step(1.0 / 60.0, &mut events)?;
         for event in &events {
             match event.kind() {
-                EventKind::Passed { mark, .. } => drop(
-                    self.creeps.set_speed(event.handle(), [WALK * 0.35, WALK][mark as usize])?,
-                ),
+                EventKind::Passed { mark, .. } => {
+                    self.creeps.set_rate(event.handle(), [0.35, 1.0][mark as usize])?;
+                }
                 EventKind::Finished => self.leaked += 1,
                 _ => {}
             }
