@@ -29,9 +29,12 @@ impl<V: Spatial> Describe for Follower<V> {
         // At a speed, a path of no length is covered at once, however many times.
         let covered = route.length == 0.0 && laps.is_some() && self.speed.is_some();
         // Of laps that take no time, only as many are kept as end at the same place.
-        let instant = covered || self.speed.is_none() && round(duration * SECOND) == 0.0;
-        let most = |laps: u32| if !covered && repeat.turns_back() { 2 - laps % 2 } else { 1 };
-        let laps = laps.map(|laps| if instant { laps.min(most(laps)) } else { laps });
+        let instant = self.speed.is_none() && round(duration * SECOND) == 0.0;
+        let laps = laps.map(|laps| match laps {
+            2.. if instant && repeat.turns_back() => 2 - laps % 2,
+            2.. if instant || covered => 1,
+            _ => laps,
+        });
         let schedule = Schedule { laps, ..self.schedule };
         let (mut timeline, gait) = match self.speed {
             Some(speed) => Gait::at_speed(

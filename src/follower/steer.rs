@@ -125,7 +125,7 @@ impl<V: Spatial> Followers<V> {
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let Timeline { pace, repeat, .. } = spot.timeline;
         let push = spot.route.share(distance.into());
-        let push = if pace.faces_forward() == spot.is_returning() { push } else { -push };
+        let push = if spot.timeline.heads_back(spot.phase.lap) { push } else { -push };
         let here = spot.way(self.now());
         let way = if spot.route.closed { here } else { here.clamp(0.0, 1.0) } + push;
         // An ease that has overshot the seam has not begun another lap.

@@ -99,7 +99,7 @@ impl<M: Motion> Pool<M> {
     /// Where the entity is in its delay and laps.
     #[must_use]
     pub fn progress(&self, handle: Handle) -> Option<Progress> {
-        let (source, row, Timeline { pace, repeat, notes }) = self.row(handle)?;
+        let (source, row, timeline @ Timeline { pace, notes, .. }) = self.row(handle)?;
         let (elapsed, second) =
             (pace.elapsed(self.now()), SECOND * source.rows.gait(row).ticks_per_own_tick(&pace));
         let phase = pace.phase(elapsed);
@@ -107,7 +107,7 @@ impl<M: Motion> Pool<M> {
             elapsed: elapsed / second,
             total: pace.end() / second,
             phase,
-            heading_back: pace.faces_forward() == repeat.returns_on(phase.lap),
+            heading_back: timeline.heads_back(phase.lap),
             paused: notes.paused,
         })
     }

@@ -181,26 +181,22 @@ impl Timeline {
         report(if notes.holds { Crossing::Arrival } else { Crossing::End }, at, phase);
         if notes.holds {
             notes.resting = true;
-            if forward || pace.duration > 0.0 {
-                self.anchor(now, at);
-            } else {
-                // Laps that take no time are over at 0, so their start is only seen before that.
-                pace.start = 0.0;
-                self.anchor(now, at.at_most(-1.0));
-            }
+            // Laps that take no time are over at 0, so their start is only seen before that.
+            let rest = if forward || pace.duration > 0.0 { at } else { at.at_most(-1.0) };
+            self.anchor(now, rest);
         }
         !self.notes.holds
     }
 
     /// Reports the crossings of finishing at once. An endless loop ends with its current lap.
     pub fn finish(&self, now: f64, mut report: impl FnMut(Moment)) {
-        let Self { pace, repeat, notes } = self;
+        let Self { pace, notes, .. } = self;
         let (current, forward) = (pace.phase(pace.elapsed(now)), pace.faces_forward());
         let mut report = |crossing, phase: Phase| {
             report(Moment {
                 crossing,
                 phase,
-                heading_back: forward == repeat.returns_on(phase.lap),
+                heading_back: self.heads_back(phase.lap),
                 left_over: 0.0,
             });
         };
@@ -215,7 +211,12 @@ impl Timeline {
     /// The present, as the moment of `crossing`.
     pub fn moment(&self, now: f64, crossing: Crossing) -> Moment {
         let phase = self.pace.phase(self.pace.elapsed(now));
-        let heading_back = self.pace.faces_forward() == self.repeat.returns_on(phase.lap);
-        Moment { crossing, phase, heading_back, left_over: 0.0 }
+        Moment { crossing, phase, heading_back: self.heads_back(phase.lap), left_over: 0.0 }
+    }
+
+    /// Whether it moves towards the start of its shape on `lap`.
+    #[inline]
+    pub fn heads_back(&self, lap: f64) -> bool {
+        self.pace.faces_forward() == self.repeat.returns_on(lap)
     }
 }

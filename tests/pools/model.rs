@@ -8,8 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 use tweenswarm::reference::{self, Phase};
 use tweenswarm::{
-    Ease, Event, EventKind, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Vec2, Vec3, Vec4,
-    Vector, Wave,
+    Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Vec2, Vec3, Vec4, Vector, Wave,
 };
 
 use crate::backends::Backends;
@@ -351,15 +350,8 @@ impl<V: Vector> World<V> {
         });
         assert!(looked.is_ok() || dt > 100.0);
         let events: Vec<Event<V>> = self.pools.all(|pool| crate::step(pool, dt));
-        // Laps of no time that are played back go from their end to their start in no time at all.
-        let jumped = |handle| {
-            let home =
-                |event: &&Event<V>| event.kind() == EventKind::Arrived && event.left_over() < 1e-5;
-            events.iter().filter(home).any(|event| event.handle() == handle)
-                && !self.pools.first().progress(handle).unwrap().has_started()
-        };
         assert!(ahead.into_iter().all(|(handle, value)| {
-            self.pools.first().value(handle).is_none_or(|now| now == value || jumped(handle))
+            self.pools.first().value(handle).is_none_or(|now| now == value)
         }));
         assert_eq!(
             events

@@ -226,10 +226,8 @@ impl TwsTweenDef {
             return Ok(Some(wave.maybe(end_amplitude, Wave::end_amplitude)));
         }
         let wave = "a wave: set `wave_cycles`";
-
         forbid(self.wave_amplitude != 0.0, "`wave_amplitude`", wave)?;
         forbid(end_amplitude.is_some(), "`wave_end_amplitude`", wave)?;
-
         forbid(self.has_wave_axis(), "`wave_axis`", wave)?;
         Ok(None)
     }
