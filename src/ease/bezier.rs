@@ -4,13 +4,13 @@
 
 use crate::lanes::math::one_minus;
 use crate::lanes::solve::{self, Equation, TOGETHER};
-use crate::lanes::{Lanes, Line};
+use crate::lanes::{CacheLine, Lanes};
 
 const BISECTIONS: u32 = 7;
 const NEWTON_STEPS: u32 = 3;
 
 /// As [`super::formula::apply`].
-pub(super) fn apply<L: Lanes>(l: L, parameters: &[Line], fractions: &mut [Line]) {
+pub(super) fn apply<L: Lanes>(l: L, parameters: &[CacheLine], fractions: &mut [CacheLine]) {
     let (blocks, (parameters, _)) = (TOGETHER / L::PARTS, parameters.as_chunks::<4>());
     l.enter(
         #[inline(always)]
@@ -47,7 +47,7 @@ pub(super) fn apply<L: Lanes>(l: L, parameters: &[Line], fractions: &mut [Line])
 fn axis<L: Lanes>(
     l: L,
     t: L::F,
-    points: &[Line; 4],
+    points: &[CacheLine; 4],
     axis: usize,
     part: usize,
 ) -> (L::Mask, [L::F; 3]) {

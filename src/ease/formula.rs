@@ -2,7 +2,7 @@
 
 use super::{Ease, EaseKind, EaseMode, Family, bezier, spring, table};
 use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
-use crate::lanes::{BLOCK, Lanes, Line, Scalar};
+use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
@@ -10,9 +10,9 @@ use crate::lanes::{BLOCK, Lanes, Line, Scalar};
 pub(crate) fn apply<L: Lanes>(
     l: L,
     kind: EaseKind,
-    parameters: &[Line],
+    parameters: &[CacheLine],
     tables: table::View<'_>,
-    fractions: &mut [Line],
+    fractions: &mut [CacheLine],
 ) {
     macro_rules! each {
         (|$t:pat_param, $parameters:pat_param| $eased:expr) => {
@@ -75,8 +75,8 @@ pub(crate) fn apply<L: Lanes>(
 
 /// One fraction through [`apply`].
 pub(super) fn sample(ease: &Ease, t: f32) -> f32 {
-    let mut fractions = [Line([t; BLOCK])];
-    let parameters = ease.parameters.map(|parameter| Line([parameter; BLOCK]));
+    let mut fractions = [CacheLine([t; BLOCK])];
+    let parameters = ease.parameters.map(|parameter| CacheLine([parameter; BLOCK]));
     let parameters = &parameters[..ease.kind.columns()];
     apply(Scalar::of_row(0), ease.kind, parameters, table::View::of(ease), &mut fractions);
     fractions[0].0[0]
@@ -89,8 +89,8 @@ fn started<L: Lanes>(l: L, t: L::F) -> L::F {
 
 fn each<L: Lanes, const N: usize>(
     l: L,
-    parameters: &[Line],
-    fractions: &mut [Line],
+    parameters: &[CacheLine],
+    fractions: &mut [CacheLine],
     ease: impl Fn(L::F, [L::F; N]) -> L::F,
 ) {
     l.enter(
@@ -114,8 +114,8 @@ fn each<L: Lanes, const N: usize>(
 fn modes<L: Lanes, const N: usize>(
     l: L,
     mode: EaseMode,
-    parameters: &[Line],
-    fractions: &mut [Line],
+    parameters: &[CacheLine],
+    fractions: &mut [CacheLine],
     curve: impl Fn(L::F, L::F, [L::F; N]) -> L::F,
 ) {
     macro_rules! each {

@@ -14,7 +14,7 @@ use super::{Ease, EaseKind};
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::lanes::math::{decay, one_minus, sin_cos_turns};
-use crate::lanes::{Lanes, Line};
+use crate::lanes::{CacheLine, Lanes};
 use crate::limits::{MAX_DAMPING_RATIO, MAX_SECONDS, MIN_DAMPING_RATIO};
 use crate::time::SECOND;
 use crate::{Error, Seconds};
@@ -137,9 +137,9 @@ impl Spring {
 pub(crate) fn apply<L: Lanes>(
     l: L,
     rings: bool,
-    parameters: &[Line],
-    fractions: &mut [Line],
-    kicks: &mut [Line],
+    parameters: &[CacheLine],
+    fractions: &mut [CacheLine],
+    kicks: &mut [CacheLine],
 ) {
     l.enter(
         #[inline(always)]

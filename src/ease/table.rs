@@ -11,7 +11,7 @@ use super::{Ease, EaseKind, Spline};
 use crate::Error;
 use crate::knots::{Knots, WHOLE};
 use crate::lanes::math::clamp;
-use crate::lanes::{BLOCK, Lanes, Line, array, common_bits, solve};
+use crate::lanes::{BLOCK, CacheLine, Lanes, array, common_bits, solve};
 use crate::storage::{Checksum, Shared, make_room, shorten};
 
 /// The coefficients of 1, u, u² and u³.
@@ -149,13 +149,13 @@ impl<'t> View<'t> {
 const RUN: usize = 4;
 
 #[inline(always)]
-fn load_clamped<L: Lanes>(l: L, line: &Line, part: usize) -> L::F {
+fn load_clamped<L: Lanes>(l: L, line: &CacheLine, part: usize) -> L::F {
     clamp(l, l.load(line, part), l.splat(0.0), l.splat(1.0))
 }
 
 /// Replaces a part of `places` with the value there of each of its lanes' `cubic`s.
 #[inline(always)]
-fn evaluate<L: Lanes>(l: L, places: &mut Line, part: usize, cubic: impl Fn(usize) -> Cubic) {
+fn evaluate<L: Lanes>(l: L, places: &mut CacheLine, part: usize, cubic: impl Fn(usize) -> Cubic) {
     let [c0, c1, c2, c3] = l.transpose(
         #[inline(always)]
         |lane| cubic(l.first_lane(part) + lane),
@@ -166,9 +166,9 @@ fn evaluate<L: Lanes>(l: L, places: &mut Line, part: usize, cubic: impl Fn(usize
 /// As [`super::formula::apply`].
 pub(super) fn apply_large<L: Lanes>(
     l: L,
-    numbers: &[Line],
+    numbers: &[CacheLine],
     view: View<'_>,
-    fractions: &mut [Line],
+    fractions: &mut [CacheLine],
 ) {
     let mut rows = [[&[0.0; 4]; BLOCK]; RUN];
     let table = |number: u32| view.tables.get(number as usize)?.as_ref()?.large.as_ref();
@@ -210,7 +210,7 @@ pub(super) fn apply_large<L: Lanes>(
 #[derive(Clone, Copy)]
 struct Located<'t> {
     /// In the low bits.
-    pieces: Line,
+    pieces: CacheLine,
     /// The table that all are on, if they are. `each` is then left as it was.
     common: Option<&'t Small>,
     each: [&'t Small; BLOCK],
@@ -219,12 +219,13 @@ struct Located<'t> {
 /// As [`super::formula::apply`].
 pub(super) fn apply_small<L: Lanes>(
     l: L,
-    numbers: &[Line],
+    numbers: &[CacheLine],
     view: View<'_>,
-    fractions: &mut [Line],
+    fractions: &mut [CacheLine],
 ) {
     let tables @ [any, ..] = view.smalls else { return };
-    let run = &mut [Located { pieces: Line::default(), common: None, each: [any; BLOCK] }; RUN];
+    let run =
+        &mut [Located { pieces: CacheLine::default(), common: None, each: [any; BLOCK] }; RUN];
     l.enter(
         #[inline(always)]
         move |l| {
@@ -264,8 +265,8 @@ pub(super) fn apply_small<L: Lanes>(
 fn locate<'t, L: Lanes>(
     l: L,
     tables: &'t [Small],
-    numbers: &Line,
-    fractions: &mut Line,
+    numbers: &CacheLine,
+    fractions: &mut CacheLine,
     located: &mut Located<'t>,
 ) {
     let (zero, any) = (l.splat(0.0), &tables[0]);

@@ -5,7 +5,7 @@ use crate::error::in_range;
 use crate::kernel::{Extra, ExtraColumns, Shape};
 use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
 use crate::pool::{Describe, Entry};
-use crate::time::{Gait, SECOND, Schedule, round};
+use crate::time::{PathUnits, SECOND, Schedule, round};
 use crate::value::{VALUE_KINDS, check_coordinates, coordinates, dims, unit_rotation};
 use crate::{Error, Repeat, Spatial};
 
@@ -36,14 +36,14 @@ impl<V: Spatial> Describe for Follower<V> {
             _ => laps,
         });
         let schedule = Schedule { laps, ..self.schedule };
-        let (mut timeline, gait) = match self.speed {
-            Some(speed) => Gait::at_speed(
+        let (mut playhead, units) = match self.speed {
+            Some(speed) => PathUnits::at_speed(
                 route.length,
                 in_range("the speed", speed, 0.0, MAX_COORDINATE)?,
                 schedule,
                 now,
             )?,
-            None => Gait::in_duration(route.length, schedule, now)?,
+            None => PathUnits::in_duration(route.length, schedule, now)?,
         };
         let fraction = if covered {
             1.0
@@ -52,10 +52,10 @@ impl<V: Spatial> Describe for Follower<V> {
         } else {
             self.ease.time_of(route.way(self.start.into()))
         };
-        timeline.start_at(fraction, self.report_marks);
+        playhead.start_at(fraction, self.report_marks);
 
         let mut extra = ExtraColumns::default();
-        extra.add(Extra::Gait, &gait.columns());
+        extra.add(Extra::PathUnits, &units.columns());
         if route.closed {
             extra.add(Extra::Closed, &[]);
         }
@@ -65,7 +65,7 @@ impl<V: Spatial> Describe for Follower<V> {
         }
         self.placement.iter().try_for_each(|placement| placement.add_to(&mut extra))?;
         store(&Entry {
-            timeline: &timeline,
+            playhead: &playhead,
             ease: &self.ease,
             shape: Shape::Path,
             dims: dims::<V>() as u8,

@@ -7,7 +7,7 @@ use crate::bound::Bound;
 use crate::ease::EaseKind;
 use crate::geometry::Route;
 use crate::kernel::{self, Extra, Filter, Output, Quantity, Region, Source};
-use crate::time::{Gait, Phase, Timeline};
+use crate::time::{PathUnits, Phase, Playhead};
 use crate::value::check_coordinates;
 use crate::{Batch, Buffer, Error, Handle, IntoValue, Path, Sample, Spatial};
 
@@ -15,25 +15,26 @@ use crate::{Batch, Buffer, Error, Handle, IntoValue, Path, Sample, Spatial};
 struct Spot<'a> {
     source: Source<'a>,
     row: usize,
-    timeline: Timeline,
+    playhead: Playhead,
     phase: Phase,
     route: &'a Route,
 }
 
 impl Spot<'_> {
     fn is_returning(&self) -> bool {
-        self.timeline.repeat.returns_on(self.phase.lap)
+        self.playhead.repeat.returns_on(self.phase.lap)
     }
 
     /// The fraction of the path, which an ease may take outside `0..=1`.
     fn way(&self, now: f64) -> f64 {
-        let pace = &self.timeline.pace;
+        let timetable = &self.playhead.timetable;
         if self.source.rows.key.ease != EaseKind::Linear {
             return kernel::sample_row(self.source, self.row, self.phase, Quantity::Way)[0].into();
         }
         // Finer than the kernel's, so that many small knocks add up.
-        let done = ((pace.position(now).at_least(pace.start) - self.phase.lap * pace.period)
-            / pace.duration)
+        let done = ((timetable.position(now).at_least(timetable.start)
+            - self.phase.lap * timetable.period)
+            / timetable.duration)
             .clamp(0.0, 1.0);
         if self.is_returning() { 1.0 - done } else { done }
     }
@@ -55,10 +56,10 @@ impl Spot<'_> {
 
 impl<V: Spatial> Followers<V> {
     fn spot(&self, handle: Handle) -> Option<Spot<'_>> {
-        let (source, row, timeline) = self.row(handle)?;
-        let phase = timeline.pace.phase(timeline.pace.elapsed(self.now()));
+        let (source, row, playhead) = self.row(handle)?;
+        let phase = playhead.timetable.phase(playhead.timetable.elapsed(self.now()));
         let route = source.route(row)?;
-        Some(Spot { source, row, timeline, phase, route })
+        Some(Spot { source, row, playhead, phase, route })
     }
 
     /// How far the follower is from the start of its path, along it.
@@ -75,7 +76,7 @@ impl<V: Spatial> Followers<V> {
         let spot = self.spot(handle)?;
         let way = spot.way(self.now()).clamp(0.0, 1.0);
         let laps = if spot.is_returning() { way } else { 1.0 - way }
-            + spot.timeline.pace.laps_after(spot.phase.lap);
+            + spot.playhead.timetable.laps_after(spot.phase.lap);
         Some((laps * f64::from(spot.route.length)) as f32)
     }
 
@@ -83,8 +84,8 @@ impl<V: Spatial> Followers<V> {
     /// average. It is its [rate](crate::Pool::rate) times the speed that it was spawned with.
     #[must_use]
     pub fn speed(&self, handle: Handle) -> Option<f32> {
-        let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
-        Some(source.rows.gait(row).speed(notes.rate, &pace) + 0.0)
+        let (source, row, Playhead { timetable, notes, .. }) = self.row(handle)?;
+        Some(source.rows.units(row).speed(notes.rate, &timetable) + 0.0)
     }
 
     /// Sets the [rate](crate::Pool::set_rate) that gives the follower this [speed](Followers::speed).
@@ -93,8 +94,8 @@ impl<V: Spatial> Followers<V> {
     /// If `speed` is out of range.
     pub fn set_speed(&mut self, handle: Handle, speed: f32) -> Result<bool, Error> {
         check_coordinates("the speed", &[speed])?;
-        self.edit(handle, |timeline, now, rows, row| {
-            timeline.set_rate(now, rows.gait(row).rate(speed, &timeline.pace));
+        self.edit(handle, |playhead, now, rows, row| {
+            playhead.set_rate(now, rows.units(row).rate(speed, &playhead.timetable));
             Ok(())
         })
     }
@@ -111,7 +112,7 @@ impl<V: Spatial> Followers<V> {
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let way = spot.route.way(distance.into());
         let to = spot.move_to(self.now(), 0.0, way);
-        Ok(to.is_none_or(|to| self.steer(handle, |timeline, now| timeline.place(now, to))))
+        Ok(to.is_none_or(|to| self.steer(handle, |playhead, now| playhead.place(now, to))))
     }
 
     /// Pushes the follower back against its direction of travel, or on if `distance` is negative,
@@ -123,9 +124,9 @@ impl<V: Spatial> Followers<V> {
     pub fn knock_back(&mut self, handle: Handle, distance: f32) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
-        let Timeline { pace, repeat, .. } = spot.timeline;
+        let Playhead { timetable, repeat, .. } = spot.playhead;
         let push = spot.route.share(distance.into());
-        let push = if spot.timeline.heads_back(spot.phase.lap) { push } else { -push };
+        let push = if spot.playhead.heads_back(spot.phase.lap) { push } else { -push };
         let here = spot.way(self.now());
         let way = if spot.route.closed { here } else { here.clamp(0.0, 1.0) } + push;
         // An ease that has overshot the seam has not begun another lap.
@@ -133,14 +134,14 @@ impl<V: Spatial> Followers<V> {
         let lap = spot.phase.lap;
         let (laps, way) = match way.floor() {
             _ if !circles => (0.0, way),
-            whole if pace.is_endless() => (whole.clamp(-1e9, 1e9), way - whole),
+            whole if timetable.is_endless() => (whole.clamp(-1e9, 1e9), way - whole),
             whole => {
-                let laps = whole.at_least(0.0 - lap).at_most(pace.laps_after(lap));
+                let laps = whole.at_least(0.0 - lap).at_most(timetable.laps_after(lap));
                 (laps, way - laps)
             }
         };
         let to = spot.move_to(self.now(), laps, way.clamp(0.0, 1.0));
-        Ok(to.is_none_or(|to| self.steer(handle, |timeline, now| timeline.place(now, to))))
+        Ok(to.is_none_or(|to| self.steer(handle, |playhead, now| playhead.place(now, to))))
     }
 
     /// Moves the follower to `distance` along another path, as [`Followers::set_distance`] does.
@@ -157,15 +158,15 @@ impl<V: Spatial> Followers<V> {
     ) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
-        let (route, old) = (&path.route, spot.source.rows.gait(spot.row));
-        let to = if route.length == 0.0 && !spot.timeline.pace.is_endless() {
-            (spot.timeline.pace.last_lap, 1.0)
+        let (route, old) = (&path.route, spot.source.rows.units(spot.row));
+        let to = if route.length == 0.0 && !spot.playhead.timetable.is_endless() {
+            (spot.playhead.timetable.last_lap, 1.0)
         } else {
             (spot.phase.lap, spot.fraction_at(route.way(distance.into())))
         };
-        let new = Gait { length: route.length, ..old };
-        self.steer(handle, |timeline, now| timeline.change_gait(now, old, new, to));
-        self.set_extra(handle, Extra::Gait, Some(&new.columns()));
+        let new = PathUnits { length: route.length, ..old };
+        self.steer(handle, |playhead, now| playhead.change_path(now, old, new, to));
+        self.set_extra(handle, Extra::PathUnits, Some(&new.columns()));
         self.set_extra(handle, Extra::Closed, route.closed.then_some(&[]));
         self.set_route(handle, route);
         Ok(true)

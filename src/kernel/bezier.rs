@@ -6,7 +6,7 @@
 use super::tile::{Span, Tile, Values, Vectors, with_const};
 use super::{Extra, Rows, Shape, Timing, swarm};
 use crate::lanes::math::one_minus;
-use crate::lanes::{BLOCK, Lanes, Line, array, vector};
+use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::time::{Phase, Repeat};
 use crate::value::{MAX_DIMS, Value, coordinates, dims};
 
@@ -45,8 +45,8 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
 pub(super) fn values<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    parameters: &[Line; N],
-    laps: &[Line; N],
+    parameters: &[CacheLine; N],
+    laps: &[CacheLine; N],
     out: &mut Values<N>,
 ) {
     let accumulates = span.key().timing == Timing::Paced(Repeat::Accumulate);
@@ -71,8 +71,8 @@ pub(super) fn values<L: Lanes, const N: usize>(
 pub(super) fn tangents<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    parameters: &[Line; N],
-    headings: &[Line; N],
+    parameters: &[CacheLine; N],
+    headings: &[CacheLine; N],
     out: &mut Vectors<N>,
 ) {
     let columns = span.source.rows.shape.blocks(span.blocks());
@@ -96,7 +96,7 @@ pub(super) fn tangents<L: Lanes, const N: usize>(
 #[inline(always)]
 fn control<L: Lanes, const P: usize, const D: usize>(
     l: L,
-    lines: &[Line],
+    lines: &[CacheLine],
     axis: usize,
     part: usize,
 ) -> [L::F; P] {
@@ -112,9 +112,9 @@ fn control<L: Lanes, const P: usize, const D: usize>(
 #[inline(always)]
 fn value<L: Lanes, const P: usize, const D: usize>(
     l: L,
-    lines: &[Line],
-    parameters: &Line,
-    laps: Option<&Line>,
+    lines: &[CacheLine],
+    parameters: &CacheLine,
+    laps: Option<&CacheLine>,
     part: usize,
 ) -> [L::F; D] {
     let u = l.load(parameters, part);
@@ -154,7 +154,7 @@ fn value<L: Lanes, const P: usize, const D: usize>(
 #[inline(always)]
 fn tangent<L: Lanes, const P: usize, const D: usize>(
     l: L,
-    lines: &[Line],
+    lines: &[CacheLine],
     u: L::F,
     heading: L::F,
     part: usize,

@@ -3,7 +3,7 @@
 use super::tile::{Span, Tile, each_part};
 use super::{Key, Shape, Source, Timing, phase};
 use crate::ease::{EaseKind, formula, spring};
-use crate::lanes::{Lanes, Line, vector};
+use crate::lanes::{CacheLine, Lanes, vector};
 use crate::time::Repeat::{Accumulate, PingPong, PingPongSwapped};
 
 /// The ease, with what the laps put before or after it. A spring fills as many `kicks` as there are.
@@ -11,7 +11,7 @@ pub(super) fn ease<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     tile: &mut Tile<N>,
-    kicks: &mut [Line],
+    kicks: &mut [CacheLine],
 ) {
     let Source { rows, tables, .. } = span.source;
     let Key { timing, shape, ease, .. } = rows.key;

@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::phase::steady_columns;
 use crate::Blend;
 use crate::ease::EaseKind;
-use crate::time::{Repeat, Timeline};
+use crate::time::{Playhead, Repeat};
 
 /// How a row's phase is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Timing {
     /// One plain lap at a rate of 1, near enough to the present for wrapping 32-bit ticks.
     Brief,
-    /// Anything else, from a whole [`Pace`](crate::time::Pace).
+    /// Anything else, from a whole [`Timetable`](crate::time::Timetable).
     Paced(Repeat),
 }
 
@@ -22,17 +22,17 @@ impl Timing {
     /// distance from the clock never wraps.
     pub(super) const BRIEF_TICKS: f64 = (1 << 29) as f64;
 
-    /// `timeline` must be anchored at the present.
+    /// `playhead` must be anchored at the present.
     #[inline]
-    fn of(timeline: &Timeline) -> Self {
-        let Timeline { pace, notes, repeat } = timeline;
-        let brief = pace.last_lap == 0.0
-            && pace.rate == 1.0
-            && pace.start == 0.0
+    fn of(playhead: &Playhead) -> Self {
+        let Playhead { timetable, notes, repeat } = playhead;
+        let brief = timetable.last_lap == 0.0
+            && timetable.rate == 1.0
+            && timetable.start == 0.0
             && !(notes.holds || notes.marks.is_some())
-            && !(notes.steered && notes.report_start && pace.base > 0.0)
-            && (1.0..=Self::BRIEF_TICKS).contains(&pace.duration)
-            && pace.base.abs() <= Self::BRIEF_TICKS;
+            && !(notes.steered && notes.report_start && timetable.base > 0.0)
+            && (1.0..=Self::BRIEF_TICKS).contains(&timetable.duration)
+            && timetable.base.abs() <= Self::BRIEF_TICKS;
         if brief { Self::Brief } else { Self::Paced(*repeat) }
     }
 
@@ -99,7 +99,7 @@ pub(crate) enum Extra {
     /// a wave, a second offset hides the wave's own.
     Homing,
     /// A follower's path's length, and its speed when it was spawned.
-    Gait,
+    PathUnits,
     /// No columns: the path wraps.
     Closed,
     /// The distance to the left of the path.
@@ -118,7 +118,7 @@ pub(crate) enum Extra {
     Settle,
     /// What the phase stage would find each time, which is cheaper to copy.
     Paused,
-    /// A short form of a pace at a rate of 1, which is cheaper to read.
+    /// A short form of a timetable at a rate of 1, which is cheaper to read.
     Steady,
 }
 
@@ -127,7 +127,7 @@ impl Extra {
         Self::Even,
         Self::Wave,
         Self::Homing,
-        Self::Gait,
+        Self::PathUnits,
         Self::Closed,
         Self::Offset,
         Self::Placement,
@@ -148,7 +148,7 @@ impl Extra {
             Self::Wave => 7,
             Self::Homing if key.has(Self::Wave) => 2 + 2 * dims,
             Self::Homing => 2 + dims,
-            Self::Gait => 2,
+            Self::PathUnits => 2,
             Self::Closed | Self::HalfLife => 0,
             Self::Paused => 3,
             Self::Steady => 5,
@@ -174,7 +174,7 @@ impl Extras {
         Self(self.0 & !(1 << extra as u8) | u16::from(present) << extra as u8)
     }
 
-    /// Without those that only repeat the row's pace.
+    /// Without those that only repeat the row's timetable.
     #[inline]
     pub fn untimed(self) -> Self {
         self.with(Extra::Paused, false).with(Extra::Steady, false)
@@ -216,12 +216,12 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// The key of such a row once it has `timeline`, which must be anchored at the present.
+    /// The key of such a row once it has `playhead`, which must be anchored at the present.
     #[inline]
-    pub fn timed(self, timeline: &Timeline) -> Self {
-        let (Timeline { pace, notes, .. }, timing) = (timeline, Timing::of(timeline));
+    pub fn timed(self, playhead: &Playhead) -> Self {
+        let (Playhead { timetable, notes, .. }, timing) = (playhead, Timing::of(playhead));
         // A step brings a row that holds to rest without moving it to another group.
-        let steady = timing != Timing::Brief && !notes.holds && steady_columns(pace).is_some();
+        let steady = timing != Timing::Brief && !notes.holds && steady_columns(timetable).is_some();
         let extras = self.extras.with(Extra::Paused, notes.paused).with(Extra::Steady, steady);
         Self { timing, extras, ..self }
     }

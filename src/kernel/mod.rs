@@ -45,7 +45,7 @@ use crate::Handle;
 use crate::ease::Ease;
 use crate::geometry::Route;
 use crate::lanes::{BLOCK, Engine, Job, Lanes};
-use crate::time::When;
+use crate::time::SampleTime;
 
 /// Blocks in a tile.
 const TILE: usize = 32;
@@ -92,13 +92,18 @@ impl<'a> Source<'a> {
 type Runs<'a, 's> = &'a mut dyn Iterator<Item = (Source<'s>, Range<usize>)>;
 
 /// Writes each of `runs` in turn, as it is at `when`.
-pub(crate) fn sample(engine: Engine, runs: Runs<'_, '_>, when: When, outputs: &mut Outputs<'_>) {
+pub(crate) fn sample(
+    engine: Engine,
+    runs: Runs<'_, '_>,
+    when: SampleTime,
+    outputs: &mut Outputs<'_>,
+) {
     Scratch::with(|scratch| engine.run(Sampling { runs, when, scratch, outputs }));
 }
 
 struct Sampling<'a, 's, 'o> {
     runs: Runs<'a, 's>,
-    when: When,
+    when: SampleTime,
     scratch: &'a mut Scratch,
     outputs: &'a mut Outputs<'o>,
 }

@@ -6,7 +6,7 @@ use super::{Extra, Outputs, Scratch, TILE};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, Table, formula, row_width};
 use crate::lanes::math::clamp;
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, Scalar, common_bits, ones, vector};
+use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar, common_bits, ones, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// From the tile's fractions of the way to poses on each row's route, facing forwards.
@@ -46,7 +46,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
 fn look_up<'t, L: Lanes, const N: usize>(
     l: L,
     dims: usize,
-    numbers: &'t [Line],
+    numbers: &'t [CacheLine],
     routes: &impl Fn(u32) -> Option<&'t Route>,
     wants: Wants,
     pose: &mut Pose<N>,
@@ -62,7 +62,7 @@ fn look_up<'t, L: Lanes, const N: usize>(
 /// in a marked one. A block on several routes finds each lane's row by itself.
 fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize>(
     l: L,
-    numbers: &'t [Line],
+    numbers: &'t [CacheLine],
     routes: &impl Fn(u32) -> Option<&'t Route>,
     wants: Wants,
     pose: &mut Pose<N>,
@@ -145,12 +145,12 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
 fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
     l: L,
     row: impl Fn(usize) -> &'t [[f32; 4]; WIDTH],
-    places: &Line,
+    places: &CacheLine,
     wants: Wants,
     (position, direction, rotation): &mut (
-        &mut [Line; MAX_COORDINATES],
-        &mut [Line; MAX_DIMS],
-        &mut [Line; MAX_DIMS],
+        &mut [CacheLine; MAX_COORDINATES],
+        &mut [CacheLine; MAX_DIMS],
+        &mut [CacheLine; MAX_DIMS],
     ),
 ) -> u32 {
     let mut marked = 0;
@@ -272,7 +272,7 @@ impl Job for Distances<'_, '_> {
     fn run<L: Lanes>(self, l: L) {
         let Self { route, distances, scratch, outputs } = self;
         let wants = Wants::of(|output| outputs.wants(output));
-        let ((_, pose, staging), numbers) = (scratch.parts(), [Line::default(); TILE]);
+        let ((_, pose, staging), numbers) = (scratch.parts(), [CacheLine::default(); TILE]);
         for distances in distances.chunks(TILE * BLOCK) {
             let (rows, blocks) = (distances.len(), distances.len().div_ceil(BLOCK));
             for (line, distances) in pose.parameter.iter_mut().zip(distances.chunks(BLOCK)) {

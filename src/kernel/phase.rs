@@ -4,8 +4,8 @@ use super::rows::{PACE_COLUMNS, pace_from, wrapped};
 use super::tile::{Span, Tile, each_part};
 use super::{Extra, Timing};
 use crate::lanes::math::one_minus;
-use crate::lanes::{BLOCK, Lanes, Line, array};
-use crate::time::{Pace, Phase, is_odd, lap_within, round};
+use crate::lanes::{BLOCK, CacheLine, Lanes, array};
+use crate::time::{Phase, Timetable, is_odd, lap_within, round};
 
 /// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
 const WAITING: f32 = 1e-30;
@@ -49,18 +49,18 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
                 for (lines, block) in columns.iter().zip(0..N) {
                     let (mut elapsed, mut laps) = ([0.0; BLOCK], [0.0; BLOCK]);
                     for lane in l.lanes() {
-                        elapsed[lane] = pace(lines, lane).elapsed(now);
+                        elapsed[lane] = timetable(lines, lane).elapsed(now);
                     }
                     for lane in l.lanes() {
-                        laps[lane] =
-                            pace(lines, lane).lap_of(pace(lines, lane).held(elapsed[lane]));
+                        laps[lane] = timetable(lines, lane)
+                            .lap_of(timetable(lines, lane).after_delay(elapsed[lane]));
                     }
                     for lane in l.lanes() {
                         put(
                             tile,
                             block,
                             lane,
-                            pace(lines, lane).phase_in(laps[lane], elapsed[lane]),
+                            timetable(lines, lane).phase_in(laps[lane], elapsed[lane]),
                         );
                     }
                 }
@@ -69,23 +69,23 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
     }
 }
 
-/// The columns of [`Extra::Steady`], if they can say `pace` exactly: the clock time at which the
+/// The columns of [`Extra::Steady`], if they can say `timetable` exactly: the clock time at which the
 /// first lap begins, in two parts, and the period, the last lap and the duration.
-pub(super) fn steady_columns(pace: &Pace) -> Option<[f32; 5]> {
+pub(super) fn steady_columns(timetable: &Timetable) -> Option<[f32; 5]> {
     /// From any later origin, the elapsed time stays below 2^51 ticks for as long as the clock runs.
     /// Up to there it needs no rounding, and its lap no clamping.
     const EARLIEST: f64 = -((1_u64 << 46) as f64);
-    let origin = pace.anchor - pace.base;
+    let origin = timetable.anchor - timetable.base;
     let high = f64::from(origin as f32);
-    let exact = [high, origin - high, pace.period, pace.last_lap];
+    let exact = [high, origin - high, timetable.period, timetable.last_lap];
     let [high, low, period, last_lap] = exact.map(|x| x as f32);
-    (pace.rate == 1.0
+    (timetable.rate == 1.0
         && origin >= EARLIEST
-        && pace.start == 0.0
-        && pace.last_lap >= 0.0
-        && pace.base == round(pace.base)
+        && timetable.start == 0.0
+        && timetable.last_lap >= 0.0
+        && timetable.base == round(timetable.base)
         && [high, low, period, last_lap].map(f64::from) == exact)
-        .then_some([high, low, period, last_lap, pace.duration as f32])
+        .then_some([high, low, period, last_lap, timetable.duration as f32])
 }
 
 /// Only finding the lap needs `f64`. The rest is as for a brief row.
@@ -115,7 +115,7 @@ fn steady<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut T
 }
 
 #[inline(always)]
-fn pace(lines: &[Line<f64>; PACE_COLUMNS], lane: usize) -> Pace {
+fn timetable(lines: &[CacheLine<f64>; PACE_COLUMNS], lane: usize) -> Timetable {
     pace_from(array(
         0.0,
         #[inline(always)]
@@ -128,7 +128,7 @@ pub(super) fn lagging<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     now: f64,
-    lags: &[Line; N],
+    lags: &[CacheLine; N],
     tile: &mut Tile<N>,
 ) {
     each_brief(
@@ -147,15 +147,24 @@ pub(super) fn lagging<L: Lanes, const N: usize>(
         span,
         N,
         #[inline(always)]
-        |block, lane, pace| {
-            put(tile, block, lane, pace.phase(pace.elapsed(now - f64::from(lags[block].0[lane]))));
+        |block, lane, timetable| {
+            put(
+                tile,
+                block,
+                lane,
+                timetable.phase(timetable.elapsed(now - f64::from(lags[block].0[lane]))),
+            );
         },
     );
 }
 
 /// The ticks on the clock since each row's delay ended, or more if its rate has changed since.
-pub(super) fn since_start<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64) -> [Line; N] {
-    let mut lines = [Line::default(); N];
+pub(super) fn since_start<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+) -> [CacheLine; N] {
+    let mut lines = [CacheLine::default(); N];
     each_brief(
         l,
         span,
@@ -169,8 +178,8 @@ pub(super) fn since_start<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f
         span,
         N,
         #[inline(always)]
-        |block, lane, pace| {
-            let ticks = (pace.position(now) - pace.start) / pace.rate.abs();
+        |block, lane, timetable| {
+            let ticks = (timetable.position(now) - timetable.start) / timetable.rate.abs();
             // One that is held at its very start gives 0/0.
             lines[block].0[lane] = if ticks < f64::INFINITY { ticks as f32 } else { f32::INFINITY };
         },
@@ -209,7 +218,7 @@ fn each_pace<L: Lanes>(
     l: L,
     span: Span<'_>,
     most: usize,
-    mut visit: impl FnMut(usize, usize, Pace),
+    mut visit: impl FnMut(usize, usize, Timetable),
 ) {
     let (columns, _) = span.source.rows.paced.blocks(span.blocks()).as_chunks::<PACE_COLUMNS>();
     l.enter(
@@ -217,7 +226,7 @@ fn each_pace<L: Lanes>(
         move |l| {
             for (lines, block) in columns.iter().zip(0..most) {
                 for lane in l.lanes() {
-                    visit(block, lane, pace(lines, lane));
+                    visit(block, lane, timetable(lines, lane));
                 }
             }
         },
@@ -252,9 +261,12 @@ pub(super) fn fractions<L: Lanes, const N: usize>(
         span,
         N,
         #[inline(always)]
-        |block, lane, pace| {
-            lines[block].0[lane] =
-                if pace.elapsed(now) < pace.start { -1.0 } else { tile.fraction[block].0[lane] };
+        |block, lane, timetable| {
+            lines[block].0[lane] = if timetable.elapsed(now) < timetable.start {
+                -1.0
+            } else {
+                tile.fraction[block].0[lane]
+            };
         },
     );
     each_part!(l, span.count, |block, part| {
@@ -277,17 +289,17 @@ pub(super) fn headings<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     tile: &Tile<N>,
-) -> [Line; N] {
-    let mut headings = [Line([1.0; BLOCK]); N];
+) -> [CacheLine; N] {
+    let mut headings = [CacheLine([1.0; BLOCK]); N];
     let turn = if span.key().timing.turns_back() { 2.0 } else { 0.0 };
     each_pace(
         l,
         span,
         N,
         #[inline(always)]
-        |block, lane, pace| {
+        |block, lane, timetable| {
             headings[block].0[lane] =
-                1.0_f64.copysign(pace.rate) as f32 * (1.0 - turn * tile.odd[block].0[lane]);
+                1.0_f64.copysign(timetable.rate) as f32 * (1.0 - turn * tile.odd[block].0[lane]);
         },
     );
     headings

@@ -5,8 +5,8 @@ use super::{
     Extra, Output, Outputs, Shape, Shown, Timing, bezier, path, phase, rigid, smooth, swarm,
 };
 use crate::lanes::math::atan2;
-use crate::lanes::{BLOCK, Lanes, Line, Scalar, vector};
-use crate::time::When;
+use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, vector};
+use crate::time::SampleTime;
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The parts of a pose that are needed. A rotation needs a direction.
@@ -36,7 +36,7 @@ impl Wants {
 pub(super) fn show<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    when: When,
+    when: SampleTime,
     wants: Wants,
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
@@ -103,7 +103,7 @@ pub(super) fn shape<L: Lanes, const N: usize>(
                 if wants.position {
                     pose.position[block][0] = tile.fraction[block];
                 }
-                pose.direction[block][0] = Line([1.0; BLOCK]);
+                pose.direction[block][0] = CacheLine([1.0; BLOCK]);
             }
         }
         Shape::Line | Shape::Quadratic | Shape::Cubic => {
@@ -209,7 +209,7 @@ pub(super) fn write<L: Lanes, const N: usize>(
 
 /// What [`write`] would give for one lane of the first block.
 pub(super) fn read(pose: &Pose<1>, lane: usize, output: Output) -> [f32; MAX_COORDINATES] {
-    let of = |lines: &[Line; MAX_DIMS]| lines.each_ref().map(|line| line.0[lane]);
+    let of = |lines: &[CacheLine; MAX_DIMS]| lines.each_ref().map(|line| line.0[lane]);
     // Coordinates that the value lacks are 0, and change no bits of the rest.
     let direction = || vector::normalize(Scalar::ALL, of(&pose.direction[0]));
     let vector = match output {
@@ -224,7 +224,7 @@ pub(super) fn read(pose: &Pose<1>, lane: usize, output: Output) -> [f32; MAX_COO
 /// Writes the first `dims` of every `stride` lines as packed rows.
 fn pack<L: Lanes, const UNIT: bool>(
     l: L,
-    lines: &[Line],
+    lines: &[CacheLine],
     stride: usize,
     dims: usize,
     out: &mut [f32],

@@ -5,7 +5,7 @@ use super::tile::each_part;
 use super::{Extra, Scratch, Source, TILE, Timing, phase};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, Engine, Job, Lanes, ones, vector};
-use crate::time::When;
+use crate::time::SampleTime;
 
 /// In 2D every z is 0.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(crate) struct Filter {
 pub(crate) fn search(
     engine: Engine,
     source: Source<'_>,
-    when: When,
+    when: SampleTime,
     filter: &mut Filter,
     found: &mut dyn FnMut(usize),
 ) {
@@ -43,7 +43,7 @@ pub(crate) fn search(
 
 struct Search<'a> {
     source: Source<'a>,
-    when: When,
+    when: SampleTime,
     filter: &'a mut Filter,
     scratch: &'a mut Scratch,
     found: &'a mut dyn FnMut(usize),
@@ -72,7 +72,7 @@ impl Job for Search<'_> {
             });
             if let Some(limit) = filter.remaining {
                 let (gaits, turns_back) =
-                    (span.section(Extra::Gait), span.key().timing.turns_back());
+                    (span.section(Extra::PathUnits), span.key().timing.turns_back());
 
                 each_part!(l, span.count, |block, part| {
                     let ([length], zero, one) =
@@ -114,9 +114,9 @@ fn in_later_laps(source: Source<'_>, row: usize, now: f64) -> f32 {
     if source.rows.key.timing == Timing::Brief {
         return 0.0;
     }
-    let pace = source.rows.pace(row, now);
-    let laps = pace.laps_after(pace.phase(pace.elapsed(now)).lap);
-    (laps * f64::from(source.rows.gait(row).length)) as f32
+    let timetable = source.rows.timetable(row, now);
+    let laps = timetable.laps_after(timetable.phase(timetable.elapsed(now)).lap);
+    (laps * f64::from(source.rows.units(row).length)) as f32
 }
 
 /// A bit for each lane, and perhaps more set bits above them.

@@ -6,7 +6,7 @@
 use super::tile::{Pose, Span, Tile, Values, each_part, with_const};
 use super::{Shape, Timing};
 use crate::Blend;
-use crate::lanes::{BLOCK, Lanes, Line, Scalar, rigid, vector};
+use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, rigid, vector};
 use crate::time::Repeat;
 use crate::value::{MAX_COORDINATES, Value, coordinates, dims, rotation_mut};
 
@@ -60,7 +60,7 @@ pub(super) fn normalize<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &m
 /// Writes whole blocks of transforms as packed rows, of ten numbers or of a matrix's sixteen.
 pub(super) fn pack<L: Lanes, const WIDTH: usize>(
     l: L,
-    transforms: &[[Line; MAX_COORDINATES]],
+    transforms: &[[CacheLine; MAX_COORDINATES]],
     out: &mut [f32],
 ) {
     let (out, _) = out.as_chunks_mut::<WIDTH>();

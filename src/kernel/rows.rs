@@ -6,7 +6,7 @@ use crate::Error;
 use crate::ease::{EaseKind, EaseTables};
 use crate::geometry::Route;
 use crate::storage::{Checksum, Columns, Shared};
-use crate::time::{Gait, Pace};
+use crate::time::{PathUnits, Timetable};
 use crate::value::{Value, coordinates_mut, dims};
 
 /// What rows refer to by number.
@@ -22,7 +22,7 @@ pub(crate) struct Rows {
     pub key: Key,
     /// The clock at the start, wrapped to 32 bits, and the duration.
     pub brief: Columns<i32>,
-    /// The fields of a [`Pace`].
+    /// The fields of a [`Timetable`].
     pub paced: Columns<f64>,
     pub ease: Columns<f32>,
     /// The coordinates of each of the shape's vectors in turn.
@@ -36,9 +36,9 @@ pub(crate) struct Rows {
 pub(super) const PACE_COLUMNS: usize = 7;
 
 #[inline(always)]
-pub(super) fn pace_from(columns: [f64; PACE_COLUMNS]) -> Pace {
+pub(super) fn pace_from(columns: [f64; PACE_COLUMNS]) -> Timetable {
     let [anchor, base, rate, duration, period, last_lap, start] = columns;
-    Pace { anchor, base, rate, duration, period, last_lap, start }
+    Timetable { anchor, base, rate, duration, period, last_lap, start }
 }
 
 #[inline(always)]
@@ -135,36 +135,36 @@ impl Rows {
     }
 
     #[inline]
-    pub fn set_pace(&mut self, row: usize, pace: &Pace) {
-        let Pace { anchor, base, rate, duration, period, last_lap, start } = *pace;
+    pub fn set_pace(&mut self, row: usize, timetable: &Timetable) {
+        let Timetable { anchor, base, rate, duration, period, last_lap, start } = *timetable;
         match self.key.timing {
             Timing::Brief => self.brief.set(row, [wrapped(anchor - base), wrapped(duration)]),
             Timing::Paced(_) => {
                 self.paced.set(row, [anchor, base, rate, duration, period, last_lap, start]);
-                self.repeat_pace(row, pace);
+                self.repeat_pace(row, timetable);
             }
         }
     }
 
-    /// Fills in the extra, if the rows have one, that sampling reads in place of the pace.
-    fn repeat_pace(&mut self, row: usize, pace: &Pace) {
+    /// Fills in the extra, if the rows have one, that sampling reads in place of the timetable.
+    fn repeat_pace(&mut self, row: usize, timetable: &Timetable) {
         if self.key.has(Extra::Paused) {
-            let phase = pace.phase(pace.elapsed(pace.anchor));
+            let phase = timetable.phase(timetable.elapsed(timetable.anchor));
             self.set_extra(row, Extra::Paused, &phase_columns(phase));
         } else if self.key.has(Extra::Steady) {
-            self.set_extra(row, Extra::Steady, &steady_columns(pace).unwrap_or_default());
+            self.set_extra(row, Extra::Steady, &steady_columns(timetable).unwrap_or_default());
         }
     }
 
     /// `recent` is a clock time at which the row was in the pool. It unwraps a brief row's start.
     #[inline(always)]
-    pub fn pace(&self, row: usize, recent: f64) -> Pace {
+    pub fn timetable(&self, row: usize, recent: f64) -> Timetable {
         match self.key.timing {
             Timing::Brief => {
                 let [start, duration] = self.brief.get(row, 0);
                 let (base, duration) =
                     (wrapped(recent).wrapping_sub(start).into(), duration.into());
-                Pace {
+                Timetable {
                     anchor: recent,
                     base,
                     rate: 1.0,
@@ -202,12 +202,12 @@ impl Rows {
         self.state.get::<1>(row, 2 * usize::from(self.key.dims))[0] <= 0.0
     }
 
-    pub fn gait(&self, row: usize) -> Gait {
-        if !self.key.has(Extra::Gait) {
-            return Gait::TWEEN;
+    pub fn units(&self, row: usize) -> PathUnits {
+        if !self.key.has(Extra::PathUnits) {
+            return PathUnits::TWEEN;
         }
-        let [length, nominal] = self.extra(row, Extra::Gait);
-        Gait { length, nominal }
+        let [length, nominal] = self.extra(row, Extra::PathUnits);
+        PathUnits { length, nominal }
     }
 
     /// The number of the row's route, if it is a follower.

@@ -9,8 +9,8 @@ use super::{Extra, Scratch, Shape, Source, Timing, phase};
 use crate::Blend;
 use crate::bound::Bound;
 use crate::lanes::math::{clamp, decay, if_positive, one_minus, polynomial};
-use crate::lanes::{BLOCK, Engine, Job, Lanes, Line, rigid, vector};
-use crate::time::{SECOND, When};
+use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, rigid, vector};
+use crate::time::{SECOND, SampleTime};
 
 /// Which shown value is wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub(crate) enum Shown {
 }
 
 impl Shown {
-    pub fn at(When { time, lead, last_step }: When) -> Self {
+    pub fn at(SampleTime { time, lead, last_step }: SampleTime) -> Self {
         if lead > 0.0 {
             Self::Stepped { end: time, ticks: lead, in_place: false }
         } else if lead < 0.0 && last_step > 0.0 {
@@ -43,7 +43,7 @@ impl Shown {
 pub(super) fn show<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    state: &[Line],
+    state: &[CacheLine],
     shown: Shown,
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
@@ -57,7 +57,7 @@ pub(super) fn show<L: Lanes, const N: usize>(
         position[..dims].copy_from_slice(&state[..dims]);
     }
     if let Shown::Between(share) = shown {
-        pose.pull[..span.count].fill(Line([share; BLOCK]));
+        pose.pull[..span.count].fill(CacheLine([share; BLOCK]));
         chase(l, span, &state[dims..], pose);
     }
 }
@@ -108,7 +108,12 @@ fn aim<L: Lanes, const N: usize>(
 
 /// Replaces each position with the value that is its pull of the way to it from `current`, and
 /// records the largest gap that is left in any coordinate.
-fn chase<L: Lanes, const N: usize>(l: L, span: Span<'_>, current: &[Line], pose: &mut Pose<N>) {
+fn chase<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    current: &[CacheLine],
+    pose: &mut Pose<N>,
+) {
     let (dims, width) = (span.dims(), span.key().state_columns());
     let Pose { position, pull: pulls, gap: gaps, .. } = pose;
     if let Shape::Rigid(kind) = span.key().shape {
@@ -173,8 +178,8 @@ pub(crate) fn advance(
     engine: Engine,
     source: Source<'_>,
     first: usize,
-    state: &mut [Line],
-    when: When,
+    state: &mut [CacheLine],
+    when: SampleTime,
 ) {
     Scratch::with(|scratch| engine.run(Advance { source, first, state, when, scratch }));
 }
@@ -182,8 +187,8 @@ pub(crate) fn advance(
 struct Advance<'a> {
     source: Source<'a>,
     first: usize,
-    state: &'a mut [Line],
-    when: When,
+    state: &'a mut [CacheLine],
+    when: SampleTime,
     scratch: &'a mut Scratch,
 }
 

@@ -5,24 +5,24 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::{Extra, Key, Source};
-use crate::lanes::{Lanes, Line, array, vector};
+use crate::lanes::{CacheLine, Lanes, array, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
 #[derive(Zeroable)]
 pub(super) struct Tile<const N: usize> {
     /// The fraction of the lap; after the ease stage, of the way.
-    pub fraction: [Line; N],
-    pub lap: [Line; N],
+    pub fraction: [CacheLine; N],
+    pub lap: [CacheLine; N],
     /// 1 on odd laps and 0 on even ones.
-    pub odd: [Line; N],
+    pub odd: [CacheLine; N],
 }
 
 /// A line for each coordinate, for each of `N` blocks. Those that a value lacks hold anything.
-pub(super) type Vectors<const N: usize> = [[Line; MAX_DIMS]; N];
+pub(super) type Vectors<const N: usize> = [[CacheLine; MAX_DIMS]; N];
 
 /// The same for any value.
-pub(super) type Values<const N: usize> = [[Line; MAX_COORDINATES]; N];
+pub(super) type Values<const N: usize> = [[CacheLine; MAX_COORDINATES]; N];
 
 /// What rows need beyond a phase when they go through more than one shape stage.
 #[derive(Zeroable)]
@@ -33,19 +33,19 @@ pub(super) struct Pose<const N: usize> {
     pub direction: Vectors<N>,
     pub rotation: Vectors<N>,
     /// The shape's own parameter, where that is not the fraction of the way.
-    pub parameter: [Line; N],
+    pub parameter: [CacheLine; N],
     /// The parameter's derivative by the fraction of the way.
-    pub stretch: [Line; N],
+    pub stretch: [CacheLine; N],
     /// How much of the homing offset applies; negative before the moment of homing.
-    pub homing: [Line; N],
+    pub homing: [CacheLine; N],
     /// How much of a spring's starting velocity applies.
-    pub kick: [Line; N],
+    pub kick: [CacheLine; N],
     /// The share of the way to its target that a shown value covers, and the gap that is then left.
-    pub pull: [Line; N],
-    pub gap: [Line; N],
+    pub pull: [CacheLine; N],
+    pub gap: [CacheLine; N],
     /// A follower's cell on its route, and its place within that.
-    pub cell: [Line; N],
-    pub place: [Line; N],
+    pub cell: [CacheLine; N],
+    pub place: [CacheLine; N],
 }
 
 /// The blocks of a group that one tile covers.
@@ -74,7 +74,7 @@ impl<'a> Span<'a> {
 
     /// A 2D or 3D vector in three dimensions.
     #[inline(always)]
-    pub fn in_space<L: Lanes>(self, l: L, lines: &[Line], part: usize) -> [L::F; 3] {
+    pub fn in_space<L: Lanes>(self, l: L, lines: &[CacheLine], part: usize) -> [L::F; 3] {
         let [x, y, z] = vector::load(l, lines, part);
         [x, y, if self.dims() == 2 { l.splat(0.0) } else { z }]
     }
@@ -92,14 +92,14 @@ impl<'a> Span<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Section<'a> {
-    lines: &'a [Line],
+    lines: &'a [CacheLine],
     stride: usize,
 }
 
 impl<'a> Section<'a> {
     /// A block's first `N` columns.
     #[inline(always)]
-    pub fn lines<const N: usize>(self, block: usize) -> [&'a Line; N] {
+    pub fn lines<const N: usize>(self, block: usize) -> [&'a CacheLine; N] {
         let lines = &self.lines[block * self.stride..][..N];
         array(
             &lines[0],

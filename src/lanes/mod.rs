@@ -31,7 +31,7 @@ pub(crate) const BLOCK: usize = 16;
 /// One column of one block. For 32-bit numbers this is exactly a cache line.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Line<T = f32>(pub [T; BLOCK]);
+pub(crate) struct CacheLine<T = f32>(pub [T; BLOCK]);
 
 /// A backend's proof that its instructions exist, and the operations on its vectors.
 ///
@@ -106,12 +106,12 @@ pub(crate) trait Lanes: Copy {
     }
 
     #[inline(always)]
-    fn load(self, line: &Line, part: usize) -> Self::F {
+    fn load(self, line: &CacheLine, part: usize) -> Self::F {
         self.read(&line.0[self.first_lane(part)..][..Self::WIDTH])
     }
 
     #[inline(always)]
-    fn store(self, x: Self::F, line: &mut Line, part: usize) {
+    fn store(self, x: Self::F, line: &mut CacheLine, part: usize) {
         self.write(x, &mut line.0[self.first_lane(part)..][..Self::WIDTH]);
     }
 
@@ -147,7 +147,7 @@ pub(crate) fn ones(mut mask: u32) -> impl Iterator<Item = usize> {
 
 /// The bits that all of a block's lanes hold, if they hold the same.
 #[inline(always)]
-pub(crate) fn common_bits<L: Lanes>(l: L, line: &Line) -> Option<u32> {
+pub(crate) fn common_bits<L: Lanes>(l: L, line: &CacheLine) -> Option<u32> {
     let first = line.0[l.first_lane(0)].to_bits();
     let numbers: &[i32; BLOCK] = bytemuck::cast_ref(&line.0);
     let mut differing = 0;

@@ -1,6 +1,6 @@
 //! Every backend's operations against plain `f32` arithmetic.
 
-use super::{BLOCK, Backend, Engine, Job, Lanes, Line, array};
+use super::{BLOCK, Backend, CacheLine, Engine, Job, Lanes, array};
 
 struct CheckOperations;
 
@@ -8,10 +8,10 @@ impl Job for CheckOperations {
     fn run<L: Lanes>(self, l: L) {
         let odd = [0.0, -0.0, 1.0, -1.0, 1e-40, 3.5, -1e30, f32::INFINITY, 0.1, 7e-3];
         for shift in 0..odd.len() {
-            let a = Line(std::array::from_fn(|lane| odd[lane % odd.len()]));
-            let b = Line(std::array::from_fn(|lane| odd[(lane + shift) % odd.len()]));
+            let a = CacheLine(std::array::from_fn(|lane| odd[lane % odd.len()]));
+            let b = CacheLine(std::array::from_fn(|lane| odd[(lane + shift) % odd.len()]));
             let check = |lanes: fn(L, L::F, L::F) -> L::F, plain: fn(f32, f32) -> f32| {
-                let mut got = Line::default();
+                let mut got = CacheLine::default();
                 each_part(l, |l, part| {
                     l.store(lanes(l, l.load(&a, part), l.load(&b, part)), &mut got, part)
                 });
@@ -42,7 +42,7 @@ impl Job for CheckOperations {
 
         let integers: [i32; BLOCK] =
             std::array::from_fn(|lane| (lane as i32).wrapping_mul(987_654_321));
-        let (mut converted, mut differences) = (Line::default(), Line::default());
+        let (mut converted, mut differences) = (CacheLine::default(), CacheLine::default());
         each_part(l, |l, part| {
             let integers = &integers[l.first_lane(part)..][..L::WIDTH];
             l.store(l.convert(integers), &mut converted, part);
@@ -72,7 +72,7 @@ fn each_part<L: Lanes>(l: L, mut body: impl FnMut(L, usize)) {
 fn check_rows<L: Lanes, const D: usize>(l: L) {
     let rows: [[f32; 4]; BLOCK] =
         std::array::from_fn(|row| std::array::from_fn(|axis| (row * 4 + axis) as f32));
-    let (mut packed, mut last) = ([[0.0; D]; BLOCK], Line::default());
+    let (mut packed, mut last) = ([[0.0; D]; BLOCK], CacheLine::default());
     each_part(l, |l, part| {
         let first = l.first_lane(part);
         let columns = l.transpose(|lane| rows[first + lane]);

@@ -1,9 +1,9 @@
 //! Vectors and quaternions whose coordinates are lanes. A quaternion is `[x, y, z, w]`.
 
-use super::{Lanes, Line, array};
+use super::{CacheLine, Lanes, array};
 
 #[inline(always)]
-pub(crate) fn load<L: Lanes, const D: usize>(l: L, lines: &[Line], part: usize) -> [L::F; D] {
+pub(crate) fn load<L: Lanes, const D: usize>(l: L, lines: &[CacheLine], part: usize) -> [L::F; D] {
     array(
         l.splat(0.0),
         #[inline(always)]
@@ -15,7 +15,7 @@ pub(crate) fn load<L: Lanes, const D: usize>(l: L, lines: &[Line], part: usize) 
 pub(crate) fn store<L: Lanes, const D: usize>(
     l: L,
     vector: [L::F; D],
-    lines: &mut [Line],
+    lines: &mut [CacheLine],
     part: usize,
 ) {
     for (line, coordinate) in lines[..D].iter_mut().zip(vector) {

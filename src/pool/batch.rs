@@ -7,7 +7,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use glam::{Mat4, Quat, Vec2};
 
-use super::driver::Pass;
+use super::driver::Sampler;
 use super::group::Group;
 use super::{Motion, Pool};
 use crate::kernel::{Output, Outputs};
@@ -61,7 +61,7 @@ impl<M: Motion> Pool<M> {
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
 pub struct Batch<'a, M: Motion> {
-    pass: Pass<'a>,
+    pass: Sampler<'a>,
     group: &'a Group,
     rows: Range<usize>,
     values: &'a [M::Value],
@@ -163,7 +163,7 @@ impl<M: Motion> fmt::Debug for Batch<'_, M> {
     }
 }
 
-impl Pass<'_> {
+impl Sampler<'_> {
     fn for_each_batch<M: Motion>(self, mut visit: impl FnMut(&Batch<'_, M>)) {
         let mut values = [M::Value::zeroed(); BATCH_ROWS];
         for (group, rows) in self.chunks(BATCH_ROWS) {

@@ -32,12 +32,12 @@ use crate::{Error, Handle, Transform};
 /// ```
 #[derive(Debug)]
 pub struct Buffer<'a, T> {
-    place: Place<'a>,
+    place: Destination<'a>,
     row: PhantomData<T>,
 }
 
 #[derive(Debug)]
-enum Place<'a> {
+enum Destination<'a> {
     Own(Memory<'a>),
     /// With `'a` for the object too, a buffer's lifetime could not be shortened to a pool's.
     List(&'a mut (dyn List + 'static)),
@@ -51,14 +51,14 @@ impl<'a, T> Buffer<'a, T> {
     /// [`bytemuck::Pod`] type. No alignment is needed, and the bytes between rows are left alone.
     #[must_use]
     pub fn strided<E: Pod>(memory: &'a mut [E], offset: usize, stride: usize) -> Self {
-        Self { place: Place::Own(Memory::new(memory, offset, stride)), row: PhantomData }
+        Self { place: Destination::Own(Memory::new(memory, offset, stride)), row: PhantomData }
     }
 
     /// Each row goes `offset` bytes into its element of the sample's
     /// [instances](crate::Sample::instances). Fields must not overlap.
     #[must_use]
     pub fn field(offset: usize) -> Self {
-        Self { place: Place::Field { offset }, row: PhantomData }
+        Self { place: Destination::Field { offset }, row: PhantomData }
     }
 }
 
@@ -119,7 +119,7 @@ impl<E: Pod + Debug + Send + Sync> List for Vec<E> {
 #[derive(Debug, Default)]
 pub(crate) struct Request<'a> {
     /// Each with the bytes in one of its rows.
-    buffers: [Option<(Place<'a>, usize)>; Output::COUNT],
+    buffers: [Option<(Destination<'a>, usize)>; Output::COUNT],
     instances: Option<Memory<'a>>,
 }
 
@@ -140,9 +140,9 @@ impl<'a> Request<'a> {
         let mut has_fields = false;
         for (place, size) in self.buffers.iter_mut().flatten() {
             match place {
-                Place::Own(memory) => memory.fit(rows, *size)?,
-                Place::List(list) => list.make_room(rows.saturating_mul(*size))?,
-                Place::Field { .. } => has_fields = true,
+                Destination::Own(memory) => memory.fit(rows, *size)?,
+                Destination::List(list) => list.make_room(rows.saturating_mul(*size))?,
+                Destination::Field { .. } => has_fields = true,
             }
         }
         if has_fields {
@@ -151,9 +151,11 @@ impl<'a> Request<'a> {
         for (target, buffer) in outputs.targets.iter_mut().zip(&mut self.buffers) {
             if let Some((place, size)) = buffer.take() {
                 let (sink, offset) = match place {
-                    Place::Own(memory) => (Some(memory.sink()), 0),
-                    Place::List(list) => (Some(Sink::new(list.resized(rows * size), size)), 0),
-                    Place::Field { offset } => (None, offset),
+                    Destination::Own(memory) => (Some(memory.sink()), 0),
+                    Destination::List(list) => {
+                        (Some(Sink::new(list.resized(rows * size), size)), 0)
+                    }
+                    Destination::Field { offset } => (None, offset),
                 };
                 *target = Some(Target { sink, offset, size });
             }
@@ -164,7 +166,7 @@ impl<'a> Request<'a> {
     /// The memory that the fields are part of.
     fn instances(&mut self, rows: usize) -> Result<Sink<'a>, Error> {
         let mut fields = self.buffers.each_ref().map(|buffer| match *buffer {
-            Some((Place::Field { offset }, size)) => (offset, offset.saturating_add(size)),
+            Some((Destination::Field { offset }, size)) => (offset, offset.saturating_add(size)),
             _ => (0, 0),
         });
         fields.sort_unstable();
@@ -209,7 +211,7 @@ impl<'a, T: PacksInto<E>, E: Pod> From<&'a mut [E]> for Buffer<'a, T> {
 
 impl<'a, T: PacksInto<E>, E: Pod + Debug + Send + Sync> From<&'a mut Vec<E>> for Buffer<'a, T> {
     fn from(rows: &'a mut Vec<E>) -> Self {
-        Self { place: Place::List(rows), row: PhantomData }
+        Self { place: Destination::List(rows), row: PhantomData }
     }
 }
 

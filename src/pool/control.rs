@@ -4,7 +4,7 @@ use super::{Event, Motion, Pool};
 use crate::error::in_range;
 use crate::kernel::Extra;
 use crate::limits::{MAX_FACTOR, MAX_SECONDS};
-use crate::storage::Place;
+use crate::storage::Address;
 use crate::time::{self, Crossing};
 use crate::{Error, Handle, Seconds};
 
@@ -12,17 +12,17 @@ impl<M: Motion> Pool<M> {
     /// Changes the entity's tag. Returns whether it was there.
     pub fn set_tag(&mut self, handle: Handle, tag: u64) -> bool {
         let place = self.store.slots.get(handle);
-        place.map(|Place { group, row }| self.store.groups[group].set_tag(row, tag)).is_some()
+        place.map(|Address { group, row }| self.store.groups[group].set_tag(row, tag)).is_some()
     }
 
     /// Holds the entity still, delay included. It has no events until it is resumed.
     pub fn pause(&mut self, handle: Handle) -> bool {
-        self.steer(handle, |timeline, now| timeline.set_paused(now, true))
+        self.steer(handle, |playhead, now| playhead.set_paused(now, true))
     }
 
     /// Undoes [`Pool::pause`].
     pub fn resume(&mut self, handle: Handle) -> bool {
-        self.steer(handle, |timeline, now| timeline.set_paused(now, false))
+        self.steer(handle, |playhead, now| playhead.set_paused(now, false))
     }
 
     /// Jumps to `elapsed` seconds after the first lap began; a negative time is a delay.
@@ -35,8 +35,8 @@ impl<M: Motion> Pool<M> {
     /// If `elapsed` is beyond ±[`MAX_SECONDS`].
     pub fn seek(&mut self, handle: Handle, elapsed: impl Seconds) -> Result<bool, Error> {
         let elapsed = time::ticks("the time to seek to", elapsed.to_seconds(), -MAX_SECONDS)?;
-        self.edit(handle, |timeline, now, rows, row| {
-            timeline.seek(now, elapsed * rows.gait(row).ticks_per_own_tick(&timeline.pace));
+        self.edit(handle, |playhead, now, rows, row| {
+            playhead.seek(now, elapsed * rows.units(row).ticks_per_own_tick(&playhead.timetable));
             Ok(())
         })
     }
@@ -51,8 +51,8 @@ impl<M: Motion> Pool<M> {
     /// If `rate` is beyond ±[`MAX_FACTOR`].
     pub fn set_rate(&mut self, handle: Handle, rate: f32) -> Result<bool, Error> {
         let rate = f64::from(in_range("the rate", rate, -MAX_FACTOR, MAX_FACTOR)?);
-        self.edit(handle, |timeline, now, rows, row| {
-            timeline.set_rate(now, rate * rows.gait(row).ticks_per_own_tick(&timeline.pace));
+        self.edit(handle, |playhead, now, rows, row| {
+            playhead.set_rate(now, rate * rows.units(row).ticks_per_own_tick(&playhead.timetable));
             Ok(())
         })
     }
@@ -65,7 +65,7 @@ impl<M: Motion> Pool<M> {
     pub fn finish(&mut self, handle: Handle) -> Option<M::Value> {
         let place = self.store.slots.get(handle)?;
         let group = &self.store.groups[place.group];
-        group.timeline(place.row, self.now()).finish(self.clock.now(), |moment| {
+        group.playhead(place.row, self.now()).finish(self.clock.now(), |moment| {
             self.queued.push(Event::new(group, self.store.source(group), place.row, moment));
         });
         self.store.remove(place);
@@ -77,7 +77,7 @@ impl<M: Motion> Pool<M> {
     pub fn stop(&mut self, handle: Handle) -> Option<M::Value> {
         let (place, value) = (self.store.slots.get(handle)?, self.value(handle)?);
         let group = &self.store.groups[place.group];
-        let moment = group.timeline(place.row, self.now()).moment(self.now(), Crossing::Stop);
+        let moment = group.playhead(place.row, self.now()).moment(self.now(), Crossing::Stop);
         self.queued.push(Event::showing(value, group, self.store.source(group), place.row, moment));
         self.store.remove(place);
         Some(value)
@@ -91,7 +91,7 @@ impl<M: Motion> Pool<M> {
     /// had a new end, plays again from where and how fast it was then.
     pub fn restart(&mut self, handle: Handle) -> bool {
         self.set_extra(handle, Extra::Homing, None);
-        self.edit(handle, |timeline, now, _, _| timeline.restart(now, timeline.pace.duration))
+        self.edit(handle, |playhead, now, _, _| playhead.restart(now, playhead.timetable.duration))
             == Ok(true)
     }
 }

@@ -4,7 +4,7 @@ use super::{Motion, Pool};
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::MAX_SECONDS;
-use crate::time::{Phase, Timeline};
+use crate::time::{Phase, Playhead};
 use crate::{Error, Handle, Repeat, Seconds};
 
 impl<M: Motion> Pool<M> {
@@ -12,12 +12,13 @@ impl<M: Motion> Pool<M> {
     /// is a track. It runs backwards on the laps back of a [`Repeat::PingPong`].
     #[must_use]
     pub fn curve_time(&self, handle: Handle) -> Option<f64> {
-        let (source, row, Timeline { pace, repeat, .. }) = self.row(handle)?;
-        let ([start, end], elapsed) = (source.ease(row).spline()?.span, pace.elapsed(self.now()));
-        let Phase { lap, fraction, waiting } = pace.phase(elapsed);
+        let (source, row, Playhead { timetable, repeat, .. }) = self.row(handle)?;
+        let ([start, end], elapsed) =
+            (source.ease(row).spline()?.span, timetable.elapsed(self.now()));
+        let Phase { lap, fraction, waiting } = timetable.phase(elapsed);
         let exact = !waiting && fraction < 1.0;
         let done = if exact {
-            ((elapsed - lap * pace.period) / pace.duration).at_least(0.0)
+            ((elapsed - lap * timetable.period) / timetable.duration).at_least(0.0)
         } else {
             fraction.into()
         };
@@ -32,7 +33,7 @@ impl<M: Motion> Pool<M> {
     /// If `time` is beyond ±[`MAX_SECONDS`], or the entity has no curve.
     pub fn set_curve_time(&mut self, handle: Handle, time: impl Seconds) -> Result<bool, Error> {
         let time = in_range("the curve time", time.to_seconds(), -MAX_SECONDS, MAX_SECONDS)?;
-        let Some((source, row, Timeline { pace, repeat, .. })) = self.row(handle) else {
+        let Some((source, row, Playhead { timetable, repeat, .. })) = self.row(handle) else {
             return Ok(false);
         };
         let no_curve = Error::Incompatible {
@@ -41,9 +42,9 @@ impl<M: Motion> Pool<M> {
         };
         let [start, end] = source.ease(row).spline().ok_or(no_curve)?.span;
         let done = if time < end { ((time - start) / (end - start)).at_least(0.0) } else { 1.0 };
-        let mirrored = mirrors(repeat, pace.phase(pace.elapsed(self.now())).lap);
-        Ok(self.steer(handle, |timeline, now| {
-            timeline.seek_in_lap(now, if mirrored { 1.0 - done } else { done })
+        let mirrored = mirrors(repeat, timetable.phase(timetable.elapsed(self.now())).lap);
+        Ok(self.steer(handle, |playhead, now| {
+            playhead.seek_in_lap(now, if mirrored { 1.0 - done } else { done })
         }))
     }
 }

@@ -7,20 +7,20 @@ use super::group::Group;
 use super::store::Store;
 use crate::kernel::{self, Outputs};
 use crate::lanes::Engine;
-use crate::time::When;
+use crate::time::SampleTime;
 
 /// Rows in a piece of work that one thread takes.
 pub(super) const CHUNK_ROWS: usize = 1 << 13;
 
 /// One look at a pool, at one clock time.
 #[derive(Clone, Copy)]
-pub(super) struct Pass<'a> {
+pub(super) struct Sampler<'a> {
     pub store: &'a Store,
     pub engine: Engine,
-    pub when: When,
+    pub when: SampleTime,
 }
 
-impl Pass<'_> {
+impl Sampler<'_> {
     /// Writes every row.
     pub fn write(self, outputs: &mut Outputs<'_>) {
         // A transform costs several plain rows.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Motion, Pool};
 use crate::geometry::Route;
 use crate::kernel::{self, Extra, Key, Quantity, Rows, Shown, Source};
-use crate::storage::Place;
-use crate::time::Timeline;
+use crate::storage::Address;
+use crate::time::Playhead;
 use crate::value::from_coordinates;
 use crate::{Error, Handle, Value};
 
@@ -16,25 +16,25 @@ impl<M: Motion> Pool<M> {
         self.clock.now()
     }
 
-    pub(crate) fn row(&self, handle: Handle) -> Option<(Source<'_>, usize, Timeline)> {
-        let Place { group, row } = self.store.slots.get(handle)?;
+    pub(crate) fn row(&self, handle: Handle) -> Option<(Source<'_>, usize, Playhead)> {
+        let Address { group, row } = self.store.slots.get(handle)?;
         let group = &self.store.groups[group];
-        Some((self.store.source(group), row, group.timeline(row, self.now())))
+        Some((self.store.source(group), row, group.playhead(row, self.now())))
     }
 
     pub(crate) fn row_mut(&mut self, handle: Handle) -> Option<(&mut Rows, usize)> {
-        let Place { group, row } = self.store.slots.get(handle)?;
+        let Address { group, row } = self.store.slots.get(handle)?;
         Some((&mut self.store.groups[group].rows, row))
     }
 
     pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
-        let Place { group, row } = self.store.slots.get(handle)?;
+        let Address { group, row } = self.store.slots.get(handle)?;
         Some(self.read_row(self.store.source(&self.store.groups[group]), row, quantity, self.now()))
     }
 
     /// The value that a sample at the clock time `time` shows.
     pub(super) fn shown(&self, handle: Handle, time: f64) -> Option<M::Value> {
-        let Place { group, row } = self.store.slots.get(handle)?;
+        let Address { group, row } = self.store.slots.get(handle)?;
         let source = self.store.source(&self.store.groups[group]);
         Some(if source.rows.key.has(Extra::Smooth) {
             from_coordinates(&kernel::shown_row(source, row, Shown::at(self.clock.when(time))))
@@ -50,18 +50,23 @@ impl<M: Motion> Pool<M> {
         quantity: Quantity,
         time: f64,
     ) -> T {
-        let pace = source.rows.pace(row, self.now());
-        from_coordinates(&kernel::sample_row(source, row, pace.phase(pace.elapsed(time)), quantity))
+        let timetable = source.rows.timetable(row, self.now());
+        from_coordinates(&kernel::sample_row(
+            source,
+            row,
+            timetable.phase(timetable.elapsed(time)),
+            quantity,
+        ))
     }
 
-    /// Lets `change` re-anchor an entity's timeline at the clock time that it is given.
+    /// Lets `change` re-anchor an entity's playhead at the clock time that it is given.
     pub(crate) fn steer(
         &mut self,
         handle: Handle,
-        change: impl FnOnce(&mut Timeline, f64),
+        change: impl FnOnce(&mut Playhead, f64),
     ) -> bool {
-        self.edit(handle, |timeline, now, _, _| {
-            change(timeline, now);
+        self.edit(handle, |playhead, now, _, _| {
+            change(playhead, now);
             Ok(())
         }) == Ok(true)
     }
@@ -70,14 +75,14 @@ impl<M: Motion> Pool<M> {
     pub(crate) fn edit(
         &mut self,
         handle: Handle,
-        change: impl FnOnce(&mut Timeline, f64, &mut Rows, usize) -> Result<(), Error>,
+        change: impl FnOnce(&mut Playhead, f64, &mut Rows, usize) -> Result<(), Error>,
     ) -> Result<bool, Error> {
         let Some(place) = self.store.slots.get(handle) else { return Ok(false) };
         let (group, now) = (&mut self.store.groups[place.group], self.clock.now());
-        let mut timeline = group.timeline(place.row, now);
-        change(&mut timeline, now, &mut group.rows, place.row)?;
-        let key = group.rows.key.timed(&timeline);
-        self.store.refile(place, key, &timeline);
+        let mut playhead = group.playhead(place.row, now);
+        change(&mut playhead, now, &mut group.rows, place.row)?;
+        let key = group.rows.key.timed(&playhead);
+        self.store.refile(place, key, &playhead);
         Ok(true)
     }
 
@@ -92,9 +97,9 @@ impl<M: Motion> Pool<M> {
         let group = &self.store.groups[place.group];
         let key = group.rows.key;
         if key.has(extra) != columns.is_some() {
-            let timeline = group.timeline(place.row, self.now());
+            let playhead = group.playhead(place.row, self.now());
             let extras = key.extras.with(extra, columns.is_some());
-            place = self.store.refile(place, Key { extras, ..key }, &timeline);
+            place = self.store.refile(place, Key { extras, ..key }, &playhead);
         }
         if let Some(columns) = columns {
             self.store.groups[place.group].rows.set_extra(place.row, extra, columns);

@@ -5,7 +5,7 @@ use prefetch_index::prefetch_index;
 use crate::kernel::{Key, Rows, Tables, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Checksum, Deadlines, grown, lengthen, shorten};
-use crate::time::{Crossing, Moment, Notes, Pace, Phase, Repeat, SECOND, Timeline};
+use crate::time::{Crossing, Moment, Notes, Phase, Playhead, Repeat, SECOND, Timetable};
 use crate::{Error, Handle};
 
 /// Every column is as long as the capacity, and the first `len` rows are live.
@@ -124,12 +124,12 @@ impl Group {
 
     /// Adds a row, for which there must be room. Its other columns are left for the caller to set.
     #[inline]
-    pub fn push(&mut self, handle: Handle, tag: u64, timeline: &Timeline) -> usize {
+    pub fn push(&mut self, handle: Handle, tag: u64, playhead: &Playhead) -> usize {
         let row = self.len;
         self.len += 1;
         self.handles[row] = handle;
         self.tags[row] = tag;
-        self.set_timeline(row, timeline);
+        self.set_playhead(row, playhead);
         row
     }
 
@@ -164,37 +164,37 @@ impl Group {
 
     /// `recent` is a clock time at which the row was in the pool.
     #[inline]
-    pub fn timeline(&self, row: usize, recent: f64) -> Timeline {
-        let pace = self.rows.pace(row, recent);
+    pub fn playhead(&self, row: usize, recent: f64) -> Playhead {
+        let timetable = self.rows.timetable(row, recent);
         match self.rows.key.timing {
             Timing::Brief => {
-                let report_start = self.has_start_to_report(row, &pace);
-                Timeline {
-                    pace,
+                let report_start = self.has_start_to_report(row, &timetable);
+                Playhead {
+                    timetable,
                     repeat: Repeat::Restart,
                     notes: Notes { report_start, ..Notes::QUIET },
                 }
             }
-            Timing::Paced(repeat) => Timeline { pace, repeat, notes: self.notes[row] },
+            Timing::Paced(repeat) => Playhead { timetable, repeat, notes: self.notes[row] },
         }
     }
 
     /// A brief row has no notes, and says so by falling due before its lap begins.
     #[inline]
-    fn has_start_to_report(&self, row: usize, pace: &Pace) -> bool {
-        self.deadlines.get(row) < pace.anchor - pace.base
+    fn has_start_to_report(&self, row: usize, timetable: &Timetable) -> bool {
+        self.deadlines.get(row) < timetable.anchor - timetable.base
     }
 
-    /// A shortcut for most rows that fall due: what [`Timeline::catch_up`] would report for a brief
-    /// one that has nothing to report but its end. `recent` is as for [`Self::timeline`].
+    /// A shortcut for most rows that fall due: what [`Playhead::catch_up`] would report for a brief
+    /// one that has nothing to report but its end. `recent` is as for [`Self::playhead`].
     #[inline]
     pub fn plain_finish(&self, row: usize, recent: f64, now: f64) -> Option<Moment> {
         if !self.is_brief() {
             return None;
         }
-        let pace = self.rows.pace(row, recent);
-        let over = pace.base + (now - recent) - pace.duration;
-        (over >= 0.0 && !self.has_start_to_report(row, &pace)).then(|| Moment {
+        let timetable = self.rows.timetable(row, recent);
+        let over = timetable.base + (now - recent) - timetable.duration;
+        (over >= 0.0 && !self.has_start_to_report(row, &timetable)).then(|| Moment {
             crossing: Crossing::End,
             phase: Phase::at(0.0, 1.0),
             heading_back: false,
@@ -202,13 +202,13 @@ impl Group {
         })
     }
 
-    /// `timeline` must suit this group's timing.
+    /// `playhead` must suit this group's timing.
     #[inline]
-    pub fn set_timeline(&mut self, row: usize, timeline: &Timeline) {
-        self.rows.set_pace(row, &timeline.pace);
+    pub fn set_playhead(&mut self, row: usize, playhead: &Playhead) {
+        self.rows.set_pace(row, &playhead.timetable);
         if !self.is_brief() {
-            self.notes[row] = timeline.notes;
+            self.notes[row] = playhead.notes;
         }
-        self.deadlines.set(row, timeline.due());
+        self.deadlines.set(row, playhead.due());
     }
 }

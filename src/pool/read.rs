@@ -3,8 +3,8 @@
 use super::{Motion, Pool};
 use crate::kernel::{Output, Quantity};
 use crate::limits::MAX_SECONDS;
-use crate::storage::Place;
-use crate::time::{self, Phase, SECOND, Timeline};
+use crate::storage::Address;
+use crate::time::{self, Phase, Playhead, SECOND};
 use crate::{Error, Handle, Seconds, Vec2, Vector};
 
 /// Where an entity is in its delay and laps.
@@ -92,22 +92,24 @@ impl<M: Motion> Pool<M> {
     /// The entity's tag.
     #[must_use]
     pub fn tag(&self, handle: Handle) -> Option<u64> {
-        let Place { group, row } = self.store.slots.get(handle)?;
+        let Address { group, row } = self.store.slots.get(handle)?;
         Some(self.store.groups[group].tags()[row])
     }
 
     /// Where the entity is in its delay and laps.
     #[must_use]
     pub fn progress(&self, handle: Handle) -> Option<Progress> {
-        let (source, row, timeline @ Timeline { pace, notes, .. }) = self.row(handle)?;
-        let (elapsed, second) =
-            (pace.elapsed(self.now()), SECOND * source.rows.gait(row).ticks_per_own_tick(&pace));
-        let phase = pace.phase(elapsed);
+        let (source, row, playhead @ Playhead { timetable, notes, .. }) = self.row(handle)?;
+        let (elapsed, second) = (
+            timetable.elapsed(self.now()),
+            SECOND * source.rows.units(row).ticks_per_own_tick(&timetable),
+        );
+        let phase = timetable.phase(elapsed);
         Some(Progress {
             elapsed: elapsed / second,
-            total: pace.end() / second,
+            total: timetable.end() / second,
             phase,
-            heading_back: timeline.heads_back(phase.lap),
+            heading_back: playhead.heads_back(phase.lap),
             paused: notes.paused,
         })
     }
@@ -116,8 +118,8 @@ impl<M: Motion> Pool<M> {
     /// at 1, unless it is a follower with [no speed](crate::Follower::speed), and is negative for backwards.
     #[must_use]
     pub fn rate(&self, handle: Handle) -> Option<f32> {
-        let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
-        Some(source.rows.gait(row).factor(notes.rate, &pace) + 0.0)
+        let (source, row, Playhead { timetable, notes, .. }) = self.row(handle)?;
+        Some(source.rows.units(row).factor(notes.rate, &timetable) + 0.0)
     }
 }
 

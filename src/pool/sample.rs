@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Mat4;
 
 use super::buffer::Request;
-use super::driver::Pass;
+use super::driver::Sampler;
 use super::{Buffer, Motion, Pool};
 use crate::kernel::{Output, Outputs};
 use crate::{Error, Handle, Seconds, Transform, Vec2, Vector};
@@ -30,8 +30,8 @@ impl<M: Motion> Pool<M> {
         Sample { pool: self, offset: 0.0, request: Request::default() }
     }
 
-    pub(super) fn pass(&self, now: f64) -> Pass<'_> {
-        Pass { store: &self.store, engine: self.engine, when: self.clock.when(now) }
+    pub(super) fn pass(&self, now: f64) -> Sampler<'_> {
+        Sampler { store: &self.store, engine: self.engine, when: self.clock.when(now) }
     }
 }
 

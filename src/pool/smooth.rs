@@ -5,7 +5,7 @@ use super::{Event, Motion, Pool};
 use crate::bound::Bound;
 use crate::kernel::{self, Extra, Shown};
 use crate::lanes::BLOCK;
-use crate::storage::{Columns, Place};
+use crate::storage::{Address, Columns};
 use crate::time::{Crossing, Moment, SECOND, round};
 use crate::value::from_coordinates;
 
@@ -28,9 +28,9 @@ impl<M: Motion> Pool<M> {
         }
         due.retain(|&row| {
             let (row, group) = (row as usize, &store.groups[index]);
-            let (source, mut timeline) = (store.source(group), group.timeline(row, before));
-            let was_resting = timeline.notes.resting;
-            let mut finished = timeline.catch_up(now, None, |moment| {
+            let (source, mut playhead) = (store.source(group), group.playhead(row, before));
+            let was_resting = playhead.notes.resting;
+            let mut finished = playhead.catch_up(now, None, |moment| {
                 let ticks = (when.last_step - round(moment.left_over * SECOND)).at_least(0.0);
                 let shown = match moment.crossing {
                     Crossing::Arrival if settles => return,
@@ -41,21 +41,21 @@ impl<M: Motion> Pool<M> {
                 events.push(Event::showing(value, group, source, row, moment));
             });
             // A half-life aims at an earlier moment of the step, which may be from before the end.
-            let aimed_at_end = was_resting || timeline.notes.resting && !key.has(Extra::HalfLife);
-            if settles && aimed_at_end && !timeline.notes.paused && group.rows.is_near_target(row) {
-                let phase = timeline.pace.goal().map(|(_, phase)| phase);
-                let moment = timeline.moment(now, Crossing::End);
+            let aimed_at_end = was_resting || playhead.notes.resting && !key.has(Extra::HalfLife);
+            if settles && aimed_at_end && !playhead.notes.paused && group.rows.is_near_target(row) {
+                let phase = playhead.timetable.goal().map(|(_, phase)| phase);
+                let moment = playhead.moment(now, Crossing::End);
                 let moment = Moment { phase: phase.unwrap_or(moment.phase), ..moment };
                 events.push(Event::new(group, source, row, moment));
                 finished = true;
             }
             if !finished {
-                store.groups[index].set_timeline(row, &timeline);
+                store.groups[index].set_playhead(row, &playhead);
             }
             finished
         });
         for row in due.drain(..).rev() {
-            store.remove(Place { group: index, row: row as usize });
+            store.remove(Address { group: index, row: row as usize });
         }
     }
 

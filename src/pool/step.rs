@@ -2,7 +2,7 @@
 
 use super::{Event, Motion, Pool};
 use crate::kernel::{Extra, Source};
-use crate::storage::Place;
+use crate::storage::Address;
 use crate::time::{Marks, SECOND};
 use crate::{Error, Seconds};
 
@@ -63,22 +63,22 @@ impl<M: Motion> Pool<M> {
             let source = store.source(group);
             if let Some(end) = group.plain_finish(row, before, clock.now()) {
                 events.push(Event::new(group, source, row, end));
-                store.remove(Place { group: index, row });
+                store.remove(Address { group: index, row });
                 continue;
             }
-            let (mut timeline, own) = (group.timeline(row, before), events.len());
+            let (mut playhead, own) = (group.playhead(row, before), events.len());
             let report = |moment| events.push(Event::new(group, source, row, moment));
-            let finished = match timeline.notes.marks {
-                None => timeline.catch_up(clock.now(), None, report),
+            let finished = match playhead.notes.marks {
+                None => playhead.catch_up(clock.now(), None, report),
                 Some(_) => with_marks(source, row, |marks| {
-                    timeline.catch_up(clock.now(), Some(marks), report)
+                    playhead.catch_up(clock.now(), Some(marks), report)
                 }),
             };
             events[own..].reverse();
             if finished {
-                store.remove(Place { group: index, row });
+                store.remove(Address { group: index, row });
             } else {
-                store.groups[index].set_timeline(row, &timeline);
+                store.groups[index].set_playhead(row, &playhead);
             }
         }
         events[first..].reverse();

@@ -8,13 +8,13 @@ use crate::geometry::Route;
 use crate::kernel::{
     self, Extra, ExtraColumns, Extras, Key, Quantity, Shape, Source, Tables, Timing,
 };
-use crate::storage::{Checksum, Place, Shared, Slots};
-use crate::time::Timeline;
+use crate::storage::{Address, Checksum, Shared, Slots};
+use crate::time::Playhead;
 use crate::{Error, Handle};
 
 /// A checked entity, ready to be stored.
 pub(crate) struct Entry<'a> {
-    pub timeline: &'a Timeline,
+    pub playhead: &'a Playhead,
     pub ease: &'a Ease,
     pub shape: Shape,
     pub dims: u8,
@@ -33,7 +33,7 @@ impl Entry<'_> {
     fn key(&self) -> Key {
         let Self { ease, shape, dims, extra, .. } = *self;
         Key { timing: Timing::Brief, ease: ease.kind, shape, extras: extra.extras, dims }
-            .timed(self.timeline)
+            .timed(self.playhead)
     }
 }
 
@@ -158,12 +158,12 @@ impl Store {
         let index = self.group_for(entry.key());
         let group = &mut self.groups[index];
         group.make_room(group.len() + 1)?;
-        let handle = self.slots.insert(Place { group: index, row: group.len() })?;
+        let handle = self.slots.insert(Address { group: index, row: group.len() })?;
         let mut parameters = entry.ease.parameters;
         if let Some(table) = &entry.ease.table {
             parameters[0] = f32::from_bits(self.tables.eases.acquire(table));
         }
-        let row = group.push(handle, entry.tag, entry.timeline);
+        let row = group.push(handle, entry.tag, entry.playhead);
         group.rows.ease.set(row, parameters);
         if entry.extra.extras != Extras::default() {
             group.rows.extra.set(row, entry.extra.numbers().iter().copied());
@@ -175,16 +175,16 @@ impl Store {
             None => group.rows.shape.set(row, entry.numbers.iter().copied()),
         }
         if entry.extra.extras.has(Extra::Smooth) {
-            self.start_showing(Place { group: index, row }, entry);
+            self.start_showing(Address { group: index, row }, entry);
         }
         Ok(handle)
     }
 
-    fn start_showing(&mut self, Place { group, row }: Place, entry: &Entry<'_>) {
-        let pace = entry.timeline.pace;
+    fn start_showing(&mut self, Address { group, row }: Address, entry: &Entry<'_>) {
+        let timetable = entry.playhead.timetable;
         let own;
         let shown = if entry.shown.is_empty() {
-            let phase = pace.phase(pace.elapsed(pace.anchor));
+            let phase = timetable.phase(timetable.elapsed(timetable.anchor));
             own = kernel::sample_row(self.source(&self.groups[group]), row, phase, Quantity::VALUE);
             &own[..entry.dims.into()]
         } else {
@@ -205,7 +205,7 @@ impl Store {
 
     /// Moves only the group's last row, so rows before `place` stay where they are.
     #[inline(always)]
-    pub fn remove(&mut self, place: Place) {
+    pub fn remove(&mut self, place: Address) {
         self.slots.remove(self.groups[place.group].handles()[place.row]);
         self.drop_row(place);
     }
@@ -219,7 +219,7 @@ impl Store {
             while let Some(row) =
                 self.groups[group].tags()[..end].iter().rposition(|&tag| test(tag))
             {
-                self.remove(Place { group, row });
+                self.remove(Address { group, row });
                 end = row;
             }
         }
@@ -227,7 +227,7 @@ impl Store {
     }
 
     #[inline]
-    fn drop_row(&mut self, place: Place) {
+    fn drop_row(&mut self, place: Address) {
         let rows = &self.groups[place.group].rows;
         rows.ease_table(place.row)
             .into_iter()
@@ -237,25 +237,25 @@ impl Store {
     }
 
     #[inline]
-    fn close_gap(&mut self, place: Place) {
+    fn close_gap(&mut self, place: Address) {
         if let Some(moved) = self.groups[place.group].swap_remove(place.row) {
             self.slots.set_place(moved, place);
         }
     }
 
     /// Puts a follower on another route.
-    pub fn set_route(&mut self, Place { group, row }: Place, route: &Arc<Route>) {
+    pub fn set_route(&mut self, Address { group, row }: Address, route: &Arc<Route>) {
         let (rows, new) = (&mut self.groups[group].rows, self.tables.routes.acquire(route));
         rows.route(row).into_iter().for_each(|old| self.tables.routes.release(old));
         rows.shape.set(row, [f32::from_bits(new)]);
     }
 
-    /// Gives a row `timeline` and the key `new`, which must suit it. If that is another key, the
+    /// Gives a row `playhead` and the key `new`, which must suit it. If that is another key, the
     /// row moves, and the columns of extras that it gains are left for the caller to set.
-    pub fn refile(&mut self, place: Place, new: Key, timeline: &Timeline) -> Place {
+    pub fn refile(&mut self, place: Address, new: Key, playhead: &Playhead) -> Address {
         let old = self.groups[place.group].rows.key;
         if new == old {
-            self.groups[place.group].set_timeline(place.row, timeline);
+            self.groups[place.group].set_playhead(place.row, playhead);
             return place;
         }
         let index = self.group_for(new);
@@ -266,7 +266,7 @@ impl Store {
             std::alloc::handle_alloc_error(std::alloc::Layout::new::<Group>());
         }
         let handle = from.handles()[place.row];
-        let row = to.push(handle, from.tags()[place.row], timeline);
+        let row = to.push(handle, from.tags()[place.row], playhead);
         to.rows.ease.set(row, from.rows.ease.row(place.row));
         to.rows.shape.set(row, from.rows.shape.row(place.row));
         to.rows.state.set(row, from.rows.state.row(place.row));
@@ -276,7 +276,7 @@ impl Store {
             let numbers = from.rows.extra.row(place.row).take(section.end).skip(section.start);
             to.rows.extra.set_from(row, new.section(extra).start, numbers);
         }
-        let moved = Place { group: index, row };
+        let moved = Address { group: index, row };
         self.slots.set_place(handle, moved);
         self.close_gap(place);
         moved

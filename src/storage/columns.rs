@@ -6,12 +6,12 @@ use prefetch_index::prefetch_index;
 
 use super::{Checksum, lengthen, shorten};
 use crate::Error;
-use crate::lanes::{BLOCK, Line};
+use crate::lanes::{BLOCK, CacheLine};
 
 /// `width` columns. Each block is `width` lines in a row.
 #[derive(Clone, Debug)]
 pub(crate) struct Columns<T> {
-    lines: Vec<Line<T>>,
+    lines: Vec<CacheLine<T>>,
     width: usize,
 }
 
@@ -21,7 +21,7 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
     }
 
     pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
-        lengthen(&mut self.lines, blocks * self.width, Line::default())
+        lengthen(&mut self.lines, blocks * self.width, CacheLine::default())
     }
 
     pub fn shrink(&mut self, blocks: usize) {
@@ -29,7 +29,7 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
     }
 
     #[inline(always)]
-    pub fn blocks(&self, blocks: Range<usize>) -> &[Line<T>] {
+    pub fn blocks(&self, blocks: Range<usize>) -> &[CacheLine<T>] {
         &self.lines[blocks.start * self.width..blocks.end * self.width]
     }
 
@@ -48,7 +48,7 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
     }
 
     /// The first `count` blocks.
-    pub fn blocks_mut(&mut self, count: usize) -> &mut [Line<T>] {
+    pub fn blocks_mut(&mut self, count: usize) -> &mut [CacheLine<T>] {
         &mut self.lines[..count * self.width]
     }
 

@@ -5,14 +5,14 @@ use prefetch_index::prefetch_index;
 use super::{Checksum, lengthen, shorten};
 use crate::Error;
 use crate::bound::Bound;
-use crate::lanes::{BLOCK, Line, ones};
+use crate::lanes::{BLOCK, CacheLine, ones};
 
 const NEVER: f64 = f64::INFINITY;
 
 /// The summaries are lower bounds: [`Self::set`] only lowers them, and a scan makes them exact.
 #[derive(Clone, Debug)]
 pub(crate) struct Deadlines {
-    rows: Vec<Line<f64>>,
+    rows: Vec<CacheLine<f64>>,
     blocks: Vec<f64>,
     earliest: f64,
 }
@@ -21,7 +21,7 @@ impl Deadlines {
     pub const EMPTY: Self = Self { rows: Vec::new(), blocks: Vec::new(), earliest: NEVER };
 
     pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
-        lengthen(&mut self.rows, blocks, Line([NEVER; BLOCK]))?;
+        lengthen(&mut self.rows, blocks, CacheLine([NEVER; BLOCK]))?;
         lengthen(&mut self.blocks, blocks, NEVER)
     }
 
@@ -33,7 +33,7 @@ impl Deadlines {
     /// Takes the first `blocks` from `other`, and unsets the rest of the first `used`.
     pub fn copy_from(&mut self, other: &Self, blocks: usize, used: usize) {
         self.rows[..blocks].copy_from_slice(&other.rows[..blocks]);
-        self.rows[blocks..used.max(blocks)].fill(Line([NEVER; BLOCK]));
+        self.rows[blocks..used.max(blocks)].fill(CacheLine([NEVER; BLOCK]));
         self.blocks[..blocks].copy_from_slice(&other.blocks[..blocks]);
         self.earliest = other.earliest;
     }

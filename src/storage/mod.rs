@@ -11,7 +11,7 @@ pub(crate) use columns::Columns;
 pub(crate) use deadlines::Deadlines;
 pub(crate) use shared::Shared;
 pub use slots::Handle;
-pub(crate) use slots::{Place, Slots};
+pub(crate) use slots::{Address, Slots};
 
 use crate::Error;
 use crate::lanes::BLOCK;

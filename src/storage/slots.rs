@@ -74,7 +74,7 @@ impl From<u64> for Handle {
 
 /// Where an entity's row is.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub(crate) struct Address {
     pub group: usize,
     pub row: usize,
 }
@@ -126,11 +126,11 @@ impl Slots {
     }
 
     #[inline]
-    pub fn get(&self, handle: Handle) -> Option<Place> {
+    pub fn get(&self, handle: Handle) -> Option<Address> {
         // Any other kind gives an index past the end.
         let slot = self.slots.get((handle.0 as u32 ^ self.kind) as usize)?;
         (slot.generation == handle.generation() && slot.group != NONE)
-            .then_some(Place { group: slot.group as usize, row: slot.row as usize })
+            .then_some(Address { group: slot.group as usize, row: slot.row as usize })
     }
 
     #[inline]
@@ -150,7 +150,7 @@ impl Slots {
     }
 
     #[inline]
-    pub fn insert(&mut self, place: Place) -> Result<Handle, Error> {
+    pub fn insert(&mut self, place: Address) -> Result<Handle, Error> {
         if self.free == NONE {
             self.add_slot()?;
         }
@@ -178,7 +178,7 @@ impl Slots {
 
     /// `handle` must be live.
     #[inline]
-    pub fn set_place(&mut self, handle: Handle, place: Place) {
+    pub fn set_place(&mut self, handle: Handle, place: Address) {
         self.slots[handle.slot() as usize] = Slot {
             generation: handle.generation(),
             group: place.group as u32,
@@ -251,7 +251,7 @@ impl Slots {
 mod tests {
     use super::*;
 
-    const SOMEWHERE: Place = Place { group: 0, row: 0 };
+    const SOMEWHERE: Address = Address { group: 0, row: 0 };
 
     #[test]
     fn a_slot_whose_generations_run_out_is_never_used_again() {

@@ -13,7 +13,7 @@ const SNAP_TICKS: f64 = 2e-9 * SECOND;
 
 /// A time to sample at. Most rows need only the time; smoothed ones have a state to go from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct When {
+pub(crate) struct SampleTime {
     pub time: f64,
     /// Ticks after the latest step ended, or before if negative.
     pub lead: f64,
@@ -44,8 +44,8 @@ impl Clock {
 
     /// The clock time `time`, as seen from the present.
     #[inline]
-    pub fn when(&self, time: f64) -> When {
-        When { time, lead: time - self.now, last_step: self.last_step }
+    pub fn when(&self, time: f64) -> SampleTime {
+        SampleTime { time, lead: time - self.now, last_step: self.last_step }
     }
 
     pub fn scale(&self) -> f32 {

@@ -1,6 +1,6 @@
 //! Which marks an entity passes between two elapsed times, however many laps lie between.
 
-use super::{Pace, Phase, round};
+use super::{Phase, Timetable, round};
 use crate::bound::Bound;
 
 /// Marks within a lap, in the order that the first lap reaches them.
@@ -33,20 +33,20 @@ pub(super) struct Pass {
     pub phase: Phase,
 }
 
-/// All the passes of a timeline without gaps, numbered in order from 0. A *cycle* is a lap, or
+/// All the passes of a playhead without gaps, numbered in order from 0. A *cycle* is a lap, or
 /// for a ping-pong a lap there and a lap back.
 pub(super) struct Passes<'a> {
     pub marks: &'a Marks<'a>,
-    pub pace: Pace,
+    pub timetable: Timetable,
     pub turns_back: bool,
 }
 
 impl Passes<'_> {
     /// Reports the passes since `marked` on the way to `elapsed`, and moves `marked` on.
     pub fn catch_up(&self, marked: &mut Marked, elapsed: f64, mut report: impl FnMut(Pass)) {
-        let forward = self.pace.faces_forward();
+        let forward = self.timetable.faces_forward();
         let (from, to, step) = if forward {
-            marked.until = marked.until.at_most(self.pace.end());
+            marked.until = marked.until.at_most(self.timetable.end());
             (self.count(marked.until), self.count(elapsed.at_least(marked.until)), 1)
         } else {
             (
@@ -60,13 +60,14 @@ impl Passes<'_> {
         for index in (all - per_cycle).max(0)..all {
             let (mark, lap, offset) = self.pass(from + index * step);
             // Where a ping-pong turns round, one lap's last pass is also the next one's first.
-            let again = self.turns_back && offset == if forward { 0.0 } else { self.pace.duration };
+            let again =
+                self.turns_back && offset == if forward { 0.0 } else { self.timetable.duration };
             let times = index / per_cycle + 1;
             if !again {
                 let phase = Phase::at(
                     lap,
-                    if offset < self.pace.duration {
-                        (offset / self.pace.duration) as f32
+                    if offset < self.timetable.duration {
+                        (offset / self.timetable.duration) as f32
                     } else {
                         1.0
                     },
@@ -74,7 +75,7 @@ impl Passes<'_> {
                 report(Pass {
                     mark,
                     times: times.try_into().unwrap_or(u64::MAX),
-                    at: lap * self.pace.period + offset,
+                    at: lap * self.timetable.period + offset,
                     phase,
                 });
             }
@@ -83,7 +84,7 @@ impl Passes<'_> {
             if forward { elapsed.at_least(marked.until) } else { elapsed.at_most(marked.until) };
         marked.next = if per_cycle > 0 && (self.first()..self.last()).contains(&to) {
             let (_, lap, offset) = self.pass(to);
-            lap * self.pace.period + offset
+            lap * self.timetable.period + offset
         } else {
             f64::INFINITY * step as f64
         };
@@ -101,14 +102,14 @@ impl Passes<'_> {
     const ENDLESS: i128 = i128::MAX / 4;
 
     fn first(&self) -> i128 {
-        if self.pace.last_lap < 0.0 { -Self::ENDLESS } else { 0 }
+        if self.timetable.last_lap < 0.0 { -Self::ENDLESS } else { 0 }
     }
 
     fn last(&self) -> i128 {
-        if self.pace.is_endless() {
+        if self.timetable.is_endless() {
             Self::ENDLESS
         } else {
-            (self.pace.last_lap as i128 + 1) * self.marks.count as i128
+            (self.timetable.last_lap as i128 + 1) * self.marks.count as i128
         }
     }
 
@@ -118,15 +119,15 @@ impl Passes<'_> {
         let (lap, place) = (number.div_euclid(count), number.rem_euclid(count) as usize);
         let returning = self.turns_back && lap % 2 != 0;
         let mark = if returning { self.marks.count - 1 - place } else { place };
-        let ticks = round((self.marks.fraction)(mark) * self.pace.duration);
-        (mark, lap as f64, if returning { self.pace.duration - ticks } else { ticks })
+        let ticks = round((self.marks.fraction)(mark) * self.timetable.duration);
+        (mark, lap as f64, if returning { self.timetable.duration - ticks } else { ticks })
     }
 
     /// The number of the first pass after `elapsed`.
     fn count(&self, elapsed: f64) -> i128 {
-        let lap = self.pace.lap_of(elapsed).clamp(-1e30, 1e30);
+        let lap = self.timetable.lap_of(elapsed).clamp(-1e30, 1e30);
         let (first, into_lap) =
-            (lap as i128 * self.marks.count as i128, elapsed - lap * self.pace.period);
+            (lap as i128 * self.marks.count as i128, elapsed - lap * self.timetable.period);
         let (mut low, mut high) = (first, first + self.marks.count as i128);
         while low < high {
             let middle = low + (high - low) / 2;

@@ -1,25 +1,25 @@
-//! Time: the pool's clock, and each entity's timeline on it.
+//! Time: the pool's clock, and each entity's playhead on it.
 //!
 //! Times are whole ticks held in `f64`. That is exact far past the limits, and unlike a 64-bit
 //! integer it can be compared, divided and converted in lanes on every backend.
 
 mod clock;
-mod gait;
 mod marks;
-mod pace;
+mod playhead;
 mod schedule;
 mod seconds;
 mod steer;
-mod timeline;
+mod timetable;
+mod units;
 
-pub(crate) use clock::{Clock, When};
-pub(crate) use gait::Gait;
+pub(crate) use clock::{Clock, SampleTime};
 pub(crate) use marks::{Marked, Marks};
-pub(crate) use pace::{Pace, Phase, lap_within};
+pub(crate) use playhead::{Crossing, Moment, Notes, Playhead};
 pub use schedule::Repeat;
 pub(crate) use schedule::Schedule;
 pub use seconds::Seconds;
-pub(crate) use timeline::{Crossing, Moment, Notes, Timeline};
+pub(crate) use timetable::{Phase, Timetable, lap_within};
+pub(crate) use units::PathUnits;
 
 /// The resolution of all times. Milliseconds and the usual frame rates are whole numbers of ticks.
 pub const TICKS_PER_SECOND: u32 = 720_000;

@@ -1,6 +1,6 @@
 //! The timing that a caller asks for, before it is checked.
 
-use super::{Notes, Pace, Timeline, is_odd, ticks};
+use super::{Notes, Playhead, Timetable, is_odd, ticks};
 use crate::Error;
 use crate::error::in_range;
 use crate::limits::MAX_SECONDS;
@@ -76,7 +76,7 @@ impl Schedule {
 
     /// Checks the schedule and places it on the clock at `now`.
     #[inline(always)]
-    pub fn begin(&self, now: f64) -> Result<Timeline, Error> {
+    pub fn begin(&self, now: f64) -> Result<Playhead, Error> {
         let duration = ticks("the duration", self.duration, 0.0)?;
         let delay = ticks("the delay", self.delay, -MAX_SECONDS)?;
         let gap = ticks("the gap", self.gap, 0.0)?;
@@ -86,8 +86,8 @@ impl Schedule {
             None => f64::INFINITY,
         };
         let period = duration + gap;
-        Ok(Timeline {
-            pace: Pace {
+        Ok(Playhead {
+            timetable: Timetable {
                 anchor: now,
                 base: 0.0 - delay,
                 rate: 1.0,

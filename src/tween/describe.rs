@@ -6,7 +6,7 @@ use crate::kernel::swarm::fit_even;
 use crate::kernel::{Extra, ExtraColumns, Shape, bezier_columns, rigid_columns};
 use crate::limits::MAX_COORDINATE;
 use crate::pool::{Describe, Entry};
-use crate::time::{SECOND, Timeline};
+use crate::time::{Playhead, SECOND};
 use crate::value::{
     aligned, check_coordinates, checked, coordinates, coordinates_mut, dims, from_coordinates,
     rotates,
@@ -22,13 +22,13 @@ impl<V: Value> Describe for Tween<V> {
         now: f64,
         store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let (mut timeline, mut extra) = (self.schedule.begin(now)?, ExtraColumns::default());
+        let (mut playhead, mut extra) = (self.schedule.begin(now)?, ExtraColumns::default());
         let columns;
         let (rigid, mut ends);
         let numbers = if rotates::<V>() {
             let [from, to] =
                 [checked(COORDINATE, self.points[0])?, checked(COORDINATE, self.points[1])?];
-            if timeline.repeat == Repeat::Accumulate && self.shape != Shape::Rigid(Blend::Slerp) {
+            if playhead.repeat == Repeat::Accumulate && self.shape != Shape::Rigid(Blend::Slerp) {
                 return Err(Error::Incompatible {
                     what: "accumulating a rotation",
                     needs: "the slerp blend",
@@ -54,7 +54,7 @@ impl<V: Value> Describe for Tween<V> {
             || self.velocity.is_some()
             || self.smoothing.is_some()
         {
-            self.add_extras(numbers, &mut timeline, &mut extra)?;
+            self.add_extras(numbers, &mut playhead, &mut extra)?;
             shown = self
                 .shown
                 .map(|shown| checked("a coordinate of the shown value", shown))
@@ -64,7 +64,7 @@ impl<V: Value> Describe for Tween<V> {
             });
         }
         store(&Entry {
-            timeline: &timeline,
+            playhead: &playhead,
             ease: &self.ease,
             shape: self.shape,
             dims: dims::<V>() as u8,
@@ -98,7 +98,7 @@ impl<V: Value> Tween<V> {
     fn add_extras(
         &self,
         columns: &[f32],
-        timeline: &mut Timeline,
+        playhead: &mut Playhead,
         extra: &mut ExtraColumns,
     ) -> Result<(), Error> {
         if self.even {
@@ -119,7 +119,7 @@ impl<V: Value> Tween<V> {
             }
             let (mut velocity, lap) = (
                 checked("a coordinate of the velocity", velocity)?,
-                timeline.pace.duration / SECOND,
+                playhead.timetable.duration / SECOND,
             );
             coordinates_mut(&mut velocity)
                 .iter_mut()
@@ -128,7 +128,7 @@ impl<V: Value> Tween<V> {
         }
         self.smoothing.iter().try_for_each(|smoothing| smoothing.add_to(extra))?;
         // One that settles waits at its end as if it held.
-        if extra.extras.has(Extra::Settle) && std::mem::replace(&mut timeline.notes.holds, true) {
+        if extra.extras.has(Extra::Settle) && std::mem::replace(&mut playhead.notes.holds, true) {
             return Err(Error::Incompatible {
                 what: "settling",
                 needs: "a tween that does not hold",

@@ -5,7 +5,7 @@ use super::describe::nearest_turn;
 use crate::ease::EaseKind;
 use crate::kernel::{self, Extra, Quantity, Rows, Shape, rigid_columns};
 use crate::limits::MAX_COORDINATE;
-use crate::time::{self, Phase, SECOND, Timeline};
+use crate::time::{self, Phase, Playhead, SECOND};
 use crate::value::{
     MAX_COORDINATES, agreement, aligned, check_coordinates, checked, coordinates, coordinates_mut,
     dims, from_coordinates, rotates,
@@ -79,7 +79,7 @@ impl<V: Value> Tweens<V> {
     ) -> Result<usize, Error> {
         let (to, mut count) = (self.check_target(handles, to.into_value())?, 0);
         for &handle in handles {
-            let (Some(value), Some((source, row, timeline))) =
+            let (Some(value), Some((source, row, playhead))) =
                 (self.read::<V>(handle, Quantity::VALUE), self.row(handle))
             else {
                 continue;
@@ -89,14 +89,14 @@ impl<V: Value> Tweens<V> {
             count += 1;
             if let EaseKind::Spring { .. } = key.ease {
                 if short_way(source.rows, row, to, end) != end {
-                    self.start_again(handle, in_bounds(value), to, timeline.pace.duration)?;
+                    self.start_again(handle, in_bounds(value), to, playhead.timetable.duration)?;
                 }
                 continue;
             }
             // An end is that of the first lap, so it is placed by where that lap would be now.
-            let phase = timeline.pace.phase(timeline.pace.elapsed(self.now()));
+            let phase = playhead.timetable.phase(playhead.timetable.elapsed(self.now()));
             let wraps =
-                timeline.repeat == Repeat::Accumulate && (rotates::<V>() || key.has(Extra::Turn));
+                playhead.repeat == Repeat::Accumulate && (rotates::<V>() || key.has(Extra::Turn));
             let in_first_lap = || {
                 from_coordinates(&kernel::sample_row(
                     source,
@@ -155,8 +155,8 @@ impl<V: Value> Tweens<V> {
             .then(|| self.read::<f32>(handle, Quantity::Parameter))
             .flatten()
             .map_or(1.0, |parameter| parameter.clamp(0.0, 1.0));
-        self.edit(handle, |timeline, now, rows, row| {
-            timeline.restart(now, duration).map(|()| move_ends(rows, row, cut, Some(from), to))
+        self.edit(handle, |playhead, now, rows, row| {
+            playhead.restart(now, duration).map(|()| move_ends(rows, row, cut, Some(from), to))
         })?;
         self.set_extra(handle, Extra::Homing, None);
         self.set_extra(
@@ -173,19 +173,21 @@ impl<V: Value> Tweens<V> {
 
     /// A spring's, per tick of its own time, in the direction of play.
     fn velocity_per_tick(&self, handle: Handle) -> Option<[f64; MAX_COORDINATES]> {
-        let (source, row, Timeline { pace, notes, .. }) = self.row(handle)?;
-        let per_lap = kernel::spring_velocity(source, row, pace.phase(pace.elapsed(self.now())))?;
-        let moves = pace.duration > 0.0 && !notes.resting;
-        let laps_per_tick = if moves { 1.0_f64.copysign(pace.rate) / pace.duration } else { 0.0 };
+        let (source, row, Playhead { timetable, notes, .. }) = self.row(handle)?;
+        let per_lap =
+            kernel::spring_velocity(source, row, timetable.phase(timetable.elapsed(self.now())))?;
+        let moves = timetable.duration > 0.0 && !notes.resting;
+        let laps_per_tick =
+            if moves { 1.0_f64.copysign(timetable.rate) / timetable.duration } else { 0.0 };
         Some(per_lap.map(|x| x * laps_per_tick))
     }
 
     /// Gives the tween offsets, gone by the end of the lap, that bring each quantity in turn back
     /// to what it was. The curve comes before its wave, which swings across the curve as corrected.
     fn hide_jump(&mut self, handle: Handle, before: &[(Quantity, V)]) {
-        let Some((_, _, Timeline { pace, .. })) = self.row(handle) else { return };
+        let Some((_, _, Playhead { timetable, .. })) = self.row(handle) else { return };
         let (phase, mut columns) =
-            (pace.phase(pace.elapsed(self.now())), [0.0; 2 + MAX_COORDINATES]);
+            (timetable.phase(timetable.elapsed(self.now())), [0.0; 2 + MAX_COORDINATES]);
         let columns = &mut columns[..2 + before.len() * dims::<V>()];
         columns[..2].copy_from_slice(&[phase.short_lap(), phase.fraction]);
         self.set_extra(handle, Extra::Homing, Some(columns));
@@ -211,9 +213,12 @@ impl<V: Vector> Tweens<V> {
     /// smoothing. It is 0 while the spring is paused or in its delay, and `None` for any other ease.
     #[must_use]
     pub fn spring_velocity(&self, handle: Handle) -> Option<V> {
-        let (_, _, Timeline { pace, .. }) = self.row(handle)?;
-        let rate =
-            if pace.elapsed(self.now()) < pace.start { 0.0 } else { pace.rate.abs() * SECOND };
+        let (_, _, Playhead { timetable, .. }) = self.row(handle)?;
+        let rate = if timetable.elapsed(self.now()) < timetable.start {
+            0.0
+        } else {
+            timetable.rate.abs() * SECOND
+        };
         let velocity = self
             .velocity_per_tick(handle)?
             .map(|x| ((x * rate) as f32).clamp(f32::MIN, f32::MAX) + 0.0);

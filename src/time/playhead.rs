@@ -1,10 +1,10 @@
 //! An entity's timing as a whole: what it crosses as the clock moves.
 
 use super::marks::Passes;
-use super::{Marked, Marks, Pace, Phase, Repeat, SECOND, round};
+use super::{Marked, Marks, Phase, Repeat, SECOND, Timetable, round};
 use crate::bound::Bound;
 
-/// The part of a timeline that only stepping and control read.
+/// The part of a playhead that only stepping and control read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Notes {
     /// The rate when not paused.
@@ -85,35 +85,36 @@ pub(crate) struct Moment {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Timeline {
-    pub pace: Pace,
+pub(crate) struct Playhead {
+    pub timetable: Timetable,
     pub repeat: Repeat,
     pub notes: Notes,
 }
 
-impl Timeline {
+impl Playhead {
     /// A clock time no later than the next crossing, or infinity if there will be none.
     #[inline]
     pub fn due(&self) -> f64 {
-        let Self { pace, notes, .. } = self;
-        if pace.rate == 0.0 {
+        let Self { timetable, notes, .. } = self;
+        if timetable.rate == 0.0 {
             return f64::INFINITY;
         }
-        let mut due = pace.goal().map_or(f64::INFINITY, |(elapsed, _)| pace.reaches(elapsed));
+        let mut due =
+            timetable.goal().map_or(f64::INFINITY, |(elapsed, _)| timetable.reaches(elapsed));
         if notes.report_start {
-            due = due.at_most(if pace.faces_forward() {
-                pace.reaches(pace.start)
+            due = due.at_most(if timetable.faces_forward() {
+                timetable.reaches(timetable.start)
             } else {
-                pace.anchor
+                timetable.anchor
             });
         }
         if let Some(marked) = notes.marks {
-            due = due.at_most(pace.reaches(marked.next));
+            due = due.at_most(timetable.reaches(marked.next));
         }
         if notes.report_laps {
-            let lap_start = notes.reported_lap * pace.period;
-            let next = lap_start + if pace.faces_forward() { pace.period } else { -1.0 };
-            due = due.at_most(pace.reaches(next));
+            let lap_start = notes.reported_lap * timetable.period;
+            let next = lap_start + if timetable.faces_forward() { timetable.period } else { -1.0 };
+            due = due.at_most(timetable.reaches(next));
         }
         due
     }
@@ -126,14 +127,14 @@ impl Timeline {
         marks: Option<&Marks<'_>>,
         mut report: impl FnMut(Moment),
     ) -> bool {
-        let Self { pace, notes, repeat } = self;
-        if pace.rate == 0.0 {
+        let Self { timetable, notes, repeat } = self;
+        if timetable.rate == 0.0 {
             return false;
         }
-        let (forward, elapsed) = (pace.faces_forward(), pace.elapsed(now));
-        let longest = if notes.steered { now - pace.anchor } else { f64::INFINITY };
+        let (forward, elapsed) = (timetable.faces_forward(), timetable.elapsed(now));
+        let longest = if notes.steered { now - timetable.anchor } else { f64::INFINITY };
         let mut report = |crossing, at: f64, phase: Phase| {
-            let ticks = ((pace.position(now) - at) / pace.rate).at_most(longest);
+            let ticks = ((timetable.position(now) - at) / timetable.rate).at_most(longest);
             let left_over = if ticks > 0.0 { ticks / SECOND } else { 0.0 };
             report(Moment {
                 crossing,
@@ -142,21 +143,23 @@ impl Timeline {
                 left_over,
             });
         };
-        if notes.report_start && if forward { elapsed } else { round(pace.base) } >= pace.start {
+        if notes.report_start
+            && if forward { elapsed } else { round(timetable.base) } >= timetable.start
+        {
             notes.report_start = false;
             // One that was moved past its start before its first step starts where it was put.
-            let moved = notes.steered && pace.base > pace.start;
-            let at = if forward && !moved { pace.start.at_least(0.0) } else { pace.base };
+            let moved = notes.steered && timetable.base > timetable.start;
+            let at = if forward && !moved { timetable.start.at_least(0.0) } else { timetable.base };
             report(
                 Crossing::Start,
                 at,
-                if forward && at == 0.0 { Phase::START } else { pace.phase(round(at)) },
+                if forward && at == 0.0 { Phase::START } else { timetable.phase(round(at)) },
             );
         }
         if let (Some(marks), Some(marked)) = (marks, &mut notes.marks) {
-            Passes { marks, pace: *pace, turns_back: repeat.turns_back() }.catch_up(
+            Passes { marks, timetable: *timetable, turns_back: repeat.turns_back() }.catch_up(
                 marked,
-                elapsed.at_least(pace.start),
+                elapsed.at_least(timetable.start),
                 |pass| {
                     report(
                         Crossing::Mark { mark: pass.mark, times: pass.times },
@@ -167,22 +170,22 @@ impl Timeline {
             );
         }
         if notes.report_laps {
-            let lap = pace.phase(elapsed).lap;
+            let lap = timetable.phase(elapsed).lap;
             if lap != notes.reported_lap {
                 let laps = Crossing::Laps((lap - notes.reported_lap).abs() as u64);
                 notes.reported_lap = lap;
                 let (edge, fraction) = if forward { (lap, 0.0) } else { (lap + 1.0, 1.0) };
-                report(laps, edge * pace.period, Phase::at(lap, fraction));
+                report(laps, edge * timetable.period, Phase::at(lap, fraction));
             }
         }
         let reached =
             |&(at, _): &(f64, Phase)| if forward { elapsed >= at } else { elapsed <= round(at) };
-        let Some((at, phase)) = pace.goal().filter(reached) else { return false };
+        let Some((at, phase)) = timetable.goal().filter(reached) else { return false };
         report(if notes.holds { Crossing::Arrival } else { Crossing::End }, at, phase);
         if notes.holds {
             notes.resting = true;
             // Laps that take no time are over at 0, so their start is only seen before that.
-            let rest = if forward || pace.duration > 0.0 { at } else { at.at_most(-1.0) };
+            let rest = if forward || timetable.duration > 0.0 { at } else { at.at_most(-1.0) };
             self.anchor(now, rest);
         }
         !self.notes.holds
@@ -190,8 +193,9 @@ impl Timeline {
 
     /// Reports the crossings of finishing at once. An endless loop ends with its current lap.
     pub fn finish(&self, now: f64, mut report: impl FnMut(Moment)) {
-        let Self { pace, notes, .. } = self;
-        let (current, forward) = (pace.phase(pace.elapsed(now)), pace.faces_forward());
+        let Self { timetable, notes, .. } = self;
+        let (current, forward) =
+            (timetable.phase(timetable.elapsed(now)), timetable.faces_forward());
         let mut report = |crossing, phase: Phase| {
             report(Moment {
                 crossing,
@@ -201,22 +205,23 @@ impl Timeline {
             });
         };
         if notes.report_start && (forward || !current.waiting) {
-            let start = if pace.start > 0.0 { pace.phase(pace.start) } else { Phase::START };
+            let start =
+                if timetable.start > 0.0 { timetable.phase(timetable.start) } else { Phase::START };
             report(Crossing::Start, if forward { start } else { current });
         }
         let lap_end = Phase::at(current.lap, if forward { 1.0 } else { 0.0 });
-        report(Crossing::End, pace.goal().map_or(lap_end, |(_, phase)| phase));
+        report(Crossing::End, timetable.goal().map_or(lap_end, |(_, phase)| phase));
     }
 
     /// The present, as the moment of `crossing`.
     pub fn moment(&self, now: f64, crossing: Crossing) -> Moment {
-        let phase = self.pace.phase(self.pace.elapsed(now));
+        let phase = self.timetable.phase(self.timetable.elapsed(now));
         Moment { crossing, phase, heading_back: self.heads_back(phase.lap), left_over: 0.0 }
     }
 
     /// Whether it moves towards the start of its shape on `lap`.
     #[inline]
     pub fn heads_back(&self, lap: f64) -> bool {
-        self.pace.faces_forward() == self.repeat.returns_on(lap)
+        self.timetable.faces_forward() == self.repeat.returns_on(lap)
     }
 }

@@ -5,7 +5,7 @@
 use super::round;
 use crate::bound::Bound;
 
-/// A place on a timeline.
+/// A place on a playhead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Phase {
     /// A whole number, from 0. Negative only once an endless loop has played back past its start.
@@ -37,9 +37,9 @@ pub(crate) fn lap_within(elapsed: f64, period: f64, first: f64, last: f64) -> f6
     round((elapsed + 0.5) / period - 0.5).at_least(first).at_most(last)
 }
 
-/// The part of a timeline that sampling reads. Times are ticks.
+/// The part of a playhead that sampling reads. Times are ticks.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub(crate) struct Timetable {
     /// The clock when the rate or position last changed.
     pub anchor: f64,
     /// Elapsed time at `anchor`. It keeps its fraction, so that changes of rate do not drift.
@@ -56,7 +56,7 @@ pub(crate) struct Pace {
     pub start: f64,
 }
 
-impl Pace {
+impl Timetable {
     #[inline(always)]
     pub fn position(&self, now: f64) -> f64 {
         self.base + (now - self.anchor) * self.rate
@@ -75,20 +75,20 @@ impl Pace {
 
     #[inline(always)]
     pub fn phase(&self, elapsed: f64) -> Phase {
-        self.phase_in(self.lap_of(self.held(elapsed)), elapsed)
+        self.phase_in(self.lap_of(self.after_delay(elapsed)), elapsed)
     }
 
     /// Where the delay holds it. A row that waits at 0 stays below it, so that laps that take no time
     /// are still to come.
     #[inline(always)]
-    pub fn held(&self, elapsed: f64) -> f64 {
+    pub fn after_delay(&self, elapsed: f64) -> f64 {
         if elapsed < self.start && self.start > 0.0 { self.start } else { elapsed }
     }
 
     /// Like the steps before it, it has no branches, so that the kernel's loop over it runs in lanes.
     #[inline(always)]
     pub fn phase_in(&self, lap: f64, elapsed: f64) -> Phase {
-        let into_lap = self.held(elapsed) - lap * self.period;
+        let into_lap = self.after_delay(elapsed) - lap * self.period;
         let fraction = (into_lap as f32 / self.duration as f32).at_most(1.0).at_least(0.0);
         Phase { lap, fraction, waiting: elapsed < self.start }
     }

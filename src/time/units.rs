@@ -1,0 +1,123 @@
+//! Between an entity's rate or speed, as the host gives it, and its playhead's rate.
+
+use super::{Playhead, SECOND, Schedule, Timetable, round};
+use crate::Error;
+use crate::bound::Bound;
+
+/// A follower's lap is its whole path. Its *own* time is the time that it would take at its
+/// nominal speed, and a lap has about one tick for each tick of that. A tween's units is
+/// [`PathUnits::TWEEN`], for which the two rates are one and own time is elapsed time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PathUnits {
+    /// The path's. For a tween it is negative.
+    pub length: f32,
+    /// The speed that it was spawned with, or 1 if that was 0.
+    pub nominal: f32,
+}
+
+impl PathUnits {
+    pub const TWEEN: Self = Self { length: -1.0, nominal: 1.0 };
+
+    /// The ticks in a follower's lap. With at least this many, rounding to a tick moves it by
+    /// less than 4e-6 of the length. With at most this many, thousands of laps are counted exactly.
+    const LAP_TICKS: (f64, f64) = ((1_u64 << 17) as f64, (1_u64 << 40) as f64);
+
+    /// `schedule`'s duration is ignored.
+    pub fn at_speed(
+        length: f32,
+        speed: f32,
+        schedule: Schedule,
+        now: f64,
+    ) -> Result<(Playhead, Self), Error> {
+        let mut units = Self { length, nominal: speed };
+        if speed == 0.0 {
+            // A delay passes at the follower's speed, relative to the one that it was spawned with.
+            if schedule.delay != 0.0 {
+                return Err(Error::Incompatible {
+                    what: "a follower's delay",
+                    needs: "a speed above 0: to keep it still, pause it",
+                });
+            }
+            units.nominal = 1.0;
+        }
+        let mut playhead = Schedule { duration: 1.0, ..schedule }.begin(now)?;
+        let timetable = &mut playhead.timetable;
+        timetable.duration = units.lap_ticks();
+        timetable.period = timetable.duration;
+        timetable.base *= units.ticks_per_own_tick(timetable);
+        timetable.rate = units.rate(speed.abs(), timetable);
+        playhead.notes.rate = timetable.rate;
+        Ok((playhead, units))
+    }
+
+    pub fn in_duration(
+        length: f32,
+        schedule: Schedule,
+        now: f64,
+    ) -> Result<(Playhead, Self), Error> {
+        let mut playhead = schedule.begin(now)?;
+        let timetable = &mut playhead.timetable;
+        if timetable.duration == 0.0 {
+            // Laps of one tick, begun as much earlier, end on time and have places to be in between.
+            (timetable.duration, timetable.base) = (1.0, timetable.base + timetable.last_lap + 1.0);
+        }
+        let nominal =
+            (Self { length, nominal: 0.0 }.lap_length() * SECOND / timetable.duration) as f32;
+        let rate = (Self::LAP_TICKS.0 / timetable.duration).ceil();
+        let duration = timetable.duration * rate;
+        *timetable = Timetable {
+            base: timetable.base * rate,
+            rate,
+            duration,
+            period: duration,
+            ..*timetable
+        };
+        playhead.notes.rate = rate;
+        Ok((playhead, Self { length, nominal }))
+    }
+
+    pub fn columns(self) -> [f32; 2] {
+        [self.length, self.nominal]
+    }
+
+    /// A path of next to no length is timed as one of length 1, so that speeds keep a meaning.
+    fn lap_length(self) -> f64 {
+        if self.length > 1e-20 { self.length.into() } else { 1.0 }
+    }
+
+    fn own_lap_ticks(self) -> f64 {
+        self.lap_length() * SECOND / f64::from(self.nominal)
+    }
+
+    /// The duration to give a follower's lap.
+    pub fn lap_ticks(self) -> f64 {
+        round(self.own_lap_ticks().clamp(Self::LAP_TICKS.0, Self::LAP_TICKS.1))
+    }
+
+    /// Exactly 1 where the difference is only rounding that cannot build up.
+    pub fn ticks_per_own_tick(self, timetable: &Timetable) -> f64 {
+        let ratio = timetable.duration / self.own_lap_ticks();
+        let rounding = (f64::from(f32::EPSILON) + 0.5 / timetable.duration).at_most(1e-5);
+        if self.length < 0.0 || timetable.last_lap == 0.0 && (ratio - 1.0).abs() <= rounding {
+            1.0
+        } else {
+            ratio
+        }
+    }
+
+    pub fn rate(self, speed: f32, timetable: &Timetable) -> f64 {
+        f64::from(speed) / f64::from(self.nominal) * self.ticks_per_own_tick(timetable)
+    }
+
+    /// The rate as the host has it, which is 1 at the nominal speed.
+    pub fn factor(self, rate: f64, timetable: &Timetable) -> f32 {
+        let factor = (rate / self.ticks_per_own_tick(timetable)) as f32;
+        // A nominal speed that came from a duration has been rounded.
+        let is_nominal = self.length >= 0.0 && factor.abs() == 1.0_f32.next_down();
+        if is_nominal { factor.signum() } else { factor.clamp(f32::MIN, f32::MAX) }
+    }
+
+    pub fn speed(self, rate: f64, timetable: &Timetable) -> f32 {
+        (rate / self.ticks_per_own_tick(timetable) * f64::from(self.nominal)) as f32
+    }
+}
