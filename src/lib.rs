@@ -61,6 +61,9 @@ pub mod chain;
 )]
 pub mod reference;
 
+#[cfg(test)]
+mod kinds;
+
 pub use color::ColorSpace;
 pub use ease::{Curve, CurveBuilder, Ease, EaseMode, Extrapolation, Jump, Keyframe};
 pub use error::Error;
@@ -68,7 +71,9 @@ pub use follower::{Follower, Followers};
 pub use glam::{self, Mat4, Quat, Vec2, Vec3, Vec4};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
-pub use pool::{Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot};
+pub use pool::{
+    Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot, Threads,
+};
 pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
 pub use tween::{Smoothing, Tween, Tweens, Wave};

@@ -5,6 +5,9 @@
 /// Entities in one pool.
 pub const MAX_ENTITIES: usize = 1 << 28;
 
+/// Bytes in an entity's [payload](crate::Pool::with_payload).
+pub const MAX_PAYLOAD_BYTES: usize = 256;
+
 /// The magnitude of any coordinate, distance or speed. It leaves room for overshoot and for accumulated laps, so
 /// that no output overflows.
 pub const MAX_COORDINATE: f32 = 1e18;

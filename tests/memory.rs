@@ -236,3 +236,76 @@ fn shrinking_returns_the_memory_of_custom_eases_that_are_gone() {
     });
     assert!(info.bytes_current < 2000, "{} bytes", info.bytes_current);
 }
+
+#[test]
+fn reserving_a_little_at_a_time_reallocates_seldom() {
+    let mut pool = Tweens::new();
+    let info = measure(|| {
+        for _ in 0..2000 {
+            pool.reserve(100, &bullet(0)).unwrap();
+            (0..100).for_each(|seed| _ = pool.spawn(bullet(seed)).unwrap());
+        }
+    });
+    // Growing by a quarter copies each byte five times in all. Growing by 100 rows would a thousand.
+    assert!(info.bytes_total < 8 * info.bytes_current as u64, "{info:?}");
+}
+
+#[test]
+fn a_large_reserved_pool_allocates_nothing_whatever_the_lifetimes() {
+    let (mut pool, mut rng) = (Tweens::new(), fastrand::Rng::with_seed(1));
+    let mut events = Vec::with_capacity(70_000);
+    pool.reserve(70_000, &bullet(0)).unwrap();
+    let info = measure(|| {
+        for _ in 0..30 {
+            while pool.len() < 70_000 {
+                pool.spawn(bullet(0).duration(0.01 * (rng.f64() * 9.0).exp2())).unwrap();
+            }
+            pool.step(rng.f64() * 0.1, &mut events).unwrap();
+        }
+    });
+    assert_eq!(info.count_total, 0);
+}
+
+#[test]
+fn pausing_allocates_nothing() {
+    let (mut pool, mut handles) = (Tweens::new(), Vec::new());
+    let kinds = [bullet(0), bullet(0).hold(), Tween::ray(Vec3::ZERO, Vec3::X)];
+    pool.spawn_batch(kinds.iter().cloned().cycle().take(30_000), &mut handles).unwrap();
+    let info = measure(|| handles.iter().for_each(|&handle| assert!(pool.pause(handle))));
+    assert_eq!(info.count_total, 0);
+}
+
+#[test]
+fn a_payload_costs_its_own_bytes_and_a_ray_less_than_an_arc() {
+    fn bytes_each<P: bytemuck::Pod>(tween: Tween<Vec3>) -> f64 {
+        let mut pool = Tweens::<Vec3, P>::with_payload();
+        let info = measure(|| {
+            (0..16_000).for_each(|_| _ = pool.spawn_with(tween.clone(), P::zeroed()).unwrap());
+            pool.shrink_to_fit();
+        });
+        info.bytes_current as f64 / 16_000.0
+    }
+    let (plain, ray) =
+        (bytes_each::<()>(bullet(0)), bytes_each::<()>(Tween::ray(Vec3::ZERO, Vec3::X)));
+    println!("with no spare capacity, a bullet takes {plain:.1} bytes and a ray {ray:.1}");
+    assert_eq!((bytes_each::<[f32; 3]>(bullet(0)) - plain).round(), 12.0);
+    assert!(ray < plain);
+}
+
+#[test]
+fn a_warm_frame_with_homing_payloads_and_those_that_finished_allocates_nothing() {
+    let (mut pool, mut events) = (Tweens::<Vec3, u32>::with_payload(), Vec::new());
+    let (mut handles, mut payloads) = (Vec::new(), Vec::new());
+    pool.keep_finished(true);
+    let mut round = || {
+        pool.spawn_batch_with((0..20_000).map(|seed| (bullet(seed), 7)), &mut handles).unwrap();
+        while !pool.is_empty() {
+            pool.set_end_batch(&handles, Vec3::ONE).unwrap();
+            pool.step(0.1, &mut events).unwrap();
+            pool.set_threads(tweenswarm::Threads::One);
+            pool.sample().with_finished().only_started().payloads(&mut payloads).write().unwrap();
+        }
+    };
+    round();
+    assert_eq!(measure(round).count_total, 0);
+}

@@ -2,10 +2,10 @@
 
 use super::{Follower, Placement};
 use crate::error::in_range;
-use crate::kernel::{Extra, ExtraColumns, Shape};
+use crate::kernel::{Detail, SectionNumbers, Shape, Stage};
 use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
 use crate::pool::{Describe, Entry};
-use crate::time::{PathUnits, SECOND, Schedule, round};
+use crate::time::{AgeScale, PathUnits, SECOND, Schedule, round};
 use crate::value::{VALUE_KINDS, check_coordinates, coordinates, dims, unit_rotation};
 use crate::{Error, Repeat, Spatial};
 
@@ -52,18 +52,21 @@ impl<V: Spatial> Describe for Follower<V> {
         } else {
             self.ease.time_of(route.way(self.start.into()))
         };
+        let unmoved = AgeScale::new(units, &playhead.timetable);
+        let age = unmoved.age(&playhead.timetable, now);
         playhead.start_at(fraction, self.report_marks);
 
-        let mut extra = ExtraColumns::default();
-        extra.add(Extra::PathUnits, &units.columns());
+        let mut optional = SectionNumbers::NONE;
         if route.closed {
-            extra.add(Extra::Closed, &[]);
+            optional.add(Stage::Wrap, &[]);
         }
         if let Some(offset) = self.offset {
             check_coordinates("the offset", &[offset])?;
-            extra.add(Extra::Offset, &[offset]);
+            optional.add(Stage::Offset, &[offset]);
         }
-        self.placement.iter().try_for_each(|placement| placement.add_to(&mut extra))?;
+        self.placement.iter().try_for_each(|placement| placement.add_to(&mut optional))?;
+        optional.add(Detail::Units, &units.columns());
+        optional.add(Detail::Age, &unmoved.giving(age, &playhead.timetable, now).columns());
         store(&Entry {
             playhead: &playhead,
             ease: &self.ease,
@@ -72,27 +75,27 @@ impl<V: Spatial> Describe for Follower<V> {
             numbers: &[],
             route: Some(route),
             shown: &[],
-            extra: &extra,
+            optional: &optional,
             tag: self.tag,
         })
     }
 }
 
 impl<V: Spatial> Placement<V> {
-    fn add_to(&self, columns: &mut ExtraColumns) -> Result<(), Error> {
+    fn add_to(&self, columns: &mut SectionNumbers) -> Result<(), Error> {
         let scale = in_range("the scale", self.scale, 0.0, MAX_FACTOR)?;
         check_coordinates("a coordinate of the translation", coordinates(&[self.translation]))?;
         let unit = unit_rotation(self.rotation.to_array())?;
         let [_, _, z, w] = unit.map(f64::from);
-        columns.add(Extra::Placement, &[scale]);
-        columns.add(Extra::Placement, coordinates(&[self.translation]));
+        columns.add(Stage::Placement, &[scale]);
+        columns.add(Stage::Placement, coordinates(&[self.translation]));
         if dims::<V>() == 2 {
             columns.add(
-                Extra::Placement,
+                Stage::Placement,
                 &[w * w - z * z, 2.0 * z * w].map(|x| (x / (w * w + z * z)) as f32),
             );
         } else {
-            columns.add(Extra::Placement, &unit);
+            columns.add(Stage::Placement, &unit);
         }
         Ok(())
     }

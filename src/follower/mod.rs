@@ -1,6 +1,7 @@
 //! Followers: describing one, and what only a pool of them can do.
 
 mod describe;
+mod output;
 mod steer;
 
 use glam::{Quat, Vec2, Vec3};
@@ -24,7 +25,7 @@ use crate::{Ease, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 /// assert_eq!(creeps.nearest_end(), Some(creep));
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
-pub type Followers<V> = Pool<Follower<V>>;
+pub type Followers<V, P = ()> = Pool<Follower<V>, P>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement<V> {

@@ -1,15 +1,17 @@
 //! Reading and changing where a follower is on its path.
 
+use bytemuck::Pod;
+
 use glam::{Quat, Vec3, Vec4};
 
-use super::{Follower, Followers};
+use super::Followers;
 use crate::bound::Bound;
 use crate::ease::EaseKind;
 use crate::geometry::Route;
-use crate::kernel::{self, Extra, Filter, Output, Quantity, Region, Source};
-use crate::time::{PathUnits, Phase, Playhead};
+use crate::kernel::{self, Detail, Filter, Output, Quantity, Region, Source, Stage};
+use crate::time::{AgeScale, PathUnits, Phase, Playhead};
 use crate::value::check_coordinates;
-use crate::{Batch, Buffer, Error, Handle, IntoValue, Path, Sample, Spatial};
+use crate::{Error, Handle, IntoValue, Path, Spatial};
 
 /// A follower at one moment.
 struct Spot<'a> {
@@ -54,12 +56,30 @@ impl Spot<'_> {
     }
 }
 
-impl<V: Spatial> Followers<V> {
+impl<V: Spatial, P: Pod> Followers<V, P> {
     fn spot(&self, handle: Handle) -> Option<Spot<'_>> {
         let (source, row, playhead) = self.row(handle)?;
         let phase = playhead.timetable.phase(playhead.timetable.elapsed(self.now()));
         let route = source.route(row)?;
         Some(Spot { source, row, playhead, phase, route })
+    }
+
+    /// Jumps to a lap and a fraction of it, perhaps on a path with `new` units, and keeps the age.
+    fn put(&mut self, handle: Handle, new: Option<PathUnits>, to: (f64, f64)) -> bool {
+        let moved = self.edit(handle, |playhead, now, rows, row| {
+            let ([second, head_start], old) = (rows.section(row, Detail::Age), rows.units(row));
+            let age = AgeScale { second, head_start }.age(&playhead.timetable, now);
+            match new {
+                Some(new) => playhead.change_path(now, old, new, to),
+                None => playhead.place(now, to),
+            }
+            let (units, timetable) = (new.unwrap_or(old), &playhead.timetable);
+            let scale = AgeScale::new(units, timetable).giving(age, timetable, now);
+            rows.set_section(row, Detail::Units, &units.columns());
+            rows.set_section(row, Detail::Age, &scale.columns());
+            Ok(())
+        });
+        moved == Ok(true)
     }
 
     /// How far the follower is from the start of its path, along it.
@@ -112,7 +132,7 @@ impl<V: Spatial> Followers<V> {
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let way = spot.route.way(distance.into());
         let to = spot.move_to(self.now(), 0.0, way);
-        Ok(to.is_none_or(|to| self.steer(handle, |playhead, now| playhead.place(now, to))))
+        Ok(to.is_none_or(|to| self.put(handle, None, to)))
     }
 
     /// Pushes the follower back against its direction of travel, or on if `distance` is negative,
@@ -141,7 +161,7 @@ impl<V: Spatial> Followers<V> {
             }
         };
         let to = spot.move_to(self.now(), laps, way.clamp(0.0, 1.0));
-        Ok(to.is_none_or(|to| self.steer(handle, |playhead, now| playhead.place(now, to))))
+        Ok(to.is_none_or(|to| self.put(handle, None, to)))
     }
 
     /// Moves the follower to `distance` along another path, as [`Followers::set_distance`] does.
@@ -164,10 +184,8 @@ impl<V: Spatial> Followers<V> {
         } else {
             (spot.phase.lap, spot.fraction_at(route.way(distance.into())))
         };
-        let new = PathUnits { length: route.length, ..old };
-        self.steer(handle, |playhead, now| playhead.change_path(now, old, new, to));
-        self.set_extra(handle, Extra::PathUnits, Some(&new.columns()));
-        self.set_extra(handle, Extra::Closed, route.closed.then_some(&[]));
+        self.put(handle, Some(PathUnits { length: route.length, ..old }), to);
+        self.set_section(handle, Stage::Wrap, route.closed.then_some(&[]));
         self.set_route(handle, route);
         Ok(true)
     }
@@ -178,7 +196,7 @@ impl<V: Spatial> Followers<V> {
     /// If `left` is out of range.
     pub fn set_offset(&mut self, handle: Handle, left: f32) -> Result<bool, Error> {
         check_coordinates("the offset", &[left])?;
-        Ok(self.set_extra(handle, Extra::Offset, Some(&[left])))
+        Ok(self.set_section(handle, Stage::Offset, Some(&[left])))
     }
 
     /// Of the followers that have started, the one with the least [remaining](Followers::remaining).
@@ -209,26 +227,10 @@ impl<V: Spatial> Followers<V> {
     }
 }
 
-impl Followers<Vec3> {
-    /// The follower's orientation now. See [`Sample::rotations`].
+impl<P: Pod> Followers<Vec3, P> {
+    /// The follower's orientation now. See [`Sample::rotations`](crate::Sample::rotations).
     #[must_use]
     pub fn rotation(&self, handle: Handle) -> Option<Quat> {
         self.read::<Vec4>(handle, Quantity::Output(Output::Rotations)).map(Quat::from_vec4)
-    }
-}
-
-impl<'a> Sample<'a, Follower<Vec3>> {
-    /// Asks for each follower's orientation: its path's [frame](Path::rotation), placed, and
-    /// turned about its up when it is heading back.
-    pub fn rotations(self, buffer: impl Into<Buffer<'a, Quat>>) -> Self {
-        self.with(Output::Rotations, buffer.into())
-    }
-}
-
-impl Batch<'_, Follower<Vec3>> {
-    /// Each row's orientation, as [`Sample::rotations`] gives it. Computed on the first call.
-    #[must_use]
-    pub fn rotations(&self) -> &[Quat] {
-        self.lazily(&self.rotations, Output::Rotations)
     }
 }

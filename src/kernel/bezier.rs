@@ -3,12 +3,15 @@
 //! A Bézier's columns are its start, its end, the first leg of its control polygon and, for a
 //! cubic, the last leg.
 
-use super::tile::{Span, Tile, Values, Vectors, with_const};
-use super::{Extra, Rows, Shape, Timing, swarm};
+use super::even::fit_even;
+use super::key::Shape;
+use super::rows::Rows;
+use super::section::Stage;
+use super::tile::{Pose, Span, Tile, Wants, with_const};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
-use crate::time::{Phase, Repeat};
-use crate::value::{MAX_DIMS, Value, coordinates, dims};
+use crate::time::Repeat;
+use crate::value::{MAX_DIMS, Value, coordinates, coordinates_mut, dims};
 
 /// Enters a loop with `P` and `D` set to the rows' control points and coordinates.
 macro_rules! specialise {
@@ -26,7 +29,7 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
     tile: &Tile<N>,
     out: &mut [f32],
 ) {
-    let accumulates = span.key().timing == Timing::Paced(Repeat::Accumulate);
+    let accumulates = span.key().repeat == Repeat::Accumulate;
     let columns = span.source.rows.shape.blocks(span.blocks());
     specialise!(l, span, {
         for ((lines, out), block) in
@@ -41,55 +44,62 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
     });
 }
 
-/// The values at `parameters`, for later stages.
-pub(super) fn values<L: Lanes, const N: usize>(
+/// The positions and directions at the tile's fractions, or at the pose's parameters if the speed is
+/// even. A direction that is not to be a unit vector is the derivative over the degree.
+pub(super) fn poses<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    parameters: &[CacheLine; N],
-    laps: &[CacheLine; N],
-    out: &mut Values<N>,
+    wants: Wants,
+    tile: &Tile<N>,
+    Pose { position, direction, heading, parameter, .. }: &mut Pose<N>,
 ) {
-    let accumulates = span.key().timing == Timing::Paced(Repeat::Accumulate);
-    let columns = span.source.rows.shape.blocks(span.blocks());
+    let (key, columns) = (span.key(), span.source.rows.shape.blocks(span.blocks()));
+    let parameters = if key.has(Stage::Even) { &*parameter } else { &tile.fraction };
+    let (accumulates, may_head_back) = (key.repeat == Repeat::Accumulate, key.may_head_back());
     specialise!(l, span, {
         for (lines, block) in columns.chunks_exact(P * D).zip(0..N) {
             for part in 0..L::PARTS {
-                let value = value::<L, P, D>(
-                    l,
-                    lines,
-                    &parameters[block],
-                    accumulates.then_some(&laps[block]),
-                    part,
-                );
-                vector::store(l, value, &mut out[block], part);
+                if wants.position {
+                    let laps = accumulates.then_some(&tile.lap[block]);
+                    let value = value::<L, P, D>(l, lines, &parameters[block], laps, part);
+                    vector::store(l, value, &mut position[block], part);
+                }
+                if wants.direction {
+                    let u = l.load(&parameters[block], part);
+                    let heading = may_head_back.then_some(&heading[block]);
+                    let along = direction_at::<L, P, D>(l, lines, u, heading, wants.unit, part);
+                    vector::store(l, along, &mut direction[block], part);
+                }
             }
         }
     });
 }
 
-/// The derivatives at `parameters`, over the degree, for later stages.
-pub(super) fn tangents<L: Lanes, const N: usize>(
+/// The [`tangent`], as a `unit` vector or not. It is nearly always the first derivative.
+#[inline(always)]
+fn direction_at<L: Lanes, const P: usize, const D: usize>(
     l: L,
-    span: Span<'_>,
-    parameters: &[CacheLine; N],
-    headings: &[CacheLine; N],
-    out: &mut Vectors<N>,
-) {
-    let columns = span.source.rows.shape.blocks(span.blocks());
-    specialise!(l, span, {
-        for (lines, block) in columns.chunks_exact(P * D).zip(0..N) {
-            for part in 0..L::PARTS {
-                let (u, heading) =
-                    (l.load(&parameters[block], part), l.load(&headings[block], part));
-                vector::store(
-                    l,
-                    tangent::<L, P, D>(l, lines, u, heading, part),
-                    &mut out[block],
-                    part,
-                );
-            }
-        }
-    });
+    lines: &[CacheLine],
+    u: L::F,
+    headings: Option<&CacheLine>,
+    unit: bool,
+    part: usize,
+) -> [L::F; D] {
+    let first = array(
+        u,
+        #[inline(always)]
+        |axis| derivatives(l, control::<L, P, D>(l, lines, axis, part), u, u)[0],
+    );
+    let square = vector::dot::<L, D>(first, first);
+    if vector::is_moderate(l, square) {
+        return if unit { vector::over_root(l, first, square) } else { first };
+    }
+    let heading = match headings {
+        Some(headings) => l.load(headings, part),
+        None => l.splat(1.0),
+    };
+    let tangent = tangent::<L, P, D>(l, lines, u, heading, part);
+    if unit { vector::normalize(l, tangent) } else { tangent }
 }
 
 /// One coordinate of each of a block's `P` vectors.
@@ -248,14 +258,27 @@ pub(crate) fn move_ends<V: Value>(rows: &mut Rows, row: usize, cut: f32, from: O
         }
     }
     rows.shape.set(row, numbers);
-    if rows.key.has(Extra::Even) {
-        rows.set_extra(row, Extra::Even, &swarm::fit_even(&numbers, dims, degree));
+    if rows.key.has(Stage::Even) {
+        rows.set_section(row, Stage::Even, &fit_even(&numbers, dims, degree));
     }
 }
 
-/// A shortcut for most finishes: the value at `phase`, if that is simply the shape's end.
-#[inline]
-pub(crate) fn end_point<V: Value>(rows: &Rows, row: usize, phase: Phase) -> Option<V> {
-    (phase == Phase::at(0.0, 1.0) && rows.key.is_bare() && rows.key.ease.always_ends_at_one())
-        .then(|| rows.point(row, 1))
+/// A shortcut for most finishes: the value and the direction at the end of the first lap of a row that
+/// [ends on its end](super::Key::ends_on_its_end). The direction is not a unit vector. It is `None` if
+/// the curve comes to a halt there, where the direction is a limit.
+#[inline(always)]
+pub(crate) fn end_pose<V: Value>(rows: &Rows, row: usize) -> Option<(V, V)> {
+    let (shape, end, mut along) = (rows.key.shape, rows.point::<V>(row, 1), V::zeroed());
+    if shape.is_bezier() {
+        let lines = rows.shape.blocks(row / BLOCK..row / BLOCK + 1);
+        for (axis, along) in coordinates_mut(&mut along).iter_mut().enumerate() {
+            let column = |vector: usize| lines[vector * dims::<V>() + axis].0[row % BLOCK];
+            *along = match shape {
+                Shape::Line => column(1) - column(0),
+                Shape::Quadratic => column(1) - column(0) - column(2),
+                _ => column(3),
+            };
+        }
+    }
+    (shape.points() == 2 || along != V::zeroed()).then_some((end, along))
 }

@@ -1,7 +1,9 @@
 //! The ease stage: from a fraction of the lap to a fraction of the way.
 
+use super::key::{Key, Shape};
+use super::phase;
+use super::rows::Source;
 use super::tile::{Span, Tile, each_part};
-use super::{Key, Shape, Source, Timing, phase};
 use crate::ease::{EaseKind, formula, spring};
 use crate::lanes::{CacheLine, Lanes, vector};
 use crate::time::Repeat::{Accumulate, PingPong, PingPongSwapped};
@@ -14,8 +16,8 @@ pub(super) fn ease<L: Lanes, const N: usize>(
     kicks: &mut [CacheLine],
 ) {
     let Source { rows, tables, .. } = span.source;
-    let Key { timing, shape, ease, .. } = rows.key;
-    if timing == Timing::Paced(PingPong) {
+    let Key { repeat, shape, ease, .. } = rows.key;
+    if repeat == PingPong {
         phase::reflect_odd_laps(l, span.count, tile);
     }
     let (parameters, fractions) =
@@ -25,11 +27,9 @@ pub(super) fn ease<L: Lanes, const N: usize>(
     } else {
         formula::apply(l, ease, parameters, tables.eases.view(), fractions);
     }
-    match timing {
-        Timing::Paced(Accumulate | PingPongSwapped) if shape == Shape::Track => {
-            shift_track(l, span, tile)
-        }
-        Timing::Paced(PingPongSwapped) => {
+    match repeat {
+        Accumulate | PingPongSwapped if shape == Shape::Track => shift_track(l, span, tile),
+        PingPongSwapped => {
             phase::reflect_odd_laps(l, span.count, tile);
             each_part!(l, kicks.len(), |block, part| {
                 let (odd, line) = (l.load(&tile.odd[block], part), &mut kicks[block]);
@@ -43,7 +43,7 @@ pub(super) fn ease<L: Lanes, const N: usize>(
 /// Does to a track's values what accumulating or swapping the ends does to a line's.
 fn shift_track<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
     let (ends, _) = span.source.rows.shape.blocks(span.blocks()).as_chunks::<2>();
-    let accumulates = span.key().timing == Timing::Paced(Accumulate);
+    let accumulates = span.key().repeat == Accumulate;
     each_part!(l, span.count, |block, part| {
         let ([first, last], line) =
             (vector::load(l, &ends[block], part), &mut tile.fraction[block]);

@@ -1,6 +1,6 @@
-//! The output stage: rows into the host's memory, packed or strided.
+//! Where the outputs go in the host's memory, packed or strided.
 
-use crate::lanes::BLOCK;
+use crate::lanes::{BLOCK, ones};
 
 /// The rows of a host's buffer.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ impl<'a> Sink<'a> {
 
     /// Splits off the first `rows`.
     #[inline]
-    fn take(&mut self, rows: usize) -> Self {
+    pub fn take(&mut self, rows: usize) -> Self {
         let bytes = std::mem::take(&mut self.bytes);
         let (front, back) = bytes.split_at_mut(rows.saturating_mul(self.stride).min(bytes.len()));
         self.bytes = back;
@@ -36,6 +36,9 @@ impl<'a> Sink<'a> {
             8 => scatter(packed, 8, bytes, stride),
             12 => scatter(packed, 12, bytes, stride),
             16 => scatter(packed, 16, bytes, stride),
+            20 => scatter(packed, 20, bytes, stride),
+            24 => scatter(packed, 24, bytes, stride),
+            32 => scatter(packed, 32, bytes, stride),
             40 => scatter(packed, 40, bytes, stride),
             64 => scatter(packed, 64, bytes, stride),
             _ => scatter(packed, size, bytes, stride),
@@ -43,11 +46,16 @@ impl<'a> Sink<'a> {
     }
 }
 
+/// The last row is written apart, since the buffer may end before its stride does. The others then
+/// need no check of their own.
 #[inline(always)]
 fn scatter(packed: &[u8], size: usize, bytes: &mut [u8], stride: usize) {
-    for (from, to) in packed.chunks_exact(size).zip(bytes.chunks_mut(stride)) {
+    let (most, last) = packed.split_at(packed.len() - size);
+    let (front, back) = bytes.split_at_mut(most.len() / size * stride);
+    for (from, to) in most.chunks_exact(size).zip(front.chunks_exact_mut(stride.max(size))) {
         to[..size].copy_from_slice(from);
     }
+    back[..size].copy_from_slice(last);
 }
 
 /// Something that can be written for each row.
@@ -57,89 +65,191 @@ pub(crate) enum Output {
     Directions,
     Angles,
     Rotations,
-    Matrices,
     Fractions,
+    Ages,
+    Distances,
+    Remaining,
+    Matrices,
+    // These are stored as rows already, and are only copied.
     Tags,
     Handles,
+    Payloads,
 }
 
 impl Output {
-    pub const COUNT: usize = Self::Handles as usize + 1;
+    pub const COUNT: usize = Self::ALL.len();
+    pub const ALL: [Self; 12] = [
+        Self::Values,
+        Self::Directions,
+        Self::Angles,
+        Self::Rotations,
+        Self::Fractions,
+        Self::Ages,
+        Self::Distances,
+        Self::Remaining,
+        Self::Matrices,
+        Self::Tags,
+        Self::Handles,
+        Self::Payloads,
+    ];
+
+    fn is_computed(self) -> bool {
+        (self as u8) < Self::Tags as u8
+    }
 }
 
-/// Where one output goes.
+/// The most numbers that lanes turn into rows at once.
+pub(super) const STRIP: usize = 4;
+
+/// Where one output goes, with any that lie right after it in the same instance.
 #[derive(Debug)]
-pub(crate) struct Target<'a> {
-    /// `None` is a field of the [`Outputs::instances`].
-    pub sink: Option<Sink<'a>>,
+struct Target<'a> {
+    /// `None` is a field of the instances.
+    sink: Option<Sink<'a>>,
     /// Bytes from the start of a row.
-    pub offset: usize,
+    offset: usize,
     /// Bytes written for each row.
-    pub size: usize,
+    size: usize,
+    /// The first `count` are the outputs that it holds, in order.
+    outputs: [Output; STRIP],
+    count: u8,
 }
 
-/// Everything that one pass over the rows writes. Write each wanted output for a run of rows, and
-/// then [advance](Self::advance).
+/// The rows of a tile that are to be written.
+#[derive(Clone, Copy)]
+pub(super) struct Written<'a> {
+    /// The rows in the tile.
+    pub rows: usize,
+    /// A bit for each row of each block that is to be written, unless all are.
+    pub only: Option<&'a [u16]>,
+}
+
+/// Everything that one pass over the rows writes. Write each target for a tile, and then
+/// [advance](Self::advance).
 #[derive(Debug, Default)]
 pub(crate) struct Outputs<'a> {
-    pub targets: [Option<Target<'a>>; Output::COUNT],
+    /// By their first output.
+    targets: [Option<Target<'a>>; Output::COUNT],
+    /// A bit for each output that is wanted, and for each that has a target.
+    wanted: u16,
+    leading: u16,
     /// Memory that several outputs share.
-    pub instances: Option<Sink<'a>>,
+    instances: Option<Sink<'a>>,
     /// The next row to write.
     row: usize,
 }
 
 impl<'a> Outputs<'a> {
+    /// Has `size` bytes of `output` go `offset` bytes into each row of `sink`, or of the instances.
     #[inline]
-    pub fn with<T: bytemuck::Pod>(mut self, output: Output, rows: &'a mut [T]) -> Self {
-        let sink = Some(Sink::new(bytemuck::cast_slice_mut(rows), size_of::<T>()));
-        self.targets[output as usize] = Some(Target { sink, offset: 0, size: size_of::<T>() });
-        self
-    }
-
-    #[inline]
-    pub fn wants(&self, output: Output) -> bool {
-        self.targets[output as usize].is_some()
-    }
-
-    /// Writes the next `rows` of `output`, if it is wanted, from the front of `packed`.
-    #[inline]
-    pub fn copy(&mut self, output: Output, rows: usize, packed: &[u8]) {
-        if let Some(Target { sink, offset, size }) = &mut self.targets[output as usize]
-            && let Some(sink) = sink.as_mut().or(self.instances.as_mut())
-        {
-            sink.put(self.row, *offset, *size, &packed[..rows * *size]);
+    pub fn add(&mut self, output: Output, sink: Option<Sink<'a>>, offset: usize, size: usize) {
+        if size > 0 {
+            self.targets[output as usize] =
+                Some(Target { sink, offset, size, outputs: [output; STRIP], count: 1 });
+            self.wanted |= 1 << output as u8;
+            self.leading |= 1 << output as u8;
         }
     }
 
-    /// If `output` is wanted, has `stage` write the next `rows`, packed and rounded up to whole
-    /// blocks: in place if they fit, since later rows overwrite the excess, or else to `staging`.
     #[inline]
-    pub fn fill(
+    pub fn add_packed<T: bytemuck::Pod>(&mut self, output: Output, rows: &'a mut [T]) {
+        let sink = Sink::new(bytemuck::cast_slice_mut(rows), size_of::<T>());
+        self.add(output, Some(sink), 0, size_of::<T>());
+    }
+
+    /// Gives the fields their memory, and joins those that touch, so that a position and a facing,
+    /// say, are one store for each row. `fields` are in the order of their offsets.
+    pub fn set_instances(&mut self, instances: Sink<'a>, fields: impl Iterator<Item = Output>) {
+        self.instances = Some(instances);
+        let mut leader: Option<Output> = None;
+        for field in fields.filter(|field| field.is_computed()) {
+            let pair = leader.and_then(|leader| {
+                self.targets.get_disjoint_mut([leader as usize, field as usize]).ok()
+            });
+            match pair {
+                Some([Some(first), Some(next)])
+                    if first.offset + first.size == next.offset
+                        && first.size + next.size <= STRIP * size_of::<f32>() =>
+                {
+                    first.outputs[usize::from(first.count)] = field;
+                    first.count += 1;
+                    first.size += next.size;
+                    self.targets[field as usize] = None;
+                    self.leading ^= 1 << field as u8;
+                }
+                _ => leader = Some(field),
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn wants(&self, output: Output) -> bool {
+        self.wanted >> output as u8 & 1 == 1
+    }
+
+    /// The first output of each target.
+    #[inline]
+    pub(super) fn leaders(&self) -> impl Iterator<Item = Output> + use<> {
+        ones(self.leading.into()).map(|index| Output::ALL[index])
+    }
+
+    /// The outputs that go to the target of `leader`, in order. None do if it has no target.
+    #[inline]
+    pub(super) fn joined(&self, leader: Output) -> &[Output] {
+        let target = self.targets[leader as usize].as_ref();
+        target.map_or(&[], |target| &target.outputs[..target.count.into()])
+    }
+
+    /// Writes a tile to the target of `leader`, from the front of `packed`.
+    #[inline]
+    pub(super) fn copy(&mut self, leader: Output, written: Written<'_>, packed: &[u8]) {
+        let Some(Target { sink, offset, size, .. }) = &mut self.targets[leader as usize] else {
+            return;
+        };
+        let Some(sink) = sink.as_mut().or(self.instances.as_mut()) else { return };
+        let Some(only) = written.only else {
+            return sink.put(self.row, *offset, *size, &packed[..written.rows * *size]);
+        };
+        let mut to = self.row;
+        for (block, &lanes) in only.iter().enumerate() {
+            let mut lanes = u32::from(lanes);
+            while lanes != 0 {
+                let first = lanes.trailing_zeros() as usize;
+                let count = (lanes >> first).trailing_ones() as usize;
+                let run = &packed[(block * BLOCK + first) * *size..][..count * *size];
+                sink.put(to, *offset, *size, run);
+                (to, lanes) = (to + count, lanes >> (first + count) << (first + count));
+            }
+        }
+    }
+
+    /// Has `stage` write a tile for the target of `leader`, packed and rounded up to whole blocks: in
+    /// place if that fits, since later rows overwrite the excess, or else to `staging`.
+    #[inline]
+    pub(super) fn fill(
         &mut self,
-        output: Output,
-        rows: usize,
+        leader: Output,
+        written: Written<'_>,
         staging: &mut [f32],
         stage: impl FnOnce(&mut [f32]),
     ) {
-        let Some(Target { sink, size, .. }) = &mut self.targets[output as usize] else { return };
-        let in_place = (sink.as_mut().filter(|sink| sink.stride == *size))
-            .and_then(|sink| {
-                sink.bytes
-                    .get_mut(self.row * *size..)?
-                    .get_mut(..rows.next_multiple_of(BLOCK) * *size)
-            })
+        let Some(Target { sink, size, .. }) = &mut self.targets[leader as usize] else { return };
+        let (start, len) = (self.row * *size, written.rows.next_multiple_of(BLOCK) * *size);
+        let in_place = (sink.as_mut().or(self.instances.as_mut()))
+            .filter(|sink| sink.stride == *size && written.only.is_none())
+            .and_then(|sink| sink.bytes.get_mut(start..)?.get_mut(..len))
             .and_then(|bytes| bytemuck::try_cast_slice_mut(bytes).ok());
         let staged = in_place.is_none();
         stage(in_place.unwrap_or(staging));
         if staged {
-            self.copy(output, rows, bytemuck::cast_slice(staging));
+            self.copy(leader, written, bytemuck::cast_slice(staging));
         }
     }
 
     #[inline]
-    pub fn advance(&mut self, rows: usize) {
-        self.row += rows;
+    pub(super) fn advance(&mut self, written: Written<'_>) {
+        let count = |only: &[u16]| only.iter().map(|lanes| lanes.count_ones() as usize).sum();
+        self.row += written.only.map_or(written.rows, count);
     }
 
     /// Splits off the first `rows` of every output, before any is written.
@@ -148,6 +258,6 @@ impl<'a> Outputs<'a> {
         let targets = self.targets.each_mut().map(|target| {
             target.as_mut().map(|target| Target { sink: take(&mut target.sink), ..*target })
         });
-        Self { targets, instances: take(&mut self.instances), row: 0 }
+        Self { targets, instances: take(&mut self.instances), ..*self }
     }
 }

@@ -1,12 +1,11 @@
 //! The shape stage of followers: a lookup in a shared route, a sideways offset and a placement.
 
-use super::pose::{self, Wants};
-use super::tile::{Pose, Span, Tile, each_part};
-use super::{Extra, Outputs, Scratch, TILE};
+use super::section::Stage;
+use super::tile::{Pose, Span, Tile, Wants, each_part};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, Table, formula, row_width};
 use crate::lanes::math::clamp;
-use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar, common_bits, ones, vector};
+use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, common_bits, ones, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// From the tile's fractions of the way to poses on each row's route, facing forwards.
@@ -18,7 +17,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     let (key, count) = (span.key(), span.count);
-    if key.has(Extra::Closed) && key.ease != EaseKind::Linear {
+    if key.has(Stage::Wrap) && key.ease != EaseKind::Linear {
         each_part!(l, count, |block, part| {
             let way = l.load(&tile.fraction[block], part);
             l.store(way - l.floor(way), &mut pose.parameter[block], part);
@@ -26,7 +25,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
     } else {
         pose.parameter[..count].copy_from_slice(&tile.fraction[..count]);
     }
-    let sidesteps = wants.position && key.has(Extra::Offset);
+    let sidesteps = wants.position && key.has(Stage::Offset);
     let needs = Wants {
         direction: wants.direction || sidesteps,
         rotation: wants.rotation || sidesteps && span.dims() == 3,
@@ -37,13 +36,13 @@ pub(super) fn follow<L: Lanes, const N: usize>(
     if sidesteps {
         sidestep(l, span, pose);
     }
-    if key.has(Extra::Placement) {
+    if key.has(Stage::Placement) {
         place(l, span, wants, pose);
     }
 }
 
 /// Evaluates the pose's parameters, as fractions of the length, on the routes with these `numbers`.
-fn look_up<'t, L: Lanes, const N: usize>(
+pub(super) fn look_up<'t, L: Lanes, const N: usize>(
     l: L,
     dims: usize,
     numbers: &'t [CacheLine],
@@ -166,7 +165,9 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
             (l.bits(l.lt(cubics[0][0], l.splat(f32::INFINITY))) ^ ((1 << L::WIDTH) - 1)) << first;
         vector::store(l, formula::position::<L, D>(&cubics, u), *position, part);
         if wants.direction {
-            vector::store(l, formula::tangent::<L, D>(&cubics, u), *direction, part);
+            let tangent = formula::tangent::<L, D>(&cubics, u);
+            let along = if wants.unit { vector::normalize(l, tangent) } else { tangent };
+            vector::store(l, along, *direction, part);
         }
         if D == 3 && wants.rotation {
             let frame = formula::coefficients(
@@ -177,7 +178,12 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
             );
             vector::store(
                 l,
-                formula::rotation(l, &frame, u, vector::load(l, *direction, part)),
+                formula::rotation(
+                    l,
+                    &frame,
+                    u,
+                    formula::tangent::<L, 3>(&[cubics[0], cubics[1], cubics[D - 1]], u),
+                ),
                 *rotation,
                 part,
             );
@@ -188,7 +194,7 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
 
 /// Moves each row to its left: +Y of +X in 2D, and -Z of the frame in 3D.
 fn sidestep<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) {
-    let (offsets, flat) = (span.section(Extra::Offset), span.dims() == 2);
+    let (offsets, flat) = (span.section(Stage::Offset), span.dims() == 2);
     each_part!(l, span.count, |block, part| {
         let ([offset], zero) = (offsets.load(l, block, part, 0), l.splat(0.0));
         let left = if flat {
@@ -213,7 +219,7 @@ fn sidestep<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) 
 
 /// Scales, rotates and then translates.
 fn place<L: Lanes, const N: usize>(l: L, span: Span<'_>, wants: Wants, pose: &mut Pose<N>) {
-    let placements = span.section(Extra::Placement);
+    let placements = span.section(Stage::Placement);
     let Pose { position, direction, rotation, .. } = pose;
     if span.dims() == 2 {
         each_part!(l, span.count, |block, part| {
@@ -248,50 +254,5 @@ fn place<L: Lanes, const N: usize>(l: L, span: Span<'_>, wants: Wants, pose: &mu
                 vector::store(l, turned, &mut rotation[block], part);
             }
         });
-    }
-}
-
-/// Writes the pose at each of `distances` along one route, through the followers' stages.
-pub(crate) fn sample_distances(
-    engine: Engine,
-    route: &Route,
-    distances: &[f32],
-    outputs: &mut Outputs<'_>,
-) {
-    Scratch::with(|scratch| engine.run(Distances { route, distances, scratch, outputs }));
-}
-
-struct Distances<'a, 'b> {
-    route: &'a Route,
-    distances: &'a [f32],
-    scratch: &'a mut Scratch,
-    outputs: &'a mut Outputs<'b>,
-}
-
-impl Job for Distances<'_, '_> {
-    fn run<L: Lanes>(self, l: L) {
-        let Self { route, distances, scratch, outputs } = self;
-        let wants = Wants::of(|output| outputs.wants(output));
-        let ((_, pose, staging), numbers) = (scratch.parts(), [CacheLine::default(); TILE]);
-        for distances in distances.chunks(TILE * BLOCK) {
-            let (rows, blocks) = (distances.len(), distances.len().div_ceil(BLOCK));
-            for (line, distances) in pose.parameter.iter_mut().zip(distances.chunks(BLOCK)) {
-                line.0[..distances.len()].copy_from_slice(distances);
-            }
-            l.enter(
-                #[inline(always)]
-                |l| {
-                    for line in &mut pose.parameter[..blocks] {
-                        line.0[l.lanes()].iter_mut().for_each(
-                            #[inline(always)]
-                            |x| *x = route.fraction(*x),
-                        );
-                    }
-                },
-            );
-            look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, pose);
-            pose::write(l, pose, route.dims, rows, staging, outputs);
-            outputs.advance(rows);
-        }
     }
 }

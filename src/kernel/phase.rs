@@ -1,226 +1,231 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
+//!
+//! Times are integers and `f64`s, which the lane trait lacks. So these loops are the scalar formulas
+//! that stepping uses, without branches, and the compiler puts them in lanes.
 
-use super::rows::{PACE_COLUMNS, pace_from, wrapped};
+use super::section::Stage;
 use super::tile::{Span, Tile, each_part};
-use super::{Extra, Timing};
+use super::timing::{GENERAL_COLUMNS, Laps, Period, Timing, general_timetable, wrapped};
+use crate::bound::Bound;
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array};
-use crate::time::{Phase, Timetable, is_odd, lap_within, round};
+use crate::time::{Phase, Repeat, Timetable, is_odd, lap_within, round, short_lap};
 
 /// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
 const WAITING: f32 = 1e-30;
 
+/// A number for each lane that `$l` covers. As a loop of its own over an array of its own, it is easy
+/// for the compiler to put in lanes.
+macro_rules! by_lane {
+    ($l:ident, |$lane:ident| $number:expr) => {{
+        let mut numbers = [Default::default(); BLOCK];
+        for $lane in $l.lanes() {
+            numbers[$lane] = $number;
+        }
+        numbers
+    }};
+}
+pub(super) use by_lane;
+
+#[inline(always)]
+pub(super) fn store_lanes<L: Lanes>(l: L, numbers: [f32; BLOCK], line: &mut CacheLine) {
+    for lane in l.lanes() {
+        line.0[lane] = numbers[lane];
+    }
+}
+
 /// Fills the tile with each row's phase. The fraction is negative for a row that is waiting at the
-/// very start. Brief rows have no laps, and leave those lines as they were.
+/// very start. Laps, and whether they are odd, may be left out if no later stage reads them.
+#[inline]
 pub(super) fn at_time<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     now: f64,
     tile: &mut Tile<N>,
 ) {
-    if span.key().timing == Timing::Brief {
-        each_brief(
+    match span.key().timing {
+        Timing::OneShot => each_one_shot(
             l,
             span,
             N,
             now,
             #[inline(always)]
-            |l, block, part, elapsed, duration| {
-                l.store(l.min(elapsed / duration, l.splat(1.0)), &mut tile.fraction[block], part);
+            |l, block, elapsed, duration| {
+                let fractions = by_lane!(l, |lane| (elapsed[lane] / duration[lane]).at_most(1.0));
+                store_lanes(l, fractions, &mut tile.fraction[block]);
             },
-        );
-    } else if span.key().has(Extra::Paused) {
-        let columns = span.section(Extra::Paused);
-        each_part!(l, span.count.min(N), |block, part| {
-            let [fraction, lap, odd] = columns.load(l, block, part, 0);
-            l.store(fraction, &mut tile.fraction[block], part);
-            l.store(lap, &mut tile.lap[block], part);
-            l.store(odd, &mut tile.odd[block], part);
-        });
-    } else if span.key().has(Extra::Steady) {
-        steady(l, span, now, tile);
-    } else {
-        // These are the scalar formulas that stepping uses, and the compiler puts them in `f64` lanes.
-        // As one loop they are a chain too long for the processor to overlap with the next.
-        let (columns, _) = span.source.rows.paced.blocks(span.blocks()).as_chunks::<PACE_COLUMNS>();
-        l.enter(
-            #[inline(always)]
-            move |l| {
-                for (lines, block) in columns.iter().zip(0..N) {
-                    let (mut elapsed, mut laps) = ([0.0; BLOCK], [0.0; BLOCK]);
-                    for lane in l.lanes() {
-                        elapsed[lane] = timetable(lines, lane).elapsed(now);
-                    }
-                    for lane in l.lanes() {
-                        laps[lane] = timetable(lines, lane)
-                            .lap_of(timetable(lines, lane).after_delay(elapsed[lane]));
-                    }
-                    for lane in l.lanes() {
-                        put(
-                            tile,
-                            block,
-                            lane,
-                            timetable(lines, lane).phase_in(laps[lane], elapsed[lane]),
-                        );
-                    }
-                }
-            },
-        );
+        ),
+        Timing::Normal(laps) => forwards::<L, N, false>(l, span, laps, now, tile),
+        Timing::Scaled(laps) => forwards::<L, N, true>(l, span, laps, now, tile),
+        Timing::General => general(l, span, now, tile),
     }
 }
 
-/// The columns of [`Extra::Steady`], if they can say `timetable` exactly: the clock time at which the
-/// first lap begins, in two parts, and the period, the last lap and the duration.
-pub(super) fn steady_columns(timetable: &Timetable) -> Option<[f32; 5]> {
-    /// From any later origin, the elapsed time stays below 2^51 ticks for as long as the clock runs.
-    /// Up to there it needs no rounding, and its lap no clamping.
-    const EARLIEST: f64 = -((1_u64 << 46) as f64);
-    let origin = timetable.anchor - timetable.base;
-    let high = f64::from(origin as f32);
-    let exact = [high, origin - high, timetable.period, timetable.last_lap];
-    let [high, low, period, last_lap] = exact.map(|x| x as f32);
-    (timetable.rate == 1.0
-        && origin >= EARLIEST
-        && timetable.start == 0.0
-        && timetable.last_lap >= 0.0
-        && timetable.base == round(timetable.base)
-        && [high, low, period, last_lap].map(f64::from) == exact)
-        .then_some([high, low, period, last_lap, timetable.duration as f32])
+/// The elapsed ticks of one block of normal or scaled rows.
+#[inline(always)]
+pub(super) fn elapsed_forwards<L: Lanes>(
+    l: L,
+    scaled: bool,
+    periods: &CacheLine<i32>,
+    times: &[CacheLine<f64>],
+    now: f64,
+) -> [f64; BLOCK] {
+    // Few rows stand still, so one test of the whole block spares the rest a choice in each lane.
+    let all_move = Period(periods.0.iter().fold(0, |flags, word| flags | word)).moves();
+    let if_moving = |lane: usize, x: f64| if Period(periods.0[lane]).moves() { x } else { 0.0 };
+    if scaled {
+        let [anchor, base, rate] = [&times[0].0, &times[1].0, &times[2].0];
+        let mut gone = by_lane!(l, |lane| (now - anchor[lane]) * rate[lane]);
+        if !all_move {
+            gone = by_lane!(l, |lane| if_moving(lane, gone[lane]));
+        }
+        by_lane!(l, |lane| round(base[lane] + gone[lane]))
+    } else if all_move {
+        by_lane!(l, |lane| now - times[0].0[lane])
+    } else {
+        by_lane!(l, |lane| if_moving(lane, now) - times[0].0[lane])
+    }
 }
 
-/// Only finding the lap needs `f64`. The rest is as for a brief row.
-fn steady<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut Tile<N>) {
-    let (columns, blocks) = (span.section(Extra::Steady), span.count.min(N));
+/// Normal and scaled rows. Only finding the lap needs `f64`, and the rest is as for a one shot.
+fn forwards<L: Lanes, const N: usize, const SCALED: bool>(
+    l: L,
+    span: Span<'_>,
+    laps: Laps,
+    now: f64,
+    tile: &mut Tile<N>,
+) {
+    let (key, columns) = (span.key(), &span.source.rows.timetables);
+    let words = columns.words.blocks(span.blocks()).chunks_exact(columns.words.width());
+    let times = columns.times.blocks(span.blocks()).chunks_exact(if SCALED { 3 } else { 1 });
+    let needs_lap = key.repeat == Repeat::Accumulate || key.has(Stage::Homing);
     l.enter(
         #[inline(always)]
         |l| {
-            for block in 0..blocks {
-                let [high, low, period, last_lap] = columns.lines(block);
+            for ((words, times), block) in words.clone().zip(times.clone()).zip(0..N) {
+                let period: [i32; BLOCK] = by_lane!(l, |lane| Period(words[0].0[lane]).ticks());
+                let mut into_lap = elapsed_forwards(l, SCALED, &words[0], times, now);
+                if laps != Laps::One {
+                    let mut lap = endless_laps::<L, SCALED>(l, &into_lap, &period);
+                    if let [_, _, last] = words {
+                        let last = |lane: usize| f32::from_bits(last.0[lane].cast_unsigned());
+                        lap = by_lane!(l, |lane| lap[lane].at_most(last(lane).into()));
+                    }
+                    into_lap =
+                        by_lane!(l, |lane| into_lap[lane] - lap[lane] * f64::from(period[lane]));
+                    if needs_lap {
+                        let lap = by_lane!(l, |lane| short_lap(lap[lane]));
+                        store_lanes(l, lap, &mut tile.lap[block]);
+                    }
+                    if key.repeat.turns_back() {
+                        let odd = by_lane!(l, |lane| f32::from(is_odd(lap[lane])));
+                        store_lanes(l, odd, &mut tile.odd[block]);
+                    }
+                }
+                let duration = if let [_, duration, _] = words { duration.0 } else { period };
+                let fractions = by_lane!(l, |lane| {
+                    (into_lap[lane] as f32 / duration[lane] as f32).at_most(1.0).at_least(-WAITING)
+                });
+                store_lanes(l, fractions, &mut tile.fraction[block]);
+            }
+        },
+    );
+}
+
+/// The lap that each of `elapsed` is in, if there is no last one.
+#[inline(always)]
+fn endless_laps<L: Lanes, const SCALED: bool>(
+    l: L,
+    elapsed: &[f64; BLOCK],
+    period: &[i32; BLOCK],
+) -> [f64; BLOCK] {
+    // Dividing is most of the cost, and rows that loop together, as rays do, can share one division.
+    // Below 2⁵¹ ticks its rounding is less than the half tick by which `lap_within` is safe.
+    let first = period[l.first_lane(0)];
+    if !SCALED && period[l.lanes()].iter().fold(0, |differing, &own| differing | own ^ first) == 0 {
+        let inverse = 1.0 / f64::from(first);
+        by_lane!(l, |lane| round((elapsed[lane] + 0.5) * inverse - 0.5).at_least(0.0))
+    } else {
+        by_lane!(l, |lane| lap_within(elapsed[lane], period[lane].into(), 0.0, f64::INFINITY))
+    }
+}
+
+fn general<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut Tile<N>) {
+    let columns = general_columns(span);
+    l.enter(
+        #[inline(always)]
+        move |l| {
+            // As one loop these are a chain too long for the processor to overlap with the next.
+            for (lines, block) in columns.iter().zip(0..N) {
+                let elapsed = by_lane!(l, |lane| timetable(lines, lane).elapsed(now));
+                let laps = by_lane!(l, |lane| {
+                    timetable(lines, lane).lap_of(timetable(lines, lane).after_delay(elapsed[lane]))
+                });
                 for lane in l.lanes() {
-                    let elapsed = now - f64::from(high.0[lane]) - f64::from(low.0[lane]);
-                    let period = f64::from(period.0[lane]);
-                    let lap = lap_within(elapsed, period, 0.0, last_lap.0[lane].into());
-                    tile.fraction[block].0[lane] = (elapsed - lap * period) as f32;
-                    tile.lap[block].0[lane] = lap as f32;
-                    tile.odd[block].0[lane] = f32::from(is_odd(lap));
+                    let phase = timetable(lines, lane).phase_in(laps[lane], elapsed[lane]);
+                    put(tile, block, lane, phase);
                 }
             }
         },
     );
-    each_part!(l, blocks, |block, part| {
-        let ([duration], line) = (columns.load(l, block, part, 4), &mut tile.fraction[block]);
-        let fraction = l.min(l.load(line, part) / duration, l.splat(1.0));
-        l.store(l.max(fraction, l.splat(-WAITING)), line, part);
-    });
+}
+
+/// Empty unless the rows' timing is general.
+#[inline(always)]
+fn general_columns(span: Span<'_>) -> &[[CacheLine<f64>; GENERAL_COLUMNS]] {
+    if span.key().timing != Timing::General {
+        return &[];
+    }
+    span.source.rows.timetables.times.blocks(span.blocks()).as_chunks().0
 }
 
 #[inline(always)]
-fn timetable(lines: &[CacheLine<f64>; PACE_COLUMNS], lane: usize) -> Timetable {
-    pace_from(array(
+fn timetable(lines: &[CacheLine<f64>; GENERAL_COLUMNS], lane: usize) -> Timetable {
+    general_timetable(array(
         0.0,
         #[inline(always)]
         |column| lines[column].0[lane],
     ))
 }
 
-/// As [`at_time`], with each row some ticks before `now`.
-pub(super) fn lagging<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    now: f64,
-    lags: &[CacheLine; N],
-    tile: &mut Tile<N>,
-) {
-    each_brief(
-        l,
-        span,
-        N,
-        now,
-        #[inline(always)]
-        |l, block, part, elapsed, duration| {
-            let fraction = (elapsed - l.load(&lags[block], part)) / duration;
-            l.store(l.min(fraction, l.splat(1.0)), &mut tile.fraction[block], part);
-        },
-    );
-    each_pace(
-        l,
-        span,
-        N,
-        #[inline(always)]
-        |block, lane, timetable| {
-            put(
-                tile,
-                block,
-                lane,
-                timetable.phase(timetable.elapsed(now - f64::from(lags[block].0[lane]))),
-            );
-        },
-    );
-}
-
-/// The ticks on the clock since each row's delay ended, or more if its rate has changed since.
-pub(super) fn since_start<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    now: f64,
-) -> [CacheLine; N] {
-    let mut lines = [CacheLine::default(); N];
-    each_brief(
-        l,
-        span,
-        N,
-        now,
-        #[inline(always)]
-        |l, block, part, elapsed, _| l.store(elapsed, &mut lines[block], part),
-    );
-    each_pace(
-        l,
-        span,
-        N,
-        #[inline(always)]
-        |block, lane, timetable| {
-            let ticks = (timetable.position(now) - timetable.start) / timetable.rate.abs();
-            // One that is held at its very start gives 0/0.
-            lines[block].0[lane] = if ticks < f64::INFINITY { ticks as f32 } else { f32::INFINITY };
-        },
-    );
-    lines
-}
-
-/// Visits the parts of at most `most` blocks, if they are brief, with their elapsed ticks and durations.
+/// If the rows are one shots, visits at most `most` blocks with their elapsed ticks and durations.
 #[inline(always)]
-fn each_brief<L: Lanes>(
+pub(super) fn each_one_shot<L: Lanes>(
     l: L,
     span: Span<'_>,
     most: usize,
     now: f64,
-    mut visit: impl FnMut(L, usize, usize, L::F, L::F),
+    mut visit: impl FnMut(L, usize, [f32; BLOCK], [f32; BLOCK]),
 ) {
-    let ((columns, _), now) =
-        (span.source.rows.brief.blocks(span.blocks()).as_chunks(), wrapped(now));
+    if span.key().timing != Timing::OneShot {
+        return;
+    }
+    let (columns, _) = span.source.rows.timetables.words.blocks(span.blocks()).as_chunks();
+    let now = wrapped(now);
     l.enter(
         #[inline(always)]
         move |l| {
-            for ([start, duration], block) in columns.iter().zip(0..most) {
-                for part in 0..L::PARTS {
-                    let lanes = l.first_lane(part)..l.first_lane(part) + L::WIDTH;
-                    let elapsed = l.difference(now, &start.0[lanes.clone()]);
-                    visit(l, block, part, elapsed, l.convert(&duration.0[lanes]));
-                }
+            for ([periods, starts], block) in columns.iter().zip(0..most) {
+                let period = |lane: usize| Period(periods.0[lane]);
+                let elapsed = by_lane!(l, |lane| period(lane).elapsed(now, starts.0[lane]) as f32);
+                visit(l, block, elapsed, by_lane!(l, |lane| period(lane).ticks() as f32));
             }
         },
     );
 }
 
-/// Visits the rows of at most `most` blocks, unless they are brief.
+/// If the rows' timing is general, visits the lanes of at most `most` blocks.
 #[inline(always)]
-fn each_pace<L: Lanes>(
+pub(super) fn each_general<L: Lanes>(
     l: L,
     span: Span<'_>,
     most: usize,
     mut visit: impl FnMut(usize, usize, Timetable),
 ) {
-    let (columns, _) = span.source.rows.paced.blocks(span.blocks()).as_chunks::<PACE_COLUMNS>();
+    let columns = general_columns(span);
+    if columns.is_empty() {
+        return;
+    }
     l.enter(
         #[inline(always)]
         move |l| {
@@ -233,47 +238,11 @@ fn each_pace<L: Lanes>(
     );
 }
 
-/// A phase as a tile holds it: the fraction, the lap and whether that is odd.
-#[inline(always)]
-pub(super) fn phase_columns(phase: Phase) -> [f32; 3] {
-    let fraction = phase.fraction - if phase.waiting { WAITING } else { 0.0 };
-    [fraction, phase.short_lap(), f32::from(is_odd(phase.lap))]
-}
-
 #[inline(always)]
 pub(super) fn put<const N: usize>(tile: &mut Tile<N>, block: usize, lane: usize, phase: Phase) {
-    [tile.fraction[block].0[lane], tile.lap[block].0[lane], tile.odd[block].0[lane]] =
-        phase_columns(phase);
-}
-
-/// Writes the tile's fractions as the host sees them, with -1 for rows in their delay.
-pub(super) fn fractions<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    now: f64,
-    tile: &Tile<N>,
-    out: &mut [f32],
-) {
-    let (out, _) = out.as_chunks_mut::<BLOCK>();
-    let mut lines = tile.fraction;
-    each_pace(
-        l,
-        span,
-        N,
-        #[inline(always)]
-        |block, lane, timetable| {
-            lines[block].0[lane] = if timetable.elapsed(now) < timetable.start {
-                -1.0
-            } else {
-                tile.fraction[block].0[lane]
-            };
-        },
-    );
-    each_part!(l, span.count, |block, part| {
-        let fraction = l.load(&lines[block], part);
-        let progress = l.select(l.lt(fraction, l.splat(0.0)), l.splat(-1.0), fraction);
-        l.write(progress, &mut out[block][l.first_lane(part)..][..L::WIDTH]);
-    });
+    tile.fraction[block].0[lane] = phase.fraction - if phase.waiting { WAITING } else { 0.0 };
+    tile.lap[block].0[lane] = short_lap(phase.lap);
+    tile.odd[block].0[lane] = f32::from(is_odd(phase.lap));
 }
 
 pub(super) fn reflect_odd_laps<L: Lanes, const N: usize>(l: L, blocks: usize, tile: &mut Tile<N>) {
@@ -284,23 +253,22 @@ pub(super) fn reflect_odd_laps<L: Lanes, const N: usize>(l: L, blocks: usize, ti
 }
 
 /// 1 for each row that is heading towards its shape's end, and -1 for each heading back.
-#[inline]
 pub(super) fn headings<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     tile: &Tile<N>,
-) -> [CacheLine; N] {
-    let mut headings = [CacheLine([1.0; BLOCK]); N];
-    let turn = if span.key().timing.turns_back() { 2.0 } else { 0.0 };
-    each_pace(
+    headings: &mut [CacheLine; N],
+) {
+    let turns_back = span.key().repeat.turns_back();
+    each_part!(l, span.count.min(N), |block, part| {
+        let odd = if turns_back { l.load(&tile.odd[block], part) } else { l.splat(0.0) };
+        l.store(one_minus(l, odd + odd), &mut headings[block], part);
+    });
+    each_general(
         l,
         span,
         N,
         #[inline(always)]
-        |block, lane, timetable| {
-            headings[block].0[lane] =
-                1.0_f64.copysign(timetable.rate) as f32 * (1.0 - turn * tile.odd[block].0[lane]);
-        },
+        |block, lane, timetable| headings[block].0[lane] *= 1.0_f64.copysign(timetable.rate) as f32,
     );
-    headings
 }

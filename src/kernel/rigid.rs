@@ -3,8 +3,8 @@
 //! The columns are the start, the end and, for a slerp, the numbers of the [arc](rigid::arc) between
 //! them. The sign of the end's quaternion says which way round to go.
 
+use super::key::Shape;
 use super::tile::{Pose, Span, Tile, Values, each_part, with_const};
-use super::{Shape, Timing};
 use crate::Blend;
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, rigid, vector};
 use crate::time::Repeat;
@@ -30,7 +30,7 @@ pub(super) fn values<L: Lanes, const N: usize>(
     tile: &Tile<N>,
     out: &mut Values<N>,
 ) {
-    let accumulates = span.key().timing == Timing::Paced(Repeat::Accumulate);
+    let accumulates = span.key().repeat == Repeat::Accumulate;
     let columns = span.source.rows.shape.blocks(span.blocks());
     let width = Shape::Rigid(kind).columns(span.dims());
     with_const!(

@@ -2,11 +2,16 @@
 
 use bytemuck::Zeroable;
 
-use super::pose::{self, Wants};
-use super::tile::{Pose, Span, Tile};
-use super::{Extra, Output, Shape, Shown, Source, Timing, phase, smooth, swarm};
+use super::key::Shape;
+use super::output::Output;
+use super::rows::Source;
+use super::section::Stage;
+use super::smooth::{self, Shown};
+use super::tile::{Pose, Span, Tile, Wants};
+use super::{ease, even, phase, pose};
 use crate::ease::spring::Spring;
-use crate::lanes::{BLOCK, Scalar};
+use crate::lanes::math::atan2;
+use crate::lanes::{BLOCK, CacheLine, Scalar};
 use crate::time::{Phase, Repeat};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
@@ -16,8 +21,6 @@ type Numbers = [f32; MAX_COORDINATES];
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quantity {
     Output(Output),
-    /// The value without any wave.
-    Carrier,
     /// How far along its shape the ease has taken it.
     Way,
     /// A Bézier's own parameter there.
@@ -30,7 +33,7 @@ impl Quantity {
 
 #[inline(always)]
 fn alone(source: Source<'_>, row: usize) -> (Scalar, usize, Span<'_>) {
-    (Scalar::of_row(row), row % BLOCK, Span { source, first: row / BLOCK, count: 1 })
+    (Scalar::of_row(row), row % BLOCK, Span::whole(source, row / BLOCK, 1))
 }
 
 pub(crate) fn sample_row(
@@ -44,29 +47,48 @@ pub(crate) fn sample_row(
     match quantity {
         Quantity::VALUE if span.key().is_plain() => {
             let (mut out, mut numbers) = ([0.0; BLOCK * MAX_DIMS], [0.0; MAX_COORDINATES]);
-            super::plain_values(l, span, &mut tile, &mut out);
+            pose::plain_values(l, span, &mut tile, &mut out);
             numbers[..MAX_DIMS].copy_from_slice(&out[lane * span.dims()..][..MAX_DIMS]);
             numbers
         }
-        Quantity::Output(_) | Quantity::Carrier => {
-            let output =
-                if let Quantity::Output(output) = quantity { output } else { Output::Values };
-            let wants =
-                Wants { wave: quantity != Quantity::Carrier, ..Wants::of(|other| other == output) };
+        Quantity::Output(output) => {
             let mut pose = Pose::zeroed();
-            pose::find(l, span, wants, &mut tile, &mut pose);
-            pose::read(&pose, lane, output)
+            pose::find(l, span, Wants::of(|other| other == output), &mut tile, &mut pose);
+            read(&pose, lane, output)
         }
         Quantity::Way | Quantity::Parameter => {
-            super::ease(l, span, &mut tile, &mut []);
-            if quantity == Quantity::Way || !span.key().has(Extra::Even) {
+            ease::ease(l, span, &mut tile, &mut []);
+            if quantity == Quantity::Way || !span.key().has(Stage::Even) {
                 return [tile.fraction[0].0[lane]; MAX_COORDINATES];
             }
             let mut pose = Pose::zeroed();
-            swarm::even_out(l, span, &tile, &mut pose);
+            even::even_out(l, span, &tile, &mut pose);
             [pose.parameter[0].0[lane]; MAX_COORDINATES]
         }
     }
+}
+
+/// The value and the direction in one pass. A rotation or a transform has zeros for a direction.
+pub(crate) fn row_pose(source: Source<'_>, row: usize, phase: Phase) -> [Numbers; 2] {
+    let ((l, lane, span), mut tile, mut pose) =
+        (alone(source, row), Tile::<1>::zeroed(), Pose::zeroed());
+    let direction = !matches!(span.key().shape, Shape::Rigid(_));
+    phase::put(&mut tile, 0, lane, phase);
+    pose::find(l, span, Wants { direction, ..Wants::POSITION }, &mut tile, &mut pose);
+    [Output::Values, Output::Directions].map(|output| read(&pose, lane, output))
+}
+
+/// What a sample would write for one lane of a pose.
+fn read(pose: &Pose<1>, lane: usize, output: Output) -> Numbers {
+    let of = |lines: &[CacheLine; MAX_DIMS]| lines.each_ref().map(|line| line.0[lane]);
+    let direction = of(&pose.direction[0]);
+    let vector = match output {
+        Output::Directions => direction,
+        Output::Rotations => of(&pose.rotation[0]),
+        Output::Angles => [atan2(Scalar::ALL, direction[1], direction[0]); MAX_DIMS],
+        _ => return pose.position[0].each_ref().map(|line| line.0[lane]),
+    };
+    std::array::from_fn(|axis| vector[axis % MAX_DIMS])
 }
 
 /// The shown value of a smoothed row.
@@ -78,7 +100,7 @@ pub(crate) fn shown_row(source: Source<'_>, row: usize, shown: Shown) -> Numbers
     }
     let (state, mut pose) = (source.rows.state.blocks(span.blocks()), Pose::zeroed());
     smooth::show(l, span, state, shown, &mut Tile::<1>::zeroed(), &mut pose);
-    pose::read(&pose, lane, Output::Values)
+    read(&pose, lane, Output::Values)
 }
 
 /// The derivative of a spring's value by the fraction of its lap, without any wave. It is `None`
@@ -92,8 +114,7 @@ pub(crate) fn spring_velocity(
     phase: Phase,
 ) -> Option<[f64; MAX_COORDINATES]> {
     let (spring, (l, lane, span)) = (Spring::of(&source.ease(row))?, alone(source, row));
-    let repeat =
-        if let Timing::Paced(repeat) = span.key().timing { repeat } else { Repeat::Restart };
+    let repeat = span.key().repeat;
     let (returning, t) = (repeat.returns_on(phase.lap), f64::from(phase.fraction));
     if t >= 1.0 {
         return Some([0.0; MAX_COORDINATES]);
@@ -112,7 +133,7 @@ pub(crate) fn spring_velocity(
         pose.kick[0].0[lane] = (kick + kick_rate * by) as f32;
         let wants = Wants { wave: false, ..Wants::POSITION };
         pose::shape(l, span, wants, &tile, &mut pose);
-        pose::read(&pose, lane, Output::Values).map(f64::from)
+        read(&pose, lane, Output::Values).map(f64::from)
     });
     Some(std::array::from_fn(|axis| (ahead[axis] - behind[axis]) / (2.0 * reach)))
 }

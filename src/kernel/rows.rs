@@ -1,13 +1,20 @@
-//! The hot columns: all that sampling reads.
+//! A group's columns: all that a sample can read.
 
-use super::phase::{phase_columns, steady_columns};
-use super::{Extra, Extras, Key, Shape, Timing};
-use crate::Error;
-use crate::ease::{EaseKind, EaseTables};
+use std::ops::Range;
+
+use prefetch_index::prefetch_index;
+
+use super::key::{Key, Shape};
+use super::layout::Layout;
+use super::section::{Detail, Section, SectionNumbers, Stage};
+use super::timing::Timetables;
+use crate::ease::{Ease, EaseKind, EaseTables};
 use crate::geometry::Route;
-use crate::storage::{Checksum, Columns, Shared};
-use crate::time::{PathUnits, Timetable};
+use crate::lanes::BLOCK;
+use crate::storage::{Checksum, Columns, Records, Shared, lengthen, shorten};
+use crate::time::{PathUnits, Playhead};
 use crate::value::{Value, coordinates_mut, dims};
+use crate::{Error, Handle};
 
 /// What rows refer to by number.
 #[derive(Clone, Debug)]
@@ -16,184 +23,230 @@ pub(crate) struct Tables {
     pub routes: Shared<Route>,
 }
 
-/// One stream per stage. A stage that needs nothing for this key has no columns.
+/// Rows, and the tables that they refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub rows: &'a Rows,
+    pub tables: &'a Tables,
+}
+
+impl<'a> Source<'a> {
+    pub fn ease(self, row: usize) -> Ease {
+        let mut parameters = [0.0; 4];
+        parameters.iter_mut().zip(self.rows.ease.row(row)).for_each(|(to, from)| *to = from);
+        let table =
+            self.rows.ease_table(row).and_then(|number| self.tables.eases.shared.get(number));
+        Ease { kind: self.rows.key.ease, parameters, table: table.cloned() }
+    }
+
+    pub fn route(self, row: usize) -> Option<&'a Route> {
+        Some(self.tables.routes.get(self.rows.route(row)?)?)
+    }
+}
+
+/// Each stage reads a stream of columns of its own, which is empty if the key does not need it. The
+/// rows do not know which of their lanes are in use.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
     pub key: Key,
-    /// The clock at the start, wrapped to 32 bits, and the duration.
-    pub brief: Columns<i32>,
-    /// The fields of a [`Timetable`].
-    pub paced: Columns<f64>,
+    pub layout: Layout,
+    pub timetables: Timetables,
     pub ease: Columns<f32>,
     /// The coordinates of each of the shape's vectors in turn.
     pub shape: Columns<f32>,
-    /// The columns of each of the key's extras in turn.
-    pub extra: Columns<f32>,
+    pub stages: Columns<f32>,
     /// For smoothed rows, the only columns that change as time passes.
     pub state: Columns<f32>,
-}
-
-pub(super) const PACE_COLUMNS: usize = 7;
-
-#[inline(always)]
-pub(super) fn pace_from(columns: [f64; PACE_COLUMNS]) -> Timetable {
-    let [anchor, base, rate, duration, period, last_lap, start] = columns;
-    Timetable { anchor, base, rate, duration, period, last_lap, start }
-}
-
-#[inline(always)]
-pub(super) fn wrapped(ticks: f64) -> i32 {
-    ticks as i64 as i32
+    // The rest are read only when they are asked for.
+    pub details: Columns<f32>,
+    pub tags: Vec<u64>,
+    pub handles: Vec<Handle>,
+    pub payloads: Records,
 }
 
 impl Rows {
-    pub fn new(key: Key) -> Self {
-        let brief = key.timing == Timing::Brief;
+    pub fn new(key: Key, payload_size: usize) -> Self {
+        let layout = Layout::of(key);
         Self {
             key,
-            brief: Columns::new(if brief { 2 } else { 0 }),
-            paced: Columns::new(if brief { 0 } else { PACE_COLUMNS }),
+            layout,
+            timetables: Timetables::new(key.timing),
             ease: Columns::new(key.ease.columns()),
             shape: Columns::new(key.shape.columns(key.dims.into())),
-            state: Columns::new(key.state_columns()),
-            extra: Columns::new(Extra::ALL.iter().map(|&extra| key.section(extra).len()).sum()),
+            stages: Columns::new(layout.stage_columns),
+            state: Columns::new(layout.state_columns),
+            details: Columns::new(layout.detail_columns),
+            tags: Vec::new(),
+            handles: Vec::new(),
+            payloads: Records::new(payload_size),
         }
     }
 
+    #[inline(always)]
+    fn numbers(&self) -> [&Columns<f32>; 5] {
+        [&self.ease, &self.shape, &self.stages, &self.state, &self.details]
+    }
+
+    #[inline(always)]
+    fn numbers_mut(&mut self) -> [&mut Columns<f32>; 5] {
+        [&mut self.ease, &mut self.shape, &mut self.stages, &mut self.state, &mut self.details]
+    }
+
     pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
-        self.brief.grow(blocks)?;
-        self.paced.grow(blocks)?;
-        self.ease.grow(blocks)?;
-        self.shape.grow(blocks)?;
-        self.extra.grow(blocks)?;
-        self.state.grow(blocks)
+        self.timetables.grow(blocks)?;
+        self.numbers_mut().into_iter().try_for_each(|columns| columns.grow(blocks))?;
+        lengthen(&mut self.tags, blocks * BLOCK, 0)?;
+        lengthen(&mut self.handles, blocks * BLOCK, Handle::NULL)?;
+        self.payloads.grow(blocks)
     }
 
     pub fn shrink(&mut self, blocks: usize) {
-        self.brief.shrink(blocks);
-        self.paced.shrink(blocks);
-        self.ease.shrink(blocks);
-        self.shape.shrink(blocks);
-        self.extra.shrink(blocks);
-        self.state.shrink(blocks);
+        self.timetables.shrink(blocks);
+        self.numbers_mut().into_iter().for_each(|columns| columns.shrink(blocks));
+        shorten(&mut self.tags, blocks * BLOCK);
+        shorten(&mut self.handles, blocks * BLOCK);
+        self.payloads.shrink(blocks);
     }
 
     /// Takes the first `blocks` from rows with the same key.
     pub fn copy_from(&mut self, other: &Self, blocks: usize) {
-        let Self { key: _, brief, paced, ease, shape, extra, state } = other;
-        self.brief.copy_from(brief, blocks);
-        self.paced.copy_from(paced, blocks);
-        self.ease.copy_from(ease, blocks);
-        self.shape.copy_from(shape, blocks);
-        self.extra.copy_from(extra, blocks);
-        self.state.copy_from(state, blocks);
+        self.timetables.copy_from(&other.timetables, blocks);
+        for (to, from) in self.numbers_mut().into_iter().zip(other.numbers()) {
+            to.copy_from(from, blocks);
+        }
+        self.tags[..blocks * BLOCK].copy_from_slice(&other.tags[..blocks * BLOCK]);
+        self.handles[..blocks * BLOCK].copy_from_slice(&other.handles[..blocks * BLOCK]);
+        self.payloads.copy_from(&other.payloads, blocks);
     }
 
-    /// Adds the first `rows`. A table counts by its contents: its number depends on what else has
-    /// been in the pool, even by a call that was refused.
-    pub fn add_to(&self, checksum: &mut Checksum, rows: usize, tables: &Tables) {
-        let Self { key, brief, paced, ease, shape, extra, state } = self;
-        checksum.add(&[key.code(), rows as u32]);
-        brief.add_to(checksum, rows);
-        paced.add_to(checksum, rows);
-        if let EaseKind::Table { .. } = key.ease {
+    /// Adds a run of rows that starts at a block. A table counts by its contents: its number depends
+    /// on what else has been in the pool, even by a call that was refused.
+    pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>, tables: &Tables) {
+        self.timetables.add_to(checksum, rows.clone());
+        if let EaseKind::Table { .. } = self.key.ease {
             let table = |row| tables.eases.shared.get(self.ease_table(row)?);
-            checksum.add_each((0..rows).filter_map(table).map(|table| table.checksum));
+            checksum.add_each(rows.clone().filter_map(table).map(|table| table.checksum));
         } else {
-            ease.add_to(checksum, rows);
+            self.ease.add_to(checksum, rows.clone());
         }
-        if key.shape == Shape::Path {
+        if self.key.shape == Shape::Path {
             let route = |row| tables.routes.get(self.route(row)?);
-            checksum.add_each((0..rows).filter_map(route).map(|route| route.checksums));
+            checksum.add_each(rows.clone().filter_map(route).map(|route| route.checksums));
         } else {
-            shape.add_to(checksum, rows);
+            self.shape.add_to(checksum, rows.clone());
         }
-        extra.add_to(checksum, rows);
-        state.add_to(checksum, rows);
+        for columns in [&self.stages, &self.state, &self.details] {
+            columns.add_to(checksum, rows.clone());
+        }
+        checksum.add(&self.tags[rows.clone()]);
+        checksum.add(&self.handles[rows.clone()]);
+        checksum.add(self.payloads.get(rows));
     }
 
-    /// Asks for the columns that most rows have.
-    #[inline]
-    pub fn prefetch(&self, row: usize) {
-        self.brief.prefetch(row);
-        self.shape.prefetch(row);
-        self.ease.prefetch(row);
-    }
-
-    #[inline]
-    pub fn copy_row(&mut self, from: usize, to: usize) {
-        match self.key.timing {
-            Timing::Brief => self.brief.copy_row(from, to),
-            Timing::Paced(_) => self.paced.copy_row(from, to),
-        }
-        self.ease.copy_row(from, to);
-        self.shape.copy_row(from, to);
-        if self.key.extras != Extras::default() {
-            self.extra.copy_row(from, to);
-            self.state.copy_row(from, to);
-        }
-    }
-
-    #[inline]
-    pub fn set_pace(&mut self, row: usize, timetable: &Timetable) {
-        let Timetable { anchor, base, rate, duration, period, last_lap, start } = *timetable;
-        match self.key.timing {
-            Timing::Brief => self.brief.set(row, [wrapped(anchor - base), wrapped(duration)]),
-            Timing::Paced(_) => {
-                self.paced.set(row, [anchor, base, rate, duration, period, last_lap, start]);
-                self.repeat_pace(row, timetable);
-            }
-        }
-    }
-
-    /// Fills in the extra, if the rows have one, that sampling reads in place of the timetable.
-    fn repeat_pace(&mut self, row: usize, timetable: &Timetable) {
-        if self.key.has(Extra::Paused) {
-            let phase = timetable.phase(timetable.elapsed(timetable.anchor));
-            self.set_extra(row, Extra::Paused, &phase_columns(phase));
-        } else if self.key.has(Extra::Steady) {
-            self.set_extra(row, Extra::Steady, &steady_columns(timetable).unwrap_or_default());
-        }
-    }
-
-    /// `recent` is a clock time at which the row was in the pool. It unwraps a brief row's start.
+    /// Asks for the cache lines that a row's event, removal or replacement touches.
     #[inline(always)]
-    pub fn timetable(&self, row: usize, recent: f64) -> Timetable {
-        match self.key.timing {
-            Timing::Brief => {
-                let [start, duration] = self.brief.get(row, 0);
-                let (base, duration) =
-                    (wrapped(recent).wrapping_sub(start).into(), duration.into());
-                Timetable {
-                    anchor: recent,
-                    base,
-                    rate: 1.0,
-                    duration,
-                    period: duration,
-                    last_lap: 0.0,
-                    start: 0.0,
-                }
-            }
-            Timing::Paced(_) => pace_from(self.paced.get(row, 0)),
+    pub fn prefetch(&self, row: usize) {
+        self.prefetch_labels(row);
+        self.timetables.prefetch(row);
+        self.shape.prefetch(row);
+        if self.key.ease != EaseKind::Linear {
+            self.ease.prefetch(row);
+        }
+    }
+
+    /// Asks for a row's handle, tag and payload.
+    #[inline(always)]
+    pub fn prefetch_labels(&self, row: usize) {
+        prefetch_index(&self.handles, row);
+        prefetch_index(&self.tags, row);
+        self.payloads.prefetch(row);
+    }
+
+    #[inline(always)]
+    pub fn copy_row(&mut self, from: usize, to: usize) {
+        self.timetables.copy_row(from, to);
+        for columns in self.numbers_mut() {
+            columns.copy_row(from, to);
+        }
+        self.tags[to] = self.tags[from];
+        self.handles[to] = self.handles[from];
+        self.payloads.copy_row(from, to);
+    }
+
+    /// Copies all but the timetable from a row of another group, which has the same ease and shape.
+    /// Sections that it lacks are set to zeros.
+    pub fn adopt(&mut self, row: usize, other: &Self, from: usize) {
+        self.ease.set(row, other.ease.row(from));
+        self.shape.set(row, other.shape.row(from));
+        self.state.set(row, other.state.row(from));
+        let key = self.key;
+        for section in Section::ALL.into_iter().filter(|&section| key.has(section)) {
+            let (old, new) = (other.layout.columns(section), self.layout.columns(section));
+            let numbers = other.stream(section).row(from).take(old.end).skip(old.start);
+            let numbers = numbers.chain(std::iter::repeat(0.0)).take(new.len());
+            self.stream_mut(section).set_from(row, new.start, numbers);
+        }
+        (self.tags[row], self.handles[row]) = (other.tags[from], other.handles[from]);
+        self.payloads.set(row, other.payloads.get(from..from + 1));
+    }
+
+    /// `playhead` must suit the key.
+    #[inline(always)]
+    pub fn set_playhead(&mut self, row: usize, playhead: &Playhead) {
+        self.timetables.set(row, playhead);
+        if self.key.has(Stage::Smooth) {
+            let column = self.layout.columns(Stage::Smooth.into()).start + 1;
+            self.stages.set_from(row, column, [f32::from(!playhead.notes.paused)].into_iter());
         }
     }
 
     /// A tween's start, which is vector 0 of its shape, or its end, which is vector 1.
-    #[inline]
+    #[inline(always)]
     pub fn point<V: Value>(&self, row: usize, vector: usize) -> V {
-        let (mut point, columns) = (V::zeroed(), self.shape.row(row).skip(vector * dims::<V>()));
-        coordinates_mut(&mut point).iter_mut().zip(columns).for_each(|(to, from)| *to = from);
+        let (mut point, block) = (V::zeroed(), row / BLOCK);
+        let lines = &self.shape.blocks(block..block + 1)[vector * dims::<V>()..][..dims::<V>()];
+        for (to, line) in coordinates_mut(&mut point).iter_mut().zip(lines) {
+            *to = line.0[row % BLOCK];
+        }
         point
     }
 
-    /// The first `N` columns of an extra that the rows have.
-    #[inline]
-    pub fn extra<const N: usize>(&self, row: usize, extra: Extra) -> [f32; N] {
-        self.extra.get(row, self.key.section(extra).start)
+    /// The stream that holds a section's columns.
+    #[inline(always)]
+    pub(super) fn stream(&self, section: Section) -> &Columns<f32> {
+        match section {
+            Section::Stage(_) => &self.stages,
+            Section::Detail(_) => &self.details,
+        }
     }
 
-    pub fn set_extra(&mut self, row: usize, extra: Extra, numbers: &[f32]) {
-        self.extra.set_from(row, self.key.section(extra).start, numbers.iter().copied());
+    #[inline(always)]
+    fn stream_mut(&mut self, section: Section) -> &mut Columns<f32> {
+        match section {
+            Section::Stage(_) => &mut self.stages,
+            Section::Detail(_) => &mut self.details,
+        }
+    }
+
+    /// The first `N` columns of a section that the rows have.
+    #[inline]
+    pub fn section<const N: usize>(&self, row: usize, section: impl Into<Section>) -> [f32; N] {
+        let section = section.into();
+        self.stream(section).get(row, self.layout.columns(section).start)
+    }
+
+    pub fn set_section(&mut self, row: usize, section: impl Into<Section>, numbers: &[f32]) {
+        let section = section.into();
+        let first = self.layout.columns(section).start;
+        self.stream_mut(section).set_from(row, first, numbers.iter().copied());
+    }
+
+    /// `all` must have the key's sections.
+    #[inline]
+    pub fn set_sections(&mut self, row: usize, all: &SectionNumbers) {
+        let (stages, details) = all.numbers().split_at(self.layout.stage_columns);
+        self.stages.set(row, stages.iter().copied());
+        self.details.set(row, details.iter().copied());
     }
 
     /// Whether a row that settles was within its tolerance after the latest step.
@@ -203,10 +256,10 @@ impl Rows {
     }
 
     pub fn units(&self, row: usize) -> PathUnits {
-        if !self.key.has(Extra::PathUnits) {
+        if !self.key.has(Detail::Units) {
             return PathUnits::TWEEN;
         }
-        let [length, nominal] = self.extra(row, Extra::PathUnits);
+        let [length, nominal] = self.section(row, Detail::Units);
         PathUnits { length, nominal }
     }
 
@@ -221,5 +274,11 @@ impl Rows {
     pub fn ease_table(&self, row: usize) -> Option<u32> {
         matches!(self.key.ease, EaseKind::Table { .. })
             .then(|| self.ease.get::<1>(row, 0)[0].to_bits())
+    }
+
+    /// Whether the rows refer to tables, which must be told when a row goes.
+    #[inline]
+    pub fn uses_tables(&self) -> bool {
+        self.key.shape == Shape::Path || matches!(self.key.ease, EaseKind::Table { .. })
     }
 }

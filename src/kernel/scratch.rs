@@ -1,55 +1,99 @@
-//! The kernels' working memory.
+//! The kernels' working memory, and running a task with it.
 
 use std::cell::Cell;
 
 use bytemuck::Zeroable;
 
-use super::TILE;
 use super::tile::{Pose, Tile};
-use crate::lanes::BLOCK;
+use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar};
 
+/// Blocks in a tile.
+pub(super) const TILE: usize = 32;
 /// Numbers in the widest output: a matrix.
 const WIDEST: usize = 16;
 
-/// Each thread has one, since clearing it for every call would cost more than a small pool does.
-/// Nothing that one call leaves in it can reach another's results.
+/// The outputs that are one number for each row.
 #[derive(Zeroable)]
-pub(crate) struct Scratch {
-    tile: Tile<TILE>,
-    /// Packed rows on their way to a buffer that cannot take them directly.
-    staging: [f32; TILE * BLOCK * WIDEST],
-    pose: Pose<TILE>,
+pub(super) struct Readings<const N: usize> {
+    pub angle: [CacheLine; N],
+    pub fraction: [CacheLine; N],
+    pub age: [CacheLine; N],
+    pub distance: [CacheLine; N],
+    pub remaining: [CacheLine; N],
 }
 
-impl Scratch {
-    #[inline]
-    pub fn with(work: impl FnOnce(&mut Self)) {
-        thread_local! {
-            // On the heap, or it would come out of the stack of every thread in the process.
-            static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
-        }
-        // A thread that is ending may have lost its own already.
-        let mut scratch =
-            SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_else(bytemuck::zeroed_box);
-        if cfg!(debug_assertions) {
-            scratch.spoil();
-        }
-        work(&mut scratch);
-        SCRATCH.try_with(|own| own.set(Some(scratch))).unwrap_or_default();
-    }
+/// Room for a tile of `N` blocks. Nothing that one task leaves in it can reach another's results.
+#[derive(Zeroable)]
+pub(super) struct Scratch<const N: usize> {
+    pub tile: Tile<N>,
+    /// Packed rows on their way to a buffer that cannot take them directly.
+    pub staging: [[f32; BLOCK * WIDEST]; N],
+    pub pose: Pose<N>,
+    pub readings: Readings<N>,
+}
 
-    #[inline]
-    pub(super) fn parts(&mut self) -> (&mut Tile<TILE>, &mut Pose<TILE>, &mut [f32]) {
-        (&mut self.tile, &mut self.pose, &mut self.staging)
-    }
+/// Work on rows, which it takes `N` blocks at a time.
+pub(super) trait Task {
+    fn run<L: Lanes, const N: usize>(self, l: L, scratch: &mut Scratch<N>);
+}
 
+thread_local! {
+    /// Each thread keeps one, since clearing it for every task would cost more than a small pool does.
+    /// It is on the heap, or it would come out of the stack of every thread in the process.
+    static SCRATCH: Cell<Option<Box<Scratch<TILE>>>> = const { Cell::new(None) };
+}
+
+/// Takes this thread's scratch, allocating it if need be. A thread that is ending may have lost its own.
+#[inline]
+fn take() -> Option<Box<Scratch<TILE>>> {
+    SCRATCH.try_with(Cell::take).ok().flatten().or_else(|| bytemuck::try_zeroed_box().ok())
+}
+
+#[inline]
+fn give_back(scratch: Option<Box<Scratch<TILE>>>) {
+    SCRATCH.try_with(|own| own.set(scratch)).unwrap_or_default();
+}
+
+/// Allocates this thread's scratch ahead of its first task.
+pub(crate) fn warm_up() {
+    give_back(take());
+}
+
+/// Runs a task. It cannot fail: with no memory for a tile, it goes a block at a time on the stack.
+#[inline]
+pub(super) fn perform(engine: Engine, task: impl Task) {
+    let Some(mut scratch) = take() else { return perform_on_stack(task) };
+    if cfg!(debug_assertions) {
+        scratch.spoil();
+    }
+    engine.run(WithScratch(task, &mut scratch));
+    give_back(Some(scratch));
+}
+
+#[cold]
+#[inline(never)]
+fn perform_on_stack(task: impl Task) {
+    task.run(Scalar::ALL, &mut Scratch::<1>::zeroed());
+}
+
+struct WithScratch<'a, T>(T, &'a mut Scratch<TILE>);
+
+impl<T: Task> Job for WithScratch<'_, T> {
+    fn run<L: Lanes>(self, l: L) {
+        self.0.run(l, self.1);
+    }
+}
+
+impl Scratch<TILE> {
     /// Makes a stage that reads what it did not write fail the tests.
     fn spoil(&mut self) {
         let Tile { fraction, lap, odd } = &mut self.tile;
+        let Readings { angle, fraction: shown, age, distance, remaining } = &mut self.readings;
         let Pose {
             position,
             direction,
             rotation,
+            heading,
             parameter,
             stretch,
             homing,
@@ -59,9 +103,11 @@ impl Scratch {
             cell,
             place,
         } = &mut self.pose;
-        let lines = [fraction, lap, odd, parameter, stretch, homing, kick, pull, gap, cell, place];
+        let lines = [fraction, lap, odd, angle, shown, age, distance, remaining]
+            .into_iter()
+            .chain([heading, parameter, stretch, homing, kick, pull, gap, cell, place]);
         let vectors = position[0].iter_mut().chain(&mut direction[0]).chain(&mut rotation[0]);
-        for line in lines.into_iter().map(|lines| &mut lines[0]).chain(vectors) {
+        for line in lines.map(|lines| &mut lines[0]).chain(vectors) {
             line.0.as_chunks_mut().0.fill([f32::NAN, f32::MAX]);
         }
     }

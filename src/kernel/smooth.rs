@@ -3,13 +3,20 @@
 //! It is the one stage with a state. A row's state columns are its shown value, what that was
 //! before the latest step, and, if it settles, how far it is from having settled.
 
-use super::pose::{self, Wants};
-use super::tile::{Pose, Span, Tile, each_part, with_const};
-use super::{Extra, Scratch, Shape, Source, Timing, phase};
+use std::ops::Range;
+
+use super::key::Shape;
+use super::phase::{self, by_lane, each_general, each_one_shot, store_lanes};
+use super::pose;
+use super::rows::Source;
+use super::scratch::{Scratch, Task, perform};
+use super::section::{Detail, Stage};
+use super::tile::{Pose, Span, Tile, Wants, each_part, with_const};
+use super::timing::{SHORT_TICKS, Timing};
 use crate::Blend;
 use crate::bound::Bound;
 use crate::lanes::math::{clamp, decay, if_positive, one_minus, polynomial};
-use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, rigid, vector};
+use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, rigid, vector};
 use crate::time::{SECOND, SampleTime};
 
 /// Which shown value is wanted.
@@ -39,6 +46,26 @@ impl Shown {
     }
 }
 
+/// As [`pose::find`] for phases at `when`, with the shown values of smoothed rows.
+#[inline]
+pub(super) fn find_shown<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    when: SampleTime,
+    wants: Wants,
+    tile: &mut Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    if !(wants.position && span.key().has(Stage::Smooth)) {
+        return pose::find(l, span, wants, tile, pose);
+    }
+    show(l, span, span.source.rows.state.blocks(span.blocks()), Shown::at(when), tile, pose);
+    if wants.direction {
+        phase::at_time(l, span, when.time, tile);
+        pose::find(l, span, Wants { position: false, ..wants }, tile, pose);
+    }
+}
+
 /// Puts the shown values in the pose's positions. It may overwrite the rest, and the tile.
 pub(super) fn show<L: Lanes, const N: usize>(
     l: L,
@@ -48,7 +75,7 @@ pub(super) fn show<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    let (dims, width) = (span.dims(), span.key().state_columns());
+    let (dims, width) = (span.dims(), span.source.rows.layout.state_columns);
     if let Shown::Stepped { end, ticks, in_place } = shown {
         aim(l, span, end, ticks, tile, pose);
         return chase(l, span, &state[if in_place { dims } else { 0 }..], pose);
@@ -75,21 +102,18 @@ fn aim<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    let (key, rates) = (span.key(), span.section(Extra::Smooth));
-    let ticks = if key.has(Extra::Paused) { 0.0 } else { ticks };
-    // Brief rows are over long before this, and could not tell a later time from an earlier one.
-    let excess = if key.timing == Timing::Brief {
-        (ticks - 2.0 * Timing::BRIEF_TICKS).at_least(0.0)
-    } else {
-        0.0
-    };
+    let (key, rates) = (span.key(), span.section(Stage::Smooth));
+    // One shots are over long before this, and could not tell a later time from an earlier one.
+    let is_one_shot = key.timing == Timing::OneShot;
+    let excess = if is_one_shot { (ticks - 2.0 * SHORT_TICKS).at_least(0.0) } else { 0.0 };
     let (end, ticks) = (end - excess, (ticks - excess) as f32);
-    let mut lags = phase::since_start::<L, N>(l, span, end);
+    let mut lags = since_start::<L, N>(l, span, end);
     each_part!(l, span.count, |block, part| {
-        let ([rate], zero, one) = (rates.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
-        let ticks = clamp(l, l.load(&lags[block], part), zero, l.splat(ticks));
+        let ([rate, unpaused], zero, one) =
+            (rates.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
+        let ticks = clamp(l, l.load(&lags[block], part), zero, unpaused * ticks);
         let x = ticks * rate / l.splat(SECOND as f32);
-        let (pull, lag) = if key.has(Extra::HalfLife) {
+        let (pull, lag) = if key.has(Stage::HalfLife) {
             // The centre is `1/x - 1/(eˣ - 1)` of the step before its end. Below 1, that is its series.
             const SERIES: [f32; 4] = [1.0 / 12.0, -1.0 / 720.0, 1.0 / 30240.0, -1.0 / 1_209_600.0];
             let (left, mean) = decay(l, x);
@@ -102,8 +126,67 @@ fn aim<L: Lanes, const N: usize>(
         l.store(pull, &mut pose.pull[block], part);
         l.store(lag, &mut lags[block], part);
     });
-    phase::lagging(l, span, end, &lags, tile);
+    lagging(l, span, end, &lags, tile);
     pose::find(l, span, Wants::POSITION, tile, pose);
+}
+
+/// The ticks on the clock since each row's delay ended, or more if its rate has changed since.
+/// Smoothed rows are one shots or general.
+fn since_start<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64) -> [CacheLine; N] {
+    let mut lines = [CacheLine::default(); N];
+    each_one_shot(
+        l,
+        span,
+        N,
+        now,
+        #[inline(always)]
+        |l, block, elapsed, _| store_lanes(l, elapsed, &mut lines[block]),
+    );
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            let ticks = (timetable.position(now) - timetable.start) / timetable.rate.abs();
+            // One that stands still at its very start gives 0/0.
+            lines[block].0[lane] = if ticks < f64::INFINITY { ticks as f32 } else { f32::INFINITY };
+        },
+    );
+    lines
+}
+
+/// As [`phase::at_time`], with each row some ticks before `now`.
+fn lagging<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    lags: &[CacheLine; N],
+    tile: &mut Tile<N>,
+) {
+    each_one_shot(
+        l,
+        span,
+        N,
+        now,
+        #[inline(always)]
+        |l, block, elapsed, duration| {
+            let lags = &lags[block].0;
+            let fractions =
+                by_lane!(l, |lane| ((elapsed[lane] - lags[lane]) / duration[lane]).at_most(1.0));
+            store_lanes(l, fractions, &mut tile.fraction[block]);
+        },
+    );
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            let then = now - f64::from(lags[block].0[lane]);
+            phase::put(tile, block, lane, timetable.phase(timetable.elapsed(then)));
+        },
+    );
 }
 
 /// Replaces each position with the value that is its pull of the way to it from `current`, and
@@ -114,7 +197,7 @@ fn chase<L: Lanes, const N: usize>(
     current: &[CacheLine],
     pose: &mut Pose<N>,
 ) {
-    let (dims, width) = (span.dims(), span.key().state_columns());
+    let (dims, width) = (span.dims(), span.source.rows.layout.state_columns);
     let Pose { position, pull: pulls, gap: gaps, .. } = pose;
     if let Shape::Rigid(kind) = span.key().shape {
         with_const!(
@@ -173,35 +256,35 @@ fn unstalled<L: Lanes>(
     value
 }
 
-/// Moves `state` on by the clock's latest step. It is that of the rows from `first`, which starts a block.
+/// Moves the state of `runs` on by the clock's latest step. `state` is that of the blocks from `first`.
 pub(crate) fn advance(
     engine: Engine,
     source: Source<'_>,
+    runs: &mut dyn Iterator<Item = Range<usize>>,
     first: usize,
     state: &mut [CacheLine],
     when: SampleTime,
 ) {
-    Scratch::with(|scratch| engine.run(Advance { source, first, state, when, scratch }));
+    perform(engine, Advance { source, runs, first, state, when });
 }
 
 struct Advance<'a> {
     source: Source<'a>,
+    runs: &'a mut dyn Iterator<Item = Range<usize>>,
     first: usize,
     state: &'a mut [CacheLine],
     when: SampleTime,
-    scratch: &'a mut Scratch,
 }
 
-impl Job for Advance<'_> {
-    fn run<L: Lanes>(self, l: L) {
-        let Self { source, first, state, when, scratch } = self;
-        let (dims, width) = (usize::from(source.rows.key.dims), source.rows.key.state_columns());
-        let (tile, pose, _) = scratch.parts();
+impl Task for Advance<'_> {
+    fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, pose, .. }: &mut Scratch<N>) {
+        let Self { source, runs, first, state, when } = self;
+        let (dims, width) = (usize::from(source.rows.key.dims), source.rows.layout.state_columns);
         let step = Shown::Stepped { end: when.time, ticks: when.last_step, in_place: false };
-        for (span, _) in source.spans(first..first + state.len() / width * BLOCK) {
-            let state = &mut state[(span.first - first / BLOCK) * width..][..span.count * width];
+        for span in runs.flat_map(|run| Span::cut::<N>(source, run)) {
+            let state = &mut state[(span.first - first) * width..][..span.count * width];
             show(l, span, state, step, tile, pose);
-            let tolerances = span.section(Extra::Settle);
+            let tolerances = span.section(Detail::Settle);
             each_part!(l, span.count, |block, part| {
                 let (shown, rest) = state[block * width..][..width].split_at_mut(dims);
                 let (previous, excess) = rest.split_at_mut(dims);

@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::{Extra, Key, Source};
-use crate::lanes::{CacheLine, Lanes, array, vector};
+use super::key::Key;
+use super::output::Output;
+use super::rows::Source;
+use super::section::Section;
+use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
@@ -28,10 +31,11 @@ pub(super) type Values<const N: usize> = [[CacheLine; MAX_COORDINATES]; N];
 #[derive(Zeroable)]
 pub(super) struct Pose<const N: usize> {
     pub position: Values<N>,
-    /// Along the direction of travel. It is made a unit vector only as it is written out, where
-    /// the divisions overlap with the stores.
+    /// Along the direction of travel.
     pub direction: Vectors<N>,
     pub rotation: Vectors<N>,
+    /// 1 towards the shape's end and -1 back, if the rows may head back.
+    pub heading: [CacheLine; N],
     /// The shape's own parameter, where that is not the fraction of the way.
     pub parameter: [CacheLine; N],
     /// The parameter's derivative by the fraction of the way.
@@ -48,15 +52,73 @@ pub(super) struct Pose<const N: usize> {
     pub place: [CacheLine; N],
 }
 
+/// The parts of a pose that are needed. A rotation needs a direction.
+#[derive(Clone, Copy)]
+pub(super) struct Wants {
+    pub position: bool,
+    pub direction: bool,
+    /// Whether the direction is to be a unit vector.
+    pub unit: bool,
+    pub rotation: bool,
+    /// Whether the position includes any wave.
+    pub wave: bool,
+}
+
+impl Wants {
+    pub const NOTHING: Self =
+        Self { position: false, direction: false, unit: true, rotation: false, wave: true };
+    pub const POSITION: Self = Self { position: true, ..Self::NOTHING };
+
+    #[inline]
+    pub fn of(wanted: impl Fn(Output) -> bool) -> Self {
+        let rotation = wanted(Output::Rotations);
+        let direction = rotation || wanted(Output::Directions) || wanted(Output::Angles);
+        let position = wanted(Output::Values) || wanted(Output::Matrices);
+        Self { position, direction, rotation, ..Self::NOTHING }
+    }
+}
+
+/// Runs of rows with no gaps, each of which starts at a block.
+pub(crate) type Runs<'a, 's> = &'a mut dyn Iterator<Item = (Source<'s>, Range<usize>)>;
+
 /// The blocks of a group that one tile covers.
 #[derive(Clone, Copy)]
 pub(super) struct Span<'a> {
     pub source: Source<'a>,
     pub first: usize,
     pub count: usize,
+    /// The rows in those blocks, of which only the last can have unused lanes.
+    pub rows: usize,
 }
 
 impl<'a> Span<'a> {
+    /// Cuts a run of rows into spans of at most `N` blocks.
+    #[inline]
+    pub fn cut<const N: usize>(
+        source: Source<'a>,
+        run: Range<usize>,
+    ) -> impl Iterator<Item = Self> {
+        let Range { mut start, end } = run;
+        std::iter::from_fn(move || {
+            let (first, rows) = (start / BLOCK, end.saturating_sub(start).min(N * BLOCK));
+            start += rows;
+            (rows > 0).then_some(Self { source, first, count: rows.div_ceil(BLOCK), rows })
+        })
+    }
+
+    #[inline]
+    pub fn whole(source: Source<'a>, first: usize, count: usize) -> Self {
+        Self { source, first, count, rows: count * BLOCK }
+    }
+
+    /// Of a bit for each lane of each block, those of the lanes that hold rows.
+    #[inline]
+    pub fn in_use<const N: usize>(self, mut lanes: [u16; N]) -> [u16; N] {
+        lanes[self.count..].fill(0);
+        lanes[self.count - 1] &= u16::MAX >> (self.count * BLOCK - self.rows);
+        lanes
+    }
+
     #[inline(always)]
     pub fn key(self) -> Key {
         self.source.rows.key
@@ -79,35 +141,23 @@ impl<'a> Span<'a> {
         [x, y, if self.dims() == 2 { l.splat(0.0) } else { z }]
     }
 
-    /// The columns of an extra that the rows have.
+    /// The columns of a section that the rows have.
     #[inline]
-    pub fn section(self, extra: Extra) -> Section<'a> {
-        let lines = self.source.rows.extra.blocks(self.blocks());
-        Section {
-            lines: &lines[self.key().section(extra).start..],
-            stride: lines.len() / self.count,
-        }
+    pub fn section(self, section: impl Into<Section>) -> SectionColumns<'a> {
+        let (rows, section) = (self.source.rows, section.into());
+        let stream = rows.stream(section);
+        let lines = &stream.blocks(self.blocks())[rows.layout.columns(section).start..];
+        SectionColumns { lines, stride: stream.width() }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Section<'a> {
+pub(super) struct SectionColumns<'a> {
     lines: &'a [CacheLine],
     stride: usize,
 }
 
-impl<'a> Section<'a> {
-    /// A block's first `N` columns.
-    #[inline(always)]
-    pub fn lines<const N: usize>(self, block: usize) -> [&'a CacheLine; N] {
-        let lines = &self.lines[block * self.stride..][..N];
-        array(
-            &lines[0],
-            #[inline(always)]
-            |column| &lines[column],
-        )
-    }
-
+impl SectionColumns<'_> {
     /// `N` columns from column `first`.
     #[inline(always)]
     pub fn load<L: Lanes, const N: usize>(

@@ -65,8 +65,6 @@ pub(crate) trait Lanes: Copy {
     fn read(self, from: &[f32]) -> Self::F;
     /// Writes exactly `WIDTH` numbers.
     fn write(self, x: Self::F, to: &mut [f32]);
-    /// `WIDTH` integers as the nearest `f32`s.
-    fn convert(self, from: &[i32]) -> Self::F;
     /// `n - from[lane]` for `WIDTH` integers, wrapping, as the nearest `f32`.
     fn difference(self, n: i32, from: &[i32]) -> Self::F;
 

@@ -34,11 +34,6 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn convert(self, from: &[i32]) -> f32x4 {
-        i32x4::from_array([from[0], from[1], from[2], from[3]]).round_float()
-    }
-
-    #[inline(always)]
     fn difference(self, n: i32, from: &[i32]) -> f32x4 {
         (i32x4::splat(n) - i32x4::from_array([from[0], from[1], from[2], from[3]])).round_float()
     }

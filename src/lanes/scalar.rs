@@ -52,11 +52,6 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn convert(self, from: &[i32]) -> f32 {
-        from[0] as f32
-    }
-
-    #[inline(always)]
     fn difference(self, n: i32, from: &[i32]) -> f32 {
         n.wrapping_sub(from[0]) as f32
     }

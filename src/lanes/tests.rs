@@ -42,20 +42,21 @@ impl Job for CheckOperations {
 
         let integers: [i32; BLOCK] =
             std::array::from_fn(|lane| (lane as i32).wrapping_mul(987_654_321));
-        let (mut converted, mut differences) = (CacheLine::default(), CacheLine::default());
+        let mut differences = CacheLine::default();
         each_part(l, |l, part| {
             let integers = &integers[l.first_lane(part)..][..L::WIDTH];
-            l.store(l.convert(integers), &mut converted, part);
             l.store(l.difference(i32::MAX, integers), &mut differences, part);
         });
-        assert_eq!(converted.0, integers.map(|n| n as f32));
         assert_eq!(differences.0, integers.map(|n| i32::MAX.wrapping_sub(n) as f32));
 
         let mut negative = 0;
         each_part(l, |l, part| {
-            negative |= l.bits(l.lt(l.load(&converted, part), l.splat(0.0))) << l.first_lane(part)
+            negative |= l.bits(l.lt(l.load(&differences, part), l.splat(0.0))) << l.first_lane(part)
         });
-        assert_eq!(negative, (0..BLOCK).map(|lane| u32::from(integers[lane] < 0) << lane).sum());
+        assert_eq!(
+            negative,
+            (0..BLOCK).map(|lane| u32::from(differences.0[lane] < 0.0) << lane).sum()
+        );
 
         check_rows::<L, 1>(l);
         check_rows::<L, 2>(l);

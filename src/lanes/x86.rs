@@ -66,11 +66,6 @@ where
     }
 
     #[inline(always)]
-    fn convert(self, from: &[i32]) -> F {
-        F::float_from(I::from_slice(self.0, from))
-    }
-
-    #[inline(always)]
     fn difference(self, n: i32, from: &[i32]) -> F {
         F::float_from(I::splat(self.0, n) - I::from_slice(self.0, from))
     }

@@ -58,7 +58,7 @@ impl<'a, V: Spatial> PathSample<'a, V> {
     /// If a buffer is refused, as by [`Sample::write`](crate::Sample::write). Nothing is written then.
     pub fn write(mut self) -> Result<usize, Error> {
         let mut outputs = Outputs::default();
-        self.request.hand_over(self.distances.len(), &mut outputs)?;
+        self.request.hand_over(0..self.distances.len(), &mut outputs)?;
         kernel::sample_distances(Engine::best(), &self.path.route, self.distances, &mut outputs);
         Ok(self.distances.len())
     }

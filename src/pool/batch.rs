@@ -4,25 +4,28 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 
-use bytemuck::Zeroable;
-use glam::{Mat4, Quat, Vec2};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use glam::{Mat4, Vec2};
 
-use super::driver::Sampler;
-use super::group::Group;
+use super::sampler::Sampler;
 use super::{Motion, Pool};
-use crate::kernel::{Output, Outputs};
+use crate::kernel::{Output, Outputs, Source};
+use crate::storage::Aligned;
 use crate::{Error, Handle, Seconds, Transform, Vector};
 
-/// Rows in a [`Batch`]: few enough to stay in the first-level cache.
+/// The most rows in a [`Batch`]: few enough to stay in the first-level cache, and on a small stack.
 const BATCH_ROWS: usize = 256;
 
-impl<M: Motion> Pool<M> {
+/// Room for a batch's vectors or quaternions, or for a quarter as many transforms or matrices.
+type Wide = [Aligned; BATCH_ROWS * 16 / size_of::<Aligned>()];
+
+impl<M: Motion, P: Pod> Pool<M, P> {
     /// Lends every row to `visit`, a batch at a time and in row order, on this thread.
     ///
-    /// Nothing is copied or allocated: tags and handles are the pool's own, and values are
+    /// Nothing is copied or allocated: tags, handles and payloads are the pool's own, and values are
     /// computed into the cache just before you read them.
-    pub fn for_each_batch(&self, visit: impl FnMut(&Batch<'_, M>)) {
-        self.pass(self.clock.now()).for_each_batch(visit);
+    pub fn for_each_batch(&self, visit: impl FnMut(&Batch<'_, M, P>)) {
+        self.sampler(self.clock.now()).for_each_batch(visit);
     }
 
     /// As [`Pool::for_each_batch`], at a time given as for [`Sample::at`](crate::Sample::at).
@@ -32,9 +35,9 @@ impl<M: Motion> Pool<M> {
     pub fn for_each_batch_at(
         &self,
         offset: impl Seconds,
-        visit: impl FnMut(&Batch<'_, M>),
+        visit: impl FnMut(&Batch<'_, M, P>),
     ) -> Result<(), Error> {
-        self.pass(self.clock.peek(offset.to_seconds())?).for_each_batch(visit);
+        self.sampler(self.clock.peek(offset.to_seconds())?).for_each_batch(visit);
         Ok(())
     }
 }
@@ -60,21 +63,20 @@ impl<M: Motion> Pool<M> {
 /// assert_eq!(opacity, [1.0, 0.0]);
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
-pub struct Batch<'a, M: Motion> {
-    pass: Sampler<'a>,
-    group: &'a Group,
+pub struct Batch<'a, M: Motion, P = ()> {
+    sampler: Sampler<'a>,
+    source: Source<'a>,
     rows: Range<usize>,
     values: &'a [M::Value],
-    fractions: Lazy<f32>,
-    directions: Lazy<M::Value>,
-    angles: Lazy<f32>,
-    pub(crate) rotations: Lazy<Quat>,
-    matrices: Lazy<Mat4>,
+    payloads: &'a [P],
+    // The rest are computed when they are first asked for.
+    /// Fractions, angles, ages, distances and distances remaining.
+    numbers: [OnceCell<[f32; BATCH_ROWS]>; 5],
+    /// Directions or matrices, since no value has both, and then rotations.
+    wide: [OnceCell<Wide>; 2],
 }
 
-type Lazy<T> = OnceCell<[T; BATCH_ROWS]>;
-
-impl<M: Motion> Batch<'_, M> {
+impl<M: Motion, P: Pod> Batch<'_, M, P> {
     /// Each row's handle, tag and value.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (Handle, u64, M::Value)> {
         let ids = self.handles().iter().zip(self.tags());
@@ -90,37 +92,65 @@ impl<M: Motion> Batch<'_, M> {
     /// Each row's tag.
     #[must_use]
     pub fn tags(&self) -> &[u64] {
-        &self.group.tags()[self.rows.clone()]
+        &self.source.rows.tags[self.rows.clone()]
     }
 
     /// Each row's handle.
     #[must_use]
     pub fn handles(&self) -> &[Handle] {
-        &self.group.handles()[self.rows.clone()]
+        &self.source.rows.handles[self.rows.clone()]
     }
 
     /// Each row's fraction of its lap, as [`Sample::fractions`](crate::Sample::fractions) gives it. Computed on the first call.
     #[must_use]
     pub fn fractions(&self) -> &[f32] {
-        self.lazily(&self.fractions, Output::Fractions)
+        self.numbers(Output::Fractions)
+    }
+
+    /// Each row's age, as [`Sample::ages`](crate::Sample::ages) gives it. Computed on the first call.
+    #[must_use]
+    pub fn ages(&self) -> &[f32] {
+        self.numbers(Output::Ages)
+    }
+
+    /// Each row's [payload](Pool::with_payload).
+    #[must_use]
+    pub fn payloads(&self) -> &[P] {
+        self.payloads
+    }
+
+    /// An output that is one number for each row.
+    #[inline]
+    pub(crate) fn numbers(&self, output: Output) -> &[f32] {
+        let index = match output {
+            Output::Fractions => 0,
+            Output::Angles => 1,
+            Output::Ages => 2,
+            Output::Distances => 3,
+            _ => 4,
+        };
+        self.computed(&self.numbers[index], output)
+    }
+
+    /// Directions, matrices or rotations.
+    #[inline]
+    pub(crate) fn vectors<T: Pod>(&self, output: Output) -> &[T] {
+        self.computed(&self.wide[usize::from(output == Output::Rotations)], output)
     }
 
     #[inline]
-    pub(crate) fn lazily<'s, T: bytemuck::Pod>(
-        &self,
-        cell: &'s Lazy<T>,
-        output: Output,
-    ) -> &'s [T] {
-        let all = cell.get_or_init(|| {
-            let mut all = [T::zeroed(); BATCH_ROWS];
-            self.pass.write_rows(
-                self.group,
+    fn computed<'s, Room: Pod, T: Pod>(&self, cell: &'s OnceCell<Room>, output: Output) -> &'s [T] {
+        let room = cell.get_or_init(|| {
+            let mut room = Room::zeroed();
+            self.sampler.write_run::<T>(
+                self.source,
                 self.rows.clone(),
-                &mut Outputs::default().with(output, &mut all),
+                output,
+                whole_rows(&mut room),
             );
-            all
+            room
         });
-        &all[..self.rows.len()]
+        cast_slice(&bytemuck::bytes_of(room)[..self.rows.len() * size_of::<T>()])
     }
 
     /// Whether the batch has such a row and its delay is over.
@@ -130,31 +160,31 @@ impl<M: Motion> Batch<'_, M> {
     }
 }
 
-impl<M: Motion<Value: Vector>> Batch<'_, M> {
+impl<M: Motion<Value: Vector>, P: Pod> Batch<'_, M, P> {
     /// Each row's direction, as [`Sample::directions`](crate::Sample::directions) gives it. Computed on the first call.
     #[must_use]
     pub fn directions(&self) -> &[M::Value] {
-        self.lazily(&self.directions, Output::Directions)
+        self.vectors(Output::Directions)
     }
 }
 
-impl<M: Motion<Value = Vec2>> Batch<'_, M> {
+impl<M: Motion<Value = Vec2>, P: Pod> Batch<'_, M, P> {
     /// Each row's angle, as [`Sample::angles`](crate::Sample::angles) gives it. Computed on the first call.
     #[must_use]
     pub fn angles(&self) -> &[f32] {
-        self.lazily(&self.angles, Output::Angles)
+        self.numbers(Output::Angles)
     }
 }
 
-impl<M: Motion<Value = Transform>> Batch<'_, M> {
+impl<M: Motion<Value = Transform>, P: Pod> Batch<'_, M, P> {
     /// Each row's matrix, as [`Sample::matrices`](crate::Sample::matrices) gives it. Computed on the first call.
     #[must_use]
     pub fn matrices(&self) -> &[Mat4] {
-        self.lazily(&self.matrices, Output::Matrices)
+        self.vectors(Output::Matrices)
     }
 }
 
-impl<M: Motion> fmt::Debug for Batch<'_, M> {
+impl<M: Motion, P: Pod> fmt::Debug for Batch<'_, M, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Batch")
             .field("tags", &self.tags())
@@ -163,26 +193,57 @@ impl<M: Motion> fmt::Debug for Batch<'_, M> {
     }
 }
 
-impl Sampler<'_> {
-    fn for_each_batch<M: Motion>(self, mut visit: impl FnMut(&Batch<'_, M>)) {
-        let mut values = [M::Value::zeroed(); BATCH_ROWS];
-        for (group, rows) in self.chunks(BATCH_ROWS) {
-            self.write_rows(
-                group,
-                rows.clone(),
-                &mut Outputs::default().with(Output::Values, &mut values),
-            );
-            visit(&Batch {
-                pass: self,
-                group,
-                values: &values[..rows.len()],
-                rows,
-                fractions: Lazy::new(),
-                directions: Lazy::new(),
-                angles: Lazy::new(),
-                rotations: Lazy::new(),
-                matrices: Lazy::new(),
-            });
+impl<'a> Sampler<'a> {
+    fn for_each_batch<M: Motion, P: Pod>(self, mut visit: impl FnMut(&Batch<'_, M, P>)) {
+        let most = if size_of::<M::Value>() > 16 { BATCH_ROWS / 4 } else { BATCH_ROWS };
+        let mut room = Wide::zeroed();
+        let values: &mut [M::Value] = whole_rows(&mut room);
+        // Bytes cannot say how many payloads of no size they are. This allocates nothing.
+        let blanks = vec![P::zeroed(); if size_of::<P>() == 0 { most } else { 0 }];
+        for (source, run) in self.runs() {
+            for first in run.clone().step_by(most) {
+                let rows = first..run.end.min(first + most);
+                self.write_run(source, rows.clone(), Output::Values, values);
+                visit(&Batch {
+                    sampler: self,
+                    source,
+                    values: &values[..rows.len()],
+                    payloads: match size_of::<P>() {
+                        0 => &blanks[..rows.len()],
+                        _ => cast_slice(source.rows.payloads.get(rows.clone())),
+                    },
+                    rows,
+                    numbers: [
+                        OnceCell::new(),
+                        OnceCell::new(),
+                        OnceCell::new(),
+                        OnceCell::new(),
+                        OnceCell::new(),
+                    ],
+                    wide: [OnceCell::new(), OnceCell::new()],
+                });
+            }
         }
     }
+
+    #[inline]
+    fn write_run<T: Pod>(
+        self,
+        source: Source<'a>,
+        rows: Range<usize>,
+        output: Output,
+        to: &mut [T],
+    ) {
+        let mut outputs = Outputs::default();
+        outputs.add_packed(output, to);
+        self.sample(&mut std::iter::once((source, rows)), &mut outputs);
+    }
+}
+
+/// As many `T`s as fit.
+#[inline]
+fn whole_rows<T: Pod>(room: &mut impl Pod) -> &mut [T] {
+    let bytes = bytemuck::bytes_of_mut(room);
+    let len = bytes.len() / size_of::<T>() * size_of::<T>();
+    cast_slice_mut(&mut bytes[..len])
 }

@@ -1,12 +1,14 @@
 //! The host's memory, as a place to write rows.
 
-use std::fmt::Debug;
+use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Pod;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-use crate::kernel::{Output, Outputs, Sink, Target};
+use crate::kernel::{Output, Outputs, Sink};
+use crate::lanes::ones;
 use crate::storage::make_room;
 use crate::{Error, Handle, Transform};
 
@@ -92,26 +94,35 @@ impl<'a> Memory<'a> {
         Ok(())
     }
 
+    /// The rows from `first` on.
     #[inline]
-    fn sink(self) -> Sink<'a> {
-        Sink::new(self.bytes, self.stride)
+    fn sink(self, first: usize) -> Sink<'a> {
+        let mut sink = Sink::new(self.bytes, self.stride);
+        sink.take(first);
+        sink
     }
 }
 
 /// A `Vec`, whatever its elements. Lengths are in bytes.
-trait List: Debug + Send + Sync {
+trait List: Send + Sync {
     fn make_room(&mut self, len: usize) -> Result<(), Error>;
     fn resized(&mut self, len: usize) -> &mut [u8];
 }
 
-impl<E: Pod + Debug + Send + Sync> List for Vec<E> {
+impl<E: Pod + Send + Sync> List for Vec<E> {
     fn make_room(&mut self, len: usize) -> Result<(), Error> {
-        make_room(self, len / size_of::<E>())
+        make_room(self, len / size_of::<E>().max(1))
     }
 
     fn resized(&mut self, len: usize) -> &mut [u8] {
-        self.resize(len / size_of::<E>(), E::zeroed());
-        bytemuck::cast_slice_mut(self)
+        self.resize(len / size_of::<E>().max(1), E::zeroed());
+        bytemuck::try_cast_slice_mut(self).unwrap_or_default()
+    }
+}
+
+impl fmt::Debug for dyn List {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Vec")
     }
 }
 
@@ -120,6 +131,8 @@ impl<E: Pod + Debug + Send + Sync> List for Vec<E> {
 pub(crate) struct Request<'a> {
     /// Each with the bytes in one of its rows.
     buffers: [Option<(Destination<'a>, usize)>; Output::COUNT],
+    /// A bit for each that is there.
+    given: u32,
     instances: Option<Memory<'a>>,
 }
 
@@ -127,6 +140,7 @@ impl<'a> Request<'a> {
     #[inline]
     pub fn add<T>(&mut self, output: Output, buffer: Buffer<'a, T>) {
         self.buffers[output as usize] = Some((buffer.place, size_of::<T>()));
+        self.given |= 1 << output as u8;
     }
 
     pub fn set_instances<E: Pod>(&mut self, memory: &'a mut [E], stride: usize) {
@@ -135,49 +149,69 @@ impl<'a> Request<'a> {
 
     /// Checks that every buffer can take `rows`, and only then resizes the lists and moves all into
     /// `outputs`. Both are large, and passing them by value costs a small pool a tenth of its frame.
-    #[inline]
-    pub fn hand_over(&mut self, rows: usize, outputs: &mut Outputs<'a>) -> Result<(), Error> {
+    pub fn hand_over(
+        &mut self,
+        rows: Range<usize>,
+        outputs: &mut Outputs<'a>,
+    ) -> Result<(), Error> {
         let mut has_fields = false;
-        for (place, size) in self.buffers.iter_mut().flatten() {
-            match place {
-                Destination::Own(memory) => memory.fit(rows, *size)?,
-                Destination::List(list) => list.make_room(rows.saturating_mul(*size))?,
-                Destination::Field { .. } => has_fields = true,
+        for index in ones(self.given) {
+            match &mut self.buffers[index] {
+                Some((Destination::Own(memory), size)) => memory.fit(rows.end, *size)?,
+                Some((Destination::List(list), size)) => {
+                    list.make_room(rows.end.saturating_mul(*size))?
+                }
+                _ => has_fields = true,
             }
         }
         if has_fields {
-            outputs.instances = Some(self.instances(rows)?);
+            self.hand_over_fields(rows.clone(), outputs)?;
         }
-        for (target, buffer) in outputs.targets.iter_mut().zip(&mut self.buffers) {
-            if let Some((place, size)) = buffer.take() {
-                let (sink, offset) = match place {
-                    Destination::Own(memory) => (Some(memory.sink()), 0),
-                    Destination::List(list) => {
-                        (Some(Sink::new(list.resized(rows * size), size)), 0)
-                    }
-                    Destination::Field { offset } => (None, offset),
-                };
-                *target = Some(Target { sink, offset, size });
-            }
+        for index in ones(self.given) {
+            let (memory, size) = match self.buffers[index].take() {
+                Some((Destination::Own(memory), size)) => (memory, size),
+                Some((Destination::List(list), size)) => {
+                    (Memory { bytes: list.resized(rows.end * size), stride: size }, size)
+                }
+                _ => continue,
+            };
+            outputs.add(Output::ALL[index], Some(memory.sink(rows.start)), 0, size);
         }
         Ok(())
     }
 
-    /// The memory that the fields are part of.
-    fn instances(&mut self, rows: usize) -> Result<Sink<'a>, Error> {
-        let mut fields = self.buffers.each_ref().map(|buffer| match *buffer {
-            Some((Destination::Field { offset }, size)) => (offset, offset.saturating_add(size)),
-            _ => (0, 0),
-        });
+    /// Checks the fields and the memory that they are part of, and adds them to `outputs`.
+    fn hand_over_fields(
+        &mut self,
+        rows: Range<usize>,
+        outputs: &mut Outputs<'a>,
+    ) -> Result<(), Error> {
+        // Each field's offset, its size and its output's index.
+        let (mut fields, mut count) = ([(0, 0, 0); Output::COUNT], 0);
+        for index in ones(self.given) {
+            if let Some((Destination::Field { offset }, size)) = self.buffers[index] {
+                fields[count] = (offset, size, index);
+                count += 1;
+            }
+        }
+        let (fields, mut end) = (&mut fields[..count], 0);
         fields.sort_unstable();
         let refusal = |needs| Error::Incompatible { what: "a field", needs };
-        if fields.windows(2).any(|pair| pair[0].1 > pair[1].0) {
-            return Err(refusal("bytes of its own: move it past the end of the field before"));
+        for &mut (offset, size, index) in &mut *fields {
+            if offset < end {
+                return Err(refusal("bytes of its own: move it past the end of the field before"));
+            }
+            end = offset.saturating_add(size);
+            outputs.add(Output::ALL[index], None, offset, size);
         }
         let mut memory = (self.instances.take())
             .ok_or(refusal("the memory that it is part of: call `instances` too"))?;
-        memory.fit(rows, fields[Output::COUNT - 1].1)?;
-        Ok(memory.sink())
+        memory.fit(rows.end, end)?;
+        outputs.set_instances(
+            memory.sink(rows.start),
+            fields.iter().map(|field| Output::ALL[field.2]),
+        );
+        Ok(())
     }
 }
 
@@ -209,7 +243,7 @@ impl<'a, T: PacksInto<E>, E: Pod> From<&'a mut [E]> for Buffer<'a, T> {
     }
 }
 
-impl<'a, T: PacksInto<E>, E: Pod + Debug + Send + Sync> From<&'a mut Vec<E>> for Buffer<'a, T> {
+impl<'a, T: PacksInto<E>, E: Pod + Send + Sync> From<&'a mut Vec<E>> for Buffer<'a, T> {
     fn from(rows: &'a mut Vec<E>) -> Self {
         Self { place: Destination::List(rows), row: PhantomData }
     }

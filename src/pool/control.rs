@@ -1,18 +1,22 @@
 //! Steering one entity by its handle.
 
+use bytemuck::Pod;
+
 use super::{Event, Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::Extra;
+use crate::kernel::{Detail, Stage};
 use crate::limits::{MAX_FACTOR, MAX_SECONDS};
 use crate::storage::Address;
-use crate::time::{self, Crossing};
+use crate::time::{self, AgeScale, Crossing};
 use crate::{Error, Handle, Seconds};
 
-impl<M: Motion> Pool<M> {
+impl<M: Motion, P: Pod> Pool<M, P> {
     /// Changes the entity's tag. Returns whether it was there.
     pub fn set_tag(&mut self, handle: Handle, tag: u64) -> bool {
-        let place = self.store.slots.get(handle);
-        place.map(|Address { group, row }| self.store.groups[group].set_tag(row, tag)).is_some()
+        let address = self.store.slots.get(handle);
+        address
+            .map(|Address { group, row }| self.store.groups[group].rows.tags[row] = tag)
+            .is_some()
     }
 
     /// Holds the entity still, delay included. It has no events until it is resumed.
@@ -63,23 +67,23 @@ impl<M: Motion> Pool<M> {
     /// It ends where playing on would have ended, or, if it is endless, where its current lap
     /// would have. A smoothed value jumps there.
     pub fn finish(&mut self, handle: Handle) -> Option<M::Value> {
-        let place = self.store.slots.get(handle)?;
-        let group = &self.store.groups[place.group];
-        group.playhead(place.row, self.now()).finish(self.clock.now(), |moment| {
-            self.queued.push(Event::new(group, self.store.source(group), place.row, moment));
+        let address = self.store.slots.get(handle)?;
+        let group = &self.store.groups[address.group];
+        group.playhead(address.row, self.now()).finish(self.clock.now(), |moment| {
+            self.queued.push(Event::new(self.store.source(group), address.row, moment));
         });
-        self.store.remove(place);
+        self.store.remove(address);
         self.queued.last().map(Event::value)
     }
 
     /// Ends the entity where it is, and returns its value there. The next step delivers an
     /// [`EventKind::Stopped`](crate::EventKind::Stopped).
     pub fn stop(&mut self, handle: Handle) -> Option<M::Value> {
-        let (place, value) = (self.store.slots.get(handle)?, self.value(handle)?);
-        let group = &self.store.groups[place.group];
-        let moment = group.playhead(place.row, self.now()).moment(self.now(), Crossing::Stop);
-        self.queued.push(Event::showing(value, group, self.store.source(group), place.row, moment));
-        self.store.remove(place);
+        let (address, value) = (self.store.slots.get(handle)?, self.value(handle)?);
+        let group = &self.store.groups[address.group];
+        let moment = group.playhead(address.row, self.now()).moment(self.now(), Crossing::Stop);
+        self.queued.push(Event::new(self.store.source(group), address.row, moment).showing(value));
+        self.store.remove(address);
         Some(value)
     }
 
@@ -90,8 +94,15 @@ impl<M: Motion> Pool<M> {
     /// smoothed value chases its way back. A tween that has been retargeted, or a spring that has
     /// had a new end, plays again from where and how fast it was then.
     pub fn restart(&mut self, handle: Handle) -> bool {
-        self.set_extra(handle, Extra::Homing, None);
-        self.edit(handle, |playhead, now, _, _| playhead.restart(now, playhead.timetable.duration))
-            == Ok(true)
+        self.set_section(handle, Stage::Homing, None);
+        let restarted = self.edit(handle, |playhead, now, rows, row| {
+            playhead.restart(now, playhead.timetable.duration)?;
+            if rows.key.has(Detail::Age) {
+                let scale = AgeScale::new(rows.units(row), &playhead.timetable);
+                rows.set_section(row, Detail::Age, &scale.columns());
+            }
+            Ok(())
+        });
+        restarted == Ok(true)
     }
 }

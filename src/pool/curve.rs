@@ -1,5 +1,7 @@
 //! Where an entity is on its keyframe curve.
 
+use bytemuck::Pod;
+
 use super::{Motion, Pool};
 use crate::bound::Bound;
 use crate::error::in_range;
@@ -7,7 +9,7 @@ use crate::limits::MAX_SECONDS;
 use crate::time::{Phase, Playhead};
 use crate::{Error, Handle, Repeat, Seconds};
 
-impl<M: Motion> Pool<M> {
+impl<M: Motion, P: Pod> Pool<M, P> {
     /// The time on its [curve](crate::Curve) that the entity is at, if its ease is a curve or it
     /// is a track. It runs backwards on the laps back of a [`Repeat::PingPong`].
     #[must_use]

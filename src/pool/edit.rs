@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
+use bytemuck::Pod;
+
 use super::{Motion, Pool};
 use crate::geometry::Route;
-use crate::kernel::{self, Extra, Key, Quantity, Rows, Shown, Source};
-use crate::storage::Address;
+use crate::kernel::{self, Key, Quantity, Rows, Section, Shown, Source, Stage, Tables};
+use crate::lanes::Engine;
+use crate::storage::{Address, Selection};
 use crate::time::Playhead;
 use crate::value::from_coordinates;
 use crate::{Error, Handle, Value};
 
-impl<M: Motion> Pool<M> {
+impl<M: Motion, P: Pod> Pool<M, P> {
     /// The clock, in ticks.
     pub(crate) fn now(&self) -> f64 {
         self.clock.now()
@@ -22,9 +25,50 @@ impl<M: Motion> Pool<M> {
         Some((self.store.source(group), row, group.playhead(row, self.now())))
     }
 
-    pub(crate) fn row_mut(&mut self, handle: Handle) -> Option<(&mut Rows, usize)> {
-        let Address { group, row } = self.store.slots.get(handle)?;
-        Some((&mut self.store.groups[group].rows, row))
+    /// The key of each group that has rows.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
+        self.store.occupied(false).map(|group| group.key())
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, handle: Handle) -> Option<Key> {
+        Some(self.store.groups[self.store.slots.get(handle)?.group].key())
+    }
+
+    /// Runs a kernel that writes rows: once for each group that `handles` name, with those rows in
+    /// rising order. Returns how many of the handles were live.
+    pub(crate) fn rewrite(
+        &mut self,
+        handles: &[Handle],
+        mut kernel: impl FnMut(Engine, &mut Rows, &Tables, &[Selection]),
+    ) -> usize {
+        let (Self { store, selected, touched, engine, .. }, mut count) = (self, 0);
+        for (index, &handle) in handles.iter().enumerate() {
+            if let Some(&later) = handles.get(index + 16) {
+                store.slots.prefetch(later);
+            }
+            if let Some(Address { group, row }) = store.slots.get(handle) {
+                let Selection { block, lanes } = Selection::of_row(row);
+                let chosen = &mut store.groups[group].chosen[block as usize];
+                if *chosen == 0 {
+                    touched.push((group as u32, block));
+                }
+                *chosen |= lanes;
+                count += 1;
+            }
+        }
+        touched.sort_unstable();
+        for blocks in touched.chunk_by(|one, next| one.0 == next.0) {
+            let group = &mut store.groups[blocks[0].0 as usize];
+            selected.extend(blocks.iter().map(|&(_, block)| Selection {
+                block,
+                lanes: std::mem::take(&mut group.chosen[block as usize]),
+            }));
+            kernel(*engine, &mut group.rows, &store.tables, selected);
+            selected.clear();
+        }
+        touched.clear();
+        count
     }
 
     pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
@@ -36,7 +80,7 @@ impl<M: Motion> Pool<M> {
     pub(super) fn shown(&self, handle: Handle, time: f64) -> Option<M::Value> {
         let Address { group, row } = self.store.slots.get(handle)?;
         let source = self.store.source(&self.store.groups[group]);
-        Some(if source.rows.key.has(Extra::Smooth) {
+        Some(if source.rows.key.has(Stage::Smooth) {
             from_coordinates(&kernel::shown_row(source, row, Shown::at(self.clock.when(time))))
         } else {
             self.read_row(source, row, Quantity::VALUE, time)
@@ -50,7 +94,7 @@ impl<M: Motion> Pool<M> {
         quantity: Quantity,
         time: f64,
     ) -> T {
-        let timetable = source.rows.timetable(row, self.now());
+        let timetable = source.rows.timetables.get(row, self.now());
         from_coordinates(&kernel::sample_row(
             source,
             row,
@@ -77,39 +121,39 @@ impl<M: Motion> Pool<M> {
         handle: Handle,
         change: impl FnOnce(&mut Playhead, f64, &mut Rows, usize) -> Result<(), Error>,
     ) -> Result<bool, Error> {
-        let Some(place) = self.store.slots.get(handle) else { return Ok(false) };
-        let (group, now) = (&mut self.store.groups[place.group], self.clock.now());
-        let mut playhead = group.playhead(place.row, now);
-        change(&mut playhead, now, &mut group.rows, place.row)?;
+        let Some(address) = self.store.slots.get(handle) else { return Ok(false) };
+        let (group, now) = (&mut self.store.groups[address.group], self.clock.now());
+        let mut playhead = group.playhead(address.row, now);
+        change(&mut playhead, now, &mut group.rows, address.row)?;
         let key = group.rows.key.timed(&playhead);
-        self.store.refile(place, key, &playhead);
+        self.store.refile(address, key, &playhead, now);
         Ok(true)
     }
 
-    /// Gives an entity an extra with these columns, or takes it away.
-    pub(crate) fn set_extra(
+    /// Gives an entity a section that begins with these columns, or takes it away.
+    pub(crate) fn set_section(
         &mut self,
         handle: Handle,
-        extra: Extra,
+        section: impl Into<Section>,
         columns: Option<&[f32]>,
     ) -> bool {
-        let Some(mut place) = self.store.slots.get(handle) else { return false };
-        let group = &self.store.groups[place.group];
-        let key = group.rows.key;
-        if key.has(extra) != columns.is_some() {
-            let playhead = group.playhead(place.row, self.now());
-            let extras = key.extras.with(extra, columns.is_some());
-            place = self.store.refile(place, Key { extras, ..key }, &playhead);
+        let Some(mut address) = self.store.slots.get(handle) else { return false };
+        let (section, group) = (section.into(), &self.store.groups[address.group]);
+        let (key, now) = (group.key(), self.now());
+        if key.has(section) != columns.is_some() {
+            let playhead = group.playhead(address.row, now);
+            let sections = key.sections.with(section, columns.is_some());
+            address = self.store.refile(address, Key { sections, ..key }, &playhead, now);
         }
         if let Some(columns) = columns {
-            self.store.groups[place.group].rows.set_extra(place.row, extra, columns);
+            self.store.groups[address.group].rows.set_section(address.row, section, columns);
         }
         true
     }
 
     pub(crate) fn set_route(&mut self, handle: Handle, route: &Arc<Route>) {
-        if let Some(place) = self.store.slots.get(handle) {
-            self.store.set_route(place, route);
+        if let Some(address) = self.store.slots.get(handle) {
+            self.store.set_route(address, route);
         }
     }
 }

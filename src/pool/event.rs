@@ -1,11 +1,15 @@
 //! What a step tells the host.
 
-use super::group::Group;
-use crate::kernel::{self, Quantity, Source};
+use bytemuck::Pod;
+use glam::Vec2;
+
+use crate::kernel::{self, Source};
+use crate::lanes::math::atan2;
+use crate::lanes::{Scalar, vector};
 use crate::storage::Checksum;
-use crate::time::{Crossing, Moment};
-use crate::value::from_coordinates;
-use crate::{Handle, Value};
+use crate::time::{Crossing, Moment, Phase};
+use crate::value::{MAX_DIMS, coordinates, from_coordinates};
+use crate::{Handle, Value, Vector};
 
 /// What happened to an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,32 +39,34 @@ pub enum EventKind {
 
 /// Something that happened during a [step](crate::Pool::step).
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Event<V> {
+pub struct Event<V, P = ()> {
     kind: EventKind,
     handle: Handle,
     tag: u64,
     left_over: f64,
     value: V,
+    /// Along the direction of travel. Few events are asked for it, so it is made a unit vector then.
+    tangent: V,
+    is_unit: bool,
     heading_back: bool,
+    payload: P,
 }
 
-impl<V: Value> Event<V> {
+impl<V: Value, P: Pod> Event<V, P> {
     #[inline(always)]
-    pub(super) fn new(group: &Group, source: Source<'_>, row: usize, moment: Moment) -> Self {
-        let value = kernel::end_point(source.rows, row, moment.phase).unwrap_or_else(|| {
-            from_coordinates(&kernel::sample_row(source, row, moment.phase, Quantity::VALUE))
+    pub(super) fn new(source: Source<'_>, row: usize, moment: Moment) -> Self {
+        let rows = source.rows;
+        let is_at_end = moment.phase == Phase::at(0.0, 1.0) && !moment.heading_back;
+        let end = if is_at_end && rows.key.ends_on_its_end() {
+            kernel::end_pose(rows, row)
+        } else {
+            None
+        };
+        let (value, tangent) = end.unwrap_or_else(|| {
+            kernel::row_pose(source, row, moment.phase)
+                .map(|numbers| from_coordinates(&numbers))
+                .into()
         });
-        Self::showing(value, group, source, row, moment)
-    }
-
-    #[inline(always)]
-    pub(super) fn showing(
-        value: V,
-        group: &Group,
-        source: Source<'_>,
-        row: usize,
-        moment: Moment,
-    ) -> Self {
         let kind = match moment.crossing {
             Crossing::Start => EventKind::Started,
             Crossing::Laps(times) => EventKind::Looped { times },
@@ -74,16 +80,34 @@ impl<V: Value> Event<V> {
         };
         Self {
             kind,
-            handle: group.handles()[row],
-            tag: group.tags()[row],
+            handle: rows.handles[row],
+            tag: rows.tags[row],
             left_over: moment.left_over,
-            heading_back: moment.heading_back,
             value,
+            tangent,
+            is_unit: end.is_none(),
+            heading_back: moment.heading_back,
+            payload: rows.payloads.read(row),
         }
     }
 
+    /// With a smoothed value in place of the entity's own.
+    pub(super) fn showing(self, value: V) -> Self {
+        Self { value, ..self }
+    }
+
     pub(super) fn add_to(&self, checksum: &mut Checksum) {
-        let Self { kind, handle, tag, left_over, value, heading_back } = *self;
+        let Self {
+            kind,
+            handle,
+            tag,
+            left_over,
+            value,
+            tangent,
+            is_unit: _,
+            heading_back,
+            payload,
+        } = *self;
         let kind = match kind {
             EventKind::Started => [0, 0, 0],
             EventKind::Passed { mark, times } => [1, mark.into(), times],
@@ -94,7 +118,8 @@ impl<V: Value> Event<V> {
         };
         checksum.add(&kind);
         checksum.add(&[handle.into(), tag, left_over.to_bits(), heading_back.into()]);
-        checksum.add(&[value]);
+        checksum.add(&[value, tangent]);
+        checksum.add(bytemuck::bytes_of(&payload));
     }
 
     /// What happened.
@@ -115,9 +140,15 @@ impl<V: Value> Event<V> {
         self.tag
     }
 
+    /// The entity's [payload](crate::Pool::with_payload) at that moment.
+    #[must_use]
+    pub fn payload(&self) -> P {
+        self.payload
+    }
+
     /// The entity's value at that moment. For [`EventKind::Finished`] it is the exact final value,
-    /// which no sample shows, since the entity has left by then. A [smoothed](crate::Smoothing) tween
-    /// that does not settle ends on a value that still lags.
+    /// which only a sample [with those that finished](crate::Sample::with_finished) shows. A
+    /// [smoothed](crate::Smoothing) tween that does not settle ends on a value that still lags.
     #[must_use]
     pub fn value(&self) -> V {
         self.value
@@ -136,5 +167,29 @@ impl<V: Value> Event<V> {
     #[must_use]
     pub fn left_over(&self) -> f64 {
         self.left_over
+    }
+}
+
+impl<V: Vector, P> Event<V, P> {
+    /// The entity's [direction of travel](crate::Sample::directions) at that moment: for a bullet that
+    /// has finished, the way it was flying as it landed.
+    #[must_use]
+    pub fn direction(&self) -> V {
+        if self.is_unit {
+            return self.tangent;
+        }
+        let tangent = [self.tangent];
+        let padded: [f32; MAX_DIMS] =
+            std::array::from_fn(|axis| coordinates(&tangent).get(axis).copied().unwrap_or(0.0));
+        from_coordinates(&vector::normalize(Scalar::ALL, padded))
+    }
+}
+
+impl<P> Event<Vec2, P> {
+    /// That [direction](Event::direction) as an [angle](crate::Sample::angles).
+    #[must_use]
+    pub fn angle(&self) -> f32 {
+        let Vec2 { x, y } = self.direction();
+        atan2(Scalar::ALL, y, x)
     }
 }

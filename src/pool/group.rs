@@ -1,214 +1,211 @@
-//! The rows that share a key: their hot columns, and the cold ones that sampling leaves alone.
+//! The rows that share a key: their columns, which lanes they are in, and when they fall due.
 
-use prefetch_index::prefetch_index;
+use std::ops::Range;
 
-use crate::kernel::{Key, Rows, Tables, Timing};
+use super::notebook::Notebook;
+use crate::kernel::{Detail, Key, Rows, Tables, Timing};
 use crate::lanes::BLOCK;
-use crate::storage::{Checksum, Deadlines, grown, lengthen, shorten};
-use crate::time::{Crossing, Moment, Notes, Phase, Playhead, Repeat, SECOND, Timetable};
+use crate::storage::deadlines::{NEVER, due_mask, earliest};
+use crate::storage::{
+    Address, Blocks, Checksum, Deadlines, Selection, Slots, grown, lengthen, shorten,
+};
+use crate::time::Playhead;
 use crate::{Error, Handle};
 
-/// Every column is as long as the capacity, and the first `len` rows are live.
+/// Every column has room for the capacity of `blocks`.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub rows: Rows,
+    pub blocks: Blocks,
     pub deadlines: Deadlines,
-    /// Empty for brief rows, whose notes follow from their deadline.
-    notes: Vec<Notes>,
-    tags: Vec<u64>,
-    handles: Vec<Handle>,
-    len: usize,
+    notebook: Option<Notebook>,
+    /// Working memory: the lanes of each block that a batch of handles names. It is 0 between calls.
+    pub chosen: Vec<u16>,
 }
 
 impl Group {
-    pub fn new(key: Key) -> Self {
+    pub fn new(key: Key, payload_size: usize) -> Self {
         Self {
-            rows: Rows::new(key),
+            rows: Rows::new(key, payload_size),
+            blocks: Blocks::default(),
             deadlines: Deadlines::EMPTY,
-            notes: Vec::new(),
-            tags: Vec::new(),
-            handles: Vec::new(),
-            len: 0,
+            notebook: key.has_notes.then(Notebook::default),
+            chosen: Vec::new(),
         }
+    }
+
+    #[inline]
+    pub fn key(&self) -> Key {
+        self.rows.key
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.len
+        self.blocks.len()
     }
 
+    /// All the rows, as runs with no gaps.
     #[inline]
-    pub fn capacity(&self) -> usize {
-        self.handles.len()
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        self.blocks.runs(0..self.blocks.extent())
     }
 
-    #[inline]
-    pub fn tags(&self) -> &[u64] {
-        &self.tags[..self.len]
-    }
-
-    pub fn set_tag(&mut self, row: usize, tag: u64) {
-        self.tags[row] = tag;
-    }
-
-    #[inline]
-    pub fn handles(&self) -> &[Handle] {
-        &self.handles[..self.len]
-    }
-
-    #[inline]
-    fn is_brief(&self) -> bool {
-        self.rows.key.timing == Timing::Brief
-    }
-
-    /// Whether a row that settles is at its end, and its shown value is near enough.
-    #[inline]
-    pub fn has_settled(&self, row: usize) -> bool {
-        self.rows.is_near_target(row) && self.notes[row].resting
-    }
-
-    /// Makes room for `rows` in all.
-    pub fn reserve(&mut self, rows: usize) -> Result<(), Error> {
-        let blocks = rows.div_ceil(BLOCK);
+    /// Makes room for `blocks` in all, with some to spare if it has to grow.
+    pub fn make_room(&mut self, blocks: usize) -> Result<(), Error> {
+        if blocks <= self.blocks.capacity() {
+            return Ok(());
+        }
+        let blocks = blocks.max(grown(self.blocks.capacity() * BLOCK) / BLOCK);
         self.rows.grow(blocks)?;
         self.deadlines.grow(blocks)?;
-        if !self.is_brief() {
-            lengthen(&mut self.notes, blocks * BLOCK, Notes::QUIET)?;
-        }
-        lengthen(&mut self.tags, blocks * BLOCK, 0)?;
-        // Last, since this column's length is the capacity.
-        lengthen(&mut self.handles, blocks * BLOCK, Handle::NULL)
+        self.notebook.iter_mut().try_for_each(|notebook| notebook.grow(blocks))?;
+        lengthen(&mut self.chosen, blocks, 0)?;
+        // Last, since this holds the capacity.
+        self.blocks.grow(blocks)
     }
 
-    /// As [`Self::reserve`], with some to spare if it has to grow.
-    #[inline]
-    pub fn make_room(&mut self, rows: usize) -> Result<(), Error> {
-        if rows <= self.capacity() {
-            Ok(())
-        } else {
-            self.reserve(rows.max(grown(self.capacity())))
+    /// Frees the room after the last block that has rows.
+    pub fn shrink(&mut self) {
+        let blocks = self.blocks.extent();
+        self.blocks.shrink();
+        self.rows.shrink(blocks);
+        self.deadlines.shrink(blocks);
+        if let Some(notebook) = &mut self.notebook {
+            notebook.shrink(blocks);
         }
+        shorten(&mut self.chosen, blocks);
     }
 
     /// Takes the rows of a group with the same key, for which there must be room.
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { rows, deadlines, notes, tags, handles, len } = other;
-        let (blocks, used) = (len.div_ceil(BLOCK), self.len.div_ceil(BLOCK));
-        self.rows.copy_from(rows, blocks);
-        self.deadlines.copy_from(deadlines, blocks, used);
-        if !self.is_brief() {
-            self.notes[..*len].copy_from_slice(&notes[..*len]);
+        let Self { rows, blocks, deadlines, notebook, chosen: _ } = other;
+        self.rows.copy_from(rows, blocks.extent());
+        self.blocks.copy_from(blocks);
+        self.deadlines.copy_from(deadlines, blocks.extent());
+        if let (Some(own), Some(notebook)) = (&mut self.notebook, notebook) {
+            own.copy_from(notebook, blocks.extent());
         }
-        self.tags[..*len].copy_from_slice(&tags[..*len]);
-        self.handles[..*len].copy_from_slice(&handles[..*len]);
-        self.len = *len;
     }
 
+    /// Forgets every row, and keeps the memory.
+    pub fn empty(&mut self) {
+        self.blocks.copy_from(&Blocks::default());
+    }
+
+    /// Leaves out the blocks' deadlines, which only save work.
     pub fn add_to(&self, checksum: &mut Checksum, tables: &Tables) {
-        let Self { rows, deadlines, notes, tags, handles, len } = self;
-        rows.add_to(checksum, *len, tables);
-        deadlines.add_to(checksum, len.div_ceil(BLOCK));
-        checksum.add_each(notes.iter().take(*len).map(Notes::bits));
-        checksum.add(&tags[..*len]);
-        checksum.add(&handles[..*len]);
+        checksum.add(&[self.key().code()]);
+        self.blocks.add_to(checksum);
+        for run in self.runs() {
+            self.rows.add_to(checksum, run.clone(), tables);
+            if let Some(notebook) = &self.notebook {
+                notebook.add_to(checksum, run);
+            }
+        }
     }
 
-    pub fn shrink(&mut self) {
-        let blocks = self.len.div_ceil(BLOCK);
-        self.rows.shrink(blocks);
-        self.deadlines.shrink(blocks);
-        shorten(&mut self.notes, blocks * BLOCK);
-        shorten(&mut self.tags, blocks * BLOCK);
-        shorten(&mut self.handles, blocks * BLOCK);
-    }
-
-    /// Adds a row, for which there must be room. Its other columns are left for the caller to set.
-    #[inline]
-    pub fn push(&mut self, handle: Handle, tag: u64, playhead: &Playhead) -> usize {
-        let row = self.len;
-        self.len += 1;
-        self.handles[row] = handle;
-        self.tags[row] = tag;
-        self.set_playhead(row, playhead);
-        row
+    /// Makes room for a row with `playhead` at the clock time `now`, and returns its cohort.
+    #[inline(always)]
+    pub fn prepare(&mut self, playhead: &Playhead, now: f64) -> Result<u16, Error> {
+        let cohort = self.blocks.cohort_for(now, playhead.leaves());
+        if !self.blocks.has_room(cohort) {
+            self.make_room(self.blocks.capacity() + 1)?;
+        }
+        Ok(cohort)
     }
 
     /// Asks for the cache lines that a row's event and removal touch.
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, row: usize) {
-        prefetch_index(&self.handles, row);
-        prefetch_index(&self.tags, row);
-        self.deadlines.prefetch(row);
         self.rows.prefetch(row);
+        if let Some(notebook) = &self.notebook {
+            notebook.prefetch(row);
+        }
     }
 
-    /// Fills the gap with the last row, and returns that row's handle if it moved.
-    #[inline]
-    pub fn swap_remove(&mut self, row: usize) -> Option<Handle> {
-        self.len -= 1;
-        let last = self.len;
-        let due = self.deadlines.get(last);
-        self.deadlines.unset(last);
-        if row == last {
-            return None;
-        }
-        self.deadlines.set(row, due);
-        self.rows.copy_row(last, row);
-        if !self.is_brief() {
-            self.notes[row] = self.notes[last];
-        }
-        self.tags[row] = self.tags[last];
-        self.handles[row] = self.handles[last];
-        Some(self.handles[last])
-    }
-
-    /// `recent` is a clock time at which the row was in the pool.
-    #[inline]
-    pub fn playhead(&self, row: usize, recent: f64) -> Playhead {
-        let timetable = self.rows.timetable(row, recent);
-        match self.rows.key.timing {
-            Timing::Brief => {
-                let report_start = self.has_start_to_report(row, &timetable);
-                Playhead {
-                    timetable,
-                    repeat: Repeat::Restart,
-                    notes: Notes { report_start, ..Notes::QUIET },
-                }
+    /// The blocks, and what carries out the moves that they report. `index` is this group's.
+    #[inline(always)]
+    pub fn rearrange(
+        &mut self,
+        index: usize,
+        slots: &mut Slots,
+    ) -> (&mut Blocks, impl FnMut(usize, usize)) {
+        let Self { rows, blocks, deadlines, notebook, .. } = self;
+        (blocks, move |from: usize, to: usize| {
+            slots.set_address(rows.handles[from], Address { group: index, row: to });
+            rows.copy_row(from, to);
+            deadlines.follow(from / BLOCK, to / BLOCK);
+            if let Some(notebook) = notebook {
+                notebook.copy_row(from, to);
             }
-            Timing::Paced(repeat) => Playhead { timetable, repeat, notes: self.notes[row] },
-        }
-    }
-
-    /// A brief row has no notes, and says so by falling due before its lap begins.
-    #[inline]
-    fn has_start_to_report(&self, row: usize, timetable: &Timetable) -> bool {
-        self.deadlines.get(row) < timetable.anchor - timetable.base
-    }
-
-    /// A shortcut for most rows that fall due: what [`Playhead::catch_up`] would report for a brief
-    /// one that has nothing to report but its end. `recent` is as for [`Self::playhead`].
-    #[inline]
-    pub fn plain_finish(&self, row: usize, recent: f64, now: f64) -> Option<Moment> {
-        if !self.is_brief() {
-            return None;
-        }
-        let timetable = self.rows.timetable(row, recent);
-        let over = timetable.base + (now - recent) - timetable.duration;
-        (over >= 0.0 && !self.has_start_to_report(row, &timetable)).then(|| Moment {
-            crossing: Crossing::End,
-            phase: Phase::at(0.0, 1.0),
-            heading_back: false,
-            left_over: over / SECOND,
         })
     }
 
-    /// `playhead` must suit this group's timing.
     #[inline]
+    pub fn handle(&self, row: usize) -> Handle {
+        self.rows.handles[row]
+    }
+
+    /// `recent` is a clock time at which the row was in the pool with this playhead.
+    #[inline]
+    pub fn playhead(&self, row: usize, recent: f64) -> Playhead {
+        let (Key { repeat, holds, .. }, timetables) = (self.key(), &self.rows.timetables);
+        let (notes, anchor) = match &self.notebook {
+            Some(notebook) => notebook.get(row),
+            None => (timetables.notes(row, holds), recent),
+        };
+        Playhead { timetable: timetables.get(row, anchor), repeat, notes }
+    }
+
+    /// `playhead` must suit this group's key.
+    #[inline(always)]
     pub fn set_playhead(&mut self, row: usize, playhead: &Playhead) {
-        self.rows.set_pace(row, &playhead.timetable);
-        if !self.is_brief() {
-            self.notes[row] = playhead.notes;
+        let due = playhead.due();
+        self.rows.set_playhead(row, playhead);
+        self.deadlines.lower(row / BLOCK, due);
+        if let Some(notebook) = &mut self.notebook {
+            notebook.set(row, playhead, due);
         }
-        self.deadlines.set(row, playhead.due());
+    }
+
+    /// Fills `due` with the rows that need a step from the clock time `before` to `now`, in order.
+    /// The caller must remove each of them or [set its playhead](Self::set_playhead).
+    pub fn take_due(&mut self, before: f64, now: f64, due: &mut Vec<Selection>) {
+        /// How many blocks ahead memory is asked for.
+        const AHEAD: usize = 8;
+        // A row that settles can finish in any step, so all their blocks are looked at.
+        let settles = self.key().has(Detail::Settle);
+        self.deadlines.take_due(if settles { NEVER } else { now }, self.blocks.extent(), due);
+        for index in 0..due.len() {
+            if let Some(later) = due.get(index + AHEAD) {
+                self.rows.timetables.prefetch(later.block as usize * BLOCK);
+            }
+            let (block, mut dues) = (due[index].block as usize, [NEVER; BLOCK]);
+            if let Some(notebook) = &self.notebook {
+                dues = notebook.dues(block);
+            } else if self.key().timing == Timing::OneShot {
+                dues = self.rows.timetables.one_shot_deadlines(block, before);
+            }
+            let whole = self.blocks.whole(block);
+            dues[whole.lanes.trailing_ones() as usize..].fill(NEVER);
+            let mut lanes = due_mask(&dues, now) as u16;
+            if lanes != whole.lanes {
+                let later = dues.map(|due| if due <= now { NEVER } else { due });
+                self.deadlines.lower(block, earliest(&later));
+            }
+            if settles {
+                for row in whole.rows().filter(|&row| self.has_settled(row)) {
+                    lanes |= Selection::of_row(row).lanes;
+                }
+            }
+            due[index].lanes = lanes;
+        }
+        due.retain(|rows| rows.lanes != 0);
+    }
+
+    /// Whether a row that settles is at its end, and its shown value is near enough.
+    fn has_settled(&self, row: usize) -> bool {
+        self.rows.is_near_target(row)
+            && self.notebook.as_ref().is_some_and(|notebook| notebook.get(row).0.resting)
     }
 }

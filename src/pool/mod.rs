@@ -4,47 +4,57 @@ mod batch;
 mod buffer;
 mod control;
 mod curve;
-mod driver;
 mod edit;
+mod entry;
 mod event;
 mod group;
 mod motion;
+mod notebook;
+mod payload;
 mod query;
 mod read;
 mod sample;
+mod sampler;
 mod smooth;
 mod snapshot;
 mod spawn;
 mod step;
 mod store;
+mod threads;
 
 use std::fmt;
 
 pub use batch::Batch;
 pub use buffer::Buffer;
 pub(crate) use buffer::Request;
+use bytemuck::Pod;
+pub(crate) use entry::Entry;
 pub use event::{Event, EventKind};
 pub(crate) use motion::Describe;
 pub use motion::Motion;
 pub use read::Progress;
 pub use sample::Sample;
 pub use snapshot::Snapshot;
-pub(crate) use store::Entry;
 use store::Store;
+pub use threads::Threads;
 
 use crate::lanes::Engine;
+use crate::storage::Selection;
 use crate::time::Clock;
 use crate::{Backend, Error, Handle};
 
 /// Entities that move on one clock. Start from [`Tweens`](crate::Tweens) or
 /// [`Followers`](crate::Followers).
 ///
+/// `P` is the type of each entity's [payload](Pool::with_payload), if they have one.
+///
 /// A pool is a plain value that shares no state with any other. Give gameplay, UI and hit-stop
 /// time a pool each.
 ///
 /// # Rows
 /// Every output lists the entities in the same *row order*. That order is not the order of
-/// spawning, and changes when the pool does, so match rows to your own data by their tags. It
+/// spawning, and changes when the pool does, so match rows to your own data by their tags,
+/// or let them carry it. It
 /// depends only on the calls made, and never on the backend or on threads.
 ///
 /// # Lists
@@ -52,26 +62,37 @@ use crate::{Backend, Error, Handle};
 ///
 /// # Stale handles
 /// A call with the handle of an entity that is gone does nothing and returns `false` or `None`.
-pub struct Pool<M: Motion> {
+pub struct Pool<M: Motion, P = ()> {
     store: Store,
     clock: Clock,
     engine: Engine,
+    threads: Threads,
     /// Events from calls since the last step.
-    queued: Vec<Event<M::Value>>,
-    /// Working memory for a step.
-    due: Vec<u32>,
+    queued: Vec<Event<M::Value, P>>,
+    /// Working memory: the rows of one group that a call is dealing with.
+    selected: Vec<Selection>,
+    /// Working memory: the group and the block of each row that a batch of handles names.
+    touched: Vec<(u32, u32)>,
 }
 
 impl<M: Motion> Pool<M> {
     /// An empty pool on the [best](Backend::best) backend. It has not allocated yet.
     #[must_use]
     pub fn new() -> Self {
+        Self::with_payload()
+    }
+}
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    fn empty() -> Self {
         Self {
-            store: Store::new(M::KIND),
+            store: Store::new(M::KIND, size_of::<P>()),
             clock: Clock::START,
             engine: Engine::best(),
+            threads: Threads::Current,
             queued: Vec::new(),
-            due: Vec::new(),
+            selected: Vec::new(),
+            touched: Vec::new(),
         }
     }
 
@@ -107,6 +128,35 @@ impl<M: Motion> Pool<M> {
         self.engine = Engine::new(backend).ok_or_else(|| backend.refusal())?;
         Ok(())
     }
+
+    /// Chooses the threads that large samples, queries and smoothing run on. Results do not change.
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.threads = threads;
+    }
+
+    /// Marks the pool's handles with `id`, so that they are stale in any pool with another id. Pools
+    /// start with 0, and so two of one type accept each other's handles. A clone or a
+    /// [restored](Pool::restore) pool has the id of its original.
+    ///
+    /// ```
+    /// use tweenswarm::{Tween, Tweens};
+    ///
+    /// let (mut ours, mut theirs) = (Tweens::<f32>::new(), Tweens::<f32>::new());
+    /// theirs.set_id(1)?;
+    /// let shot = ours.spawn(Tween::line(0.0, 1.0))?;
+    /// theirs.spawn(Tween::line(0.0, 1.0))?;
+    /// assert!(!theirs.remove(shot));
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the pool has another id and has already given out handles.
+    pub fn set_id(&mut self, id: u8) -> Result<(), Error> {
+        if id == self.store.slots.id() || self.store.slots.set_id(id) {
+            return Ok(());
+        }
+        Err(Error::Incompatible { what: "a new id", needs: "a pool that has not spawned anything" })
+    }
 }
 
 impl<M: Motion> Default for Pool<M> {
@@ -116,14 +166,16 @@ impl<M: Motion> Default for Pool<M> {
 }
 
 /// The same handles work in the clone.
-impl<M: Motion> Clone for Pool<M> {
+impl<M: Motion, P: Pod> Clone for Pool<M, P> {
     fn clone(&self) -> Self {
         // Not by `copy_from`, which takes up to twice as long when it has to make its room first.
-        Self { store: self.store.clone(), queued: self.queued.clone(), due: Vec::new(), ..*self }
+        let (store, threads, queued) =
+            (self.store.clone(), self.threads.clone(), self.queued.clone());
+        Self { store, threads, queued, selected: Vec::new(), touched: Vec::new(), ..*self }
     }
 }
 
-impl<M: Motion> fmt::Debug for Pool<M> {
+impl<M: Motion, P: Pod> fmt::Debug for Pool<M, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pool")
             .field("len", &self.len())

@@ -1,8 +1,10 @@
 //! Finding entities by where they are.
 
+use bytemuck::Pod;
+
 use super::{Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::{self, Filter, Region};
+use crate::kernel::{Filter, Region};
 use crate::limits::MAX_COORDINATE;
 use crate::value::{check_coordinates, in_space};
 use crate::{Error, Handle, IntoValue, Spatial};
@@ -18,14 +20,14 @@ impl Region {
     }
 }
 
-impl<M: Motion<Value: Spatial>> Pool<M> {
+impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// Replaces the contents of `found` with the entities that are no further than `radius` from
     /// `center`, in row order and ready for [`Pool::remove_batch`].
     ///
     /// Those still in their delay are left out. One that finished in the last step has gone too, so
     /// test the values of those events as well.
     ///
-    /// It costs about what a sample on one thread does.
+    /// It costs about what a sample does, and uses the same [threads](crate::Threads).
     ///
     /// # Errors
     /// If `center` or `radius` is out of range.
@@ -68,11 +70,7 @@ impl<M: Motion<Value: Spatial>> Pool<M> {
         self.search(Filter { region, remaining: None }, |handle| found.push(handle));
     }
 
-    pub(crate) fn search(&self, mut filter: Filter, mut found: impl FnMut(Handle)) {
-        for group in self.store.occupied() {
-            let (source, found) =
-                (self.store.source(group), &mut |row: usize| found(group.handles()[row]));
-            kernel::search(self.engine, source, self.clock.when(self.now()), &mut filter, found);
-        }
+    pub(crate) fn search(&self, filter: Filter, mut found: impl FnMut(Handle)) {
+        self.sampler(self.now()).search(filter, &mut found);
     }
 }

@@ -1,5 +1,7 @@
 //! Reading one entity by its handle.
 
+use bytemuck::Pod;
+
 use super::{Motion, Pool};
 use crate::kernel::{Output, Quantity};
 use crate::limits::MAX_SECONDS;
@@ -64,7 +66,7 @@ impl Progress {
     }
 }
 
-impl<M: Motion> Pool<M> {
+impl<M: Motion, P: Pod> Pool<M, P> {
     /// The entity's value now, with the bits that a sample gives. During its delay that is its
     /// value at the start.
     #[must_use]
@@ -93,7 +95,7 @@ impl<M: Motion> Pool<M> {
     #[must_use]
     pub fn tag(&self, handle: Handle) -> Option<u64> {
         let Address { group, row } = self.store.slots.get(handle)?;
-        Some(self.store.groups[group].tags()[row])
+        Some(self.store.groups[group].rows.tags[row])
     }
 
     /// Where the entity is in its delay and laps.
@@ -123,7 +125,7 @@ impl<M: Motion> Pool<M> {
     }
 }
 
-impl<M: Motion<Value: Vector>> Pool<M> {
+impl<M: Motion<Value: Vector>, P: Pod> Pool<M, P> {
     /// The entity's direction of travel now. See [`Sample::directions`](crate::Sample::directions).
     #[must_use]
     pub fn direction(&self, handle: Handle) -> Option<M::Value> {
@@ -131,7 +133,7 @@ impl<M: Motion<Value: Vector>> Pool<M> {
     }
 }
 
-impl<M: Motion<Value = Vec2>> Pool<M> {
+impl<M: Motion<Value = Vec2>, P: Pod> Pool<M, P> {
     /// The entity's direction of travel now, as an angle. See [`Sample::angles`](crate::Sample::angles).
     #[must_use]
     pub fn angle(&self, handle: Handle) -> Option<f32> {

@@ -2,19 +2,21 @@
 
 use std::fmt;
 
+use bytemuck::Pod;
+
 use glam::Mat4;
 
 use super::buffer::Request;
-use super::driver::Sampler;
+use super::sampler::Sampler;
 use super::{Buffer, Motion, Pool};
 use crate::kernel::{Output, Outputs};
 use crate::{Error, Handle, Seconds, Transform, Vec2, Vector};
 
-impl<M: Motion> Pool<M> {
+impl<M: Motion, P: Pod> Pool<M, P> {
     /// Writes every entity's value, in row order, and returns the number of rows. This is short
     /// for `self.sample().values(buffer).write()`.
     ///
-    /// One that is still in its delay shows its start. To hide it, also ask for [`Sample::fractions`].
+    /// One that is still in its delay shows its start. To hide it, use [`Sample::only_started`].
     ///
     /// # Errors
     /// As for [`Sample::write`].
@@ -26,12 +28,28 @@ impl<M: Motion> Pool<M> {
     }
 
     /// Begins a request for several outputs in one pass, or for another time than now.
-    pub fn sample(&self) -> Sample<'_, M> {
-        Sample { pool: self, offset: 0.0, request: Request::default() }
+    pub fn sample(&self) -> Sample<'_, M, P> {
+        Sample {
+            pool: self,
+            offset: 0.0,
+            first_row: 0,
+            only_started: false,
+            with_finished: false,
+            request: Request::default(),
+        }
     }
 
-    pub(super) fn pass(&self, now: f64) -> Sampler<'_> {
-        Sampler { store: &self.store, engine: self.engine, when: self.clock.when(now) }
+    /// For all the entities, at the clock time `time`.
+    #[inline]
+    pub(super) fn sampler(&self, time: f64) -> Sampler<'_> {
+        Sampler {
+            store: &self.store,
+            engine: self.engine,
+            threads: &self.threads,
+            when: self.clock.when(time),
+            only_started: false,
+            with_finished: false,
+        }
     }
 }
 
@@ -49,13 +67,16 @@ impl<M: Motion> Pool<M> {
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
 #[must_use = "nothing is sampled until `write` is called"]
-pub struct Sample<'a, M: Motion> {
-    pool: &'a Pool<M>,
+pub struct Sample<'a, M: Motion, P = ()> {
+    pool: &'a Pool<M, P>,
     offset: f64,
+    first_row: usize,
+    only_started: bool,
+    with_finished: bool,
     request: Request<'a>,
 }
 
-impl<'a, M: Motion> Sample<'a, M> {
+impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
     /// Samples `offset` seconds after the last step, or before it if negative: for rendering
     /// between fixed steps. The pool's time scale and pause apply, as they do to a step.
     ///
@@ -68,6 +89,40 @@ impl<'a, M: Motion> Sample<'a, M> {
         Self { offset: offset.to_seconds(), ..self }
     }
 
+    /// Appends: leaves the first `rows` of every buffer as they are, and writes after them.
+    /// [`Sample::write`] counts those too, so its result is where the next pool goes on.
+    ///
+    /// ```
+    /// use tweenswarm::{Tween, Tweens};
+    ///
+    /// let (mut ours, mut theirs) = (Tweens::<f32>::new(), Tweens::<f32>::new());
+    /// ours.spawn(Tween::line(1.0, 0.0))?;
+    /// theirs.spawn(Tween::line(2.0, 0.0))?;
+    ///
+    /// let mut values = Vec::<f32>::new();
+    /// let rows = ours.sample().values(&mut values).write()?;
+    /// let rows = theirs.sample().after(rows).values(&mut values).write()?;
+    /// assert_eq!((rows, values), (2, vec![1.0, 2.0]));
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    pub fn after(self, rows: usize) -> Self {
+        Self { first_row: rows, ..self }
+    }
+
+    /// Leaves out the entities that are still in their delay. Counting the rest adds a short pass.
+    pub fn only_started(self) -> Self {
+        Self { only_started: true, ..self }
+    }
+
+    /// Also writes the entities that finished in the last step, after the rest and at their final
+    /// values, so that a bullet is drawn as it lands. [Looking back](Sample::at), they are where they
+    /// were then. Those that [`Pool::finish`] or [`Pool::stop`] ended are not among them.
+    ///
+    /// The pool must have been told to [keep them](Pool::keep_finished).
+    pub fn with_finished(self) -> Self {
+        Self { with_finished: true, ..self }
+    }
+
     /// Asks for each entity's value.
     pub fn values(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
         self.with(Output::Values, buffer.into())
@@ -77,6 +132,20 @@ impl<'a, M: Motion> Sample<'a, M> {
     /// not started, so that a shader can hide it.
     pub fn fractions(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
         self.with(Output::Fractions, buffer.into())
+    }
+
+    /// Asks for each entity's age: its own seconds since its delay ended, and negative until then.
+    ///
+    /// It runs at the entity's rate, across laps, and stops at the end or during a pause. It goes with a
+    /// [seek](Pool::seek), and begins again when the entity is restarted or retargeted. Where on its
+    /// path a follower starts, or is put, makes no difference.
+    pub fn ages(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
+        self.with(Output::Ages, buffer.into())
+    }
+
+    /// Asks for each entity's [payload](Pool::with_payload).
+    pub fn payloads(self, buffer: impl Into<Buffer<'a, P>>) -> Self {
+        self.with(Output::Payloads, buffer.into())
     }
 
     /// Asks for each entity's tag.
@@ -104,22 +173,32 @@ impl<'a, M: Motion> Sample<'a, M> {
 
     /// Writes what was asked for, in row order, and returns the number of rows.
     ///
-    /// With the `rayon` feature, a large pool is split over the current rayon thread pool.
+    /// A large pool is split over its [threads](crate::Threads).
     ///
     /// # Errors
-    /// If a buffer is too short for [`Pool::len`] rows, its stride is too small or a `Vec` cannot grow,
-    /// if [fields](Buffer::field) overlap or have no instances, or if the offset is beyond
-    /// ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET). Nothing is written then.
+    /// If a buffer is too short for the rows, its stride is too small or a `Vec` cannot grow, if
+    /// [fields](Buffer::field) overlap or have no instances, if the offset is beyond
+    /// ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET), or if entities that have finished are
+    /// wanted and the pool does not keep them. Nothing is written then.
     pub fn write(mut self) -> Result<usize, Error> {
-        let (pool, rows) = (self.pool, self.pool.len());
-        let (pass, mut outputs) = (pool.pass(pool.clock.peek(self.offset)?), Outputs::default());
-        self.request.hand_over(rows, &mut outputs)?;
-        pass.write(&mut outputs);
-        Ok(rows)
+        let Self { pool, only_started, with_finished, first_row, .. } = self;
+        if with_finished && !pool.store.keeps_finished {
+            return Err(Error::Incompatible {
+                what: "a sample with the entities that have finished",
+                needs: "a pool that keeps them: call `keep_finished(true)` before the step",
+            });
+        }
+        let sampler =
+            Sampler { only_started, with_finished, ..pool.sampler(pool.clock.peek(self.offset)?) };
+        let (rows, mut outputs) =
+            (first_row..first_row.saturating_add(sampler.count()), Outputs::default());
+        self.request.hand_over(rows.clone(), &mut outputs)?;
+        sampler.write(&mut outputs);
+        Ok(rows.end)
     }
 }
 
-impl<'a, M: Motion<Value: Vector>> Sample<'a, M> {
+impl<'a, M: Motion<Value: Vector>, P: Pod> Sample<'a, M, P> {
     /// Asks for each entity's direction of travel: a unit vector along its shape, turned round on
     /// a ping-pong's laps back and at negative rates.
     ///
@@ -130,14 +209,14 @@ impl<'a, M: Motion<Value: Vector>> Sample<'a, M> {
     }
 }
 
-impl<'a, M: Motion<Value = Transform>> Sample<'a, M> {
+impl<'a, M: Motion<Value = Transform>, P: Pod> Sample<'a, M, P> {
     /// Asks for each transform as a matrix: sixteen numbers, column by column.
     pub fn matrices(self, buffer: impl Into<Buffer<'a, Mat4>>) -> Self {
         self.with(Output::Matrices, buffer.into())
     }
 }
 
-impl<'a, M: Motion<Value = Vec2>> Sample<'a, M> {
+impl<'a, M: Motion<Value = Vec2>, P: Pod> Sample<'a, M, P> {
     /// Asks for each entity's [direction](Sample::directions) in radians, from -π to π: 0 along +X
     /// and π/2 along +Y.
     pub fn angles(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
@@ -145,7 +224,7 @@ impl<'a, M: Motion<Value = Vec2>> Sample<'a, M> {
     }
 }
 
-impl<M: Motion> fmt::Debug for Sample<'_, M> {
+impl<M: Motion, P: Pod> fmt::Debug for Sample<'_, M, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sample")
             .field("pool", self.pool)

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use bytemuck::Pod;
+
 use super::{Motion, Pool};
 use crate::Error;
 use crate::storage::{Checksum, make_room};
@@ -29,13 +31,13 @@ use crate::storage::{Checksum, make_room};
 /// assert_eq!(pool.value(shot), Some(50.0));
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
-pub struct Snapshot<M: Motion>(Pool<M>);
+pub struct Snapshot<M: Motion, P = ()>(Pool<M, P>);
 
-impl<M: Motion> Snapshot<M> {
+impl<M: Motion, P: Pod> Snapshot<M, P> {
     /// The state of a new pool. It has not allocated yet.
     #[must_use]
     pub fn new() -> Self {
-        Self(Pool::new())
+        Self(Pool::with_payload())
     }
 
     /// What [`Pool::checksum`] was when this was saved.
@@ -45,19 +47,19 @@ impl<M: Motion> Snapshot<M> {
     }
 }
 
-impl<M: Motion> Pool<M> {
-    /// Replaces the contents of `snapshot` with the pool's state: its entities, handles and clock,
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// Replaces the contents of `snapshot` with the pool's state: its entities, payloads, handles and clock,
     /// and any events that wait for the next step.
     ///
     /// # Errors
     /// If there is no memory for it. The snapshot then holds what it did before.
-    pub fn save(&self, snapshot: &mut Snapshot<M>) -> Result<(), Error> {
+    pub fn save(&self, snapshot: &mut Snapshot<M, P>) -> Result<(), Error> {
         snapshot.0.copy_from(self)
     }
 
     /// Replaces the pool's state with a snapshot's, which may be of another pool. From there the
     /// same calls give the same values, rows, handles and events as they did the first time. The
-    /// pool keeps its backend and its memory.
+    /// pool keeps its backend, its threads and its memory.
     ///
     /// Handles from before the save work as they did then. **Drop any from after it**, or roll
     /// them back with the rest of your state: new spawns give out the same handles again, so one
@@ -65,7 +67,7 @@ impl<M: Motion> Pool<M> {
     ///
     /// # Errors
     /// If the pool cannot grow to the snapshot's size.
-    pub fn restore(&mut self, snapshot: &Snapshot<M>) -> Result<(), Error> {
+    pub fn restore(&mut self, snapshot: &Snapshot<M, P>) -> Result<(), Error> {
         self.copy_from(&snapshot.0)
     }
 
@@ -95,19 +97,19 @@ impl<M: Motion> Pool<M> {
     }
 }
 
-impl<M: Motion> Default for Snapshot<M> {
+impl<M: Motion, P: Pod> Default for Snapshot<M, P> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<M: Motion> Clone for Snapshot<M> {
+impl<M: Motion, P: Pod> Clone for Snapshot<M, P> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<M: Motion> fmt::Debug for Snapshot<M> {
+impl<M: Motion, P: Pod> fmt::Debug for Snapshot<M, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot")
             .field("len", &self.0.len())

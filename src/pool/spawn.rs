@@ -1,17 +1,19 @@
 //! Adding and removing entities, and the room for them.
 
-use super::{Motion, Pool, Store};
-use crate::kernel::Scratch;
-use crate::{Error, Handle};
+use bytemuck::{Pod, bytes_of};
+
+use super::{Entry, Motion, Pool, Store};
+use crate::storage::make_room;
+use crate::{Error, Handle, kernel};
 
 impl<M: Motion> Pool<M> {
     /// Adds an entity. Its delay counts from now.
     ///
     /// # Errors
     /// If a number in `motion` is out of range, or the pool cannot grow.
-    #[inline]
+    #[inline(always)]
     pub fn spawn(&mut self, motion: M) -> Result<Handle, Error> {
-        motion.describe(self.clock.now(), |entry| self.store.insert(entry))
+        self.spawn_with(motion, ())
     }
 
     /// Adds all of `motions` or none, and replaces the contents of `handles` with theirs.
@@ -24,13 +26,29 @@ impl<M: Motion> Pool<M> {
         motions: impl IntoIterator<Item = M>,
         handles: &mut Vec<Handle>,
     ) -> Result<(), Error> {
+        self.spawn_batch_with(motions.into_iter().map(|motion| (motion, ())), handles)
+    }
+}
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// As [`Pool::spawn_batch`], with each entity's [payload](Pool::with_payload).
+    ///
+    /// # Errors
+    /// As for [`Pool::spawn_batch`].
+    pub fn spawn_batch_with(
+        &mut self,
+        motions: impl IntoIterator<Item = (M, P)>,
+        handles: &mut Vec<Handle>,
+    ) -> Result<(), Error> {
         let motions = motions.into_iter();
         self.store.slots.check_room(motions.size_hint().0)?;
         let (now, kept, extent) = (self.clock.now(), handles.len(), self.store.slots.extent());
         let mut batch = Unconfirmed { store: &mut self.store, handles, kept, extent };
-        for (index, motion) in motions.enumerate() {
-            let spawned = (batch.handles.try_reserve(1).map_err(Error::out_of_memory))
-                .and_then(|()| motion.describe(now, |entry| batch.store.insert(entry)));
+        for (index, (motion, payload)) in motions.enumerate() {
+            let spawned =
+                (batch.handles.try_reserve(1).map_err(Error::out_of_memory)).and_then(|()| {
+                    motion.describe(now, |entry| batch.store.insert(entry, bytes_of(&payload), now))
+                });
             batch.handles.push(spawned.map_err(|cause| cause.in_item("batch item", index))?);
         }
         batch.handles.drain(..kept);
@@ -38,50 +56,91 @@ impl<M: Motion> Pool<M> {
         Ok(())
     }
 
+    /// Gives an entity a new motion, which starts as if it were spawned now: at its own start, and at
+    /// a rate of 1. The old motion ends with no event. Returns whether the entity was there.
+    ///
+    /// The entity keeps its handle, its payload and its pause. It keeps its tag too, unless `motion`
+    /// has one other than 0.
+    ///
+    /// ```
+    /// use tweenswarm::{Tween, Tweens, Vec2};
+    ///
+    /// let mut pool = Tweens::new();
+    /// let shot = pool.spawn(Tween::ray([0.0, 0.0], [10.0, 0.0]).tag(7))?;
+    /// pool.step(2.0, &mut Vec::new())?;
+    ///
+    /// let here = pool.value(shot).unwrap();
+    /// pool.set_motion(shot, Tween::quadratic(here, [20.0, 50.0], [0.0, 50.0]))?;
+    /// assert_eq!((pool.value(shot), pool.tag(shot)), (Some(Vec2::new(20.0, 0.0)), Some(7)));
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If [`Pool::spawn`] would refuse `motion`.
+    pub fn set_motion(&mut self, handle: Handle, motion: M) -> Result<bool, Error> {
+        let now = self.clock.now();
+        motion.describe(now, |entry| {
+            let Some(old) = self.store.slots.get(handle) else { return Ok(false) };
+            let (group, mut playhead) = (&self.store.groups[old.group], *entry.playhead);
+            if group.playhead(old.row, now).notes.paused {
+                playhead.set_paused(now, true);
+            }
+            let tag = if entry.tag == 0 { group.rows.tags[old.row] } else { entry.tag };
+            let payload: P = group.rows.payloads.read(old.row);
+            let entry = Entry { playhead: &playhead, tag, ..*entry };
+            self.store.replace(old, &entry, bytes_of(&payload), now).map(|()| true)
+        })
+    }
+
     /// Removes an entity, with no event, unlike [`Pool::stop`]. Returns whether it was there.
     #[inline]
     pub fn remove(&mut self, handle: Handle) -> bool {
-        self.store.slots.get(handle).map(|place| self.store.remove(place)).is_some()
+        self.store.slots.get(handle).map(|address| self.store.remove(address)).is_some()
     }
 
     /// Removes entities, with no events. Returns how many were there.
     pub fn remove_batch(&mut self, handles: &[Handle]) -> usize {
-        // A row is found from its slot, and in a large pool neither is in the cache.
-        let remove = |(index, &handle): (usize, &Handle)| {
+        let mut count = 0;
+        for (index, &handle) in handles.iter().enumerate() {
+            // A row is found from its slot, and in a large pool neither is in the cache.
             let Store { slots, groups, .. } = &self.store;
-            handles.get(index + 12).into_iter().for_each(|&later| slots.prefetch(later));
-            let soon = handles.get(index + 6).and_then(|&soon| slots.get(soon));
-            soon.into_iter().for_each(|place| groups[place.group].prefetch(place.row));
-            usize::from(self.remove(handle))
-        };
-        handles.iter().enumerate().map(remove).sum()
+            if let Some(&later) = handles.get(index + 12) {
+                slots.prefetch(later);
+            }
+            if let Some(soon) = handles.get(index + 6).and_then(|&soon| slots.get(soon)) {
+                groups[soon.group].prefetch(soon.row);
+            }
+            count += usize::from(self.remove(handle));
+        }
+        count
     }
 
     /// Removes every entity with this tag, with no events, and counts them. Reads every tag.
     pub fn remove_tagged(&mut self, tag: u64) -> usize {
-        self.store.remove_tagged(|other| other == tag)
+        self.store.remove_tagged(tag, &mut self.selected)
     }
 
     /// Removes every entity, with no events, and drops any that [`Pool::finish`] and [`Pool::stop`] have
     /// left for the next step. The memory is kept.
     pub fn clear(&mut self) {
         self.queued.clear();
-        self.store.remove_tagged(|_| true);
+        self.store.clear();
     }
 
     /// Makes room for `additional` more entities of the same kind as `like`, so that spawning,
     /// stepping and removing them allocates nothing.
     ///
     /// Entities are stored by kind: their shape, their ease apart from its numbers, and how they
-    /// repeat. A lap that takes no time, a lap or delay of over 12 minutes, a pause, a change of
-    /// rate and holding each make another kind, and so may a loop of over 23 seconds.
+    /// repeat. Holding, a change of rate, a lap that takes no time, a lap or delay of over 12 minutes,
+    /// and for a loop any request for events each make another kind.
     ///
     /// # Errors
     /// If `like` could not be spawned, or the pool cannot grow that much.
     pub fn reserve(&mut self, additional: usize, like: &M) -> Result<(), Error> {
-        like.describe(self.clock.now(), |entry| self.store.reserve(additional, entry))?;
-        Scratch::with(|_| {});
-        self.due.try_reserve_exact(self.len() + additional).map_err(Error::out_of_memory)
+        let blocks =
+            like.describe(self.clock.now(), |entry| self.store.reserve(additional, entry))?;
+        kernel::warm_up();
+        make_room(&mut self.selected, blocks)
     }
 
     /// Frees the memory that the present entities do not need. Handles stay as they are, so the
@@ -89,7 +148,8 @@ impl<M: Motion> Pool<M> {
     pub fn shrink_to_fit(&mut self) {
         self.store.shrink();
         self.queued.shrink_to_fit();
-        self.due.shrink_to_fit();
+        self.selected.shrink_to_fit();
+        self.touched.shrink_to_fit();
     }
 }
 

@@ -1,12 +1,19 @@
 //! Moving a pool's clock, and handling the rows that fall due.
 
-use super::{Event, Motion, Pool};
-use crate::kernel::{Extra, Source};
-use crate::storage::Address;
-use crate::time::{Marks, SECOND};
+use bytemuck::Pod;
+
+use super::{Event, Motion, Pool, smooth};
+use crate::kernel::{Source, Stage, Timing};
+use crate::lanes::BLOCK;
+use crate::storage::{Address, Selection};
+use crate::time::{Marks, Moment, SECOND};
+use crate::value::coordinates;
 use crate::{Error, Seconds};
 
-impl<M: Motion> Pool<M> {
+/// How many blocks ahead a step asks for memory.
+const AHEAD: usize = 4;
+
+impl<M: Motion, P: Pod> Pool<M, P> {
     /// Advances time, removes the entities that finish, and replaces the contents of `events`
     /// with what happened. The pool is not borrowed afterwards, so you can spawn and remove while
     /// you read them.
@@ -25,63 +32,121 @@ impl<M: Motion> Pool<M> {
     pub fn step(
         &mut self,
         dt: impl Seconds,
-        events: &mut Vec<Event<M::Value>>,
+        events: &mut Vec<Event<M::Value, P>>,
     ) -> Result<(), Error> {
-        let before = self.clock.now();
         self.clock.step(dt.to_seconds())?;
         events.clear();
         events.append(&mut self.queued);
-        if !self.clock.paused {
-            for rank in 0..self.store.order.len() {
-                let index = self.store.order[rank].1 as usize;
-                let group = &self.store.groups[index];
-                if group.len() > 0 && group.rows.key.has(Extra::Smooth) {
-                    self.step_smoothed(index, events);
-                } else if group.deadlines.may_be_due(self.clock.now()) {
-                    self.step_group(index, before, events);
-                }
+        self.store.drop_finished();
+        let mut rank = 0;
+        while !self.clock.paused
+            && let Some(&index) = self.store.occupied.get(rank)
+            && let group = &self.store.groups[index as usize]
+            && !group.rows.key.finished
+        {
+            if group.rows.key.has(Stage::Smooth) || group.deadlines.may_be_due(self.clock.now()) {
+                self.step_group(index as usize, events);
             }
+            // A group that has emptied has left the list, and the next one has its rank.
+            rank += usize::from(self.store.groups[index as usize].len() > 0);
         }
         Ok(())
     }
 
-    /// Handles the rows that are due from the back, so that a row that fills a gap has been handled,
-    /// and then turns their events round.
+    /// Handles the rows that are due in row order, and only then closes the gaps of those that finished.
     #[inline(never)]
-    fn step_group(&mut self, index: usize, before: f64, events: &mut Vec<Event<M::Value>>) {
-        /// How many rows ahead memory is asked for.
-        const AHEAD: usize = 4;
-        let (Self { store, clock, due, .. }, first) = (self, events.len());
-        let group = &mut store.groups[index];
-        group.deadlines.take_due(clock.now(), group.len(), due);
-        due.iter().rev().take(2 * AHEAD).for_each(|&row| group.prefetch(row as usize));
-        while let Some(row) = due.pop() {
-            let (row, group) = (row as usize, &store.groups[index]);
-            let ahead = |rows: usize| Some(due[due.len().checked_sub(rows)?] as usize);
-            ahead(2 * AHEAD).into_iter().for_each(|row| group.prefetch(row));
-            ahead(AHEAD).into_iter().for_each(|row| store.slots.prefetch(group.handles()[row]));
-            let source = store.source(group);
-            if let Some(end) = group.plain_finish(row, before, clock.now()) {
-                events.push(Event::new(group, source, row, end));
-                store.remove(Address { group: index, row });
-                continue;
-            }
-            let (mut playhead, own) = (group.playhead(row, before), events.len());
-            let report = |moment| events.push(Event::new(group, source, row, moment));
-            let finished = match playhead.notes.marks {
-                None => playhead.catch_up(clock.now(), None, report),
-                Some(_) => with_marks(source, row, |marks| {
-                    playhead.catch_up(clock.now(), Some(marks), report)
-                }),
-            };
-            events[own..].reverse();
-            if finished {
-                store.remove(Address { group: index, row });
-            } else {
-                store.groups[index].set_playhead(row, &playhead);
+    fn step_group(&mut self, group: usize, events: &mut Vec<Event<M::Value, P>>) {
+        let (key, now) = (self.store.groups[group].key(), self.clock.now());
+        if key.has(Stage::Smooth) {
+            self.advance_shown(group);
+        }
+        let (before, mut due) = (self.clock.before(), std::mem::take(&mut self.selected));
+        self.store.groups[group].take_due(before, now, &mut due);
+        // Most rows that fall due are one shots with nothing to report but their end.
+        let only_end = key.timing == Timing::OneShot
+            && !(key.has_notes || key.holds || key.has(Stage::Smooth));
+        (0..AHEAD).for_each(|index| self.prefetch_rows(group, due.get(index)));
+        for index in 0..due.len() {
+            self.prefetch_rows(group, due.get(index + AHEAD));
+            self.prefetch_slots(group, due.get(index + AHEAD / 2));
+            for row in due[index].rows() {
+                let (address, source) =
+                    (Address { group, row }, self.store.source(&self.store.groups[group]));
+                if only_end
+                    && let Some(ticks) = source.rows.timetables.one_shot_overrun(row, before, now)
+                {
+                    events.push(Event::new(source, row, Moment::first_lap_ended(ticks)));
+                } else if !self.catch_up(address, events) {
+                    due[index].lanes ^= 1 << (row % BLOCK);
+                    continue;
+                }
+                match events.last() {
+                    Some(end) if self.store.keeps_finished => {
+                        self.store.keep_finished(address, coordinates(&[end.value()]), before, now);
+                        self.store.slots.remove(end.handle());
+                    }
+                    _ => self.store.release(address),
+                }
             }
         }
-        events[first..].reverse();
+        self.store.close_gaps(group, &mut due);
+        self.selected = due;
+    }
+
+    /// Reports what a row has crossed in the latest step. Returns whether it has finished.
+    #[inline(never)]
+    fn catch_up(
+        &mut self,
+        Address { group, row }: Address,
+        events: &mut Vec<Event<M::Value, P>>,
+    ) -> bool {
+        let (source, now) = (self.store.source(&self.store.groups[group]), self.clock.now());
+        let mut playhead = self.store.groups[group].playhead(row, self.clock.before());
+        let finished = if source.rows.key.has(Stage::Smooth) {
+            smooth::catch_up(source, row, &mut playhead, self.clock.when(now), events)
+        } else {
+            let mut report = |moment| events.push(Event::new(source, row, moment));
+            let report: &mut dyn FnMut(Moment) = &mut report;
+            match playhead.notes.marks {
+                None => playhead.catch_up(now, None, report),
+                Some(_) => {
+                    with_marks(source, row, |marks| playhead.catch_up(now, Some(marks), report))
+                }
+            }
+        };
+        if !finished {
+            self.store.groups[group].set_playhead(row, &playhead);
+        }
+        finished
+    }
+
+    #[inline(always)]
+    fn prefetch_rows(&self, group: usize, rows: Option<&Selection>) {
+        if let Some(&Selection { block, lanes }) = rows {
+            let (group, first) = (&self.store.groups[group], block as usize * BLOCK);
+            group.prefetch(first + lanes.trailing_zeros() as usize);
+            group.rows.prefetch_labels(first + lanes.ilog2() as usize);
+        }
+    }
+
+    /// A row's slot is found from its handle, so this follows [`Self::prefetch_rows`].
+    #[inline(always)]
+    fn prefetch_slots(&self, group: usize, rows: Option<&Selection>) {
+        if let Some(rows) = rows {
+            let handles = &self.store.groups[group].rows.handles;
+            rows.rows().for_each(|row| self.store.slots.prefetch(handles[row]));
+        }
+    }
+
+    /// Has each step keep the entities that finish in it until the next step, or stops that, so that
+    /// [`Sample::with_finished`](crate::Sample::with_finished) can show them. It costs a copy of each.
+    ///
+    /// They have still left the pool: their handles are stale, and nothing else counts or finds them.
+    pub fn keep_finished(&mut self, keep: bool) {
+        self.store.keeps_finished = keep;
+        if !keep {
+            self.store.drop_finished();
+        }
     }
 
     /// Seconds on the pool's clock: the sum of the steps, as scaled and paused.

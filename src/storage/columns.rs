@@ -35,21 +35,26 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
 
     /// Takes the first `blocks` from columns of the same width.
     pub fn copy_from(&mut self, other: &Self, blocks: usize) {
-        self.blocks_mut(blocks).copy_from_slice(other.blocks(0..blocks));
+        self.blocks_mut(0..blocks).copy_from_slice(other.blocks(0..blocks));
     }
 
-    /// Adds the first `rows`. The lanes after them hold whatever was there last.
-    pub fn add_to(&self, checksum: &mut Checksum, rows: usize) {
-        let whole = rows / BLOCK;
-        checksum.add_each(self.blocks(0..whole).iter().map(|line| line.0));
-        for line in self.blocks(whole..rows.div_ceil(BLOCK)) {
-            checksum.add(&line.0[..rows % BLOCK]);
+    /// Adds a run of rows that starts at a block. The lanes after it hold whatever was there last.
+    pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>) {
+        let whole = rows.end / BLOCK;
+        checksum.add_each(self.blocks(rows.start / BLOCK..whole).iter().map(|line| line.0));
+        for line in self.blocks(whole..rows.end.div_ceil(BLOCK)) {
+            checksum.add(&line.0[..rows.end % BLOCK]);
         }
     }
 
-    /// The first `count` blocks.
-    pub fn blocks_mut(&mut self, count: usize) -> &mut [CacheLine<T>] {
-        &mut self.lines[..count * self.width]
+    #[inline(always)]
+    pub fn blocks_mut(&mut self, blocks: Range<usize>) -> &mut [CacheLine<T>] {
+        &mut self.lines[blocks.start * self.width..blocks.end * self.width]
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.width
     }
 
     #[inline]
@@ -57,10 +62,13 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
         self.blocks(row / BLOCK..row / BLOCK + 1).iter().map(move |line| line.0[row % BLOCK])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, row: usize) {
         let first = row / BLOCK * self.width;
-        (first..first + self.width).for_each(|line| prefetch_index(&self.lines, line));
+        let offset = if size_of::<T>() > 4 { row % BLOCK } else { 0 };
+        for line in self.lines.get(first..first + self.width).unwrap_or_default() {
+            prefetch_index(&line.0[..], offset);
+        }
     }
 
     /// `N` columns of a row, from column `first`.
@@ -68,6 +76,23 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
     pub fn get<const N: usize>(&self, row: usize, first: usize) -> [T; N] {
         let lines = &self.lines[row / BLOCK * self.width + first..][..N];
         std::array::from_fn(|column| lines[column].0[row % BLOCK])
+    }
+
+    /// Fills a row, which must have `N` columns.
+    #[inline(always)]
+    pub fn put<const N: usize>(&mut self, row: usize, values: [T; N]) {
+        for (line, value) in self.lines.as_chunks_mut::<N>().0[row / BLOCK].iter_mut().zip(values) {
+            line.0[row % BLOCK] = value;
+        }
+    }
+
+    /// Fills a row, which must have as many columns as there are `values`.
+    #[inline(always)]
+    pub fn set_all(&mut self, row: usize, values: &[T]) {
+        let lines = &mut self.lines[row / BLOCK * values.len()..][..values.len()];
+        for (line, &value) in lines.iter_mut().zip(values) {
+            line.0[row % BLOCK] = value;
+        }
     }
 
     /// Fills a row from the front of `values`.
@@ -85,18 +110,21 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
         }
     }
 
-    /// `to` must not be after `from`.
-    #[inline]
+    #[inline(always)]
     pub fn copy_row(&mut self, from: usize, to: usize) {
-        let (source, target) = (from / BLOCK * self.width, to / BLOCK * self.width);
-        let (front, back) = self.lines.split_at_mut(source);
-        let sources = &mut back[..self.width];
-        if source == target {
-            sources.iter_mut().for_each(|line| line.0[to % BLOCK] = line.0[from % BLOCK]);
-        } else {
-            for (source, target) in sources.iter().zip(&mut front[target..]) {
+        if self.width == 0 {
+            return;
+        }
+        let lines = |row: usize| row / BLOCK * self.width..(row / BLOCK + 1) * self.width;
+        let (source, target) = (lines(from), lines(to));
+        if let Ok([sources, targets]) = self.lines.get_disjoint_mut([source.clone(), target]) {
+            for (source, target) in sources.iter().zip(targets) {
                 target.0[to % BLOCK] = source.0[from % BLOCK];
             }
+        } else {
+            self.lines[source]
+                .iter_mut()
+                .for_each(|line| line.0[to % BLOCK] = line.0[from % BLOCK]);
         }
     }
 }

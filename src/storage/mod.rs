@@ -1,14 +1,20 @@
-//! Containers that know nothing of what they hold: handles, columns, deadlines and shared tables.
+//! Containers that know nothing of what they hold: handles, blocks of rows, their columns and
+//! deadlines, and shared tables.
 
+mod blocks;
 mod checksum;
+mod cohort;
 mod columns;
-mod deadlines;
+pub(crate) mod deadlines;
+mod records;
 mod shared;
 mod slots;
 
+pub(crate) use blocks::{Blocks, Selection};
 pub(crate) use checksum::Checksum;
 pub(crate) use columns::Columns;
 pub(crate) use deadlines::Deadlines;
+pub(crate) use records::{Aligned, Records};
 pub(crate) use shared::Shared;
 pub use slots::Handle;
 pub(crate) use slots::{Address, Slots};

@@ -12,7 +12,7 @@ use crate::limits::MAX_ENTITIES;
 /// Once the entity is gone the handle is *stale*: calls with it do nothing and say so, and it
 /// never matches a later entity. It is also stale in any other *type* of pool: a follower's in
 /// `Tweens`, or a `Vec2` tween's in `Tweens<f32>`. In another pool of its own type it may name an
-/// unrelated entity.
+/// unrelated entity, unless the two have different [ids](crate::Pool::set_id).
 ///
 /// ```
 /// use tweenswarm::{Handle, Tween, Tweens};
@@ -28,8 +28,17 @@ use crate::limits::MAX_ENTITIES;
 #[repr(transparent)]
 pub struct Handle(u64);
 
-/// A handle's low bits are its slot. The kind of its pool fills them up to 32, and then comes its generation.
+/// A handle's low half is its slot, and above that the kind of its pool.
 const SLOT_BITS: u32 = MAX_ENTITIES.ilog2();
+/// Its high half is its generation: a count of the slot's occupants, and above that its pool's id.
+const COUNT_BITS: u32 = 24;
+
+/// Which of its slot's occupants a generation is, from 1. It is 0 for a slot that has used up its
+/// generations, and is never filled again.
+#[inline]
+fn count(generation: u32) -> u32 {
+    generation % (1 << COUNT_BITS)
+}
 
 impl Handle {
     /// The default handle, which is 0 as a `u64` and never names an entity.
@@ -83,8 +92,7 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Slot {
-    /// The occupant's generation, or the next occupant's. From 1; 0 marks a slot that has used up
-    /// its generations and is never filled again.
+    /// The occupant's generation, or the next occupant's.
     generation: u32,
     /// `NONE` while vacant.
     group: u32,
@@ -142,26 +150,41 @@ impl Slots {
         if additional <= MAX_ENTITIES - self.live { Ok(()) } else { Err(Error::TooManyEntities) }
     }
 
-    /// Makes room for `total` entities in all.
-    pub fn reserve(&mut self, total: usize) -> Result<(), Error> {
-        self.slots
-            .try_reserve_exact(total.saturating_sub(self.slots.len()))
-            .map_err(Error::out_of_memory)
+    pub fn id(&self) -> u8 {
+        (self.first_generation >> COUNT_BITS) as u8
     }
 
-    #[inline]
-    pub fn insert(&mut self, place: Address) -> Result<Handle, Error> {
-        if self.free == NONE {
-            self.add_slot()?;
+    /// Does nothing and returns `false` if a handle has been given out.
+    pub fn set_id(&mut self, id: u8) -> bool {
+        let is_new = self.slots.is_empty() && count(self.first_generation) == 1;
+        if is_new {
+            self.first_generation = u32::from(id) << COUNT_BITS | 1;
         }
+        is_new
+    }
+
+    /// Makes room for `total` entities in all.
+    pub fn reserve(&mut self, total: usize) -> Result<(), Error> {
+        make_room(&mut self.slots, total)
+    }
+
+    /// Makes sure that a slot is vacant.
+    #[inline]
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        if self.free == NONE { self.add_slot() } else { Ok(()) }
+    }
+
+    /// A slot must have been [prepared](Self::prepare).
+    #[inline]
+    pub fn insert(&mut self, address: Address) -> Handle {
         let index = self.free;
-        let Slot { generation, row: next, .. } = self.slots[index as usize];
-        let handle = Handle::new(self.kind | index, generation);
-        self.free = next;
-        prefetch_index(&self.slots, next as usize);
+        let slot = &mut self.slots[index as usize];
+        let handle = Handle::new(self.kind | index, slot.generation);
+        self.free = slot.row;
+        (slot.group, slot.row) = (address.group as u32, address.row as u32);
+        prefetch_index(&self.slots, self.free as usize);
         self.live += 1;
-        self.set_place(handle, place);
-        Ok(handle)
+        handle
     }
 
     fn add_slot(&mut self) -> Result<(), Error> {
@@ -178,11 +201,11 @@ impl Slots {
 
     /// `handle` must be live.
     #[inline]
-    pub fn set_place(&mut self, handle: Handle, place: Address) {
+    pub fn set_address(&mut self, handle: Handle, address: Address) {
         self.slots[handle.slot() as usize] = Slot {
             generation: handle.generation(),
-            group: place.group as u32,
-            row: place.row as u32,
+            group: address.group as u32,
+            row: address.row as u32,
         };
     }
 
@@ -207,7 +230,7 @@ impl Slots {
     fn vacate(&mut self, index: u32, generation: u32) {
         self.slots[index as usize] = Slot { generation, group: NONE, row: self.free };
         self.live -= 1;
-        if generation != 0 {
+        if count(generation) != 0 {
             self.free = index;
         }
     }
@@ -232,15 +255,15 @@ impl Slots {
     /// Drops the vacant slots at the end, and has the rest refilled from the front.
     pub fn shrink(&mut self) {
         // A well-worn slot stays, or every new slot would inherit its short life.
-        while let Some(slot) =
-            self.slots.pop_if(|slot| slot.group == NONE && (1..1 << 31).contains(&slot.generation))
-        {
+        while let Some(slot) = self.slots.pop_if(|slot| {
+            slot.group == NONE && (1..1 << (COUNT_BITS - 1)).contains(&count(slot.generation))
+        }) {
             self.first_generation = self.first_generation.max(slot.generation);
         }
         self.slots.shrink_to_fit();
         self.free = NONE;
         for (index, slot) in self.slots.iter_mut().enumerate().rev() {
-            if slot.group == NONE && slot.generation != 0 {
+            if slot.group == NONE && count(slot.generation) != 0 {
                 slot.row = std::mem::replace(&mut self.free, index as u32);
             }
         }
@@ -253,12 +276,16 @@ mod tests {
 
     const SOMEWHERE: Address = Address { group: 0, row: 0 };
 
+    fn insert(slots: &mut Slots) -> Result<Handle, Error> {
+        slots.prepare().map(|()| slots.insert(SOMEWHERE))
+    }
+
     #[test]
     fn a_slot_whose_generations_run_out_is_never_used_again() {
         let mut slots = Slots { first_generation: u32::MAX - 2, ..Slots::new(0) };
         let mut old = vec![Handle::NULL, Handle::new(0, 1)];
         for round in 0..10 {
-            let handle = slots.insert(SOMEWHERE).unwrap();
+            let handle = insert(&mut slots).unwrap();
             assert_eq!(handle.slot(), round / 3);
             assert!(old.iter().all(|&stale| slots.get(stale).is_none()));
             slots.remove(handle);
@@ -270,11 +297,11 @@ mod tests {
     #[test]
     fn undone_insertions_leave_no_trace() {
         let mut slots = Slots::new(0);
-        let handles = [(); 4].map(|()| slots.insert(SOMEWHERE).unwrap());
+        let handles = [(); 4].map(|()| insert(&mut slots).unwrap());
         slots.remove(handles[2]);
         slots.remove(handles[0]);
         let before = slots.clone();
-        let batch = [(); 5].map(|()| slots.insert(SOMEWHERE).unwrap());
+        let batch = [(); 5].map(|()| insert(&mut slots).unwrap());
         batch.iter().rev().for_each(|&handle| slots.undo_insert(handle, before.extent()));
         assert_eq!(slots, before);
     }
@@ -282,7 +309,7 @@ mod tests {
     #[test]
     fn a_full_table_refuses_one_more() {
         let mut slots = Slots { live: MAX_ENTITIES - 1, ..Slots::new(0) };
-        assert!(slots.insert(SOMEWHERE).is_ok());
-        assert_eq!(slots.insert(SOMEWHERE), Err(Error::TooManyEntities));
+        assert!(insert(&mut slots).is_ok());
+        assert_eq!(insert(&mut slots), Err(Error::TooManyEntities));
     }
 }

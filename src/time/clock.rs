@@ -42,6 +42,12 @@ impl Clock {
         self.now
     }
 
+    /// The clock before the latest step.
+    #[inline]
+    pub fn before(&self) -> f64 {
+        self.now - self.last_step
+    }
+
     /// The clock time `time`, as seen from the present.
     #[inline]
     pub fn when(&self, time: f64) -> SampleTime {

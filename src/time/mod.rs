@@ -3,6 +3,7 @@
 //! Times are whole ticks held in `f64`. That is exact far past the limits, and unlike a 64-bit
 //! integer it can be compared, divided and converted in lanes on every backend.
 
+mod age;
 mod clock;
 mod marks;
 mod playhead;
@@ -12,13 +13,14 @@ mod steer;
 mod timetable;
 mod units;
 
+pub(crate) use age::AgeScale;
 pub(crate) use clock::{Clock, SampleTime};
 pub(crate) use marks::{Marked, Marks};
 pub(crate) use playhead::{Crossing, Moment, Notes, Playhead};
 pub use schedule::Repeat;
 pub(crate) use schedule::Schedule;
 pub use seconds::Seconds;
-pub(crate) use timetable::{Phase, Timetable, lap_within};
+pub(crate) use timetable::{Phase, Timetable, lap_within, short_lap};
 pub(crate) use units::PathUnits;
 
 /// The resolution of all times. Milliseconds and the usual frame rates are whole numbers of ticks.

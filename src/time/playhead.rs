@@ -84,6 +84,15 @@ pub(crate) struct Moment {
     pub left_over: f64,
 }
 
+impl Moment {
+    /// What [`Playhead::catch_up`] reports for one lap at a rate of 1 that ended `ticks` ago.
+    #[inline(always)]
+    pub fn first_lap_ended(ticks: f64) -> Self {
+        let (crossing, phase) = (Crossing::End, Phase::at(0.0, 1.0));
+        Self { crossing, phase, heading_back: false, left_over: ticks / SECOND }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Playhead {
     pub timetable: Timetable,
@@ -117,6 +126,18 @@ impl Playhead {
             due = due.at_most(timetable.reaches(next));
         }
         due
+    }
+
+    /// About when it will leave the pool if it is left alone, or infinity.
+    #[inline(always)]
+    pub fn leaves(&self) -> f64 {
+        let Self { timetable, notes, .. } = self;
+        match timetable.goal() {
+            Some((elapsed, _)) if timetable.rate != 0.0 && !notes.holds => {
+                timetable.reaches(elapsed)
+            }
+            _ => f64::INFINITY,
+        }
     }
 
     /// Reports, in order, what has been crossed by `now`. Returns whether that includes the end.

@@ -10,7 +10,7 @@ impl Playhead {
         let start = round(self.ticks_into_lap(0.0, fraction));
         let Self { timetable, notes, .. } = self;
         notes.marks = report_marks.then(|| Marked::from(start));
-        // With no delay to serve and no start to report, the row can be brief.
+        // With no delay to serve and no start to report, the row can have a short timing.
         if timetable.base < 0.0 || notes.report_start {
             timetable.start = start;
         }

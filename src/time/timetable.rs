@@ -12,7 +12,7 @@ pub(crate) struct Phase {
     pub lap: f64,
     /// How much of the lap is done, in `0..=1`.
     pub fraction: f32,
-    /// Whether it is being held there by its delay.
+    /// Whether it is waiting there for its delay to end.
     pub waiting: bool,
 }
 
@@ -22,12 +22,12 @@ impl Phase {
     pub const fn at(lap: f64, fraction: f32) -> Self {
         Self { lap, fraction, waiting: false }
     }
+}
 
-    /// The lap as the kernels have it. Any more accumulated laps could overflow.
-    #[inline(always)]
-    pub fn short_lap(self) -> f32 {
-        (self.lap as f32).clamp(-1e19, 1e19)
-    }
+/// A lap's number as the kernels have it. Any more accumulated laps could overflow.
+#[inline(always)]
+pub(crate) fn short_lap(lap: f64) -> f32 {
+    (lap as f32).at_least(-1e19).at_most(1e19)
 }
 
 /// The lap that `elapsed` is in, kept from `first` to `last`.
@@ -78,8 +78,8 @@ impl Timetable {
         self.phase_in(self.lap_of(self.after_delay(elapsed)), elapsed)
     }
 
-    /// Where the delay holds it. A row that waits at 0 stays below it, so that laps that take no time
-    /// are still to come.
+    /// The elapsed time whose phase a row shows. One that waits part-way along its path shows its
+    /// start there. One that waits at 0 keeps its negative time: at 0, laps that take no time are over.
     #[inline(always)]
     pub fn after_delay(&self, elapsed: f64) -> f64 {
         if elapsed < self.start && self.start > 0.0 { self.start } else { elapsed }
@@ -109,6 +109,13 @@ impl Timetable {
     /// The elapsed time at which the last lap ends, or infinity.
     pub fn end(&self) -> f64 {
         self.last_lap.abs() * self.period + self.duration
+    }
+
+    /// `elapsed`, but no further than the end, or than the start when playing back to that.
+    #[inline(always)]
+    pub fn within_laps(&self, elapsed: f64) -> f64 {
+        let stops_at_start = self.start < 0.0 && self.last_lap >= 0.0;
+        elapsed.at_most(self.end()).at_least(if stops_at_start { 0.0 } else { f64::NEG_INFINITY })
     }
 
     /// The elapsed time and phase at which playing on would finish.

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::bound::Bound;
 
 /// A follower's lap is its whole path. Its *own* time is the time that it would take at its
-/// nominal speed, and a lap has about one tick for each tick of that. A tween's units is
+/// nominal speed, and a lap has about one tick for each tick of that. A tween has
 /// [`PathUnits::TWEEN`], for which the two rates are one and own time is elapsed time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PathUnits {
@@ -58,7 +58,9 @@ impl PathUnits {
         let mut playhead = schedule.begin(now)?;
         let timetable = &mut playhead.timetable;
         if timetable.duration == 0.0 {
-            // Laps of one tick, begun as much earlier, end on time and have places to be in between.
+            // A follower's place on its path is its time in the lap, so a lap of no time has no
+            // places. Each lap gets one tick, and the follower starts that many ticks in, so that it
+            // still ends when its delay does.
             (timetable.duration, timetable.base) = (1.0, timetable.base + timetable.last_lap + 1.0);
         }
         let nominal =

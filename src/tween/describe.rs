@@ -2,8 +2,9 @@
 
 use super::Tween;
 use crate::ease::EaseKind;
-use crate::kernel::swarm::fit_even;
-use crate::kernel::{Extra, ExtraColumns, Shape, bezier_columns, rigid_columns};
+use crate::kernel::{
+    Detail, SectionNumbers, Shape, Stage, bezier_columns, fit_even, rigid_columns,
+};
 use crate::limits::MAX_COORDINATE;
 use crate::pool::{Describe, Entry};
 use crate::time::{Playhead, SECOND};
@@ -16,13 +17,13 @@ use crate::{Blend, Error, Repeat, Value};
 impl<V: Value> Describe for Tween<V> {
     const KIND: u32 = V::KIND;
 
-    #[inline]
+    #[inline(always)]
     fn describe<R>(
         &self,
         now: f64,
         store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let (mut playhead, mut extra) = (self.schedule.begin(now)?, ExtraColumns::default());
+        let mut playhead = self.schedule.begin(now)?;
         let columns;
         let (rigid, mut ends);
         let numbers = if rotates::<V>() {
@@ -47,14 +48,16 @@ impl<V: Value> Describe for Tween<V> {
             columns = bezier_columns(self.shape, points);
             &columns[..4 * dims::<V>()]
         };
-        let mut shown = None;
+        let (mut shown, mut optional) = (None, &SectionNumbers::NONE);
+        let own;
         if self.even
             || self.wave.is_some()
             || self.turn.is_some()
             || self.velocity.is_some()
             || self.smoothing.is_some()
         {
-            self.add_extras(numbers, &mut playhead, &mut extra)?;
+            own = self.sections(numbers, &mut playhead)?;
+            optional = &own;
             shown = self
                 .shown
                 .map(|shown| checked("a coordinate of the shown value", shown))
@@ -70,7 +73,7 @@ impl<V: Value> Describe for Tween<V> {
             dims: dims::<V>() as u8,
             numbers,
             route: None,
-            extra: &extra,
+            optional,
             shown: coordinates(shown.as_slice()),
             tag: self.tag,
         })
@@ -95,20 +98,13 @@ impl<V: Value> Tween<V> {
         Ok(())
     }
 
-    fn add_extras(
-        &self,
-        columns: &[f32],
-        playhead: &mut Playhead,
-        extra: &mut ExtraColumns,
-    ) -> Result<(), Error> {
+    fn sections(&self, columns: &[f32], playhead: &mut Playhead) -> Result<SectionNumbers, Error> {
+        let mut optional = SectionNumbers::NONE;
         if self.even {
-            extra.add(Extra::Even, &fit_even(columns, dims::<V>(), self.shape.points() - 1));
+            optional.add(Stage::Even, &fit_even(columns, dims::<V>(), self.shape.points() - 1));
         }
         if let Some(wave) = &self.wave {
-            extra.add(Extra::Wave, &wave.columns(dims::<V>())?);
-        }
-        if let Some(turn) = self.turn {
-            extra.add(Extra::Turn, &[turn]);
+            optional.add(Stage::Wave, &wave.columns(dims::<V>())?);
         }
         if let Some(velocity) = self.velocity {
             if !matches!(self.ease.kind, EaseKind::Spring { .. }) {
@@ -124,17 +120,25 @@ impl<V: Value> Tween<V> {
             coordinates_mut(&mut velocity)
                 .iter_mut()
                 .for_each(|x| *x = (f64::from(*x) * lap) as f32);
-            extra.add(Extra::Velocity, coordinates(&[velocity]));
+            optional.add(Stage::Velocity, coordinates(&[velocity]));
         }
-        self.smoothing.iter().try_for_each(|smoothing| smoothing.add_to(extra))?;
+        let tolerance = match self.smoothing {
+            Some(smoothing) => smoothing.add_to(&mut optional)?,
+            None => None,
+        };
+        if let Some(turn) = self.turn {
+            optional.add(Detail::Turn, &[turn]);
+        }
+        let Some(tolerance) = tolerance else { return Ok(optional) };
+        optional.add(Detail::Settle, &[tolerance]);
         // One that settles waits at its end as if it held.
-        if extra.extras.has(Extra::Settle) && std::mem::replace(&mut playhead.notes.holds, true) {
+        if std::mem::replace(&mut playhead.notes.holds, true) {
             return Err(Error::Incompatible {
                 what: "settling",
                 needs: "a tween that does not hold",
             });
         }
-        Ok(())
+        Ok(optional)
     }
 }
 

@@ -34,7 +34,7 @@ use crate::{
 /// assert_eq!((events[0].value(), events[0].left_over()), (1280.0, 0.25));
 /// # Ok::<(), tweenswarm::Error>(())
 /// ```
-pub type Tweens<V> = Pool<Tween<V>>;
+pub type Tweens<V, P = ()> = Pool<Tween<V>, P>;
 
 /// A move from one value to another, to be [spawned](Pool::spawn) in a pool.
 ///

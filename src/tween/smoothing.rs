@@ -2,7 +2,7 @@
 
 use crate::bound::Bound;
 use crate::error::in_range;
-use crate::kernel::{Extra, ExtraColumns};
+use crate::kernel::{SectionNumbers, Stage};
 use crate::limits::MAX_COORDINATE;
 use crate::time::{self, SECOND};
 use crate::{Error, Seconds};
@@ -65,8 +65,8 @@ impl Smoothing {
         Self { tolerance: Some(tolerance), ..self }
     }
 
-    /// Adds nothing if this is no smoothing.
-    pub(super) fn add_to(&self, columns: &mut ExtraColumns) -> Result<(), Error> {
+    /// Adds its stages, unless it is no smoothing, and returns the tolerance if it then settles.
+    pub(super) fn add_to(&self, columns: &mut SectionNumbers) -> Result<Option<f32>, Error> {
         let rate = match self.form {
             Form::Speed(speed) => {
                 in_range("the smoothing's speed", speed, -MAX_COORDINATE, MAX_COORDINATE)?
@@ -78,14 +78,11 @@ impl Smoothing {
         };
         in_range("the tolerance", self.tolerance.unwrap_or(0.0), 0.0, MAX_COORDINATE)?;
         if rate > 0.0 {
-            columns.add(Extra::Smooth, &[rate]);
+            columns.add(Stage::Smooth, &[rate, 1.0]);
             if let Form::HalfLife(_) = self.form {
-                columns.add(Extra::HalfLife, &[]);
-            }
-            if let Some(tolerance) = self.tolerance {
-                columns.add(Extra::Settle, &[tolerance]);
+                columns.add(Stage::HalfLife, &[]);
             }
         }
-        Ok(())
+        Ok(self.tolerance.filter(|_| rate > 0.0))
     }
 }

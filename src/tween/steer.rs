@@ -1,9 +1,14 @@
 //! Sending a live tween somewhere else.
 
+use bytemuck::Pod;
+
 use super::Tweens;
 use super::describe::nearest_turn;
 use crate::ease::EaseKind;
-use crate::kernel::{self, Extra, Quantity, Rows, Shape, rigid_columns};
+use crate::kernel::{
+    self, Detail, Key, MAX_OFFSET, NewEnd, Quantity, Rows, Shape, Source, Stage, Tables,
+    rigid_columns,
+};
 use crate::limits::MAX_COORDINATE;
 use crate::time::{self, Phase, Playhead, SECOND};
 use crate::value::{
@@ -12,10 +17,7 @@ use crate::value::{
 };
 use crate::{Error, Handle, IntoValue, Repeat, Seconds, Value, Vector};
 
-/// The most that an offset or a velocity adds, so that no run of calls can make one overflow.
-const MAX_OFFSET: f32 = 1e27;
-
-impl<V: Value> Tweens<V> {
+impl<V: Value, P: Pod> Tweens<V, P> {
     /// Starts the tween again from where it is, to reach `to` in `duration`.
     ///
     /// It keeps its handle, tag, ease, pause and any delay still to be served. It plays all its
@@ -68,7 +70,7 @@ impl<V: Value> Tweens<V> {
         self.set_end_batch(&[handle], to).map(|count| count == 1)
     }
 
-    /// [`Tweens::set_end`] for many tweens and one target. Returns how many were there.
+    /// [`Tweens::set_end`] for many tweens and one target, in SIMD lanes. Returns how many were there.
     ///
     /// # Errors
     /// If `to` is out of range, or one of the tweens is a track.
@@ -77,56 +79,47 @@ impl<V: Value> Tweens<V> {
         handles: &[Handle],
         to: impl IntoValue<Value = V>,
     ) -> Result<usize, Error> {
-        let (to, mut count) = (self.check_target(handles, to.into_value())?, 0);
-        for &handle in handles {
-            let (Some(value), Some((source, row, playhead))) =
-                (self.read::<V>(handle, Quantity::VALUE), self.row(handle))
-            else {
-                continue;
-            };
-            let (key, [start, end]) =
-                (source.rows.key, [0, 1].map(|vector| source.rows.point::<V>(row, vector)));
-            count += 1;
-            if let EaseKind::Spring { .. } = key.ease {
-                if short_way(source.rows, row, to, end) != end {
-                    self.start_again(handle, in_bounds(value), to, playhead.timetable.duration)?;
+        let (to, now) = (self.check_target(handles, to.into_value())?, self.now());
+        if self.keys().any(|key| is_spring(key) || !key.has(Stage::Homing)) {
+            for &handle in handles {
+                match self.key(handle) {
+                    Some(key) if is_spring(key) => self.set_spring_end(handle, to)?,
+                    Some(key) if !key.has(Stage::Homing) => {
+                        self.set_section(handle, Stage::Homing, Some(&[]));
+                    }
+                    _ => {}
                 }
-                continue;
-            }
-            // An end is that of the first lap, so it is placed by where that lap would be now.
-            let phase = playhead.timetable.phase(playhead.timetable.elapsed(self.now()));
-            let wraps =
-                playhead.repeat == Repeat::Accumulate && (rotates::<V>() || key.has(Extra::Turn));
-            let in_first_lap = || {
-                from_coordinates(&kernel::sample_row(
-                    source,
-                    row,
-                    Phase { lap: 0.0, ..phase },
-                    Quantity::VALUE,
-                ))
-            };
-            let here = if wraps && phase.lap != 0.0 { in_first_lap() } else { value };
-            let to = short_way(source.rows, row, to, here);
-            let carrier =
-                key.has(Extra::Wave).then(|| self.read(handle, Quantity::Carrier)).flatten();
-            if let Some((rows, row)) = self.row_mut(handle) {
-                // Blends lose their shape as they near a whole turn. This is two thirds of one.
-                let from = (agreement(start, to) < -0.5).then(|| in_bounds(here));
-                move_ends(rows, row, 0.0, from, to);
-            }
-            match carrier {
-                Some(carrier) => self
-                    .hide_jump(handle, &[(Quantity::Carrier, carrier), (Quantity::VALUE, value)]),
-                None => self.hide_jump(handle, &[(Quantity::VALUE, value)]),
             }
         }
-        Ok(count)
+        Ok(self.rewrite(handles, |engine, rows, tables, chosen| {
+            if is_spring(rows.key) {
+                return;
+            }
+            let (point, by_row) = ([to], &mut |rows: &mut Rows, row: usize, value: &[f32]| {
+                turn_towards(rows, tables, row, from_coordinates(value), to, now);
+            });
+            // Which form of a rotation or an angle is the nearest differs from row to row.
+            let turns = rotates::<V>() || rows.key.has(Detail::Turn);
+            let end =
+                if turns { NewEnd::ByRow(by_row) } else { NewEnd::Point(coordinates(&point)) };
+            kernel::set_ends(engine, rows, tables, chosen, now, end);
+        }))
+    }
+
+    fn set_spring_end(&mut self, handle: Handle, to: V) -> Result<(), Error> {
+        let Some((source, row, playhead)) = self.row(handle) else { return Ok(()) };
+        let end = source.rows.point(row, 1);
+        if short_way(source.rows, row, to, end) != end
+            && let Some(value) = self.read(handle, Quantity::VALUE)
+        {
+            self.start_again(handle, in_bounds(value), to, playhead.timetable.duration)?;
+        }
+        Ok(())
     }
 
     fn check_target(&self, handles: &[Handle], to: V) -> Result<V, Error> {
-        let is_track = |&handle: &Handle| {
-            self.row(handle).is_some_and(|(source, ..)| source.rows.key.shape == Shape::Track)
-        };
+        let is_track =
+            |&handle: &Handle| self.key(handle).is_some_and(|key| key.shape == Shape::Track);
         if dims::<V>() == 1 && handles.iter().any(is_track) {
             return Err(Error::Incompatible {
                 what: "a new end",
@@ -145,7 +138,7 @@ impl<V: Value> Tweens<V> {
         duration: f64,
     ) -> Result<bool, Error> {
         let Some((source, row, _)) = self.row(handle) else { return Ok(false) };
-        let (waves, to) = (source.rows.key.has(Extra::Wave), short_way(source.rows, row, to, from));
+        let (waves, to) = (source.rows.key.has(Stage::Wave), short_way(source.rows, row, to, from));
         let velocity = self.velocity_per_tick(handle).map(|velocity| {
             velocity.map(|x| ((x * duration) as f32).clamp(-MAX_OFFSET, MAX_OFFSET))
         });
@@ -158,15 +151,20 @@ impl<V: Value> Tweens<V> {
         self.edit(handle, |playhead, now, rows, row| {
             playhead.restart(now, duration).map(|()| move_ends(rows, row, cut, Some(from), to))
         })?;
-        self.set_extra(handle, Extra::Homing, None);
-        self.set_extra(
+        self.set_section(handle, Stage::Homing, None);
+        self.set_section(
             handle,
-            Extra::Velocity,
+            Stage::Velocity,
             velocity.as_ref().map(|velocity| &velocity[..dims::<V>()]),
         );
         // A wave with a phase does not start on its curve.
         if waves {
-            self.hide_jump(handle, &[(Quantity::Carrier, from), (Quantity::VALUE, from)]);
+            let (now, from) = (self.now(), [from]);
+            self.set_section(handle, Stage::Homing, Some(&[]));
+            self.rewrite(&[handle], |engine, rows, tables, chosen| {
+                let end = NewEnd::MovedFrom(coordinates(&from));
+                kernel::set_ends(engine, rows, tables, chosen, now, end);
+            });
         }
         Ok(true)
     }
@@ -181,34 +179,9 @@ impl<V: Value> Tweens<V> {
             if moves { 1.0_f64.copysign(timetable.rate) / timetable.duration } else { 0.0 };
         Some(per_lap.map(|x| x * laps_per_tick))
     }
-
-    /// Gives the tween offsets, gone by the end of the lap, that bring each quantity in turn back
-    /// to what it was. The curve comes before its wave, which swings across the curve as corrected.
-    fn hide_jump(&mut self, handle: Handle, before: &[(Quantity, V)]) {
-        let Some((_, _, Playhead { timetable, .. })) = self.row(handle) else { return };
-        let (phase, mut columns) =
-            (timetable.phase(timetable.elapsed(self.now())), [0.0; 2 + MAX_COORDINATES]);
-        let columns = &mut columns[..2 + before.len() * dims::<V>()];
-        columns[..2].copy_from_slice(&[phase.short_lap(), phase.fraction]);
-        self.set_extra(handle, Extra::Homing, Some(columns));
-        // At the end of a lap there is no time left for an offset to fade in.
-        for (index, &(quantity, was)) in before.iter().enumerate().filter(|_| phase.fraction < 1.0)
-        {
-            let jumped: V = self.read(handle, quantity).unwrap_or(was);
-            let (was, jumped) = ([aligned(was, jumped)], [jumped]);
-            let offset = coordinates(&was)
-                .iter()
-                .zip(coordinates(&jumped))
-                .map(|(was, jumped)| was - jumped);
-            for (column, offset) in columns[2 + index * dims::<V>()..].iter_mut().zip(offset) {
-                *column = offset.clamp(-MAX_OFFSET, MAX_OFFSET);
-            }
-            self.set_extra(handle, Extra::Homing, Some(columns));
-        }
-    }
 }
 
-impl<V: Vector> Tweens<V> {
+impl<V: Vector, P: Pod> Tweens<V, P> {
     /// A [spring](crate::Ease::spring)'s velocity, per second on the pool's clock, without any wave or
     /// smoothing. It is 0 while the spring is paused or in its delay, and `None` for any other ease.
     #[must_use]
@@ -226,6 +199,27 @@ impl<V: Vector> Tweens<V> {
     }
 }
 
+fn is_spring(key: Key) -> bool {
+    matches!(key.ease, EaseKind::Spring { .. })
+}
+
+/// Moves the end of a rotation or an angle, which is now at `value`, to the nearest form of `to`.
+fn turn_towards<V: Value>(rows: &mut Rows, tables: &Tables, row: usize, value: V, to: V, now: f64) {
+    let timetable = rows.timetables.get(row, now);
+    let phase = timetable.phase(timetable.elapsed(now));
+    // An end is that of the first lap, so it is placed by where that lap would be now.
+    let here = if rows.key.repeat == Repeat::Accumulate && phase.lap != 0.0 {
+        let (source, phase) = (Source { rows, tables }, Phase { lap: 0.0, ..phase });
+        from_coordinates(&kernel::sample_row(source, row, phase, Quantity::VALUE))
+    } else {
+        value
+    };
+    let to = short_way(rows, row, to, here);
+    // Blends lose their shape as they near a whole turn. This is two thirds of one.
+    let from = (agreement(rows.point(row, 0), to) < -0.5).then(|| in_bounds(here));
+    move_ends(rows, row, 0.0, from, to);
+}
+
 /// Accumulated laps can take a value where no shape may start.
 fn in_bounds<V: Value>(mut value: V) -> V {
     coordinates_mut(&mut value)
@@ -236,8 +230,8 @@ fn in_bounds<V: Value>(mut value: V) -> V {
 
 /// The form of `to` that is nearest to `near`, if the row is an angle or a rotation.
 fn short_way<V: Value>(rows: &Rows, row: usize, to: V, near: V) -> V {
-    if rows.key.has(Extra::Turn) {
-        nearest_turn(to, near, rows.extra::<1>(row, Extra::Turn)[0])
+    if rows.key.has(Detail::Turn) {
+        nearest_turn(to, near, rows.section::<1>(row, Detail::Turn)[0])
     } else {
         aligned(to, near)
     }

@@ -217,3 +217,33 @@ fn one_that_is_homed_at_its_end_plays_back_from_the_new_end() {
     step(&mut pool, 0.25);
     assert_eq!(pool.value(handle), Some(150.0));
 }
+
+#[test]
+fn homing_many_at_once_gives_the_bits_of_homing_each_and_leaves_the_rest_alone() {
+    let (mut rng, mut pools) = (fastrand::Rng::with_seed(11), Backends::new());
+    for _ in 0..1500 {
+        let [a, b, c, d] = [(); 4].map(|()| point::<Vec2>(&mut rng));
+        let tween = match rng.u8(..5) {
+            0 => Tween::line(a, d).ease(Ease::spring(2.0, 0.3).unwrap()),
+            1 => Tween::cubic(a, b, c, d).wave(Wave::new(2.0, 9.0)).constant_speed(),
+            2 => Tween::line(a, d).duration(0.3).endless(Repeat::PingPong),
+            _ => Tween::quadratic(a, b, d).delay(rng.f64() - 0.5).hold(),
+        };
+        pools.all(|pool| pool.spawn(tween.clone()).unwrap());
+    }
+    let (mut singly, untouched) = (pools.first().clone(), pools.first().clone());
+    let mut handles = pools.handles();
+    rng.shuffle(&mut handles);
+    let (left_alone, homed) = handles.split_at(300);
+    for round in 1..=3 {
+        let (some, to) = (&homed[..homed.len() / round], point::<Vec2>(&mut rng));
+        assert_eq!(pools.all(|pool| pool.set_end_batch(some, to)), Ok(some.len()));
+        some.iter().for_each(|&handle| assert_eq!(singly.set_end(handle, to), Ok(true)));
+        pools.all(|pool| step(pool, 0.25).len());
+        step(&mut singly, 0.25);
+        assert!(pools.rows().iter().all(|row| singly.value(row.handle) == Some(row.value)));
+    }
+    for &handle in left_alone {
+        assert_eq!(Ok(pools.first().value(handle)), untouched.predict(handle, 0.75));
+    }
+}

@@ -1,0 +1,211 @@
+//! How far along each row is: whether it has started, its fraction, its age and its distance.
+
+use super::phase::{by_lane, each_general, each_one_shot, elapsed_forwards, store_lanes};
+use super::section::{Detail, Stage};
+use super::tile::{Span, Tile, each_part};
+use super::timing::{Laps, Period, Timing};
+use crate::bound::Bound;
+use crate::lanes::math::{clamp, one_minus};
+use crate::lanes::{BLOCK, CacheLine, Lanes};
+use crate::time::{AgeScale, lap_within};
+
+/// A bit for each row whose delay is over. The tile must hold the phases at `now`.
+pub(super) fn started<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    tile: &Tile<N>,
+) -> [u16; N] {
+    let mut started = [u16::MAX; N];
+    each_part!(l, span.count.min(N), |block, part| {
+        let waiting = l.bits(l.lt(l.load(&tile.fraction[block], part), l.splat(0.0)));
+        started[block] &= !(waiting << l.first_lane(part)) as u16;
+    });
+    // A follower can wait part-way along its path, where its fraction does not show it.
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            started[block] &= !(u16::from(timetable.elapsed(now) < timetable.start) << lane);
+        },
+    );
+    started
+}
+
+/// The tile's fractions as the host sees them, with -1 for rows in their delay.
+pub(super) fn fractions<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    tile: &Tile<N>,
+    out: &mut [CacheLine; N],
+) {
+    each_part!(l, span.count.min(N), |block, part| {
+        let fraction = l.load(&tile.fraction[block], part);
+        let shown = l.select(l.lt(fraction, l.splat(0.0)), l.splat(-1.0), fraction);
+        l.store(shown, &mut out[block], part);
+    });
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            let fraction = &mut out[block].0[lane];
+            *fraction = if timetable.elapsed(now) < timetable.start { -1.0 } else { *fraction };
+        },
+    );
+}
+
+/// If the rows are normal or scaled, visits their blocks with their elapsed ticks and their words.
+#[inline(always)]
+fn each_forwards<L: Lanes>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    mut visit: impl FnMut(L, usize, [f64; BLOCK], &[CacheLine<i32>]),
+) {
+    let (timing, columns) = (span.key().timing, &span.source.rows.timetables);
+    if let Timing::Normal(_) | Timing::Scaled(_) = timing {
+        let scaled = matches!(timing, Timing::Scaled(_));
+        l.enter(
+            #[inline(always)]
+            |l| {
+                for (index, block) in span.blocks().enumerate() {
+                    let words = columns.words.blocks(block..block + 1);
+                    let times = columns.times.blocks(block..block + 1);
+                    visit(l, index, elapsed_forwards(l, scaled, &words[0], times, now), words);
+                }
+            },
+        );
+    }
+}
+
+/// Each row's age in seconds, which stops at the end of its last lap.
+pub(super) fn ages<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    out: &mut [CacheLine; N],
+) {
+    each_one_shot(
+        l,
+        span,
+        N,
+        now,
+        #[inline(always)]
+        |l, block, elapsed, duration| {
+            store_lanes(
+                l,
+                by_lane!(l, |lane| elapsed[lane].at_most(duration[lane])),
+                &mut out[block],
+            )
+        },
+    );
+    let endless =
+        matches!(span.key().timing, Timing::Normal(Laps::Endless) | Timing::Scaled(Laps::Endless));
+    each_forwards(
+        l,
+        span,
+        now,
+        #[inline(always)]
+        |l, block, elapsed, words| {
+            let period = |lane: usize| f64::from(Period(words[0].0[lane]).ticks());
+            let end = match words {
+                _ if endless => [f64::INFINITY; BLOCK],
+                [_, duration, last] => by_lane!(l, |lane| {
+                    let last = f64::from(f32::from_bits(last.0[lane].cast_unsigned()));
+                    last * period(lane) + f64::from(duration.0[lane])
+                }),
+                _ => by_lane!(l, |lane| period(lane)),
+            };
+            let ticks = by_lane!(l, |lane| AgeScale::ticks(elapsed[lane].at_most(end[lane])));
+            store_lanes(l, ticks, &mut out[block]);
+        },
+    );
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            out[block].0[lane] = AgeScale::ticks(timetable.within_laps(timetable.elapsed(now)));
+        },
+    );
+    let scales = span.key().has(Detail::Age).then(|| span.section(Detail::Age));
+    each_part!(l, span.count.min(N), |block, part| {
+        let [second, head_start] = match scales {
+            Some(scales) => scales.load(l, block, part, 0),
+            None => [l.splat(AgeScale::TWEEN.second), l.splat(AgeScale::TWEEN.head_start)],
+        };
+        l.store(l.load(&out[block], part) / second - head_start, &mut out[block], part);
+    });
+}
+
+/// How far each follower is along its path. The tile must have been eased.
+pub(super) fn distances<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    out: &mut [CacheLine; N],
+) {
+    let (units, wraps) = (span.section(Detail::Units), span.key().has(Stage::Wrap));
+    each_part!(l, span.count.min(N), |block, part| {
+        let ([length], way) = (units.load(l, block, part, 0), l.load(&tile.fraction[block], part));
+        let mut confined = clamp(l, way, l.splat(0.0), l.splat(1.0));
+        if wraps {
+            let is_outside = l.lt(l.splat(0.0), l.abs(way - confined));
+            confined = l.select(is_outside, way - l.floor(way), confined);
+        }
+        l.store(confined * length, &mut out[block], part);
+    });
+}
+
+/// How far each follower has to go, to the end of its last lap or of an endless one's present lap.
+/// The tile must have been eased.
+pub(super) fn remaining<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    tile: &Tile<N>,
+    out: &mut [CacheLine; N],
+) {
+    // First the whole laps that are still to come.
+    out[..span.count].fill(CacheLine::default());
+    if let Timing::Normal(Laps::Counted) | Timing::Scaled(Laps::Counted) = span.key().timing {
+        each_forwards(
+            l,
+            span,
+            now,
+            #[inline(always)]
+            |l, block, elapsed, words| {
+                let laps = by_lane!(l, |lane| {
+                    let last = f64::from(f32::from_bits(words[2].0[lane].cast_unsigned()));
+                    let period = Period(words[0].0[lane]).ticks().into();
+                    let later = last - lap_within(elapsed[lane], period, 0.0, last);
+                    if last < f64::INFINITY { later as f32 } else { 0.0 }
+                });
+                store_lanes(l, laps, &mut out[block]);
+            },
+        );
+    }
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            let lap = timetable.lap_of(timetable.after_delay(timetable.elapsed(now)));
+            out[block].0[lane] = timetable.laps_after(lap) as f32;
+        },
+    );
+    let (units, turns_back) = (span.section(Detail::Units), span.key().repeat.turns_back());
+    each_part!(l, span.count.min(N), |block, part| {
+        let ([length], zero, one) = (units.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
+        let goal = if turns_back { one_minus(l, l.load(&tile.odd[block], part)) } else { one };
+        let in_this_lap = l.abs(goal - clamp(l, l.load(&tile.fraction[block], part), zero, one));
+        l.store((in_this_lap + l.load(&out[block], part)) * length, &mut out[block], part);
+    });
+}

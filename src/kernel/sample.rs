@@ -1,0 +1,185 @@
+//! Sampling: runs of rows through the whole pipeline, into the host's buffers.
+
+use bytemuck::cast_slice;
+
+use super::output::{Output, Outputs, Written};
+use super::scratch::{Scratch, Task, perform};
+use super::tile::{Runs, Span, Wants};
+use super::{ease, pack, path, phase, pose, progress, smooth};
+use crate::geometry::Route;
+use crate::lanes::{BLOCK, CacheLine, Engine, Lanes};
+use crate::time::SampleTime;
+
+/// Writes each of `runs` in turn, as it is at `when`. With `only_started`, it leaves out the rows that
+/// are in their delay.
+pub(crate) fn sample(
+    engine: Engine,
+    runs: Runs<'_, '_>,
+    when: SampleTime,
+    only_started: bool,
+    outputs: &mut Outputs<'_>,
+) {
+    perform(engine, Sampling { runs, when, only_started, outputs });
+}
+
+struct Sampling<'a, 's, 'o> {
+    runs: Runs<'a, 's>,
+    when: SampleTime,
+    only_started: bool,
+    outputs: &'a mut Outputs<'o>,
+}
+
+impl Task for Sampling<'_, '_, '_> {
+    fn run<L: Lanes, const N: usize>(self, l: L, scratch: &mut Scratch<N>) {
+        let Self { runs, when, only_started, outputs } = self;
+        let wants = Wants::of(|output| outputs.wants(output));
+        let values_alone = !wants.direction && outputs.joined(Output::Values).len() == 1;
+        for (source, run) in runs {
+            // The commonest case needs no pose: its values go straight from the shape to the buffer.
+            let direct = values_alone && source.rows.key.is_plain();
+            for span in Span::cut::<N>(source, run) {
+                phase::at_time(l, span, when.time, &mut scratch.tile);
+                let started;
+                let mut written = Written { rows: span.rows, only: None };
+                if only_started {
+                    started = span.in_use(progress::started(l, span, when.time, &scratch.tile));
+                    written.only = (started != span.in_use([u16::MAX; N])).then_some(&started[..]);
+                }
+                measure(
+                    l,
+                    span,
+                    when,
+                    if direct { Wants::NOTHING } else { wants },
+                    scratch,
+                    outputs,
+                );
+                let (rows, first) = (source.rows, span.first * BLOCK);
+                for leader in outputs.leaders() {
+                    match leader {
+                        Output::Tags => {
+                            outputs.copy(leader, written, cast_slice(&rows.tags[first..]))
+                        }
+                        Output::Handles => {
+                            outputs.copy(leader, written, cast_slice(&rows.handles[first..]))
+                        }
+                        Output::Payloads => outputs.copy(
+                            leader,
+                            written,
+                            rows.payloads.get(first..first + span.rows),
+                        ),
+                        Output::Values if direct => {
+                            let Scratch { tile, staging, .. } = scratch;
+                            outputs.fill(leader, written, staging.as_flattened_mut(), |out| {
+                                pose::plain_values(l, span, tile, out)
+                            });
+                        }
+                        _ => pack::write(l, scratch, span.dims(), leader, written, outputs),
+                    }
+                }
+                outputs.advance(written);
+            }
+        }
+    }
+}
+
+/// From the tile's phases to the parts of the pose that it `wants`, and the readings that `outputs` do.
+#[inline]
+fn measure<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    when: SampleTime,
+    wants: Wants,
+    Scratch { tile, pose, readings, .. }: &mut Scratch<N>,
+    outputs: &Outputs<'_>,
+) {
+    if outputs.wants(Output::Fractions) {
+        progress::fractions(l, span, when.time, tile, &mut readings.fraction);
+    }
+    if outputs.wants(Output::Ages) {
+        progress::ages(l, span, when.time, &mut readings.age);
+    }
+    let (distances, remaining) =
+        (outputs.wants(Output::Distances), outputs.wants(Output::Remaining));
+    if wants.position || wants.direction {
+        smooth::find_shown(l, span, when, wants, tile, pose);
+    } else if distances || remaining {
+        ease::ease(l, span, tile, &mut []);
+    }
+    if distances {
+        progress::distances(l, span, tile, &mut readings.distance);
+    }
+    if remaining {
+        progress::remaining(l, span, when.time, tile, &mut readings.remaining);
+    }
+}
+
+/// How many of the rows in `runs` are past their delay at the clock time `now`.
+pub(crate) fn count_started(engine: Engine, runs: Runs<'_, '_>, now: f64) -> usize {
+    let mut count = 0;
+    perform(engine, Counting { runs, now, count: &mut count });
+    count
+}
+
+struct Counting<'a, 's> {
+    runs: Runs<'a, 's>,
+    now: f64,
+    count: &'a mut usize,
+}
+
+impl Task for Counting<'_, '_> {
+    fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, .. }: &mut Scratch<N>) {
+        for span in self.runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
+            phase::at_time(l, span, self.now, tile);
+            let started = span.in_use(progress::started(l, span, self.now, tile));
+            *self.count += started.iter().map(|lanes| lanes.count_ones() as usize).sum::<usize>();
+        }
+    }
+}
+
+/// Writes the pose at each of `distances` along one route, through the followers' stages.
+pub(crate) fn sample_distances(
+    engine: Engine,
+    route: &Route,
+    distances: &[f32],
+    outputs: &mut Outputs<'_>,
+) {
+    perform(engine, Distances { route, distances, outputs });
+}
+
+struct Distances<'a, 'b> {
+    route: &'a Route,
+    distances: &'a [f32],
+    outputs: &'a mut Outputs<'b>,
+}
+
+impl Task for Distances<'_, '_> {
+    fn run<L: Lanes, const N: usize>(self, l: L, scratch: &mut Scratch<N>) {
+        let Self { route, distances, outputs } = self;
+        let wants = Wants::of(|output| outputs.wants(output));
+        let numbers = [CacheLine::default(); N];
+        for distances in distances.chunks(N * BLOCK) {
+            let pose = &mut scratch.pose;
+            let (rows, blocks) = (distances.len(), distances.len().div_ceil(BLOCK));
+            for (line, distances) in pose.parameter.iter_mut().zip(distances.chunks(BLOCK)) {
+                line.0[..distances.len()].copy_from_slice(distances);
+            }
+            l.enter(
+                #[inline(always)]
+                |l| {
+                    for line in &mut pose.parameter[..blocks] {
+                        line.0[l.lanes()].iter_mut().for_each(
+                            #[inline(always)]
+                            |x| *x = route.fraction(*x),
+                        );
+                    }
+                },
+            );
+            path::look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, pose);
+            let written = Written { rows, only: None };
+            for leader in outputs.leaders() {
+                pack::write(l, scratch, route.dims, leader, written, outputs);
+            }
+            outputs.advance(written);
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! The forms in which a row's timetable is stored.
+//!
+//! Every form gives the bits that [`Timetable::phase`] does. They differ only in how much of a
+//! timetable they can leave out, and so in the bytes that a sample reads. All can hold a row that is
+//! paused or at rest, so neither moves it to another group.
+
+use std::ops::Range;
+
+use crate::Error;
+use crate::lanes::BLOCK;
+use crate::storage::{Checksum, Columns};
+use crate::time::{Notes, Playhead, Timetable, round};
+
+/// How a row's phase is found. All but the last play forwards, from the start of their first lap, and
+/// have laps of under 12 minutes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Timing {
+    /// One lap at a rate of 1, which starts within 12 minutes. Its start is 32 bits of the clock.
+    OneShot,
+    /// A rate of 1. It needs only the clock time at which its first lap begins.
+    Normal(Laps),
+    /// Any other rate. It needs an anchor, the elapsed time there, and the rate.
+    Scaled(Laps),
+    /// Anything else: a whole [`Timetable`].
+    General,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Laps {
+    One,
+    /// With no gap between them.
+    Endless,
+    /// Any number, with any gap. The duration and the last lap are columns too.
+    Counted,
+}
+
+/// Laps and gaps, and a one shot's distance from its start, are fewer ticks than this. A one shot has
+/// left or is at rest by the end of its lap, so even with a sample's offset its 32 bits never wrap.
+pub(crate) const SHORT_TICKS: f64 = (1 << 29) as f64;
+
+/// A row's period in ticks, with three flags in the bits that it leaves free.
+#[derive(Clone, Copy)]
+pub(super) struct Period(pub i32);
+
+impl Period {
+    const REPORTS_START: i32 = 1 << 29;
+    const RESTING: i32 = 1 << 30;
+    const PAUSED: i32 = 1 << 31;
+
+    #[inline(always)]
+    fn new(ticks: f64, notes: &Notes) -> Self {
+        let flag = |is_set: bool, bit: i32| if is_set { bit } else { 0 };
+        Self(
+            wrapped(ticks)
+                | flag(notes.report_start, Self::REPORTS_START)
+                | flag(notes.resting, Self::RESTING)
+                | flag(notes.paused, Self::PAUSED),
+        )
+    }
+
+    #[inline(always)]
+    pub fn ticks(self) -> i32 {
+        self.0 & (Self::REPORTS_START - 1)
+    }
+
+    /// Whether the row is neither paused nor at rest. If it is either, its columns are to be read
+    /// with a clock of 0.
+    #[inline(always)]
+    pub fn moves(self) -> bool {
+        self.0 & (Self::PAUSED | Self::RESTING) == 0
+    }
+
+    #[inline(always)]
+    pub fn reports_start(self) -> bool {
+        self.0 & Self::REPORTS_START != 0
+    }
+
+    /// A one shot's elapsed ticks, from the low 32 bits of the clock and of its start.
+    #[inline(always)]
+    pub fn elapsed(self, now: i32, start: i32) -> i32 {
+        (if self.moves() { now } else { 0 }).wrapping_sub(start)
+    }
+}
+
+/// The low 32 bits of a whole number of ticks, of less than 2⁵².
+#[inline(always)]
+pub(super) fn wrapped(ticks: f64) -> i32 {
+    ticks as i64 as i32
+}
+
+impl Timing {
+    /// The shortest form that can hold `playhead`, which must be anchored at the present.
+    #[inline(always)]
+    pub(super) fn of(Playhead { timetable, notes, .. }: &Playhead, smoothed: bool) -> Self {
+        /// From any later origin, the elapsed time stays below 2⁵¹ ticks for as long as the clock
+        /// runs. Up to there it needs no rounding.
+        const EARLIEST_ORIGIN: f64 = -((1_u64 << 46) as f64);
+        let Timetable { anchor, base, duration, period, last_lap, start, .. } = *timetable;
+        if !(start == 0.0 && notes.rate.is_sign_positive() && last_lap >= 0.0 && duration >= 1.0) {
+            return Self::General;
+        }
+        let normal = notes.rate == 1.0;
+        // Smoothing looks at any moment of a step, which for a row that holds may be hours long.
+        let may_wrap = base.abs() >= SHORT_TICKS || smoothed && notes.holds;
+        if normal && last_lap == 0.0 && period < SHORT_TICKS && period == duration && !may_wrap {
+            return Self::OneShot;
+        }
+        if smoothed || period >= SHORT_TICKS || f64::from(last_lap as f32) != last_lap {
+            return Self::General;
+        }
+        let laps = match last_lap {
+            _ if period != duration => Laps::Counted,
+            0.0 => Laps::One,
+            f64::INFINITY => Laps::Endless,
+            _ => Laps::Counted,
+        };
+        if normal && base == round(base) && anchor - base >= EARLIEST_ORIGIN {
+            Self::Normal(laps)
+        } else {
+            Self::Scaled(laps)
+        }
+    }
+
+    /// Whether a row's [notes](Notes) say more than these columns and its key do.
+    #[inline(always)]
+    pub(super) fn needs_notes(self, Playhead { timetable, notes, .. }: &Playhead) -> bool {
+        let reports = notes.report_start || notes.report_laps;
+        notes.marks.is_some()
+            || match self {
+                // One that was moved past its start before its first step starts where it was put.
+                Self::OneShot => notes.report_start && notes.steered && timetable.base > 0.0,
+                Self::Normal(Laps::Endless) | Self::Scaled(Laps::Endless) => reports || notes.holds,
+                _ => true,
+            }
+    }
+
+    /// Whether a row can be on a lap other than the first.
+    #[inline(always)]
+    pub fn has_laps(self) -> bool {
+        !matches!(self, Self::OneShot | Self::Normal(Laps::One) | Self::Scaled(Laps::One))
+    }
+
+    /// Below 8.
+    #[inline(always)]
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::OneShot => 0,
+            Self::Normal(laps) => 1 + laps as u8,
+            Self::Scaled(laps) => 4 + laps as u8,
+            Self::General => 7,
+        }
+    }
+}
+
+pub(super) const GENERAL_COLUMNS: usize = 7;
+
+#[inline(always)]
+pub(super) fn general_timetable(columns: [f64; GENERAL_COLUMNS]) -> Timetable {
+    let [anchor, base, rate, duration, period, last_lap, start] = columns;
+    Timetable { anchor, base, rate, duration, period, last_lap, start }
+}
+
+/// The timetables of a group's rows.
+///
+/// | Timing | `words` | `times` |
+/// |---|---|---|
+/// | One shot | The [`Period`] and the start | |
+/// | Normal | The period; if counted, the duration and the bits of the last lap | The origin |
+/// | Scaled | The same | The anchor, the base and the rate when it moves |
+/// | General | | The fields of a [`Timetable`] |
+#[derive(Clone, Debug)]
+pub(crate) struct Timetables {
+    timing: Timing,
+    pub(super) words: Columns<i32>,
+    pub(super) times: Columns<f64>,
+}
+
+impl Timetables {
+    pub fn new(timing: Timing) -> Self {
+        let words = |laps| if laps == Laps::Counted { 3 } else { 1 };
+        let (words, times) = match timing {
+            Timing::OneShot => (2, 0),
+            Timing::Normal(laps) => (words(laps), 1),
+            Timing::Scaled(laps) => (words(laps), 3),
+            Timing::General => (0, GENERAL_COLUMNS),
+        };
+        Self { timing, words: Columns::new(words), times: Columns::new(times) }
+    }
+
+    pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
+        self.words.grow(blocks)?;
+        self.times.grow(blocks)
+    }
+
+    pub fn shrink(&mut self, blocks: usize) {
+        self.words.shrink(blocks);
+        self.times.shrink(blocks);
+    }
+
+    pub fn copy_from(&mut self, other: &Self, blocks: usize) {
+        self.words.copy_from(&other.words, blocks);
+        self.times.copy_from(&other.times, blocks);
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>) {
+        self.words.add_to(checksum, rows.clone());
+        self.times.add_to(checksum, rows);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        self.words.prefetch(row);
+        self.times.prefetch(row);
+    }
+
+    #[inline(always)]
+    pub fn copy_row(&mut self, from: usize, to: usize) {
+        self.words.copy_row(from, to);
+        self.times.copy_row(from, to);
+    }
+
+    /// `playhead` must suit the timing.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, Playhead { timetable, notes, .. }: &Playhead) {
+        let Timetable { anchor, base, rate, duration, period, last_lap, start } = *timetable;
+        let word = Period::new(period, notes);
+        let origin = (if word.moves() { anchor } else { 0.0 }) - base;
+        let words = [word.0, wrapped(duration), (last_lap as f32).to_bits().cast_signed()];
+        match self.timing {
+            Timing::OneShot => self.words.put(row, [word.0, wrapped(origin)]),
+            Timing::Normal(_) => {
+                self.words.set(row, words);
+                self.times.put(row, [origin]);
+            }
+            Timing::Scaled(_) => {
+                self.words.set(row, words);
+                self.times.put(row, [anchor, base, notes.rate]);
+            }
+            Timing::General => {
+                self.times.put(row, [anchor, base, rate, duration, period, last_lap, start]);
+            }
+        }
+    }
+
+    /// The forms that store no anchor are given `recent` as theirs: a clock time at which the row was
+    /// in the pool with this timetable.
+    #[inline(always)]
+    pub fn get(&self, row: usize, recent: f64) -> Timetable {
+        let laps = match self.timing {
+            Timing::OneShot => Laps::One,
+            Timing::Normal(laps) | Timing::Scaled(laps) => laps,
+            Timing::General => return general_timetable(self.times.get(row, 0)),
+        };
+        let word = self.period(row);
+        let (period, moving) = (f64::from(word.ticks()), f64::from(word.moves()));
+        let [anchor, base, rate] = match self.timing {
+            Timing::OneShot => {
+                let [start] = self.words.get(row, 1);
+                [recent, word.elapsed(wrapped(recent), start).into(), 1.0]
+            }
+            Timing::Normal(_) => [recent, recent * moving - self.times.get::<1>(row, 0)[0], 1.0],
+            _ => self.times.get(row, 0),
+        };
+        let (duration, last_lap) = match laps {
+            Laps::One => (period, 0.0),
+            Laps::Endless => (period, f64::INFINITY),
+            Laps::Counted => {
+                let [duration, last_lap] = self.words.get(row, 1);
+                (duration.into(), f32::from_bits(last_lap.cast_unsigned()).into())
+            }
+        };
+        Timetable { anchor, base, rate: rate * moving, duration, period, last_lap, start: 0.0 }
+    }
+
+    /// The notes of a row that [needs](Timing::needs_notes) no others. Whether it holds is in its key.
+    #[inline(always)]
+    pub fn notes(&self, row: usize, holds: bool) -> Notes {
+        let word = self.period(row);
+        Notes {
+            rate: if let Timing::Scaled(_) = self.timing {
+                self.times.get::<1>(row, 2)[0]
+            } else {
+                1.0
+            },
+            paused: word.0 & Period::PAUSED != 0,
+            resting: word.0 & Period::RESTING != 0,
+            report_start: word.reports_start(),
+            holds,
+            ..Notes::QUIET
+        }
+    }
+
+    /// Clock times no later than the next crossing of each row in a block of one shots that have no
+    /// notes, as [`Playhead::due`] would give. `recent` is as for [`Self::get`].
+    #[inline]
+    pub fn one_shot_deadlines(&self, block: usize, recent: f64) -> [f64; BLOCK] {
+        let ([periods, starts], now) =
+            (&self.words.blocks(block..block + 1).as_chunks().0[0], wrapped(recent));
+        std::array::from_fn(|lane| {
+            let period = Period(periods.0[lane]);
+            let goal = if period.reports_start() { 0 } else { period.ticks() };
+            let due = recent + f64::from(goal.wrapping_sub(now.wrapping_sub(starts.0[lane])));
+            if period.moves() { due } else { f64::INFINITY }
+        })
+    }
+
+    /// If a one shot that is due by `now` has nothing to report but its end, the ticks since that.
+    #[inline(always)]
+    pub fn one_shot_overrun(&self, row: usize, recent: f64, now: f64) -> Option<f64> {
+        let [period, start] = self.words.get(row, 0);
+        let left = period.wrapping_sub(wrapped(recent).wrapping_sub(start));
+        (!Period(period).reports_start()).then(|| (now - recent) - f64::from(left))
+    }
+
+    #[inline(always)]
+    fn period(&self, row: usize) -> Period {
+        Period(self.words.get::<1>(row, 0)[0])
+    }
+}

@@ -1,0 +1,155 @@
+//! Running the kernels that read a pool's rows, inline or in chunks on several threads.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::Threads;
+use super::group::Group;
+use super::store::Store;
+use crate::Handle;
+use crate::kernel::{self, Filter, Outputs, Source};
+use crate::lanes::Engine;
+use crate::time::SampleTime;
+
+/// Blocks in a piece of work that one thread takes.
+pub(super) const CHUNK_BLOCKS: usize = 1 << 9;
+
+/// Some neighbouring blocks of a group.
+type Chunk<'a> = (&'a Group, Range<usize>);
+
+/// One look at a pool, at one clock time.
+#[derive(Clone, Copy)]
+pub(super) struct Sampler<'a> {
+    pub store: &'a Store,
+    pub engine: Engine,
+    pub threads: &'a Threads,
+    pub when: SampleTime,
+    /// Whether rows in their delay are left out.
+    pub only_started: bool,
+    /// Whether the rows that finished in the last step are included.
+    pub with_finished: bool,
+}
+
+impl<'a> Sampler<'a> {
+    /// The rows that [`Self::write`] gives.
+    #[inline]
+    pub fn count(self) -> usize {
+        if !self.only_started {
+            return self.stored_rows();
+        }
+        let count = AtomicUsize::new(0);
+        self.threads.share(self.thread_count(), self.chunks(), |chunk| {
+            count.fetch_add(self.count_in(&chunk), Relaxed);
+        });
+        count.into_inner()
+    }
+
+    /// Writes every row.
+    #[inline]
+    pub fn write(self, outputs: &mut Outputs<'_>) {
+        match self.thread_count() {
+            1 => self.sample(&mut self.runs(), outputs),
+            threads => {
+                let chunks =
+                    self.chunks().map(|chunk| (outputs.take(self.count_in(&chunk)), chunk));
+                self.threads.share(threads, chunks, |(mut outputs, chunk)| {
+                    self.sample(&mut self.runs_in(&chunk), &mut outputs);
+                });
+            }
+        }
+    }
+
+    /// Writes these runs of rows, on this thread.
+    #[inline]
+    pub fn sample(
+        self,
+        runs: &mut dyn Iterator<Item = (Source<'a>, Range<usize>)>,
+        outputs: &mut Outputs<'_>,
+    ) {
+        kernel::sample(self.engine, runs, self.when, self.only_started, outputs);
+    }
+
+    /// Calls `found` with the rows that pass `filter`, in row order. If the filter has a limit on the
+    /// distance remaining, some may be skipped, but the last is still the one with the least.
+    pub fn search(self, mut filter: Filter, found: &mut dyn FnMut(Handle)) {
+        let threads = self.thread_count();
+        if threads == 1 {
+            return kernel::search(self.engine, &mut self.runs(), self.when, &mut filter, found);
+        }
+        let results = Mutex::new(Vec::new());
+        self.threads.share(threads, self.chunks().enumerate(), |(rank, chunk)| {
+            let (mut own, mut handles, runs) = (filter, Vec::new(), &mut self.runs_in(&chunk));
+            kernel::search(self.engine, runs, self.when, &mut own, &mut |one| handles.push(one));
+            if !handles.is_empty() {
+                let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+                results.push((rank, own.remaining, handles));
+            }
+        });
+        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_unstable_by_key(|&(rank, ..)| rank);
+        for (_, remaining, handles) in results {
+            if remaining.is_none() || remaining < filter.remaining {
+                filter.remaining = remaining;
+                handles.into_iter().for_each(&mut *found);
+            }
+        }
+    }
+
+    /// All the rows, as runs with no gaps.
+    #[inline]
+    pub fn runs(self) -> impl Iterator<Item = (Source<'a>, Range<usize>)> {
+        let mut groups = self.store.occupied(self.with_finished);
+        let mut current = groups.next().map(|group| (group, group.runs()));
+        // By hand, since `flat_map` costs a small pool with many groups a tenth of its frame.
+        std::iter::from_fn(move || {
+            loop {
+                let (group, runs) = current.as_mut()?;
+                match runs.next() {
+                    Some(run) => return Some((self.store.source(group), run)),
+                    None => current = groups.next().map(|group| (group, group.runs())),
+                }
+            }
+        })
+    }
+
+    #[inline]
+    fn stored_rows(self) -> usize {
+        if self.with_finished {
+            self.store.occupied(true).map(Group::len).sum()
+        } else {
+            self.store.slots.len()
+        }
+    }
+
+    #[inline]
+    fn thread_count(self) -> usize {
+        // A transform costs several plain rows.
+        let is_wide = self.store.groups.first().is_some_and(|group| group.rows.key.dims > 4);
+        self.threads.count_for(self.stored_rows() * if is_wide { 4 } else { 1 })
+    }
+
+    fn chunks(self) -> impl Iterator<Item = Chunk<'a>> {
+        self.store.occupied(self.with_finished).flat_map(|group| {
+            let extent = group.blocks.extent();
+            let starts = (0..extent).step_by(CHUNK_BLOCKS);
+            starts.map(move |first| (group, first..extent.min(first + CHUNK_BLOCKS)))
+        })
+    }
+
+    fn runs_in(
+        self,
+        (group, blocks): &Chunk<'a>,
+    ) -> impl Iterator<Item = (Source<'a>, Range<usize>)> + use<'a> {
+        let source = self.store.source(group);
+        group.blocks.runs(blocks.clone()).map(move |run| (source, run))
+    }
+
+    fn count_in(self, chunk @ (group, blocks): &Chunk<'a>) -> usize {
+        if self.only_started {
+            kernel::count_started(self.engine, &mut self.runs_in(chunk), self.when.time)
+        } else {
+            group.blocks.rows_in(blocks.clone())
+        }
+    }
+}

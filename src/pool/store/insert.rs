@@ -1,0 +1,170 @@
+//! Writing rows: new ones, and ones that move to another group.
+
+use std::sync::Arc;
+
+use super::Store;
+use crate::geometry::Route;
+use crate::kernel::{self, Key, Quantity, SHORT_TICKS, Sections, Stage, Timing};
+use crate::pool::entry::Entry;
+use crate::pool::group::Group;
+use crate::storage::Address;
+use crate::time::Playhead;
+use crate::{Error, Handle};
+
+impl Store {
+    /// `payload` must have the pool's size of payload.
+    #[inline(always)]
+    pub fn insert(&mut self, entry: &Entry<'_>, payload: &[u8], now: f64) -> Result<Handle, Error> {
+        let index = self.group_for(entry.key());
+        let cohort = self.groups[index].prepare(entry.playhead, now)?;
+        self.slots.prepare()?;
+        let address = self.push(index, cohort);
+        let handle = self.slots.insert(address);
+        self.write(address, handle, entry);
+        self.groups[index].rows.payloads.set(address.row, payload);
+        Ok(handle)
+    }
+
+    /// Gives the entity at `old` a new row, written from `entry`. It keeps its handle and payload.
+    pub fn replace(
+        &mut self,
+        old: Address,
+        entry: &Entry<'_>,
+        payload: &[u8],
+        now: f64,
+    ) -> Result<(), Error> {
+        let (index, handle) = (self.group_for(entry.key()), self.groups[old.group].handle(old.row));
+        let cohort = self.groups[index].prepare(entry.playhead, now)?;
+        let address = self.push(index, cohort);
+        self.slots.set_address(handle, address);
+        self.write(address, handle, entry);
+        self.groups[index].rows.payloads.set(address.row, payload);
+        self.release_tables(old);
+        self.close_gap(old);
+        Ok(())
+    }
+
+    /// Adds a row to a group that has been [prepared](Group::prepare). Its columns are not set.
+    #[inline(always)]
+    fn push(&mut self, group: usize, cohort: u16) -> Address {
+        let row = self.groups[group].blocks.push(cohort);
+        if self.groups[group].len() == 1 {
+            self.update_occupied(group);
+        }
+        Address { group, row }
+    }
+
+    #[inline(always)]
+    fn write(
+        &mut self,
+        address @ Address { group, row }: Address,
+        handle: Handle,
+        entry: &Entry<'_>,
+    ) {
+        let group = &mut self.groups[group];
+        let rows = &mut group.rows;
+        (rows.handles[row], rows.tags[row]) = (handle, entry.tag);
+        if entry.ease.kind.columns() > 0 {
+            let mut parameters = entry.ease.parameters;
+            if let Some(table) = &entry.ease.table {
+                parameters[0] = f32::from_bits(self.tables.eases.acquire(table));
+            }
+            rows.ease.set(row, parameters);
+        }
+        match entry.route {
+            Some(route) => rows.shape.put(row, [f32::from_bits(self.tables.routes.acquire(route))]),
+            None => {
+                rows.shape.set_all(row, &entry.numbers[..entry.shape.columns(entry.dims.into())])
+            }
+        }
+        if entry.optional.sections != Sections::NONE {
+            rows.set_sections(row, entry.optional);
+        }
+        group.set_playhead(row, entry.playhead);
+        if entry.optional.sections.has(Stage::Smooth) {
+            self.start_showing(address, *entry.playhead, entry.shown);
+        }
+    }
+
+    fn start_showing(
+        &mut self,
+        Address { group, row }: Address,
+        playhead: Playhead,
+        shown: &[f32],
+    ) {
+        let (timetable, source) = (playhead.timetable, self.source(&self.groups[group]));
+        let own;
+        let shown = if shown.is_empty() {
+            let phase = timetable.phase(timetable.elapsed(timetable.anchor));
+            own = kernel::sample_row(source, row, phase, Quantity::VALUE);
+            &own[..source.rows.key.dims.into()]
+        } else {
+            shown
+        };
+        self.groups[group].rows.state.set(row, shown.iter().chain(shown).copied().chain([1.0]));
+    }
+
+    /// Takes back the latest insertions. `extent` is the slots' extent before them.
+    pub fn undo_inserts(&mut self, handles: &[Handle], extent: usize) {
+        for &handle in handles.iter().rev() {
+            if let Some(address) = self.slots.get(handle) {
+                self.slots.undo_insert(handle, extent);
+                self.release_tables(address);
+                self.groups[address.group].blocks.undo_push(address.row);
+                self.unlist_if_empty(address.group);
+            }
+        }
+    }
+
+    /// Puts a follower on another route.
+    pub fn set_route(&mut self, Address { group, row }: Address, route: &Arc<Route>) {
+        let (rows, new) = (&mut self.groups[group].rows, self.tables.routes.acquire(route));
+        if let Some(old) = rows.route(row) {
+            self.tables.routes.release(old);
+        }
+        rows.shape.put(row, [f32::from_bits(new)]);
+    }
+
+    /// Gives a row `playhead` and the key `new`, which must suit it. If that is another key the row
+    /// moves, and the sections that it gains are zeros.
+    pub fn refile(&mut self, old: Address, new: Key, playhead: &Playhead, now: f64) -> Address {
+        if new == self.groups[old.group].key() {
+            self.groups[old.group].set_playhead(old.row, playhead);
+            return old;
+        }
+        let address = self.copy_row(old, new, playhead, now);
+        self.slots.set_address(self.groups[old.group].handle(old.row), address);
+        self.close_gap(old);
+        address
+    }
+
+    /// Copies a row that has finished on `value` to where samples can still find it. The copy takes
+    /// over its tables. `before` and `now` are the clock at the start and the end of the step.
+    pub fn keep_finished(&mut self, old: Address, value: &[f32], before: f64, now: f64) {
+        let group = &self.groups[old.group];
+        let (key, mut playhead) = (group.key(), group.playhead(old.row, before));
+        let timetable = &mut playhead.timetable;
+        // Past its end a row shows its final value, but a one shot's 32 bits would wrap in the end.
+        if key.timing == Timing::OneShot && timetable.elapsed(now) - timetable.end() > SHORT_TICKS {
+            (timetable.base, playhead.notes.resting) = (timetable.end(), true);
+        }
+        let kept = self.copy_row(old, Key { finished: true, ..key }, &playhead, now);
+        if key.has(Stage::Smooth) {
+            self.groups[kept.group].rows.state.set(kept.row, value.iter().copied());
+        }
+    }
+
+    /// Adds a copy of a row, with `playhead`, to the group of `key`, which is not its own.
+    fn copy_row(&mut self, old: Address, key: Key, playhead: &Playhead, now: f64) -> Address {
+        let index = self.group_for(key);
+        let Ok(cohort) = self.groups[index].prepare(playhead, now) else {
+            // Steering has no other way to fail, so it ends as a `Vec` that cannot grow does.
+            std::alloc::handle_alloc_error(std::alloc::Layout::new::<Group>());
+        };
+        let address = self.push(index, cohort);
+        let [from, to] = self.groups.get_disjoint_mut([old.group, index]).expect("the keys differ");
+        to.rows.adopt(address.row, &from.rows, old.row);
+        to.set_playhead(address.row, playhead);
+        address
+    }
+}

@@ -1,0 +1,80 @@
+//! A store's room: reserving it, freeing it, and copying another store into it.
+
+use super::Store;
+use crate::Error;
+use crate::kernel::Key;
+use crate::lanes::BLOCK;
+use crate::pool::entry::Entry;
+
+impl Store {
+    /// Returns the capacity, in blocks, of the group that such entities go to.
+    pub fn reserve(&mut self, additional: usize, like: &Entry<'_>) -> Result<usize, Error> {
+        self.slots.check_room(additional)?;
+        let index = self.group_for(like.key());
+        let group = &mut self.groups[index];
+        group.make_room(group.blocks.needed_for(additional)).inspect_err(|_| group.shrink())?;
+        // Once a table has been in, bringing it in again allocates nothing.
+        if let Some(table) = &like.ease.table {
+            let number = self.tables.eases.acquire(table);
+            self.tables.eases.shared.release(number);
+        }
+        if let Some(route) = like.route {
+            let number = self.tables.routes.acquire(route);
+            self.tables.routes.release(number);
+        }
+        // For all groups, so that reservations for several kinds add up.
+        self.slots
+            .reserve(self.groups.iter().map(|group| group.blocks.capacity() * BLOCK).sum())?;
+        Ok(self.groups[index].blocks.capacity())
+    }
+
+    pub fn shrink(&mut self) {
+        self.slots.shrink();
+        self.tables.eases.shrink();
+        self.tables.routes.shrink();
+        for (index, group) in self.groups.iter_mut().enumerate() {
+            if !group.key().finished {
+                let (blocks, move_row) = group.rearrange(index, &mut self.slots);
+                blocks.close_all_holes(move_row);
+            }
+            group.shrink();
+        }
+        self.groups.shrink_to_fit();
+    }
+
+    /// Becomes what `other` is, in its own memory, or fails with its contents unchanged.
+    pub fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
+        for group in &other.groups {
+            let index = self.group_for(group.key());
+            self.groups[index].make_room(group.blocks.extent())?;
+        }
+        self.tables.eases.make_room_for(&other.tables.eases)?;
+        self.tables.routes.make_room_for(&other.tables.routes)?;
+        self.slots.copy_from(&other.slots)?;
+
+        self.tables.eases.copy_from(&other.tables.eases);
+        self.tables.routes.copy_from(&other.tables.routes);
+        for (index, group) in other.groups.iter().enumerate() {
+            self.move_group(group.key(), index);
+            self.groups[index].copy_from(group);
+        }
+        self.groups[other.groups.len()..].iter_mut().for_each(|group| group.empty());
+        self.occupied.clone_from(&other.occupied);
+        self.keeps_finished = other.keeps_finished;
+        Ok(())
+    }
+
+    /// Gives a group another index. The slots and the list of occupied groups are left to the caller.
+    fn move_group(&mut self, key: Key, to: usize) {
+        let from = self.group_for(key);
+        if from != to {
+            self.groups.swap(from, to);
+            self.latest = None;
+            for index in [from, to] {
+                let code = self.groups[index].key().code();
+                let rank = self.by_code.partition_point(|&(other, _)| other < code);
+                self.by_code[rank].1 = index as u32;
+            }
+        }
+    }
+}

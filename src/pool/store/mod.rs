@@ -1,0 +1,97 @@
+//! A pool's rows, whatever their type: which group each is in, and how handles find them.
+
+mod insert;
+mod memory;
+mod remove;
+
+use super::group::Group;
+use crate::ease::EaseTables;
+use crate::kernel::{Key, Source, Tables};
+use crate::storage::{Checksum, Shared, Slots};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Store {
+    pub slots: Slots,
+    /// In the order they were first needed. Only a copy changes a group's index.
+    pub groups: Vec<Group>,
+    /// Each group's key code and index, by code.
+    by_code: Vec<(u64, u32)>,
+    /// The entry of `by_code` that was looked up last. Spawns come in runs of one kind.
+    latest: Option<(u64, u32)>,
+    /// The indices of the groups that have rows, by code. This is the row order, which so does not
+    /// depend on which groups were needed first.
+    pub occupied: Vec<u32>,
+    pub tables: Tables,
+    /// In bytes.
+    payload_size: usize,
+    /// Whether a step keeps the rows that finish, in groups of their own, until the next step.
+    pub keeps_finished: bool,
+}
+
+impl Store {
+    pub fn new(kind: u32, payload_size: usize) -> Self {
+        Self {
+            slots: Slots::new(kind),
+            groups: Vec::new(),
+            by_code: Vec::new(),
+            latest: None,
+            occupied: Vec::new(),
+            tables: Tables { eases: EaseTables::new(), routes: Shared::new() },
+            payload_size,
+            keeps_finished: false,
+        }
+    }
+
+    /// The groups that have rows, in row order, `with_finished` ones or not.
+    #[inline]
+    pub fn occupied(&self, with_finished: bool) -> impl Iterator<Item = &Group> + Clone {
+        let groups = self.occupied.iter().map(|&index| &self.groups[index as usize]);
+        groups.take_while(move |group| with_finished || !group.rows.key.finished)
+    }
+
+    #[inline]
+    pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
+        Source { rows: &group.rows, tables: &self.tables }
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        self.slots.add_to(checksum);
+        checksum.add(&[u8::from(self.keeps_finished)]);
+        self.occupied(true).for_each(|group| group.add_to(checksum, &self.tables));
+    }
+
+    /// The index of the group with this key, which is added if there is none.
+    #[inline(always)]
+    fn group_for(&mut self, key: Key) -> usize {
+        match self.latest {
+            Some((code, index)) if code == key.code() => index as usize,
+            _ => self.find_group(key),
+        }
+    }
+
+    #[inline(never)]
+    fn find_group(&mut self, key: Key) -> usize {
+        let code = key.code();
+        let rank =
+            self.by_code.binary_search_by_key(&code, |&(code, _)| code).unwrap_or_else(|rank| {
+                self.by_code.insert(rank, (code, self.groups.len() as u32));
+                self.groups.push(Group::new(key, self.payload_size));
+                self.occupied.reserve(self.groups.len() - self.occupied.len());
+                rank
+            });
+        self.latest = Some(self.by_code[rank]);
+        self.by_code[rank].1 as usize
+    }
+
+    /// Lists a group that has got its first row, or unlists one that has lost its last.
+    #[inline(never)]
+    fn update_occupied(&mut self, index: usize) {
+        let code = |index: u32| self.groups[index as usize].key().code();
+        let found = self.occupied.binary_search_by_key(&code(index as u32), |&other| code(other));
+        match (found, self.groups[index].len()) {
+            (Ok(rank), 0) => _ = self.occupied.remove(rank),
+            (Err(rank), 1..) => self.occupied.insert(rank, index as u32),
+            _ => {}
+        }
+    }
+}
