@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::way::{Mode, Move};
+use super::moves::{Mode, Move};
 use super::{Context, Error, Host, MAX_ACTIONS, MAX_DEPTH};
 use crate::Ease;
 
@@ -12,7 +12,8 @@ pub(super) type Hook<H> = Arc<dyn Fn(Context<'_, H>) + Send + Sync>;
 pub(super) const ENDLESS: u64 = u64::MAX;
 
 pub(super) enum Kind<H: Host> {
-    /// Several properties at once. `mode` is that of any more that are added.
+    /// Moves of several properties at once. `mode` says how `Chain::and` reads the value of a
+    /// move that it adds.
     Moves {
         moves: Vec<Arc<dyn Move<H>>>,
         ease: Ease,
@@ -22,7 +23,7 @@ pub(super) enum Kind<H: Host> {
     Call(Hook<H>),
     Sequence(Arc<[Action<H>]>),
     Parallel(Arc<[Action<H>]>),
-    /// `None` is for ever.
+    /// The action and how many times it plays, which is for ever if that is `None`.
     Repeat(Arc<Action<H>>, Option<u32>),
     PingPong(Arc<Action<H>>),
     Reverse(Arc<Action<H>>),
@@ -30,7 +31,7 @@ pub(super) enum Kind<H: Host> {
 
 /// When a hook runs.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum When {
+pub(super) enum Trigger {
     Start,
     Update,
     Complete,
@@ -38,22 +39,26 @@ pub(super) enum When {
 
 pub(super) struct Action<H: Host> {
     pub kind: Kind<H>,
-    pub hooks: Vec<(When, Hook<H>)>,
+    pub hooks: Vec<(Trigger, Hook<H>)>,
     /// In ticks.
     pub duration: u64,
     pub bulk: Bulk,
 }
 
-/// How large an action is. It is known without a walk of the tree, which shares its parts and so
-/// could be far larger than the memory that it takes.
+/// How large an action is, for checking against the limits.
+///
+/// Actions share their parts, so a tree that takes little memory can be far too large to walk.
+/// Each action therefore keeps the totals of all that is within it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bulk {
+    /// Levels of actions within this one.
     pub depth: usize,
-    /// Actions, as played once each.
+    /// Actions and hooks. A repeat's body counts once, and a ping-pong's twice.
     pub actions: usize,
-    /// Moves, as written.
+    /// Moves, each counted once. A run has a stack of saved values for each.
     pub moves: usize,
-    /// Moves, with all their repeats.
+    /// Moves, each counted as often as it repeats: the starts that a ping-pong around this action
+    /// would have to save.
     pub plays: usize,
 }
 
@@ -71,7 +76,7 @@ impl Bulk {
         if sum.actions > MAX_ACTIONS { Err(Error::TooManyActions) } else { Ok(sum) }
     }
 
-    /// As part of one more action.
+    /// The bulk of an action that wraps one of this bulk.
     fn nested(self) -> Result<Self, Error> {
         if self.depth == MAX_DEPTH {
             return Err(Error::TooDeep);
@@ -115,7 +120,8 @@ impl<H: Host> Action<H> {
         if self.bulk.plays > MAX_ACTIONS {
             return Err(Error::TooManyActions);
         }
-        // It forgets its starts on its way back, so a ping-pong around it remembers none of them.
+        // A ping-pong pops every start that it saved as it plays back, so it leaves none for an
+        // outer ping-pong to hold: `plays` is 0.
         let bulk = Bulk { actions: 2 * self.bulk.actions, plays: 0, ..self.bulk }.nested()?;
         let duration = self.finite_duration()?.saturating_mul(2);
         Ok(Self::new(Kind::PingPong(Arc::new(self)), duration, bulk))
@@ -131,7 +137,7 @@ impl<H: Host> Action<H> {
     }
 }
 
-// Derived, this would ask for `H: Clone`.
+// Deriving this would require `H: Clone`.
 impl<H: Host> Clone for Action<H> {
     fn clone(&self) -> Self {
         let kind = match &self.kind {

@@ -1,34 +1,41 @@
-//! The threads whose time has come, in the order that they go in.
+//! The branches that are due to go on to their next operation, in the order that they must do so.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::runs::{Run, Thread};
+use super::runs::{Branch, Run};
 use super::{ChainHandle, Host};
 
-/// A thread whose time has come. The fields are in the order of their weight in sorting.
+/// A branch that is due. Entries sort by their fields from the top: the earliest goes first, and
+/// at one moment the run that was started first.
 ///
-/// It may be out of date by its turn, and is then skipped.
+/// A hook may stop or finish the run before the entry's turn comes. The entry is skipped if the
+/// branch no longer has this `time` and `next`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Due {
-    /// On the pools' clock.
+    /// When the branch became due, on the pools' clock.
     pub moment: i64,
+    /// The run's serial number.
     pub serial: u64,
+    /// A copy of [`Branch::time`].
     pub time: u64,
+    /// A copy of [`Branch::next`].
     pub next: u32,
+    /// The run's index.
     pub index: u32,
-    pub thread: u32,
+    pub branch: u32,
 }
 
 impl Due {
-    /// `present` is the moment for a run whose clock does not tell one.
+    /// The entry for a branch, or `None` if the branch is not due. A run that is finishing, or whose
+    /// clock stands still, is due at the moment `present`.
     #[inline]
-    pub fn new<H: Host>(run: &mut Run<H>, index: u32, thread: u32, present: i64) -> Option<Self> {
-        let &mut Thread { time, next, .. } =
-            run.threads.get(thread).filter(|thread| thread.is_due())?;
+    pub fn new<H: Host>(run: &mut Run<H>, index: u32, branch: u32, present: i64) -> Option<Self> {
+        let &mut Branch { time, next, .. } =
+            run.branches.get(branch).filter(|branch| branch.is_due())?;
         let moment = run.clock.reaches(time).filter(|_| !run.finishing);
         let moment = moment.map_or(present, |moment| (moment + 0.5) as i64);
-        Some(Self { moment, serial: run.serial, time, next, index, thread })
+        Some(Self { moment, serial: run.serial, time, next, index, branch })
     }
 
     #[inline]
@@ -37,11 +44,13 @@ impl Due {
     }
 }
 
+/// A priority queue of due branches.
 #[derive(Default)]
 pub(super) struct Agenda {
-    /// Those that the pools brought, with the first last. Most come this way, and unlike a heap
-    /// it tells which are coming up.
+    /// The branches whose rows finished in this step, sorted so that the next to go is last. Most
+    /// entries are here, since a sorted list can be read ahead for prefetching and a heap cannot.
     sorted: Vec<Due>,
+    /// The entries that were added one at a time.
     others: BinaryHeap<Reverse<Due>>,
 }
 
@@ -68,9 +77,9 @@ impl Agenda {
         }
     }
 
-    /// The one of [`Self::add_many`] that is this many places on.
+    /// Looks ahead among the entries from [`Self::add_many`]. The next to go is 1 `ahead`.
     #[inline]
-    pub fn upcoming(&self, places: usize) -> Option<&Due> {
-        self.sorted.get(self.sorted.len().wrapping_sub(places))
+    pub fn upcoming(&self, ahead: usize) -> Option<&Due> {
+        self.sorted.get(self.sorted.len().wrapping_sub(ahead))
     }
 }

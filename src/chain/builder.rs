@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::action::{Action, Bulk, Kind, When};
+use super::action::{Action, Bulk, Kind, Trigger};
+use super::moves::{Bezier, Course, Goal, Mode, Move, MoveOf};
 use super::program::Program;
-use super::way::{Bezier, Line, Mode, Move, MoveOf, Way};
 use super::{Context, Error, Host, Property, SECOND};
 use crate::{Ease, IntoValue, Motion, Path, Seconds, Spatial, Tween, Value, Vector};
 
@@ -46,11 +46,12 @@ pub struct Chain<H: Host> {
     pub(super) replaces: bool,
 }
 
+/// A chain's actions, which its clones share.
 struct Script<H: Host> {
     actions: Vec<Action<H>>,
-    /// In all of them.
+    /// The sum of [`Bulk::actions`] over `actions`.
     count: usize,
-    /// Made when it is first started.
+    /// Compiled when the chain is first started.
     program: OnceLock<Result<Program<H>, Error>>,
 }
 
@@ -95,7 +96,7 @@ impl<H: Host> Chain<H> {
     }
 
     /// Replaces the last `count` actions with the one that `make` gives for them.
-    fn fold(
+    fn replace_last(
         self,
         count: usize,
         make: impl FnOnce(Vec<Action<H>>) -> Result<Action<H>, Error>,
@@ -114,7 +115,7 @@ impl<H: Host> Chain<H> {
     }
 
     fn push(self, action: Result<Action<H>, Error>) -> Self {
-        self.fold(0, |_| action)
+        self.replace_last(0, |_| action)
     }
 
     fn change_last(
@@ -122,7 +123,7 @@ impl<H: Host> Chain<H> {
         method: &'static str,
         change: impl FnOnce(Action<H>) -> Result<Action<H>, Error>,
     ) -> Self {
-        self.fold(1, |mut last| {
+        self.replace_last(1, |mut last| {
             change(last.pop().ok_or(Error::Misplaced { method, after: "an action" })?)
         })
     }
@@ -141,7 +142,7 @@ impl<H: Host> Chain<H> {
         self.moving(
             ticks(duration),
             property,
-            checked(value).map(|to| Line(Mode::To, to)),
+            checked(value).map(|to| Goal { mode: Mode::To, value: to }),
             Mode::To,
         )
     }
@@ -160,14 +161,19 @@ impl<H: Host> Chain<H> {
         self.moving(
             ticks(duration),
             property,
-            checked(change).map(|by| Line(Mode::By, by)),
+            checked(change).map(|by| Goal { mode: Mode::By, value: by }),
             Mode::By,
         )
     }
 
     /// Sets the property at once.
     pub fn set<V: Value>(self, property: Property<H, V>, value: impl IntoValue<Value = V>) -> Self {
-        self.moving(Ok(0), property, checked(value).map(|to| Line(Mode::Set, to)), Mode::Set)
+        self.moving(
+            Ok(0),
+            property,
+            checked(value).map(|to| Goal { mode: Mode::Set, value: to }),
+            Mode::Set,
+        )
     }
 
     /// As [`Chain::to`], along a Bézier. `points` are one or two control points and then the end.
@@ -200,15 +206,15 @@ impl<H: Host> Chain<H> {
         self.moving(ticks(duration), property, Ok(path.clone()), Mode::To)
     }
 
-    fn moving<W: Way>(
+    fn moving<W: Course>(
         self,
         duration: Result<u64, Error>,
         property: Property<H, W::Value>,
-        way: Result<W, Error>,
+        course: Result<W, Error>,
         mode: Mode,
     ) -> Self {
         self.push(duration.and_then(|duration| {
-            let moves: Vec<Arc<dyn Move<H>>> = vec![Arc::new(MoveOf::new(property, way?))];
+            let moves: Vec<Arc<dyn Move<H>>> = vec![Arc::new(MoveOf::new(property, course?))];
             Ok(Action::new(Kind::Moves { moves, ease: Ease::LINEAR, mode }, duration, Bulk::MOVE))
         }))
     }
@@ -220,7 +226,10 @@ impl<H: Host> Chain<H> {
             let Kind::Moves { moves, mode, .. } = &mut action.kind else {
                 return Err(Error::Misplaced { method: "and", after: A_MOVE });
             };
-            moves.push(Arc::new(MoveOf::new(property, Line(*mode, checked(value)?))));
+            moves.push(Arc::new(MoveOf::new(
+                property,
+                Goal { mode: *mode, value: checked(value)? },
+            )));
             Ok(Action { bulk: action.bulk.plus(Bulk::MOVE)?, ..action })
         })
     }
@@ -246,7 +255,11 @@ fn bezier<V: Vector>(mode: Mode, points: &[impl IntoValue<Value = V>]) -> Result
         [first, second, end] => (first, Some(second), end),
         _ => return Err(Error::BezierPoints { count: points.len() }),
     };
-    Ok(Bezier(Line(mode, checked(end)?), checked(first)?, second.map(checked).transpose()?))
+    Ok(Bezier {
+        goal: Goal { mode, value: checked(end)? },
+        first: checked(first)?,
+        second: second.map(checked).transpose()?,
+    })
 }
 
 /// Waiting, grouping and repeating.
@@ -282,7 +295,7 @@ impl<H: Host> Chain<H> {
                 return Err(Error::OtherTarget);
             }
             let action = one(Arc::unwrap_or_clone(chain.script?).actions)?;
-            // Checked as they come, in case they never stop coming.
+            // The limit is checked for each chain, since the iterator may be endless.
             bulk = bulk.plus(action.bulk)?;
             Ok(action)
         };
@@ -292,7 +305,7 @@ impl<H: Host> Chain<H> {
 
     /// Makes all the actions so far into one, so that what follows repeats, reverses or hooks them all.
     pub fn union(self) -> Self {
-        self.fold(usize::MAX, Action::sequence)
+        self.replace_last(usize::MAX, Action::sequence)
     }
 
     /// Plays the action before `times` in all. With 0 it is left out.
@@ -323,7 +336,7 @@ impl<H: Host> Chain<H> {
     }
 }
 
-/// As one action, with no more nesting than that needs.
+/// `actions` as one action. A single one is not wrapped, since that would add to its depth.
 fn one<H: Host>(mut actions: Vec<Action<H>>) -> Result<Action<H>, Error> {
     if actions.len() == 1 { Ok(actions.remove(0)) } else { Action::sequence(actions) }
 }
@@ -337,29 +350,29 @@ impl<H: Host> Chain<H> {
 
     /// Runs `hook` whenever the action before begins, before it reads its start values.
     pub fn on_start(self, hook: impl Fn(Context<'_, H>) + Send + Sync + 'static) -> Self {
-        self.hooked("on_start", When::Start, hook)
+        self.hooked("on_start", Trigger::Start, hook)
     }
 
     /// Runs `hook` in each step that the action before plays in, the last included, once its values
     /// are written.
     pub fn on_update(self, hook: impl Fn(Context<'_, H>) + Send + Sync + 'static) -> Self {
-        self.hooked("on_update", When::Update, hook)
+        self.hooked("on_update", Trigger::Update, hook)
     }
 
     /// Runs `hook` whenever the action before ends, once its end values are written. Being stopped
     /// is not an end.
     pub fn on_complete(self, hook: impl Fn(Context<'_, H>) + Send + Sync + 'static) -> Self {
-        self.hooked("on_complete", When::Complete, hook)
+        self.hooked("on_complete", Trigger::Complete, hook)
     }
 
     fn hooked(
         self,
         method: &'static str,
-        when: When,
+        trigger: Trigger,
         hook: impl Fn(Context<'_, H>) + Send + Sync + 'static,
     ) -> Self {
         self.change_last(method, |mut action| {
-            action.hooks.push((when, Arc::new(hook)));
+            action.hooks.push((trigger, Arc::new(hook)));
             Ok(Action { bulk: action.bulk.plus(Bulk::ACTION)?, ..action })
         })
     }
@@ -377,7 +390,7 @@ impl<H: Host> Clone for Chain<H> {
     }
 }
 
-/// A script is cloned only to be changed, so its program is left behind.
+/// A script is cloned only in order to change it, so the clone does not keep the compiled program.
 impl<H: Host> Clone for Script<H> {
     fn clone(&self) -> Self {
         Self { actions: self.actions.clone(), count: self.count, program: OnceLock::new() }

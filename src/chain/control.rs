@@ -1,10 +1,10 @@
 //! Starting, stopping and steering chains.
 
 use super::builder::ticks;
+use super::pools::{Begun, Cue};
 use super::program::{Program, properties};
+use super::row_tag::RowTag;
 use super::runs::{Clock, State};
-use super::tag::Tag;
-use super::track::{Begun, Cue};
 use super::{Chain, ChainHandle, Chains, Error, Host, MAX_CHAINS};
 use crate::{Handle, Seconds, Tweens};
 
@@ -61,9 +61,9 @@ impl<H: Host> Chain<H> {
             targets.push(target);
         }
         ticks(interval)?;
-        let delay = |place: usize| ticks(place as f64 * interval.to_seconds());
+        let delay = |order: usize| ticks(order as f64 * interval.to_seconds());
         delay(targets.len().saturating_sub(1))?;
-        let start = |(place, target)| Ok(chains.launch(self, program, target, delay(place)?));
+        let start = |(order, target)| Ok(chains.launch(self, program, target, delay(order)?));
         targets.into_iter().enumerate().map(start).collect()
     }
 }
@@ -73,7 +73,7 @@ impl<H: Host> Chains<H> {
         if additional <= MAX_CHAINS - self.len() { Ok(()) } else { Err(Error::TooManyChains) }
     }
 
-    /// `delay` is in ticks.
+    /// Starts a run whose first action begins after `delay` ticks.
     fn launch(
         &mut self,
         chain: &Chain<H>,
@@ -91,7 +91,7 @@ impl<H: Host> Chains<H> {
             });
         }
         let handle = self.runs.insert(program, target, chain.tag, self.round.now);
-        let tag = Tag::new(handle.index, 0, false);
+        let tag = RowTag::new(handle.index, 0, false);
         let cue = Cue {
             duration: delay,
             done: (delay > 0).then_some(0.0),
@@ -99,17 +99,19 @@ impl<H: Host> Chains<H> {
             rate: 1.0,
             tag,
         };
-        match (self.tracks.wait(&cue), self.runs.all[handle.index as usize].threads.get(0)) {
+        match (self.pools.wait(&cue), self.runs.all[handle.index as usize].branches.get(0)) {
             (Ok(Begun::Playing(row)), Some(root)) => {
-                (root.time, root.state) = (delay, State::Playing(row, false))
+                (root.time, root.state) = (delay, State::Playing { row, muted: false })
             }
-            _ => self.waiting.push(handle),
+            _ => self.deferred.push(handle),
         }
         handle
     }
 
     /// The indices of the runs that are selected.
     fn selected(&self, select: Select<H::Target>) -> impl Iterator<Item = u32> {
+        // One iterator type must serve every selection, so it joins three sources of indices, of
+        // which two are empty.
         let (one, on_target, scanned) = match select {
             Select::Chain(handle) => (
                 Some(handle.index).filter(|&index| self.runs.handle(index) == Some(handle)),
@@ -119,18 +121,23 @@ impl<H: Host> Chains<H> {
             Select::Target(target) => (None, Some(self.runs.on(target)), 0),
             Select::Tag(_) | Select::All => (None, None, self.runs.all.len() as u32),
         };
-        let passes = move |&index: &u32| {
+        let is_selected = move |&index: &u32| {
             let run = &self.runs.all[index as usize];
             run.serial != 0 && (select == Select::All || select == Select::Tag(run.tag))
         };
-        one.into_iter().chain(on_target.into_iter().flatten()).chain((0..scanned).filter(passes))
+        one.into_iter()
+            .chain(on_target.into_iter().flatten())
+            .chain((0..scanned).filter(is_selected))
     }
 
+    /// Visits the index of each selected run, and counts them. `visit` may remove the run.
     fn each(&mut self, select: Select<H::Target>, mut visit: impl FnMut(&mut Self, u32)) -> usize {
         let mut indices = std::mem::take(&mut self.selection);
         indices.extend(self.selected(select));
         let count = indices.len();
-        indices.drain(..).for_each(|index| visit(self, index));
+        for index in indices.drain(..) {
+            visit(self, index);
+        }
         self.selection = indices;
         count
     }
@@ -147,28 +154,35 @@ impl<H: Host> Chains<H> {
     }
 
     pub(super) fn remove(&mut self, index: u32) {
-        for (_, thread) in self.runs.all[index as usize].threads.all() {
-            if let State::Playing(row, _) = thread.state {
-                self.tracks.get(row.track).remove(row.handle);
+        for (_, branch) in self.runs.all[index as usize].branches.all() {
+            if let State::Playing { row, .. } = branch.state {
+                self.pools.get(row.pool).remove(row.handle);
             }
         }
-        self.runs.remove(index).into_iter().for_each(|neighbour| self.contest(neighbour));
+        if let Some(neighbour) = self.runs.remove(index) {
+            self.contest(neighbour);
+        }
     }
 
     /// Holds chains still, and counts them. They write nothing and run no hooks until resumed.
     ///
     /// In a hook, they begin no more actions, but the rest of the step's time still counts for them.
     pub fn pause(&mut self, select: impl Into<Select<H::Target>>) -> usize {
-        self.each(select.into(), |chains, index| chains.steer(index, |clock| clock.paused = true))
+        self.each(select.into(), |chains, index| {
+            chains.change_clock(index, |clock| clock.paused = true)
+        })
     }
 
     /// Undoes [`Chains::pause`], from the next step on.
     pub fn resume(&mut self, select: impl Into<Select<H::Target>>) -> usize {
         self.each(select.into(), |chains, index| {
-            chains.waiting.extend(
-                chains.runs.handle(index).filter(|_| chains.runs.all[index as usize].clock.paused),
-            );
-            chains.steer(index, |clock| clock.paused = false);
+            // A branch that came due during the pause has no row left to finish and wake it.
+            if let Some(handle) = chains.runs.handle(index)
+                && chains.runs.all[index as usize].clock.paused
+            {
+                chains.deferred.push(handle);
+            }
+            chains.change_clock(index, |clock| clock.paused = false);
         })
     }
 
@@ -183,22 +197,24 @@ impl<H: Host> Chains<H> {
         select: impl Into<Select<H::Target>>,
         rate: f32,
     ) -> Result<usize, Error> {
+        // Has an empty pool check the rate, so that the limits and the error are the pools' own.
         Tweens::<f32>::new().set_rate(Handle::NULL, rate)?;
         if rate < 0.0 {
             return Err(Error::NegativeRate);
         }
         Ok(self.each(select.into(), |chains, index| {
-            chains.steer(index, |clock| clock.scale = rate.abs())
+            chains.change_clock(index, |clock| clock.unpaused_rate = rate.abs())
         }))
     }
 
-    fn steer(&mut self, index: u32, change: impl FnOnce(&mut Clock)) {
+    /// Changes a run's clock from now on, and gives the run's rows the new rate.
+    fn change_clock(&mut self, index: u32, change: impl FnOnce(&mut Clock)) {
         let run = &mut self.runs.all[index as usize];
         run.clock.anchor(self.round.now);
         change(&mut run.clock);
-        for (_, thread) in run.threads.all() {
-            if let State::Playing(row, _) = thread.state {
-                self.tracks.get(row.track).set_rate(row, run.clock.rate());
+        for (_, branch) in run.branches.all() {
+            if let State::Playing { row, .. } = branch.state {
+                self.pools.get(row.pool).set_rate(row, run.clock.rate());
             }
         }
         self.contest(index);
@@ -217,15 +233,17 @@ impl<H: Host> Chains<H> {
         let count = self.each(select.into(), |chains, index| {
             let run = &mut chains.runs.all[index as usize];
             run.finishing = true;
-            for (_, thread) in run.threads.all() {
-                if let State::Playing(row, _) = thread.state {
-                    thread.state =
-                        State::Arrived(row.track, chains.tracks.get(row.track).finish(row));
+            for (_, branch) in run.branches.all() {
+                if let State::Playing { row, .. } = branch.state {
+                    branch.state = State::Ended {
+                        pool: row.pool,
+                        value: chains.pools.get(row.pool).finish(row),
+                    };
                 }
             }
             let handle = ChainHandle { serial: run.serial, index };
             if handle.serial > chains.round.last_serial {
-                chains.waiting.push(handle)
+                chains.deferred.push(handle)
             } else {
                 chains.wake(handle)
             }

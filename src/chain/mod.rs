@@ -23,15 +23,24 @@
 //!
 //! This module uses nothing of the crate but its public API.
 
-// From the bottom up: what a chain is, and then how it is played.
+// The private code has these words:
+//
+// - A *program* is a chain compiled into a flat list of *operations*.
+// - A *run* is one playing of a program on one target. A `ChainHandle` names it.
+// - A *branch* is a position in a run's program. Actions that play at once are on different ones.
+// - A *row* is the entity in a pool that plays a branch's move or times its wait.
+// - A *round* is one step, or one call to finish chains.
+// - A *time* is in ticks on a run's own clock, and a *moment* is in ticks on the pools' clock.
+//
+// The modules go from the bottom up: what a chain is, and then how it is played.
 mod error;
 mod host;
-mod tag;
+mod row_tag;
 
 mod property;
 
-mod track;
-mod way;
+mod moves;
+mod pools;
 
 mod action;
 mod builder;

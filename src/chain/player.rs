@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::agenda::{Agenda, Due};
 use super::contest::Rival;
+use super::pools::{Numbers, Pools};
+use super::row_tag::RowTag;
 use super::runs::{Runs, State};
-use super::tag::Tag;
-use super::track::{Numbers, Tracks};
 use super::{ChainHandle, Error, Failure, Host};
 use crate::{Backend, Seconds};
 
@@ -32,33 +32,44 @@ use crate::{Backend, Seconds};
 /// ```
 pub struct Chains<H: Host> {
     pub(super) runs: Runs<H>,
-    pub(super) tracks: Tracks<H>,
+    pub(super) pools: Pools<H>,
     pub(super) agenda: Agenda,
-    /// Runs that have such threads for the next step.
-    pub(super) waiting: Vec<ChainHandle>,
-    /// Each wait with an update hook: its run, its thread's next operation, and that thread.
-    pub(super) watches: Vec<(ChainHandle, u32, u32)>,
+    /// Runs whose due branches go on the agenda in the next step: those that are new, resumed, over
+    /// the limit on actions, or interrupted by a panic.
+    pub(super) deferred: Vec<ChainHandle>,
+    pub(super) watches: Vec<Watch>,
+    /// The indices of the runs whose rows may need muting or unmuting.
     pub(super) contested: Vec<u32>,
     pub(super) failures: Vec<Failure<H::Target>>,
     pub(super) round: Round,
     pub(super) in_hook: bool,
-    /// The next run to ask the host about.
-    sweep: usize,
-    /// Working memory.
-    arrivals: Vec<(Tag, Numbers)>,
+    /// The index of the run that [`Self::drop_orphans`] last asked the host about.
+    last_checked: usize,
+    // The rest is working memory, kept so that a step allocates nothing.
+    finished: Vec<(RowTag, Numbers)>,
     pub(super) indices: Vec<u32>,
     pub(super) selection: Vec<u32>,
     pub(super) rivals: Vec<Rival>,
+}
+
+/// A wait that has an update hook to run in each step. The hooks run in the order that these sort in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Watch {
+    pub handle: ChainHandle,
+    /// The operation after the wait. The wait is over once the branch's `next` differs.
+    pub next: u32,
+    pub branch: u32,
 }
 
 /// One step, or one call to finish chains.
 #[derive(Default)]
 pub(super) struct Round {
     pub number: u32,
-    /// Runs that started after this one wait for the next round.
+    /// The newest run's serial number as the round began. Later runs wait for the next round.
     pub last_serial: u64,
-    /// The pools' clock, and the time on it of what is being done.
+    /// The pools' clock, in ticks. In a step, it is already at the step's end.
     pub now: f64,
+    /// When the agenda entry that is being carried out was due, on that clock.
     pub moment: i64,
 }
 
@@ -68,16 +79,16 @@ impl<H: Host> Chains<H> {
     pub fn new() -> Self {
         Self {
             runs: Runs::new(),
-            tracks: Tracks::new(),
+            pools: Pools::new(),
             agenda: Agenda::default(),
-            arrivals: Vec::new(),
-            waiting: Vec::new(),
+            finished: Vec::new(),
+            deferred: Vec::new(),
             watches: Vec::new(),
             contested: Vec::new(),
             failures: Vec::new(),
             round: Round::default(),
             in_hook: false,
-            sweep: 0,
+            last_checked: 0,
             indices: Vec::new(),
             selection: Vec::new(),
             rivals: Vec::new(),
@@ -99,7 +110,7 @@ impl<H: Host> Chains<H> {
     /// The backend that its pools run on.
     #[must_use]
     pub fn backend(&self) -> Backend {
-        self.tracks.backend()
+        self.pools.backend()
     }
 
     /// Forces a [`Backend`] for the pools. Results do not change.
@@ -107,7 +118,7 @@ impl<H: Host> Chains<H> {
     /// # Errors
     /// If it is not [available](Backend::available).
     pub fn set_backend(&mut self, backend: Backend) -> Result<(), Error> {
-        Ok(self.tracks.set_backend(backend)?)
+        Ok(self.pools.set_backend(backend)?)
     }
 
     /// The chains that have failed since the latest step began.
@@ -133,11 +144,11 @@ impl<H: Host> Chains<H> {
             return Err(Error::StepInHook);
         }
         let before = self.round.now as i64;
-        self.tracks.step(dt.to_seconds(), &mut self.arrivals)?;
-        self.take_arrivals(before);
+        self.pools.step(dt.to_seconds(), &mut self.finished)?;
+        self.take_finished(before);
         self.failures.clear();
         self.begin_round(before);
-        while let Some(handle) = self.waiting.pop() {
+        while let Some(handle) = self.deferred.pop() {
             self.wake(handle);
         }
         self.drain(host);
@@ -145,8 +156,10 @@ impl<H: Host> Chains<H> {
         self.drop_orphans(host);
         self.settle_contests();
         let mut lost = std::mem::take(&mut self.indices);
-        self.tracks.write_all(host, &self.runs.targets, &mut lost);
-        lost.drain(..).for_each(|index| self.lose(index, host));
+        self.pools.write_all(host, &self.runs.targets, &mut lost);
+        for index in lost.drain(..) {
+            self.lose(index, host);
+        }
         self.indices = lost;
 
         self.run_updates(host);
@@ -154,34 +167,36 @@ impl<H: Host> Chains<H> {
         Ok(())
     }
 
-    /// Puts the threads whose rows have finished on the agenda.
-    fn take_arrivals(&mut self, present: i64) {
-        let Self { runs, agenda, arrivals, .. } = self;
-        agenda.add_many(arrivals.iter().enumerate().filter_map(|(place, &(tag, value))| {
-            arrivals.get(place + 12).into_iter().for_each(|(later, _)| runs.prefetch(later.run()));
+    /// Puts the branches whose rows have finished on the agenda.
+    fn take_finished(&mut self, present: i64) {
+        let Self { runs, agenda, finished, .. } = self;
+        agenda.add_many(finished.iter().enumerate().filter_map(|(position, &(tag, value))| {
+            if let Some((later, _)) = finished.get(position + 12) {
+                runs.prefetch(later.run());
+            }
             let run = &mut runs.all[tag.run() as usize];
-            let thread = run.threads.get(tag.thread())?;
-            let State::Playing(row, _) = thread.state else { return None };
-            thread.state = State::Arrived(row.track, value);
-            Due::new(run, tag.run(), tag.thread(), present)
+            let branch = run.branches.get(tag.branch())?;
+            let State::Playing { row, .. } = branch.state else { return None };
+            branch.state = State::Ended { pool: row.pool, value };
+            Due::new(run, tag.run(), tag.branch(), present)
         }));
-        arrivals.clear();
+        finished.clear();
     }
 
     pub(super) fn begin_round(&mut self, moment: i64) {
         let number = self.round.number.wrapping_add(1);
-        self.round =
-            Round { number, last_serial: self.runs.serial, now: self.tracks.now(), moment };
+        self.round = Round { number, last_serial: self.runs.serial, now: self.pools.now(), moment };
     }
 
-    /// Writing a value finds most targets that are gone. This finds those whose chains are paused or
-    /// waiting, by asking about a share of the runs each step.
+    /// Drops runs whose target is gone. Most are found when a write fails, but a run that is paused
+    /// or in a delay writes nothing. So each step also asks the host about a share of the runs.
     fn drop_orphans(&mut self, host: &H) {
         let slots = self.runs.all.len();
         for _ in 0..(slots / 256).max(64).min(slots) {
-            self.sweep = if self.sweep + 1 < slots { self.sweep + 1 } else { 0 };
-            if !host.exists(self.runs.targets[self.sweep]) {
-                self.lose(self.sweep as u32, host);
+            self.last_checked =
+                if self.last_checked + 1 < slots { self.last_checked + 1 } else { 0 };
+            if !host.exists(self.runs.targets[self.last_checked]) {
+                self.lose(self.last_checked as u32, host);
             }
         }
     }

@@ -1,13 +1,13 @@
 //! A chain as it is played: a flat list of operations, which many runs share.
 //!
-//! A run has a *thread* for each branch that can be playing at once, and a thread's place is one
-//! index into the list. So playing needs no stack and no recursion.
+//! A run has a *branch* for each action that can be playing at once, and a branch's position is one
+//! index into the list. So playing needs no call stack and no recursion.
 
 use std::sync::Arc;
 
-use super::action::{Action, ENDLESS, Hook, Kind, When};
+use super::action::{Action, ENDLESS, Hook, Kind, Trigger};
+use super::moves::{Memory, Mode, Move};
 use super::property::PropertyId;
-use super::way::{Memory, Mode, Move};
 use super::{Error, Host};
 use crate::Ease;
 
@@ -18,26 +18,29 @@ pub(super) enum Op<H: Host> {
         duration: u64,
         backwards: bool,
         memory: Memory,
+        /// Which of the run's stacks of saved values is this move's.
         stack: u32,
     },
-    /// Pops a value and writes it. A move that plays backwards ends on `ease(0)` and on rounding, and
-    /// this puts it exactly where it should be.
+    /// A move that plays backwards can miss the value that it should return to, through rounding or
+    /// an ease that does not start at 0. This follows it, pops the saved value and writes that.
     Restore {
         what: Arc<dyn Move<H>>,
         stack: u32,
     },
-    /// The hook runs each step of the wait, and at its end unless it is endless.
+    /// Lets time pass. `update` runs in each step of the wait, and at its end unless it is endless.
     Wait {
         duration: u64,
         update: Option<Hook<H>>,
     },
-    /// The hook, and the fraction that it is told.
+    /// Runs the hook, with this as its [`fraction`](super::Context::fraction).
     Call(Hook<H>, f32),
-    /// Starts each thread at its place, and goes on from `after` once all have joined.
+    /// Starts other branches, and goes on from `after` once all of them have joined.
     Fork {
+        /// Each branch's number and first operation.
         branches: Box<[(u32, u32)]>,
         after: u32,
     },
+    /// Ends a forked branch. The last to end lets `parent` go on.
     Join {
         parent: u32,
     },
@@ -47,6 +50,7 @@ pub(super) enum Op<H: Host> {
         times: u32,
         counter: u32,
     },
+    /// Goes back to `body` unless the run is finishing.
     Forever {
         body: u32,
     },
@@ -55,34 +59,38 @@ pub(super) enum Op<H: Host> {
 
 pub(super) struct Program<H: Host> {
     pub ops: Arc<[Op<H>]>,
-    /// Those that it moves, sorted.
+    /// The properties that the program moves, sorted.
     pub properties: Vec<PropertyId>,
-    pub threads: u32,
+    /// How many branches, repeat counters and stacks of saved values a run needs.
+    pub branches: u32,
     pub counters: u32,
     pub stacks: u32,
 }
 
-/// The properties that `ops` move, perhaps with repeats.
+/// The properties that `ops` move, with one entry for each move.
 pub(super) fn properties<H: Host>(ops: &[Op<H>]) -> impl Iterator<Item = PropertyId> {
     ops.iter()
         .filter_map(|op| if let Op::Move { what, .. } = op { Some(what.property()) } else { None })
 }
 
-/// A program in the making.
+/// A program in the making. Each method that adds an action returns the lowest branch number above
+/// all that the action uses, so that an action beside it can take the numbers from there on.
 struct Compiler<H: Host> {
     ops: Vec<Op<H>>,
-    threads: u32,
+    branches: u32,
     counters: u32,
     stacks: u32,
 }
 
-/// Where in the tree an action is.
+/// What an action inherits from the actions around it.
 #[derive(Clone, Copy)]
-struct Setting {
-    thread: u32,
-    /// The first thread that is free for its branches.
+struct Scope {
+    /// The branch that plays the action.
+    branch: u32,
+    /// The lowest branch number that the action may use if it forks.
     spare: u32,
-    /// The stack of its first move, as written.
+    /// The stack of the action's first move. Moves are numbered in the order that they were written
+    /// in, so a move has the same stack forwards and backwards.
     stack: u32,
     backwards: bool,
     memory: Memory,
@@ -90,15 +98,14 @@ struct Setting {
 
 impl<H: Host> Program<H> {
     pub fn new(actions: &[Action<H>]) -> Result<Self, Error> {
-        let mut compiler = Compiler { ops: Vec::new(), threads: 1, counters: 0, stacks: 0 };
-        let setting =
-            Setting { thread: 0, spare: 1, stack: 0, backwards: false, memory: Memory::None };
-        compiler.sequence(actions, setting)?;
+        let mut compiler = Compiler { ops: Vec::new(), branches: 1, counters: 0, stacks: 0 };
+        let scope = Scope { branch: 0, spare: 1, stack: 0, backwards: false, memory: Memory::None };
+        compiler.sequence(actions, scope)?;
         compiler.ops.push(Op::End);
-        let Compiler { ops, threads, counters, stacks } = compiler;
+        let Compiler { ops, branches, counters, stacks } = compiler;
         let mut properties: Vec<_> = properties(&ops).collect();
         properties.sort_unstable();
-        Ok(Self { ops: ops.into(), properties, threads, counters, stacks })
+        Ok(Self { ops: ops.into(), properties, branches, counters, stacks })
     }
 }
 
@@ -107,69 +114,77 @@ impl<H: Host> Compiler<H> {
         self.ops.len() as u32
     }
 
-    /// These return the first thread above all that they use.
-    fn action(&mut self, action: &Action<H>, setting: Setting) -> Result<u32, Error> {
-        let hooks = |when| {
-            action.hooks.iter().filter(move |hook| hook.0 == when).map(|hook| Arc::clone(&hook.1))
+    /// Adds an action with its hooks. Each update hook is a wait as long as the action, on a branch
+    /// beside it.
+    fn action(&mut self, action: &Action<H>, scope: Scope) -> Result<u32, Error> {
+        let hooks = |trigger| {
+            action
+                .hooks
+                .iter()
+                .filter(move |hook| hook.0 == trigger)
+                .map(|hook| Arc::clone(&hook.1))
         };
-        self.ops.extend(hooks(When::Start).map(|hook| Op::Call(hook, 0.0)));
-        let updates: Vec<_> = hooks(When::Update).collect();
-        let spare = self.fork(1 + updates.len(), setting, |program, branch, setting| {
-            match branch.checked_sub(1) {
+        self.ops.extend(hooks(Trigger::Start).map(|hook| Op::Call(hook, 0.0)));
+        let updates: Vec<_> = hooks(Trigger::Update).collect();
+        let spare = self.fork(1 + updates.len(), scope, |compiler, index, scope| {
+            match index.checked_sub(1) {
                 None => {
-                    let spare = program.bare(action, setting)?;
-                    // Only finishing ends an endless action, and its waits cannot tell when that will be.
+                    let spare = compiler.bare(action, scope)?;
+                    // An update hook's last call comes at the end of its wait, but an endless wait
+                    // has no end to time. So those calls follow the action, for when it is finished.
                     let last = updates.iter().filter(|_| action.duration == ENDLESS);
-                    program.ops.extend(last.map(|hook| Op::Call(Arc::clone(hook), 1.0)));
+                    compiler.ops.extend(last.map(|hook| Op::Call(Arc::clone(hook), 1.0)));
                     Ok(spare)
                 }
                 Some(index) => {
-                    program.ops.push(Op::Wait {
+                    compiler.ops.push(Op::Wait {
                         duration: action.duration,
                         update: Some(Arc::clone(&updates[index])),
                     });
-                    Ok(setting.spare)
+                    Ok(scope.spare)
                 }
             }
         })?;
-        self.ops.extend(hooks(When::Complete).map(|hook| Op::Call(hook, 1.0)));
+        self.ops.extend(hooks(Trigger::Complete).map(|hook| Op::Call(hook, 1.0)));
         Ok(spare)
     }
 
-    /// An action without its hooks.
-    fn bare(&mut self, action: &Action<H>, setting: Setting) -> Result<u32, Error> {
+    /// Adds an action without its hooks.
+    fn bare(&mut self, action: &Action<H>, scope: Scope) -> Result<u32, Error> {
         let duration = action.duration;
         match &action.kind {
             Kind::Moves { moves, ease, .. } => {
-                self.fork(moves.len(), setting, |program, index, setting| {
-                    program.add_move(
+                self.fork(moves.len(), scope, |compiler, index, scope| {
+                    compiler.add_move(
                         &moves[index],
                         ease,
                         duration,
-                        Setting { stack: setting.stack + index as u32, ..setting },
+                        Scope { stack: scope.stack + index as u32, ..scope },
                     )
                 })
             }
-            Kind::Delay => Ok(self.add(Op::Wait { duration, update: None }, setting)),
-            Kind::Call(hook) => Ok(self.add(Op::Call(Arc::clone(hook), 1.0), setting)),
-            Kind::Sequence(actions) => self.sequence(actions, setting),
+            Kind::Delay => Ok(self.add(Op::Wait { duration, update: None }, scope)),
+            Kind::Call(hook) => Ok(self.add(Op::Call(Arc::clone(hook), 1.0), scope)),
+            Kind::Sequence(actions) => self.sequence(actions, scope),
             Kind::Parallel(actions) => {
-                let stacks = Self::stacks(actions, setting);
-                self.fork(actions.len(), setting, |program, index, setting| {
-                    // Backwards, the branches end together.
+                let stacks = Self::stacks(actions, scope);
+                self.fork(actions.len(), scope, |compiler, index, scope| {
+                    // Parts that start together must end together when played backwards, so the
+                    // shorter ones wait first.
                     let wait = duration - actions[index].duration;
-                    if setting.backwards && wait > 0 {
-                        program.ops.push(Op::Wait { duration: wait, update: None });
+                    if scope.backwards && wait > 0 {
+                        compiler.ops.push(Op::Wait { duration: wait, update: None });
                     }
-                    program.action(&actions[index], Setting { stack: stacks[index], ..setting })
+                    compiler.action(&actions[index], Scope { stack: stacks[index], ..scope })
                 })
             }
-            Kind::Repeat(_, Some(0)) => Ok(setting.spare),
+            Kind::Repeat(_, Some(0)) => Ok(scope.spare),
             Kind::Repeat(action, times) => {
-                let (body, spare) = (self.here(), self.action(action, setting)?);
+                let (body, spare) = (self.here(), self.action(action, scope)?);
                 match *times {
                     None => self.ops.push(Op::Forever { body }),
-                    // An empty body would not count against the work of a step.
+                    // A loop with an empty body begins no action, so the limit on actions per step
+                    // would never interrupt it. It is left out.
                     Some(_) if body == self.here() => {}
                     Some(times) => {
                         self.ops.push(Op::Repeat { body, times, counter: self.counters });
@@ -179,18 +194,18 @@ impl<H: Host> Compiler<H> {
                 Ok(spare)
             }
             Kind::PingPong(action) => {
-                self.action(action, Setting { backwards: false, memory: Memory::Push, ..setting })?;
-                self.action(action, Setting { backwards: true, memory: Memory::Pop, ..setting })
+                self.action(action, Scope { backwards: false, memory: Memory::Push, ..scope })?;
+                self.action(action, Scope { backwards: true, memory: Memory::Pop, ..scope })
             }
             Kind::Reverse(action) => {
-                self.action(action, Setting { backwards: !setting.backwards, ..setting })
+                self.action(action, Scope { backwards: !scope.backwards, ..scope })
             }
         }
     }
 
-    fn add(&mut self, op: Op<H>, setting: Setting) -> u32 {
+    fn add(&mut self, op: Op<H>, scope: Scope) -> u32 {
         self.ops.push(op);
-        setting.spare
+        scope.spare
     }
 
     fn add_move(
@@ -198,9 +213,9 @@ impl<H: Host> Compiler<H> {
         what: &Arc<dyn Move<H>>,
         ease: &Ease,
         duration: u64,
-        setting: Setting,
+        scope: Scope,
     ) -> Result<u32, Error> {
-        let Setting { backwards, memory, stack, .. } = setting;
+        let Scope { backwards, memory, stack, .. } = scope;
         let undoes = backwards && memory != Memory::Pop && what.mode().is_some();
         if undoes && what.mode() != Some(Mode::By) {
             return Err(Error::ReversedAbsolute);
@@ -217,45 +232,47 @@ impl<H: Host> Compiler<H> {
             self.ops.push(Op::Restore { what: Arc::clone(what), stack });
             self.stacks = self.stacks.max(stack + 1);
         }
-        Ok(setting.spare)
+        Ok(scope.spare)
     }
 
     /// The stack of each action's first move.
-    fn stacks(actions: &[Action<H>], setting: Setting) -> Vec<u32> {
+    fn stacks(actions: &[Action<H>], scope: Scope) -> Vec<u32> {
         let first = |next: &mut u32, action: &Action<H>| {
             Some(std::mem::replace(next, *next + action.bulk.moves as u32))
         };
-        actions.iter().scan(setting.stack, first).collect()
+        actions.iter().scan(scope.stack, first).collect()
     }
 
-    fn sequence(&mut self, actions: &[Action<H>], setting: Setting) -> Result<u32, Error> {
-        let mut order: Vec<_> = actions.iter().zip(Self::stacks(actions, setting)).collect();
-        if setting.backwards {
+    fn sequence(&mut self, actions: &[Action<H>], scope: Scope) -> Result<u32, Error> {
+        let mut order: Vec<_> = actions.iter().zip(Self::stacks(actions, scope)).collect();
+        if scope.backwards {
             order.reverse();
         }
-        order.into_iter().try_fold(setting.spare, |spare, (action, stack)| {
-            Ok(spare.max(self.action(action, Setting { stack, ..setting })?))
+        order.into_iter().try_fold(scope.spare, |spare, (action, stack)| {
+            Ok(spare.max(self.action(action, Scope { stack, ..scope })?))
         })
     }
 
-    /// Has `branch` add each of `count` branches. One alone needs no thread, and empty ones are left out.
+    /// Adds `count` parts that play at once, each on a branch of its own. `add_part` adds the part
+    /// with a given index. A single part stays on the present branch, and empty parts are left out.
     fn fork(
         &mut self,
         count: usize,
-        setting: Setting,
-        mut branch: impl FnMut(&mut Self, usize, Setting) -> Result<u32, Error>,
+        scope: Scope,
+        mut add_part: impl FnMut(&mut Self, usize, Scope) -> Result<u32, Error>,
     ) -> Result<u32, Error> {
         if count == 1 {
-            return branch(self, 0, setting);
+            return add_part(self, 0, scope);
         }
-        let (fork, mut spare, mut branches) = (self.ops.len(), setting.spare, Vec::new());
+        let (fork, mut spare, mut branches) = (self.ops.len(), scope.spare, Vec::new());
+        // A placeholder for the fork, whose branches are not known yet.
         self.ops.push(Op::End);
         for index in 0..count {
-            let (thread, start) = (spare, self.here());
-            spare = branch(self, index, Setting { thread, spare: thread + 1, ..setting })?;
+            let (branch, start) = (spare, self.here());
+            spare = add_part(self, index, Scope { branch, spare: branch + 1, ..scope })?;
             if self.here() > start {
-                branches.push((thread, start));
-                self.ops.push(Op::Join { parent: setting.thread });
+                branches.push((branch, start));
+                self.ops.push(Op::Join { parent: scope.branch });
             }
         }
         if branches.is_empty() {
@@ -263,7 +280,7 @@ impl<H: Host> Compiler<H> {
         } else {
             self.ops[fork] = Op::Fork { branches: branches.into(), after: self.here() };
         }
-        self.threads = self.threads.max(spare);
+        self.branches = self.branches.max(spare);
         Ok(spare)
     }
 }

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::fmt;
 
 use super::Host;
-use super::tag::Tag;
+use super::row_tag::RowTag;
 use crate::Value;
 
 /// How to read and write one value of a target.
@@ -32,7 +32,10 @@ use crate::Value;
 #[must_use]
 pub struct Property<H: Host, V: Value>(Access<H, V>);
 
-/// Every closure has a type of its own. Those of one type that capture something differ by address.
+/// Tells properties apart: the type of the closure that writes one, and that closure's address.
+///
+/// The address of a constant can differ between uses, so the type is what counts for a closure that
+/// captures nothing, and its address is given as 0. Closures that capture can share a type.
 pub(super) type PropertyId = (TypeId, usize);
 
 type Getter<H, V> = dyn Fn(&H, <H as Host>::Target) -> Option<V> + Sync;
@@ -78,7 +81,8 @@ impl<H: Host, V: Value> Property<H, V> {
         }
     }
 
-    /// Returns whether the target has it. `lost` is only working memory.
+    /// Writes one value, and returns whether the target has the property. `lost` is working memory,
+    /// and is left as it was.
     pub(super) fn write_one(
         self,
         host: &mut H,
@@ -87,57 +91,59 @@ impl<H: Host, V: Value> Property<H, V> {
         lost: &mut Vec<u32>,
     ) -> bool {
         let before = lost.len();
-        self.write(host, Rows { tags: &[0], values: &[value], targets: &[target], lost });
+        self.write(host, Writes { tags: &[0], values: &[value], targets: &[target], lost });
         lost.drain(before..).count() == 0
     }
 
-    pub(super) fn write(self, host: &mut H, rows: Rows<'_, H, V>) {
+    pub(super) fn write(self, host: &mut H, writes: Writes<'_, H, V>) {
         match self.0 {
-            Access::Field(field) => field.write(host, rows),
-            Access::Methods(_, set) => set.write(host, rows),
+            Access::Field(field) => field.write(host, writes),
+            Access::Methods(_, set) => set.write(host, writes),
         }
     }
 }
 
 /// Values on their way to the host.
-pub(super) struct Rows<'a, H: Host, V> {
+pub(super) struct Writes<'a, H: Host, V> {
+    /// The [`RowTag`] of each value's row.
     pub tags: &'a [u64],
     pub values: &'a [V],
     /// Each run's target.
     pub targets: &'a [H::Target],
-    /// Takes the runs whose target lacks the property.
+    /// Collects the indices of the runs whose target lacks the property.
     pub lost: &'a mut Vec<u32>,
 }
 
-impl<H: Host, V: Value> Rows<'_, H, V> {
+impl<H: Host, V: Value> Writes<'_, H, V> {
     #[inline]
     fn each(self, mut write: impl FnMut(H::Target, V) -> Option<()>) {
         let Self { tags, values, targets, lost } = self;
         let Some(&any) = targets.first() else { return };
         for (tags, values) in tags.chunks(64).zip(values.chunks(64)) {
-            // The two reads miss the cache in turn, and overlap better in loops of their own.
+            // Finding a row's target misses the cache, and so does writing to that target. In a
+            // loop of their own, the first misses overlap and do not hold up the writes.
             let mut found = [any; 64];
-            found
-                .iter_mut()
-                .zip(tags)
-                .for_each(|(target, &tag)| *target = targets[Tag(tag).run() as usize]);
+            for (target, &tag) in found.iter_mut().zip(tags) {
+                *target = targets[RowTag(tag).run() as usize];
+            }
             for ((&tag, &value), target) in tags.iter().zip(values).zip(&found) {
-                if !Tag(tag).is_muted() && write(*target, value).is_none() {
-                    lost.push(Tag(tag).run());
+                if !RowTag(tag).is_muted() && write(*target, value).is_none() {
+                    lost.push(RowTag(tag).run());
                 }
             }
         }
     }
 }
 
-/// These write many rows a call, so that the host's closure is inlined into the loop.
+/// The host's closure with its type erased. A dynamic call for each row would be slow, so this and
+/// [`Setter`] write many rows a call, and the closure is inlined into that loop.
 trait Field<H: Host, V>: Any + Sync {
     fn read(&self, host: &mut H, target: H::Target) -> Option<V>;
-    fn write(&self, host: &mut H, rows: Rows<'_, H, V>);
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>);
 }
 
 trait Setter<H: Host, V>: Any + Sync {
-    fn write(&self, host: &mut H, rows: Rows<'_, H, V>);
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>);
 }
 
 impl<H: Host, V: Value, F> Field<H, V> for F
@@ -148,8 +154,8 @@ where
         self(host, target).copied()
     }
 
-    fn write(&self, host: &mut H, rows: Rows<'_, H, V>) {
-        rows.each(|target, value| self(host, target).map(|field| *field = value));
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) {
+        writes.each(|target, value| self(host, target).map(|field| *field = value));
     }
 }
 
@@ -157,12 +163,12 @@ impl<H: Host, V: Value, F> Setter<H, V> for F
 where
     F: Fn(&mut H, H::Target, V) -> Option<()> + Sync + 'static,
 {
-    fn write(&self, host: &mut H, rows: Rows<'_, H, V>) {
-        rows.each(|target, value| self(host, target, value));
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) {
+        writes.each(|target, value| self(host, target, value));
     }
 }
 
-// Derived, these would ask the same of `H`.
+// Deriving these would require `H: Clone` and `H: Copy`.
 impl<H: Host, V: Value> Clone for Access<H, V> {
     fn clone(&self) -> Self {
         *self

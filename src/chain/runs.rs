@@ -6,146 +6,171 @@ use std::sync::Arc;
 use prefetch_index::prefetch_index;
 
 use super::Host;
+use super::pools::{Numbers, Row};
 use super::program::{Op, Program};
-use super::track::{Numbers, Row};
 
 /// Names one run of a chain. Once that has ended the handle is stale, and selects nothing.
 ///
 /// The default handle is always stale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChainHandle {
-    /// From 1, in the order of starting.
+    /// Runs are numbered from 1 in the order that they start, and no number is used twice.
     pub(super) serial: u64,
+    /// Where the run is stored. A later run may reuse the index.
     pub(super) index: u32,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum State {
-    /// Not in use, or waiting for this many branches.
-    Idle(u32),
-    /// Its action is in a pool. The flag is whether its row is muted.
-    Playing(Row, bool),
-    /// Its action has ended, and this track is still to write this value.
-    Arrived(u32, Numbers),
+    /// The branch has not been forked yet, or has joined its parent.
+    Unused,
+    /// The branch has forked others, of which `left` are yet to join.
+    Forked { left: u32 },
+    /// The branch's action is playing as a row in a pool.
+    Playing { row: Row, muted: bool },
+    /// The branch's action has ended. Its end `value` is yet to be written through `pool`.
+    Ended { pool: u32, value: Numbers },
+    /// The branch can carry out its next operation.
     Ready,
 }
 
+/// A position in a run's program, and what is happening there.
 #[derive(Clone, Copy)]
-pub(super) struct Thread {
-    /// On its run's clock: when its action ends, or ended.
+pub(super) struct Branch {
+    /// When the branch's latest action ends or ended, on the run's clock.
     pub time: u64,
     /// The operation after that action.
     pub next: u32,
     pub state: State,
 }
 
-impl Thread {
-    const IDLE: Self = Self { time: 0, next: 0, state: State::Idle(0) };
+impl Branch {
+    const UNUSED: Self = Self { time: 0, next: 0, state: State::Unused };
 
     #[inline]
     pub fn is_due(&self) -> bool {
-        matches!(self.state, State::Arrived(..) | State::Ready)
+        matches!(self.state, State::Ended { .. } | State::Ready)
     }
 }
 
-/// A run's own ticks, as a function of the pools' clock. Threads keep whole ticks of it, so no
-/// rounding builds up however its rate changes.
+/// A run's own time, as a linear function of the pools' clock. Branches count whole ticks of the
+/// run's time, so no rounding builds up from action to action, however the rate changes.
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
+    /// The moment of the latest change of rate.
     anchor: f64,
+    /// The run's time at the anchor.
     base: f64,
-    /// The rate before the anchor, at which the rest of a step goes when a hook changes it.
-    earlier: f32,
-    pub scale: f32,
+    /// The rate before the anchor. A hook's change of rate is anchored at the end of the step, so
+    /// what is still due within that step is timed at this rate.
+    earlier_rate: f32,
+    pub unpaused_rate: f32,
     pub paused: bool,
 }
 
 impl Clock {
     #[inline]
     pub fn rate(&self) -> f32 {
-        if self.paused { 0.0 } else { self.scale }
+        if self.paused { 0.0 } else { self.unpaused_rate }
     }
 
+    /// The run's time at the moment `now`.
     #[inline]
     pub fn at(&self, now: f64) -> f64 {
         self.base + (now - self.anchor) * f64::from(self.rate())
     }
 
-    /// When it reads `time`, unless it stands still.
+    /// The moment at which the clock reads `time`, or `None` if the clock stands still.
     #[inline]
     pub fn reaches(&self, time: u64) -> Option<f64> {
-        let rate = if time as f64 <= self.base { self.earlier } else { self.rate() };
+        let rate = if time as f64 <= self.base { self.earlier_rate } else { self.rate() };
         (rate > 0.0).then(|| self.anchor + (time as f64 - self.base) / f64::from(rate))
     }
 
-    /// Must come before any change of rate.
+    /// Moves the anchor to `now`. Call this before changing the rate, or the run's time would jump.
     pub fn anchor(&mut self, now: f64) {
         if now > self.anchor {
-            (self.base, self.anchor, self.earlier) = (self.at(now), now, self.rate());
+            (self.base, self.anchor, self.earlier_rate) = (self.at(now), now, self.rate());
         }
     }
 }
 
-/// All of a run's state that is not shared.
-pub(super) struct Threads {
-    /// Apart from the rest, since most chains have no other.
-    root: Thread,
-    branches: Vec<Thread>,
+/// A run's branches, by number.
+pub(super) struct Branches {
+    /// Branch 0. Most chains have no other, so it is stored inline and they allocate nothing.
+    root: Branch,
+    others: Vec<Branch>,
 }
 
-impl Threads {
+impl Branches {
     #[inline]
-    pub fn get(&mut self, thread: u32) -> Option<&mut Thread> {
-        thread
-            .checked_sub(1)
-            .map_or(Some(&mut self.root), |branch| self.branches.get_mut(branch as usize))
+    pub fn get(&mut self, number: u32) -> Option<&mut Branch> {
+        match number.checked_sub(1) {
+            None => Some(&mut self.root),
+            Some(other) => self.others.get_mut(other as usize),
+        }
     }
 
-    pub fn all(&mut self) -> impl Iterator<Item = (u32, &mut Thread)> {
-        (0..).zip(std::iter::once(&mut self.root).chain(&mut self.branches))
+    pub fn all(&mut self) -> impl Iterator<Item = (u32, &mut Branch)> {
+        (0..).zip(std::iter::once(&mut self.root).chain(&mut self.others))
     }
 }
 
+/// In place of a run's index, where there is no such run.
 const NONE: u32 = u32::MAX;
 
-/// A vacant one keeps its vectors for the next. What most crossings need comes first.
+/// How many actions a run began in the latest round in which it began any.
+#[derive(Clone, Copy)]
+pub(super) struct Spent {
+    pub round: u32,
+    pub actions: u32,
+}
+
+/// One playing of a chain. Once it ends its slot is vacant, and keeps its vectors for the next run.
+///
+/// The fields that going from one action to the next reads come first, where [`Runs::prefetch`]
+/// fetches them.
 #[repr(C)]
 pub(super) struct Run<H: Host> {
-    /// 0 while it is vacant.
+    /// As in the run's handle, or 0 while the slot is vacant.
     pub serial: u64,
-    /// Its program's.
+    /// The operations of the chain's program, or `None` while the slot is vacant.
     pub ops: Option<Arc<[Op<H>]>>,
     pub clock: Clock,
 
-    /// Its neighbours among the runs on its target. The newest is first.
-    links: [u32; 2],
-    /// The round in which it last began an action, and how many it began in that.
-    pub spent: (u32, u32),
-    /// Whether it has been told to finish, so that all of its time has come.
+    /// The runs on one target form a linked list. These are this run's neighbours, or [`NONE`].
+    newer: u32,
+    older: u32,
+    pub spent: Spent,
+    /// Whether the run has been told to finish, so that each action ends as soon as it begins.
     pub finishing: bool,
-    /// Whether it is on the list of those whose rows may need muting or unmuting.
+    /// Whether the run is on the list of those whose rows may need muting or unmuting.
     pub contested: bool,
-    pub threads: Threads,
+    pub branches: Branches,
+    /// The user's tag for the chain.
     pub tag: u64,
+    /// For each counted repeat, how many times its body has been played.
     pub counters: Vec<u32>,
+    /// For each move, the values that it has saved to come back to.
     pub stacks: Vec<Vec<Numbers>>,
 }
 
 impl<H: Host> Run<H> {
-    /// Whether any two rows could be on one property of its target.
-    pub fn has_company(&self) -> bool {
-        self.links != [NONE; 2] || !self.threads.branches.is_empty()
+    /// Whether two rows could be moving one property of the run's target: it shares the target with
+    /// another run, or has several branches.
+    pub fn may_have_rivals(&self) -> bool {
+        [self.newer, self.older] != [NONE; 2] || !self.branches.others.is_empty()
     }
 }
 
 pub(super) struct Runs<H: Host> {
     pub all: Vec<Run<H>>,
-    /// Each run's target. They are apart, since writing values reads nothing else.
+    /// Each run's target. Writing values reads nothing else of a run, so these are packed together.
     pub targets: Vec<H::Target>,
     vacant: Vec<u32>,
     /// Each target's newest run. Never iterated, so its order cannot affect results.
     newest: HashMap<H::Target, u32>,
-    /// That of the latest run to start.
+    /// The serial number of the latest run to start.
     pub serial: u64,
 }
 
@@ -170,14 +195,14 @@ impl<H: Host> Runs<H> {
             .filter(|run| run.serial == handle.serial && run.serial != 0)
     }
 
-    /// Asks for what a crossing reads of a run to be brought into the cache.
+    /// Asks for the start of a run, and its target, to be brought into the cache.
     #[inline]
     pub fn prefetch(&self, index: u32) {
         if let Some(run) = self.all.get(index as usize) {
-            // Every 64 bytes from its start.
-            [0, 8, 16]
-                .into_iter()
-                .for_each(|word| prefetch_index(std::slice::from_ref(&run.serial), word));
+            // `serial` is the first field, and eight of its size make a cache line.
+            for word in [0, 8, 16] {
+                prefetch_index(std::slice::from_ref(&run.serial), word);
+            }
             prefetch_index(&self.targets, index as usize);
         }
     }
@@ -187,7 +212,7 @@ impl<H: Host> Runs<H> {
         (serial != 0).then_some(ChainHandle { serial, index })
     }
 
-    /// Its clock reads 0 at `now`, and its first thread is ready.
+    /// Adds a run whose clock reads 0 at `now`, and whose root branch is ready.
     pub fn insert(
         &mut self,
         program: &Program<H>,
@@ -196,29 +221,38 @@ impl<H: Host> Runs<H> {
         now: f64,
     ) -> ChainHandle {
         let index = self.vacant.pop().unwrap_or(self.all.len() as u32);
-        let (mut branches, mut counters, mut stacks) =
+        let (mut others, mut counters, mut stacks) =
             self.all.get_mut(index as usize).map_or_else(Default::default, |old| {
                 (
-                    std::mem::take(&mut old.threads.branches),
+                    std::mem::take(&mut old.branches.others),
                     std::mem::take(&mut old.counters),
                     std::mem::take(&mut old.stacks),
                 )
             });
-        refill(&mut branches, program.threads - 1, Thread::IDLE);
+        refill(&mut others, program.branches - 1, Branch::UNUSED);
         refill(&mut counters, program.counters, 0);
         stacks.iter_mut().for_each(Vec::clear);
         stacks.resize(stacks.len().max(program.stacks as usize), Vec::new());
 
         let older = self.newest.insert(target, index).unwrap_or(NONE);
-        self.all.get_mut(older as usize).into_iter().for_each(|older| older.links[0] = index);
+        if let Some(older) = self.all.get_mut(older as usize) {
+            older.newer = index;
+        }
         self.serial += 1;
         let run = Run {
             serial: self.serial,
             ops: Some(Arc::clone(&program.ops)),
-            clock: Clock { anchor: now, base: 0.0, earlier: 0.0, scale: 1.0, paused: false },
-            threads: Threads { root: Thread { state: State::Ready, ..Thread::IDLE }, branches },
-            links: [NONE, older],
-            spent: (0, 0),
+            clock: Clock {
+                anchor: now,
+                base: 0.0,
+                earlier_rate: 0.0,
+                unpaused_rate: 1.0,
+                paused: false,
+            },
+            branches: Branches { root: Branch { state: State::Ready, ..Branch::UNUSED }, others },
+            newer: NONE,
+            older,
+            spent: Spent { round: 0, actions: 0 },
             finishing: false,
             contested: false,
             tag,
@@ -234,25 +268,29 @@ impl<H: Host> Runs<H> {
         ChainHandle { serial: self.serial, index }
     }
 
-    /// Returns another run on the same target, if there is one.
+    /// Vacates a run's slot. Returns another run on the same target, if there is one.
     pub fn remove(&mut self, index: u32) -> Option<u32> {
         let (run, target) = (&mut self.all[index as usize], self.targets[index as usize]);
-        let links @ [newer, older] = run.links;
+        let (newer, older) = (run.newer, run.older);
         (run.serial, run.ops) = (0, None);
         self.vacant.push(index);
-        self.all.get_mut(older as usize).into_iter().for_each(|older| older.links[0] = newer);
-        match (self.all.get_mut(newer as usize), older) {
-            (Some(newer), _) => newer.links[1] = older,
-            (None, NONE) => drop(self.newest.remove(&target)),
-            (None, _) => drop(self.newest.insert(target, older)),
+        if let Some(older) = self.all.get_mut(older as usize) {
+            older.newer = newer;
         }
-        links.into_iter().find(|&link| link != NONE)
+        if let Some(newer) = self.all.get_mut(newer as usize) {
+            newer.older = older;
+        } else if older == NONE {
+            self.newest.remove(&target);
+        } else {
+            self.newest.insert(target, older);
+        }
+        [newer, older].into_iter().find(|&link| link != NONE)
     }
 
     /// The runs on `target`, newest first.
     pub fn on(&self, target: H::Target) -> impl Iterator<Item = u32> {
         let older =
-            |&index: &u32| Some(self.all[index as usize].links[1]).filter(|&older| older != NONE);
+            |&index: &u32| Some(self.all[index as usize].older).filter(|&older| older != NONE);
         std::iter::successors(self.newest.get(&target).copied(), older)
     }
 }

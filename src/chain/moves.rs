@@ -4,20 +4,21 @@ use std::any::Any;
 
 use prefetch_index::prefetch_index;
 
+use super::pools::{Begun, Cue, Numbers, Pools, from_numbers, to_numbers};
 use super::property::PropertyId;
-use super::track::{Begun, Cue, Numbers, Tracks, from_numbers, to_numbers};
 use super::{Error, Host, Property};
 use crate::{Ease, Follower, Motion, Path, Quat, Spatial, Transform, Tween, Value, Vector};
 
-/// A move whose start is not known yet.
-pub(super) trait Way: Send + Sync + 'static {
+/// The course of a move: a line, a Bézier or a path. The value that it starts from is not known
+/// until the move begins.
+pub(super) trait Course: Send + Sync + 'static {
     type Value: Value;
     type Motion: Motion<Value = Self::Value> + 'static;
 
     fn motion(&self, start: Self::Value, ease: Ease, cue: &Cue) -> Self::Motion;
 
-    /// Its line from start to end, unless it has a start of its own.
-    fn line(&self) -> Option<&Line<Self::Value>>;
+    /// Where the course ends. It is `None` for a path, which ignores the value that it starts from.
+    fn goal(&self) -> Option<&Goal<Self::Value>>;
 }
 
 fn timed<V: Value>(tween: Tween<V>, ease: Ease, cue: &Cue) -> Tween<V> {
@@ -58,50 +59,59 @@ pub(super) enum Mode {
 }
 
 impl Mode {
-    fn place<V: Value>(self, given: V, start: V) -> V {
+    /// The value that `given` stands for in a move that begins at `start`.
+    fn resolve<V: Value>(self, given: V, start: V) -> V {
         if self == Self::By { shifted(start, given, false) } else { given }
     }
 }
 
-pub(super) struct Line<V>(pub Mode, pub V);
+/// Where a move ends. As a course of its own, it is the straight line there.
+pub(super) struct Goal<V> {
+    pub mode: Mode,
+    pub value: V,
+}
 
-impl<V: Value> Way for Line<V> {
+impl<V: Value> Course for Goal<V> {
     type Value = V;
     type Motion = Tween<V>;
 
     #[inline]
     fn motion(&self, start: V, ease: Ease, cue: &Cue) -> Tween<V> {
-        timed(Tween::line(start, self.0.place(self.1, start)), ease, cue)
+        timed(Tween::line(start, self.mode.resolve(self.value, start)), ease, cue)
     }
 
-    fn line(&self) -> Option<&Self> {
+    fn goal(&self) -> Option<&Self> {
         Some(self)
     }
 }
 
-/// The line to its end, and one or two control points.
-pub(super) struct Bezier<V>(pub Line<V>, pub V, pub Option<V>);
+/// A curve to `goal` with one or two control points, which are read in the goal's mode.
+pub(super) struct Bezier<V> {
+    pub goal: Goal<V>,
+    pub first: V,
+    pub second: Option<V>,
+}
 
-impl<V: Vector> Way for Bezier<V> {
+impl<V: Vector> Course for Bezier<V> {
     type Value = V;
     type Motion = Tween<V>;
 
     fn motion(&self, start: V, ease: Ease, cue: &Cue) -> Tween<V> {
-        let &Self(Line(mode, end), first, second) = self;
-        let [first, end] = [first, end].map(|given| mode.place(given, start));
+        let &Self { goal: Goal { mode, value: end }, first, second } = self;
+        let [first, end] = [first, end].map(|given| mode.resolve(given, start));
         let curve = match second {
             None => Tween::quadratic(start, first, end),
-            Some(second) => Tween::cubic(start, first, mode.place(second, start), end),
+            Some(second) => Tween::cubic(start, first, mode.resolve(second, start), end),
         };
         timed(curve, ease, cue)
     }
 
-    fn line(&self) -> Option<&Line<V>> {
-        Some(&self.0)
+    fn goal(&self) -> Option<&Goal<V>> {
+        Some(&self.goal)
     }
 }
 
-impl<V: Spatial> Way for Path<V> {
+impl<V: Spatial> Course for Path<V> {
     type Value = V;
     type Motion = Follower<V>;
 
@@ -110,35 +120,37 @@ impl<V: Spatial> Way for Path<V> {
         Follower::new(self).duration(duration).delay(delay).ease(ease).tag(cue.tag.0)
     }
 
-    fn line(&self) -> Option<&Line<V>> {
+    fn goal(&self) -> Option<&Goal<V>> {
         None
     }
 }
 
-/// What a move in a ping-pong does with its stack.
+/// What a move does with its stack of saved values. A ping-pong must come back to the very values
+/// that it began from, so its moves save them on the way out.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Memory {
+    /// The move is in no ping-pong.
     None,
-    /// It pushes the property's value, and then its own start.
+    /// On the way out, the move pushes the property's value and then the start of its course.
     Push,
-    /// It pops that start.
+    /// On the way back, the move pops that start. The restore after it pops the property's value.
     Pop,
 }
 
-/// A property and its way, whatever their types.
+/// A [`MoveOf`] with its types erased.
 pub(super) trait Move<H: Host>: Send + Sync {
     fn property(&self) -> PropertyId;
 
     /// `None` for a path.
     fn mode(&self) -> Option<Mode>;
 
-    /// Asks for it to be brought into the cache.
+    /// Asks for this move to be brought into the cache.
     fn prefetch(&self);
 
-    /// It is `None` if the target lacks the property. A reversed `by` also pushes where it must end.
+    /// Reads the move's start and spawns its row. Returns `None` if the target lacks the property.
     fn begin(
         &self,
-        tracks: &mut Tracks<H>,
+        pools: &mut Pools<H>,
         at: (&mut H, H::Target),
         memory: (Memory, &mut Vec<Numbers>),
         ease: &Ease,
@@ -149,17 +161,23 @@ pub(super) trait Move<H: Host>: Send + Sync {
     fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool;
 }
 
-pub(super) struct MoveOf<H: Host, W: Way> {
+/// A property and the course that it is to take.
+pub(super) struct MoveOf<H: Host, W: Course> {
     property: Property<H, W::Value>,
     id: PropertyId,
-    way: W,
+    course: W,
 }
 
-impl<H: Host, W: Way> MoveOf<H, W> {
-    pub fn new(property: Property<H, W::Value>, way: W) -> Self {
-        Self { property, id: property.id(), way }
+impl<H: Host, W: Course> MoveOf<H, W> {
+    pub fn new(property: Property<H, W::Value>, course: W) -> Self {
+        Self { property, id: property.id(), course }
     }
 
+    /// The value that the course starts from, or `None` if the target lacks the property.
+    ///
+    /// A reversed `by` plays its course from the end, and that end must be the property's present
+    /// value. So its start is that value less the change. The start is also pushed on the stack,
+    /// for the restore that follows the move.
     #[inline]
     fn start(
         &self,
@@ -168,49 +186,54 @@ impl<H: Host, W: Way> MoveOf<H, W> {
         ease: &Ease,
         cue: &Cue,
     ) -> Option<W::Value> {
-        let value = match (memory, self.way.line()) {
+        let value = match (memory, self.course.goal()) {
             (Memory::Pop, _) => return stack.pop().as_ref().map(from_numbers),
-            (Memory::None, Some(&Line(Mode::Set, value))) => value,
+            (Memory::None, Some(&Goal { mode: Mode::Set, value })) => value,
             _ => self.property.read(host, target)?,
         };
-        let undone = self.way.line().filter(|_| cue.backwards);
-        // An ease that comes back to 0, such as a hop, ends where it starts.
-        let start = undone
-            .filter(|_| ease.sample(1.0) >= 0.5)
-            .map_or(value, |line| shifted(value, line.1, true));
+        let undone = self.course.goal().filter(|_| cue.backwards);
+        // An ease that comes back to 0, such as a hop, ends where it starts: no change is undone.
+        let start = match undone {
+            Some(goal) if ease.sample(1.0) >= 0.5 => shifted(value, goal.value, true),
+            _ => value,
+        };
         if memory == Memory::Push {
             stack.extend([value, start].map(to_numbers));
         }
-        stack.extend(undone.map(|_| to_numbers(start)));
+        if undone.is_some() {
+            stack.push(to_numbers(start));
+        }
         Some(start)
     }
 }
 
-impl<H: Host, W: Way> Move<H> for MoveOf<H, W> {
+impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
     fn property(&self) -> PropertyId {
         self.id
     }
 
     fn mode(&self) -> Option<Mode> {
-        self.way.line().map(|line| line.0)
+        self.course.goal().map(|goal| goal.mode)
     }
 
     fn prefetch(&self) {
-        [0, 1].into_iter().for_each(|edge| prefetch_index(std::slice::from_ref(self), edge));
+        // A move may straddle two cache lines. Index 1 is the address just past its end.
+        for edge in [0, 1] {
+            prefetch_index(std::slice::from_ref(self), edge);
+        }
     }
 
     fn begin(
         &self,
-        tracks: &mut Tracks<H>,
+        pools: &mut Pools<H>,
         at: (&mut H, H::Target),
         memory: (Memory, &mut Vec<Numbers>),
         ease: &Ease,
         cue: &Cue,
     ) -> Result<Option<Begun>, Error> {
-        let motion = self
-            .start(at, memory, ease, cue)
-            .map(|start| self.way.motion(start, ease.clone(), cue));
-        motion.map(|motion| tracks.play(self.id, self.property, motion, cue)).transpose()
+        let Some(start) = self.start(at, memory, ease, cue) else { return Ok(None) };
+        let motion = self.course.motion(start, ease.clone(), cue);
+        pools.play(self.id, self.property, motion, cue).map(Some)
     }
 
     fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool {
