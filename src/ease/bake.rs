@@ -6,7 +6,7 @@ use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::{MAX_EASE_OUTPUT, MAX_EASE_PIECES};
 
-/// One tick of the longest lap is about this fraction of it: 2^-50.
+/// No piece need be narrower than one tick of the longest lap, which is about 2^-50 of that lap.
 const NARROWEST: f32 = 1.0 / (1_u64 << 50) as f32;
 /// The function is probed at least this many times per unit, and [`MIN_PROBES`] times per piece.
 const PROBES_PER_UNIT: f32 = 4096.0;
@@ -44,12 +44,13 @@ impl Baker<'_> {
         Ok(())
     }
 
+    /// Adds a piece that stays at the function's value at `start`.
     fn push_level(&mut self, start: f32) -> Result<(), Error> {
         let level = self.call(start.into())? as f32;
         self.push(start, [level, 0.0, 0.0, 0.0])
     }
 
-    /// Halves the interval until a cubic fits, or it holds a single `f32`.
+    /// Covers an interval with pieces, halving it until a cubic fits or it holds a single `f32`.
     fn cover(&mut self, start: f32, width: f32) -> Result<(), Error> {
         if width <= NARROWEST || start.next_up() >= start + width {
             self.push_level(start)
@@ -75,10 +76,12 @@ impl Baker<'_> {
         .map(|coefficient| coefficient as f32);
         let [c0, c1, c2, c3] = coefficients;
         let probes = MIN_PROBES.max((width as f32 * PROBES_PER_UNIT) as u32);
-        // What rounding may add between probes, where large terms cancel.
+        // Where large terms cancel, rounding may be worse between the probes than at them. This
+        // bounds what it can add.
         let noise = f64::from((c1.abs() + c2.abs() + c3.abs()) * f32::EPSILON);
         for probe in 1..probes {
-            // Probes drift off the even grid, or a function with a period of 2^-n could hide.
+            // On an even grid, a function with a period of 2^-n could look level at every probe. So
+            // the probes are moved off the grid by varying amounts.
             let u = (probe as f32 + (probe % 7) as f32 * 0.093) / probes as f32;
             let wanted = self.call(start + f64::from(u) * width)?;
             let got = c0 + ((c3 * u + c2) * u + c1) * u;

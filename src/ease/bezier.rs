@@ -41,8 +41,9 @@ pub(super) fn apply<L: Lanes>(l: L, parameters: &[CacheLine], fractions: &mut [C
     );
 }
 
-/// Whether `t` is in the second half, and the coefficients of `x(u)` or `y(u)`. The second half
-/// is solved on the curve turned round, since `f32` is finer near 0 than near 1.
+/// Whether `t` is in the second half of the lap, and the coefficients of `x(u)` for `axis` 0 or of
+/// `y(u)` for `axis` 1. An `f32` is coarser near 1 than near 0, so in the second half they are the
+/// coefficients of the curve turned round, which is solved from its other end.
 #[inline(always)]
 fn axis<L: Lanes>(
     l: L,

@@ -1,6 +1,6 @@
 //! Every ease's formula, in lanes.
 
-use super::{Ease, EaseKind, EaseMode, Family, bezier, spring, table};
+use super::{Ease, EaseKind, EaseMode, Family, bezier, large, small, spring, table};
 use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar};
 
@@ -25,7 +25,8 @@ pub(crate) fn apply<L: Lanes>(
             )
         };
     }
-    // `x` is the curve's argument, and `rest` is `1 - x` with the digits that `x` lacks near 1.
+    // `x` is the curve's argument and `rest` is `1 - x`. Near 1, `x` has lost digits that a
+    // subtraction could not bring back, so `rest` is worked out from the fraction separately.
     macro_rules! modes {
         ($mode:expr, |$x:pat_param, $rest:pat_param, $parameters:pat_param| $curve:expr) => {
             modes(
@@ -50,8 +51,8 @@ pub(crate) fn apply<L: Lanes>(
         EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),
         EaseKind::Bezier => bezier::apply(l, parameters, fractions),
         EaseKind::Spring { rings } => spring::apply(l, rings, parameters, fractions, &mut []),
-        EaseKind::Table { small: true } => table::apply_small(l, parameters, tables, fractions),
-        EaseKind::Table { small: false } => table::apply_large(l, parameters, tables, fractions),
+        EaseKind::Table { small: true } => small::apply(l, parameters, tables, fractions),
+        EaseKind::Table { small: false } => large::apply(l, parameters, tables, fractions),
         EaseKind::Family(family, mode) => match family {
             Family::Quad => modes!(mode, |x, _, []| x * x),
             Family::Cubic => modes!(mode, |x, _, []| x * x * x),
@@ -73,7 +74,7 @@ pub(crate) fn apply<L: Lanes>(
     }
 }
 
-/// One fraction through [`apply`].
+/// Eases one fraction through [`apply`], so that it gets the bits that a pool would give.
 pub(super) fn sample(ease: &Ease, t: f32) -> f32 {
     let mut fractions = [CacheLine([t; BLOCK])];
     let parameters = ease.parameters.map(|parameter| CacheLine([parameter; BLOCK]));
@@ -82,11 +83,13 @@ pub(super) fn sample(ease: &Ease, t: f32) -> f32 {
     fractions[0].0[0]
 }
 
+/// `t`, or 0 for a row in its delay.
 #[inline(always)]
 fn started<L: Lanes>(l: L, t: L::F) -> L::F {
     l.max(t, l.splat(0.0))
 }
 
+/// Replaces each fraction with `ease` of it and of its row's `N` parameters.
 fn each<L: Lanes, const N: usize>(
     l: L,
     parameters: &[CacheLine],
@@ -156,6 +159,7 @@ fn halves<L: Lanes>(l: L, t: L::F) -> (L::F, L::F) {
     (nearer + nearer, one_minus(l, nearer + nearer))
 }
 
+/// `2^(10 (x - 1))`, and exactly 0 at 0.
 #[inline(always)]
 fn decay<L: Lanes>(l: L, x: L::F, rest: L::F) -> L::F {
     if_positive(l, x, exp2(l, rest * -10.0))
@@ -166,7 +170,7 @@ fn circ<L: Lanes>(l: L, x: L::F, rest: L::F) -> L::F {
     one_minus(l, l.sqrt(l.min(rest * (x + 1.0), l.splat(1.0))))
 }
 
-/// The highest of four parabolas.
+/// Each of the four bounces is a parabola. Taking the highest finds the right one with no branch.
 #[inline(always)]
 fn bounce<L: Lanes>(l: L, rest: L::F) -> L::F {
     let z = rest * 2.75;

@@ -35,7 +35,8 @@ pub(crate) enum EaseKind {
     Table {
         small: bool,
     },
-    /// Parameters: the decay and the rate, per lap. The third, which rows lack, is the ticks to rest.
+    /// Parameters: the decay and the rate, per lap. An `Ease` has a third, the ticks that the spring
+    /// takes to come to rest, which rows do not store.
     Spring {
         rings: bool,
     },
@@ -55,7 +56,7 @@ impl EaseKind {
         }
     }
 
-    /// Differs between any two kinds.
+    /// A small number that no other kind has.
     #[inline]
     pub fn code(self) -> u8 {
         match self {

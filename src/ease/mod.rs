@@ -6,7 +6,9 @@ mod catalog;
 mod curve;
 pub(crate) mod formula;
 mod kind;
+mod large;
 mod parse;
+mod small;
 pub(crate) mod spring;
 mod table;
 
@@ -47,7 +49,7 @@ const MAX_STEPS: u32 = 1_000_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ease {
     pub(crate) kind: EaseKind,
-    /// A row stores the first [`EaseKind::columns`] of them.
+    /// The numbers that [`EaseKind`] lists. A row stores the first [`EaseKind::columns`] of them.
     pub(crate) parameters: [f32; 4],
     pub(crate) table: Option<Arc<EaseTable>>,
 }
@@ -203,8 +205,10 @@ impl Ease {
         formula::sample(self, if t.is_nan() { 0.0 } else { t.at_most(1.0) })
     }
 
-    /// The fraction of the lap at which the ease first gets to `way`, looking every 1/64 of the
-    /// lap, or `None` if it never does. A greater `way` never gives an earlier time.
+    /// The fraction of the lap at which the ease first reaches `way`, or `None` if it never does.
+    ///
+    /// An ease need not rise steadily, so this probes every 1/64 of the lap and then bisects before
+    /// the first probe that has reached `way`. A greater `way` never gives an earlier time.
     pub(crate) fn first_reaches(&self, way: f64) -> Option<f64> {
         if self.kind == EaseKind::Linear {
             return Some(way);
@@ -213,7 +217,9 @@ impl Ease {
         let mut high = (0..=64).map(|probe| f64::from(probe) / 64.0).find(|&t| reached(t))?;
         let mut width = if high > 0.0 { 1.0 / 128.0 } else { 0.0 };
         while width > high * f64::from(f32::EPSILON) / 2.0 && width > 1e-12 {
-            high -= if reached(high - width) { width } else { 0.0 };
+            if reached(high - width) {
+                high -= width;
+            }
             width /= 2.0;
         }
         Some(high)

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::error::in_range;
 use crate::limits::MAX_NAME_BYTES;
 
-/// A spelling comes before any other that it starts with.
+/// The first match wins, so `quadratic` must come before `quad`, and so on.
 const FAMILIES: [(&str, Family); 16] = [
     ("quadratic", Family::Quad),
     ("quad", Family::Quad),
@@ -138,7 +138,7 @@ fn is_dash(c: char) -> bool {
     matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
 }
 
-/// In lower case, without namespaces.
+/// `name` in lower case, without namespaces.
 fn unqualified(name: &str) -> String {
     // A space separates words, except beside punctuation that already does.
     let visible = name.to_lowercase().replace(|c: char| is_blank(c) && !c.is_whitespace(), "");
@@ -150,14 +150,14 @@ fn unqualified(name: &str) -> String {
         .replace(" ::", "::")
         .replace(":: ", "::");
     let strip = |rest, namespace| match str::strip_prefix(rest, namespace) {
-        // `ease.in` is a whole name.
+        // In `ease.in`, `ease` is part of the name and not a namespace.
         Some(shorter) if mode(&letters(shorter)).is_none() => shorter,
         _ => rest,
     };
     NAMESPACES.into_iter().fold(lower.as_str(), strip).to_owned()
 }
 
-/// In lower case, without separators.
+/// `name` in lower case, without separators.
 fn letters(name: &str) -> String {
     name.to_lowercase().replace(|c| is_blank(c) || is_dash(c) || c == '_' || c == '.', "")
 }

@@ -19,7 +19,7 @@ use crate::limits::{MAX_DAMPING_RATIO, MAX_SECONDS, MIN_DAMPING_RATIO};
 use crate::time::SECOND;
 use crate::{Error, Seconds};
 
-/// What is left at rest of the offset and of the velocity, as a share of what it started with.
+/// A spring is at rest once its offset and velocity are down to this share of what it started with.
 const REST: f64 = 1e-4;
 
 impl Ease {
@@ -69,7 +69,7 @@ impl Ease {
         Ok(Self::from_spring(frequency, damping / (2.0 * frequency)))
     }
 
-    /// `frequency` is in radians a second.
+    /// `frequency` is the undamped one, in radians a second, and `ratio` is the damping ratio.
     fn from_spring(frequency: f64, ratio: f64) -> Self {
         let (rings, spread) = (ratio < 1.0, (ratio * ratio - 1.0).abs().sqrt());
         let (decay, rate) =
@@ -82,7 +82,7 @@ impl Ease {
     }
 }
 
-/// The same formulas in `f64`, for setting a spring up.
+/// The module's formulas in `f64`, for setting a spring up.
 #[derive(Clone, Copy)]
 pub(crate) struct Spring {
     rings: bool,
@@ -98,13 +98,13 @@ impl Spring {
         Some(Self { rings, decay: decay.into(), rate: rate.into() })
     }
 
-    /// In radians, with no damping.
+    /// The frequency that the spring would have with no damping, in radians per unit of its time.
     pub fn frequency(self) -> f64 {
         let Self { rings, decay, rate } = self;
         (decay * decay + rate * if rings { rate } else { decay }).sqrt()
     }
 
-    /// `A` and `B`, and then their derivatives.
+    /// `[A, B]` at time `t`, and then their derivatives.
     pub fn response(self, t: f64) -> [[f64; 2]; 2] {
         let (Self { rings, decay, rate }, frequency) = (self, self.frequency());
         let left = libm::exp(-decay * t);
@@ -118,7 +118,8 @@ impl Spring {
         [[offset, kick], [-frequency * frequency * kick, offset - damping * kick]]
     }
 
-    /// When the energy left, from any start, falls below that of [`REST`]. It never rises.
+    /// The time by which the spring is within [`REST`], however it starts. A ringing spring's offset
+    /// passes through 0 again and again, but its energy only falls, so the energy is bisected.
     fn time_to_rest(self) -> f64 {
         let (mut early, mut late, frequency) =
             (0.0, (20.0 / self.decay).at_most(MAX_SECONDS), self.frequency());
@@ -133,7 +134,8 @@ impl Spring {
     }
 }
 
-/// As [`super::formula::apply`], and fills as many `kicks` as there are.
+/// As [`super::formula::apply`]. It also writes each block's kick to `kicks`, which may be empty if
+/// the caller needs none.
 pub(crate) fn apply<L: Lanes>(
     l: L,
     rings: bool,

@@ -13,6 +13,7 @@ mod follower_model;
 mod followers;
 mod handles;
 mod holding;
+mod large_eases;
 mod model;
 mod names;
 mod output;

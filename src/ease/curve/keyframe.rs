@@ -17,7 +17,7 @@ pub struct Keyframe {
     pub(crate) time: f64,
     pub(crate) value: f32,
     pub(crate) segment: Segment,
-    /// In and out. `None` is automatic.
+    /// The arriving and leaving slopes, or `None` if they are automatic.
     pub(crate) tangents: Option<[f32; 2]>,
 }
 

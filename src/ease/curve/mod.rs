@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub(crate) use keyframe::Segment;
 pub use keyframe::{Extrapolation, Keyframe};
 pub(crate) use spline::Spline;
+pub(super) use spline::reframed;
 
 use super::{Ease, EaseTable};
 use crate::bound::Bound;
@@ -40,7 +41,7 @@ use crate::{Error, Seconds};
 pub struct Curve {
     spline: Arc<Spline>,
     table: Arc<EaseTable>,
-    /// No value within the span is larger.
+    /// A bound on the size of the curve's values within its span.
     reach: f64,
 }
 
@@ -91,7 +92,7 @@ impl Curve {
         (self.spline.at(time).over(time, 1.0)[order] as f32).clamp(f32::MIN, f32::MAX)
     }
 
-    /// As an ease whose output may be as large as a coordinate.
+    /// The curve as an ease for a track, whose output may be as large as a coordinate.
     pub(crate) fn unbounded_ease(&self) -> Ease {
         Ease::from_table(Arc::clone(&self.table))
     }
@@ -140,7 +141,8 @@ impl CurveBuilder {
         in_range("the start of the span", start, -MAX_SECONDS, MAX_SECONDS)?;
         in_range("the end of the span", end, start, MAX_SECONDS)?;
 
-        // As a lap of the span's own length finds its fraction, so that a key falls on its tick.
+        // A key that falls on a tick must be reached on that tick. So its fraction is rounded just
+        // as a pool rounds that of a lap as long as the span: ticks as `f32`, then a division.
         let fraction =
             |time: f64| ((time - start) * SECOND) as f32 / ((end - start) * SECOND) as f32;
         let joints = spline.joints()?;
@@ -154,6 +156,7 @@ impl CurveBuilder {
         };
         let mut covered = 0.0;
         for (&from, &to) in joints.iter().zip(joints[1..].iter().chain([&end])) {
+            // A piece too narrow to hold an `f32` fraction is left out.
             if fraction(to) > covered {
                 add(covered, spline.at(f64::midpoint(from, to)).over(from, to - from));
                 covered = fraction(to);

@@ -32,15 +32,19 @@ impl Cubic {
 
     /// The coefficients for a `u` that is 0 at `origin` and 1 a `width` later.
     pub fn over(self, origin: f64, width: f64) -> [f64; 4] {
-        let ([a, b, c, d], u) = (self.coefficients, (origin - self.origin) / self.width);
-        let scale = width / self.width;
-        [
-            a + (b + (c + d * u) * u) * u,
-            (b + (2.0 * c + 3.0 * d * u) * u) * scale,
-            (c + 3.0 * d * u) * scale * scale,
-            d * scale * scale * scale,
-        ]
+        reframed(self.coefficients, (origin - self.origin) / self.width, width / self.width)
     }
+}
+
+/// The coefficients of the cubic that does over `0..=1` what the given one does over
+/// `from..=from + width`.
+pub(crate) fn reframed([a, b, c, d]: [f64; 4], from: f64, width: f64) -> [f64; 4] {
+    [
+        a + (b + (c + d * from) * from) * from,
+        (b + (2.0 * c + 3.0 * d * from) * from) * width,
+        (c + 3.0 * d * from) * width * width,
+        d * width * width * width,
+    ]
 }
 
 impl Spline {
@@ -70,7 +74,7 @@ impl Spline {
         (f64::from(right.value) - f64::from(left.value)) / (right.time - left.time)
     }
 
-    /// In and out.
+    /// The slopes with which the curve arrives at a key and leaves it.
     fn tangents(&self, key: usize) -> [f64; 2] {
         if let Some(given) = self.keys[key].tangents {
             return given.map(f64::from);
@@ -103,7 +107,8 @@ impl Spline {
         Cubic { origin: from.time, width, coefficients }
     }
 
-    /// At the last key it has that key's value, and the slope that the curve arrives with.
+    /// The polynomial at a `time` within the keys. No segment starts at the last key, so there it is
+    /// a line through that key with the slope that the curve arrives with.
     fn inside(&self, time: f64) -> Cubic {
         let [_, last] = self.ends();
         match self.keys.partition_point(|key| key.time <= time).saturating_sub(1) {
@@ -113,6 +118,7 @@ impl Spline {
         }
     }
 
+    /// The slope of linear extrapolation after the last key, or else before the first.
     fn outer_slope(&self, after: bool) -> f64 {
         let left = if after { self.keys.len().saturating_sub(2) } else { 0 };
         match self.ends()[usize::from(after)].tangents {
@@ -134,7 +140,8 @@ impl Spline {
             let extends = mode == Extrapolation::Linear;
             return Cubic::line(end, if extends { self.outer_slope(after) } else { 0.0 });
         }
-        // What rounding may have done to a time that was meant to be a key's.
+        // Taking whole cycles off a time rounds it, which could move a key's time to just before
+        // that key. Times within this much of a key therefore count as on it.
         let blur =
             8.0 * f64::EPSILON * time.abs().at_least(first.time.abs()).at_least(last.time.abs());
         let cycles =
