@@ -181,7 +181,7 @@ pub(super) fn apply<L: Lanes>(
                 for ((numbers, line), located) in numbers.iter().zip(&*fractions).zip(&mut *chunk) {
                     locate(l, view, numbers, line, located);
                 }
-                // One mask for the whole chunk, since a loop over a mask ends on a mispredicted branch.
+                // A loop over a mask ends on a mispredicted branch, so the blocks share one mask.
                 let mut marked = 0_u64;
                 for (block, (line, located)) in fractions.iter_mut().zip(&*chunk).enumerate() {
                     let lanes = evaluate(l, located, line);
