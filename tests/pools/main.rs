@@ -16,6 +16,7 @@ mod followers;
 mod handles;
 mod holding;
 mod identity;
+mod large_eases;
 mod model;
 mod names;
 mod output;
