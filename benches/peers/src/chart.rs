@@ -1,4 +1,4 @@
-//! The README's chart.
+//! The chart of our times beside other libraries'.
 
 use svg::Document;
 use svg::node::element::{Rectangle, Text};

@@ -1,9 +1,10 @@
-//! tweenswarm side by side with other libraries.
+//! tweenswarm side by side with plain loops and other libraries.
 
 mod chart;
 mod cliffs;
 #[cfg(feature = "ecs")]
 mod ecs;
+mod frames;
 mod inputs;
 mod ours;
 mod side;
@@ -16,29 +17,69 @@ mod workloads;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
-use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use serde_json::json;
+use svg::Document;
 use workloads::{NAMES, Outcome};
 
 /// Times each workload beside its peers, after checking that they write the same values.
 #[derive(Parser)]
 struct Options {
+    /// Time whole game frames beside plain loops, and no peers
+    #[arg(long)]
+    frames: bool,
     /// Print one line of JSON for each row, and no table
     #[arg(long)]
     json: bool,
-    /// Also draw the rows for 100,000 entities, as SVG
+    /// Also draw the rows for 100,000 entities as SVG, or with --frames those for every size
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
     /// Time unusual pools, and no peers
-    #[arg(long, conflicts_with_all = ["json", "chart", "workloads", "entities"])]
+    #[arg(long, conflicts_with_all = ["frames", "json", "chart", "workloads", "entities", "threads"])]
     cliffs: bool,
-    /// Only these
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(NAMES))]
+    #[arg(long, value_delimiter = ',', help = workloads_help())]
     workloads: Vec<String>,
-    /// The sizes to run
-    #[arg(long, value_delimiter = ',', default_values_t = [100, 10_000, 100_000, 1_000_000], value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    /// The sizes to run [default: 100,10000,100000,1000000, or with --frames 2000,100000,1000000]
+    #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     entities: Vec<u32>,
+    /// With --frames, the numbers of threads to give the pool. A chart shows the first
+    #[arg(long, requires = "frames", value_delimiter = ',', default_value = "1", value_parser = clap::value_parser!(u8).range(1..))]
+    threads: Vec<u8>,
+}
+
+fn frame_names() -> Vec<&'static str> {
+    frames::ALL.iter().map(|workload| workload.name).collect()
+}
+
+fn workloads_help() -> String {
+    format!("Only these: {}; or with --frames: {}", NAMES.join(", "), frame_names().join(", "))
+}
+
+impl Options {
+    /// Exits with a message if a workload is not one of those that can run.
+    fn check_workloads(&self) {
+        let known = if self.frames { frame_names() } else { NAMES.to_vec() };
+        if let Some(name) = self.workloads.iter().find(|name| !known.contains(&name.as_str())) {
+            let with = if self.frames { "with" } else { "without" };
+            let message =
+                format!("no workload '{name}': {with} --frames there are {}", known.join(", "));
+            Self::command().error(ErrorKind::InvalidValue, message).exit();
+        }
+    }
+
+    fn includes(&self, workload: &str) -> bool {
+        self.workloads.is_empty() || self.workloads.iter().any(|asked| asked == workload)
+    }
+
+    fn sizes_or<'a>(&'a self, default: &'a [u32]) -> &'a [u32] {
+        if self.entities.is_empty() { default } else { &self.entities }
+    }
+
+    fn save_chart(&self, chart: &Document) -> Result<(), String> {
+        let Some(path) = &self.chart else { return Ok(()) };
+        svg::save(path, chart).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    }
 }
 
 fn print_json(outcome: &Outcome) {
@@ -69,12 +110,32 @@ fn print_row(Outcome { workload, entities, ours: [one, two], peers, stream }: &O
     );
 }
 
-fn main() -> ExitCode {
-    let options = Options::parse();
-    if options.cliffs {
-        timing::thread_pool(1).install(cliffs::report);
-        return ExitCode::SUCCESS;
+fn run_frames(options: &Options) -> Result<(), String> {
+    if !options.json {
+        frames::report::print_heading();
     }
+    let mut outcomes = Vec::new();
+    for workload in frames::ALL.iter().filter(|workload| options.includes(workload.name)) {
+        for &entities in options.sizes_or(&frames::SIZES) {
+            for &threads in &options.threads {
+                let outcome = frames::compare(workload, entities as usize, threads.into())
+                    .map_err(|error| {
+                        format!("{} fails its check at {entities} entities: {error}", workload.name)
+                    })?;
+                if options.json {
+                    frames::report::print_json(&outcome)
+                } else {
+                    frames::report::print_row(&outcome)
+                }
+                outcomes.push(outcome);
+            }
+        }
+    }
+    outcomes.retain(|outcome| outcome.threads == usize::from(options.threads[0]));
+    options.save_chart(&frames::chart::chart(&outcomes))
+}
+
+fn run_peers(options: &Options) -> Result<(), String> {
     if !options.json {
         println!(
             "Nanoseconds per entity per frame on one thread, with the {} backend.\n",
@@ -88,10 +149,8 @@ fn main() -> ExitCode {
         );
     }
     let mut outcomes = Vec::new();
-    for workload in NAMES.into_iter().filter(|name| {
-        options.workloads.is_empty() || options.workloads.iter().any(|asked| asked == name)
-    }) {
-        for &entities in &options.entities {
+    for workload in NAMES.into_iter().filter(|name| options.includes(name)) {
+        for &entities in options.sizes_or(&[100, 10_000, 100_000, 1_000_000]) {
             let outcome = workloads::compare(
                 workload,
                 entities as usize,
@@ -107,10 +166,19 @@ fn main() -> ExitCode {
     }
     let charted: Vec<&Outcome> =
         outcomes.iter().filter(|outcome| outcome.entities == 100_000).collect();
-    if let Some(path) = &options.chart
-        && let Err(error) = svg::save(path, &chart::chart(&charted))
-    {
-        eprintln!("error: cannot write {}: {error}", path.display());
+    options.save_chart(&chart::chart(&charted))
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    options.check_workloads();
+    if options.cliffs {
+        timing::thread_pool(1).install(cliffs::report);
+        return ExitCode::SUCCESS;
+    }
+    let run = if options.frames { run_frames } else { run_peers };
+    if let Err(error) = run(&options) {
+        eprintln!("error: {error}");
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS

@@ -31,11 +31,12 @@ pub fn alternate(seconds: f64, all: &mut [Timed<'_>]) -> Vec<f64> {
             }
         }
     }
-    let median = |mut samples: Vec<f64>| {
-        samples.sort_by(f64::total_cmp);
-        samples[samples.len() / 2]
-    };
     samples.into_iter().map(median).collect()
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
 }
 
 /// Its threads each stay on a core, since the cores of a shared machine are not equally busy.
