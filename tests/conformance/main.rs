@@ -1,6 +1,7 @@
 //! Results from independent libraries, checked through real pools on every backend.
 //!
-//! The files are read from the folder in `TWEENSWARM_VECTORS`, or else from `tests/vectors`.
+//! The files are read from `tests/vectors`, which must have them all, or from the folder in
+//! `TWEENSWARM_VECTORS`, which may have only some.
 
 #[cfg(feature = "chain")]
 mod cocos;
@@ -30,15 +31,22 @@ const FILES: &[(&str, Check)] = &[
 
 #[test]
 fn every_case_of_every_known_file_agrees() {
-    let folder = std::env::var_os("TWEENSWARM_VECTORS").map_or_else(
+    let chosen = std::env::var_os("TWEENSWARM_VECTORS");
+    let folder = chosen.as_ref().map_or_else(
         || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/vectors"),
         PathBuf::from,
     );
     let mut ran = 0;
-    for (name, check) in FILES.iter().filter(|(name, _)| folder.join(name).exists()) {
+    for (name, check) in FILES {
+        if !folder.join(name).exists() {
+            assert!(chosen.is_some(), "{name} is missing from {}", folder.display());
+            println!("{name}: missing");
+            continue;
+        }
         let file: Json =
             serde_json::from_slice(&std::fs::read(folder.join(name)).unwrap()).unwrap();
         let cases = file["cases"].as_array().unwrap();
+        assert!(chosen.is_some() || !cases.is_empty(), "{name} has no cases");
         for case in cases {
             Backend::available().for_each(|backend| check(&file, case, backend));
         }
