@@ -117,8 +117,6 @@ struct Entity {
     tag: u64,
     /// The largest coordinate that it has been given.
     size: f64,
-    /// Rounding that retargeting has built into its control points.
-    inherited: f64,
 }
 
 impl Entity {
@@ -139,8 +137,7 @@ impl Entity {
         for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
             let low = near.iter().map(|value| value[axis]).fold(f64::INFINITY, f64::min);
             let high = near.iter().map(|value| value[axis]).fold(f64::NEG_INFINITY, f64::max);
-            let tolerance = 5e-6 * (2.0 * self.size + high.abs())
-                + self.inherited * (4.0 + phase.lap.abs() as f64);
+            let tolerance = 5e-6 * (2.0 * self.size + high.abs());
             let within = low - tolerance..=high + tolerance;
             assert!(
                 within.contains(&got.into()),
@@ -172,6 +169,8 @@ struct World<V: Vector> {
     expected: Vec<(Handle, Entity, reference::Event)>,
     /// The sum of the scaled steps, in ticks.
     time: f64,
+    time_scale: f32,
+    is_clock_paused: bool,
     eases: Vec<Ease>,
 }
 
@@ -187,6 +186,8 @@ impl<V: Vector> World<V> {
             handles: vec![Handle::NULL],
             expected: Vec::new(),
             time: 0.0,
+            time_scale: 1.0,
+            is_clock_paused: false,
             eases,
         }
     }
@@ -261,9 +262,14 @@ impl<V: Vector> World<V> {
             Op::Retarget(pick, seed, duration) => {
                 self.retarget(self.pick(pick), point(&mut Rng::with_seed(seed)), duration)
             }
-            Op::TimeScale(scale) => self.pools.all(|pool| pool.set_time_scale(scale).unwrap()),
-            Op::PauseClock(true) => self.pools.all(Tweens::pause_clock),
-            Op::PauseClock(false) => self.pools.all(Tweens::resume_clock),
+            Op::TimeScale(scale) => {
+                self.time_scale = scale;
+                self.pools.all(|pool| pool.set_time_scale(scale).unwrap());
+            }
+            Op::PauseClock(paused) => {
+                self.is_clock_paused = paused;
+                self.pools.all(if paused { Tweens::pause_clock } else { Tweens::resume_clock });
+            }
             Op::Shrink => self.pools.all(Tweens::shrink_to_fit),
             Op::Clear => {
                 self.entities.clear();
@@ -302,13 +308,12 @@ impl<V: Vector> World<V> {
             assert_eq!(*tween, tween.clone().tag(tag));
 
             self.handles.push(handle);
-            let entity = Entity { model, tag, size: EXTENT.into(), inherited: 0.0 };
+            let entity = Entity { model, tag, size: EXTENT.into() };
             assert!(self.entities.insert(handle, entity).is_none());
         }
     }
 
     fn retarget(&mut self, handle: Handle, to: V, duration: Option<f64>) {
-        let from = self.pools.first().value(handle);
         let result = self.pools.all(|pool| match duration {
             Some(duration) => pool.retarget(handle, to, duration),
             None => pool.set_end(handle, to),
@@ -316,12 +321,7 @@ impl<V: Vector> World<V> {
         let Some(entity) = self.entities.get_mut(&handle) else {
             return assert_eq!(result, Ok(false));
         };
-        for (&got, expected) in
-            cast_slice::<V, f32>(&[from.unwrap()]).iter().zip(entity.model.value())
-        {
-            entity.inherited = entity.inherited.max((f64::from(got) - expected).abs());
-            entity.size = entity.size.max(expected.abs());
-        }
+        entity.size = entity.model.value().iter().fold(entity.size, |size, x| size.max(x.abs()));
         let expected = match duration {
             Some(duration) => entity.model.retarget(to, duration),
             None => entity.model.set_end(to),
@@ -330,11 +330,10 @@ impl<V: Vector> World<V> {
     }
 
     fn step(&mut self, dt: f64) {
-        if !self.pools.first().is_clock_paused() {
+        if !self.is_clock_paused {
             let before = (self.time + 0.5).floor();
             // Every step here is a whole number of 2^-11 ticks, so the sum is exact.
-            self.time += (dt * SECOND * 2048.0).round() / 2048.0
-                * f64::from(self.pools.first().time_scale());
+            self.time += (dt * SECOND * 2048.0).round() / 2048.0 * f64::from(self.time_scale);
             let ticks = (self.time + 0.5).floor() - before;
             for handle in self.pools.handles() {
                 let entity = self.entities.get_mut(&handle).unwrap();
