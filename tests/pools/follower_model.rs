@@ -1,10 +1,12 @@
 //! Random followers and operations, through the reference and through every backend.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use fastrand::Rng;
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 use tweenswarm::glam::DVec3;
 use tweenswarm::{
     Ease, EventKind, Follower, Handle, Path, Quat, Repeat, Spatial, Vec2, Vec3, reference,
@@ -53,6 +55,8 @@ struct Entity {
     reports: bool,
     offset: f64,
     scale: f64,
+    /// The size of the speed that it was given.
+    speed: f64,
     /// How far, in laps, the rounding to ticks may have taken the pool from the reference.
     slack: f64,
 }
@@ -109,6 +113,10 @@ struct World<V: Space> {
     routes: Vec<Route<V>>,
     entities: HashMap<Handle, Entity>,
     rng: Rng,
+    spawned: usize,
+    /// Those that were dropped because they came within rounding of a boundary, where either
+    /// side is right.
+    set_aside: usize,
 }
 
 /// How many of each event there were.
@@ -141,10 +149,18 @@ impl<V: Space> World<V> {
                 marks,
             }
         });
-        Self { pools: Backends::new(), routes: routes.collect(), entities: HashMap::new(), rng }
+        Self {
+            pools: Backends::new(),
+            routes: routes.collect(),
+            entities: HashMap::new(),
+            rng,
+            spawned: 0,
+            set_aside: 0,
+        }
     }
 
     fn spawn(&mut self, count: usize) {
+        self.spawned += count;
         let kind = self.rng.u64(..);
         for _ in 0..count {
             let (rng, mut kind) = (&mut self.rng, Rng::with_seed(kind));
@@ -152,10 +168,13 @@ impl<V: Space> World<V> {
             let Route { baked, model, .. } = &self.routes[route];
             let mut follow =
                 Follower::new(baked).delay([0.0, rng.f64(), -rng.f64()][rng.usize(..3)]);
-            follow = if kind.bool() {
-                follow.speed(20.0 + 2000.0 * rng.f32().powi(3))
+            let speed;
+            (follow, speed) = if kind.bool() {
+                let speed = 20.0 + 2000.0 * rng.f32().powi(3);
+                (follow.speed(speed), speed.into())
             } else {
-                follow.duration(0.3 + rng.f64())
+                let duration = 0.3 + rng.f64();
+                (follow.duration(duration), model.length() / duration)
             };
             let repeat = if kind.bool() { Repeat::Restart } else { Repeat::PingPong };
             follow = match kind.u8(..5) {
@@ -195,6 +214,7 @@ impl<V: Space> World<V> {
                 reports,
                 offset: offset.into(),
                 scale: scale.into(),
+                speed,
                 slack: 2e-5,
             };
             self.entities.insert(handle, entity);
@@ -222,6 +242,7 @@ impl<V: Space> World<V> {
                 assert_eq!(pools.all(|pool| pool.set_speed(handle, speed)), Ok(true));
                 assert_eq!(pools.first().speed(handle), Some(speed));
                 entity.model.set_speed(speed);
+                entity.speed = speed.abs().into();
             }),
             Op::SetDistance(share) => self.steer(|pools, handle, entity, routes| {
                 let distance = share * routes[entity.route].baked.length();
@@ -236,7 +257,7 @@ impl<V: Space> World<V> {
             }),
             Op::SetPath(share) => self.steer(|pools, handle, entity, routes| {
                 let (old, speed) =
-                    (routes[entity.route].baked.length(), pools.first().speed(handle).unwrap());
+                    (routes[entity.route].model.length(), pools.first().speed(handle).unwrap());
                 entity.route = (entity.route + 1) % routes.len();
                 let Route { baked, model, .. } = &routes[entity.route];
                 assert_eq!(
@@ -246,13 +267,13 @@ impl<V: Space> World<V> {
                 assert_near(
                     pools.first().speed(handle).unwrap(),
                     speed.into(),
-                    1e-6 * f64::from(speed.abs()),
+                    1e-6 * entity.speed,
                 );
                 entity
                     .model
                     .set_path(baked, Arc::clone(model), (share * baked.length()).into())
                     .unwrap();
-                entity.slack *= f64::from(old / baked.length()).max(1.0);
+                entity.slack *= (old / model.length()).max(1.0);
             }),
             Op::Remove => {
                 let gone: Vec<Handle> =
@@ -269,22 +290,16 @@ impl<V: Space> World<V> {
 
     fn step(&mut self, dt: f64) {
         let handles = self.pools.handles();
-        let before: Vec<_> = (handles.iter())
-            .map(|&handle| {
-                (
-                    self.pools.first().speed(handle).unwrap(),
-                    self.pools.first().predict(handle, dt).unwrap(),
-                )
-            })
-            .collect();
+        let predict = |&handle: &Handle| self.pools.first().predict(handle, dt).unwrap();
+        let predictions: Vec<_> = handles.iter().map(predict).collect();
         let events = self.pools.all(|pool| crate::step(pool, dt));
         let mut gone = Vec::new();
-        for (handle, (speed, predicted)) in handles.into_iter().zip(before) {
+        for (handle, predicted) in handles.into_iter().zip(predictions) {
             let entity = self.entities.get_mut(&handle).unwrap();
             let own: Vec<_> = events.iter().filter(|event| event.handle() == handle).collect();
             assert!(self.pools.first().value(handle).is_none_or(|now| Some(now) == predicted));
 
-            let pace = f64::from(speed.abs()) / self.routes[entity.route].model.length();
+            let pace = entity.speed / self.routes[entity.route].model.length();
             entity.slack += 5e-6 * pace * dt;
             let doubt = if pace > 0.0 { entity.slack / pace } else { 0.0 };
             let after = |dt: f64| {
@@ -294,7 +309,7 @@ impl<V: Space> World<V> {
                 )
             };
             if after((dt - doubt).max(0.0)) != after(dt + doubt) {
-                // It stops within rounding of a boundary, so either side is right.
+                self.set_aside += 1;
                 gone.push(handle);
                 continue;
             }
@@ -390,23 +405,37 @@ impl<V: Space> World<V> {
             assert_near(in_space(row.direction).distance(pose.direction), 0.0, swing + 2e-3);
             assert_near(up.distance(pose.up), 0.0, swing + 5e-3);
         }
+        self.set_aside += doubtful.len();
         self.remove(&doubtful);
     }
 }
 
-fn run<V: Space>(seed: u64, ops: Vec<Op>) {
+/// Returns how many followers were spawned, and how many of them were set aside.
+fn run<V: Space>(seed: u64, ops: Vec<Op>) -> (usize, usize) {
     let mut world = World::<V>::new(seed);
     for op in [Op::Spawn(5)].into_iter().chain(ops) {
         world.apply(op);
         world.check();
     }
+    (world.spawned, world.set_aside)
 }
 
-proptest! {
-    #![proptest_config(seeded())]
+/// The least share of all followers that must be compared for as long as they live. Without it,
+/// a slack that set them all aside would pass.
+const LEAST_COMPARED: f64 = 0.95;
 
-    #[test]
-    fn every_backend_does_what_the_reference_does(flat: bool, seed: u64, ops in prop::collection::vec(op(), 1..40)) {
-        if flat { run::<Vec2>(seed, ops) } else { run::<Vec3>(seed, ops) }
-    }
+#[test]
+fn every_backend_does_what_the_reference_does() {
+    let (spawned, set_aside) = (Cell::new(0), Cell::new(0));
+    let cases = (any::<bool>(), any::<u64>(), prop::collection::vec(op(), 1..40));
+    let outcome = TestRunner::new(seeded()).run(&cases, |(flat, seed, ops)| {
+        let counts = if flat { run::<Vec2>(seed, ops) } else { run::<Vec3>(seed, ops) };
+        spawned.update(|sum| sum + counts.0);
+        set_aside.update(|sum| sum + counts.1);
+        Ok(())
+    });
+    outcome.unwrap();
+    let compared = 1.0 - set_aside.get() as f64 / spawned.get() as f64;
+    println!("compared {compared:.4} of {} followers", spawned.get());
+    assert!(compared >= LEAST_COMPARED, "only {compared:.4} of the followers were compared");
 }
