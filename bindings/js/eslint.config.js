@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 export default defineConfig(
   { ignores: ['dist', 'demo/site', 'wasm'] },
   js.configs.recommended,
-  { files: ['**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
   { files: ['test/demo.test.js'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.mts'], extends: [typescript.configs.strict] },
   {
