@@ -305,6 +305,7 @@ fn a_warm_frame_with_homing_payloads_and_those_that_finished_allocates_nothing()
             pool.set_threads(tweenswarm::Threads::One);
             pool.sample().with_finished().only_started().payloads(&mut payloads).write().unwrap();
         }
+        handles.clear();
     };
     round();
     assert_eq!(measure(round).count_total, 0);
