@@ -22,6 +22,7 @@ pub(crate) enum Family {
 
 /// An ease without its numbers: all that a kernel branches on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum EaseKind {
     Linear,
     Smoothstep,

@@ -2,7 +2,7 @@
 
 use super::{Follower, Placement};
 use crate::error::in_range;
-use crate::kernel::{Detail, SectionNumbers, Shape, Stage};
+use crate::kernel::{Detail, Key, SectionNumbers, Shape, Stage};
 use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
 use crate::pool::{Describe, Entry};
 use crate::time::{AgeScale, PathUnits, SECOND, Schedule, round};
@@ -68,10 +68,15 @@ impl<V: Spatial> Describe for Follower<V> {
         optional.add(Detail::Units, &units.columns());
         optional.add(Detail::Age, &unmoved.giving(age, &playhead.timetable, now).columns());
         store(&Entry {
+            key: Key::new(
+                &playhead,
+                self.ease.kind,
+                Shape::Path,
+                optional.sections,
+                dims::<V>() as u8,
+            ),
             playhead: &playhead,
             ease: &self.ease,
-            shape: Shape::Path,
-            dims: dims::<V>() as u8,
             numbers: &[],
             route: Some(route),
             shown: &[],

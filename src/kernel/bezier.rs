@@ -31,10 +31,14 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
 ) {
     let accumulates = span.key().repeat == Repeat::Accumulate;
     let columns = span.source.rows.shape.blocks(span.blocks());
+    let ahead = span.ahead();
     specialise!(l, span, {
         for ((lines, out), block) in
             columns.chunks_exact(P * D).zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N)
         {
+            if let Some(ahead) = &ahead {
+                ahead.prefetch(block, P * D);
+            }
             for part in 0..L::PARTS {
                 let laps = accumulates.then_some(&tile.lap[block]);
                 let value = value::<L, P, D>(l, lines, &tile.fraction[block], laps, part);
@@ -56,8 +60,12 @@ pub(super) fn poses<L: Lanes, const N: usize>(
     let (key, columns) = (span.key(), span.source.rows.shape.blocks(span.blocks()));
     let parameters = if key.has(Stage::Even) { &*parameter } else { &tile.fraction };
     let (accumulates, may_head_back) = (key.repeat == Repeat::Accumulate, key.may_head_back());
+    let ahead = span.ahead();
     specialise!(l, span, {
         for (lines, block) in columns.chunks_exact(P * D).zip(0..N) {
+            if let Some(ahead) = &ahead {
+                ahead.prefetch(block, P * D);
+            }
             for part in 0..L::PARTS {
                 if wants.position {
                     let laps = accumulates.then_some(&tile.lap[block]);

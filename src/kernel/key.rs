@@ -7,6 +7,7 @@ use crate::ease::EaseKind;
 use crate::time::{Playhead, Repeat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Shape {
     Line,
     Quadratic,

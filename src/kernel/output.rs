@@ -1,6 +1,7 @@
 //! Where the outputs go in the host's memory, packed or strided.
 
 use crate::lanes::{BLOCK, ones};
+use crate::storage::Stream;
 
 /// The rows of a host's buffer.
 #[derive(Debug)]
@@ -185,6 +186,19 @@ impl<'a> Outputs<'a> {
     #[inline]
     pub(super) fn wants(&self, output: Output) -> bool {
         self.wanted >> output as u8 & 1 == 1
+    }
+
+    /// Where the next rows of the instances go, or else those of the first target.
+    #[inline]
+    pub(super) fn stream(&self) -> Stream<'_> {
+        let first = || self.targets[self.leaders().next()? as usize].as_ref()?.sink.as_ref();
+        let stream = self.instances.as_ref().or_else(first).and_then(|Sink { bytes, stride }| {
+            Some(Stream::new(
+                bytes.get(self.row.checked_mul(*stride)?..)?,
+                stride.checked_mul(BLOCK)?,
+            ))
+        });
+        stream.unwrap_or(Stream::NONE)
     }
 
     /// The first output of each target.

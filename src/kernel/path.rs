@@ -1,7 +1,7 @@
 //! The shape stage of followers: a lookup in a shared route, a sideways offset and a placement.
 
 use super::section::Stage;
-use super::tile::{Pose, Span, Tile, Wants, each_part};
+use super::tile::{Ahead, Pose, Span, Tile, Wants, each_part};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, Table, formula, row_width};
 use crate::lanes::math::clamp;
@@ -32,7 +32,15 @@ pub(super) fn follow<L: Lanes, const N: usize>(
         ..wants
     };
     let routes = |number| span.source.tables.routes.get(number).map(|route| &**route);
-    look_up(l, span.dims(), span.source.rows.shape.blocks(span.blocks()), &routes, needs, pose);
+    look_up(
+        l,
+        span.dims(),
+        span.source.rows.shape.blocks(span.blocks()),
+        &routes,
+        needs,
+        span.ahead(),
+        pose,
+    );
     if sidesteps {
         sidestep(l, span, pose);
     }
@@ -48,12 +56,13 @@ pub(super) fn look_up<'t, L: Lanes, const N: usize>(
     numbers: &'t [CacheLine],
     routes: &impl Fn(u32) -> Option<&'t Route>,
     wants: Wants,
+    ahead: Option<Ahead<'_>>,
     pose: &mut Pose<N>,
 ) {
     if dims == 2 {
-        look_up_rows::<L, N, 2, { row_width(2) }>(l, numbers, routes, wants, pose);
+        look_up_rows::<L, N, 2, { row_width(2) }>(l, numbers, routes, wants, ahead, pose);
     } else {
-        look_up_rows::<L, N, 3, { row_width(3) }>(l, numbers, routes, wants, pose);
+        look_up_rows::<L, N, 3, { row_width(3) }>(l, numbers, routes, wants, ahead, pose);
     }
 }
 
@@ -64,6 +73,7 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
     numbers: &'t [CacheLine],
     routes: &impl Fn(u32) -> Option<&'t Route>,
     wants: Wants,
+    ahead: Option<Ahead<'_>>,
     pose: &mut Pose<N>,
 ) {
     let table = |number| routes(number).map(Table::<WIDTH>);
@@ -95,6 +105,9 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
                 }
             }
             for (block, numbers) in (0..N).zip(numbers) {
+                if let Some(ahead) = &ahead {
+                    ahead.prefetch(block, 1);
+                }
                 let mut out = (&mut position[block], &mut direction[block], &mut rotation[block]);
                 if let Some(table) = shared[block] {
                     let (find, cells) = (table.cells(), &cells[block]);

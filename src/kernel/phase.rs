@@ -1,38 +1,14 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
-//!
-//! Times are integers and `f64`s, which the lane trait lacks. So these loops are the scalar formulas
-//! that stepping uses, without branches, and the compiler puts them in lanes.
 
 use super::section::Stage;
 use super::tile::{Span, Tile, each_part};
 use super::timing::{GENERAL_COLUMNS, Laps, Period, Timing, general_timetable, wrapped};
-use crate::bound::Bound;
-use crate::lanes::math::one_minus;
+use crate::lanes::math::{clamp, one_minus};
 use crate::lanes::{BLOCK, CacheLine, Lanes, array};
-use crate::time::{Phase, Repeat, Timetable, is_odd, lap_within, round, short_lap};
+use crate::time::{MOST_LAPS, Phase, ROUNDING_SHIFT, Repeat, Timetable, is_odd, short_lap};
 
 /// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
 const WAITING: f32 = 1e-30;
-
-/// A number for each lane that `$l` covers. As a loop of its own over an array of its own, it is easy
-/// for the compiler to put in lanes.
-macro_rules! by_lane {
-    ($l:ident, |$lane:ident| $number:expr) => {{
-        let mut numbers = [Default::default(); BLOCK];
-        for $lane in $l.lanes() {
-            numbers[$lane] = $number;
-        }
-        numbers
-    }};
-}
-pub(super) use by_lane;
-
-#[inline(always)]
-pub(super) fn store_lanes<L: Lanes>(l: L, numbers: [f32; BLOCK], line: &mut CacheLine) {
-    for lane in l.lanes() {
-        line.0[lane] = numbers[lane];
-    }
-}
 
 /// Fills the tile with each row's phase. The fraction is negative for a row that is waiting at the
 /// very start. Laps, and whether they are odd, may be left out if no later stage reads them.
@@ -50,117 +26,264 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
             N,
             now,
             #[inline(always)]
-            |l, block, elapsed, duration| {
-                let fractions = by_lane!(l, |lane| (elapsed[lane] / duration[lane]).at_most(1.0));
-                store_lanes(l, fractions, &mut tile.fraction[block]);
+            |l, block, part, elapsed, duration| {
+                l.store(l.min(elapsed / duration, l.splat(1.0)), &mut tile.fraction[block], part);
             },
         ),
-        Timing::Normal(laps) => forwards::<L, N, false>(l, span, laps, now, tile),
-        Timing::Scaled(laps) => forwards::<L, N, true>(l, span, laps, now, tile),
+        Timing::Normal(laps) | Timing::Scaled(laps) => forwards(l, span, laps, now, tile),
         Timing::General => general(l, span, now, tile),
     }
 }
 
-/// The elapsed ticks of one block of normal or scaled rows.
+/// If the rows are one shots, visits the parts of at most `most` blocks with their elapsed ticks and
+/// durations.
 #[inline(always)]
-pub(super) fn elapsed_forwards<L: Lanes>(
+pub(super) fn each_one_shot<L: Lanes>(
     l: L,
-    scaled: bool,
-    periods: &CacheLine<i32>,
-    times: &[CacheLine<f64>],
+    span: Span<'_>,
+    most: usize,
     now: f64,
-) -> [f64; BLOCK] {
-    // Few rows stand still, so one test of the whole block spares the rest a choice in each lane.
-    let all_move = Period(periods.0.iter().fold(0, |flags, word| flags | word)).moves();
-    let if_moving = |lane: usize, x: f64| if Period(periods.0[lane]).moves() { x } else { 0.0 };
-    if scaled {
-        let [anchor, base, rate] = [&times[0].0, &times[1].0, &times[2].0];
-        let mut gone = by_lane!(l, |lane| (now - anchor[lane]) * rate[lane]);
-        if !all_move {
-            gone = by_lane!(l, |lane| if_moving(lane, gone[lane]));
+    mut visit: impl FnMut(L, usize, usize, L::F, L::F),
+) {
+    if span.key().timing != Timing::OneShot {
+        return;
+    }
+    let (columns, _) = span.source.rows.timetables.words.blocks(span.blocks()).as_chunks();
+    let now = wrapped(now);
+    l.enter(
+        #[inline(always)]
+        move |l| {
+            for ([periods, starts], block) in columns.iter().zip(0..most) {
+                for part in 0..L::PARTS {
+                    let period = l.load_ints(periods, part);
+                    let clock = l.where_clear(period, Period::STANDS_STILL, now);
+                    let elapsed = l.to_float(l.wrapping_sub(clock, l.load_ints(starts, part)));
+                    visit(l, block, part, elapsed, l.to_float(ticks(l, period)));
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn ticks<L: Lanes>(l: L, period: L::I) -> L::I {
+    period & l.splat_int(Period::TICKS)
+}
+
+/// A span of normal or scaled rows.
+#[derive(Clone, Copy)]
+pub(super) struct Forwards<'a> {
+    words: &'a [CacheLine<i32>],
+    times: &'a [CacheLine<f64>],
+    is_counted: bool,
+    is_scaled: bool,
+    /// Whether no row is paused or at rest, so that the loops need not ask.
+    all_move: bool,
+    /// The period, if all rows have the same.
+    common_period: Option<i32>,
+}
+
+impl<'a> Forwards<'a> {
+    /// `None` for any other timing.
+    #[inline]
+    pub fn of<L: Lanes>(l: L, span: Span<'a>) -> Option<Self> {
+        let timing @ (Timing::Normal(laps) | Timing::Scaled(laps)) = span.key().timing else {
+            return None;
+        };
+        let columns = &span.source.rows.timetables;
+        let (words, width) = (columns.words.blocks(span.blocks()), columns.words.width());
+        let (first, mut differing) = (words[0].0[l.first_lane(0)], [0; BLOCK]);
+        l.enter(
+            #[inline(always)]
+            |l| {
+                let mut bits = l.splat_int(0);
+                for periods in words.iter().step_by(width) {
+                    for part in 0..L::PARTS {
+                        bits = bits | (l.load_ints(periods, part) ^ l.splat_int(first));
+                    }
+                }
+                l.write_ints(bits, &mut differing[l.first_lane(0)..][..L::WIDTH]);
+            },
+        );
+        let differing = differing.iter().fold(0, |all, bits| all | bits);
+        Some(Self {
+            words,
+            times: columns.times.blocks(span.blocks()),
+            is_counted: laps == Laps::Counted,
+            is_scaled: matches!(timing, Timing::Scaled(_)),
+            all_move: Period(first | differing).moves(),
+            common_period: (differing & Period::TICKS == 0).then_some(Period(first).ticks()),
+        })
+    }
+
+    #[inline(always)]
+    fn word<L: Lanes>(self, l: L, block: usize, part: usize, column: usize) -> L::I {
+        l.load_ints(&self.words[if self.is_counted { 3 * block + column } else { block }], part)
+    }
+
+    #[inline(always)]
+    pub fn period<L: Lanes>(self, l: L, block: usize, part: usize) -> L::I {
+        ticks(l, self.word(l, block, part, 0))
+    }
+
+    #[inline(always)]
+    pub fn duration<L: Lanes>(self, l: L, block: usize, part: usize) -> L::I {
+        ticks(l, self.word(l, block, part, 1))
+    }
+
+    /// The rows' laps must be counted.
+    #[inline(always)]
+    pub fn last_lap<L: Lanes>(self, l: L, block: usize, part: usize) -> L::D {
+        let bits = &self.words[3 * block + 2].0[l.first_lane(part)..][..L::WIDTH];
+        l.widen(l.read(bytemuck::cast_slice(bits)))
+    }
+
+    /// As [`Timetable::elapsed`].
+    #[inline(always)]
+    pub fn elapsed<L: Lanes>(self, l: L, block: usize, part: usize, now: f64) -> L::D {
+        let mut gone = l.splat_double(now);
+        if self.is_scaled {
+            let times = &self.times[3 * block..][..3];
+            gone = (gone - l.load_doubles(&times[0], part)) * l.load_doubles(&times[2], part);
         }
-        by_lane!(l, |lane| round(base[lane] + gone[lane]))
-    } else if all_move {
-        by_lane!(l, |lane| now - times[0].0[lane])
-    } else {
-        by_lane!(l, |lane| if_moving(lane, now) - times[0].0[lane])
+        if !self.all_move {
+            gone = gone
+                * l.to_double(l.where_clear(self.word(l, block, part, 0), Period::STANDS_STILL, 1));
+        }
+        if self.is_scaled {
+            round(l, l.load_doubles(&self.times[3 * block + 1], part) + gone)
+        } else {
+            gone - l.load_doubles(&self.times[block], part)
+        }
+    }
+
+    /// As [`Timetable::lap_of`].
+    #[inline(always)]
+    pub fn lap<L: Lanes>(self, l: L, block: usize, part: usize, elapsed: L::D) -> L::D {
+        let half = l.splat_double(0.5);
+        let lap = whole_laps(l, (elapsed + half) / l.to_double(self.period(l, block, part)));
+        if self.is_counted { l.min_double(lap, self.last_lap(l, block, part)) } else { lap }
     }
 }
 
-/// Normal and scaled rows. Only finding the lap needs `f64`, and the rest is as for a one shot.
-fn forwards<L: Lanes, const N: usize, const SCALED: bool>(
+/// As [`crate::time::round`].
+#[inline(always)]
+fn round<L: Lanes>(l: L, x: L::D) -> L::D {
+    (x + l.splat_double(ROUNDING_SHIFT)) - l.splat_double(ROUNDING_SHIFT)
+}
+
+/// The whole part of `laps`, which is never a whole number, or 0 if that is negative.
+#[inline(always)]
+fn whole_laps<L: Lanes>(l: L, laps: L::D) -> L::D {
+    l.max_double(round(l, laps - l.splat_double(0.5)), l.splat_double(0.0))
+}
+
+/// Normal and scaled rows. Only finding the lap needs `f64`, and the rest is as for a one shot. They are
+/// two loops, since as one they are a chain too long for the processor to overlap with the next.
+fn forwards<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     laps: Laps,
     now: f64,
     tile: &mut Tile<N>,
 ) {
-    let (key, columns) = (span.key(), &span.source.rows.timetables);
-    let words = columns.words.blocks(span.blocks()).chunks_exact(columns.words.width());
-    let times = columns.times.blocks(span.blocks()).chunks_exact(if SCALED { 3 } else { 1 });
+    let Some(rows) = Forwards::of(l, span) else { return };
+    let (key, count) = (span.key(), span.count.min(N));
     let needs_lap = key.repeat == Repeat::Accumulate || key.has(Stage::Homing);
+    let turns_back = key.repeat.turns_back();
+    // Given a lap, this stores the ticks into it, and as much of the lap as later stages read.
+    macro_rules! each_lap {
+        ($rows:ident = $known:expr, |$l:ident, $block:ident, $part:ident, $elapsed:ident| $lap_and_period:expr) => {
+            $l.enter(
+                #[inline(always)]
+                |$l| {
+                    let ($rows, needs_lap, turns_back) = ($known, needs_lap, turns_back);
+                    for $block in 0..count {
+                        for $part in 0..L::PARTS {
+                            let $elapsed = $rows.elapsed($l, $block, $part, now);
+                            let (lap, period) = $lap_and_period;
+                            $l.store(
+                                $l.narrow($elapsed - lap * period),
+                                &mut tile.fraction[$block],
+                                $part,
+                            );
+                            if needs_lap {
+                                $l.store(
+                                    $l.min($l.narrow(lap), $l.splat(MOST_LAPS)),
+                                    &mut tile.lap[$block],
+                                    $part,
+                                );
+                            }
+                            if turns_back {
+                                $l.store(oddness($l, lap), &mut tile.odd[$block], $part);
+                            }
+                        }
+                    }
+                },
+            )
+        };
+    }
+    let usual = Forwards { is_counted: false, all_move: true, ..rows };
+    match rows.common_period {
+        _ if laps == Laps::One => each_part!(l, count, |block, part| {
+            l.store(l.narrow(rows.elapsed(l, block, part, now)), &mut tile.fraction[block], part);
+        }),
+        _ if rows.is_counted || !rows.all_move => {
+            each_lap!(rows = rows, |l, block, part, elapsed| {
+                (rows.lap(l, block, part, elapsed), l.to_double(rows.period(l, block, part)))
+            })
+        }
+        // Rows that loop together, as rays do, share one division. Below 2⁵¹ ticks, what that adds to
+        // the rounding is less than the half tick that keeps the quotient off whole numbers.
+        Some(period) if !rows.is_scaled => {
+            let (period, inverse) = (f64::from(period), 1.0 / f64::from(period));
+            each_lap!(rows = Forwards { is_scaled: false, ..usual }, |l, block, part, elapsed| {
+                let laps = (elapsed + l.splat_double(0.5)) * l.splat_double(inverse);
+                (whole_laps(l, laps), l.splat_double(period))
+            })
+        }
+        _ => each_lap!(rows = usual, |l, block, part, elapsed| {
+            (rows.lap(l, block, part, elapsed), l.to_double(rows.period(l, block, part)))
+        }),
+    }
+    let (durations, width) = if rows.is_counted { (&rows.words[1..], 3) } else { (rows.words, 1) };
     l.enter(
         #[inline(always)]
         |l| {
-            for ((words, times), block) in words.clone().zip(times.clone()).zip(0..N) {
-                let period: [i32; BLOCK] = by_lane!(l, |lane| Period(words[0].0[lane]).ticks());
-                let mut into_lap = elapsed_forwards(l, SCALED, &words[0], times, now);
-                if laps != Laps::One {
-                    let mut lap = endless_laps::<L, SCALED>(l, &into_lap, &period);
-                    if let [_, _, last] = words {
-                        let last = |lane: usize| f32::from_bits(last.0[lane].cast_unsigned());
-                        lap = by_lane!(l, |lane| lap[lane].at_most(last(lane).into()));
-                    }
-                    into_lap =
-                        by_lane!(l, |lane| into_lap[lane] - lap[lane] * f64::from(period[lane]));
-                    if needs_lap {
-                        let lap = by_lane!(l, |lane| short_lap(lap[lane]));
-                        store_lanes(l, lap, &mut tile.lap[block]);
-                    }
-                    if key.repeat.turns_back() {
-                        let odd = by_lane!(l, |lane| f32::from(is_odd(lap[lane])));
-                        store_lanes(l, odd, &mut tile.odd[block]);
-                    }
+            for (line, durations) in tile.fraction.iter_mut().zip(durations.iter().step_by(width)) {
+                for part in 0..L::PARTS {
+                    let fraction =
+                        l.load(line, part) / l.to_float(ticks(l, l.load_ints(durations, part)));
+                    l.store(clamp(l, fraction, l.splat(-WAITING), l.splat(1.0)), line, part);
                 }
-                let duration = if let [_, duration, _] = words { duration.0 } else { period };
-                let fractions = by_lane!(l, |lane| {
-                    (into_lap[lane] as f32 / duration[lane] as f32).at_most(1.0).at_least(-WAITING)
-                });
-                store_lanes(l, fractions, &mut tile.fraction[block]);
             }
         },
     );
 }
 
-/// The lap that each of `elapsed` is in, if there is no last one.
+/// As [`is_odd`], as 1 or 0.
 #[inline(always)]
-fn endless_laps<L: Lanes, const SCALED: bool>(
-    l: L,
-    elapsed: &[f64; BLOCK],
-    period: &[i32; BLOCK],
-) -> [f64; BLOCK] {
-    // Dividing is most of the cost, and rows that loop together, as rays do, can share one division.
-    // Below 2⁵¹ ticks its rounding is less than the half tick by which `lap_within` is safe.
-    let first = period[l.first_lane(0)];
-    if !SCALED && period[l.lanes()].iter().fold(0, |differing, &own| differing | own ^ first) == 0 {
-        let inverse = 1.0 / f64::from(first);
-        by_lane!(l, |lane| round((elapsed[lane] + 0.5) * inverse - 0.5).at_least(0.0))
-    } else {
-        by_lane!(l, |lane| lap_within(elapsed[lane], period[lane].into(), 0.0, f64::INFINITY))
-    }
+fn oddness<L: Lanes>(l: L, lap: L::D) -> L::F {
+    let half = lap * l.splat_double(0.5);
+    l.min(l.abs(l.narrow(half - round(l, half))) * 2.0, l.splat(1.0))
 }
 
+/// These are the scalar formulas that stepping uses, and the compiler puts them in lanes.
 fn general<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut Tile<N>) {
     let columns = general_columns(span);
     l.enter(
         #[inline(always)]
         move |l| {
-            // As one loop these are a chain too long for the processor to overlap with the next.
+            // Three loops, for the same reason as there are two in `forwards`.
             for (lines, block) in columns.iter().zip(0..N) {
-                let elapsed = by_lane!(l, |lane| timetable(lines, lane).elapsed(now));
-                let laps = by_lane!(l, |lane| {
-                    timetable(lines, lane).lap_of(timetable(lines, lane).after_delay(elapsed[lane]))
-                });
+                let (mut elapsed, mut laps) = ([0.0; BLOCK], [0.0; BLOCK]);
+                for lane in l.lanes() {
+                    elapsed[lane] = timetable(lines, lane).elapsed(now);
+                }
+                for lane in l.lanes() {
+                    let timetable = timetable(lines, lane);
+                    laps[lane] = timetable.lap_of(timetable.after_delay(elapsed[lane]));
+                }
                 for lane in l.lanes() {
                     let phase = timetable(lines, lane).phase_in(laps[lane], elapsed[lane]);
                     put(tile, block, lane, phase);
@@ -186,32 +309,6 @@ fn timetable(lines: &[CacheLine<f64>; GENERAL_COLUMNS], lane: usize) -> Timetabl
         #[inline(always)]
         |column| lines[column].0[lane],
     ))
-}
-
-/// If the rows are one shots, visits at most `most` blocks with their elapsed ticks and durations.
-#[inline(always)]
-pub(super) fn each_one_shot<L: Lanes>(
-    l: L,
-    span: Span<'_>,
-    most: usize,
-    now: f64,
-    mut visit: impl FnMut(L, usize, [f32; BLOCK], [f32; BLOCK]),
-) {
-    if span.key().timing != Timing::OneShot {
-        return;
-    }
-    let (columns, _) = span.source.rows.timetables.words.blocks(span.blocks()).as_chunks();
-    let now = wrapped(now);
-    l.enter(
-        #[inline(always)]
-        move |l| {
-            for ([periods, starts], block) in columns.iter().zip(0..most) {
-                let period = |lane: usize| Period(periods.0[lane]);
-                let elapsed = by_lane!(l, |lane| period(lane).elapsed(now, starts.0[lane]) as f32);
-                visit(l, block, elapsed, by_lane!(l, |lane| period(lane).ticks() as f32));
-            }
-        },
-    );
 }
 
 /// If the rows' timing is general, visits the lanes of at most `most` blocks.

@@ -1,13 +1,12 @@
 //! How far along each row is: whether it has started, its fraction, its age and its distance.
 
-use super::phase::{by_lane, each_general, each_one_shot, elapsed_forwards, store_lanes};
+use super::phase::{Forwards, each_general, each_one_shot};
 use super::section::{Detail, Stage};
 use super::tile::{Span, Tile, each_part};
-use super::timing::{Laps, Period, Timing};
-use crate::bound::Bound;
+use super::timing::Laps;
 use crate::lanes::math::{clamp, one_minus};
-use crate::lanes::{BLOCK, CacheLine, Lanes};
-use crate::time::{AgeScale, lap_within};
+use crate::lanes::{CacheLine, Lanes};
+use crate::time::AgeScale;
 
 /// A bit for each row whose delay is over. The tile must hold the phases at `now`.
 pub(super) fn started<L: Lanes, const N: usize>(
@@ -59,30 +58,6 @@ pub(super) fn fractions<L: Lanes, const N: usize>(
     );
 }
 
-/// If the rows are normal or scaled, visits their blocks with their elapsed ticks and their words.
-#[inline(always)]
-fn each_forwards<L: Lanes>(
-    l: L,
-    span: Span<'_>,
-    now: f64,
-    mut visit: impl FnMut(L, usize, [f64; BLOCK], &[CacheLine<i32>]),
-) {
-    let (timing, columns) = (span.key().timing, &span.source.rows.timetables);
-    if let Timing::Normal(_) | Timing::Scaled(_) = timing {
-        let scaled = matches!(timing, Timing::Scaled(_));
-        l.enter(
-            #[inline(always)]
-            |l| {
-                for (index, block) in span.blocks().enumerate() {
-                    let words = columns.words.blocks(block..block + 1);
-                    let times = columns.times.blocks(block..block + 1);
-                    visit(l, index, elapsed_forwards(l, scaled, &words[0], times, now), words);
-                }
-            },
-        );
-    }
-}
-
 /// Each row's age in seconds, which stops at the end of its last lap.
 pub(super) fn ages<L: Lanes, const N: usize>(
     l: L,
@@ -96,35 +71,26 @@ pub(super) fn ages<L: Lanes, const N: usize>(
         N,
         now,
         #[inline(always)]
-        |l, block, elapsed, duration| {
-            store_lanes(
-                l,
-                by_lane!(l, |lane| elapsed[lane].at_most(duration[lane])),
-                &mut out[block],
-            )
+        |l, block, part, elapsed, duration| {
+            l.store(l.min(elapsed, duration), &mut out[block], part)
         },
     );
-    let endless =
-        matches!(span.key().timing, Timing::Normal(Laps::Endless) | Timing::Scaled(Laps::Endless));
-    each_forwards(
-        l,
-        span,
-        now,
-        #[inline(always)]
-        |l, block, elapsed, words| {
-            let period = |lane: usize| f64::from(Period(words[0].0[lane]).ticks());
-            let end = match words {
-                _ if endless => [f64::INFINITY; BLOCK],
-                [_, duration, last] => by_lane!(l, |lane| {
-                    let last = f64::from(f32::from_bits(last.0[lane].cast_unsigned()));
-                    last * period(lane) + f64::from(duration.0[lane])
-                }),
-                _ => by_lane!(l, |lane| period(lane)),
+    if let (Some(rows), Some(laps)) = (Forwards::of(l, span), span.key().timing.laps()) {
+        each_part!(l, span.count.min(N), |block, part| {
+            let duration = l.to_double(rows.duration(l, block, part));
+            let end = match laps {
+                Laps::One => duration,
+                Laps::Endless => l.splat_double(f64::INFINITY),
+                Laps::Counted => {
+                    rows.last_lap(l, block, part) * l.to_double(rows.period(l, block, part))
+                        + duration
+                }
             };
-            let ticks = by_lane!(l, |lane| AgeScale::ticks(elapsed[lane].at_most(end[lane])));
-            store_lanes(l, ticks, &mut out[block]);
-        },
-    );
+            let ticks = l.narrow(l.min_double(rows.elapsed(l, block, part, now), end));
+            let most = l.splat(AgeScale::MOST_TICKS);
+            l.store(clamp(l, ticks, l.splat(0.0) - most, most), &mut out[block], part);
+        });
+    }
     each_general(
         l,
         span,
@@ -174,22 +140,15 @@ pub(super) fn remaining<L: Lanes, const N: usize>(
 ) {
     // First the whole laps that are still to come.
     out[..span.count].fill(CacheLine::default());
-    if let Timing::Normal(Laps::Counted) | Timing::Scaled(Laps::Counted) = span.key().timing {
-        each_forwards(
-            l,
-            span,
-            now,
-            #[inline(always)]
-            |l, block, elapsed, words| {
-                let laps = by_lane!(l, |lane| {
-                    let last = f64::from(f32::from_bits(words[2].0[lane].cast_unsigned()));
-                    let period = Period(words[0].0[lane]).ticks().into();
-                    let later = last - lap_within(elapsed[lane], period, 0.0, last);
-                    if last < f64::INFINITY { later as f32 } else { 0.0 }
-                });
-                store_lanes(l, laps, &mut out[block]);
-            },
-        );
+    if span.key().timing.laps() == Some(Laps::Counted)
+        && let Some(rows) = Forwards::of(l, span)
+    {
+        each_part!(l, span.count.min(N), |block, part| {
+            let lap = rows.lap(l, block, part, rows.elapsed(l, block, part, now));
+            let later = l.narrow(rows.last_lap(l, block, part) - lap);
+            let is_finite = l.lt(later, l.splat(f32::INFINITY));
+            l.store(l.select(is_finite, later, l.splat(0.0)), &mut out[block], part);
+        });
     }
     each_general(
         l,

@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 
 use super::key::{Key, Shape};
 use super::layout::Layout;
-use super::section::{Detail, Section, SectionNumbers, Stage};
+use super::section::{Detail, Section, SectionNumbers, Sections, Stage};
 use super::timing::Timetables;
 use crate::ease::{Ease, EaseKind, EaseTables};
 use crate::geometry::Route;
@@ -28,6 +28,8 @@ pub(crate) struct Tables {
 pub(crate) struct Source<'a> {
     pub rows: &'a Rows,
     pub tables: &'a Tables,
+    /// Whether the pool is too large for the cache, so that prefetching pays.
+    pub is_large: bool,
 }
 
 impl<'a> Source<'a> {
@@ -148,10 +150,8 @@ impl Rows {
     pub fn prefetch(&self, row: usize) {
         self.prefetch_labels(row);
         self.timetables.prefetch(row);
-        self.shape.prefetch(row);
-        if self.key.ease != EaseKind::Linear {
-            self.ease.prefetch(row);
-        }
+        self.shape.prefetch::<12>(row);
+        self.ease.prefetch::<1>(row);
     }
 
     /// Asks for a row's handle, tag and payload.
@@ -165,12 +165,20 @@ impl Rows {
     #[inline(always)]
     pub fn copy_row(&mut self, from: usize, to: usize) {
         self.timetables.copy_row(from, to);
-        for columns in self.numbers_mut() {
-            columns.copy_row(from, to);
+        self.ease.copy_row(from, to);
+        self.shape.copy_row(from, to);
+        if self.key.sections != Sections::NONE {
+            self.copy_sections(from, to);
         }
         self.tags[to] = self.tags[from];
         self.handles[to] = self.handles[from];
         self.payloads.copy_row(from, to);
+    }
+
+    fn copy_sections(&mut self, from: usize, to: usize) {
+        for columns in [&mut self.stages, &mut self.state, &mut self.details] {
+            columns.copy_row(from, to);
+        }
     }
 
     /// Copies all but the timetable from a row of another group, which has the same ease and shape.
@@ -190,11 +198,11 @@ impl Rows {
         self.payloads.set(row, other.payloads.get(from..from + 1));
     }
 
-    /// `playhead` must suit the key.
+    /// `key` is their own, from a caller that may know parts of it as constants. `playhead` must suit it.
     #[inline(always)]
-    pub fn set_playhead(&mut self, row: usize, playhead: &Playhead) {
-        self.timetables.set(row, playhead);
-        if self.key.has(Stage::Smooth) {
+    pub fn set_playhead(&mut self, key: Key, row: usize, playhead: &Playhead) {
+        self.timetables.set(key.timing, row, playhead);
+        if key.has(Stage::Smooth) {
             let column = self.layout.columns(Stage::Smooth.into()).start + 1;
             self.stages.set_from(row, column, [f32::from(!playhead.notes.paused)].into_iter());
         }

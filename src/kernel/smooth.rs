@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::key::Shape;
-use super::phase::{self, by_lane, each_general, each_one_shot, store_lanes};
+use super::phase::{self, each_general, each_one_shot};
 use super::pose;
 use super::rows::Source;
 use super::scratch::{Scratch, Task, perform};
@@ -140,7 +140,7 @@ fn since_start<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64) -> [Cac
         N,
         now,
         #[inline(always)]
-        |l, block, elapsed, _| store_lanes(l, elapsed, &mut lines[block]),
+        |l, block, part, elapsed, _| l.store(elapsed, &mut lines[block], part),
     );
     each_general(
         l,
@@ -170,11 +170,9 @@ fn lagging<L: Lanes, const N: usize>(
         N,
         now,
         #[inline(always)]
-        |l, block, elapsed, duration| {
-            let lags = &lags[block].0;
-            let fractions =
-                by_lane!(l, |lane| ((elapsed[lane] - lags[lane]) / duration[lane]).at_most(1.0));
-            store_lanes(l, fractions, &mut tile.fraction[block]);
+        |l, block, part, elapsed, duration| {
+            let fraction = (elapsed - l.load(&lags[block], part)) / duration;
+            l.store(l.min(fraction, l.splat(1.0)), &mut tile.fraction[block], part);
         },
     );
     each_general(

@@ -9,6 +9,7 @@ use super::output::Output;
 use super::rows::Source;
 use super::section::Section;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
+use crate::storage::Stream;
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
@@ -89,6 +90,33 @@ pub(super) struct Span<'a> {
     pub count: usize,
     /// The rows in those blocks, of which only the last can have unused lanes.
     pub rows: usize,
+    /// Where those rows will be written, if the memory that comes next is worth [prefetching](Ahead).
+    pub output: Option<Stream<'a>>,
+}
+
+/// The memory that the stages will need next: this tile's output, and the next tile's columns.
+///
+/// Stages take turns, so by themselves they would wait for memory and then compute, and never both at
+/// once. The shape stage, which computes the most, therefore asks for one block of these with each of its own.
+#[derive(Clone, Copy)]
+pub(super) struct Ahead<'a> {
+    output: Stream<'a>,
+    words: Stream<'a>,
+    times: Stream<'a>,
+    shape: Stream<'a>,
+    stages: Stream<'a>,
+}
+
+impl Ahead<'_> {
+    /// `shape_columns` must be a constant.
+    #[inline(always)]
+    pub fn prefetch(&self, block: usize, shape_columns: usize) {
+        self.words.prefetch(block, 2);
+        self.times.prefetch(block, 6);
+        self.shape.prefetch(block, shape_columns);
+        self.stages.prefetch(block, 4);
+        self.output.prefetch(block, 4);
+    }
 }
 
 impl<'a> Span<'a> {
@@ -102,13 +130,31 @@ impl<'a> Span<'a> {
         std::iter::from_fn(move || {
             let (first, rows) = (start / BLOCK, end.saturating_sub(start).min(N * BLOCK));
             start += rows;
-            (rows > 0).then_some(Self { source, first, count: rows.div_ceil(BLOCK), rows })
+            (rows > 0).then_some(Self {
+                source,
+                first,
+                count: rows.div_ceil(BLOCK),
+                rows,
+                output: None,
+            })
         })
     }
 
     #[inline]
     pub fn whole(source: Source<'a>, first: usize, count: usize) -> Self {
-        Self { source, first, count, rows: count * BLOCK }
+        Self { source, first, count, rows: count * BLOCK, output: None }
+    }
+
+    #[inline]
+    pub fn ahead(self) -> Option<Ahead<'a>> {
+        let (output, rows, next) = (self.output?, self.source.rows, self.first + self.count);
+        Some(Ahead {
+            output,
+            words: rows.timetables.words.stream_from(next),
+            times: rows.timetables.times.stream_from(next),
+            shape: rows.shape.stream_from(next),
+            stages: rows.stages.stream_from(next),
+        })
     }
 
     /// Of a bit for each lane of each block, those of the lanes that hold rows.

@@ -6,14 +6,17 @@
 
 use std::ops::Range;
 
+use wide::i32x4;
+
 use crate::Error;
-use crate::lanes::BLOCK;
+use crate::bound::Bound;
 use crate::storage::{Checksum, Columns};
-use crate::time::{Notes, Playhead, Timetable, round};
+use crate::time::{Notes, Playhead, ROUNDING_SHIFT, Timetable, round};
 
 /// How a row's phase is found. All but the last play forwards, from the start of their first lap, and
 /// have laps of under 12 minutes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Timing {
     /// One lap at a rate of 1, which starts within 12 minutes. Its start is 32 bits of the clock.
     OneShot,
@@ -46,6 +49,8 @@ impl Period {
     const REPORTS_START: i32 = 1 << 29;
     const RESTING: i32 = 1 << 30;
     const PAUSED: i32 = 1 << 31;
+    pub const STANDS_STILL: i32 = Self::PAUSED | Self::RESTING;
+    pub const TICKS: i32 = Self::REPORTS_START - 1;
 
     #[inline(always)]
     fn new(ticks: f64, notes: &Notes) -> Self {
@@ -60,14 +65,14 @@ impl Period {
 
     #[inline(always)]
     pub fn ticks(self) -> i32 {
-        self.0 & (Self::REPORTS_START - 1)
+        self.0 & Self::TICKS
     }
 
     /// Whether the row is neither paused nor at rest. If it is either, its columns are to be read
     /// with a clock of 0.
     #[inline(always)]
     pub fn moves(self) -> bool {
-        self.0 & (Self::PAUSED | Self::RESTING) == 0
+        self.0 & Self::STANDS_STILL == 0
     }
 
     #[inline(always)]
@@ -82,10 +87,10 @@ impl Period {
     }
 }
 
-/// The low 32 bits of a whole number of ticks, of less than 2⁵².
+/// The low 32 bits of a whole number of ticks, of less than 2⁵¹.
 #[inline(always)]
 pub(super) fn wrapped(ticks: f64) -> i32 {
-    ticks as i64 as i32
+    (ticks + ROUNDING_SHIFT).to_bits() as i32
 }
 
 impl Timing {
@@ -134,10 +139,20 @@ impl Timing {
             }
     }
 
+    /// `None` if the timing is general.
+    #[inline(always)]
+    pub(super) fn laps(self) -> Option<Laps> {
+        match self {
+            Self::OneShot => Some(Laps::One),
+            Self::Normal(laps) | Self::Scaled(laps) => Some(laps),
+            Self::General => None,
+        }
+    }
+
     /// Whether a row can be on a lap other than the first.
     #[inline(always)]
     pub fn has_laps(self) -> bool {
-        !matches!(self, Self::OneShot | Self::Normal(Laps::One) | Self::Scaled(Laps::One))
+        self.laps() != Some(Laps::One)
     }
 
     /// Below 8.
@@ -209,8 +224,8 @@ impl Timetables {
 
     #[inline(always)]
     pub fn prefetch(&self, row: usize) {
-        self.words.prefetch(row);
-        self.times.prefetch(row);
+        self.words.prefetch::<3>(row);
+        self.times.prefetch::<3>(row);
     }
 
     #[inline(always)]
@@ -219,14 +234,19 @@ impl Timetables {
         self.times.copy_row(from, to);
     }
 
-    /// `playhead` must suit the timing.
+    /// `timing` is their own, from a caller that may know it as a constant. `playhead` must suit it.
     #[inline(always)]
-    pub fn set(&mut self, row: usize, Playhead { timetable, notes, .. }: &Playhead) {
+    pub fn set(
+        &mut self,
+        timing: Timing,
+        row: usize,
+        Playhead { timetable, notes, .. }: &Playhead,
+    ) {
         let Timetable { anchor, base, rate, duration, period, last_lap, start } = *timetable;
         let word = Period::new(period, notes);
         let origin = (if word.moves() { anchor } else { 0.0 }) - base;
         let words = [word.0, wrapped(duration), (last_lap as f32).to_bits().cast_signed()];
-        match self.timing {
+        match timing {
             Timing::OneShot => self.words.put(row, [word.0, wrapped(origin)]),
             Timing::Normal(_) => {
                 self.words.set(row, words);
@@ -246,10 +266,8 @@ impl Timetables {
     /// in the pool with this timetable.
     #[inline(always)]
     pub fn get(&self, row: usize, recent: f64) -> Timetable {
-        let laps = match self.timing {
-            Timing::OneShot => Laps::One,
-            Timing::Normal(laps) | Timing::Scaled(laps) => laps,
-            Timing::General => return general_timetable(self.times.get(row, 0)),
+        let Some(laps) = self.timing.laps() else {
+            return general_timetable(self.times.get(row, 0));
         };
         let word = self.period(row);
         let (period, moving) = (f64::from(word.ticks()), f64::from(word.moves()));
@@ -290,18 +308,29 @@ impl Timetables {
         }
     }
 
-    /// Clock times no later than the next crossing of each row in a block of one shots that have no
-    /// notes, as [`Playhead::due`] would give. `recent` is as for [`Self::get`].
+    /// For the first `count` rows of a block of one shots that have no notes: a bit for each that has a
+    /// crossing by `now`, and the time of the first crossing of the rest. `recent` is as for [`Self::get`].
     #[inline]
-    pub fn one_shot_deadlines(&self, block: usize, recent: f64) -> [f64; BLOCK] {
-        let ([periods, starts], now) =
-            (&self.words.blocks(block..block + 1).as_chunks().0[0], wrapped(recent));
-        std::array::from_fn(|lane| {
-            let period = Period(periods.0[lane]);
-            let goal = if period.reports_start() { 0 } else { period.ticks() };
-            let due = recent + f64::from(goal.wrapping_sub(now.wrapping_sub(starts.0[lane])));
-            if period.moves() { due } else { f64::INFINITY }
-        })
+    pub fn one_shots_due(&self, block: usize, count: usize, recent: f64, now: f64) -> (u16, f64) {
+        let [periods, starts] = &self.words.blocks(block..block + 1).as_chunks().0[0];
+        let [periods, starts] =
+            [periods, starts].map(|line| bytemuck::cast_ref::<_, [i32x4; 4]>(&line.0));
+        // No row has as long to go as this, so it stands for never.
+        let (splat, never) = (i32x4::splat, i32::MAX);
+        let after_step = splat(wrapped((now - recent).at_most(f64::from(never - 1))) + 1);
+        let (mut due, mut soonest) = (0, splat(never));
+        for (part, (&period, &start)) in (0..).zip(periods.iter().zip(starts)) {
+            let lacks = |bits: i32| (period & splat(bits)).simd_eq(i32x4::ZERO);
+            let goal = period & splat(Period::TICKS) & lacks(Period::REPORTS_START);
+            let to_go = goal + start - splat(wrapped(recent));
+            let is_row = i32x4::from_array([0, 1, 2, 3]).simd_lt(splat(count as i32 - 4 * part));
+            let moves = is_row & lacks(Period::STANDS_STILL);
+            let is_due = moves & to_go.simd_lt(after_step);
+            due |= is_due.to_bitmask() << (4 * part);
+            soonest = soonest.min((moves ^ is_due).select(to_go, splat(never)));
+        }
+        let soonest = soonest.reduce_min();
+        (due as u16, if soonest == never { f64::INFINITY } else { recent + f64::from(soonest) })
     }
 
     /// If a one shot that is due by `now` has nothing to report but its end, the ticks since that.

@@ -7,6 +7,7 @@
 //! instructions only by being inlined into [`Lanes::enter`].
 
 mod backend;
+mod double;
 pub(crate) mod math;
 mod portable;
 pub(crate) mod rigid;
@@ -18,7 +19,7 @@ pub(crate) mod vector;
 #[cfg(all(feature = "avx", target_arch = "x86_64"))]
 mod x86;
 
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Sub};
 
 pub use backend::Backend;
 pub(crate) use backend::{Engine, Job};
@@ -28,7 +29,7 @@ pub(crate) use scalar::Scalar;
 /// Rows in a block: the unit in which columns are stored and kernels run.
 pub(crate) const BLOCK: usize = 16;
 
-/// One column of one block. For 32-bit numbers this is exactly a cache line.
+/// One column of one block. For 32-bit numbers this is exactly a cache line, and for `f64` two.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct CacheLine<T = f32>(pub [T; BLOCK]);
@@ -49,6 +50,13 @@ pub(crate) trait Lanes: Copy {
         + Sub<f32, Output = Self::F>
         + Mul<f32, Output = Self::F>;
     type Mask: Copy;
+    /// As many `i32`s, and as many `f64`s. Only times need them.
+    type I: Copy + BitAnd<Output = Self::I> + BitOr<Output = Self::I> + BitXor<Output = Self::I>;
+    type D: Copy
+        + Add<Output = Self::D>
+        + Sub<Output = Self::D>
+        + Mul<Output = Self::D>
+        + Div<Output = Self::D>;
 
     /// Runs a loop over blocks in a function of its own that may use this backend's instructions.
     /// `body` must load and store through the lanes that it is given, and may be run once per lane.
@@ -65,8 +73,27 @@ pub(crate) trait Lanes: Copy {
     fn read(self, from: &[f32]) -> Self::F;
     /// Writes exactly `WIDTH` numbers.
     fn write(self, x: Self::F, to: &mut [f32]);
-    /// `n - from[lane]` for `WIDTH` integers, wrapping, as the nearest `f32`.
-    fn difference(self, n: i32, from: &[i32]) -> Self::F;
+
+    fn splat_int(self, n: i32) -> Self::I;
+    /// Reads exactly `WIDTH` integers.
+    fn read_ints(self, from: &[i32]) -> Self::I;
+    fn write_ints(self, n: Self::I, to: &mut [i32]);
+    fn wrapping_sub(self, a: Self::I, b: Self::I) -> Self::I;
+    /// `n` in the lanes where `word` has none of `bits`, and 0 in the others.
+    fn where_clear(self, word: Self::I, bits: i32, n: i32) -> Self::I;
+    /// The nearest `f32`s.
+    fn to_float(self, n: Self::I) -> Self::F;
+    fn to_double(self, n: Self::I) -> Self::D;
+
+    fn splat_double(self, x: f64) -> Self::D;
+    /// Reads exactly `WIDTH` numbers.
+    fn read_doubles(self, from: &[f64]) -> Self::D;
+    /// As [`Self::min`] and [`Self::max`].
+    fn min_double(self, a: Self::D, b: Self::D) -> Self::D;
+    fn max_double(self, a: Self::D, b: Self::D) -> Self::D;
+    fn widen(self, x: Self::F) -> Self::D;
+    /// The nearest `f32`s.
+    fn narrow(self, x: Self::D) -> Self::F;
 
     fn abs(self, x: Self::F) -> Self::F;
     fn sqrt(self, x: Self::F) -> Self::F;
@@ -113,6 +140,16 @@ pub(crate) trait Lanes: Copy {
         self.write(x, &mut line.0[self.first_lane(part)..][..Self::WIDTH]);
     }
 
+    #[inline(always)]
+    fn load_ints(self, line: &CacheLine<i32>, part: usize) -> Self::I {
+        self.read_ints(&line.0[self.first_lane(part)..][..Self::WIDTH])
+    }
+
+    #[inline(always)]
+    fn load_doubles(self, line: &CacheLine<f64>, part: usize) -> Self::D {
+        self.read_doubles(&line.0[self.first_lane(part)..][..Self::WIDTH])
+    }
+
     /// The lanes of a block that this backend covers.
     #[inline(always)]
     fn lanes(self) -> std::ops::Range<usize> {
@@ -148,10 +185,10 @@ pub(crate) fn ones(mut mask: u32) -> impl Iterator<Item = usize> {
 pub(crate) fn common_bits<L: Lanes>(l: L, line: &CacheLine) -> Option<u32> {
     let first = line.0[l.first_lane(0)].to_bits();
     let numbers: &[i32; BLOCK] = bytemuck::cast_ref(&line.0);
-    let mut differing = 0;
+    let mut differing = l.splat_int(0);
     for part in 0..L::PARTS {
-        let gap = l.difference(first.cast_signed(), &numbers[l.first_lane(part)..][..L::WIDTH]);
-        differing |= l.bits(l.lt(l.splat(0.0), l.abs(gap)));
+        let own = l.read_ints(&numbers[l.first_lane(part)..][..L::WIDTH]);
+        differing = differing | (own ^ l.splat_int(first.cast_signed()));
     }
-    (differing == 0).then_some(first)
+    (l.bits(l.lt(l.splat(0.0), l.abs(l.to_float(differing)))) == 0).then_some(first)
 }

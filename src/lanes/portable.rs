@@ -1,8 +1,9 @@
 //! Four lanes through `wide`: SSE2, NEON or wasm simd128, whichever the build targets.
 
 use bytemuck::cast;
-use wide::{f32x4, i32x4};
+use wide::{f32x4, f64x2, i32x4};
 
+use super::double::Halves;
 use super::{Lanes, array};
 
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,8 @@ impl Lanes for Portable {
     const WIDTH: usize = 4;
     type F = f32x4;
     type Mask = f32x4;
+    type I = i32x4;
+    type D = Halves<f64x2>;
 
     #[inline(never)]
     fn enter(self, mut body: impl FnMut(Self)) {
@@ -34,8 +37,69 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn difference(self, n: i32, from: &[i32]) -> f32x4 {
-        (i32x4::splat(n) - i32x4::from_array([from[0], from[1], from[2], from[3]])).round_float()
+    fn splat_int(self, n: i32) -> i32x4 {
+        i32x4::splat(n)
+    }
+
+    #[inline(always)]
+    fn read_ints(self, from: &[i32]) -> i32x4 {
+        i32x4::from_array([from[0], from[1], from[2], from[3]])
+    }
+
+    #[inline(always)]
+    fn write_ints(self, n: i32x4, to: &mut [i32]) {
+        to.copy_from_slice(n.as_array());
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, a: i32x4, b: i32x4) -> i32x4 {
+        a - b
+    }
+
+    #[inline(always)]
+    fn where_clear(self, word: i32x4, bits: i32, n: i32) -> i32x4 {
+        (word & i32x4::splat(bits)).simd_eq(i32x4::ZERO) & i32x4::splat(n)
+    }
+
+    #[inline(always)]
+    fn to_float(self, n: i32x4) -> f32x4 {
+        n.round_float()
+    }
+
+    #[inline(always)]
+    fn to_double(self, n: i32x4) -> Self::D {
+        self.read_doubles(&n.to_array().map(f64::from))
+    }
+
+    #[inline(always)]
+    fn splat_double(self, x: f64) -> Self::D {
+        Halves(f64x2::splat(x), f64x2::splat(x))
+    }
+
+    #[inline(always)]
+    fn read_doubles(self, from: &[f64]) -> Self::D {
+        Halves(f64x2::from_array([from[0], from[1]]), f64x2::from_array([from[2], from[3]]))
+    }
+
+    #[inline(always)]
+    fn min_double(self, a: Self::D, b: Self::D) -> Self::D {
+        Halves(a.0.simd_lt(b.0).select(a.0, b.0), a.1.simd_lt(b.1).select(a.1, b.1))
+    }
+
+    #[inline(always)]
+    fn max_double(self, a: Self::D, b: Self::D) -> Self::D {
+        Halves(b.0.simd_lt(a.0).select(a.0, b.0), b.1.simd_lt(a.1).select(a.1, b.1))
+    }
+
+    #[inline(always)]
+    fn widen(self, x: f32x4) -> Self::D {
+        self.read_doubles(&x.to_array().map(f64::from))
+    }
+
+    #[inline(always)]
+    fn narrow(self, x: Self::D) -> f32x4 {
+        let ([a, b], [c, d]) = (x.0.to_array(), x.1.to_array());
+        f32x4::from_array([a as f32, b as f32, c as f32, d as f32])
     }
 
     #[inline(always)]

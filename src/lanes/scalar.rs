@@ -1,6 +1,7 @@
 //! Lanes that are plain `f32`s.
 
 use super::{BLOCK, Lanes};
+use crate::bound::Bound;
 
 /// Runs each loop once for each of some lanes.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +24,8 @@ impl Lanes for Scalar {
     const PARTS: usize = 1;
     type F = f32;
     type Mask = bool;
+    type I = i32;
+    type D = f64;
 
     #[inline(never)]
     fn enter(self, mut body: impl FnMut(Self)) {
@@ -52,8 +55,68 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn difference(self, n: i32, from: &[i32]) -> f32 {
-        n.wrapping_sub(from[0]) as f32
+    fn splat_int(self, n: i32) -> i32 {
+        n
+    }
+
+    #[inline(always)]
+    fn read_ints(self, from: &[i32]) -> i32 {
+        from[0]
+    }
+
+    #[inline(always)]
+    fn write_ints(self, n: i32, to: &mut [i32]) {
+        to[0] = n;
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, a: i32, b: i32) -> i32 {
+        a.wrapping_sub(b)
+    }
+
+    #[inline(always)]
+    fn where_clear(self, word: i32, bits: i32, n: i32) -> i32 {
+        if word & bits == 0 { n } else { 0 }
+    }
+
+    #[inline(always)]
+    fn to_float(self, n: i32) -> f32 {
+        n as f32
+    }
+
+    #[inline(always)]
+    fn to_double(self, n: i32) -> f64 {
+        n.into()
+    }
+
+    #[inline(always)]
+    fn splat_double(self, x: f64) -> f64 {
+        x
+    }
+
+    #[inline(always)]
+    fn read_doubles(self, from: &[f64]) -> f64 {
+        from[0]
+    }
+
+    #[inline(always)]
+    fn min_double(self, a: f64, b: f64) -> f64 {
+        a.at_most(b)
+    }
+
+    #[inline(always)]
+    fn max_double(self, a: f64, b: f64) -> f64 {
+        a.at_least(b)
+    }
+
+    #[inline(always)]
+    fn widen(self, x: f32) -> f64 {
+        x.into()
+    }
+
+    #[inline(always)]
+    fn narrow(self, x: f64) -> f32 {
+        x as f32
     }
 
     #[inline(always)]

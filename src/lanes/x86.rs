@@ -9,7 +9,8 @@ use std::marker::PhantomData;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16, i32x8, i32x16, mask32x16, u8x64};
 
-use super::{Lanes, array};
+use super::double::Halves;
+use super::{BLOCK, Lanes, array};
 
 pub(crate) type Avx2 =
     X86<fearless_simd::Avx2, f32x8<fearless_simd::Avx2>, i32x8<fearless_simd::Avx2>>;
@@ -36,11 +37,14 @@ impl<S, F, I> Lanes for X86<S, F, I>
 where
     S: Simd,
     F: SimdFloat<S, Element = f32> + SimdCvtFloat<I> + Shuffles<S>,
+    F: SimdWiden<S, Widened: SimdFloat<S, Element = f64> + SimdNarrow<S, Narrowed = F>>,
     I: SimdInt<S, Element = i32, ByteVector = F::ByteVector> + SimdCvtTruncate<F>,
 {
     const WIDTH: usize = F::LEN;
     type F = F;
     type Mask = F::Mask;
+    type I = I;
+    type D = Halves<F::Widened>;
 
     #[inline(always)]
     fn enter(self, mut body: impl FnMut(Self)) {
@@ -66,8 +70,77 @@ where
     }
 
     #[inline(always)]
-    fn difference(self, n: i32, from: &[i32]) -> F {
-        F::float_from(I::splat(self.0, n) - I::from_slice(self.0, from))
+    fn splat_int(self, n: i32) -> I {
+        I::splat(self.0, n)
+    }
+
+    #[inline(always)]
+    fn read_ints(self, from: &[i32]) -> I {
+        I::from_slice(self.0, from)
+    }
+
+    #[inline(always)]
+    fn write_ints(self, n: I, to: &mut [i32]) {
+        n.store_slice(to);
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, a: I, b: I) -> I {
+        a - b
+    }
+
+    #[inline(always)]
+    fn where_clear(self, word: I, bits: i32, n: i32) -> I {
+        (word & self.splat_int(bits))
+            .simd_eq(self.splat_int(0))
+            .select(self.splat_int(n), self.splat_int(0))
+    }
+
+    #[inline(always)]
+    fn to_float(self, n: I) -> F {
+        F::float_from(n)
+    }
+
+    #[inline(always)]
+    fn to_double(self, n: I) -> Self::D {
+        // The library has no such conversion, and the compiler makes this one instruction for each half.
+        let mut doubles = [0.0; BLOCK];
+        for (double, &integer) in doubles.iter_mut().zip(n.as_slice()) {
+            *double = integer.into();
+        }
+        self.read_doubles(&doubles[..F::LEN])
+    }
+
+    #[inline(always)]
+    fn splat_double(self, x: f64) -> Self::D {
+        Halves(F::Widened::splat(self.0, x), F::Widened::splat(self.0, x))
+    }
+
+    #[inline(always)]
+    fn read_doubles(self, from: &[f64]) -> Self::D {
+        let (low, high) = from.split_at(F::LEN / 2);
+        Halves(F::Widened::from_slice(self.0, low), F::Widened::from_slice(self.0, high))
+    }
+
+    #[inline(always)]
+    fn min_double(self, a: Self::D, b: Self::D) -> Self::D {
+        Halves(a.0.min(b.0), a.1.min(b.1))
+    }
+
+    #[inline(always)]
+    fn max_double(self, a: Self::D, b: Self::D) -> Self::D {
+        Halves(a.0.max(b.0), a.1.max(b.1))
+    }
+
+    #[inline(always)]
+    fn widen(self, x: F) -> Self::D {
+        let (low, high) = x.widen();
+        Halves(low, high)
+    }
+
+    #[inline(always)]
+    fn narrow(self, x: Self::D) -> F {
+        x.0.narrow(x.1)
     }
 
     #[inline(always)]
@@ -92,7 +165,7 @@ where
 
     #[inline(always)]
     fn select(self, mask: F::Mask, yes: F, no: F) -> F {
-        mask.select(yes, no)
+        Select::<F>::select(mask, yes, no)
     }
 
     // The x86 instructions are defined as the trait defines these.

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use crate::ease::Ease;
 use crate::geometry::Route;
-use crate::kernel::{Key, SectionNumbers, Shape};
+use crate::kernel::{Key, SectionNumbers};
 use crate::time::Playhead;
 
 /// A checked entity, ready to be stored. Its playhead is anchored at the present.
 pub(crate) struct Entry<'a> {
+    pub key: Key,
     pub playhead: &'a Playhead,
     pub ease: &'a Ease,
-    pub shape: Shape,
-    pub dims: u8,
     /// Begins with the shape's columns.
     pub numbers: &'a [f32],
     /// In place of those, for a follower.
@@ -21,11 +20,4 @@ pub(crate) struct Entry<'a> {
     /// Where a smoothed value starts. If this is empty, it starts at the entity's own value.
     pub shown: &'a [f32],
     pub tag: u64,
-}
-
-impl Entry<'_> {
-    #[inline(always)]
-    pub(super) fn key(&self) -> Key {
-        Key::new(self.playhead, self.ease.kind, self.shape, self.optional.sections, self.dims)
-    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::notebook::Notebook;
 use crate::kernel::{Detail, Key, Rows, Tables, Timing};
 use crate::lanes::BLOCK;
-use crate::storage::deadlines::{NEVER, due_mask, earliest};
+use crate::storage::deadlines::NEVER;
 use crate::storage::{
     Address, Blocks, Checksum, Deadlines, Selection, Slots, grown, lengthen, shorten,
 };
@@ -157,13 +157,15 @@ impl Group {
         Playhead { timetable: timetables.get(row, anchor), repeat, notes }
     }
 
-    /// `playhead` must suit this group's key.
+    /// As [`Rows::set_playhead`].
     #[inline(always)]
-    pub fn set_playhead(&mut self, row: usize, playhead: &Playhead) {
+    pub fn set_playhead(&mut self, key: Key, row: usize, playhead: &Playhead) {
         let due = playhead.due();
-        self.rows.set_playhead(row, playhead);
+        self.rows.set_playhead(key, row, playhead);
         self.deadlines.lower(row / BLOCK, due);
-        if let Some(notebook) = &mut self.notebook {
+        if key.has_notes
+            && let Some(notebook) = &mut self.notebook
+        {
             notebook.set(row, playhead, due);
         }
     }
@@ -180,19 +182,16 @@ impl Group {
             if let Some(later) = due.get(index + AHEAD) {
                 self.rows.timetables.prefetch(later.block as usize * BLOCK);
             }
-            let (block, mut dues) = (due[index].block as usize, [NEVER; BLOCK]);
-            if let Some(notebook) = &self.notebook {
-                dues = notebook.dues(block);
-            } else if self.key().timing == Timing::OneShot {
-                dues = self.rows.timetables.one_shot_deadlines(block, before);
-            }
-            let whole = self.blocks.whole(block);
-            dues[whole.lanes.trailing_ones() as usize..].fill(NEVER);
-            let mut lanes = due_mask(&dues, now) as u16;
-            if lanes != whole.lanes {
-                let later = dues.map(|due| if due <= now { NEVER } else { due });
-                self.deadlines.lower(block, earliest(&later));
-            }
+            let block = due[index].block as usize;
+            let (whole, count) = (self.blocks.whole(block), self.blocks.rows_in(block..block + 1));
+            let (mut lanes, next) = match &self.notebook {
+                Some(notebook) => notebook.due(block, count, now),
+                None if self.key().timing == Timing::OneShot => {
+                    self.rows.timetables.one_shots_due(block, count, before, now)
+                }
+                None => (0, NEVER),
+            };
+            self.deadlines.lower(block, next);
             if settles {
                 for row in whole.rows().filter(|&row| self.has_settled(row)) {
                     lanes |= Selection::of_row(row).lanes;

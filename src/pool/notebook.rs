@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 
 use crate::Error;
 use crate::lanes::BLOCK;
-use crate::storage::deadlines::NEVER;
+use crate::storage::deadlines::{NEVER, due_mask, earliest};
 use crate::storage::{Checksum, lengthen, shorten};
 use crate::time::{Notes, Playhead};
 
@@ -47,15 +47,22 @@ impl Notebook {
         self.notes[row]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, row: usize, playhead: &Playhead, due: f64) {
         self.notes[row] = (playhead.notes, playhead.timetable.anchor);
         self.dues[row] = due;
     }
 
+    /// For the first `count` rows of a block: a bit for each that is due by `now`, and when the first of
+    /// the rest is.
     #[inline]
-    pub fn dues(&self, block: usize) -> [f64; BLOCK] {
-        self.dues.as_chunks().0[block]
+    pub fn due(&self, block: usize, count: usize, now: f64) -> (u16, f64) {
+        let mut dues: [f64; BLOCK] = self.dues.as_chunks().0[block];
+        dues[count..].fill(NEVER);
+        (
+            due_mask(&dues, now) as u16,
+            earliest(&dues.map(|due| if due <= now { NEVER } else { due })),
+        )
     }
 
     #[inline]

@@ -49,14 +49,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ///
     /// # Errors
     /// If a number in `motion` is out of range, or the pool cannot grow.
-    #[inline(always)]
+    #[inline]
     pub fn spawn_with(&mut self, motion: M, payload: P) -> Result<Handle, Error> {
-        let now = self.clock.now();
-        motion.describe(
-            now,
-            #[inline(always)]
-            |entry| self.store.insert(entry, bytes_of(&payload), now),
-        )
+        self.store.spawn(&motion, &payload, self.clock.now())
     }
 
     /// The entity's payload.

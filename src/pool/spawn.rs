@@ -11,7 +11,7 @@ impl<M: Motion> Pool<M> {
     ///
     /// # Errors
     /// If a number in `motion` is out of range, or the pool cannot grow.
-    #[inline(always)]
+    #[inline]
     pub fn spawn(&mut self, motion: M) -> Result<Handle, Error> {
         self.spawn_with(motion, ())
     }
@@ -45,10 +45,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let (now, kept, extent) = (self.clock.now(), handles.len(), self.store.slots.extent());
         let mut batch = Unconfirmed { store: &mut self.store, handles, kept, extent };
         for (index, (motion, payload)) in motions.enumerate() {
-            let spawned =
-                (batch.handles.try_reserve(1).map_err(Error::out_of_memory)).and_then(|()| {
-                    motion.describe(now, |entry| batch.store.insert(entry, bytes_of(&payload), now))
-                });
+            let spawned = (batch.handles.try_reserve(1).map_err(Error::out_of_memory))
+                .and_then(|()| batch.store.spawn(&motion, &payload, now));
             batch.handles.push(spawned.map_err(|cause| cause.in_item("batch item", index))?);
         }
         batch.handles.drain(..kept);
@@ -87,7 +85,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
             let tag = if entry.tag == 0 { group.rows.tags[old.row] } else { entry.tag };
             let payload: P = group.rows.payloads.read(old.row);
-            let entry = Entry { playhead: &playhead, tag, ..*entry };
+            let entry =
+                Entry { key: entry.key.timed(&playhead), playhead: &playhead, tag, ..*entry };
             self.store.replace(old, &entry, bytes_of(&payload), now).map(|()| true)
         })
     }
@@ -104,11 +103,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         for (index, &handle) in handles.iter().enumerate() {
             // A row is found from its slot, and in a large pool neither is in the cache.
             let Store { slots, groups, .. } = &self.store;
-            if let Some(&later) = handles.get(index + 12) {
-                slots.prefetch(later);
-            }
-            if let Some(soon) = handles.get(index + 6).and_then(|&soon| slots.get(soon)) {
-                groups[soon.group].prefetch(soon.row);
+            if self.store.is_large() {
+                if let Some(&later) = handles.get(index + 12) {
+                    slots.prefetch(later);
+                }
+                if let Some(soon) = handles.get(index + 6).and_then(|&soon| slots.get(soon)) {
+                    groups[soon.group].prefetch(soon.row);
+                }
             }
             count += usize::from(self.remove(handle));
         }

@@ -65,10 +65,15 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         // Most rows that fall due are one shots with nothing to report but their end.
         let only_end = key.timing == Timing::OneShot
             && !(key.has_notes || key.holds || key.has(Stage::Smooth));
-        (0..AHEAD).for_each(|index| self.prefetch_rows(group, due.get(index)));
+        let prefetches = self.store.is_large();
+        if prefetches {
+            (0..AHEAD).for_each(|index| self.prefetch_rows(group, due.get(index)));
+        }
         for index in 0..due.len() {
-            self.prefetch_rows(group, due.get(index + AHEAD));
-            self.prefetch_slots(group, due.get(index + AHEAD / 2));
+            if prefetches {
+                self.prefetch_rows(group, due.get(index + AHEAD));
+                self.prefetch_slots(group, due.get(index + AHEAD / 2));
+            }
             for row in due[index].rows() {
                 let (address, source) =
                     (Address { group, row }, self.store.source(&self.store.groups[group]));
@@ -115,12 +120,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
         };
         if !finished {
-            self.store.groups[group].set_playhead(row, &playhead);
+            let group = &mut self.store.groups[group];
+            group.set_playhead(group.key(), row, &playhead);
         }
         finished
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn prefetch_rows(&self, group: usize, rows: Option<&Selection>) {
         if let Some(&Selection { block, lanes }) = rows {
             let (group, first) = (&self.store.groups[group], block as usize * BLOCK);

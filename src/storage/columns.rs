@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
-use super::{Checksum, lengthen, shorten};
+use super::{Checksum, Stream, lengthen, shorten};
 use crate::Error;
 use crate::lanes::{BLOCK, CacheLine};
 
@@ -62,13 +62,22 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
         self.blocks(row / BLOCK..row / BLOCK + 1).iter().map(move |line| line.0[row % BLOCK])
     }
 
+    /// Asks for a row's first `MOST` columns. The constant lets the loop be unrolled.
     #[inline(always)]
-    pub fn prefetch(&self, row: usize) {
-        let first = row / BLOCK * self.width;
-        let offset = if size_of::<T>() > 4 { row % BLOCK } else { 0 };
-        for line in self.lines.get(first..first + self.width).unwrap_or_default() {
-            prefetch_index(&line.0[..], offset);
+    pub fn prefetch<const MOST: usize>(&self, row: usize) {
+        let first = row / BLOCK * self.width * BLOCK + row % BLOCK;
+        let numbers = self.lines.first().map_or(&[][..], |line| &line.0);
+        for column in (0..MOST).take_while(|&column| column < self.width) {
+            prefetch_index(numbers, first + column * BLOCK);
         }
+    }
+
+    /// The blocks from `block` on, to be prefetched.
+    #[inline]
+    pub fn stream_from(&self, block: usize) -> Stream<'_> {
+        let line = self.lines.get(block * self.width);
+        let bytes = line.map_or(&[][..], |line| bytemuck::cast_slice(&line.0));
+        Stream::new(bytes, line.map_or(0, |_| self.width * size_of::<CacheLine<T>>()))
     }
 
     /// `N` columns of a row, from column `first`.

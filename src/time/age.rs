@@ -16,7 +16,9 @@ pub(crate) struct AgeScale {
 impl AgeScale {
     pub const TWEEN: Self = Self { second: SECOND as f32, head_start: 0.0 };
 
-    /// With no head start. These bounds, and that of [`Self::ticks`], keep every age finite.
+    pub const MOST_TICKS: f32 = 1e28;
+
+    /// With no head start. These bounds, and [`Self::MOST_TICKS`], keep every age finite.
     pub fn new(units: PathUnits, timetable: &Timetable) -> Self {
         let second = (SECOND * units.ticks_per_own_tick(timetable)).clamp(1e-9, 1e30);
         Self { second: second as f32, head_start: 0.0 }
@@ -24,7 +26,7 @@ impl AgeScale {
 
     #[inline(always)]
     pub fn ticks(elapsed: f64) -> f32 {
-        (elapsed as f32).at_least(-1e28).at_most(1e28)
+        (elapsed as f32).at_least(-Self::MOST_TICKS).at_most(Self::MOST_TICKS)
     }
 
     pub fn age(self, timetable: &Timetable, now: f64) -> f32 {

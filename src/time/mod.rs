@@ -20,7 +20,7 @@ pub(crate) use playhead::{Crossing, Moment, Notes, Playhead};
 pub use schedule::Repeat;
 pub(crate) use schedule::Schedule;
 pub use seconds::Seconds;
-pub(crate) use timetable::{Phase, Timetable, lap_within, short_lap};
+pub(crate) use timetable::{MOST_LAPS, Phase, Timetable, short_lap};
 pub(crate) use units::PathUnits;
 
 /// The resolution of all times. Milliseconds and the usual frame rates are whole numbers of ticks.
@@ -29,18 +29,18 @@ pub const TICKS_PER_SECOND: u32 = 720_000;
 pub(crate) const SECOND: f64 = TICKS_PER_SECOND as f64;
 
 /// At this magnitude an `f64` has no fraction bits left.
-const SHIFT: f64 = 6_755_399_441_055_744.0;
+pub(crate) const ROUNDING_SHIFT: f64 = 6_755_399_441_055_744.0;
 
 /// The nearest whole number, ties to even, for `|x| < 2^51`, and within two of it beyond.
 #[inline(always)]
 pub(crate) fn round(x: f64) -> f64 {
-    (x + SHIFT) - SHIFT
+    (x + ROUNDING_SHIFT) - ROUNDING_SHIFT
 }
 
 /// For a whole `x` with `|x| < 2^51`. Beyond that the answer is arbitrary, but always the same.
 #[inline(always)]
 pub(crate) fn is_odd(x: f64) -> bool {
-    (x + SHIFT).to_bits() as u32 & 1 == 1
+    round(x * 0.5) != x * 0.5
 }
 
 /// Checks that `seconds` lies in `min..=MAX_SECONDS` and rounds it to ticks.

@@ -102,7 +102,7 @@ pub(crate) struct Playhead {
 
 impl Playhead {
     /// A clock time no later than the next crossing, or infinity if there will be none.
-    #[inline]
+    #[inline(always)]
     pub fn due(&self) -> f64 {
         let Self { timetable, notes, .. } = self;
         if timetable.rate == 0.0 {

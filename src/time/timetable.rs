@@ -24,17 +24,13 @@ impl Phase {
     }
 }
 
-/// A lap's number as the kernels have it. Any more accumulated laps could overflow.
+/// Any more accumulated laps could overflow a value.
+pub(crate) const MOST_LAPS: f32 = 1e19;
+
+/// A lap's number as the kernels have it.
 #[inline(always)]
 pub(crate) fn short_lap(lap: f64) -> f32 {
-    (lap as f32).at_least(-1e19).at_most(1e19)
-}
-
-/// The lap that `elapsed` is in, kept from `first` to `last`.
-#[inline(always)]
-pub(crate) fn lap_within(elapsed: f64, period: f64, first: f64, last: f64) -> f64 {
-    // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
-    round((elapsed + 0.5) / period - 0.5).at_least(first).at_most(last)
+    (lap as f32).at_least(-MOST_LAPS).at_most(MOST_LAPS)
 }
 
 /// The part of a playhead that sampling reads. Times are ticks.
@@ -70,7 +66,8 @@ impl Timetable {
     #[inline(always)]
     pub fn lap_of(&self, elapsed: f64) -> f64 {
         let first = if self.last_lap < 0.0 { self.last_lap } else { 0.0 };
-        lap_within(elapsed, self.period, first, self.last_lap.abs())
+        // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
+        round((elapsed + 0.5) / self.period - 0.5).at_least(first).at_most(self.last_lap.abs())
     }
 
     #[inline(always)]
@@ -119,7 +116,7 @@ impl Timetable {
     }
 
     /// The elapsed time and phase at which playing on would finish.
-    #[inline]
+    #[inline(always)]
     pub fn goal(&self) -> Option<(f64, Phase)> {
         if self.faces_forward() {
             (!self.is_endless()).then(|| (self.end(), Phase::at(self.last_lap, 1.0)))

@@ -3,11 +3,12 @@
 use super::Tween;
 use crate::ease::EaseKind;
 use crate::kernel::{
-    Detail, SectionNumbers, Shape, Stage, bezier_columns, fit_even, rigid_columns,
+    Detail, Key, SectionNumbers, Sections, Shape, Stage, Timing, bezier_columns, fit_even,
+    rigid_columns,
 };
 use crate::limits::MAX_COORDINATE;
 use crate::pool::{Describe, Entry};
-use crate::time::{Playhead, SECOND};
+use crate::time::{Playhead, SECOND, Schedule};
 use crate::value::{
     aligned, check_coordinates, checked, coordinates, coordinates_mut, dims, from_coordinates,
     rotates,
@@ -19,6 +20,50 @@ impl<V: Value> Describe for Tween<V> {
 
     #[inline(always)]
     fn describe<R>(
+        &self,
+        now: f64,
+        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        // Most tweens are a Bézier with one lap and no options. Saying so in constants lets the compiler
+        // fold away most of the work of checking and storing them.
+        let Schedule { duration, delay, timed, .. } = self.schedule;
+        let simplest = Schedule { duration, delay, timed, ..Schedule::ONE_SECOND };
+        if self.schedule == simplest && self.shape.is_bezier() && !self.has_options() {
+            let playhead = simplest.begin(now)?;
+            let key =
+                Key::new(&playhead, self.ease.kind, self.shape, Sections::NONE, dims::<V>() as u8);
+            if key.timing == Timing::OneShot {
+                check_coordinates(COORDINATE, coordinates(&self.points))?;
+                return store(&Entry {
+                    key: Key { timing: Timing::OneShot, has_notes: false, ..key },
+                    playhead: &playhead,
+                    ease: &self.ease,
+                    numbers: &bezier_columns(self.shape, &self.points),
+                    route: None,
+                    optional: &SectionNumbers::NONE,
+                    shown: &[],
+                    tag: self.tag,
+                });
+            }
+        }
+        self.describe_fully(now, store)
+    }
+}
+
+const COORDINATE: &str = "a coordinate of the tween";
+
+impl<V: Value> Tween<V> {
+    #[inline(always)]
+    fn has_options(&self) -> bool {
+        self.even
+            || self.wave.is_some()
+            || self.turn.is_some()
+            || self.velocity.is_some()
+            || self.smoothing.is_some()
+    }
+
+    #[inline(never)]
+    fn describe_fully<R>(
         &self,
         now: f64,
         store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
@@ -50,12 +95,7 @@ impl<V: Value> Describe for Tween<V> {
         };
         let (mut shown, mut optional) = (None, &SectionNumbers::NONE);
         let own;
-        if self.even
-            || self.wave.is_some()
-            || self.turn.is_some()
-            || self.velocity.is_some()
-            || self.smoothing.is_some()
-        {
+        if self.has_options() {
             own = self.sections(numbers, &mut playhead)?;
             optional = &own;
             shown = self
@@ -67,10 +107,15 @@ impl<V: Value> Describe for Tween<V> {
             });
         }
         store(&Entry {
+            key: Key::new(
+                &playhead,
+                self.ease.kind,
+                self.shape,
+                optional.sections,
+                dims::<V>() as u8,
+            ),
             playhead: &playhead,
             ease: &self.ease,
-            shape: self.shape,
-            dims: dims::<V>() as u8,
             numbers,
             route: None,
             optional,
@@ -78,11 +123,7 @@ impl<V: Value> Describe for Tween<V> {
             tag: self.tag,
         })
     }
-}
 
-const COORDINATE: &str = "a coordinate of the tween";
-
-impl<V: Value> Tween<V> {
     /// The ends of a track or an angle, which are not simply those given.
     #[inline]
     fn find_ends(&self, [from, to, ..]: &mut [V; 4]) -> Result<(), Error> {

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use bytemuck::{Pod, bytes_of};
+
 use super::Store;
 use crate::geometry::Route;
 use crate::kernel::{self, Key, Quantity, SHORT_TICKS, Sections, Stage, Timing};
+use crate::pool::Describe;
 use crate::pool::entry::Entry;
 use crate::pool::group::Group;
 use crate::storage::Address;
@@ -12,10 +15,25 @@ use crate::time::Playhead;
 use crate::{Error, Handle};
 
 impl Store {
-    /// `payload` must have the pool's size of payload.
+    /// Checking and storing are compiled as one function for each type of pool, since most of the work
+    /// folds away for the commonest entities. `payload` must have the pool's size of payload.
+    #[inline(never)]
+    pub fn spawn(
+        &mut self,
+        motion: &impl Describe,
+        payload: &impl Pod,
+        now: f64,
+    ) -> Result<Handle, Error> {
+        motion.describe(
+            now,
+            #[inline(always)]
+            |entry| self.insert(entry, bytes_of(payload), now),
+        )
+    }
+
     #[inline(always)]
-    pub fn insert(&mut self, entry: &Entry<'_>, payload: &[u8], now: f64) -> Result<Handle, Error> {
-        let index = self.group_for(entry.key());
+    fn insert(&mut self, entry: &Entry<'_>, payload: &[u8], now: f64) -> Result<Handle, Error> {
+        let index = self.group_for(entry.key);
         let cohort = self.groups[index].prepare(entry.playhead, now)?;
         self.slots.prepare()?;
         let address = self.push(index, cohort);
@@ -33,7 +51,7 @@ impl Store {
         payload: &[u8],
         now: f64,
     ) -> Result<(), Error> {
-        let (index, handle) = (self.group_for(entry.key()), self.groups[old.group].handle(old.row));
+        let (index, handle) = (self.group_for(entry.key), self.groups[old.group].handle(old.row));
         let cohort = self.groups[index].prepare(entry.playhead, now)?;
         let address = self.push(index, cohort);
         self.slots.set_address(handle, address);
@@ -73,15 +91,15 @@ impl Store {
         }
         match entry.route {
             Some(route) => rows.shape.put(row, [f32::from_bits(self.tables.routes.acquire(route))]),
-            None => {
-                rows.shape.set_all(row, &entry.numbers[..entry.shape.columns(entry.dims.into())])
-            }
+            None => rows
+                .shape
+                .set_all(row, &entry.numbers[..entry.key.shape.columns(entry.key.dims.into())]),
         }
-        if entry.optional.sections != Sections::NONE {
+        if entry.key.sections != Sections::NONE {
             rows.set_sections(row, entry.optional);
         }
-        group.set_playhead(row, entry.playhead);
-        if entry.optional.sections.has(Stage::Smooth) {
+        group.set_playhead(entry.key, row, entry.playhead);
+        if entry.key.sections.has(Stage::Smooth) {
             self.start_showing(address, *entry.playhead, entry.shown);
         }
     }
@@ -129,7 +147,7 @@ impl Store {
     /// moves, and the sections that it gains are zeros.
     pub fn refile(&mut self, old: Address, new: Key, playhead: &Playhead, now: f64) -> Address {
         if new == self.groups[old.group].key() {
-            self.groups[old.group].set_playhead(old.row, playhead);
+            self.groups[old.group].set_playhead(new, old.row, playhead);
             return old;
         }
         let address = self.copy_row(old, new, playhead, now);
@@ -164,7 +182,7 @@ impl Store {
         let address = self.push(index, cohort);
         let [from, to] = self.groups.get_disjoint_mut([old.group, index]).expect("the keys differ");
         to.rows.adopt(address.row, &from.rows, old.row);
-        to.set_playhead(address.row, playhead);
+        to.set_playhead(key, address.row, playhead);
         address
     }
 }

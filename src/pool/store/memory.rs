@@ -10,7 +10,7 @@ impl Store {
     /// Returns the capacity, in blocks, of the group that such entities go to.
     pub fn reserve(&mut self, additional: usize, like: &Entry<'_>) -> Result<usize, Error> {
         self.slots.check_room(additional)?;
-        let index = self.group_for(like.key());
+        let index = self.group_for(like.key);
         let group = &mut self.groups[index];
         group.make_room(group.blocks.needed_for(additional)).inspect_err(|_| group.shrink())?;
         // Once a table has been in, bringing it in again allocates nothing.

@@ -51,7 +51,13 @@ impl Store {
 
     #[inline]
     pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
-        Source { rows: &group.rows, tables: &self.tables }
+        Source { rows: &group.rows, tables: &self.tables, is_large: self.is_large() }
+    }
+
+    /// Whether the rows are unlikely to be in the cache. Prefetching any that are only costs time.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.slots.len() >= 1 << 14
     }
 
     pub fn add_to(&self, checksum: &mut Checksum) {
