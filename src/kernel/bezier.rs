@@ -7,7 +7,7 @@ use super::even::fit_even;
 use super::key::Shape;
 use super::rows::Rows;
 use super::section::Stage;
-use super::tile::{Pose, Span, Tile, Wants, with_const};
+use super::tile::{Pose, Span, Tile, Wants, prefetch_ahead, prefetch_output, with_const};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::time::Repeat;
@@ -31,14 +31,12 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
 ) {
     let accumulates = span.key().repeat == Repeat::Accumulate;
     let columns = span.source.rows.shape.blocks(span.blocks());
-    let ahead = span.ahead();
     specialise!(l, span, {
         for ((lines, out), block) in
             columns.chunks_exact(P * D).zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N)
         {
-            if let Some(ahead) = &ahead {
-                ahead.prefetch(block, P * D);
-            }
+            prefetch_ahead(lines);
+            prefetch_output(out);
             for part in 0..L::PARTS {
                 let laps = accumulates.then_some(&tile.lap[block]);
                 let value = value::<L, P, D>(l, lines, &tile.fraction[block], laps, part);
@@ -49,7 +47,7 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
 }
 
 /// The positions and directions at the tile's fractions, or at the pose's parameters if the speed is
-/// even. A direction that is not to be a unit vector is the derivative over the degree.
+/// even. A direction is the derivative over the degree.
 pub(super) fn poses<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -60,12 +58,9 @@ pub(super) fn poses<L: Lanes, const N: usize>(
     let (key, columns) = (span.key(), span.source.rows.shape.blocks(span.blocks()));
     let parameters = if key.has(Stage::Even) { &*parameter } else { &tile.fraction };
     let (accumulates, may_head_back) = (key.repeat == Repeat::Accumulate, key.may_head_back());
-    let ahead = span.ahead();
     specialise!(l, span, {
         for (lines, block) in columns.chunks_exact(P * D).zip(0..N) {
-            if let Some(ahead) = &ahead {
-                ahead.prefetch(block, P * D);
-            }
+            prefetch_ahead(lines);
             for part in 0..L::PARTS {
                 if wants.position {
                     let laps = accumulates.then_some(&tile.lap[block]);
@@ -75,7 +70,7 @@ pub(super) fn poses<L: Lanes, const N: usize>(
                 if wants.direction {
                     let u = l.load(&parameters[block], part);
                     let heading = may_head_back.then_some(&heading[block]);
-                    let along = direction_at::<L, P, D>(l, lines, u, heading, wants.unit, part);
+                    let along = direction_at::<L, P, D>(l, lines, u, heading, part);
                     vector::store(l, along, &mut direction[block], part);
                 }
             }
@@ -83,14 +78,13 @@ pub(super) fn poses<L: Lanes, const N: usize>(
     });
 }
 
-/// The [`tangent`], as a `unit` vector or not. It is nearly always the first derivative.
+/// The [`tangent`], which is nearly always the first derivative.
 #[inline(always)]
 fn direction_at<L: Lanes, const P: usize, const D: usize>(
     l: L,
     lines: &[CacheLine],
     u: L::F,
     headings: Option<&CacheLine>,
-    unit: bool,
     part: usize,
 ) -> [L::F; D] {
     let first = array(
@@ -98,16 +92,14 @@ fn direction_at<L: Lanes, const P: usize, const D: usize>(
         #[inline(always)]
         |axis| derivatives(l, control::<L, P, D>(l, lines, axis, part), u, u)[0],
     );
-    let square = vector::dot::<L, D>(first, first);
-    if vector::is_moderate(l, square) {
-        return if unit { vector::over_root(l, first, square) } else { first };
+    if l.bits(l.lt(l.splat(0.0), vector::largest(l, first))) == (1 << L::WIDTH) - 1 || P == 2 {
+        return first;
     }
     let heading = match headings {
         Some(headings) => l.load(headings, part),
         None => l.splat(1.0),
     };
-    let tangent = tangent::<L, P, D>(l, lines, u, heading, part);
-    if unit { vector::normalize(l, tangent) } else { tangent }
+    tangent::<L, P, D>(l, lines, u, heading, part)
 }
 
 /// One coordinate of each of a block's `P` vectors.

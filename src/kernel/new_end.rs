@@ -63,7 +63,7 @@ const CURVE: Wants = Wants { wave: false, ..Wants::POSITION };
 
 impl SetEnds<'_, '_> {
     fn span(&self, chosen: &[Selection]) -> Span<'_> {
-        let source = Source { rows: self.rows, tables: self.tables, is_large: false };
+        let source = Source { rows: self.rows, tables: self.tables };
         Span::whole(source, chosen[0].block as usize, chosen.len())
     }
 

@@ -1,7 +1,8 @@
 //! Where the outputs go in the host's memory, packed or strided.
 
+use prefetch_index::prefetch_index;
+
 use crate::lanes::{BLOCK, ones};
-use crate::storage::Stream;
 
 /// The rows of a host's buffer.
 #[derive(Debug)]
@@ -51,9 +52,11 @@ impl<'a> Sink<'a> {
 /// need no check of their own.
 #[inline(always)]
 fn scatter(packed: &[u8], size: usize, bytes: &mut [u8], stride: usize) {
+    const ROWS_AHEAD: usize = 64;
     let (most, last) = packed.split_at(packed.len() - size);
     let (front, back) = bytes.split_at_mut(most.len() / size * stride);
     for (from, to) in most.chunks_exact(size).zip(front.chunks_exact_mut(stride.max(size))) {
+        prefetch_index(&*to, ROWS_AHEAD.wrapping_mul(stride));
         to[..size].copy_from_slice(from);
     }
     back[..size].copy_from_slice(last);
@@ -159,7 +162,8 @@ impl<'a> Outputs<'a> {
     }
 
     /// Gives the fields their memory, and joins those that touch, so that a position and a facing,
-    /// say, are one store for each row. `fields` are in the order of their offsets.
+    /// say, are one store for each row. A direction is always the last that is joined. `fields` are in
+    /// the order of their offsets.
     pub fn set_instances(&mut self, instances: Sink<'a>, fields: impl Iterator<Item = Output>) {
         self.instances = Some(instances);
         let mut leader: Option<Output> = None;
@@ -169,7 +173,8 @@ impl<'a> Outputs<'a> {
             });
             match pair {
                 Some([Some(first), Some(next)])
-                    if first.offset + first.size == next.offset
+                    if first.outputs[usize::from(first.count) - 1] != Output::Directions
+                        && first.offset + first.size == next.offset
                         && first.size + next.size <= STRIP * size_of::<f32>() =>
                 {
                     first.outputs[usize::from(first.count)] = field;
@@ -186,19 +191,6 @@ impl<'a> Outputs<'a> {
     #[inline]
     pub(super) fn wants(&self, output: Output) -> bool {
         self.wanted >> output as u8 & 1 == 1
-    }
-
-    /// Where the next rows of the instances go, or else those of the first target.
-    #[inline]
-    pub(super) fn stream(&self) -> Stream<'_> {
-        let first = || self.targets[self.leaders().next()? as usize].as_ref()?.sink.as_ref();
-        let stream = self.instances.as_ref().or_else(first).and_then(|Sink { bytes, stride }| {
-            Some(Stream::new(
-                bytes.get(self.row.checked_mul(*stride)?..)?,
-                stride.checked_mul(BLOCK)?,
-            ))
-        });
-        stream.unwrap_or(Stream::NONE)
     }
 
     /// The first output of each target.

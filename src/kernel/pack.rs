@@ -3,9 +3,9 @@
 use super::output::{Output, Outputs, STRIP, Written};
 use super::rigid;
 use super::scratch::Scratch;
-use super::tile::{each_part, with_const};
+use super::tile::{each_part, prefetch_output};
 use crate::lanes::math::atan2;
-use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
+use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// One number of a tile's rows: the first of `lines`, and then every `stride`th.
@@ -37,7 +37,7 @@ pub(super) fn write<L: Lanes, const N: usize>(
     }
     if outputs.joined(leader).contains(&Output::Angles) {
         each_part!(l, blocks.min(N), |block, part| {
-            let [x, y] = vector::load(l, &pose.direction[block], part);
+            let [x, y] = vector::normalize(l, vector::load(l, &pose.direction[block], part));
             l.store(atan2(l, y, x), &mut readings.angle[block], part);
         });
     }
@@ -58,22 +58,51 @@ pub(super) fn write<L: Lanes, const N: usize>(
             count += 1;
         }
     }
-    outputs.fill(leader, written, staging, |out| interleave(l, &numbers[..count], blocks, out));
+    let unit = if outputs.joined(leader).last() == Some(&Output::Directions) { dims } else { 0 };
+    outputs.fill(leader, written, staging, |out| match (count, unit) {
+        (1, 0) => interleave::<L, 1, 0>(l, numbers, blocks, out),
+        (2, 0) => interleave::<L, 2, 0>(l, numbers, blocks, out),
+        (3, 0) => interleave::<L, 3, 0>(l, numbers, blocks, out),
+        (_, 0) => interleave::<L, 4, 0>(l, numbers, blocks, out),
+        (1, _) => interleave::<L, 1, 1>(l, numbers, blocks, out),
+        (2, 1) => interleave::<L, 2, 1>(l, numbers, blocks, out),
+        (2, _) => interleave::<L, 2, 2>(l, numbers, blocks, out),
+        (3, 1) => interleave::<L, 3, 1>(l, numbers, blocks, out),
+        (3, 2) => interleave::<L, 3, 2>(l, numbers, blocks, out),
+        (3, _) => interleave::<L, 3, 3>(l, numbers, blocks, out),
+        (_, 1) => interleave::<L, 4, 1>(l, numbers, blocks, out),
+        (_, 2) => interleave::<L, 4, 2>(l, numbers, blocks, out),
+        (_, 3) => interleave::<L, 4, 3>(l, numbers, blocks, out),
+        _ => interleave::<L, 4, 4>(l, numbers, blocks, out),
+    });
 }
 
-/// Writes one to four numbers as packed rows.
-fn interleave<L: Lanes>(l: L, numbers: &[Number<'_>], blocks: usize, out: &mut [f32]) {
-    with_const!(D = numbers.len(), [1, 2, 3; 4], l.enter(#[inline(always)] |l| {
-        let numbers: [Number<'_>; D] = array(numbers[0], #[inline(always)] |index| numbers[index]);
-        for (block, out) in (0..blocks).zip(out.chunks_exact_mut(BLOCK * D)) {
-            let lines: [&CacheLine; D] = array(&numbers[0].lines[0], #[inline(always)] |index| {
-                &numbers[index].lines[block * numbers[index].stride]
-            });
-            for part in 0..L::PARTS {
-                let columns: [L::F; D] =
-                    array(l.splat(0.0), #[inline(always)] |index| l.load(lines[index], part));
-                l.interleave(columns, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
+/// Writes the first `D` numbers as packed rows, with the last `UNIT` of those as a unit vector.
+fn interleave<L: Lanes, const D: usize, const UNIT: usize>(
+    l: L,
+    numbers: [Number<'_>; STRIP],
+    blocks: usize,
+    out: &mut [f32],
+) {
+    l.enter(
+        #[inline(always)]
+        |l| {
+            let (numbers, zero) = (numbers, l.splat(0.0));
+            for (block, out) in (0..blocks).zip(out.chunks_exact_mut(BLOCK * D)) {
+                prefetch_output(out);
+                for part in 0..L::PARTS {
+                    let mut columns = [zero; D];
+                    for (column, Number { lines, stride }) in columns.iter_mut().zip(numbers) {
+                        *column = l.load(&lines[block * stride], part);
+                    }
+                    if UNIT > 0
+                        && let Some(direction) = columns.last_chunk_mut::<UNIT>()
+                    {
+                        *direction = vector::normalize(l, *direction);
+                    }
+                    l.interleave(columns, &mut out[l.first_lane(part) * D..][..L::WIDTH * D]);
+                }
             }
-        }
-    }));
+        },
+    );
 }

@@ -1,7 +1,7 @@
 //! The shape stage of followers: a lookup in a shared route, a sideways offset and a placement.
 
 use super::section::Stage;
-use super::tile::{Ahead, Pose, Span, Tile, Wants, each_part};
+use super::tile::{Pose, Span, Tile, Wants, each_part, prefetch_ahead};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, Table, formula, row_width};
 use crate::lanes::math::clamp;
@@ -32,15 +32,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
         ..wants
     };
     let routes = |number| span.source.tables.routes.get(number).map(|route| &**route);
-    look_up(
-        l,
-        span.dims(),
-        span.source.rows.shape.blocks(span.blocks()),
-        &routes,
-        needs,
-        span.ahead(),
-        pose,
-    );
+    look_up(l, span.dims(), span.source.rows.shape.blocks(span.blocks()), &routes, needs, pose);
     if sidesteps {
         sidestep(l, span, pose);
     }
@@ -56,13 +48,12 @@ pub(super) fn look_up<'t, L: Lanes, const N: usize>(
     numbers: &'t [CacheLine],
     routes: &impl Fn(u32) -> Option<&'t Route>,
     wants: Wants,
-    ahead: Option<Ahead<'_>>,
     pose: &mut Pose<N>,
 ) {
     if dims == 2 {
-        look_up_rows::<L, N, 2, { row_width(2) }>(l, numbers, routes, wants, ahead, pose);
+        look_up_rows::<L, N, 2, { row_width(2) }>(l, numbers, routes, wants, pose);
     } else {
-        look_up_rows::<L, N, 3, { row_width(3) }>(l, numbers, routes, wants, ahead, pose);
+        look_up_rows::<L, N, 3, { row_width(3) }>(l, numbers, routes, wants, pose);
     }
 }
 
@@ -73,7 +64,6 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
     numbers: &'t [CacheLine],
     routes: &impl Fn(u32) -> Option<&'t Route>,
     wants: Wants,
-    ahead: Option<Ahead<'_>>,
     pose: &mut Pose<N>,
 ) {
     let table = |number| routes(number).map(Table::<WIDTH>);
@@ -93,6 +83,7 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
         |l| {
             // A loop of its own, so that the next one's loads need not wait for it.
             for (block, numbers) in (0..N).zip(numbers) {
+                prefetch_ahead(std::slice::from_ref(numbers));
                 shared[block] = common_bits(l, numbers).and_then(table);
                 for part in 0..L::PARTS {
                     let x = clamp(l, l.load(&fractions[block], part), l.splat(0.0), l.splat(1.0));
@@ -105,9 +96,6 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
                 }
             }
             for (block, numbers) in (0..N).zip(numbers) {
-                if let Some(ahead) = &ahead {
-                    ahead.prefetch(block, 1);
-                }
                 let mut out = (&mut position[block], &mut direction[block], &mut rotation[block]);
                 if let Some(table) = shared[block] {
                     let (find, cells) = (table.cells(), &cells[block]);
@@ -178,9 +166,7 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
             (l.bits(l.lt(cubics[0][0], l.splat(f32::INFINITY))) ^ ((1 << L::WIDTH) - 1)) << first;
         vector::store(l, formula::position::<L, D>(&cubics, u), *position, part);
         if wants.direction {
-            let tangent = formula::tangent::<L, D>(&cubics, u);
-            let along = if wants.unit { vector::normalize(l, tangent) } else { tangent };
-            vector::store(l, along, *direction, part);
+            vector::store(l, formula::tangent::<L, D>(&cubics, u), *direction, part);
         }
         if D == 3 && wants.rotation {
             let frame = formula::coefficients(
@@ -191,12 +177,7 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
             );
             vector::store(
                 l,
-                formula::rotation(
-                    l,
-                    &frame,
-                    u,
-                    formula::tangent::<L, 3>(&[cubics[0], cubics[1], cubics[D - 1]], u),
-                ),
+                formula::rotation(l, &frame, u, vector::load(l, *direction, part)),
                 *rotation,
                 part,
             );

@@ -1,7 +1,9 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
 
+use prefetch_index::prefetch_index;
+
 use super::section::Stage;
-use super::tile::{Span, Tile, each_part};
+use super::tile::{Span, Tile, each_part, prefetch_ahead};
 use super::timing::{GENERAL_COLUMNS, Laps, Period, Timing, general_timetable, wrapped};
 use crate::lanes::math::{clamp, one_minus};
 use crate::lanes::{BLOCK, CacheLine, Lanes, array};
@@ -53,7 +55,8 @@ pub(super) fn each_one_shot<L: Lanes>(
     l.enter(
         #[inline(always)]
         move |l| {
-            for ([periods, starts], block) in columns.iter().zip(0..most) {
+            for (lines @ [periods, starts], block) in columns.iter().zip(0..most) {
+                prefetch_ahead(lines);
                 for part in 0..L::PARTS {
                     let period = l.load_ints(periods, part);
                     let clock = l.where_clear(period, Period::STANDS_STILL, now);
@@ -114,6 +117,17 @@ impl<'a> Forwards<'a> {
             all_move: Period(first | differing).moves(),
             common_period: (differing & Period::TICKS == 0).then_some(Period(first).ticks()),
         })
+    }
+
+    /// The words are asked for a whole tile ahead, since [`Self::of`] reads them in one short burst.
+    #[inline(always)]
+    fn prefetch(self, block: usize) {
+        prefetch_index(self.words, self.words.len() + block * if self.is_counted { 3 } else { 1 });
+        if self.is_scaled {
+            prefetch_ahead(&self.times[3 * block..][..3]);
+        } else {
+            prefetch_ahead(&self.times[block..][..1]);
+        }
     }
 
     #[inline(always)]
@@ -199,6 +213,7 @@ fn forwards<L: Lanes, const N: usize>(
                 |$l| {
                     let ($rows, needs_lap, turns_back) = ($known, needs_lap, turns_back);
                     for $block in 0..count {
+                        $rows.prefetch($block);
                         for $part in 0..L::PARTS {
                             let $elapsed = $rows.elapsed($l, $block, $part, now);
                             let (lap, period) = $lap_and_period;
@@ -226,6 +241,9 @@ fn forwards<L: Lanes, const N: usize>(
     let usual = Forwards { is_counted: false, all_move: true, ..rows };
     match rows.common_period {
         _ if laps == Laps::One => each_part!(l, count, |block, part| {
+            if part == 0 {
+                rows.prefetch(block);
+            }
             l.store(l.narrow(rows.elapsed(l, block, part, now)), &mut tile.fraction[block], part);
         }),
         _ if rows.is_counted || !rows.all_move => {
@@ -276,6 +294,7 @@ fn general<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut 
         move |l| {
             // Three loops, for the same reason as there are two in `forwards`.
             for (lines, block) in columns.iter().zip(0..N) {
+                prefetch_ahead(lines);
                 let (mut elapsed, mut laps) = ([0.0; BLOCK], [0.0; BLOCK]);
                 for lane in l.lanes() {
                     elapsed[lane] = timetable(lines, lane).elapsed(now);

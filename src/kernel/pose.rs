@@ -2,7 +2,7 @@
 
 use super::key::Shape;
 use super::section::Stage;
-use super::tile::{Pose, Span, Tile, Wants, each_part, with_const};
+use super::tile::{Pose, Span, Tile, Wants, each_part};
 use super::{bezier, ease, even, homing, path, phase, rigid, wave};
 use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
 
@@ -60,10 +60,7 @@ pub(super) fn shape<L: Lanes, const N: usize>(
 ) {
     let key = span.key();
     let waves = wants.position && wants.wave && key.has(Stage::Wave);
-    // The divisions of a unit vector cost least among the shape's own arithmetic. They are done there
-    // unless a later stage changes the direction or works from it.
-    let is_final = !(key.sections.with(Stage::Wrap, false).has_stages() || key.may_head_back());
-    let needs = Wants { direction: wants.direction || waves, unit: is_final, ..wants };
+    let needs = Wants { direction: wants.direction || waves, ..wants };
     if needs.direction && key.may_head_back() {
         phase::headings(l, span, tile, &mut pose.heading);
     }
@@ -100,12 +97,6 @@ pub(super) fn shape<L: Lanes, const N: usize>(
     }
     if wants.direction && key.may_head_back() {
         turn_round(l, span, wants, pose);
-    }
-    if wants.direction && !is_final {
-        with_const!(D = span.dims(), [1, 2, 3; 4], each_part!(l, span.count.min(N), |block, part| {
-            let direction = vector::load::<L, D>(l, &pose.direction[block], part);
-            vector::store(l, vector::normalize(l, direction), &mut pose.direction[block], part);
-        }));
     }
 }
 

@@ -5,7 +5,6 @@ use super::tile::{Runs, Span, Wants, each_part, with_const};
 use super::{ease, phase, progress, smooth};
 use crate::Handle;
 use crate::lanes::{BLOCK, Engine, Lanes, array, ones, vector};
-use crate::storage::Stream;
 use crate::time::SampleTime;
 
 /// In 2D every z is ignored.
@@ -61,7 +60,6 @@ impl Task for Search<'_, '_> {
                 ease::ease(l, span, tile, &mut []);
                 passed = started;
             } else {
-                let span = Span { output: span.source.is_large.then_some(Stream::NONE), ..span };
                 smooth::find_shown(l, span, when, Wants::POSITION, tile, pose);
                 let (region, positions) = (filter.region, &pose.position);
                 with_const!(

@@ -11,7 +11,7 @@ use super::tile::{Pose, Span, Tile, Wants};
 use super::{ease, even, phase, pose};
 use crate::ease::spring::Spring;
 use crate::lanes::math::atan2;
-use crate::lanes::{BLOCK, CacheLine, Scalar};
+use crate::lanes::{BLOCK, CacheLine, Scalar, vector};
 use crate::time::{Phase, Repeat};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
@@ -68,24 +68,26 @@ pub(crate) fn sample_row(
     }
 }
 
-/// The value and the direction in one pass. A rotation or a transform has zeros for a direction.
+/// The value, and a vector along the direction of travel. That is zeros for a rotation or a transform.
 pub(crate) fn row_pose(source: Source<'_>, row: usize, phase: Phase) -> [Numbers; 2] {
     let ((l, lane, span), mut tile, mut pose) =
         (alone(source, row), Tile::<1>::zeroed(), Pose::zeroed());
     let direction = !matches!(span.key().shape, Shape::Rigid(_));
     phase::put(&mut tile, 0, lane, phase);
     pose::find(l, span, Wants { direction, ..Wants::POSITION }, &mut tile, &mut pose);
-    [Output::Values, Output::Directions].map(|output| read(&pose, lane, output))
+    let tangent = std::array::from_fn(|axis| pose.direction[0][axis % MAX_DIMS].0[lane]);
+    [read(&pose, lane, Output::Values), tangent]
 }
 
 /// What a sample would write for one lane of a pose.
 fn read(pose: &Pose<1>, lane: usize, output: Output) -> Numbers {
     let of = |lines: &[CacheLine; MAX_DIMS]| lines.each_ref().map(|line| line.0[lane]);
-    let direction = of(&pose.direction[0]);
+    // Coordinates that the value lacks are 0, and change no bits of the rest.
+    let direction = || vector::normalize(Scalar::ALL, of(&pose.direction[0]));
     let vector = match output {
-        Output::Directions => direction,
+        Output::Directions => direction(),
         Output::Rotations => of(&pose.rotation[0]),
-        Output::Angles => [atan2(Scalar::ALL, direction[1], direction[0]); MAX_DIMS],
+        Output::Angles => [atan2(Scalar::ALL, direction()[1], direction()[0]); MAX_DIMS],
         _ => return pose.position[0].each_ref().map(|line| line.0[lane]),
     };
     std::array::from_fn(|axis| vector[axis % MAX_DIMS])

@@ -28,8 +28,6 @@ pub(crate) struct Tables {
 pub(crate) struct Source<'a> {
     pub rows: &'a Rows,
     pub tables: &'a Tables,
-    /// Whether the pool is too large for the cache, so that prefetching pays.
-    pub is_large: bool,
 }
 
 impl<'a> Source<'a> {

@@ -8,7 +8,6 @@ use super::tile::{Runs, Span, Wants};
 use super::{ease, pack, path, phase, pose, progress, smooth};
 use crate::geometry::Route;
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes};
-use crate::storage::Stream;
 use crate::time::SampleTime;
 
 /// Writes each of `runs` in turn, as it is at `when`. With `only_started`, it leaves out the rows that
@@ -46,10 +45,10 @@ impl Task for Sampling<'_, '_, '_> {
                     started = span.in_use(progress::started(l, span, when.time, &scratch.tile));
                     written.only = (started != span.in_use([u16::MAX; N])).then_some(&started[..]);
                 }
-                let output = source.is_large.then(|| outputs.stream());
+
                 measure(
                     l,
-                    Span { output, ..span },
+                    span,
                     when,
                     if direct { Wants::NOTHING } else { wants },
                     scratch,
@@ -71,8 +70,7 @@ impl Task for Sampling<'_, '_, '_> {
                         ),
                         Output::Values if direct => {
                             let Scratch { tile, staging, .. } = scratch;
-                            let span =
-                                Span { output: source.is_large.then_some(Stream::NONE), ..span };
+
                             outputs.fill(leader, written, staging.as_flattened_mut(), |out| {
                                 pose::plain_values(l, span, tile, out)
                             });
@@ -178,7 +176,7 @@ impl Task for Distances<'_, '_> {
                     }
                 },
             );
-            path::look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, None, pose);
+            path::look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, pose);
             let written = Written { rows, only: None };
             for leader in outputs.leaders() {
                 pack::write(l, scratch, route.dims, leader, written, outputs);

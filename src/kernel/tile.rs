@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
+use prefetch_index::prefetch_index;
 
 use super::key::Key;
 use super::output::Output;
 use super::rows::Source;
 use super::section::Section;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
-use crate::storage::Stream;
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
@@ -32,7 +32,8 @@ pub(super) type Values<const N: usize> = [[CacheLine; MAX_COORDINATES]; N];
 #[derive(Zeroable)]
 pub(super) struct Pose<const N: usize> {
     pub position: Values<N>,
-    /// Along the direction of travel.
+    /// Along the direction of travel. It is made a unit vector only as it is written out, where
+    /// the divisions overlap with the stores.
     pub direction: Vectors<N>,
     pub rotation: Vectors<N>,
     /// 1 towards the shape's end and -1 back, if the rows may head back.
@@ -58,8 +59,6 @@ pub(super) struct Pose<const N: usize> {
 pub(super) struct Wants {
     pub position: bool,
     pub direction: bool,
-    /// Whether the direction is to be a unit vector.
-    pub unit: bool,
     pub rotation: bool,
     /// Whether the position includes any wave.
     pub wave: bool,
@@ -67,7 +66,7 @@ pub(super) struct Wants {
 
 impl Wants {
     pub const NOTHING: Self =
-        Self { position: false, direction: false, unit: true, rotation: false, wave: true };
+        Self { position: false, direction: false, rotation: false, wave: true };
     pub const POSITION: Self = Self { position: true, ..Self::NOTHING };
 
     #[inline]
@@ -90,33 +89,6 @@ pub(super) struct Span<'a> {
     pub count: usize,
     /// The rows in those blocks, of which only the last can have unused lanes.
     pub rows: usize,
-    /// Where those rows will be written, if the memory that comes next is worth [prefetching](Ahead).
-    pub output: Option<Stream<'a>>,
-}
-
-/// The memory that the stages will need next: this tile's output, and the next tile's columns.
-///
-/// Stages take turns, so by themselves they would wait for memory and then compute, and never both at
-/// once. The shape stage, which computes the most, therefore asks for one block of these with each of its own.
-#[derive(Clone, Copy)]
-pub(super) struct Ahead<'a> {
-    output: Stream<'a>,
-    words: Stream<'a>,
-    times: Stream<'a>,
-    shape: Stream<'a>,
-    stages: Stream<'a>,
-}
-
-impl Ahead<'_> {
-    /// `shape_columns` must be a constant.
-    #[inline(always)]
-    pub fn prefetch(&self, block: usize, shape_columns: usize) {
-        self.words.prefetch(block, 2);
-        self.times.prefetch(block, 6);
-        self.shape.prefetch(block, shape_columns);
-        self.stages.prefetch(block, 4);
-        self.output.prefetch(block, 4);
-    }
 }
 
 impl<'a> Span<'a> {
@@ -130,31 +102,13 @@ impl<'a> Span<'a> {
         std::iter::from_fn(move || {
             let (first, rows) = (start / BLOCK, end.saturating_sub(start).min(N * BLOCK));
             start += rows;
-            (rows > 0).then_some(Self {
-                source,
-                first,
-                count: rows.div_ceil(BLOCK),
-                rows,
-                output: None,
-            })
+            (rows > 0).then_some(Self { source, first, count: rows.div_ceil(BLOCK), rows })
         })
     }
 
     #[inline]
     pub fn whole(source: Source<'a>, first: usize, count: usize) -> Self {
-        Self { source, first, count, rows: count * BLOCK, output: None }
-    }
-
-    #[inline]
-    pub fn ahead(self) -> Option<Ahead<'a>> {
-        let (output, rows, next) = (self.output?, self.source.rows, self.first + self.count);
-        Some(Ahead {
-            output,
-            words: rows.timetables.words.stream_from(next),
-            times: rows.timetables.times.stream_from(next),
-            shape: rows.shape.stream_from(next),
-            stages: rows.stages.stream_from(next),
-        })
+        Self { source, first, count, rows: count * BLOCK }
     }
 
     /// Of a bit for each lane of each block, those of the lanes that hold rows.
@@ -219,6 +173,30 @@ impl SectionColumns<'_> {
             #[inline(always)]
             |column| l.load(&lines[column], part),
         )
+    }
+}
+
+const BLOCKS_AHEAD: usize = 16;
+
+/// Asks for the memory of a later block of a stream, given the whole of the present one.
+///
+/// Stages take turns on a tile, so each stream is read or written in short bursts. The processor's own
+/// prefetching would have to find it again for every one.
+#[inline(always)]
+pub(super) fn prefetch_ahead<T>(block: &[CacheLine<T>]) {
+    for line in 0..size_of_val(block) / 64 {
+        prefetch_index(
+            &block[0].0[..],
+            (BLOCKS_AHEAD * size_of_val(block) + 64 * line) / size_of::<T>(),
+        );
+    }
+}
+
+/// As [`prefetch_ahead`], for a block of packed rows.
+#[inline(always)]
+pub(super) fn prefetch_output(block: &[f32]) {
+    for line in 0..block.len() / BLOCK {
+        prefetch_index(block, BLOCKS_AHEAD * block.len() + BLOCK * line);
     }
 }
 

@@ -97,9 +97,9 @@ pub(crate) fn largest<L: Lanes, const D: usize>(l: L, a: [L::F; D]) -> L::F {
 #[inline(always)]
 pub(crate) fn normalize<L: Lanes, const D: usize>(l: L, a: [L::F; D]) -> [L::F; D] {
     let (mut a, mut square) = (a, dot::<L, D>(a, a));
-    // Moderate lanes come out of this as they went in, so the branch changes no bits.
-    if !is_moderate(l, square) {
-        let (tiny, huge) = extremes(l, square);
+    let (tiny, huge) = (l.lt(square, l.splat(1e-24)), l.lt(l.splat(1e36), square));
+    // Lanes that are neither come out of this as they went in, so the branch changes no bits.
+    if l.bits(tiny) | l.bits(huge) != 0 {
         a = scale::<L, D>(
             a,
             l.select(tiny, l.splat(1e29), l.select(huge, l.splat(1e-21), l.splat(1.0))),
@@ -107,25 +107,6 @@ pub(crate) fn normalize<L: Lanes, const D: usize>(l: L, a: [L::F; D]) -> [L::F; 
         a[0] = l.select(l.lt(l.splat(0.0), largest(l, a)), a[0], l.splat(1.0));
         square = dot::<L, D>(a, a);
     }
-    over_root(l, a, square)
-}
-
-/// The lanes whose squared length is too small to be accurate, and those where it may overflow.
-#[inline(always)]
-fn extremes<L: Lanes>(l: L, square: L::F) -> (L::Mask, L::Mask) {
-    (l.lt(square, l.splat(1e-24)), l.lt(l.splat(1e36), square))
-}
-
-/// Whether every lane's squared length is fit for [`over_root`].
-#[inline(always)]
-pub(crate) fn is_moderate<L: Lanes>(l: L, square: L::F) -> bool {
-    let (tiny, huge) = extremes(l, square);
-    l.bits(tiny) | l.bits(huge) == 0
-}
-
-/// `a` over the square root of `square`.
-#[inline(always)]
-pub(crate) fn over_root<L: Lanes, const D: usize>(l: L, a: [L::F; D], square: L::F) -> [L::F; D] {
     let length = l.sqrt(square);
     array(
         length,

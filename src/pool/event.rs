@@ -47,7 +47,6 @@ pub struct Event<V, P = ()> {
     value: V,
     /// Along the direction of travel. Few events are asked for it, so it is made a unit vector then.
     tangent: V,
-    is_unit: bool,
     heading_back: bool,
     payload: P,
 }
@@ -85,7 +84,6 @@ impl<V: Value, P: Pod> Event<V, P> {
             left_over: moment.left_over,
             value,
             tangent,
-            is_unit: end.is_none(),
             heading_back: moment.heading_back,
             payload: rows.payloads.read(row),
         }
@@ -97,17 +95,7 @@ impl<V: Value, P: Pod> Event<V, P> {
     }
 
     pub(super) fn add_to(&self, checksum: &mut Checksum) {
-        let Self {
-            kind,
-            handle,
-            tag,
-            left_over,
-            value,
-            tangent,
-            is_unit: _,
-            heading_back,
-            payload,
-        } = *self;
+        let Self { kind, handle, tag, left_over, value, tangent, heading_back, payload } = *self;
         let kind = match kind {
             EventKind::Started => [0, 0, 0],
             EventKind::Passed { mark, times } => [1, mark.into(), times],
@@ -175,9 +163,6 @@ impl<V: Vector, P> Event<V, P> {
     /// has finished, the way it was flying as it landed.
     #[must_use]
     pub fn direction(&self) -> V {
-        if self.is_unit {
-            return self.tangent;
-        }
         let tangent = [self.tangent];
         let padded: [f32; MAX_DIMS] =
             std::array::from_fn(|axis| coordinates(&tangent).get(axis).copied().unwrap_or(0.0));

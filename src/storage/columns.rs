@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
-use super::{Checksum, Stream, lengthen, shorten};
+use super::{Checksum, lengthen, shorten};
 use crate::Error;
 use crate::lanes::{BLOCK, CacheLine};
 
@@ -70,14 +70,6 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
         for column in (0..MOST).take_while(|&column| column < self.width) {
             prefetch_index(numbers, first + column * BLOCK);
         }
-    }
-
-    /// The blocks from `block` on, to be prefetched.
-    #[inline]
-    pub fn stream_from(&self, block: usize) -> Stream<'_> {
-        let line = self.lines.get(block * self.width);
-        let bytes = line.map_or(&[][..], |line| bytemuck::cast_slice(&line.0));
-        Stream::new(bytes, line.map_or(0, |_| self.width * size_of::<CacheLine<T>>()))
     }
 
     /// `N` columns of a row, from column `first`.

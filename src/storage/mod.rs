@@ -9,7 +9,6 @@ pub(crate) mod deadlines;
 mod records;
 mod shared;
 mod slots;
-mod stream;
 
 pub(crate) use blocks::{Blocks, Selection};
 pub(crate) use checksum::Checksum;
@@ -19,7 +18,6 @@ pub(crate) use records::{Aligned, Records};
 pub(crate) use shared::Shared;
 pub use slots::Handle;
 pub(crate) use slots::{Address, Slots};
-pub(crate) use stream::Stream;
 
 use crate::Error;
 use crate::lanes::BLOCK;

@@ -51,7 +51,7 @@ impl Store {
 
     #[inline]
     pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
-        Source { rows: &group.rows, tables: &self.tables, is_large: self.is_large() }
+        Source { rows: &group.rows, tables: &self.tables }
     }
 
     /// Whether the rows are unlikely to be in the cache. Prefetching any that are only costs time.
