@@ -46,6 +46,31 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
     });
 }
 
+/// As [`packed_values`] in 2D, with each value followed by its unit direction. The rows must be heading
+/// forwards. In one loop the divisions, the rest of the arithmetic and the memory all overlap.
+pub(super) fn packed_poses<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    out: &mut [f32],
+) {
+    let accumulates = span.key().repeat == Repeat::Accumulate;
+    let columns = span.source.rows.shape.blocks(span.blocks());
+    with_const!(P = span.key().shape.points(), [2, 3; 4], l.enter(#[inline(always)] |l| {
+        for ((lines, out), block) in columns.chunks_exact(P * 2).zip(out.chunks_exact_mut(BLOCK * 4)).zip(0..N) {
+            prefetch_ahead(lines);
+            prefetch_output(out);
+            for part in 0..L::PARTS {
+                let (fractions, laps) = (&tile.fraction[block], accumulates.then_some(&tile.lap[block]));
+                let along = direction_at::<L, P, 2>(l, lines, l.load(fractions, part), None, part);
+                let [dx, dy] = vector::normalize(l, along);
+                let [x, y] = value::<L, P, 2>(l, lines, fractions, laps, part);
+                l.interleave([x, y, dx, dy], &mut out[l.first_lane(part) * 4..][..L::WIDTH * 4]);
+            }
+        }
+    }));
+}
+
 /// The positions and directions at the tile's fractions, or at the pose's parameters if the speed is
 /// even. A direction is the derivative over the degree.
 pub(super) fn poses<L: Lanes, const N: usize>(

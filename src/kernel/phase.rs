@@ -175,7 +175,8 @@ impl<'a> Forwards<'a> {
     #[inline(always)]
     pub fn lap<L: Lanes>(self, l: L, block: usize, part: usize, elapsed: L::D) -> L::D {
         let half = l.splat_double(0.5);
-        let lap = whole_laps(l, (elapsed + half) / l.to_double(self.period(l, block, part)));
+        let laps = (elapsed + half) / l.to_double(self.period(l, block, part));
+        let lap = l.max_double(round(l, laps - half), l.splat_double(0.0));
         if self.is_counted { l.min_double(lap, self.last_lap(l, block, part)) } else { lap }
     }
 }
@@ -184,12 +185,6 @@ impl<'a> Forwards<'a> {
 #[inline(always)]
 fn round<L: Lanes>(l: L, x: L::D) -> L::D {
     (x + l.splat_double(ROUNDING_SHIFT)) - l.splat_double(ROUNDING_SHIFT)
-}
-
-/// The whole part of `laps`, which is never a whole number, or 0 if that is negative.
-#[inline(always)]
-fn whole_laps<L: Lanes>(l: L, laps: L::D) -> L::D {
-    l.max_double(round(l, laps - l.splat_double(0.5)), l.splat_double(0.0))
 }
 
 /// Normal and scaled rows. Only finding the lap needs `f64`, and the rest is as for a one shot. They are
@@ -251,13 +246,15 @@ fn forwards<L: Lanes, const N: usize>(
                 (rows.lap(l, block, part, elapsed), l.to_double(rows.period(l, block, part)))
             })
         }
-        // Rows that loop together, as rays do, share one division. Below 2⁵¹ ticks, what that adds to
-        // the rounding is less than the half tick that keeps the quotient off whole numbers.
+        // Rows that loop together, as rays do, share one division: the lap is the nearest whole number
+        // to the laps since the middle of the first. Below 2⁵¹ ticks, the error of multiplying by an
+        // inverse is less than the half tick that keeps that number off a tie.
         Some(period) if !rows.is_scaled => {
             let (period, inverse) = (f64::from(period), 1.0 / f64::from(period));
-            each_lap!(rows = Forwards { is_scaled: false, ..usual }, |l, block, part, elapsed| {
-                let laps = (elapsed + l.splat_double(0.5)) * l.splat_double(inverse);
-                (whole_laps(l, laps), l.splat_double(period))
+            each_lap!(rows = Forwards { is_scaled: false, ..usual }, |l, block, part, _elapsed| {
+                let from_middle = rows.elapsed(l, block, part, now + 0.5 - period / 2.0);
+                let lap = round(l, from_middle * l.splat_double(inverse));
+                (l.max_double(lap, l.splat_double(0.0)), l.splat_double(period))
             })
         }
         _ => each_lap!(rows = usual, |l, block, part, elapsed| {

@@ -4,8 +4,9 @@ use super::scratch::{Scratch, Task, perform};
 use super::tile::{Runs, Span, Wants, each_part, with_const};
 use super::{ease, phase, progress, smooth};
 use crate::Handle;
-use crate::lanes::{BLOCK, Engine, Lanes, array, ones, vector};
+use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, array, ones, vector};
 use crate::time::SampleTime;
+use crate::value::MAX_COORDINATES;
 
 /// In 2D every z is ignored.
 #[derive(Clone, Copy)]
@@ -55,22 +56,19 @@ impl Task for Search<'_, '_> {
             (self, scratch);
         for span in runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
             phase::at_time(l, span, when.time, tile);
-            let (started, mut passed) = (progress::started(l, span, when.time, tile), [0; N]);
+            let started = progress::started(l, span, when.time, tile);
+            let mut passed = started;
             if let Region::Everywhere = filter.region {
                 ease::ease(l, span, tile, &mut []);
-                passed = started;
             } else {
                 smooth::find_shown(l, span, when, Wants::POSITION, tile, pose);
-                let (region, positions) = (filter.region, &pose.position);
-                with_const!(
+                let positions = &pose.position[..span.count];
+                passed = with_const!(
                     D = span.dims(),
                     [2; 3],
-                    each_part!(l, span.count.min(N), |block, part| {
-                        let inside =
-                            contains::<L, D>(l, region, vector::load(l, &positions[block], part));
-                        passed[block] |= (inside << l.first_lane(part)) as u16 & started[block];
-                    })
+                    inside::<L, N, D>(l, filter.region, positions)
                 );
+                passed.iter_mut().zip(started).for_each(|(passed, started)| *passed &= started);
             }
             if let Some(limit) = filter.remaining {
                 progress::remaining(l, span, when.time, tile, &mut readings.remaining);
@@ -80,8 +78,12 @@ impl Task for Search<'_, '_> {
                 });
             }
             let handles = &span.source.rows.handles[span.first * BLOCK..];
-            for (block, &lanes) in span.in_use(passed)[..span.count].iter().enumerate() {
-                for lane in ones(lanes.into()) {
+            let passed = span.in_use(passed);
+            // Few blocks have any, and a branch for each would be unpredictable.
+            for block in
+                ones(passed.iter().rfold(0, |any, &lanes| any << 1 | u32::from(lanes != 0)))
+            {
+                for lane in ones(passed[block].into()) {
                     let remaining = readings.remaining[block].0[lane];
                     match &mut filter.remaining {
                         Some(limit) if remaining < *limit => *limit = remaining,
@@ -95,27 +97,66 @@ impl Task for Search<'_, '_> {
     }
 }
 
-/// A bit for each lane whose position is in the region.
-#[inline(always)]
-fn contains<L: Lanes, const D: usize>(l: L, region: Region, position: [L::F; D]) -> u32 {
-    let all = (1 << L::WIDTH) - 1;
+/// A bit for each position that is in the region.
+fn inside<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    region: Region,
+    positions: &[[CacheLine; MAX_COORDINATES]],
+) -> [u16; N] {
     match region {
-        Region::Everywhere => all,
+        Region::Everywhere => [u16::MAX; N],
         Region::InSphere { center, radius } => {
-            let gap = array(
-                position[0],
+            let outside = positions_where::<L, N, D>(
+                l,
+                positions,
                 #[inline(always)]
-                |axis| position[axis] - center[axis],
+                move |l, position| {
+                    let gap = array(
+                        position[0],
+                        #[inline(always)]
+                        |axis| position[axis] - center[axis],
+                    );
+                    l.bits(l.lt(l.splat(radius * radius), vector::dot::<L, D>(gap, gap)))
+                },
             );
-            all ^ l.bits(l.lt(l.splat(radius * radius), vector::dot::<L, D>(gap, gap)))
+            outside.map(|lanes| !lanes)
         }
-        Region::OutsideBox { low, high } => {
-            let mut outside = 0;
-            for (axis, coordinate) in position.into_iter().enumerate() {
-                outside |= l.bits(l.lt(coordinate, l.splat(low[axis])))
-                    | l.bits(l.lt(l.splat(high[axis]), coordinate));
-            }
-            outside
-        }
+        Region::OutsideBox { low, high } => positions_where::<L, N, D>(
+            l,
+            positions,
+            #[inline(always)]
+            move |l, position| {
+                let mut outside = 0;
+                for (axis, coordinate) in position.into_iter().enumerate() {
+                    outside |= l.bits(l.lt(coordinate, l.splat(low[axis])))
+                        | l.bits(l.lt(l.splat(high[axis]), coordinate));
+                }
+                outside
+            },
+        ),
     }
+}
+
+/// The bits that `test` gives for each part of each block.
+#[inline(always)]
+fn positions_where<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    positions: &[[CacheLine; MAX_COORDINATES]],
+    test: impl Fn(L, [L::F; D]) -> u32 + Copy,
+) -> [u16; N] {
+    let mut all = [0; N];
+    l.enter(
+        #[inline(always)]
+        |l| {
+            let test = test;
+            for (lanes, lines) in all.iter_mut().zip(positions) {
+                let mut bits = 0;
+                for part in 0..L::PARTS {
+                    bits |= test(l, vector::load(l, lines, part)) << l.first_lane(part);
+                }
+                *lanes |= bits as u16;
+            }
+        },
+    );
+    all
 }

@@ -5,7 +5,7 @@ use bytemuck::cast_slice;
 use super::output::{Output, Outputs, Written};
 use super::scratch::{Scratch, Task, perform};
 use super::tile::{Runs, Span, Wants};
-use super::{ease, pack, path, phase, pose, progress, smooth};
+use super::{bezier, ease, pack, path, phase, pose, progress, smooth};
 use crate::geometry::Route;
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes};
 use crate::time::SampleTime;
@@ -33,10 +33,16 @@ impl Task for Sampling<'_, '_, '_> {
     fn run<L: Lanes, const N: usize>(self, l: L, scratch: &mut Scratch<N>) {
         let Self { runs, when, only_started, outputs } = self;
         let wants = Wants::of(|output| outputs.wants(output));
+        // The commonest samples need no pose, and go straight from the shape to the buffer: values, and
+        // in 2D values with their directions right after them.
         let values_alone = !wants.direction && outputs.joined(Output::Values).len() == 1;
+        let with_directions = outputs.joined(Output::Values)
+            == [Output::Values, Output::Directions]
+            && !outputs.wants(Output::Angles);
         for (source, run) in runs {
-            // The commonest case needs no pose: its values go straight from the shape to the buffer.
-            let direct = values_alone && source.rows.key.is_plain();
+            let key = source.rows.key;
+            let direct = key.is_plain()
+                && (values_alone || with_directions && key.dims == 2 && !key.may_head_back());
             for span in Span::cut::<N>(source, run) {
                 phase::at_time(l, span, when.time, &mut scratch.tile);
                 let started;
@@ -72,7 +78,11 @@ impl Task for Sampling<'_, '_, '_> {
                             let Scratch { tile, staging, .. } = scratch;
 
                             outputs.fill(leader, written, staging.as_flattened_mut(), |out| {
-                                pose::plain_values(l, span, tile, out)
+                                if values_alone {
+                                    return pose::plain_values(l, span, tile, out);
+                                }
+                                ease::ease(l, span, tile, &mut []);
+                                bezier::packed_poses(l, span, tile, out);
                             });
                         }
                         _ => pack::write(l, scratch, span.dims(), leader, written, outputs),

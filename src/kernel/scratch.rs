@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::tile::{Pose, Tile};
 use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar};
 
-/// Blocks in a tile.
+/// Blocks in a tile. A `u32` has a bit for each.
 pub(super) const TILE: usize = 32;
 /// Numbers in the widest output: a matrix.
 const WIDEST: usize = 16;
