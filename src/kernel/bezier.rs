@@ -30,13 +30,16 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
     out: &mut [f32],
 ) {
     let accumulates = span.key().repeat == Repeat::Accumulate;
-    let columns = span.source.rows.shape.blocks(span.blocks());
+    let (columns, prefetches) =
+        (span.source.rows.shape.blocks(span.blocks()), span.source.prefetches);
     specialise!(l, span, {
         for ((lines, out), block) in
             columns.chunks_exact(P * D).zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N)
         {
-            prefetch_ahead(lines);
-            prefetch_output(out);
+            if prefetches {
+                prefetch_ahead(lines);
+                prefetch_output(out);
+            }
             for part in 0..L::PARTS {
                 let laps = accumulates.then_some(&tile.lap[block]);
                 let value = value::<L, P, D>(l, lines, &tile.fraction[block], laps, part);
@@ -55,11 +58,14 @@ pub(super) fn packed_poses<L: Lanes, const N: usize>(
     out: &mut [f32],
 ) {
     let accumulates = span.key().repeat == Repeat::Accumulate;
-    let columns = span.source.rows.shape.blocks(span.blocks());
+    let (columns, prefetches) =
+        (span.source.rows.shape.blocks(span.blocks()), span.source.prefetches);
     with_const!(P = span.key().shape.points(), [2, 3; 4], l.enter(#[inline(always)] |l| {
         for ((lines, out), block) in columns.chunks_exact(P * 2).zip(out.chunks_exact_mut(BLOCK * 4)).zip(0..N) {
-            prefetch_ahead(lines);
+            if prefetches {
+                prefetch_ahead(lines);
             prefetch_output(out);
+            }
             for part in 0..L::PARTS {
                 let (fractions, laps) = (&tile.fraction[block], accumulates.then_some(&tile.lap[block]));
                 let along = direction_at::<L, P, 2>(l, lines, l.load(fractions, part), None, part);
@@ -81,11 +87,14 @@ pub(super) fn poses<L: Lanes, const N: usize>(
     Pose { position, direction, heading, parameter, .. }: &mut Pose<N>,
 ) {
     let (key, columns) = (span.key(), span.source.rows.shape.blocks(span.blocks()));
+    let prefetches = span.source.prefetches;
     let parameters = if key.has(Stage::Even) { &*parameter } else { &tile.fraction };
     let (accumulates, may_head_back) = (key.repeat == Repeat::Accumulate, key.may_head_back());
     specialise!(l, span, {
         for (lines, block) in columns.chunks_exact(P * D).zip(0..N) {
-            prefetch_ahead(lines);
+            if prefetches {
+                prefetch_ahead(lines);
+            }
             for part in 0..L::PARTS {
                 if wants.position {
                     let laps = accumulates.then_some(&tile.lap[block]);

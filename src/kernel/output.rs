@@ -126,6 +126,8 @@ pub(super) struct Written<'a> {
     pub rows: usize,
     /// A bit for each row of each block that is to be written, unless all are.
     pub only: Option<&'a [u16]>,
+    /// As [`Source::prefetches`](super::Source::prefetches).
+    pub prefetches: bool,
 }
 
 /// Everything that one pass over the rows writes. Write each target for a tile, and then

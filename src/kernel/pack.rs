@@ -60,20 +60,20 @@ pub(super) fn write<L: Lanes, const N: usize>(
     }
     let unit = if outputs.joined(leader).last() == Some(&Output::Directions) { dims } else { 0 };
     outputs.fill(leader, written, staging, |out| match (count, unit) {
-        (1, 0) => interleave::<L, 1, 0>(l, numbers, blocks, out),
-        (2, 0) => interleave::<L, 2, 0>(l, numbers, blocks, out),
-        (3, 0) => interleave::<L, 3, 0>(l, numbers, blocks, out),
-        (_, 0) => interleave::<L, 4, 0>(l, numbers, blocks, out),
-        (1, _) => interleave::<L, 1, 1>(l, numbers, blocks, out),
-        (2, 1) => interleave::<L, 2, 1>(l, numbers, blocks, out),
-        (2, _) => interleave::<L, 2, 2>(l, numbers, blocks, out),
-        (3, 1) => interleave::<L, 3, 1>(l, numbers, blocks, out),
-        (3, 2) => interleave::<L, 3, 2>(l, numbers, blocks, out),
-        (3, _) => interleave::<L, 3, 3>(l, numbers, blocks, out),
-        (_, 1) => interleave::<L, 4, 1>(l, numbers, blocks, out),
-        (_, 2) => interleave::<L, 4, 2>(l, numbers, blocks, out),
-        (_, 3) => interleave::<L, 4, 3>(l, numbers, blocks, out),
-        _ => interleave::<L, 4, 4>(l, numbers, blocks, out),
+        (1, 0) => interleave::<L, 1, 0>(l, numbers, written, out),
+        (2, 0) => interleave::<L, 2, 0>(l, numbers, written, out),
+        (3, 0) => interleave::<L, 3, 0>(l, numbers, written, out),
+        (_, 0) => interleave::<L, 4, 0>(l, numbers, written, out),
+        (1, _) => interleave::<L, 1, 1>(l, numbers, written, out),
+        (2, 1) => interleave::<L, 2, 1>(l, numbers, written, out),
+        (2, _) => interleave::<L, 2, 2>(l, numbers, written, out),
+        (3, 1) => interleave::<L, 3, 1>(l, numbers, written, out),
+        (3, 2) => interleave::<L, 3, 2>(l, numbers, written, out),
+        (3, _) => interleave::<L, 3, 3>(l, numbers, written, out),
+        (_, 1) => interleave::<L, 4, 1>(l, numbers, written, out),
+        (_, 2) => interleave::<L, 4, 2>(l, numbers, written, out),
+        (_, 3) => interleave::<L, 4, 3>(l, numbers, written, out),
+        _ => interleave::<L, 4, 4>(l, numbers, written, out),
     });
 }
 
@@ -81,15 +81,19 @@ pub(super) fn write<L: Lanes, const N: usize>(
 fn interleave<L: Lanes, const D: usize, const UNIT: usize>(
     l: L,
     numbers: [Number<'_>; STRIP],
-    blocks: usize,
+    written: Written<'_>,
     out: &mut [f32],
 ) {
     l.enter(
         #[inline(always)]
         |l| {
             let (numbers, zero) = (numbers, l.splat(0.0));
-            for (block, out) in (0..blocks).zip(out.chunks_exact_mut(BLOCK * D)) {
-                prefetch_output(out);
+            for (block, out) in
+                (0..written.rows.div_ceil(BLOCK)).zip(out.chunks_exact_mut(BLOCK * D))
+            {
+                if written.prefetches {
+                    prefetch_output(out);
+                }
                 for part in 0..L::PARTS {
                     let mut columns = [zero; D];
                     for (column, Number { lines, stride }) in columns.iter_mut().zip(numbers) {

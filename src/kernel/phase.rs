@@ -1,7 +1,5 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
 
-use prefetch_index::prefetch_index;
-
 use super::section::Stage;
 use super::tile::{Span, Tile, each_part, prefetch_ahead};
 use super::timing::{GENERAL_COLUMNS, Laps, Period, Timing, general_timetable, wrapped};
@@ -50,18 +48,25 @@ pub(super) fn each_one_shot<L: Lanes>(
     if span.key().timing != Timing::OneShot {
         return;
     }
-    let (columns, _) = span.source.rows.timetables.words.blocks(span.blocks()).as_chunks();
-    let now = wrapped(now);
+    let timetables = &span.source.rows.timetables;
+    let (columns, _) = timetables.words.blocks(span.blocks()).as_chunks();
+    let (now, has_no_flags, prefetches) =
+        (wrapped(now), timetables.has_no_flags(), span.source.prefetches);
     l.enter(
         #[inline(always)]
         move |l| {
             for (lines @ [periods, starts], block) in columns.iter().zip(0..most) {
-                prefetch_ahead(lines);
+                if prefetches {
+                    prefetch_ahead(lines);
+                }
                 for part in 0..L::PARTS {
-                    let period = l.load_ints(periods, part);
-                    let clock = l.where_clear(period, Period::STANDS_STILL, now);
+                    let (mut clock, mut period) = (l.splat_int(now), l.load_ints(periods, part));
+                    if !has_no_flags {
+                        (clock, period) =
+                            (l.where_clear(period, Period::STANDS_STILL, now), ticks(l, period));
+                    }
                     let elapsed = l.to_float(l.wrapping_sub(clock, l.load_ints(starts, part)));
-                    visit(l, block, part, elapsed, l.to_float(ticks(l, period)));
+                    visit(l, block, part, elapsed, l.to_float(period));
                 }
             }
         },
@@ -82,51 +87,42 @@ pub(super) struct Forwards<'a> {
     is_scaled: bool,
     /// Whether no row is paused or at rest, so that the loops need not ask.
     all_move: bool,
-    /// The period, if all rows have the same.
-    common_period: Option<i32>,
+    prefetches: bool,
 }
 
 impl<'a> Forwards<'a> {
     /// `None` for any other timing.
     #[inline]
-    pub fn of<L: Lanes>(l: L, span: Span<'a>) -> Option<Self> {
+    pub fn of(span: Span<'a>) -> Option<Self> {
         let timing @ (Timing::Normal(laps) | Timing::Scaled(laps)) = span.key().timing else {
             return None;
         };
         let columns = &span.source.rows.timetables;
-        let (words, width) = (columns.words.blocks(span.blocks()), columns.words.width());
-        let (first, mut differing) = (words[0].0[l.first_lane(0)], [0; BLOCK]);
-        l.enter(
-            #[inline(always)]
-            |l| {
-                let mut bits = l.splat_int(0);
-                for periods in words.iter().step_by(width) {
-                    for part in 0..L::PARTS {
-                        bits = bits | (l.load_ints(periods, part) ^ l.splat_int(first));
-                    }
-                }
-                l.write_ints(bits, &mut differing[l.first_lane(0)..][..L::WIDTH]);
-            },
-        );
-        let differing = differing.iter().fold(0, |all, bits| all | bits);
         Some(Self {
-            words,
+            words: columns.words.blocks(span.blocks()),
             times: columns.times.blocks(span.blocks()),
             is_counted: laps == Laps::Counted,
             is_scaled: matches!(timing, Timing::Scaled(_)),
-            all_move: Period(first | differing).moves(),
-            common_period: (differing & Period::TICKS == 0).then_some(Period(first).ticks()),
+            all_move: columns.all_move(),
+            prefetches: span.source.prefetches,
         })
     }
 
-    /// The words are asked for a whole tile ahead, since [`Self::of`] reads them in one short burst.
     #[inline(always)]
-    fn prefetch(self, block: usize) {
-        prefetch_index(self.words, self.words.len() + block * if self.is_counted { 3 } else { 1 });
-        if self.is_scaled {
-            prefetch_ahead(&self.times[3 * block..][..3]);
-        } else {
-            prefetch_ahead(&self.times[block..][..1]);
+    fn prefetch(self, block: usize, with_words: bool) {
+        #[inline(always)]
+        fn one_or_three<T>(lines: &[CacheLine<T>], block: usize, three: bool) {
+            if three {
+                prefetch_ahead(&lines[3 * block..][..3])
+            } else {
+                prefetch_ahead(&lines[block..][..1])
+            }
+        }
+        if self.prefetches {
+            one_or_three(self.times, block, self.is_scaled);
+            if with_words {
+                one_or_three(self.words, block, self.is_counted);
+            }
         }
     }
 
@@ -196,10 +192,11 @@ fn forwards<L: Lanes, const N: usize>(
     now: f64,
     tile: &mut Tile<N>,
 ) {
-    let Some(rows) = Forwards::of(l, span) else { return };
+    let Some(rows) = Forwards::of(span) else { return };
     let (key, count) = (span.key(), span.count.min(N));
     let needs_lap = key.repeat == Repeat::Accumulate || key.has(Stage::Homing);
     let turns_back = key.repeat.turns_back();
+    let common_period = span.source.rows.timetables.common_period().filter(|_| !rows.is_counted);
     // Given a lap, this stores the ticks into it, and as much of the lap as later stages read.
     macro_rules! each_lap {
         ($rows:ident = $known:expr, |$l:ident, $block:ident, $part:ident, $elapsed:ident| $lap_and_period:expr) => {
@@ -208,7 +205,7 @@ fn forwards<L: Lanes, const N: usize>(
                 |$l| {
                     let ($rows, needs_lap, turns_back) = ($known, needs_lap, turns_back);
                     for $block in 0..count {
-                        $rows.prefetch($block);
+                        $rows.prefetch($block, common_period.is_none());
                         for $part in 0..L::PARTS {
                             let $elapsed = $rows.elapsed($l, $block, $part, now);
                             let (lap, period) = $lap_and_period;
@@ -234,10 +231,10 @@ fn forwards<L: Lanes, const N: usize>(
         };
     }
     let usual = Forwards { is_counted: false, all_move: true, ..rows };
-    match rows.common_period {
+    match common_period {
         _ if laps == Laps::One => each_part!(l, count, |block, part| {
             if part == 0 {
-                rows.prefetch(block);
+                rows.prefetch(block, true);
             }
             l.store(l.narrow(rows.elapsed(l, block, part, now)), &mut tile.fraction[block], part);
         }),
@@ -264,11 +261,14 @@ fn forwards<L: Lanes, const N: usize>(
     let (durations, width) = if rows.is_counted { (&rows.words[1..], 3) } else { (rows.words, 1) };
     l.enter(
         #[inline(always)]
-        |l| {
+        move |l| {
             for (line, durations) in tile.fraction.iter_mut().zip(durations.iter().step_by(width)) {
                 for part in 0..L::PARTS {
-                    let fraction =
-                        l.load(line, part) / l.to_float(ticks(l, l.load_ints(durations, part)));
+                    let duration = match common_period {
+                        Some(period) => l.splat_int(period),
+                        None => ticks(l, l.load_ints(durations, part)),
+                    };
+                    let fraction = l.load(line, part) / l.to_float(duration);
                     l.store(clamp(l, fraction, l.splat(-WAITING), l.splat(1.0)), line, part);
                 }
             }
@@ -285,13 +285,15 @@ fn oddness<L: Lanes>(l: L, lap: L::D) -> L::F {
 
 /// These are the scalar formulas that stepping uses, and the compiler puts them in lanes.
 fn general<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut Tile<N>) {
-    let columns = general_columns(span);
+    let (columns, prefetches) = (general_columns(span), span.source.prefetches);
     l.enter(
         #[inline(always)]
         move |l| {
             // Three loops, for the same reason as there are two in `forwards`.
             for (lines, block) in columns.iter().zip(0..N) {
-                prefetch_ahead(lines);
+                if prefetches {
+                    prefetch_ahead(lines);
+                }
                 let (mut elapsed, mut laps) = ([0.0; BLOCK], [0.0; BLOCK]);
                 for lane in l.lanes() {
                     elapsed[lane] = timetable(lines, lane).elapsed(now);

@@ -75,7 +75,7 @@ pub(super) fn ages<L: Lanes, const N: usize>(
             l.store(l.min(elapsed, duration), &mut out[block], part)
         },
     );
-    if let (Some(rows), Some(laps)) = (Forwards::of(l, span), span.key().timing.laps()) {
+    if let (Some(rows), Some(laps)) = (Forwards::of(span), span.key().timing.laps()) {
         each_part!(l, span.count.min(N), |block, part| {
             let duration = l.to_double(rows.duration(l, block, part));
             let end = match laps {
@@ -141,7 +141,7 @@ pub(super) fn remaining<L: Lanes, const N: usize>(
     // First the whole laps that are still to come.
     out[..span.count].fill(CacheLine::default());
     if span.key().timing.laps() == Some(Laps::Counted)
-        && let Some(rows) = Forwards::of(l, span)
+        && let Some(rows) = Forwards::of(span)
     {
         each_part!(l, span.count.min(N), |block, part| {
             let lap = rows.lap(l, block, part, rows.elapsed(l, block, part, now));

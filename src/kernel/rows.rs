@@ -23,11 +23,25 @@ pub(crate) struct Tables {
     pub routes: Shared<Route>,
 }
 
+impl Tables {
+    /// Counts one user fewer of any table that a row refers to.
+    pub fn release(&mut self, rows: &Rows, row: usize) {
+        if let Some(table) = rows.ease_table(row) {
+            self.eases.shared.release(table);
+        }
+        if let Some(route) = rows.route(row) {
+            self.routes.release(route);
+        }
+    }
+}
+
 /// Rows, and the tables that they refer to.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub rows: &'a Rows,
     pub tables: &'a Tables,
+    /// Whether the rows are too many to be in the cache. Prefetching any that are only costs time.
+    pub prefetches: bool,
 }
 
 impl<'a> Source<'a> {

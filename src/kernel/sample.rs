@@ -39,6 +39,7 @@ impl Task for Sampling<'_, '_, '_> {
         let with_directions = outputs.joined(Output::Values)
             == [Output::Values, Output::Directions]
             && !outputs.wants(Output::Angles);
+        let has_readings = outputs.wants(Output::Fractions) || outputs.wants(Output::Ages);
         for (source, run) in runs {
             let key = source.rows.key;
             let direct = key.is_plain()
@@ -46,20 +47,23 @@ impl Task for Sampling<'_, '_, '_> {
             for span in Span::cut::<N>(source, run) {
                 phase::at_time(l, span, when.time, &mut scratch.tile);
                 let started;
-                let mut written = Written { rows: span.rows, only: None };
+                let mut written =
+                    Written { rows: span.rows, only: None, prefetches: source.prefetches };
                 if only_started {
                     started = span.in_use(progress::started(l, span, when.time, &scratch.tile));
                     written.only = (started != span.in_use([u16::MAX; N])).then_some(&started[..]);
                 }
 
-                measure(
-                    l,
-                    span,
-                    when,
-                    if direct { Wants::NOTHING } else { wants },
-                    scratch,
-                    outputs,
-                );
+                if !direct || has_readings {
+                    measure(
+                        l,
+                        span,
+                        when,
+                        if direct { Wants::NOTHING } else { wants },
+                        scratch,
+                        outputs,
+                    );
+                }
                 let (rows, first) = (source.rows, span.first * BLOCK);
                 for leader in outputs.leaders() {
                     match leader {
@@ -187,7 +191,7 @@ impl Task for Distances<'_, '_> {
                 },
             );
             path::look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, pose);
-            let written = Written { rows, only: None };
+            let written = Written { rows, only: None, prefetches: false };
             for leader in outputs.leaders() {
                 pack::write(l, scratch, route.dims, leader, written, outputs);
             }

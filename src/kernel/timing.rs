@@ -10,7 +10,8 @@ use wide::i32x4;
 
 use crate::Error;
 use crate::bound::Bound;
-use crate::storage::{Checksum, Columns};
+use crate::lanes::BLOCK;
+use crate::storage::{Checksum, Columns, Selection};
 use crate::time::{Notes, Playhead, ROUNDING_SHIFT, Timetable, round};
 
 /// How a row's phase is found. All but the last play forwards, from the start of their first lap, and
@@ -188,6 +189,10 @@ pub(crate) struct Timetables {
     timing: Timing,
     pub(super) words: Columns<i32>,
     pub(super) times: Columns<f64>,
+    /// The bits that have been set in any row's period, and those that have been set in every row's.
+    /// They only choose among loops that give the same results, so rows that have left may still count.
+    in_any_period: i32,
+    in_every_period: i32,
 }
 
 impl Timetables {
@@ -199,7 +204,37 @@ impl Timetables {
             Timing::Scaled(laps) => (words(laps), 3),
             Timing::General => (0, GENERAL_COLUMNS),
         };
-        Self { timing, words: Columns::new(words), times: Columns::new(times) }
+        Self {
+            timing,
+            words: Columns::new(words),
+            times: Columns::new(times),
+            in_any_period: 0,
+            in_every_period: -1,
+        }
+    }
+
+    /// Call before setting the first row of an empty group, so that it can have the fastest loops.
+    pub fn forget_periods(&mut self) {
+        (self.in_any_period, self.in_every_period) = (0, -1);
+    }
+
+    /// Whether it is certain that no row is paused or at rest.
+    #[inline(always)]
+    pub(super) fn all_move(&self) -> bool {
+        Period(self.in_any_period).moves()
+    }
+
+    /// Whether it is certain that no row's period has a flag.
+    #[inline(always)]
+    pub(super) fn has_no_flags(&self) -> bool {
+        self.in_any_period & !Period::TICKS == 0
+    }
+
+    /// The period in ticks, if it is certain that all rows have the same.
+    #[inline(always)]
+    pub(super) fn common_period(&self) -> Option<i32> {
+        let ticks = Period(self.in_any_period).ticks();
+        (ticks == Period(self.in_every_period).ticks()).then_some(ticks)
     }
 
     pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
@@ -215,6 +250,7 @@ impl Timetables {
     pub fn copy_from(&mut self, other: &Self, blocks: usize) {
         self.words.copy_from(&other.words, blocks);
         self.times.copy_from(&other.times, blocks);
+        (self.in_any_period, self.in_every_period) = (other.in_any_period, other.in_every_period);
     }
 
     pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>) {
@@ -244,6 +280,8 @@ impl Timetables {
     ) {
         let Timetable { anchor, base, rate, duration, period, last_lap, start } = *timetable;
         let word = Period::new(period, notes);
+        self.in_any_period |= word.0;
+        self.in_every_period &= word.0;
         let origin = (if word.moves() { anchor } else { 0.0 }) - base;
         let words = [word.0, wrapped(duration), (last_lap as f32).to_bits().cast_signed()];
         match timing {
@@ -333,12 +371,22 @@ impl Timetables {
         (due as u16, if soonest == never { f64::INFINITY } else { recent + f64::from(soonest) })
     }
 
-    /// If a one shot that is due by `now` has nothing to report but its end, the ticks since that.
+    /// If some one shots that are due by `now` have nothing to report but their ends, gives the ticks
+    /// since each row's.
     #[inline(always)]
-    pub fn one_shot_overrun(&self, row: usize, recent: f64, now: f64) -> Option<f64> {
-        let [period, start] = self.words.get(row, 0);
-        let left = period.wrapping_sub(wrapped(recent).wrapping_sub(start));
-        (!Period(period).reports_start()).then(|| (now - recent) - f64::from(left))
+    pub fn one_shot_overruns(
+        &self,
+        due: Selection,
+        recent: f64,
+        now: f64,
+    ) -> Option<impl Fn(usize) -> f64> {
+        let block = due.block as usize;
+        let [periods, starts] = &self.words.blocks(block..block + 1).as_chunks().0[0];
+        let reports_start = |row: usize| Period(periods.0[row % BLOCK]).reports_start();
+        (self.has_no_flags() || !due.rows().any(reports_start)).then_some(move |row: usize| {
+            let end = starts.0[row % BLOCK].wrapping_add(periods.0[row % BLOCK]);
+            (now - recent) - f64::from(end.wrapping_sub(wrapped(recent)))
+        })
     }
 
     #[inline(always)]

@@ -77,7 +77,6 @@ pub(crate) trait Lanes: Copy {
     fn splat_int(self, n: i32) -> Self::I;
     /// Reads exactly `WIDTH` integers.
     fn read_ints(self, from: &[i32]) -> Self::I;
-    fn write_ints(self, n: Self::I, to: &mut [i32]);
     fn wrapping_sub(self, a: Self::I, b: Self::I) -> Self::I;
     /// `n` in the lanes where `word` has none of `bits`, and 0 in the others.
     fn where_clear(self, word: Self::I, bits: i32, n: i32) -> Self::I;

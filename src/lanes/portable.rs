@@ -47,11 +47,6 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn write_ints(self, n: i32x4, to: &mut [i32]) {
-        to.copy_from_slice(n.as_array());
-    }
-
-    #[inline(always)]
     fn wrapping_sub(self, a: i32x4, b: i32x4) -> i32x4 {
         a - b
     }

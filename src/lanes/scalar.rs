@@ -65,11 +65,6 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn write_ints(self, n: i32, to: &mut [i32]) {
-        to[0] = n;
-    }
-
-    #[inline(always)]
     fn wrapping_sub(self, a: i32, b: i32) -> i32 {
         a.wrapping_sub(b)
     }

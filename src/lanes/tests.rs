@@ -44,13 +44,13 @@ impl Job for CheckOperations {
             std::array::from_fn(|lane| (lane as i32).wrapping_mul(987_654_321));
         let doubles = CacheLine(integers.map(|n| f64::from(n) * 1234.567));
         let [mut differences, mut cleared, mut quotients, mut bounded] = [CacheLine::default(); 4];
-        let mut mixed = [0; BLOCK];
+        let mut mixed = CacheLine::default();
         each_part(l, |l, part| {
             let (n, x) = (l.load_ints(&CacheLine(integers), part), l.load_doubles(&doubles, part));
             l.store(l.to_float(l.wrapping_sub(l.splat_int(i32::MAX), n)), &mut differences, part);
             l.store(l.to_float(l.where_clear(n, 6, -7)), &mut cleared, part);
-            let bits = n & l.splat_int(0xff) | n ^ l.splat_int(-9);
-            l.write_ints(bits, &mut mixed[l.first_lane(part)..][..L::WIDTH]);
+            let bits = (n & l.splat_int(0xff)) | (n ^ l.splat_int(-9));
+            l.store(l.to_float(bits), &mut mixed, part);
             let sum = x + l.to_double(n) * l.splat_double(0.1) - l.widen(l.load(&cleared, part));
             l.store(l.narrow(sum / l.splat_double(3.0)), &mut quotients, part);
             let within = l.min_double(l.max_double(x, l.splat_double(-0.0)), l.splat_double(1e12));
@@ -58,7 +58,7 @@ impl Job for CheckOperations {
         });
         assert_eq!(differences.0, integers.map(|n| i32::MAX.wrapping_sub(n) as f32));
         assert_eq!(cleared.0, integers.map(|n| if n & 6 == 0 { -7.0 } else { 0.0 }));
-        assert_eq!(mixed, integers.map(|n| n & 0xff | n ^ -9));
+        assert_eq!(mixed.0, integers.map(|n| ((n & 0xff) | (n ^ -9)) as f32));
         for (lane, x) in doubles.0.into_iter().enumerate() {
             let sum = x + f64::from(integers[lane]) * 0.1 - f64::from(cleared.0[lane]);
             assert_eq!(quotients.0[lane], (sum / 3.0) as f32);

@@ -80,11 +80,6 @@ where
     }
 
     #[inline(always)]
-    fn write_ints(self, n: I, to: &mut [i32]) {
-        n.store_slice(to);
-    }
-
-    #[inline(always)]
     fn wrapping_sub(self, a: I, b: I) -> I {
         a - b
     }

@@ -24,10 +24,14 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         &'a self,
         buffer: impl Into<Buffer<'a, M::Value>>,
     ) -> Result<usize, Error> {
-        self.sample().values(buffer).write()
+        // In place, since moving a sample costs a small pool a tenth of its frame.
+        let mut sample = self.sample();
+        sample.request.add(Output::Values, buffer.into());
+        sample.carry_out()
     }
 
     /// Begins a request for several outputs in one pass, or for another time than now.
+    #[inline]
     pub fn sample(&self) -> Sample<'_, M, P> {
         Sample {
             pool: self,
@@ -180,8 +184,13 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
     /// [fields](Buffer::field) overlap or have no instances, if the offset is beyond
     /// ±[`MAX_SAMPLE_OFFSET`](crate::limits::MAX_SAMPLE_OFFSET), or if entities that have finished are
     /// wanted and the pool does not keep them. Nothing is written then.
+    #[inline]
     pub fn write(mut self) -> Result<usize, Error> {
-        let Self { pool, only_started, with_finished, first_row, .. } = self;
+        self.carry_out()
+    }
+
+    fn carry_out(&mut self) -> Result<usize, Error> {
+        let Self { pool, only_started, with_finished, first_row, .. } = *self;
         if with_finished && !pool.store.keeps_finished {
             return Err(Error::Incompatible {
                 what: "a sample with the entities that have finished",

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Event, Motion, Pool, smooth};
+use super::{Event, Motion, Pool, Store, smooth};
 use crate::kernel::{Source, Stage, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Address, Selection};
@@ -64,7 +64,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         self.store.groups[group].take_due(before, now, &mut due);
         // Most rows that fall due are one shots with nothing to report but their end.
         let only_end = key.timing == Timing::OneShot
-            && !(key.has_notes || key.holds || key.has(Stage::Smooth));
+            && !(key.has_notes || key.holds || key.has(Stage::Smooth) || self.store.keeps_finished);
         let prefetches = self.store.is_large();
         if prefetches {
             (0..AHEAD).for_each(|index| self.prefetch_rows(group, due.get(index)));
@@ -74,28 +74,49 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 self.prefetch_rows(group, due.get(index + AHEAD));
                 self.prefetch_slots(group, due.get(index + AHEAD / 2));
             }
+            if only_end && self.finish_plainly(group, due[index], events) {
+                continue;
+            }
             for row in due[index].rows() {
-                let (address, source) =
-                    (Address { group, row }, self.store.source(&self.store.groups[group]));
-                if only_end
-                    && let Some(ticks) = source.rows.timetables.one_shot_overrun(row, before, now)
-                {
-                    events.push(Event::new(source, row, Moment::first_lap_ended(ticks)));
-                } else if !self.catch_up(address, events) {
-                    due[index].lanes ^= 1 << (row % BLOCK);
-                    continue;
-                }
-                match events.last() {
-                    Some(end) if self.store.keeps_finished => {
+                let address = Address { group, row };
+                match (self.catch_up(address, events), events.last()) {
+                    (false, _) => due[index].lanes ^= 1 << (row % BLOCK),
+                    (true, Some(end)) if self.store.keeps_finished => {
                         self.store.keep_finished(address, coordinates(&[end.value()]), before, now);
                         self.store.slots.remove(end.handle());
                     }
-                    _ => self.store.release(address),
+                    (true, _) => self.store.release(address),
                 }
             }
         }
         self.store.close_gaps(group, &mut due);
         self.selected = due;
+    }
+
+    /// A shortcut for one shots that are due, unless one of them has a start to report: what
+    /// [`Self::catch_up`] would do for each, and its release. Returns whether it applied.
+    #[inline(always)]
+    fn finish_plainly(
+        &mut self,
+        group: usize,
+        due: Selection,
+        events: &mut Vec<Event<M::Value, P>>,
+    ) -> bool {
+        let (before, now) = (self.clock.before(), self.clock.now());
+        let Store { groups, tables, slots, .. } = &mut self.store;
+        let rows = &groups[group].rows;
+        let Some(overrun) = rows.timetables.one_shot_overruns(due, before, now) else {
+            return false;
+        };
+        for row in due.rows() {
+            let source = Source { rows, tables, prefetches: false };
+            events.push(Event::new(source, row, Moment::first_lap_ended(overrun(row))));
+            slots.remove(rows.handles[row]);
+            if rows.uses_tables() {
+                tables.release(rows, row);
+            }
+        }
+        true
     }
 
     /// Reports what a row has crossed in the latest step. Returns whether it has finished.

@@ -91,7 +91,15 @@ impl Blocks {
     #[inline]
     pub fn runs(&self, blocks: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let (mut next, counts) = (blocks.start, &self.counts[..blocks.end]);
+        // If every block but the last is full, there is no need to look for gaps.
+        let last_count =
+            self.extent.checked_sub(1).map(|last| (last, usize::from(self.counts[last])));
+        let is_dense = last_count.is_some_and(|(last, count)| last * BLOCK + count == self.len);
         std::iter::from_fn(move || {
+            if is_dense {
+                let first = std::mem::replace(&mut next, counts.len());
+                return (first < next).then(|| first * BLOCK..self.len.min(next * BLOCK));
+            }
             let first = next + counts.get(next..)?.iter().position(|&count| count > 0)?;
             let last = first + leading_full(&counts[first..]);
             next = last + 1;

@@ -209,7 +209,8 @@ fn turn_towards<V: Value>(rows: &mut Rows, tables: &Tables, row: usize, value: V
     let phase = timetable.phase(timetable.elapsed(now));
     // An end is that of the first lap, so it is placed by where that lap would be now.
     let here = if rows.key.repeat == Repeat::Accumulate && phase.lap != 0.0 {
-        let (source, phase) = (Source { rows, tables }, Phase { lap: 0.0, ..phase });
+        let (source, phase) =
+            (Source { rows, tables, prefetches: false }, Phase { lap: 0.0, ..phase });
         from_coordinates(&kernel::sample_row(source, row, phase, Quantity::VALUE))
     } else {
         value

@@ -51,10 +51,10 @@ impl Store {
 
     #[inline]
     pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
-        Source { rows: &group.rows, tables: &self.tables }
+        Source { rows: &group.rows, tables: &self.tables, prefetches: self.is_large() }
     }
 
-    /// Whether the rows are unlikely to be in the cache. Prefetching any that are only costs time.
+    /// Whether the rows are unlikely to be in the cache.
     #[inline(always)]
     pub fn is_large(&self) -> bool {
         self.slots.len() >= 1 << 14
@@ -96,7 +96,10 @@ impl Store {
         let found = self.occupied.binary_search_by_key(&code(index as u32), |&other| code(other));
         match (found, self.groups[index].len()) {
             (Ok(rank), 0) => _ = self.occupied.remove(rank),
-            (Err(rank), 1..) => self.occupied.insert(rank, index as u32),
+            (Err(rank), 1..) => {
+                self.occupied.insert(rank, index as u32);
+                self.groups[index].rows.timetables.forget_periods();
+            }
             _ => {}
         }
     }

@@ -22,13 +22,7 @@ impl Store {
     }
 
     pub(super) fn release_tables(&mut self, Address { group, row }: Address) {
-        let rows = &self.groups[group].rows;
-        if let Some(table) = rows.ease_table(row) {
-            self.tables.eases.shared.release(table);
-        }
-        if let Some(route) = rows.route(row) {
-            self.tables.routes.release(route);
-        }
+        self.tables.release(&self.groups[group].rows, row);
     }
 
     #[inline]
