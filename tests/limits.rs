@@ -9,12 +9,14 @@ use std::iter::{from_fn, repeat_n};
 use tweenswarm::chain::{self, Chain, Chains, MAX_CHAINS, tween};
 use tweenswarm::limits::*;
 use tweenswarm::{
-    Curve, Ease, Error, Extrapolation, Keyframe, Path, Snapshot, Tween, Tweens, Vec2, Vec3,
+    Curve, Ease, Error, Extrapolation, Keyframe, Path, Smoothing, Snapshot, Tween, Tweens, Vec2,
+    Vec3,
 };
 
 #[test]
 fn nothing_aborts_under_a_memory_cap() {
     rlimit::Resource::AS.set(1 << 30, 1 << 30).unwrap();
+    a_thread_with_no_memory_for_a_tile();
     entities();
     a_pool_that_fills_the_memory();
     paths();
@@ -65,6 +67,30 @@ fn a_pool_that_fills_the_memory() {
     assert_eq!((pool.save(&mut snapshot), snapshot.checksum()), (Err(Error::OutOfMemory), before));
     pool.step(0.5, &mut Vec::new()).unwrap();
     assert_eq!(pool.value(first), Some(Vec3::new(0.5, 0.25, 0.0)));
+}
+
+fn a_thread_with_no_memory_for_a_tile() {
+    let mut pool = Tweens::new();
+    let smoothed = |i| bullet().smooth(Smoothing::half_life(0.1)).delay(f64::from(i) * -0.005);
+    pool.spawn_batch((0..99).map(smoothed), &mut Vec::new()).unwrap();
+    let frame = |pool: &mut Tweens<Vec3>| {
+        let mut values = [Vec3::NAN; 99];
+        let written =
+            pool.step(0.25, &mut Vec::new()).and_then(|()| pool.write_values(&mut values));
+        (written, values, pool.checksum())
+    };
+    // A new thread has no working memory yet.
+    let (mut starved, mut hoard) = (pool.clone(), Vec::with_capacity(1 << 16));
+    let starve = move || {
+        for size in [1 << 24, 1 << 20, 1 << 16] {
+            hoard.extend(from_fn(|| {
+                let mut bytes = Vec::<u8>::new();
+                bytes.try_reserve_exact(size).ok().map(|()| bytes)
+            }));
+        }
+        frame(&mut starved)
+    };
+    assert_eq!(std::thread::spawn(starve).join().unwrap(), frame(&mut pool));
 }
 
 fn paths() {

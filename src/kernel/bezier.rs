@@ -31,7 +31,7 @@ pub(super) fn packed_values<L: Lanes, const N: usize>(
 ) {
     let accumulates = span.key().repeat == Repeat::Accumulate;
     let (columns, prefetches) =
-        (span.source.rows.shape.blocks(span.blocks()), span.source.prefetches);
+        (span.source.rows.shape.blocks(span.blocks()), span.source.prefetch.pays());
     specialise!(l, span, {
         for ((lines, out), block) in
             columns.chunks_exact(P * D).zip(out.chunks_exact_mut(BLOCK * D)).zip(0..N)
@@ -59,7 +59,7 @@ pub(super) fn packed_poses<L: Lanes, const N: usize>(
 ) {
     let accumulates = span.key().repeat == Repeat::Accumulate;
     let (columns, prefetches) =
-        (span.source.rows.shape.blocks(span.blocks()), span.source.prefetches);
+        (span.source.rows.shape.blocks(span.blocks()), span.source.prefetch.pays());
     with_const!(P = span.key().shape.points(), [2, 3; 4], l.enter(#[inline(always)] |l| {
         for ((lines, out), block) in columns.chunks_exact(P * 2).zip(out.chunks_exact_mut(BLOCK * 4)).zip(0..N) {
             if prefetches {
@@ -87,7 +87,7 @@ pub(super) fn poses<L: Lanes, const N: usize>(
     Pose { position, direction, heading, parameter, .. }: &mut Pose<N>,
 ) {
     let (key, columns) = (span.key(), span.source.rows.shape.blocks(span.blocks()));
-    let prefetches = span.source.prefetches;
+    let prefetches = span.source.prefetch.pays();
     let parameters = if key.has(Stage::Even) { &*parameter } else { &tile.fraction };
     let (accumulates, may_head_back) = (key.repeat == Repeat::Accumulate, key.may_head_back());
     specialise!(l, span, {

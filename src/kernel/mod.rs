@@ -52,7 +52,7 @@ pub(crate) use output::{Output, Outputs, Sink};
 pub(crate) use query::{Filter, Region, search};
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, row_pose, sample_row, shown_row, spring_velocity};
-pub(crate) use rows::{Rows, Source, Tables};
+pub(crate) use rows::{Prefetch, Rows, Source, Tables};
 pub(crate) use sample::{count_started, sample, sample_distances};
 pub(crate) use scratch::warm_up;
 pub(crate) use section::{Detail, Section, SectionNumbers, Sections, Stage};

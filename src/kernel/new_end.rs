@@ -6,8 +6,8 @@
 
 use super::even::fit_even;
 use super::key::Shape;
-use super::rows::{Rows, Source, Tables};
-use super::scratch::{Scratch, TILE, Task, perform};
+use super::rows::{Prefetch, Rows, Source, Tables};
+use super::scratch::{Scratch, Task, perform};
 use super::section::Stage;
 use super::tile::{Pose, Span, Wants, each_part, with_const};
 use super::{phase, pose};
@@ -63,8 +63,11 @@ const CURVE: Wants = Wants { wave: false, ..Wants::POSITION };
 
 impl SetEnds<'_, '_> {
     fn span(&self, chosen: &[Selection]) -> Span<'_> {
-        let source =
-            Source { rows: self.rows, tables: self.tables, prefetches: self.chosen.len() > TILE };
+        let source = Source {
+            rows: self.rows,
+            tables: self.tables,
+            prefetch: Prefetch::for_rows(self.chosen.len() * BLOCK),
+        };
         Span::whole(source, chosen[0].block as usize, chosen.len())
     }
 

@@ -2,6 +2,7 @@
 
 use prefetch_index::prefetch_index;
 
+use super::rows::Prefetch;
 use crate::lanes::{BLOCK, ones};
 
 /// The rows of a host's buffer.
@@ -126,8 +127,7 @@ pub(super) struct Written<'a> {
     pub rows: usize,
     /// A bit for each row of each block that is to be written, unless all are.
     pub only: Option<&'a [u16]>,
-    /// As [`Source::prefetches`](super::Source::prefetches).
-    pub prefetches: bool,
+    pub prefetch: Prefetch,
 }
 
 /// Everything that one pass over the rows writes. Write each target for a tile, and then

@@ -5,7 +5,7 @@ use super::rigid;
 use super::scratch::Scratch;
 use super::tile::{each_part, prefetch_output};
 use crate::lanes::math::atan2;
-use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
+use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// One number of a tile's rows: the first of `lines`, and then every `stride`th.
@@ -91,14 +91,20 @@ fn interleave<L: Lanes, const D: usize, const UNIT: usize>(
             for (block, out) in
                 (0..written.rows.div_ceil(BLOCK)).zip(out.chunks_exact_mut(BLOCK * D))
             {
-                if written.prefetches {
+                if written.prefetch.pays() {
                     prefetch_output(out);
                 }
+                let lines: [&CacheLine; D] = array(
+                    &numbers[0].lines[0],
+                    #[inline(always)]
+                    |index| &numbers[index].lines[block * numbers[index].stride],
+                );
                 for part in 0..L::PARTS {
-                    let mut columns = [zero; D];
-                    for (column, Number { lines, stride }) in columns.iter_mut().zip(numbers) {
-                        *column = l.load(&lines[block * stride], part);
-                    }
+                    let mut columns: [L::F; D] = array(
+                        zero,
+                        #[inline(always)]
+                        |index| l.load(lines[index], part),
+                    );
                     if UNIT > 0
                         && let Some(direction) = columns.last_chunk_mut::<UNIT>()
                     {

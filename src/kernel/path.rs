@@ -25,6 +25,10 @@ pub(super) fn follow<L: Lanes, const N: usize>(
     } else {
         pose.parameter[..count].copy_from_slice(&tile.fraction[..count]);
     }
+    let numbers = span.source.rows.shape.blocks(span.blocks());
+    if span.source.prefetch.pays() {
+        numbers.iter().for_each(|line| prefetch_ahead(std::slice::from_ref(line)));
+    }
     let sidesteps = wants.position && key.has(Stage::Offset);
     let needs = Wants {
         direction: wants.direction || sidesteps,
@@ -32,7 +36,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
         ..wants
     };
     let routes = |number| span.source.tables.routes.get(number).map(|route| &**route);
-    look_up(l, span.dims(), span.source.rows.shape.blocks(span.blocks()), &routes, needs, pose);
+    look_up(l, span.dims(), numbers, &routes, needs, pose);
     if sidesteps {
         sidestep(l, span, pose);
     }
@@ -83,7 +87,6 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
         |l| {
             // A loop of its own, so that the next one's loads need not wait for it.
             for (block, numbers) in (0..N).zip(numbers) {
-                prefetch_ahead(std::slice::from_ref(numbers));
                 shared[block] = common_bits(l, numbers).and_then(table);
                 for part in 0..L::PARTS {
                     let x = clamp(l, l.load(&fractions[block], part), l.splat(0.0), l.splat(1.0));

@@ -51,7 +51,7 @@ pub(super) fn each_one_shot<L: Lanes>(
     let timetables = &span.source.rows.timetables;
     let (columns, _) = timetables.words.blocks(span.blocks()).as_chunks();
     let (now, has_no_flags, prefetches) =
-        (wrapped(now), timetables.has_no_flags(), span.source.prefetches);
+        (wrapped(now), timetables.has_no_flags(), span.source.prefetch.pays());
     l.enter(
         #[inline(always)]
         move |l| {
@@ -104,7 +104,7 @@ impl<'a> Forwards<'a> {
             is_counted: laps == Laps::Counted,
             is_scaled: matches!(timing, Timing::Scaled(_)),
             all_move: columns.all_move(),
-            prefetches: span.source.prefetches,
+            prefetches: span.source.prefetch.pays(),
         })
     }
 
@@ -285,7 +285,7 @@ fn oddness<L: Lanes>(l: L, lap: L::D) -> L::F {
 
 /// These are the scalar formulas that stepping uses, and the compiler puts them in lanes.
 fn general<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64, tile: &mut Tile<N>) {
-    let (columns, prefetches) = (general_columns(span), span.source.prefetches);
+    let (columns, prefetches) = (general_columns(span), span.source.prefetch.pays());
     l.enter(
         #[inline(always)]
         move |l| {

@@ -35,13 +35,34 @@ impl Tables {
     }
 }
 
+/// Whether to ask for memory ahead of its use. For rows that are in the cache, that only costs time.
+// A whole word, since copying the padding after a `bool` stalled each tile.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(usize)]
+pub(crate) enum Prefetch {
+    No,
+    Yes,
+}
+
+impl Prefetch {
+    /// For work on a pool of this many rows.
+    #[inline(always)]
+    pub fn for_rows(rows: usize) -> Self {
+        if rows >= 1 << 14 { Self::Yes } else { Self::No }
+    }
+
+    #[inline(always)]
+    pub fn pays(self) -> bool {
+        self == Self::Yes
+    }
+}
+
 /// Rows, and the tables that they refer to.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub rows: &'a Rows,
     pub tables: &'a Tables,
-    /// Whether the rows are too many to be in the cache. Prefetching any that are only costs time.
-    pub prefetches: bool,
+    pub prefetch: Prefetch,
 }
 
 impl<'a> Source<'a> {

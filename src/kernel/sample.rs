@@ -3,6 +3,7 @@
 use bytemuck::cast_slice;
 
 use super::output::{Output, Outputs, Written};
+use super::rows::Prefetch;
 use super::scratch::{Scratch, Task, perform};
 use super::tile::{Runs, Span, Wants};
 use super::{bezier, ease, pack, path, phase, pose, progress, smooth};
@@ -48,7 +49,7 @@ impl Task for Sampling<'_, '_, '_> {
                 phase::at_time(l, span, when.time, &mut scratch.tile);
                 let started;
                 let mut written =
-                    Written { rows: span.rows, only: None, prefetches: source.prefetches };
+                    Written { rows: span.rows, only: None, prefetch: source.prefetch };
                 if only_started {
                     started = span.in_use(progress::started(l, span, when.time, &scratch.tile));
                     written.only = (started != span.in_use([u16::MAX; N])).then_some(&started[..]);
@@ -191,7 +192,7 @@ impl Task for Distances<'_, '_> {
                 },
             );
             path::look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, pose);
-            let written = Written { rows, only: None, prefetches: false };
+            let written = Written { rows, only: None, prefetch: Prefetch::No };
             for leader in outputs.leaders() {
                 pack::write(l, scratch, route.dims, leader, written, outputs);
             }

@@ -99,15 +99,18 @@ impl<'a> Sampler<'a> {
     /// All the rows, as runs with no gaps.
     #[inline]
     pub fn runs(self) -> impl Iterator<Item = (Source<'a>, Range<usize>)> {
-        let mut groups = self.store.occupied(self.with_finished);
-        let mut current = groups.next().map(|group| (group, group.runs()));
+        let (mut groups, mut current) = (self.store.occupied(self.with_finished), None);
         // By hand, since `flat_map` costs a small pool with many groups a tenth of its frame.
         std::iter::from_fn(move || {
             loop {
-                let (group, runs) = current.as_mut()?;
-                match runs.next() {
+                let (group, blocks): &mut (&Group, _) = match &mut current {
+                    Some(current) => current,
+                    None => current
+                        .insert(groups.next().map(|group| (group, 0..group.blocks.extent()))?),
+                };
+                match group.blocks.take_run(blocks) {
                     Some(run) => return Some((self.store.source(group), run)),
-                    None => current = groups.next().map(|group| (group, group.runs())),
+                    None => current = None,
                 }
             }
         })

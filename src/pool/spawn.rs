@@ -103,7 +103,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         for (index, &handle) in handles.iter().enumerate() {
             // A row is found from its slot, and in a large pool neither is in the cache.
             let Store { slots, groups, .. } = &self.store;
-            if self.store.is_large() {
+            if self.store.prefetches_single_rows() {
                 if let Some(&later) = handles.get(index + 12) {
                     slots.prefetch(later);
                 }

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::{Event, Motion, Pool, Store, smooth};
-use crate::kernel::{Source, Stage, Timing};
+use crate::kernel::{Prefetch, Source, Stage, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Address, Selection};
 use crate::time::{Marks, Moment, SECOND};
@@ -65,7 +65,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         // Most rows that fall due are one shots with nothing to report but their end.
         let only_end = key.timing == Timing::OneShot
             && !(key.has_notes || key.holds || key.has(Stage::Smooth) || self.store.keeps_finished);
-        let prefetches = self.store.is_large();
+        let prefetches = self.store.prefetches_single_rows();
         if prefetches {
             (0..AHEAD).for_each(|index| self.prefetch_rows(group, due.get(index)));
         }
@@ -109,7 +109,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             return false;
         };
         for row in due.rows() {
-            let source = Source { rows, tables, prefetches: false };
+            let source = Source { rows, tables, prefetch: Prefetch::No };
             events.push(Event::new(source, row, Moment::first_lap_ended(overrun(row))));
             slots.remove(rows.handles[row]);
             if rows.uses_tables() {

@@ -90,21 +90,25 @@ impl Blocks {
     /// The rows of `blocks`, as runs with no gaps. Each run starts at a block.
     #[inline]
     pub fn runs(&self, blocks: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let (mut next, counts) = (blocks.start, &self.counts[..blocks.end]);
-        // If every block but the last is full, there is no need to look for gaps.
-        let last_count =
-            self.extent.checked_sub(1).map(|last| (last, usize::from(self.counts[last])));
-        let is_dense = last_count.is_some_and(|(last, count)| last * BLOCK + count == self.len);
-        std::iter::from_fn(move || {
-            if is_dense {
-                let first = std::mem::replace(&mut next, counts.len());
-                return (first < next).then(|| first * BLOCK..self.len.min(next * BLOCK));
-            }
-            let first = next + counts.get(next..)?.iter().position(|&count| count > 0)?;
-            let last = first + leading_full(&counts[first..]);
-            next = last + 1;
-            Some(first * BLOCK..last * BLOCK + counts.get(last).map_or(0, |&count| count.into()))
-        })
+        let mut rest = blocks;
+        std::iter::from_fn(move || self.take_run(&mut rest))
+    }
+
+    /// Takes the first run off the front of `blocks`.
+    #[inline(always)]
+    pub fn take_run(&self, blocks: &mut Range<usize>) -> Option<Range<usize>> {
+        let counts = self.counts.get(blocks.clone())?;
+        // In a small group every block but the last is full, so there is no need to look for gaps.
+        if blocks.end == self.extent
+            && (self.extent.checked_sub(1)? * BLOCK + usize::from(*counts.last()?) == self.len)
+        {
+            return Some(std::mem::replace(&mut blocks.start, blocks.end) * BLOCK..self.len);
+        }
+        let empty = counts.iter().position(|&count| count > 0)?;
+        let full = leading_full(&counts[empty..]);
+        let (first, rest) = (blocks.start + empty, counts.get(empty + full).copied().unwrap_or(0));
+        blocks.start = first + full + 1;
+        Some(first * BLOCK..(first + full) * BLOCK + usize::from(rest))
     }
 
     /// The capacity in which `additional` more rows fit, whatever their cohorts.

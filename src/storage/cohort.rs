@@ -19,7 +19,7 @@ const WHEELS: usize = 4;
 /// n, so that such blocks waste at most a sixteenth of the lanes.
 const ROWS_PER_SLICE_BITS: u32 = 10;
 /// Fewer rows than this stay in the cache, and are fastest as one cohort with no gaps.
-const LEAST_ROWS: usize = 1 << 14;
+const LEAST_ROWS: usize = 1 << 13;
 
 /// The cohorts that a group of some size uses. Those of a smaller group are a subset of those of a
 /// larger one, so a group can grow without moving any row.

@@ -73,7 +73,11 @@ impl Clock {
     }
 
     /// The tick that a step of `seconds`, which may be negative here, would arrive at.
+    #[inline]
     pub fn peek(&self, seconds: f64) -> Result<f64, Error> {
+        if seconds == 0.0 {
+            return Ok(self.now);
+        }
         let most = (MAX_SAMPLE_OFFSET / self.rate()).at_most(MAX_SECONDS);
         Ok(self.after(in_range("the sample's offset", seconds, -most, most)?).now)
     }

@@ -6,7 +6,7 @@ use super::Tweens;
 use super::describe::nearest_turn;
 use crate::ease::EaseKind;
 use crate::kernel::{
-    self, Detail, Key, MAX_OFFSET, NewEnd, Quantity, Rows, Shape, Source, Stage, Tables,
+    self, Detail, Key, MAX_OFFSET, NewEnd, Prefetch, Quantity, Rows, Shape, Source, Stage, Tables,
     rigid_columns,
 };
 use crate::limits::MAX_COORDINATE;
@@ -210,7 +210,7 @@ fn turn_towards<V: Value>(rows: &mut Rows, tables: &Tables, row: usize, value: V
     // An end is that of the first lap, so it is placed by where that lap would be now.
     let here = if rows.key.repeat == Repeat::Accumulate && phase.lap != 0.0 {
         let (source, phase) =
-            (Source { rows, tables, prefetches: false }, Phase { lap: 0.0, ..phase });
+            (Source { rows, tables, prefetch: Prefetch::No }, Phase { lap: 0.0, ..phase });
         from_coordinates(&kernel::sample_row(source, row, phase, Quantity::VALUE))
     } else {
         value

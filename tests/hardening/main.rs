@@ -7,3 +7,4 @@ mod rollback;
 #[path = "../script/mod.rs"]
 mod script;
 mod soak;
+mod stack;

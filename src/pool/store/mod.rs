@@ -6,7 +6,7 @@ mod remove;
 
 use super::group::Group;
 use crate::ease::EaseTables;
-use crate::kernel::{Key, Source, Tables};
+use crate::kernel::{Key, Prefetch, Source, Tables};
 use crate::storage::{Checksum, Shared, Slots};
 
 #[derive(Clone, Debug)]
@@ -51,13 +51,18 @@ impl Store {
 
     #[inline]
     pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
-        Source { rows: &group.rows, tables: &self.tables, prefetches: self.is_large() }
+        Source {
+            rows: &group.rows,
+            tables: &self.tables,
+            prefetch: Prefetch::for_rows(self.slots.len()),
+        }
     }
 
-    /// Whether the rows are unlikely to be in the cache.
+    /// Whether rows here and there are worth prefetching. That pays in smaller pools than it does for a
+    /// sample, since it includes the columns that no sample has brought into the cache.
     #[inline(always)]
-    pub fn is_large(&self) -> bool {
-        self.slots.len() >= 1 << 14
+    pub fn prefetches_single_rows(&self) -> bool {
+        self.slots.len() >= 1 << 12
     }
 
     pub fn add_to(&self, checksum: &mut Checksum) {
