@@ -71,11 +71,8 @@ fn loops_and_rays_have_short_timings() {
     assert_eq!(kind(arc().duration(0.001).endless(Repeat::PingPong)), endless);
     assert_eq!(kind(arc().duration(123.456).endless(Repeat::Restart)), endless);
     assert_eq!(kind(arc().endless(Repeat::Restart).report_laps()), (endless.0, true));
-    assert_eq!(kind(arc().laps(3, Repeat::Restart)), (Timing::Normal(Laps::Counted), true));
-    assert_eq!(
-        kind(arc().endless(Repeat::Restart).gap(0.5)),
-        (Timing::Normal(Laps::Counted), true)
-    );
+    assert_eq!(kind(arc().laps(3, Repeat::Restart)), (Timing::Normal(Laps::Any), true));
+    assert_eq!(kind(arc().endless(Repeat::Restart).gap(0.5)), (Timing::Normal(Laps::Any), true));
 }
 
 #[test]

@@ -254,6 +254,7 @@ fn reserving_a_little_at_a_time_reallocates_seldom() {
 fn a_large_reserved_pool_allocates_nothing_whatever_the_lifetimes() {
     let (mut pool, mut rng) = (Tweens::new(), fastrand::Rng::with_seed(1));
     let mut events = Vec::with_capacity(70_000);
+    pool.keep_finished(true);
     pool.reserve(70_000, &bullet(0)).unwrap();
     let info = measure(|| {
         for _ in 0..30 {

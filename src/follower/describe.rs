@@ -64,7 +64,9 @@ impl<V: Spatial> Describe for Follower<V> {
             check_coordinates("the offset", &[offset])?;
             optional.add(Stage::Offset, &[offset]);
         }
-        self.placement.iter().try_for_each(|placement| placement.add_to(&mut optional))?;
+        if let Some(placement) = &self.placement {
+            placement.add_to(&mut optional)?;
+        }
         optional.add(Detail::Units, &units.columns());
         optional.add(Detail::Age, &unmoved.giving(age, &playhead.timetable, now).columns());
         store(&Entry {

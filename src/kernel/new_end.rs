@@ -7,7 +7,7 @@
 use super::even::fit_even;
 use super::key::Shape;
 use super::rows::{Prefetch, Rows, Source, Tables};
-use super::scratch::{Scratch, Task, perform};
+use super::scratch::{Readings, Scratch, Task, perform};
 use super::section::Stage;
 use super::tile::{Pose, Span, Wants, each_part, with_const};
 use super::{phase, pose};
@@ -81,8 +81,9 @@ impl SetEnds<'_, '_> {
         let (dims, blocks) = (usize::from(key.dims), self.span(chosen).blocks());
         let quantities =
             if key.has(Stage::Wave) { &[CURVE, Wants::POSITION][..] } else { &[CURVE] };
-        // No reading is wanted here, so their lines serve: 1 for each chosen row, and its uneased fraction.
-        let (picked, fractions) = (&mut readings.age, &mut readings.fraction);
+        // No reading is wanted here, so their lines are free: for 1 in each lane that is chosen, for 1 in
+        // each of those that is to get an offset, and for the fractions before they are eased.
+        let Readings { age: picked, distance: gets_offset, fraction: fractions, .. } = readings;
         for (line, rows) in picked.iter_mut().zip(chosen) {
             line.0 = [1.0; BLOCK];
             let others = Selection { lanes: !rows.lanes, ..*rows };
@@ -142,7 +143,7 @@ impl SetEnds<'_, '_> {
             let has_time = l.lt(l.load(&fractions[block], part), l.splat(1.0));
             l.store(
                 l.select(has_time, l.load(&picked[block], part), zero),
-                &mut picked[block],
+                &mut gets_offset[block],
                 part,
             );
         });
@@ -155,7 +156,7 @@ impl SetEnds<'_, '_> {
                 let before = &staging[block][index * D * BLOCK..][..D * BLOCK];
                 let offset = gap::<L, N, D>(l, before, pose, rotates, block, part);
                 for (line, offset) in offsets[block * width..][..D].iter_mut().zip(offset) {
-                    store_where(l, is_picked(l, &picked[block], part), offset, line, part);
+                    store_where(l, is_picked(l, &gets_offset[block], part), offset, line, part);
                 }
             }));
         }

@@ -83,7 +83,8 @@ fn ticks<L: Lanes>(l: L, period: L::I) -> L::I {
 pub(super) struct Forwards<'a> {
     words: &'a [CacheLine<i32>],
     times: &'a [CacheLine<f64>],
-    is_counted: bool,
+    /// Whether the duration and the last lap are columns.
+    has_lap_columns: bool,
     is_scaled: bool,
     /// Whether no row is paused or at rest, so that the loops need not ask.
     all_move: bool,
@@ -101,7 +102,7 @@ impl<'a> Forwards<'a> {
         Some(Self {
             words: columns.words.blocks(span.blocks()),
             times: columns.times.blocks(span.blocks()),
-            is_counted: laps == Laps::Counted,
+            has_lap_columns: laps == Laps::Any,
             is_scaled: matches!(timing, Timing::Scaled(_)),
             all_move: columns.all_move(),
             prefetches: span.source.prefetch.pays(),
@@ -121,14 +122,17 @@ impl<'a> Forwards<'a> {
         if self.prefetches {
             one_or_three(self.times, block, self.is_scaled);
             if with_words {
-                one_or_three(self.words, block, self.is_counted);
+                one_or_three(self.words, block, self.has_lap_columns);
             }
         }
     }
 
     #[inline(always)]
     fn word<L: Lanes>(self, l: L, block: usize, part: usize, column: usize) -> L::I {
-        l.load_ints(&self.words[if self.is_counted { 3 * block + column } else { block }], part)
+        l.load_ints(
+            &self.words[if self.has_lap_columns { 3 * block + column } else { block }],
+            part,
+        )
     }
 
     #[inline(always)]
@@ -141,7 +145,7 @@ impl<'a> Forwards<'a> {
         ticks(l, self.word(l, block, part, 1))
     }
 
-    /// The rows' laps must be counted.
+    /// The rows must have lap columns.
     #[inline(always)]
     pub fn last_lap<L: Lanes>(self, l: L, block: usize, part: usize) -> L::D {
         let bits = &self.words[3 * block + 2].0[l.first_lane(part)..][..L::WIDTH];
@@ -173,7 +177,7 @@ impl<'a> Forwards<'a> {
         let half = l.splat_double(0.5);
         let laps = (elapsed + half) / l.to_double(self.period(l, block, part));
         let lap = l.max_double(round(l, laps - half), l.splat_double(0.0));
-        if self.is_counted { l.min_double(lap, self.last_lap(l, block, part)) } else { lap }
+        if self.has_lap_columns { l.min_double(lap, self.last_lap(l, block, part)) } else { lap }
     }
 }
 
@@ -196,7 +200,8 @@ fn forwards<L: Lanes, const N: usize>(
     let (key, count) = (span.key(), span.count.min(N));
     let needs_lap = key.repeat == Repeat::Accumulate || key.has(Stage::Homing);
     let turns_back = key.repeat.turns_back();
-    let common_period = span.source.rows.timetables.common_period().filter(|_| !rows.is_counted);
+    let common_period =
+        span.source.rows.timetables.common_period().filter(|_| !rows.has_lap_columns);
     // Given a lap, this stores the ticks into it, and as much of the lap as later stages read.
     macro_rules! each_lap {
         ($rows:ident = $known:expr, |$l:ident, $block:ident, $part:ident, $elapsed:ident| $lap_and_period:expr) => {
@@ -230,7 +235,7 @@ fn forwards<L: Lanes, const N: usize>(
             )
         };
     }
-    let usual = Forwards { is_counted: false, all_move: true, ..rows };
+    let usual = Forwards { has_lap_columns: false, all_move: true, ..rows };
     match common_period {
         _ if laps == Laps::One => each_part!(l, count, |block, part| {
             if part == 0 {
@@ -238,7 +243,7 @@ fn forwards<L: Lanes, const N: usize>(
             }
             l.store(l.narrow(rows.elapsed(l, block, part, now)), &mut tile.fraction[block], part);
         }),
-        _ if rows.is_counted || !rows.all_move => {
+        _ if rows.has_lap_columns || !rows.all_move => {
             each_lap!(rows = rows, |l, block, part, elapsed| {
                 (rows.lap(l, block, part, elapsed), l.to_double(rows.period(l, block, part)))
             })
@@ -258,7 +263,8 @@ fn forwards<L: Lanes, const N: usize>(
             (rows.lap(l, block, part, elapsed), l.to_double(rows.period(l, block, part)))
         }),
     }
-    let (durations, width) = if rows.is_counted { (&rows.words[1..], 3) } else { (rows.words, 1) };
+    let (durations, width) =
+        if rows.has_lap_columns { (&rows.words[1..], 3) } else { (rows.words, 1) };
     l.enter(
         #[inline(always)]
         move |l| {

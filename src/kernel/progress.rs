@@ -81,7 +81,7 @@ pub(super) fn ages<L: Lanes, const N: usize>(
             let end = match laps {
                 Laps::One => duration,
                 Laps::Endless => l.splat_double(f64::INFINITY),
-                Laps::Counted => {
+                Laps::Any => {
                     rows.last_lap(l, block, part) * l.to_double(rows.period(l, block, part))
                         + duration
                 }
@@ -140,7 +140,7 @@ pub(super) fn remaining<L: Lanes, const N: usize>(
 ) {
     // First the whole laps that are still to come.
     out[..span.count].fill(CacheLine::default());
-    if span.key().timing.laps() == Some(Laps::Counted)
+    if span.key().timing.laps() == Some(Laps::Any)
         && let Some(rows) = Forwards::of(span)
     {
         each_part!(l, span.count.min(N), |block, part| {

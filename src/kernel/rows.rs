@@ -12,7 +12,7 @@ use crate::ease::{Ease, EaseKind, EaseTables};
 use crate::geometry::Route;
 use crate::lanes::BLOCK;
 use crate::storage::{Checksum, Columns, Records, Shared, lengthen, shorten};
-use crate::time::{PathUnits, Playhead};
+use crate::time::{PathUnits, Playhead, RateUnits};
 use crate::value::{Value, coordinates_mut, dims};
 use crate::{Error, Handle};
 
@@ -296,12 +296,18 @@ impl Rows {
         self.state.get::<1>(row, 2 * usize::from(self.key.dims))[0] <= 0.0
     }
 
+    /// The rows must be followers.
     pub fn units(&self, row: usize) -> PathUnits {
-        if !self.key.has(Detail::Units) {
-            return PathUnits::TWEEN;
-        }
         let [length, nominal] = self.section(row, Detail::Units);
         PathUnits { length, nominal }
+    }
+
+    pub fn rate_units(&self, row: usize) -> RateUnits {
+        if self.key.has(Detail::Units) {
+            RateUnits::Follower(self.units(row))
+        } else {
+            RateUnits::Tween
+        }
     }
 
     /// The number of the row's route, if it is a follower.

@@ -59,7 +59,10 @@ pub(super) fn find_shown<L: Lanes, const N: usize>(
     if !(wants.position && span.key().has(Stage::Smooth)) {
         return pose::find(l, span, wants, tile, pose);
     }
-    show(l, span, span.source.rows.state.blocks(span.blocks()), Shown::at(when), tile, pose);
+    // A row that has finished chases no further.
+    let shown =
+        if span.key().finished && when.lead > 0.0 { Shown::Stored } else { Shown::at(when) };
+    show(l, span, span.source.rows.state.blocks(span.blocks()), shown, tile, pose);
     if wants.direction {
         phase::at_time(l, span, when.time, tile);
         pose::find(l, span, Wants { position: false, ..wants }, tile, pose);

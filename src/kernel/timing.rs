@@ -35,11 +35,12 @@ pub(crate) enum Laps {
     /// With no gap between them.
     Endless,
     /// Any number, with any gap. The duration and the last lap are columns too.
-    Counted,
+    Any,
 }
 
 /// Laps and gaps, and a one shot's distance from its start, are fewer ticks than this. A one shot has
-/// left or is at rest by the end of its lap, so even with a sample's offset its 32 bits never wrap.
+/// left or is at rest by the end of its lap, so even with a sample's offset its 32 bits do not wrap.
+/// Only smoothing and keeping finished rows look at one after a long step, and each allows for that.
 pub(crate) const SHORT_TICKS: f64 = (1 << 29) as f64;
 
 /// A row's period in ticks, with three flags in the bits that it leaves free.
@@ -98,8 +99,8 @@ impl Timing {
     /// The shortest form that can hold `playhead`, which must be anchored at the present.
     #[inline(always)]
     pub(super) fn of(Playhead { timetable, notes, .. }: &Playhead, smoothed: bool) -> Self {
-        /// From any later origin, the elapsed time stays below 2⁵¹ ticks for as long as the clock
-        /// runs. Up to there it needs no rounding.
+        /// With a first lap that began no earlier than this, the elapsed time stays below 2⁵¹ ticks for
+        /// as long as the clock runs. The loops for a rate of 1 rely on that to skip its rounding.
         const EARLIEST_ORIGIN: f64 = -((1_u64 << 46) as f64);
         let Timetable { anchor, base, duration, period, last_lap, start, .. } = *timetable;
         if !(start == 0.0 && notes.rate.is_sign_positive() && last_lap >= 0.0 && duration >= 1.0) {
@@ -115,10 +116,10 @@ impl Timing {
             return Self::General;
         }
         let laps = match last_lap {
-            _ if period != duration => Laps::Counted,
+            _ if period != duration => Laps::Any,
             0.0 => Laps::One,
             f64::INFINITY => Laps::Endless,
-            _ => Laps::Counted,
+            _ => Laps::Any,
         };
         if normal && base == round(base) && anchor - base >= EARLIEST_ORIGIN {
             Self::Normal(laps)
@@ -181,7 +182,7 @@ pub(super) fn general_timetable(columns: [f64; GENERAL_COLUMNS]) -> Timetable {
 /// | Timing | `words` | `times` |
 /// |---|---|---|
 /// | One shot | The [`Period`] and the start | |
-/// | Normal | The period; if counted, the duration and the bits of the last lap | The origin |
+/// | Normal | The period; for any laps, the duration and the bits of the last lap | The origin |
 /// | Scaled | The same | The anchor, the base and the rate when it moves |
 /// | General | | The fields of a [`Timetable`] |
 #[derive(Clone, Debug)]
@@ -197,7 +198,7 @@ pub(crate) struct Timetables {
 
 impl Timetables {
     pub fn new(timing: Timing) -> Self {
-        let words = |laps| if laps == Laps::Counted { 3 } else { 1 };
+        let words = |laps| if laps == Laps::Any { 3 } else { 1 };
         let (words, times) = match timing {
             Timing::OneShot => (2, 0),
             Timing::Normal(laps) => (words(laps), 1),
@@ -320,7 +321,7 @@ impl Timetables {
         let (duration, last_lap) = match laps {
             Laps::One => (period, 0.0),
             Laps::Endless => (period, f64::INFINITY),
-            Laps::Counted => {
+            Laps::Any => {
                 let [duration, last_lap] = self.words.get(row, 1);
                 (duration.into(), f32::from_bits(last_lap.cast_unsigned()).into())
             }

@@ -198,7 +198,7 @@ impl<'a> Sampler<'a> {
         let most = if size_of::<M::Value>() > 16 { BATCH_ROWS / 4 } else { BATCH_ROWS };
         let mut room = Wide::zeroed();
         let values: &mut [M::Value] = whole_rows(&mut room);
-        // Bytes cannot say how many payloads of no size they are. This allocates nothing.
+        // `cast_slice` cannot make a slice of payloads that have no size. This allocates nothing.
         let blanks = vec![P::zeroed(); if size_of::<P>() == 0 { most } else { 0 }];
         for (source, run) in self.runs() {
             for first in run.clone().step_by(most) {

@@ -4,10 +4,10 @@ use bytemuck::Pod;
 
 use super::{Event, Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::{Detail, Stage};
+use crate::kernel::{Detail, Rows, Stage};
 use crate::limits::{MAX_FACTOR, MAX_SECONDS};
 use crate::storage::Address;
-use crate::time::{self, AgeScale, Crossing};
+use crate::time::{self, AgeScale, Crossing, Playhead, RateUnits};
 use crate::{Error, Handle, Seconds};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
@@ -40,7 +40,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub fn seek(&mut self, handle: Handle, elapsed: impl Seconds) -> Result<bool, Error> {
         let elapsed = time::ticks("the time to seek to", elapsed.to_seconds(), -MAX_SECONDS)?;
         self.edit(handle, |playhead, now, rows, row| {
-            playhead.seek(now, elapsed * rows.units(row).ticks_per_own_tick(&playhead.timetable));
+            playhead
+                .seek(now, elapsed * rows.rate_units(row).ticks_per_own_tick(&playhead.timetable));
+            drop_head_start(rows, row, playhead);
             Ok(())
         })
     }
@@ -56,7 +58,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub fn set_rate(&mut self, handle: Handle, rate: f32) -> Result<bool, Error> {
         let rate = f64::from(in_range("the rate", rate, -MAX_FACTOR, MAX_FACTOR)?);
         self.edit(handle, |playhead, now, rows, row| {
-            playhead.set_rate(now, rate * rows.units(row).ticks_per_own_tick(&playhead.timetable));
+            playhead
+                .set_rate(now, rate * rows.rate_units(row).ticks_per_own_tick(&playhead.timetable));
             Ok(())
         })
     }
@@ -97,12 +100,16 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         self.set_section(handle, Stage::Homing, None);
         let restarted = self.edit(handle, |playhead, now, rows, row| {
             playhead.restart(now, playhead.timetable.duration)?;
-            if rows.key.has(Detail::Age) {
-                let scale = AgeScale::new(rows.units(row), &playhead.timetable);
-                rows.set_section(row, Detail::Age, &scale.columns());
-            }
+            drop_head_start(rows, row, playhead);
             Ok(())
         });
         restarted == Ok(true)
+    }
+}
+
+/// Makes a follower's age its elapsed time, as a tween's always is.
+fn drop_head_start(rows: &mut Rows, row: usize, playhead: &Playhead) {
+    if let RateUnits::Follower(units) = rows.rate_units(row) {
+        rows.set_section(row, Detail::Age, &AgeScale::new(units, &playhead.timetable).columns());
     }
 }

@@ -58,7 +58,9 @@ impl Group {
         let blocks = blocks.max(grown(self.blocks.capacity() * BLOCK) / BLOCK);
         self.rows.grow(blocks)?;
         self.deadlines.grow(blocks)?;
-        self.notebook.iter_mut().try_for_each(|notebook| notebook.grow(blocks))?;
+        if let Some(notebook) = &mut self.notebook {
+            notebook.grow(blocks)?;
+        }
         lengthen(&mut self.chosen, blocks, 0)?;
         // Last, since this holds the capacity.
         self.blocks.grow(blocks)
@@ -121,6 +123,13 @@ impl Group {
         if let Some(notebook) = &self.notebook {
             notebook.prefetch(row);
         }
+    }
+
+    #[inline(never)]
+    pub fn prefetch_next_block(&self) {
+        let first = self.blocks.next_free() * BLOCK;
+        self.prefetch(first);
+        self.rows.prefetch_labels(first + BLOCK - 1);
     }
 
     /// The blocks, and what carries out the moves that they report. `index` is this group's.

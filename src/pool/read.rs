@@ -104,7 +104,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let (source, row, playhead @ Playhead { timetable, notes, .. }) = self.row(handle)?;
         let (elapsed, second) = (
             timetable.elapsed(self.now()),
-            SECOND * source.rows.units(row).ticks_per_own_tick(&timetable),
+            SECOND * source.rows.rate_units(row).ticks_per_own_tick(&timetable),
         );
         let phase = timetable.phase(elapsed);
         Some(Progress {
@@ -121,7 +121,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     #[must_use]
     pub fn rate(&self, handle: Handle) -> Option<f32> {
         let (source, row, Playhead { timetable, notes, .. }) = self.row(handle)?;
-        Some(source.rows.units(row).factor(notes.rate, &timetable) + 0.0)
+        Some(source.rows.rate_units(row).factor(notes.rate, &timetable) + 0.0)
     }
 }
 

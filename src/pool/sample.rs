@@ -9,7 +9,7 @@ use glam::Mat4;
 use super::buffer::Request;
 use super::sampler::Sampler;
 use super::{Buffer, Motion, Pool};
-use crate::kernel::{Output, Outputs};
+use crate::kernel::Output;
 use crate::{Error, Handle, Seconds, Transform, Vec2, Vector};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
@@ -122,7 +122,8 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
     /// values, so that a bullet is drawn as it lands. [Looking back](Sample::at), they are where they
     /// were then. Those that [`Pool::finish`] or [`Pool::stop`] ended are not among them.
     ///
-    /// The pool must have been told to [keep them](Pool::keep_finished).
+    /// The pool must have been told to [keep them](Pool::keep_finished). They can make more rows than
+    /// [`Pool::len`]: a sample with no buffers only counts, and so gives the room that is needed.
     pub fn with_finished(self) -> Self {
         Self { with_finished: true, ..self }
     }
@@ -140,9 +141,11 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
 
     /// Asks for each entity's age: its own seconds since its delay ended, and negative until then.
     ///
-    /// It runs at the entity's rate, across laps, and stops at the end or during a pause. It goes with a
-    /// [seek](Pool::seek), and begins again when the entity is restarted or retargeted. Where on its
-    /// path a follower starts, or is put, makes no difference.
+    /// It runs at the entity's rate, across laps, and stops at the end or during a pause. A
+    /// [seek](Pool::seek) sets it, and it begins again when the entity is restarted or retargeted. Where
+    /// on its path a follower starts, or is put, makes no difference.
+    ///
+    /// Playing backwards can take it below 0 too, so tell a delay by [`Sample::fractions`].
     pub fn ages(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
         self.with(Output::Ages, buffer.into())
     }
@@ -199,11 +202,10 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
         }
         let sampler =
             Sampler { only_started, with_finished, ..pool.sampler(pool.clock.peek(self.offset)?) };
-        let (rows, mut outputs) =
-            (first_row..first_row.saturating_add(sampler.count()), Outputs::default());
-        self.request.hand_over(rows.clone(), &mut outputs)?;
-        sampler.write(&mut outputs);
-        Ok(rows.end)
+        let end = |rows: usize| first_row.saturating_add(rows);
+        sampler
+            .write(|rows, outputs| self.request.hand_over(first_row..end(rows), outputs))
+            .map(end)
     }
 }
 

@@ -1,16 +1,15 @@
 //! Running the kernels that read a pool's rows, inline or in chunks on several threads.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::Threads;
 use super::group::Group;
 use super::store::Store;
-use crate::Handle;
 use crate::kernel::{self, Filter, Outputs, Source};
 use crate::lanes::Engine;
 use crate::time::SampleTime;
+use crate::{Error, Handle};
 
 /// Blocks in a piece of work that one thread takes.
 pub(super) const CHUNK_BLOCKS: usize = 1 << 9;
@@ -32,32 +31,38 @@ pub(super) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    /// The rows that [`Self::write`] gives.
+    /// Counts the rows to be written, has `prepare` set up the outputs for that many, and writes them.
     #[inline]
-    pub fn count(self) -> usize {
-        if !self.only_started {
-            return self.stored_rows();
+    pub fn write<'o>(
+        self,
+        prepare: impl FnOnce(usize, &mut Outputs<'o>) -> Result<(), Error>,
+    ) -> Result<usize, Error> {
+        let (threads, mut outputs) = (self.thread_count(), Outputs::default());
+        if threads == 1 {
+            let rows = if self.only_started {
+                kernel::count_started(self.engine, &mut self.runs(), self.when.time)
+            } else {
+                self.stored_rows()
+            };
+            prepare(rows, &mut outputs)?;
+            self.sample(&mut self.runs(), &mut outputs);
+            return Ok(rows);
         }
-        let count = AtomicUsize::new(0);
-        self.threads.share(self.thread_count(), self.chunks(), |chunk| {
-            count.fetch_add(self.count_in(&chunk), Relaxed);
+        let mut counts: Vec<usize> =
+            self.chunks().map(|(group, blocks)| group.blocks.rows_in(blocks)).collect();
+        if self.only_started {
+            self.threads.share(threads, self.chunks().zip(&mut counts), |(chunk, count)| {
+                *count =
+                    kernel::count_started(self.engine, &mut self.runs_in(&chunk), self.when.time);
+            });
+        }
+        let rows = counts.iter().sum();
+        prepare(rows, &mut outputs)?;
+        let chunks = self.chunks().zip(counts).map(|(chunk, count)| (outputs.take(count), chunk));
+        self.threads.share(threads, chunks, |(mut outputs, chunk)| {
+            self.sample(&mut self.runs_in(&chunk), &mut outputs);
         });
-        count.into_inner()
-    }
-
-    /// Writes every row.
-    #[inline]
-    pub fn write(self, outputs: &mut Outputs<'_>) {
-        match self.thread_count() {
-            1 => self.sample(&mut self.runs(), outputs),
-            threads => {
-                let chunks =
-                    self.chunks().map(|chunk| (outputs.take(self.count_in(&chunk)), chunk));
-                self.threads.share(threads, chunks, |(mut outputs, chunk)| {
-                    self.sample(&mut self.runs_in(&chunk), &mut outputs);
-                });
-            }
-        }
+        Ok(rows)
     }
 
     /// Writes these runs of rows, on this thread.
@@ -70,8 +75,8 @@ impl<'a> Sampler<'a> {
         kernel::sample(self.engine, runs, self.when, self.only_started, outputs);
     }
 
-    /// Calls `found` with the rows that pass `filter`, in row order. If the filter has a limit on the
-    /// distance remaining, some may be skipped, but the last is still the one with the least.
+    /// Calls `found` with the handle of each row that passes `filter`, in row order. If the filter looks
+    /// for the least distance remaining, only the last call counts: it is for the row that has it.
     pub fn search(self, mut filter: Filter, found: &mut dyn FnMut(Handle)) {
         let threads = self.thread_count();
         if threads == 1 {
@@ -146,13 +151,5 @@ impl<'a> Sampler<'a> {
     ) -> impl Iterator<Item = (Source<'a>, Range<usize>)> + use<'a> {
         let source = self.store.source(group);
         group.blocks.runs(blocks.clone()).map(move |run| (source, run))
-    }
-
-    fn count_in(self, chunk @ (group, blocks): &Chunk<'a>) -> usize {
-        if self.only_started {
-            kernel::count_started(self.engine, &mut self.runs_in(chunk), self.when.time)
-        } else {
-            group.blocks.rows_in(blocks.clone())
-        }
     }
 }

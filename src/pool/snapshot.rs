@@ -49,7 +49,7 @@ impl<M: Motion, P: Pod> Snapshot<M, P> {
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Replaces the contents of `snapshot` with the pool's state: its entities, payloads, handles and clock,
-    /// and any events that wait for the next step.
+    /// any events that wait for the next step, and its [id](Pool::set_id) and [`Pool::keep_finished`] setting.
     ///
     /// # Errors
     /// If there is no memory for it. The snapshot then holds what it did before.

@@ -58,7 +58,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// a rate of 1. The old motion ends with no event. Returns whether the entity was there.
     ///
     /// The entity keeps its handle, its payload and its pause. It keeps its tag too, unless `motion`
-    /// has one other than 0.
+    /// has one other than 0. To avoid a jump, start `motion` at the entity's [value](Pool::value).
     ///
     /// ```
     /// use tweenswarm::{Tween, Tweens, Vec2};
@@ -129,7 +129,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     }
 
     /// Makes room for `additional` more entities of the same kind as `like`, so that spawning,
-    /// stepping and removing them allocates nothing.
+    /// stepping and removing them allocates nothing. Call any [`Pool::keep_finished`] first.
     ///
     /// Entities are stored by kind: their shape, their ease apart from its numbers, and how they
     /// repeat. Holding, a change of rate, a lap that takes no time, a lap or delay of over 12 minutes,

@@ -169,6 +169,15 @@ impl Blocks {
         self.extent < self.capacity() || self.hole_count > 0 || self.open_block(cohort).is_some()
     }
 
+    /// The block that is likely to be opened next.
+    #[inline]
+    pub fn next_free(&self) -> usize {
+        match self.holes.get(self.first_hole_word) {
+            Some(&word) if word != 0 => self.first_hole_word * 64 + word.trailing_zeros() as usize,
+            _ => self.extent,
+        }
+    }
+
     /// Adds a row, for which there must be [room](Self::has_room), and returns it.
     #[inline]
     pub fn push(&mut self, cohort: u16) -> usize {

@@ -21,7 +21,7 @@ pub use schedule::Repeat;
 pub(crate) use schedule::Schedule;
 pub use seconds::Seconds;
 pub(crate) use timetable::{MOST_LAPS, Phase, Timetable, short_lap};
-pub(crate) use units::PathUnits;
+pub(crate) use units::{PathUnits, RateUnits};
 
 /// The resolution of all times. Milliseconds and the usual frame rates are whole numbers of ticks.
 pub const TICKS_PER_SECOND: u32 = 720_000;

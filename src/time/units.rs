@@ -4,20 +4,42 @@ use super::{Playhead, SECOND, Schedule, Timetable, round};
 use crate::Error;
 use crate::bound::Bound;
 
+/// What an entity's rate of 1 means for its playhead.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RateUnits {
+    /// The two rates are the same, and its own time is its elapsed time.
+    Tween,
+    Follower(PathUnits),
+}
+
+impl RateUnits {
+    pub fn ticks_per_own_tick(self, timetable: &Timetable) -> f64 {
+        match self {
+            Self::Tween => 1.0,
+            Self::Follower(units) => units.ticks_per_own_tick(timetable),
+        }
+    }
+
+    /// A playhead's rate as the host has it, which is 1 as the entity was spawned.
+    pub fn factor(self, rate: f64, timetable: &Timetable) -> f32 {
+        let factor = (rate / self.ticks_per_own_tick(timetable)) as f32;
+        // A nominal speed that came from a duration has been rounded.
+        let is_nominal = matches!(self, Self::Follower(_)) && factor.abs() == 1.0_f32.next_down();
+        if is_nominal { factor.signum() } else { factor.clamp(f32::MIN, f32::MAX) }
+    }
+}
+
 /// A follower's lap is its whole path. Its *own* time is the time that it would take at its
-/// nominal speed, and a lap has about one tick for each tick of that. A tween has
-/// [`PathUnits::TWEEN`], for which the two rates are one and own time is elapsed time.
+/// nominal speed, and a lap has about one tick for each tick of that.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PathUnits {
-    /// The path's. For a tween it is negative.
+    /// The path's length.
     pub length: f32,
     /// The speed that it was spawned with, or 1 if that was 0.
     pub nominal: f32,
 }
 
 impl PathUnits {
-    pub const TWEEN: Self = Self { length: -1.0, nominal: 1.0 };
-
     /// The ticks in a follower's lap. With at least this many, rounding to a tick moves it by
     /// less than 4e-6 of the length. With at most this many, thousands of laps are counted exactly.
     const LAP_TICKS: (f64, f64) = ((1_u64 << 17) as f64, (1_u64 << 40) as f64);
@@ -100,23 +122,11 @@ impl PathUnits {
     pub fn ticks_per_own_tick(self, timetable: &Timetable) -> f64 {
         let ratio = timetable.duration / self.own_lap_ticks();
         let rounding = (f64::from(f32::EPSILON) + 0.5 / timetable.duration).at_most(1e-5);
-        if self.length < 0.0 || timetable.last_lap == 0.0 && (ratio - 1.0).abs() <= rounding {
-            1.0
-        } else {
-            ratio
-        }
+        if timetable.last_lap == 0.0 && (ratio - 1.0).abs() <= rounding { 1.0 } else { ratio }
     }
 
     pub fn rate(self, speed: f32, timetable: &Timetable) -> f64 {
         f64::from(speed) / f64::from(self.nominal) * self.ticks_per_own_tick(timetable)
-    }
-
-    /// The rate as the host has it, which is 1 at the nominal speed.
-    pub fn factor(self, rate: f64, timetable: &Timetable) -> f32 {
-        let factor = (rate / self.ticks_per_own_tick(timetable)) as f32;
-        // A nominal speed that came from a duration has been rounded.
-        let is_nominal = self.length >= 0.0 && factor.abs() == 1.0_f32.next_down();
-        if is_nominal { factor.signum() } else { factor.clamp(f32::MIN, f32::MAX) }
     }
 
     pub fn speed(self, rate: f64, timetable: &Timetable) -> f32 {

@@ -172,8 +172,10 @@ pub(crate) fn agreement<V: Value>(mut a: V, mut b: V) -> f32 {
 /// `value`, with any quaternion negated if that makes the way to it from `near` the short one.
 #[inline]
 pub(crate) fn aligned<V: Value>(mut value: V, near: V) -> V {
-    if agreement(value, near) < 0.0 {
-        rotation_mut(&mut value).into_iter().flatten().for_each(|x| *x = 0.0 - *x);
+    if agreement(value, near) < 0.0
+        && let Some(rotation) = rotation_mut(&mut value)
+    {
+        *rotation = rotation.map(|x| 0.0 - x);
     }
     value
 }

@@ -121,6 +121,7 @@ fn every_kind_that_finishes_is_drawn_with_the_value_of_its_event() {
         let mut landed: Vec<_> =
             step(&mut pool, dt).iter().map(|event| (event.tag(), event.value())).collect();
         let mut drawn = with_finished(&pool, 0.0);
+        assert_eq!(drawn, with_finished(&pool, 0.5));
         landed.sort_by_key(|row| row.0);
         drawn.sort_by_key(|row| row.0);
         assert_eq!((landed.len(), landed), (9, drawn));
@@ -179,6 +180,9 @@ fn a_followers_age_does_not_depend_on_where_it_starts_or_is_put() {
         pool.set_path(handle, &longer, 500.0).unwrap();
         step(&mut pool, 1.0);
         assert_near(age(&pool), 3.0, 1e-4);
+        pool.seek(handle, 2.0).unwrap();
+        assert_near(age(&pool), 2.0, 1e-4);
+        pool.knock_back(handle, 5.0).unwrap();
         pool.restart(handle);
         assert_eq!(age(&pool), 0.0);
     }

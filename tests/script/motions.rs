@@ -277,6 +277,10 @@ impl<V: Followed> Subject for Follower<V> {
     }
 
     fn read(pool: &Pool<Self>, handle: Handle, d: &mut Dice, log: &mut Log) {
+        pool.for_each_batch(|batch| {
+            log.floats(batch.distances());
+            log.floats(batch.remaining());
+        });
         log.note(pool.speed(handle));
         log.note((pool.distance(handle), pool.remaining(handle), pool.nearest_end()));
         let near = log.outcome(pool.nearest_end_within(d.value::<V>(), d.number(0.0, 150.0)));

@@ -98,7 +98,7 @@ impl<M: Subject> Game<M> {
     /// Anything but `Ok(true)` claims to have changed nothing.
     fn call(&mut self, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done {
         let (Self { pool, roll }, handle) = (&mut *self, handles[0]);
-        match d.below(40) {
+        match d.below(42) {
             0..8 => self.spawn(d, log),
             8..16 => self.step(d.wide(0.0, 0.5), log),
             16..23 => M::steer(pool, handles, d, log),
@@ -131,6 +131,11 @@ impl<M: Subject> Game<M> {
             }
             38 => {
                 pool.shrink_to_fit();
+                Ok(true)
+            }
+            39 => pool.set_motion(handle, M::make(d, log)),
+            40 => {
+                pool.keep_finished(!d.one_in(4));
                 Ok(true)
             }
             _ => self.step(0.0, log),
@@ -168,6 +173,8 @@ impl<M: Subject> Game<M> {
             let (open, handle) = (&mut self.roll.open, &event.handle());
             assert!(if ends { open.remove(handle) } else { open.contains(handle) }, "{event:?}");
         }
+        // Its printed form has its direction too.
+        log.note(events.last());
         self.roll.leaving = 0;
         Ok(true)
     }
@@ -222,8 +229,26 @@ impl<M: Subject> Game<M> {
                 log.floats::<f32>(&progress);
             }
             4 => self.write_instances(d, log),
+            5 => self.write_some(d, log),
             _ => {}
         }
+    }
+
+    /// With rows left out, added and appended.
+    fn write_some(&self, d: &mut Dice, log: &mut Log) {
+        let (mut values, mut ages) = (Vec::<M::Value>::new(), Vec::new());
+        let mut sample =
+            self.pool.sample().at(d.wide(-0.5, 0.5)).after(d.pick(&[0, 0, 3, usize::MAX]));
+        if d.one_in(2) {
+            sample = sample.only_started();
+        }
+        if d.one_in(2) {
+            sample = sample.with_finished();
+        }
+        let rows = log.outcome(sample.values(&mut values).ages(&mut ages).write());
+        assert_eq!([values.len(), ages.len()], [rows.unwrap_or(0); 2]);
+        log.floats(&values);
+        log.floats::<f32>(&ages);
     }
 
     /// Into a buffer that may be too short, at strides and offsets that may be absurd.

@@ -7,6 +7,7 @@ use bytemuck::{Pod, bytes_of};
 use super::Store;
 use crate::geometry::Route;
 use crate::kernel::{self, Key, Quantity, SHORT_TICKS, Sections, Stage, Timing};
+use crate::lanes::BLOCK;
 use crate::pool::Describe;
 use crate::pool::entry::Entry;
 use crate::pool::group::Group;
@@ -68,6 +69,10 @@ impl Store {
         let row = self.groups[group].blocks.push(cohort);
         if self.groups[group].len() == 1 {
             self.update_occupied(group);
+        }
+        // The block that is opened next is not in the cache, and its first spawn would wait for it.
+        if row.is_multiple_of(BLOCK) && self.prefetches_single_rows() {
+            self.groups[group].prefetch_next_block();
         }
         Address { group, row }
     }
@@ -156,8 +161,8 @@ impl Store {
         address
     }
 
-    /// Copies a row that has finished on `value` to where samples can still find it. The copy takes
-    /// over its tables. `before` and `now` are the clock at the start and the end of the step.
+    /// Copies a row that has just finished into a group that only samples read. The copy takes over its
+    /// tables. `value` is its final value, and `before` and `now` are the clock around the step.
     pub fn keep_finished(&mut self, old: Address, value: &[f32], before: f64, now: f64) {
         let group = &self.groups[old.group];
         let (key, mut playhead) = (group.key(), group.playhead(old.row, before));
@@ -176,7 +181,7 @@ impl Store {
     fn copy_row(&mut self, old: Address, key: Key, playhead: &Playhead, now: f64) -> Address {
         let index = self.group_for(key);
         let Ok(cohort) = self.groups[index].prepare(playhead, now) else {
-            // Steering has no other way to fail, so it ends as a `Vec` that cannot grow does.
+            // Steering and keeping finished rows cannot fail otherwise, so they end as a `Vec` that cannot grow does.
             std::alloc::handle_alloc_error(std::alloc::Layout::new::<Group>());
         };
         let address = self.push(index, cohort);

@@ -10,9 +10,10 @@ impl Store {
     /// Returns the capacity, in blocks, of the group that such entities go to.
     pub fn reserve(&mut self, additional: usize, like: &Entry<'_>) -> Result<usize, Error> {
         self.slots.check_room(additional)?;
-        let index = self.group_for(like.key);
-        let group = &mut self.groups[index];
-        group.make_room(group.blocks.needed_for(additional)).inspect_err(|_| group.shrink())?;
+        if self.keeps_finished {
+            self.reserve_rows(additional, Key { finished: true, ..like.key })?;
+        }
+        let blocks = self.reserve_rows(additional, like.key)?;
         // Once a table has been in, bringing it in again allocates nothing.
         if let Some(table) = &like.ease.table {
             let number = self.tables.eases.acquire(table);
@@ -23,9 +24,16 @@ impl Store {
             self.tables.routes.release(number);
         }
         // For all groups, so that reservations for several kinds add up.
-        self.slots
-            .reserve(self.groups.iter().map(|group| group.blocks.capacity() * BLOCK).sum())?;
-        Ok(self.groups[index].blocks.capacity())
+        let live = self.groups.iter().filter(|group| !group.key().finished);
+        self.slots.reserve(live.map(|group| group.blocks.capacity() * BLOCK).sum())?;
+        Ok(blocks)
+    }
+
+    fn reserve_rows(&mut self, additional: usize, key: Key) -> Result<usize, Error> {
+        let index = self.group_for(key);
+        let group = &mut self.groups[index];
+        group.make_room(group.blocks.needed_for(additional)).inspect_err(|_| group.shrink())?;
+        Ok(group.blocks.capacity())
     }
 
     pub fn shrink(&mut self) {
