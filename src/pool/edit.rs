@@ -60,6 +60,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         touched.sort_unstable();
         for blocks in touched.chunk_by(|one, next| one.0 == next.0) {
             let group = &mut store.groups[blocks[0].0 as usize];
+            selected.reserve(group.blocks.capacity());
             selected.extend(blocks.iter().map(|&(_, block)| Selection {
                 block,
                 lanes: std::mem::take(&mut group.chosen[block as usize]),
@@ -68,6 +69,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             selected.clear();
         }
         touched.clear();
+        // The same entities may lie in a few more blocks next time.
+        if count > 1 {
+            touched.reserve(store.groups.iter().map(|group| group.blocks.capacity()).sum());
+        }
         count
     }
 

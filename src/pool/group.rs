@@ -111,7 +111,7 @@ impl Group {
     pub fn prepare(&mut self, playhead: &Playhead, now: f64) -> Result<u16, Error> {
         let cohort = self.blocks.cohort_for(now, playhead.leaves());
         if !self.blocks.has_room(cohort) {
-            self.make_room(self.blocks.capacity() + 1)?;
+            self.make_room(self.blocks.needed_for(1).max(self.blocks.capacity() + 1))?;
         }
         Ok(cohort)
     }
@@ -184,6 +184,8 @@ impl Group {
     pub fn take_due(&mut self, before: f64, now: f64, due: &mut Vec<Selection>) {
         /// How many blocks ahead memory is asked for.
         const AHEAD: usize = 8;
+        // For as many as there can be, so that no later step needs more.
+        due.reserve(self.blocks.capacity());
         // A row that settles can finish in any step, so all their blocks are looked at.
         let settles = self.key().has(Detail::Settle);
         self.deadlines.take_due(if settles { NEVER } else { now }, self.blocks.extent(), due);

@@ -164,9 +164,14 @@ impl Blocks {
         Cohorts::for_rows(self.len).of(now, end)
     }
 
+    /// Whether one more row fits. There is room for every cohort to have a block open, whether it does or
+    /// not, so that a group that has once been as large does not grow because its rows end at other times.
     #[inline]
     pub fn has_room(&self, cohort: u16) -> bool {
-        self.extent < self.capacity() || self.hole_count > 0 || self.open_block(cohort).is_some()
+        self.len / BLOCK + Cohorts::for_rows(self.len).count() <= self.capacity()
+            && (self.extent < self.capacity()
+                || self.hole_count > 0
+                || self.open_block(cohort).is_some())
     }
 
     /// The block that is likely to be opened next.

@@ -41,7 +41,7 @@ impl Cohorts {
 
     #[inline]
     pub fn count(self) -> usize {
-        1 << self.mask.count_ones()
+        if self.mask == 0 { 1 } else { WHEELS << SLICE_BITS >> self.mask.trailing_zeros() }
     }
 
     /// One more than the highest number.
