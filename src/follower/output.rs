@@ -36,7 +36,7 @@ impl<V: Spatial, P: Pod> Batch<'_, Follower<V>, P> {
 }
 
 impl<'a, P: Pod> Sample<'a, Follower<Vec3>, P> {
-    /// Asks for each follower's orientation: its path's [frame](Path::rotation), placed, and
+    /// Asks for each follower's orientation: its path's [frame](crate::Path::rotation), placed, and
     /// turned about its up when it is heading back.
     pub fn rotations(self, buffer: impl Into<Buffer<'a, Quat>>) -> Self {
         self.with(Output::Rotations, buffer.into())

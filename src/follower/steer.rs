@@ -190,7 +190,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
         Ok(true)
     }
 
-    /// Changes the follower's [sideways offset](Follower::offset).
+    /// Changes the follower's [sideways offset](crate::Follower::offset).
     ///
     /// # Errors
     /// If `left` is out of range.
@@ -200,7 +200,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     }
 
     /// Of the followers that have started, the one with the least [remaining](Followers::remaining).
-    /// A tie goes to the first in row order. One that [holds](Follower::hold) at its end still counts.
+    /// A tie goes to the first in row order. One that [holds](crate::Follower::hold) at its end still counts.
     #[must_use]
     pub fn nearest_end(&self) -> Option<Handle> {
         self.leader(Region::Everywhere)

@@ -142,14 +142,14 @@ fn inside<L: Lanes, const N: usize, const D: usize>(
 fn positions_where<L: Lanes, const N: usize, const D: usize>(
     l: L,
     positions: &[[CacheLine; MAX_COORDINATES]],
-    test: impl Fn(L, [L::F; D]) -> u32 + Copy,
+    test: impl Fn(L, [L::F; D]) -> u32,
 ) -> [u16; N] {
     let mut all = [0; N];
+    let blocks = &mut all;
     l.enter(
         #[inline(always)]
-        |l| {
-            let test = test;
-            for (lanes, lines) in all.iter_mut().zip(positions) {
+        move |l| {
+            for (lanes, lines) in blocks.iter_mut().zip(positions) {
                 let mut bits = 0;
                 for part in 0..L::PARTS {
                     bits |= test(l, vector::load(l, lines, part)) << l.first_lane(part);

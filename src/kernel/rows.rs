@@ -237,7 +237,7 @@ impl Rows {
         self.timetables.set(key.timing, row, playhead);
         if key.has(Stage::Smooth) {
             let column = self.layout.columns(Stage::Smooth.into()).start + 1;
-            self.stages.set_from(row, column, [f32::from(!playhead.notes.paused)].into_iter());
+            self.stages.set_from(row, column, [f32::from(!playhead.notes.paused)]);
         }
     }
 
