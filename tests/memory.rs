@@ -253,7 +253,7 @@ fn reserving_a_little_at_a_time_reallocates_seldom() {
 #[test]
 fn a_large_reserved_pool_allocates_nothing_whatever_the_lifetimes() {
     let (mut pool, mut rng) = (Tweens::new(), fastrand::Rng::with_seed(1));
-    let mut events = Vec::with_capacity(70_000);
+    let (mut events, mut handles) = (Vec::with_capacity(70_000), vec![Handle::NULL; 70_000]);
     pool.keep_finished(true);
     pool.reserve(70_000, &bullet(0)).unwrap();
     let info = measure(|| {
@@ -263,6 +263,8 @@ fn a_large_reserved_pool_allocates_nothing_whatever_the_lifetimes() {
             }
             pool.step(rng.f64() * 0.1, &mut events).unwrap();
         }
+        let count = pool.sample().handles(&mut handles[..]).write().unwrap();
+        assert_eq!(pool.remove_batch(&handles), count);
     });
     assert_eq!(info.count_total, 0);
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::{Motion, Pool};
+use super::{Motion, Pool, Store};
 use crate::geometry::Route;
 use crate::kernel::{self, Key, Quantity, Rows, Section, Shown, Source, Stage, Tables};
 use crate::lanes::Engine;
@@ -42,7 +42,20 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         handles: &[Handle],
         mut kernel: impl FnMut(Engine, &mut Rows, &Tables, &[Selection]),
     ) -> usize {
-        let (Self { store, selected, touched, engine, .. }, mut count) = (self, 0);
+        let engine = self.engine;
+        self.by_group(handles, |store, group, rows| {
+            kernel(engine, &mut store.groups[group].rows, &store.tables, rows)
+        })
+    }
+
+    /// Calls `visit` for each group that `handles` name, with its index and those rows in rising order.
+    /// Returns how many of the handles were live.
+    pub(super) fn by_group(
+        &mut self,
+        handles: &[Handle],
+        mut visit: impl FnMut(&mut Store, usize, &mut Vec<Selection>),
+    ) -> usize {
+        let (Self { store, selected, touched, .. }, mut count) = (self, 0);
         for (index, &handle) in handles.iter().enumerate() {
             if let Some(&later) = handles.get(index + 16) {
                 store.slots.prefetch(later);
@@ -65,13 +78,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 block,
                 lanes: std::mem::take(&mut group.chosen[block as usize]),
             }));
-            kernel(*engine, &mut group.rows, &store.tables, selected);
+            visit(store, blocks[0].0 as usize, selected);
             selected.clear();
         }
         touched.clear();
         // The same entities may lie in a few more blocks next time.
         if count > 1 {
-            touched.reserve(store.groups.iter().map(|group| group.blocks.capacity()).sum());
+            touched.reserve(store.block_capacity());
         }
         count
     }

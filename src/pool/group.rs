@@ -125,6 +125,14 @@ impl Group {
         }
     }
 
+    /// As [`Self::prefetch`], for a row whose block no step has just looked at.
+    #[inline]
+    pub fn prefetch_for_removal(&self, row: usize) {
+        self.prefetch(row);
+        self.blocks.prefetch(row / BLOCK);
+        self.deadlines.prefetch(row / BLOCK);
+    }
+
     #[inline(never)]
     pub fn prefetch_next_block(&self) {
         let first = self.blocks.next_free() * BLOCK;
@@ -142,6 +150,8 @@ impl Group {
         let Self { rows, blocks, deadlines, notebook, .. } = self;
         (blocks, move |from: usize, to: usize| {
             slots.set_address(rows.handles[from], Address { group: index, row: to });
+            // The row before it fills this cohort's next gap, and its slot is anywhere in the table.
+            slots.prefetch(rows.handles[from.saturating_sub(1)]);
             rows.copy_row(from, to);
             deadlines.follow(from / BLOCK, to / BLOCK);
             if let Some(notebook) = notebook {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, bytes_of};
 
 use super::{Entry, Motion, Pool, Store};
-use crate::storage::make_room;
+use crate::storage::{Address, make_room};
 use crate::{Error, Handle, kernel};
 
 impl<M: Motion> Pool<M> {
@@ -99,6 +99,17 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     /// Removes entities, with no events. Returns how many were there.
     pub fn remove_batch(&mut self, handles: &[Handle]) -> usize {
+        // With several rows to go from most blocks, it is faster to take them a block at a time.
+        let before = self.len();
+        if handles.len() >= before.max(1 << 12) / 4 {
+            self.by_group(handles, |store, group, gone| {
+                gone.iter()
+                    .flat_map(|rows| rows.rows())
+                    .for_each(|row| store.release(Address { group, row }));
+                store.close_gaps(group, gone);
+            });
+            return before - self.len();
+        }
         let mut count = 0;
         for (index, &handle) in handles.iter().enumerate() {
             // A row is found from its slot, and in a large pool neither is in the cache.
@@ -108,7 +119,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                     slots.prefetch(later);
                 }
                 if let Some(soon) = handles.get(index + 6).and_then(|&soon| slots.get(soon)) {
-                    groups[soon.group].prefetch(soon.row);
+                    groups[soon.group].prefetch_for_removal(soon.row);
                 }
             }
             count += usize::from(self.remove(handle));
@@ -141,7 +152,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let blocks =
             like.describe(self.clock.now(), |entry| self.store.reserve(additional, entry))?;
         kernel::warm_up();
-        make_room(&mut self.selected, blocks)
+        make_room(&mut self.selected, blocks)?;
+        make_room(&mut self.touched, self.store.block_capacity())
     }
 
     /// Frees the memory that the present entities do not need. Handles stay as they are, so the

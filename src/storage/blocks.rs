@@ -9,6 +9,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::cohort::Cohorts;
 use super::{Checksum, lengthen, shorten};
 use crate::Error;
@@ -81,6 +83,12 @@ impl Blocks {
     #[inline]
     pub fn whole(&self, block: usize) -> Selection {
         Selection { block: block as u32, lanes: ((1_u32 << self.counts[block]) - 1) as u16 }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, block: usize) {
+        prefetch_index(&self.counts, block);
+        prefetch_index(&self.cohorts, block);
     }
 
     pub fn rows_in(&self, blocks: Range<usize>) -> usize {

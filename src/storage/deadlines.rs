@@ -1,5 +1,7 @@
 //! When each block next needs attention, so that quiet blocks cost a step next to nothing.
 
+use prefetch_index::prefetch_index;
+
 use super::{Selection, lengthen, shorten};
 use crate::Error;
 use crate::bound::Bound;
@@ -37,6 +39,11 @@ impl Deadlines {
     pub fn lower(&mut self, block: usize, due: f64) {
         self.blocks[block] = self.blocks[block].at_most(due);
         self.earliest = self.earliest.at_most(due);
+    }
+
+    #[inline]
+    pub fn prefetch(&self, block: usize) {
+        prefetch_index(&self.blocks, block);
     }
 
     /// Notes that a row has moved from one block to another.

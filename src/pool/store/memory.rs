@@ -36,6 +36,11 @@ impl Store {
         Ok(group.blocks.capacity())
     }
 
+    /// The blocks that all groups together have room for.
+    pub fn block_capacity(&self) -> usize {
+        self.groups.iter().map(|group| group.blocks.capacity()).sum()
+    }
+
     pub fn shrink(&mut self) {
         self.slots.shrink();
         self.tables.eases.shrink();
