@@ -62,7 +62,7 @@ fn rollback<M: Motion>(c: &mut Criterion, name: &str, bytes: usize, make: fn(usi
 
 fn main() {
     on_threads(1, |c| {
-        rollback(c, "bullets", 80, bullets);
-        rollback(c, "walkers", 152, walkers);
+        rollback(c, "bullets", 73, bullets);
+        rollback(c, "walkers", 77, walkers);
     });
 }

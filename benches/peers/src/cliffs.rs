@@ -86,6 +86,12 @@ fn coming_and_going(count: usize, size: &str) {
         once(count, shuffled, |(pool, handles)| assert_eq!(pool.remove_batch(handles), count)),
         "",
     );
+    let few = count / 20;
+    print(
+        &format!("Removing a twentieth of {size} at random"),
+        once(few, shuffled, |(pool, handles)| assert_eq!(pool.remove_batch(&handles[..few]), few)),
+        "",
+    );
     let with_room = || {
         let mut events = Vec::new();
         full().step(600.0, &mut events).unwrap();
