@@ -41,6 +41,7 @@ mod knots;
 
 mod color;
 mod ease;
+mod flight;
 mod geometry;
 
 mod kernel;
@@ -49,7 +50,10 @@ mod pool;
 
 mod path;
 
+mod pattern;
+
 mod follower;
+mod shot;
 mod tween;
 
 #[cfg(feature = "chain")]
@@ -67,13 +71,16 @@ mod kinds;
 pub use color::ColorSpace;
 pub use ease::{Curve, CurveBuilder, Ease, EaseMode, Extrapolation, Jump, Keyframe};
 pub use error::Error;
+pub use flight::{Anchor, Place};
 pub use follower::{Follower, Followers};
 pub use glam::{self, Mat4, Quat, Vec2, Vec3, Vec4};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
+pub use pattern::Pattern;
 pub use pool::{
-    Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot, Threads,
+    Batch, Buffer, Emitter, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot, Threads,
 };
+pub use shot::{Plan, Shot, Shots};
 pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
 pub use tween::{Smoothing, Tween, Tweens, Wave};

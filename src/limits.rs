@@ -69,3 +69,22 @@ pub const MAX_DAMPING_RATIO: f64 = 1e3;
 
 /// The magnitude of a coordinate of a colour that is [converted](crate::ColorSpace::convert).
 pub const MAX_COLOR: f32 = 1e6;
+
+/// The magnitude of a [shot's](crate::Shot) speed, acceleration, gravity or wave amplitude.
+pub const MAX_SHOT_SPEED: f32 = 1e12;
+
+/// The magnitude of a shot's turn rate, turn limit, drag or wave frequency.
+pub const MAX_SHOT_RATE: f32 = 1e6;
+
+/// Legs and splits in one [plan](crate::Plan).
+pub const MAX_LEGS: usize = 1 << 10;
+
+/// Generations of shots that one can [split](crate::Shot::split) into.
+pub const MAX_SPLIT_DEPTH: usize = 32;
+
+/// Entities in one burst of a [pattern](crate::Pattern), counting all that they will split into. It is also
+/// where an emitter [holds its fire](crate::EventKind::Overflowed).
+pub const MAX_PATTERN_ENTITIES: usize = 1 << 22;
+
+/// The least seconds from one burst of a pattern to the next.
+pub const MIN_BURST_INTERVAL: f64 = 1e-9;

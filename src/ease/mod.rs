@@ -25,6 +25,7 @@ use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::MAX_EASE_OUTPUT;
+use crate::storage::Checksum;
 use crate::time::SECOND;
 
 const MAX_STEPS: u32 = 1_000_000;
@@ -194,6 +195,12 @@ impl Ease {
     }
 
     #[inline]
+    pub(crate) fn add_to(&self, checksum: &mut Checksum) {
+        checksum.add(&self.parameters);
+        checksum
+            .add(&[self.kind.code().into(), self.table.as_ref().map_or(0, |table| table.checksum)]);
+    }
+
     pub(crate) fn spline(&self) -> Option<&Spline> {
         self.table.as_ref()?.spline.as_deref()
     }

@@ -1,10 +1,13 @@
 //! Checking a follower, and turning it into a row.
 
+use std::sync::Arc;
+
 use super::{Follower, Placement};
 use crate::error::in_range;
+use crate::flight::{Firing, Salvo};
 use crate::kernel::{Detail, Key, SectionNumbers, Shape, Stage};
 use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
-use crate::pool::{Describe, Entry};
+use crate::pool::{Describe, Entry, Gun, Store};
 use crate::time::{AgeScale, PathUnits, SECOND, Schedule, round};
 use crate::value::{VALUE_KINDS, check_coordinates, coordinates, dims, unit_rotation};
 use crate::{Error, Repeat, Spatial};
@@ -14,8 +17,9 @@ impl<V: Spatial> Describe for Follower<V> {
 
     fn describe<R>(
         &self,
+        store: &mut Store,
         now: f64,
-        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
+        put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let route = &self.path.route;
         check_coordinates("the starting distance", &[self.start])?;
@@ -69,22 +73,34 @@ impl<V: Spatial> Describe for Follower<V> {
         }
         optional.add(Detail::Units, &units.columns());
         optional.add(Detail::Age, &unmoved.giving(age, &playhead.timetable, now).columns());
-        store(&Entry {
-            key: Key::new(
-                &playhead,
-                self.ease.kind,
-                Shape::Path,
-                optional.sections,
-                dims::<V>() as u8,
-            ),
-            playhead: &playhead,
-            ease: &self.ease,
-            numbers: &[],
-            route: Some(route),
-            shown: &[],
-            optional: &optional,
-            tag: self.tag,
-        })
+        put(
+            store,
+            &Entry {
+                key: Key::new(
+                    &playhead,
+                    self.ease.kind,
+                    Shape::Path,
+                    optional.sections,
+                    dims::<V>() as u8,
+                ),
+                playhead: &playhead,
+                ease: &self.ease,
+                numbers: &[],
+                route: Some(route),
+                orders: None,
+                shown: &[],
+                optional: &optional,
+                tag: self.tag,
+            },
+        )
+    }
+
+    fn check_alone(&self) -> Result<(), Error> {
+        self.describe(&mut Store::new(Self::KIND, 0), 0.0, |_, _| Ok(()))
+    }
+
+    fn gun(self, firing: Firing) -> Arc<dyn Gun> {
+        Arc::new(Salvo { firing, motion: self })
     }
 }
 

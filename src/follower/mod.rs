@@ -1,6 +1,7 @@
 //! Followers: describing one, and what only a pool of them can do.
 
 mod describe;
+mod fire;
 mod output;
 mod steer;
 

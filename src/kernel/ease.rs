@@ -2,7 +2,7 @@
 
 use super::key::{Key, Shape};
 use super::phase;
-use super::rows::Source;
+use super::tables::Source;
 use super::tile::{Span, Tile, each_part};
 use crate::ease::{EaseKind, formula, spring};
 use crate::lanes::{CacheLine, Lanes, vector};

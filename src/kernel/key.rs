@@ -1,6 +1,6 @@
 //! How rows are sorted by the loops that they need.
 
-use super::section::{Section, Sections, Stage};
+use super::section::{Detail, Section, Sections, Stage};
 use super::timing::Timing;
 use crate::Blend;
 use crate::ease::EaseKind;
@@ -18,6 +18,8 @@ pub(crate) enum Shape {
     Track,
     /// A rotation or a transform.
     Rigid(Blend),
+    /// A [flight](super::Flight). The columns are its origin, its heading and its speed.
+    Shot,
 }
 
 impl Shape {
@@ -40,6 +42,7 @@ impl Shape {
     pub fn columns(self, dims: usize) -> usize {
         match self {
             Self::Path => 1,
+            Self::Shot => 2 * dims + 1,
             Self::Rigid(Blend::Slerp) => 2 * dims + 3,
             _ => self.points() * dims,
         }
@@ -54,6 +57,7 @@ impl Shape {
             Self::Path => 3,
             Self::Track => 4,
             Self::Rigid(blend) => 5 + blend as u8,
+            Self::Shot => 8,
         }
     }
 }
@@ -130,7 +134,7 @@ impl Key {
     /// Whether the value is a Bézier's or a track's, and nothing more.
     #[inline]
     pub fn is_plain(self) -> bool {
-        !self.sections.has_stages() && !matches!(self.shape, Shape::Path | Shape::Rigid(_))
+        !self.sections.has_stages() && (self.shape.is_bezier() || self.shape == Shape::Track)
     }
 
     /// Whether the value at the end of the first lap is simply the end that the shape stores.
@@ -139,9 +143,15 @@ impl Key {
         !self.sections.has_stages() && self.shape != Shape::Path && self.ease.always_ends_at_one()
     }
 
+    /// Whether the rows are shots that other rows may carry on when these end.
+    #[inline(always)]
+    pub fn may_fly_on(self) -> bool {
+        !self.finished && (self.has(Detail::Renews) || self.has(Detail::Plan))
+    }
+
     /// Whether a row can be moving towards the start of its shape.
     #[inline]
     pub fn may_head_back(self) -> bool {
-        self.timing == Timing::General || self.repeat.turns_back()
+        self.timing == Timing::General && self.shape != Shape::Shot || self.repeat.turns_back()
     }
 }

@@ -26,7 +26,7 @@ impl Layout {
             state_columns: usize::from(key.has(Stage::Smooth)) * 2 * dims
                 + usize::from(key.has(Detail::Settle)),
         };
-        for section in Section::ALL.into_iter().filter(|&section| key.has(section)) {
+        for section in key.sections.iter() {
             let next = match section {
                 Section::Stage(_) => &mut layout.stage_columns,
                 Section::Detail(_) => &mut layout.detail_columns,

@@ -11,8 +11,10 @@
 // What is stored.
 mod key;
 mod layout;
+mod past;
 mod rows;
 mod section;
+mod tables;
 mod timing;
 
 // What the stages work in.
@@ -21,12 +23,16 @@ mod scratch;
 mod tile;
 
 // The stages. Each uses only those before it.
+mod flight;
+mod shot;
+
 mod phase;
 
 mod ease;
 mod even;
 mod progress;
 
+mod anchor;
 mod bezier;
 mod homing;
 mod path;
@@ -43,20 +49,26 @@ mod new_end;
 mod query;
 mod row;
 mod sample;
+mod seek;
 
+pub(crate) use anchor::fix_end;
 pub(crate) use bezier::{bezier_columns, end_pose, move_ends};
 pub(crate) use even::fit_even;
+pub(crate) use flight::{Flight, State};
 pub(crate) use key::{Key, Shape};
 pub(crate) use new_end::{MAX_OFFSET, NewEnd, set_ends};
 pub(crate) use output::{Output, Outputs, Sink};
 pub(crate) use query::{Filter, Region, search};
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, row_pose, sample_row, shown_row, spring_velocity};
-pub(crate) use rows::{Prefetch, Rows, Source, Tables};
+pub(crate) use rows::Rows;
 pub(crate) use sample::{count_started, sample, sample_distances};
 pub(crate) use scratch::warm_up;
 pub(crate) use section::{Detail, Section, SectionNumbers, Sections, Stage};
+pub(crate) use seek::{Seek, seek};
+pub(crate) use shot::ShotPose;
 pub(crate) use smooth::{Shown, advance};
+pub(crate) use tables::{Prefetch, Source, Tables};
 #[cfg(test)]
 pub(crate) use timing::Laps;
 pub(crate) use timing::{SHORT_TICKS, Timing};

@@ -6,9 +6,10 @@
 
 use super::even::fit_even;
 use super::key::Shape;
-use super::rows::{Prefetch, Rows, Source, Tables};
+use super::rows::Rows;
 use super::scratch::{Readings, Scratch, Task, perform};
 use super::section::Stage;
+use super::tables::{Prefetch, Source, Tables};
 use super::tile::{Pose, Span, Wants, each_part, with_const};
 use super::{phase, pose};
 use crate::lanes::math::clamp;
@@ -63,11 +64,8 @@ const CURVE: Wants = Wants { wave: false, ..Wants::POSITION };
 
 impl SetEnds<'_, '_> {
     fn span(&self, chosen: &[Selection]) -> Span<'_> {
-        let source = Source {
-            rows: self.rows,
-            tables: self.tables,
-            prefetch: Prefetch::for_rows(self.chosen.len() * BLOCK),
-        };
+        let source =
+            Source::new(self.rows, self.tables, Prefetch::for_rows(self.chosen.len() * BLOCK));
         Span::whole(source, chosen[0].block as usize, chosen.len())
     }
 

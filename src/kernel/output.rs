@@ -2,7 +2,7 @@
 
 use prefetch_index::prefetch_index;
 
-use super::rows::Prefetch;
+use super::tables::Prefetch;
 use crate::lanes::{BLOCK, ones};
 
 /// The rows of a host's buffer.
@@ -70,6 +70,7 @@ pub(crate) enum Output {
     Directions,
     Angles,
     Rotations,
+    Velocities,
     Fractions,
     Ages,
     Distances,
@@ -83,11 +84,12 @@ pub(crate) enum Output {
 
 impl Output {
     pub const COUNT: usize = Self::ALL.len();
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Values,
         Self::Directions,
         Self::Angles,
         Self::Rotations,
+        Self::Velocities,
         Self::Fractions,
         Self::Ages,
         Self::Distances,

@@ -19,7 +19,7 @@ struct Number<'a> {
 pub(super) fn write<L: Lanes, const N: usize>(
     l: L,
     Scratch { pose, readings, staging, .. }: &mut Scratch<N>,
-    dims: usize,
+    (dims, has_unit_directions): (usize, bool),
     leader: Output,
     written: Written<'_>,
     outputs: &mut Outputs<'_>,
@@ -37,7 +37,8 @@ pub(super) fn write<L: Lanes, const N: usize>(
     }
     if outputs.joined(leader).contains(&Output::Angles) {
         each_part!(l, blocks.min(N), |block, part| {
-            let [x, y] = vector::normalize(l, vector::load(l, &pose.direction[block], part));
+            let along = vector::load(l, &pose.direction[block], part);
+            let [x, y] = if has_unit_directions { along } else { vector::normalize(l, along) };
             l.store(atan2(l, y, x), &mut readings.angle[block], part);
         });
     }
@@ -47,6 +48,7 @@ pub(super) fn write<L: Lanes, const N: usize>(
             Output::Values => (pose.position.as_flattened(), MAX_COORDINATES, dims),
             Output::Directions => (pose.direction.as_flattened(), MAX_DIMS, dims),
             Output::Rotations => (pose.rotation.as_flattened(), MAX_DIMS, 4),
+            Output::Velocities => (pose.velocity.as_flattened(), MAX_DIMS, dims),
             Output::Angles => (&readings.angle[..], 1, 1),
             Output::Fractions => (&readings.fraction[..], 1, 1),
             Output::Ages => (&readings.age[..], 1, 1),
@@ -58,7 +60,8 @@ pub(super) fn write<L: Lanes, const N: usize>(
             count += 1;
         }
     }
-    let unit = if outputs.joined(leader).last() == Some(&Output::Directions) { dims } else { 0 };
+    let ends_in_direction = outputs.joined(leader).last() == Some(&Output::Directions);
+    let unit = if ends_in_direction && !has_unit_directions { dims } else { 0 };
     outputs.fill(leader, written, staging, |out| match (count, unit) {
         (1, 0) => interleave::<L, 1, 0>(l, numbers, written, out),
         (2, 0) => interleave::<L, 2, 0>(l, numbers, written, out),

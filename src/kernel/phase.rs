@@ -1,10 +1,12 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
 
+use super::key::Shape;
 use super::section::Stage;
+use super::shot;
 use super::tile::{Span, Tile, each_part, prefetch_ahead};
 use super::timing::{GENERAL_COLUMNS, Laps, Period, Timing, general_timetable, wrapped};
 use crate::lanes::math::{clamp, one_minus};
-use crate::lanes::{BLOCK, CacheLine, Lanes, array};
+use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, array};
 use crate::time::{MOST_LAPS, Phase, ROUNDING_SHIFT, Repeat, Timetable, is_odd, short_lap};
 
 /// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
@@ -20,6 +22,9 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
 ) {
     match span.key().timing {
+        _ if span.key().shape == Shape::Shot => {
+            shot_times(l, span, now, shot::overrun(span.key()), &mut tile.fraction)
+        }
         Timing::OneShot => each_one_shot(
             l,
             span,
@@ -33,6 +38,44 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
         Timing::Normal(laps) | Timing::Scaled(laps) => forwards(l, span, laps, now, tile),
         Timing::General => general(l, span, now, tile),
     }
+}
+
+/// Each shot's seconds since its row began, up to `overrun` ticks past its end.
+pub(super) fn shot_times<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    overrun: f32,
+    out: &mut [CacheLine; N],
+) {
+    each_one_shot(
+        l,
+        span,
+        N,
+        now,
+        #[inline(always)]
+        |l, block, part, elapsed, duration| {
+            l.store(shot::seconds(l, elapsed, duration + overrun), &mut out[block], part);
+        },
+    );
+    if let Some(rows) = Forwards::of(span) {
+        each_part!(l, span.count.min(N), |block, part| {
+            let elapsed = l.narrow(rows.elapsed(l, block, part, now));
+            let most = l.to_float(rows.duration(l, block, part)) + overrun;
+            l.store(shot::seconds(l, elapsed, most), &mut out[block], part);
+        });
+    }
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            let (elapsed, most) =
+                (timetable.elapsed(now) as f32, timetable.duration as f32 + overrun);
+            out[block].0[lane] = shot::seconds(Scalar::ALL, elapsed, most);
+        },
+    );
 }
 
 /// If the rows are one shots, visits the parts of at most `most` blocks with their elapsed ticks and

@@ -3,7 +3,7 @@
 use super::key::Shape;
 use super::section::Stage;
 use super::tile::{Pose, Span, Tile, Wants, each_part};
-use super::{bezier, ease, even, homing, path, phase, rigid, wave};
+use super::{anchor, bezier, ease, even, homing, path, phase, rigid, shot, wave};
 use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
 
 /// From the phases of [plain](super::Key::is_plain) rows straight to their packed values, in whole blocks.
@@ -32,7 +32,9 @@ pub(super) fn find<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    ease(l, span, tile, pose);
+    if span.key().shape != Shape::Shot {
+        ease(l, span, tile, pose);
+    }
     shape(l, span, wants, tile, pose);
 }
 
@@ -61,10 +63,12 @@ pub(super) fn shape<L: Lanes, const N: usize>(
     let key = span.key();
     let waves = wants.position && wants.wave && key.has(Stage::Wave);
     let needs = Wants { direction: wants.direction || waves, ..wants };
-    if needs.direction && key.may_head_back() {
+    let may_head_back = key.may_head_back();
+    if needs.direction && may_head_back {
         phase::headings(l, span, tile, &mut pose.heading);
     }
     match key.shape {
+        Shape::Shot => shot::poses(l, span, needs, tile, pose),
         Shape::Path => path::follow(l, span, needs, tile, pose),
         Shape::Rigid(blend) => rigid::values(l, span, blend, tile, &mut pose.position),
         Shape::Track => {
@@ -80,6 +84,9 @@ pub(super) fn shape<L: Lanes, const N: usize>(
                 even::even_out(l, span, tile, pose);
             }
             bezier::poses(l, span, needs, tile, pose);
+            if key.has(Stage::Anchor) {
+                anchor::stretch(l, span, needs, tile, pose);
+            }
         }
     }
     if wants.position && key.has(Stage::Velocity) {
@@ -95,7 +102,7 @@ pub(super) fn shape<L: Lanes, const N: usize>(
     {
         rigid::normalize(l, span, pose);
     }
-    if wants.direction && key.may_head_back() {
+    if wants.direction && may_head_back {
         turn_round(l, span, wants, pose);
     }
 }

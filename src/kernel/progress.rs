@@ -5,7 +5,7 @@ use super::section::{Detail, Stage};
 use super::tile::{Span, Tile, each_part};
 use super::timing::Laps;
 use crate::lanes::math::{clamp, one_minus};
-use crate::lanes::{CacheLine, Lanes};
+use crate::lanes::{BLOCK, CacheLine, Lanes};
 use crate::time::AgeScale;
 
 /// A bit for each row whose delay is over. The tile must hold the phases at `now`.
@@ -30,6 +30,16 @@ pub(super) fn started<L: Lanes, const N: usize>(
             started[block] &= !(u16::from(timetable.elapsed(now) < timetable.start) << lane);
         },
     );
+    if span.source.may_recall() {
+        for index in 0..span.rows {
+            if let Some((source, row)) = span.source.recall(span.first * BLOCK + index, now) {
+                let (timetable, lanes) =
+                    (source.rows.timetables.get(row, now), &mut started[index / BLOCK]);
+                let has_started = u16::from(timetable.elapsed(now) >= timetable.start);
+                *lanes = *lanes & !(1 << (index % BLOCK)) | has_started << (index % BLOCK);
+            }
+        }
+    }
     started
 }
 

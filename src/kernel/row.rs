@@ -4,9 +4,10 @@ use bytemuck::Zeroable;
 
 use super::key::Shape;
 use super::output::Output;
-use super::rows::Source;
 use super::section::Stage;
+use super::shot::ShotPose;
 use super::smooth::{self, Shown};
+use super::tables::Source;
 use super::tile::{Pose, Span, Tile, Wants};
 use super::{ease, even, phase, pose};
 use crate::ease::spring::Spring;
@@ -77,6 +78,20 @@ pub(crate) fn row_pose(source: Source<'_>, row: usize, phase: Phase) -> [Numbers
     pose::find(l, span, Wants { direction, ..Wants::POSITION }, &mut tile, &mut pose);
     let tangent = std::array::from_fn(|axis| pose.direction[0][axis % MAX_DIMS].0[lane]);
     [read(&pose, lane, Output::Values), tangent]
+}
+
+impl ShotPose {
+    /// What a sample would write.
+    pub fn read(self, quantity: Quantity) -> [f32; MAX_DIMS] {
+        match quantity {
+            Quantity::Output(Output::Directions) => self.direction,
+            Quantity::Output(Output::Velocities) => self.velocity,
+            Quantity::Output(Output::Angles) => {
+                [atan2(Scalar::ALL, self.direction[1], self.direction[0]); MAX_DIMS]
+            }
+            _ => self.position,
+        }
+    }
 }
 
 /// What a sample would write for one lane of a pose.

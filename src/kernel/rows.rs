@@ -1,83 +1,17 @@
 //! A group's columns: all that a sample can read.
 
-use std::ops::Range;
-
 use prefetch_index::prefetch_index;
 
 use super::key::{Key, Shape};
 use super::layout::Layout;
 use super::section::{Detail, Section, SectionNumbers, Sections, Stage};
 use super::timing::Timetables;
-use crate::ease::{Ease, EaseKind, EaseTables};
-use crate::geometry::Route;
+use crate::ease::EaseKind;
 use crate::lanes::BLOCK;
-use crate::storage::{Checksum, Columns, Records, Shared, lengthen, shorten};
+use crate::storage::{Columns, Records, lengthen, shorten};
 use crate::time::{PathUnits, Playhead, RateUnits};
 use crate::value::{Value, coordinates_mut, dims};
 use crate::{Error, Handle};
-
-/// What rows refer to by number.
-#[derive(Clone, Debug)]
-pub(crate) struct Tables {
-    pub eases: EaseTables,
-    pub routes: Shared<Route>,
-}
-
-impl Tables {
-    /// Counts one user fewer of any table that a row refers to.
-    pub fn release(&mut self, rows: &Rows, row: usize) {
-        if let Some(table) = rows.ease_table(row) {
-            self.eases.shared.release(table);
-        }
-        if let Some(route) = rows.route(row) {
-            self.routes.release(route);
-        }
-    }
-}
-
-/// Whether to ask for memory ahead of its use. For rows that are in the cache, that only costs time.
-// A whole word, since copying the padding after a `bool` stalled each tile.
-#[derive(Clone, Copy, PartialEq)]
-#[repr(usize)]
-pub(crate) enum Prefetch {
-    No,
-    Yes,
-}
-
-impl Prefetch {
-    /// For work on a pool of this many rows.
-    #[inline(always)]
-    pub fn for_rows(rows: usize) -> Self {
-        if rows >= 1 << 14 { Self::Yes } else { Self::No }
-    }
-
-    #[inline(always)]
-    pub fn pays(self) -> bool {
-        self == Self::Yes
-    }
-}
-
-/// Rows, and the tables that they refer to.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    pub rows: &'a Rows,
-    pub tables: &'a Tables,
-    pub prefetch: Prefetch,
-}
-
-impl<'a> Source<'a> {
-    pub fn ease(self, row: usize) -> Ease {
-        let mut parameters = [0.0; 4];
-        parameters.iter_mut().zip(self.rows.ease.row(row)).for_each(|(to, from)| *to = from);
-        let table =
-            self.rows.ease_table(row).and_then(|number| self.tables.eases.shared.get(number));
-        Ease { kind: self.rows.key.ease, parameters, table: table.cloned() }
-    }
-
-    pub fn route(self, row: usize) -> Option<&'a Route> {
-        Some(self.tables.routes.get(self.rows.route(row)?)?)
-    }
-}
 
 /// Each stage reads a stream of columns of its own, which is empty if the key does not need it. The
 /// rows do not know which of their lanes are in use.
@@ -127,9 +61,23 @@ impl Rows {
         [&mut self.ease, &mut self.shape, &mut self.stages, &mut self.state, &mut self.details]
     }
 
-    pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
+    /// Grows all but the tags, handles and payloads.
+    pub(super) fn grow_motion(&mut self, blocks: usize) -> Result<(), Error> {
         self.timetables.grow(blocks)?;
-        self.numbers_mut().into_iter().try_for_each(|columns| columns.grow(blocks))?;
+        self.numbers_mut().into_iter().try_for_each(|columns| columns.grow(blocks))
+    }
+
+    /// Takes those columns of one row, or of `N = BLOCK` rows that are a block, from rows with the same key.
+    #[inline]
+    pub(super) fn copy_motion<const N: usize>(&mut self, to: usize, other: &Self, from: usize) {
+        self.timetables.copy_across::<N>(to, &other.timetables, from);
+        for (own, theirs) in self.numbers_mut().into_iter().zip(other.numbers()) {
+            own.copy_across::<N>(to, theirs, from);
+        }
+    }
+
+    pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
+        self.grow_motion(blocks)?;
         lengthen(&mut self.tags, blocks * BLOCK, 0)?;
         lengthen(&mut self.handles, blocks * BLOCK, Handle::NULL)?;
         self.payloads.grow(blocks)
@@ -152,30 +100,6 @@ impl Rows {
         self.tags[..blocks * BLOCK].copy_from_slice(&other.tags[..blocks * BLOCK]);
         self.handles[..blocks * BLOCK].copy_from_slice(&other.handles[..blocks * BLOCK]);
         self.payloads.copy_from(&other.payloads, blocks);
-    }
-
-    /// Adds a run of rows that starts at a block. A table counts by its contents: its number depends
-    /// on what else has been in the pool, even by a call that was refused.
-    pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>, tables: &Tables) {
-        self.timetables.add_to(checksum, rows.clone());
-        if let EaseKind::Table { .. } = self.key.ease {
-            let table = |row| tables.eases.shared.get(self.ease_table(row)?);
-            checksum.add_each(rows.clone().filter_map(table).map(|table| table.checksum));
-        } else {
-            self.ease.add_to(checksum, rows.clone());
-        }
-        if self.key.shape == Shape::Path {
-            let route = |row| tables.routes.get(self.route(row)?);
-            checksum.add_each(rows.clone().filter_map(route).map(|route| route.checksums));
-        } else {
-            self.shape.add_to(checksum, rows.clone());
-        }
-        for columns in [&self.stages, &self.state, &self.details] {
-            columns.add_to(checksum, rows.clone());
-        }
-        checksum.add(&self.tags[rows.clone()]);
-        checksum.add(&self.handles[rows.clone()]);
-        checksum.add(self.payloads.get(rows));
     }
 
     /// Asks for the cache lines that a row's event, removal or replacement touches.
@@ -221,7 +145,7 @@ impl Rows {
         self.shape.set(row, other.shape.row(from));
         self.state.set(row, other.state.row(from));
         let key = self.key;
-        for section in Section::ALL.into_iter().filter(|&section| key.has(section)) {
+        for section in key.sections.iter() {
             let (old, new) = (other.layout.columns(section), self.layout.columns(section));
             let numbers = other.stream(section).row(from).take(old.end).skip(old.start);
             let numbers = numbers.chain(std::iter::repeat(0.0)).take(new.len());
@@ -323,9 +247,33 @@ impl Rows {
             .then(|| self.ease.get::<1>(row, 0)[0].to_bits())
     }
 
+    /// The number of the row's anchor, if it has one.
+    #[inline]
+    pub fn anchor(&self, row: usize) -> Option<u32> {
+        self.key.has(Stage::Anchor).then(|| self.section::<1>(row, Stage::Anchor)[0].to_bits())
+    }
+
+    /// The number of the row's orders, if it is a shot with more to do.
+    #[inline]
+    pub fn orders(&self, row: usize) -> Option<u32> {
+        self.key.has(Detail::Plan).then(|| self.section::<1>(row, Detail::Plan)[0].to_bits())
+    }
+
+    /// The ticks from the start of a shot's row to the end of its leg, or infinity.
+    #[inline]
+    pub fn life(&self, row: usize) -> f64 {
+        if !self.key.has(Detail::Life) {
+            return f64::INFINITY;
+        }
+        self.section::<2>(row, Detail::Life).map(f64::from).into_iter().sum()
+    }
+
     /// Whether the rows refer to tables, which must be told when a row goes.
     #[inline]
     pub fn uses_tables(&self) -> bool {
-        self.key.shape == Shape::Path || matches!(self.key.ease, EaseKind::Table { .. })
+        self.key.shape == Shape::Path
+            || matches!(self.key.ease, EaseKind::Table { .. })
+            || self.key.has(Stage::Anchor)
+            || self.key.has(Detail::Plan)
     }
 }

@@ -1,14 +1,15 @@
 //! Sampling: runs of rows through the whole pipeline, into the host's buffers.
 
-use bytemuck::cast_slice;
+use bytemuck::{Zeroable, cast_slice};
 
+use super::key::Shape;
 use super::output::{Output, Outputs, Written};
-use super::rows::Prefetch;
 use super::scratch::{Scratch, Task, perform};
+use super::tables::Prefetch;
 use super::tile::{Runs, Span, Wants};
-use super::{bezier, ease, pack, path, phase, pose, progress, smooth};
+use super::{bezier, ease, pack, path, phase, pose, progress, shot, smooth};
 use crate::geometry::Route;
-use crate::lanes::{BLOCK, CacheLine, Engine, Lanes};
+use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, Scalar};
 use crate::time::SampleTime;
 
 /// Writes each of `runs` in turn, as it is at `when`. With `only_started`, it leaves out the rows that
@@ -43,8 +44,14 @@ impl Task for Sampling<'_, '_, '_> {
         let has_readings = outputs.wants(Output::Fractions) || outputs.wants(Output::Ages);
         for (source, run) in runs {
             let key = source.rows.key;
-            let direct = key.is_plain()
-                && (values_alone || with_directions && key.dims == 2 && !key.may_head_back());
+            let (is_shot, recalls) = (key.shape == Shape::Shot, source.may_recall());
+            let flat_poses = with_directions && key.dims == 2 && !key.may_head_back();
+            let direct = !recalls
+                && if is_shot {
+                    flat_poses && !key.sections.has_stages() && !wants.velocity
+                } else {
+                    key.is_plain() && (values_alone || flat_poses)
+                };
             for span in Span::cut::<N>(source, run) {
                 phase::at_time(l, span, when.time, &mut scratch.tile);
                 let started;
@@ -65,6 +72,9 @@ impl Task for Sampling<'_, '_, '_> {
                         outputs,
                     );
                 }
+                if recalls {
+                    recall(span, when, wants, scratch, outputs);
+                }
                 let (rows, first) = (source.rows, span.first * BLOCK);
                 for leader in outputs.leaders() {
                     match leader {
@@ -83,6 +93,9 @@ impl Task for Sampling<'_, '_, '_> {
                             let Scratch { tile, staging, .. } = scratch;
 
                             outputs.fill(leader, written, staging.as_flattened_mut(), |out| {
+                                if is_shot {
+                                    return shot::packed_poses(l, span, tile, out);
+                                }
                                 if values_alone {
                                     return pose::plain_values(l, span, tile, out);
                                 }
@@ -90,7 +103,14 @@ impl Task for Sampling<'_, '_, '_> {
                                 bezier::packed_poses(l, span, tile, out);
                             });
                         }
-                        _ => pack::write(l, scratch, span.dims(), leader, written, outputs),
+                        _ => pack::write(
+                            l,
+                            scratch,
+                            (span.dims(), is_shot),
+                            leader,
+                            written,
+                            outputs,
+                        ),
                     }
                 }
                 outputs.advance(written);
@@ -109,15 +129,19 @@ fn measure<L: Lanes, const N: usize>(
     Scratch { tile, pose, readings, .. }: &mut Scratch<N>,
     outputs: &Outputs<'_>,
 ) {
-    if outputs.wants(Output::Fractions) {
-        progress::fractions(l, span, when.time, tile, &mut readings.fraction);
+    match (outputs.wants(Output::Fractions), span.key().shape) {
+        (false, _) => {}
+        (true, Shape::Shot) => shot::fractions(l, span, tile, &mut readings.fraction),
+        (true, _) => progress::fractions(l, span, when.time, tile, &mut readings.fraction),
     }
-    if outputs.wants(Output::Ages) {
-        progress::ages(l, span, when.time, &mut readings.age);
+    match (outputs.wants(Output::Ages), span.key().shape) {
+        (false, _) => {}
+        (true, Shape::Shot) => shot::ages(l, span, tile, &mut readings.age),
+        (true, _) => progress::ages(l, span, when.time, &mut readings.age),
     }
     let (distances, remaining) =
         (outputs.wants(Output::Distances), outputs.wants(Output::Remaining));
-    if wants.position || wants.direction {
+    if wants.position || wants.direction || wants.velocity {
         smooth::find_shown(l, span, when, wants, tile, pose);
     } else if distances || remaining {
         ease::ease(l, span, tile, &mut []);
@@ -127,6 +151,28 @@ fn measure<L: Lanes, const N: usize>(
     }
     if remaining {
         progress::remaining(l, span, when.time, tile, &mut readings.remaining);
+    }
+}
+
+/// [Measures](measure) again, one at a time, the entities that had other rows at the time looked back to.
+#[inline(never)]
+fn recall<const N: usize>(
+    span: Span<'_>,
+    when: SampleTime,
+    wants: Wants,
+    scratch: &mut Scratch<N>,
+    outputs: &Outputs<'_>,
+) {
+    let mut own = Scratch::<1>::zeroed();
+    for index in 0..span.rows {
+        if let Some((source, row)) = span.source.recall(span.first * BLOCK + index, when.time) {
+            let (l, then) = (Scalar::of_row(row), Span::whole(source, row / BLOCK, 1));
+            phase::at_time(l, then, when.time, &mut own.tile);
+            measure(l, then, when, wants, &mut own, outputs);
+            for (to, from) in scratch.results(index / BLOCK).zip(own.results(0)) {
+                to.0[index % BLOCK] = from.0[row % BLOCK];
+            }
+        }
     }
 }
 
@@ -194,7 +240,7 @@ impl Task for Distances<'_, '_> {
             path::look_up(l, route.dims, &numbers[..blocks], &|_| Some(route), wants, pose);
             let written = Written { rows, only: None, prefetch: Prefetch::No };
             for leader in outputs.leaders() {
-                pack::write(l, scratch, route.dims, leader, written, outputs);
+                pack::write(l, scratch, (route.dims, false), leader, written, outputs);
             }
             outputs.advance(written);
         }

@@ -84,6 +84,18 @@ impl<T: Task> Job for WithScratch<'_, T> {
     }
 }
 
+impl<const N: usize> Scratch<N> {
+    /// The lines of one block that outputs are made from.
+    pub fn results(&mut self, block: usize) -> impl Iterator<Item = &mut CacheLine> {
+        let Pose { position, direction, rotation, velocity, .. } = &mut self.pose;
+        let Readings { fraction, age, distance, remaining, .. } = &mut self.readings;
+        let vectors =
+            [direction, rotation, velocity].into_iter().flat_map(move |lines| &mut lines[block]);
+        let readings = [fraction, age, distance, remaining].map(|lines| &mut lines[block]);
+        position[block].iter_mut().chain(vectors).chain(readings)
+    }
+}
+
 impl Scratch<TILE> {
     /// Makes a stage that reads what it did not write fail the tests.
     fn spoil(&mut self) {
@@ -93,6 +105,8 @@ impl Scratch<TILE> {
             position,
             direction,
             rotation,
+            velocity,
+            anchor,
             heading,
             parameter,
             stretch,
@@ -106,7 +120,9 @@ impl Scratch<TILE> {
         let lines = [fraction, lap, odd, angle, shown, age, distance, remaining]
             .into_iter()
             .chain([heading, parameter, stretch, homing, kick, pull, gap, cell, place]);
-        let vectors = position[0].iter_mut().chain(&mut direction[0]).chain(&mut rotation[0]);
+        let vectors =
+            [direction, rotation, velocity, anchor].into_iter().flat_map(|lines| &mut lines[0]);
+        let vectors = vectors.chain(&mut position[0]);
         for line in lines.map(|lines| &mut lines[0]).chain(vectors) {
             line.0.as_chunks_mut().0.fill([f32::NAN, f32::MAX]);
         }

@@ -1,6 +1,6 @@
 //! The optional columns of a row. Only the groups that need a section have its columns.
 
-use crate::value::MAX_DIMS;
+use crate::lanes::ones;
 
 /// An optional stage of the pipeline: something that changes a sampled value or direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,20 @@ pub(crate) enum Stage {
     Smooth,
     /// Makes that chase an exponential decay. No columns.
     HalfLife,
+    /// Column: the number of the anchor that a tween ends on, or that a shot homes on.
+    Anchor,
+    // The rest are a shot's. Their columns are the fields of a [`Flight`](super::Flight).
+    Residue,
+    Acceleration,
+    Drag,
+    Limit,
+    Turning,
+    /// In 3D, for turning and weaving. Without it the axis is +Z.
+    Axis,
+    Gravity,
+    Jerk,
+    Weave,
+    Seek,
 }
 
 /// Optional numbers that sampling values and directions does not read.
@@ -37,6 +51,16 @@ pub(crate) enum Detail {
     Turn,
     /// How near its end the shown value must get to finish.
     Settle,
+    /// The seconds that a shot had flown when its row began.
+    Flown,
+    /// The ticks from the start of a shot's row to the end of its leg: an `f32`, and what that lacks. An
+    /// endless leg has no such columns.
+    Life,
+    /// What follows a shot's leg: the number of its shared orders, the index of the next, and the ticks
+    /// of the legs to come.
+    Plan,
+    /// Says that a shot's row ends before its leg does, and that another will carry it on. No columns.
+    Renews,
 }
 
 /// A stage's columns or a detail's.
@@ -69,7 +93,7 @@ impl Section {
     pub const MOST: usize = MOST_STAGES + MOST_DETAILS;
 
     /// In the order of their columns.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 28] = [
         Self::Stage(Stage::Even),
         Self::Stage(Stage::Wave),
         Self::Stage(Stage::Homing),
@@ -79,10 +103,25 @@ impl Section {
         Self::Stage(Stage::Velocity),
         Self::Stage(Stage::Smooth),
         Self::Stage(Stage::HalfLife),
+        Self::Stage(Stage::Anchor),
+        Self::Stage(Stage::Residue),
+        Self::Stage(Stage::Acceleration),
+        Self::Stage(Stage::Drag),
+        Self::Stage(Stage::Limit),
+        Self::Stage(Stage::Turning),
+        Self::Stage(Stage::Axis),
+        Self::Stage(Stage::Gravity),
+        Self::Stage(Stage::Jerk),
+        Self::Stage(Stage::Weave),
+        Self::Stage(Stage::Seek),
         Self::Detail(Detail::Units),
         Self::Detail(Detail::Age),
         Self::Detail(Detail::Turn),
         Self::Detail(Detail::Settle),
+        Self::Detail(Detail::Flown),
+        Self::Detail(Detail::Life),
+        Self::Detail(Detail::Plan),
+        Self::Detail(Detail::Renews),
     ];
 
     #[inline(always)]
@@ -104,6 +143,15 @@ impl Section {
             Self::Stage(Stage::Homing) => 2 + if waves { 2 * dims } else { dims },
             Self::Stage(Stage::Velocity) => dims,
             Self::Stage(Stage::Placement) => 3 * dims - 1,
+            Self::Detail(Detail::Renews) => 0,
+            Self::Stage(Stage::Anchor | Stage::Acceleration | Stage::Drag | Stage::Turning)
+            | Self::Detail(Detail::Flown) => 1,
+            Self::Stage(Stage::Seek) | Self::Detail(Detail::Life) => 2,
+            Self::Stage(Stage::Axis) | Self::Detail(Detail::Plan) => 3,
+            Self::Stage(Stage::Limit) => 4,
+            Self::Stage(Stage::Residue | Stage::Jerk) => dims,
+            Self::Stage(Stage::Gravity) => 2 * dims,
+            Self::Stage(Stage::Weave) => 4 + dims,
         }
     }
 }
@@ -126,6 +174,24 @@ impl Sections {
         Self(self.0 & !(1 << index) | u64::from(present) << index)
     }
 
+    pub const fn with_stage(self, stage: Stage) -> Self {
+        Self(self.0 | 1 << stage as u8)
+    }
+
+    /// Without the details.
+    #[inline(always)]
+    pub fn stages(self) -> Self {
+        Self(self.0 % (1 << MOST_STAGES))
+    }
+
+    /// The sections in it, in the order of their columns.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Section> {
+        const STAGES: usize = Stage::Seek as usize + 1;
+        let details = ones((self.0 >> MOST_STAGES) as u32).map(|index| STAGES + index);
+        ones(self.stages().0 as u32).chain(details).map(|index| Section::ALL[index])
+    }
+
     #[inline(always)]
     pub fn has_stages(self) -> bool {
         !self.0.is_multiple_of(1 << MOST_STAGES)
@@ -138,15 +204,8 @@ impl Sections {
     }
 }
 
-/// Room for every section at once, of the widest vector. Wider values have few of them.
-const MOST_NUMBERS: usize = {
-    let (mut sum, mut index) = (0, 0);
-    while index < Section::ALL.len() {
-        sum += Section::ALL[index].width(MAX_DIMS, true);
-        index += 1;
-    }
-    sum
-};
+/// Room for all the sections that one row can have. A 3D shot with every option has the most, 34.
+const MOST_NUMBERS: usize = 36;
 
 /// The sections of a row that is about to be stored, and their numbers.
 #[derive(Debug)]

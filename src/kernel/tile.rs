@@ -7,15 +7,15 @@ use prefetch_index::prefetch_index;
 
 use super::key::Key;
 use super::output::Output;
-use super::rows::Source;
 use super::section::Section;
+use super::tables::Source;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
 #[derive(Zeroable)]
 pub(super) struct Tile<const N: usize> {
-    /// The fraction of the lap; after the ease stage, of the way.
+    /// The fraction of the lap; after the ease stage, of the way. For a shot it is its time in seconds.
     pub fraction: [CacheLine; N],
     pub lap: [CacheLine; N],
     /// 1 on odd laps and 0 on even ones.
@@ -36,6 +36,9 @@ pub(super) struct Pose<const N: usize> {
     /// the divisions overlap with the stores.
     pub direction: Vectors<N>,
     pub rotation: Vectors<N>,
+    pub velocity: Vectors<N>,
+    /// Where each row's anchor is.
+    pub anchor: Vectors<N>,
     /// 1 towards the shape's end and -1 back, if the rows may head back.
     pub heading: [CacheLine; N],
     /// The shape's own parameter, where that is not the fraction of the way.
@@ -60,13 +63,14 @@ pub(super) struct Wants {
     pub position: bool,
     pub direction: bool,
     pub rotation: bool,
+    pub velocity: bool,
     /// Whether the position includes any wave.
     pub wave: bool,
 }
 
 impl Wants {
     pub const NOTHING: Self =
-        Self { position: false, direction: false, rotation: false, wave: true };
+        Self { position: false, direction: false, rotation: false, velocity: false, wave: true };
     pub const POSITION: Self = Self { position: true, ..Self::NOTHING };
 
     #[inline]
@@ -74,7 +78,13 @@ impl Wants {
         let rotation = wanted(Output::Rotations);
         let direction = rotation || wanted(Output::Directions) || wanted(Output::Angles);
         let position = wanted(Output::Values) || wanted(Output::Matrices);
-        Self { position, direction, rotation, ..Self::NOTHING }
+        Self {
+            position,
+            direction,
+            rotation,
+            velocity: wanted(Output::Velocities),
+            ..Self::NOTHING
+        }
     }
 }
 
@@ -157,7 +167,13 @@ pub(super) struct SectionColumns<'a> {
     stride: usize,
 }
 
-impl SectionColumns<'_> {
+impl<'a> SectionColumns<'a> {
+    /// A block's first column.
+    #[inline(always)]
+    pub fn line(self, block: usize) -> &'a CacheLine {
+        &self.lines[block * self.stride]
+    }
+
     /// `N` columns from column `first`.
     #[inline(always)]
     pub fn load<L: Lanes, const N: usize>(

@@ -254,6 +254,15 @@ impl Timetables {
         (self.in_any_period, self.in_every_period) = (other.in_any_period, other.in_every_period);
     }
 
+    /// As [`Columns::copy_across`].
+    #[inline(always)]
+    pub fn copy_across<const N: usize>(&mut self, to: usize, other: &Self, from: usize) {
+        self.words.copy_across::<N>(to, &other.words, from);
+        self.times.copy_across::<N>(to, &other.times, from);
+        self.in_any_period |= other.in_any_period;
+        self.in_every_period &= other.in_every_period;
+    }
+
     pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>) {
         self.words.add_to(checksum, rows.clone());
         self.times.add_to(checksum, rows);
@@ -372,21 +381,22 @@ impl Timetables {
         (due as u16, if soonest == never { f64::INFINITY } else { recent + f64::from(soonest) })
     }
 
-    /// If some one shots that are due by `now` have nothing to report but their ends, gives the ticks
-    /// since each row's.
+    /// If some one shots that are due by `now` have nothing to report but their ends, gives each row's
+    /// duration and the ticks since its end.
     #[inline(always)]
     pub fn one_shot_overruns(
         &self,
         due: Selection,
         recent: f64,
         now: f64,
-    ) -> Option<impl Fn(usize) -> f64> {
+    ) -> Option<impl Fn(usize) -> (f64, f64)> {
         let block = due.block as usize;
         let [periods, starts] = &self.words.blocks(block..block + 1).as_chunks().0[0];
         let reports_start = |row: usize| Period(periods.0[row % BLOCK]).reports_start();
         (self.has_no_flags() || !due.rows().any(reports_start)).then_some(move |row: usize| {
-            let end = starts.0[row % BLOCK].wrapping_add(periods.0[row % BLOCK]);
-            (now - recent) - f64::from(end.wrapping_sub(wrapped(recent)))
+            let period = periods.0[row % BLOCK];
+            let end = starts.0[row % BLOCK].wrapping_add(period);
+            (period.into(), (now - recent) - f64::from(end.wrapping_sub(wrapped(recent))))
         })
     }
 

@@ -19,14 +19,8 @@ pub(super) fn add<L: Lanes, const N: usize>(
         let amplitude = first + (last - first) * clamp(l, way, zero, l.splat(1.0));
         let swing = amplitude * sin_turns(l, cycles * way + phase);
 
-        let along @ [x, y, z] =
-            vector::normalize(l, span.in_space(l, &pose.direction[block], part));
-        let across = vector::cross::<L>(waves.load(l, block, part, 4), along);
-        // Along the axis itself, any perpendicular will do.
-        let spare =
-            vector::select(l, l.lt(l.abs(z), l.abs(x)), [zero - y, x, zero], [zero, z, zero - y]);
-        let across =
-            vector::select(l, l.lt(vector::largest(l, across), l.splat(1e-3)), spare, across);
+        let along = vector::normalize(l, span.in_space(l, &pose.direction[block], part));
+        let across = vector::across(l, along, waves.load(l, block, part, 4));
         let reach = swing / l.sqrt(vector::dot::<L, 3>(across, across));
         let position = vector::load(l, &pose.position[block], part);
         vector::store(

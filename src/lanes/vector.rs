@@ -33,6 +33,15 @@ pub(crate) fn scale<L: Lanes, const D: usize>(a: [L::F; D], factor: L::F) -> [L:
 }
 
 #[inline(always)]
+pub(crate) fn add<L: Lanes, const D: usize>(a: [L::F; D], b: [L::F; D]) -> [L::F; D] {
+    array(
+        a[0],
+        #[inline(always)]
+        |axis| a[axis] + b[axis],
+    )
+}
+
+#[inline(always)]
 pub(crate) fn subtract<L: Lanes, const D: usize>(a: [L::F; D], b: [L::F; D]) -> [L::F; D] {
     array(
         a[0],
@@ -81,6 +90,15 @@ pub(crate) fn dot<L: Lanes, const D: usize>(a: [L::F; D], b: [L::F; D]) -> L::F 
 #[inline(always)]
 pub(crate) fn cross<L: Lanes>(a: [L::F; 3], b: [L::F; 3]) -> [L::F; 3] {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+/// A vector to the left of `along`, as seen from the tip of `axis`. Both must be unit vectors. Along the
+/// axis itself, it is any perpendicular.
+#[inline(always)]
+pub(crate) fn across<L: Lanes>(l: L, along: [L::F; 3], axis: [L::F; 3]) -> [L::F; 3] {
+    let ([x, y, z], zero, across) = (along, l.splat(0.0), cross::<L>(axis, along));
+    let spare = select(l, l.lt(l.abs(z), l.abs(x)), [zero - y, x, zero], [zero, z, zero - y]);
+    select(l, l.lt(largest(l, across), l.splat(1e-3)), spare, across)
 }
 
 /// The size of the largest coordinate.

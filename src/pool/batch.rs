@@ -72,7 +72,7 @@ pub struct Batch<'a, M: Motion, P = ()> {
     // The rest are computed when they are first asked for.
     /// Fractions, angles, ages, distances and distances remaining.
     numbers: [OnceCell<[f32; BATCH_ROWS]>; 5],
-    /// Directions or matrices, since no value has both, and then rotations.
+    /// Directions or matrices, since no value has both, and then rotations or velocities.
     wide: [OnceCell<Wide>; 2],
 }
 
@@ -132,10 +132,13 @@ impl<M: Motion, P: Pod> Batch<'_, M, P> {
         self.computed(&self.numbers[index], output)
     }
 
-    /// Directions, matrices or rotations.
+    /// Directions, matrices, rotations or velocities.
     #[inline]
     pub(crate) fn vectors<T: Pod>(&self, output: Output) -> &[T] {
-        self.computed(&self.wide[usize::from(output == Output::Rotations)], output)
+        self.computed(
+            &self.wide[usize::from(matches!(output, Output::Rotations | Output::Velocities))],
+            output,
+        )
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Event, Motion, Pool};
+use super::{Event, EventKind, Motion, Pool};
 use crate::error::in_range;
 use crate::kernel::{Detail, Rows, Stage};
 use crate::limits::{MAX_FACTOR, MAX_SECONDS};
@@ -36,8 +36,12 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// negative times are its earlier laps.
     ///
     /// # Errors
-    /// If `elapsed` is beyond ±[`MAX_SECONDS`].
+    /// If `elapsed` is beyond ±[`MAX_SECONDS`], or the pool is one of shots.
     pub fn seek(&mut self, handle: Handle, elapsed: impl Seconds) -> Result<bool, Error> {
+        if M::IS_SHOT {
+            let needs = "a tween or a follower: a shot only flies on from where it is";
+            return Err(Error::Incompatible { what: "seeking", needs });
+        }
         let elapsed = time::ticks("the time to seek to", elapsed.to_seconds(), -MAX_SECONDS)?;
         self.edit(handle, |playhead, now, rows, row| {
             playhead
@@ -54,9 +58,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// is still in its delay. An endless loop that has started goes on backwards for ever.
     ///
     /// # Errors
-    /// If `rate` is beyond ±[`MAX_FACTOR`].
+    /// If `rate` is beyond ±[`MAX_FACTOR`], or is negative for a shot.
     pub fn set_rate(&mut self, handle: Handle, rate: f32) -> Result<bool, Error> {
-        let rate = f64::from(in_range("the rate", rate, -MAX_FACTOR, MAX_FACTOR)?);
+        let least = if M::IS_SHOT { 0.0 } else { -MAX_FACTOR };
+        let rate = f64::from(in_range("the rate", rate, least, MAX_FACTOR)?);
         self.edit(handle, |playhead, now, rows, row| {
             playhead
                 .set_rate(now, rate * rows.rate_units(row).ticks_per_own_tick(&playhead.timetable));
@@ -68,8 +73,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// delivers its event.
     ///
     /// It ends where playing on would have ended, or, if it is endless, where its current lap
-    /// would have. A smoothed value jumps there.
+    /// would have. A smoothed value jumps there. A shot ends where it is, and does not split.
     pub fn finish(&mut self, handle: Handle) -> Option<M::Value> {
+        if M::IS_SHOT {
+            return self.end_shot(handle, EventKind::Finished);
+        }
         let address = self.store.slots.get(handle)?;
         let group = &self.store.groups[address.group];
         group.playhead(address.row, self.now()).finish(self.clock.now(), |moment| {
@@ -80,8 +88,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     }
 
     /// Ends the entity where it is, and returns its value there. The next step delivers an
-    /// [`EventKind::Stopped`](crate::EventKind::Stopped).
+    /// [`EventKind::Stopped`].
     pub fn stop(&mut self, handle: Handle) -> Option<M::Value> {
+        if M::IS_SHOT {
+            return self.end_shot(handle, EventKind::Stopped);
+        }
         let (address, value) = (self.store.slots.get(handle)?, self.value(handle)?);
         let group = &self.store.groups[address.group];
         let moment = group.playhead(address.row, self.now()).moment(self.now(), Crossing::Stop);
@@ -96,7 +107,14 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// It keeps its handle, its pause and any delay still to be served, and sends no event. A
     /// smoothed value chases its way back. A tween that has been retargeted, or a spring that has
     /// had a new end, plays again from where and how fast it was then.
+    ///
+    /// A shot does not remember its start, so this does nothing to one and returns `false`. Fire it again
+    /// with [`Pool::set_motion`].
     pub fn restart(&mut self, handle: Handle) -> bool {
+        if M::IS_SHOT {
+            return false;
+        }
+        self.remember(handle);
         self.set_section(handle, Stage::Homing, None);
         let restarted = self.edit(handle, |playhead, now, rows, row| {
             playhead.restart(now, playhead.timetable.duration)?;

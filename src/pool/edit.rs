@@ -42,10 +42,29 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         handles: &[Handle],
         mut kernel: impl FnMut(Engine, &mut Rows, &Tables, &[Selection]),
     ) -> usize {
-        let engine = self.engine;
+        let (engine, now) = (self.engine, self.now());
         self.by_group(handles, |store, group, rows| {
+            rows.iter()
+                .for_each(|&chosen| store.tables.remember(&store.groups[group].rows, chosen, now));
             kernel(engine, &mut store.groups[group].rows, &store.tables, rows)
         })
+    }
+
+    /// Keeps an entity's row for looking back, before a call changes its motion.
+    pub(crate) fn remember(&mut self, handle: Handle) {
+        if let Some(address) = self.store.slots.get(handle) {
+            self.store.remember(address, self.now());
+        }
+    }
+
+    /// Has a tween that ends on an anchor end where that is now.
+    pub(crate) fn leave_anchor(&mut self, handle: Handle) {
+        let Some(Address { group, row }) = self.store.slots.get(handle) else { return };
+        let Some(number) = self.store.groups[group].rows.anchor(row) else { return };
+        self.remember(handle);
+        kernel::fix_end(&mut self.store.groups[group].rows, &self.store.tables, row);
+        self.store.tables.anchors.release(number);
+        self.set_section(handle, Stage::Anchor, None);
     }
 
     /// Calls `visit` for each group that `handles` name, with its index and those rows in rising order.
@@ -91,14 +110,22 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
         let Address { group, row } = self.store.slots.get(handle)?;
+        if M::IS_SHOT {
+            let pose =
+                self.store.foresee(&self.store.groups[group].rows, row, self.now(), self.now());
+            return Some(from_coordinates(&pose.read(quantity)));
+        }
         Some(self.read_row(self.store.source(&self.store.groups[group]), row, quantity, self.now()))
     }
 
     /// The value that a sample at the clock time `time` shows.
     pub(super) fn shown(&self, handle: Handle, time: f64) -> Option<M::Value> {
         let Address { group, row } = self.store.slots.get(handle)?;
-        let source = self.store.source(&self.store.groups[group]);
-        Some(if source.rows.key.has(Stage::Smooth) {
+        let source = self.store.source(&self.store.groups[group]).ago(self.now() - time);
+        let (source, row) = source.recall(row, time).unwrap_or((source, row));
+        Some(if M::IS_SHOT {
+            from_coordinates(&self.store.foresee(source.rows, row, self.now(), time).position)
+        } else if source.rows.key.has(Stage::Smooth) {
             from_coordinates(&kernel::shown_row(source, row, Shown::at(self.clock.when(time))))
         } else {
             self.read_row(source, row, Quantity::VALUE, time)

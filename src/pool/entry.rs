@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::ease::Ease;
+use crate::flight::Orders;
 use crate::geometry::Route;
 use crate::kernel::{Key, SectionNumbers};
 use crate::time::Playhead;
@@ -16,6 +17,8 @@ pub(crate) struct Entry<'a> {
     pub numbers: &'a [f32],
     /// In place of those, for a follower.
     pub route: Option<&'a Arc<Route>>,
+    /// For a shot with more to do, what [`Detail::Plan`](crate::kernel::Detail::Plan) is to name.
+    pub orders: Option<&'a Arc<Orders>>,
     pub optional: &'a SectionNumbers,
     /// Where a smoothed value starts. If this is empty, it starts at the entity's own value.
     pub shown: &'a [f32],

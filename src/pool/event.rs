@@ -1,14 +1,14 @@
 //! What a step tells the host.
 
 use bytemuck::Pod;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use crate::kernel::{self, Source};
+use crate::kernel::{self, Rows, ShotPose, Source};
 use crate::lanes::math::atan2;
 use crate::lanes::{Scalar, vector};
 use crate::storage::Checksum;
-use crate::time::{Crossing, Moment, Phase};
-use crate::value::{MAX_DIMS, coordinates, from_coordinates};
+use crate::time::{Crossing, Moment, Phase, SECOND};
+use crate::value::{MAX_DIMS, coordinates, dims, from_coordinates};
 use crate::{Handle, Value, Vector};
 
 /// What happened to an entity.
@@ -35,6 +35,18 @@ pub enum EventKind {
     Finished,
     /// It was [stopped](crate::Pool::stop) before it finished, and has left the pool.
     Stopped,
+    /// A shot crossed the pool's [bounds](crate::Shots::set_bounds), and has left the pool.
+    LeftBounds,
+    /// A [pattern](crate::Pattern) held its fire. The event has its tag, payload and muzzle, and no handle.
+    ///
+    /// An emitter skips a step's bursts if they would take both the pool, and all that it has itself fired,
+    /// past [`MAX_PATTERN_ENTITIES`](crate::limits::MAX_PATTERN_ENTITIES). So one that runs away stops
+    /// no other. A split is skipped if it would take the pool past twice that. Either also skips what
+    /// there is no memory for, or what would start out of range.
+    Overflowed {
+        /// How many entities it did not fire.
+        unfired: u64,
+    },
 }
 
 /// Something that happened during a [step](crate::Pool::step).
@@ -62,7 +74,7 @@ impl<V: Value, P: Pod> Event<V, P> {
             None
         };
         let (value, tangent) = end.unwrap_or_else(|| {
-            kernel::row_pose(source, row, moment.phase)
+            kernel::row_pose(source.ago(moment.left_over * SECOND), row, moment.phase)
                 .map(|numbers| from_coordinates(&numbers))
                 .into()
         });
@@ -89,6 +101,46 @@ impl<V: Value, P: Pod> Event<V, P> {
         }
     }
 
+    /// A shot's, at `ticks` from the start of its row.
+    #[inline(always)]
+    pub(super) fn of_shot(
+        rows: &Rows,
+        row: usize,
+        kind: EventKind,
+        ticks: f64,
+        left_over: f64,
+    ) -> Self {
+        let pose = ShotPose::of_row(rows, row, dims::<V>(), ticks);
+        Self {
+            kind,
+            handle: rows.handles[row],
+            tag: rows.tags[row],
+            left_over,
+            value: from_coordinates(&pose.position),
+            tangent: from_coordinates(&pose.direction),
+            heading_back: false,
+            payload: rows.payloads.read(row),
+        }
+    }
+
+    /// For a shot that ends with its row, which lasted `ticks`.
+    #[inline(always)]
+    pub(super) fn of_spent_shot(rows: &Rows, row: usize, ticks: f64, left_over: f64) -> Self {
+        let kind = if ticks < rows.life(row) { EventKind::LeftBounds } else { EventKind::Finished };
+        Self::of_shot(rows, row, kind, ticks, left_over)
+    }
+
+    pub(super) fn overflowed(
+        unfired: u64,
+        [muzzle, facing]: [Vec3; 2],
+        tag: u64,
+        payload: P,
+    ) -> Self {
+        let [value, tangent] = [muzzle, facing].map(|vector| from_coordinates(&vector.to_array()));
+        let (kind, handle) = (EventKind::Overflowed { unfired }, Handle::NULL);
+        Self { kind, handle, tag, left_over: 0.0, value, tangent, heading_back: false, payload }
+    }
+
     /// With a smoothed value in place of the entity's own.
     pub(super) fn showing(self, value: V) -> Self {
         Self { value, ..self }
@@ -103,6 +155,8 @@ impl<V: Value, P: Pod> Event<V, P> {
             EventKind::Arrived => [3, 0, 0],
             EventKind::Finished => [4, 0, 0],
             EventKind::Stopped => [5, 0, 0],
+            EventKind::LeftBounds => [6, 0, 0],
+            EventKind::Overflowed { unfired } => [7, 0, unfired],
         };
         checksum.add(&kind);
         checksum.add(&[handle.into(), tag, left_over.to_bits(), heading_back.into()]);

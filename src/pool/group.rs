@@ -99,7 +99,7 @@ impl Group {
         checksum.add(&[self.key().code()]);
         self.blocks.add_to(checksum);
         for run in self.runs() {
-            self.rows.add_to(checksum, run.clone(), tables);
+            tables.add_rows(checksum, &self.rows, run.clone());
             if let Some(notebook) = &self.notebook {
                 notebook.add_to(checksum, run);
             }

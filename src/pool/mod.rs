@@ -1,12 +1,15 @@
 //! Pools: the public core.
 
+mod anchors;
 mod batch;
 mod buffer;
 mod control;
 mod curve;
 mod edit;
+mod emit;
 mod entry;
 mod event;
+mod flight;
 mod group;
 mod motion;
 mod notebook;
@@ -28,14 +31,18 @@ pub use batch::Batch;
 pub use buffer::Buffer;
 pub(crate) use buffer::Request;
 use bytemuck::Pod;
+pub use emit::Emitter;
+use emit::Emitters;
+pub(crate) use emit::{Ammunition, Discharge, Gun};
 pub(crate) use entry::Entry;
 pub use event::{Event, EventKind};
 pub(crate) use motion::Describe;
 pub use motion::Motion;
+pub(crate) use query::checked_box;
 pub use read::Progress;
 pub use sample::Sample;
 pub use snapshot::Snapshot;
-use store::Store;
+pub(crate) use store::Store;
 pub use threads::Threads;
 
 use crate::lanes::Engine;
@@ -43,7 +50,7 @@ use crate::storage::Selection;
 use crate::time::Clock;
 use crate::{Backend, Error, Handle};
 
-/// Entities that move on one clock. Start from [`Tweens`](crate::Tweens) or
+/// Entities that move on one clock. Start from [`Tweens`](crate::Tweens), [`Shots`](crate::Shots) or
 /// [`Followers`](crate::Followers).
 ///
 /// `P` is the type of each entity's [payload](Pool::with_payload), if they have one.
@@ -69,6 +76,9 @@ pub struct Pool<M: Motion, P = ()> {
     threads: Threads,
     /// Events from calls since the last step.
     queued: Vec<Event<M::Value, P>>,
+    emitters: Emitters<P>,
+    /// Working memory: the shots whose rows a step has found to be over, and which may fly on.
+    handed_on: Vec<Handle>,
     /// Working memory: the rows of one group that a call is dealing with.
     selected: Vec<Selection>,
     /// Working memory: the group and the block of each row that a batch of handles names.
@@ -91,6 +101,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             engine: Engine::best(),
             threads: Threads::Current,
             queued: Vec::new(),
+            emitters: Emitters::new(M::KIND),
+            handed_on: Vec::new(),
             selected: Vec::new(),
             touched: Vec::new(),
         }
@@ -152,10 +164,17 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// # Errors
     /// If the pool has another id and has already given out handles.
     pub fn set_id(&mut self, id: u8) -> Result<(), Error> {
-        if id == self.store.slots.id() || self.store.slots.set_id(id) {
+        let all =
+            [&mut self.store.slots, &mut self.store.tables.anchors.slots, &mut self.emitters.slots];
+        if id == all[0].id() {
             return Ok(());
         }
-        Err(Error::Incompatible { what: "a new id", needs: "a pool that has not spawned anything" })
+        if !all.iter().all(|slots| slots.is_new()) {
+            let needs = "a pool that has not spawned anything, and has had no anchor or emitter";
+            return Err(Error::Incompatible { what: "a new id", needs });
+        }
+        all.into_iter().for_each(|slots| slots.set_id(id));
+        Ok(())
     }
 }
 
@@ -169,9 +188,16 @@ impl<M: Motion> Default for Pool<M> {
 impl<M: Motion, P: Pod> Clone for Pool<M, P> {
     fn clone(&self) -> Self {
         // Not by `copy_from`, which takes up to twice as long when it has to make its room first.
-        let (store, threads, queued) =
-            (self.store.clone(), self.threads.clone(), self.queued.clone());
-        Self { store, threads, queued, selected: Vec::new(), touched: Vec::new(), ..*self }
+        Self {
+            store: self.store.clone(),
+            threads: self.threads.clone(),
+            queued: self.queued.clone(),
+            emitters: self.emitters.clone(),
+            handed_on: Vec::new(),
+            selected: Vec::new(),
+            touched: Vec::new(),
+            ..*self
+        }
     }
 }
 

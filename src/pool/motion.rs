@@ -1,10 +1,13 @@
 //! What a pool can spawn.
 
-use super::Entry;
+use std::sync::Arc;
+
+use super::{Entry, Gun, Store};
+use crate::flight::Firing;
 use crate::{Error, Value};
 
-/// A description of an entity that a [`Pool`](crate::Pool) can spawn: a [`Tween`](crate::Tween) or a
-/// [`Follower`](crate::Follower). It is sealed.
+/// A description of an entity that a [`Pool`](crate::Pool) can spawn: a [`Tween`](crate::Tween), a
+/// [`Shot`](crate::Shot) or a [`Follower`](crate::Follower). It is sealed.
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait Motion: Describe {
     /// What the entity moves.
@@ -15,7 +18,7 @@ pub trait Motion: Describe {
     /// # Errors
     /// If [`Pool::spawn`](crate::Pool::spawn) would refuse its numbers.
     fn check(&self) -> Result<(), Error> {
-        self.describe(0.0, |_| Ok(()))
+        self.check_alone()
     }
 }
 
@@ -23,10 +26,20 @@ pub(crate) trait Describe {
     /// Below 16, and different for every type of pool, so that none accepts the handles of another.
     const KIND: u32;
 
-    /// Checks the description and hands `store` its rows for a spawn at the clock time `now`.
+    /// Whether its rows are shots. As a constant, it keeps their code out of other pools' loops.
+    const IS_SHOT: bool = false;
+
+    /// Checks the description and hands `put` its row for a spawn in `store` at the clock time `now`.
     fn describe<R>(
         &self,
+        store: &mut Store,
         now: f64,
-        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
+        put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error>;
+
+    /// Checks all but its anchors, which only a pool can.
+    fn check_alone(&self) -> Result<(), Error>;
+
+    /// What fires it in a pattern. Its value must be a place.
+    fn gun(self, firing: Firing) -> Arc<dyn Gun>;
 }

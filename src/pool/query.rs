@@ -20,6 +20,19 @@ impl Region {
     }
 }
 
+/// The low corner and the high one, which may be infinite.
+pub(crate) fn checked_box<V: Spatial>(
+    low: impl IntoValue<Value = V>,
+    high: impl IntoValue<Value = V>,
+) -> Result<[[f32; 3]; 2], Error> {
+    let (low, high) = (in_space(low).to_array(), in_space(high).to_array());
+    for (low, high) in low.into_iter().zip(high) {
+        in_range("a coordinate of the box's low corner", low, f32::NEG_INFINITY, f32::INFINITY)?;
+        in_range("a coordinate of the box's high corner", high, low, f32::INFINITY)?;
+    }
+    Ok([low, high])
+}
+
 impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// Replaces the contents of `found` with the entities that are no further than `radius` from
     /// `center`, in row order and ready for [`Pool::remove_batch`].
@@ -51,16 +64,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         high: impl IntoValue<Value = M::Value>,
         found: &mut Vec<Handle>,
     ) -> Result<(), Error> {
-        let (low, high) = (in_space(low).to_array(), in_space(high).to_array());
-        for (low, high) in low.into_iter().zip(high) {
-            in_range(
-                "a coordinate of the box's low corner",
-                low,
-                f32::NEG_INFINITY,
-                f32::INFINITY,
-            )?;
-            in_range("a coordinate of the box's high corner", high, low, f32::INFINITY)?;
-        }
+        let [low, high] = checked_box(low, high)?;
         self.collect(Region::OutsideBox { low, high }, found);
         Ok(())
     }

@@ -102,6 +102,17 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     #[must_use]
     pub fn progress(&self, handle: Handle) -> Option<Progress> {
         let (source, row, playhead @ Playhead { timetable, notes, .. }) = self.row(handle)?;
+        if M::IS_SHOT {
+            let (elapsed, total, phase) =
+                self.store.shot_progress(source.rows, row, &timetable, self.now());
+            return Some(Progress {
+                elapsed,
+                total,
+                phase,
+                heading_back: false,
+                paused: notes.paused,
+            });
+        }
         let (elapsed, second) = (
             timetable.elapsed(self.now()),
             SECOND * source.rows.rate_units(row).ticks_per_own_tick(&timetable),

@@ -114,11 +114,16 @@ impl<'a> Sampler<'a> {
                         .insert(groups.next().map(|group| (group, 0..group.blocks.extent()))?),
                 };
                 match group.blocks.take_run(blocks) {
-                    Some(run) => return Some((self.store.source(group), run)),
+                    Some(run) => return Some((self.source(group), run)),
                     None => current = None,
                 }
             }
         })
+    }
+
+    #[inline]
+    fn source(self, group: &'a Group) -> Source<'a> {
+        self.store.source(group).ago(-self.when.lead)
     }
 
     #[inline]
@@ -149,7 +154,7 @@ impl<'a> Sampler<'a> {
         self,
         (group, blocks): &Chunk<'a>,
     ) -> impl Iterator<Item = (Source<'a>, Range<usize>)> + use<'a> {
-        let source = self.store.source(group);
+        let source = self.source(group);
         group.blocks.runs(blocks.clone()).map(move |run| (source, run))
     }
 }

@@ -1,6 +1,6 @@
 //! Adding and removing entities, and the room for them.
 
-use bytemuck::{Pod, bytes_of};
+use bytemuck::Pod;
 
 use super::{Entry, Motion, Pool, Store};
 use crate::storage::{Address, make_room};
@@ -77,17 +77,14 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// If [`Pool::spawn`] would refuse `motion`.
     pub fn set_motion(&mut self, handle: Handle, motion: M) -> Result<bool, Error> {
         let now = self.clock.now();
-        motion.describe(now, |entry| {
-            let Some(old) = self.store.slots.get(handle) else { return Ok(false) };
-            let (group, mut playhead) = (&self.store.groups[old.group], *entry.playhead);
-            if group.playhead(old.row, now).notes.paused {
+        motion.describe(&mut self.store, now, |store, entry| {
+            let Some(old) = store.slots.get(handle) else { return Ok(false) };
+            let mut playhead = *entry.playhead;
+            if store.groups[old.group].playhead(old.row, now).notes.paused {
                 playhead.set_paused(now, true);
             }
-            let tag = if entry.tag == 0 { group.rows.tags[old.row] } else { entry.tag };
-            let payload: P = group.rows.payloads.read(old.row);
-            let entry =
-                Entry { key: entry.key.timed(&playhead), playhead: &playhead, tag, ..*entry };
-            self.store.replace(old, &entry, bytes_of(&payload), now).map(|()| true)
+            let entry = Entry { key: entry.key.timed(&playhead), playhead: &playhead, ..*entry };
+            store.replace(old, &entry, now, now).map(|()| true)
         })
     }
 
@@ -133,9 +130,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     }
 
     /// Removes every entity, with no events, and drops any that [`Pool::finish`] and [`Pool::stop`] have
-    /// left for the next step. The memory is kept.
+    /// left for the next step. The memory is kept. Anchors stay, and emitters go on firing.
     pub fn clear(&mut self) {
         self.queued.clear();
+        self.emitters.drop_splits();
         self.store.clear();
     }
 
@@ -149,8 +147,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// # Errors
     /// If `like` could not be spawned, or the pool cannot grow that much.
     pub fn reserve(&mut self, additional: usize, like: &M) -> Result<(), Error> {
-        let blocks =
-            like.describe(self.clock.now(), |entry| self.store.reserve(additional, entry))?;
+        let blocks = like.describe(&mut self.store, self.clock.now(), |store, entry| {
+            store.reserve(additional, entry)
+        })?;
         kernel::warm_up();
         make_room(&mut self.selected, blocks)?;
         make_room(&mut self.touched, self.store.block_capacity())
@@ -161,6 +160,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub fn shrink_to_fit(&mut self) {
         self.store.shrink();
         self.queued.shrink_to_fit();
+        self.handed_on.shrink_to_fit();
         self.selected.shrink_to_fit();
         self.touched.shrink_to_fit();
     }

@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+use super::flight::{self, Fate};
 use super::{Event, Motion, Pool, Store, smooth};
 use crate::kernel::{Prefetch, Source, Stage, Timing};
 use crate::lanes::BLOCK;
@@ -12,6 +13,15 @@ use crate::{Error, Seconds};
 
 /// How many blocks ahead a step asks for memory.
 const AHEAD: usize = 4;
+
+/// One pass of a step over the groups.
+#[derive(Clone, Copy)]
+struct Round {
+    /// A clock time at which every row was in the pool with its present timetable.
+    recent: f64,
+    /// Only the first moves smoothed values on.
+    is_first: bool,
+}
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Advances time, removes the entities that finish, and replaces the contents of `events`
@@ -24,7 +34,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ///
     /// First come the events of [`Pool::finish`] and [`Pool::stop`], in the order of the calls. The
     /// rest are in the row order that the pool had before the step, and an entity's own are in the
-    /// order started, passed, looped, and then arrived or finished. For the order in time,
+    /// order started, passed, looped, and then arrived or finished. Last come those of entities
+    /// that were emitted, or began another leg, within the step. For the order in time,
     /// sort by falling [`Event::left_over`].
     ///
     /// # Errors
@@ -38,33 +49,64 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         events.clear();
         events.append(&mut self.queued);
         self.store.drop_finished();
-        let mut rank = 0;
-        while !self.clock.paused
-            && let Some(&index) = self.store.occupied.get(rank)
-            && let group = &self.store.groups[index as usize]
-            && !group.rows.key.finished
-        {
-            if group.rows.key.has(Stage::Smooth) || group.deadlines.may_be_due(self.clock.now()) {
-                self.step_group(index as usize, events);
-            }
-            // A group that has emptied has left the list, and the next one has its rank.
-            rank += usize::from(self.store.groups[index as usize].len() > 0);
+        let (before, now) = (self.clock.before(), self.clock.now());
+        self.store.tables.forget();
+        self.store.tables.anchors.step(now - before);
+        if self.clock.paused {
+            return Ok(());
+        }
+        if M::IS_SHOT && now > before {
+            self.steer_homing_shots();
+        }
+        self.emitters.move_muzzles(now > before);
+        let mut round = Round { recent: before, is_first: true };
+        // The rows that new legs and emitters add may themselves have fallen due within the step.
+        while self.play_round(round, events) {
+            round = Round { recent: now, is_first: false };
         }
         Ok(())
     }
 
+    /// Handles every row and emitter that is due. Returns whether that added any.
+    #[inline(always)]
+    fn play_round(&mut self, round: Round, events: &mut Vec<Event<M::Value, P>>) -> bool {
+        let mut rank = 0;
+        while let Some(&index) = self.store.occupied.get(rank)
+            && let group = &self.store.groups[index as usize]
+            && !group.rows.key.finished
+        {
+            let is_smoothed = group.rows.key.has(Stage::Smooth);
+            let is_due = if is_smoothed {
+                round.is_first
+            } else {
+                group.deadlines.may_be_due(self.clock.now())
+            };
+            if is_due {
+                self.step_group(index as usize, round.recent, events);
+            }
+            // A group that has emptied has left the list, and the next one has its rank.
+            rank += usize::from(self.store.groups[index as usize].len() > 0);
+        }
+        let flew_on = M::IS_SHOT && self.fly_on(round.recent, events);
+        (!self.emitters.is_empty() && self.fire_emitters(events)) | flew_on
+    }
+
     /// Handles the rows that are due in row order, and only then closes the gaps of those that finished.
     #[inline(never)]
-    fn step_group(&mut self, group: usize, events: &mut Vec<Event<M::Value, P>>) {
+    fn step_group(&mut self, group: usize, before: f64, events: &mut Vec<Event<M::Value, P>>) {
         let (key, now) = (self.store.groups[group].key(), self.clock.now());
         if key.has(Stage::Smooth) {
             self.advance_shown(group);
         }
-        let (before, mut due) = (self.clock.before(), std::mem::take(&mut self.selected));
+        let mut due = std::mem::take(&mut self.selected);
         self.store.groups[group].take_due(before, now, &mut due);
         // Most rows that fall due are one shots with nothing to report but their end.
         let only_end = key.timing == Timing::OneShot
-            && !(key.has_notes || key.holds || key.has(Stage::Smooth) || self.store.keeps_finished);
+            && !(key.has_notes
+                || key.holds
+                || key.has(Stage::Smooth)
+                || self.store.keeps_finished
+                || M::IS_SHOT && key.may_fly_on());
         let prefetches = self.store.prefetches_single_rows();
         if prefetches {
             (0..AHEAD).for_each(|index| self.prefetch_rows(group, due.get(index)));
@@ -74,12 +116,12 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 self.prefetch_rows(group, due.get(index + AHEAD));
                 self.prefetch_slots(group, due.get(index + AHEAD / 2));
             }
-            if only_end && self.finish_plainly(group, due[index], events) {
+            if only_end && self.finish_plainly(group, due[index], before, events) {
                 continue;
             }
             for row in due[index].rows() {
                 let address = Address { group, row };
-                match (self.catch_up(address, events), events.last()) {
+                match (self.catch_up(address, before, events), events.last()) {
                     (false, _) => due[index].lanes ^= 1 << (row % BLOCK),
                     (true, Some(end)) if self.store.keeps_finished => {
                         self.store.keep_finished(address, coordinates(&[end.value()]), before, now);
@@ -100,17 +142,26 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         &mut self,
         group: usize,
         due: Selection,
+        before: f64,
         events: &mut Vec<Event<M::Value, P>>,
     ) -> bool {
-        let (before, now) = (self.clock.before(), self.clock.now());
+        let now = self.clock.now();
         let Store { groups, tables, slots, .. } = &mut self.store;
         let rows = &groups[group].rows;
         let Some(overrun) = rows.timetables.one_shot_overruns(due, before, now) else {
             return false;
         };
         for row in due.rows() {
-            let source = Source { rows, tables, prefetch: Prefetch::No };
-            events.push(Event::new(source, row, Moment::first_lap_ended(overrun(row))));
+            let (duration, overrun) = overrun(row);
+            events.push(if M::IS_SHOT {
+                Event::of_spent_shot(rows, row, duration, overrun / SECOND)
+            } else {
+                Event::new(
+                    Source::new(rows, tables, Prefetch::No),
+                    row,
+                    Moment::first_lap_ended(overrun),
+                )
+            });
             slots.remove(rows.handles[row]);
             if rows.uses_tables() {
                 tables.release(rows, row);
@@ -124,11 +175,20 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     fn catch_up(
         &mut self,
         Address { group, row }: Address,
+        before: f64,
         events: &mut Vec<Event<M::Value, P>>,
     ) -> bool {
         let (source, now) = (self.store.source(&self.store.groups[group]), self.clock.now());
-        let mut playhead = self.store.groups[group].playhead(row, self.clock.before());
-        let finished = if source.rows.key.has(Stage::Smooth) {
+        let mut playhead = self.store.groups[group].playhead(row, before);
+        let finished = if M::IS_SHOT {
+            match flight::catch_up(source.rows, row, &mut playhead, now, events) {
+                Fate::FliesOn => {
+                    self.handed_on.push(source.rows.handles[row]);
+                    return false;
+                }
+                fate => fate == Fate::Spent,
+            }
+        } else if source.rows.key.has(Stage::Smooth) {
             smooth::catch_up(source, row, &mut playhead, self.clock.when(now), events)
         } else {
             let mut report = |moment| events.push(Event::new(source, row, moment));

@@ -1,5 +1,7 @@
 //! A hash of numbers by their bits.
 
+use std::fmt::{self, Debug, Write};
+
 use bytemuck::Pod;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -25,6 +27,12 @@ impl Checksum {
         self.add(numbers);
     }
 
+    /// For a description with many optional parts. It is slow, and goes by how they print, which for a
+    /// float differs with any bit.
+    pub fn add_fields(&mut self, fields: &impl Debug) {
+        write!(self, "{fields:?}").unwrap_or_default();
+    }
+
     /// As [`Self::add`], gathering them first, since each call has a fixed cost.
     #[inline]
     pub fn add_each<T: Pod>(&mut self, numbers: impl IntoIterator<Item = T>) {
@@ -34,5 +42,12 @@ impl Checksum {
             let count = run.iter_mut().zip(&mut numbers).map(|(to, from)| *to = from).count();
             self.add(&run[..count]);
         }
+    }
+}
+
+impl Write for Checksum {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.add(text.as_bytes());
+        Ok(())
     }
 }

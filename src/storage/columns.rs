@@ -38,6 +38,16 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
         self.blocks_mut(0..blocks).copy_from_slice(other.blocks(0..blocks));
     }
 
+    /// Takes one row, or `N = BLOCK` rows that are a block, from columns of the same width.
+    #[inline(always)]
+    pub fn copy_across<const N: usize>(&mut self, to: usize, other: &Self, from: usize) {
+        let sources = other.blocks(from / BLOCK..from / BLOCK + 1);
+        for (target, source) in self.blocks_mut(to / BLOCK..to / BLOCK + 1).iter_mut().zip(sources)
+        {
+            target.0[to % BLOCK..][..N].copy_from_slice(&source.0[from % BLOCK..][..N]);
+        }
+    }
+
     /// Adds a run of rows that starts at a block. The lanes after it hold whatever was there last.
     pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>) {
         let whole = rows.end / BLOCK;

@@ -52,6 +52,11 @@ impl<T> Shared<T> {
         self.latest
     }
 
+    /// Counts one more user of a table that has one already.
+    pub fn retain(&mut self, number: u32) {
+        self.users[number as usize] += 1;
+    }
+
     fn number_of(&mut self, table: &Arc<T>) -> u32 {
         *self.by_address.entry(Arc::as_ptr(table).addr()).or_insert_with(|| {
             let number = self.vacant.pop().unwrap_or_else(|| {

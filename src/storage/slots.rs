@@ -50,8 +50,14 @@ impl Handle {
     }
 
     #[inline]
-    fn slot(self) -> u32 {
+    pub(crate) fn slot(self) -> u32 {
         self.0 as u32 % (1 << SLOT_BITS)
+    }
+
+    /// The kind and the id of the pool that gave it out.
+    #[inline]
+    pub(crate) fn issuer(self) -> (u32, u32) {
+        (self.0 as u32 >> SLOT_BITS, self.generation() >> COUNT_BITS)
     }
 
     #[inline]
@@ -154,13 +160,20 @@ impl Slots {
         (self.first_generation >> COUNT_BITS) as u8
     }
 
-    /// Does nothing and returns `false` if a handle has been given out.
-    pub fn set_id(&mut self, id: u8) -> bool {
-        let is_new = self.slots.is_empty() && count(self.first_generation) == 1;
-        if is_new {
-            self.first_generation = u32::from(id) << COUNT_BITS | 1;
-        }
-        is_new
+    /// The [`Handle::issuer`] of its handles.
+    #[inline]
+    pub fn issuer(&self) -> (u32, u32) {
+        Handle::new(self.kind, self.first_generation).issuer()
+    }
+
+    /// Whether it has never given out a handle.
+    pub fn is_new(&self) -> bool {
+        self.slots.is_empty() && count(self.first_generation) == 1
+    }
+
+    /// It must be [new](Self::is_new).
+    pub fn set_id(&mut self, id: u8) {
+        self.first_generation = u32::from(id) << COUNT_BITS | 1;
     }
 
     /// Makes room for `total` entities in all.

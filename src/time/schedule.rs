@@ -1,7 +1,8 @@
 //! The timing that a caller asks for, before it is checked.
 
-use super::{Notes, Playhead, Timetable, is_odd, ticks};
+use super::{Notes, Playhead, SECOND, Timetable, is_odd, ticks};
 use crate::Error;
+use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::MAX_SECONDS;
 
@@ -72,6 +73,12 @@ impl Schedule {
         if !self.timed {
             self.duration = duration.unwrap_or(Self::ONE_SECOND.duration);
         }
+    }
+
+    /// Has it start `ticks` earlier.
+    #[inline]
+    pub fn hasten(&mut self, ticks: f64) {
+        self.delay = (self.delay - ticks / SECOND).at_least(-MAX_SECONDS);
     }
 
     /// Checks the schedule and places it on the clock at `now`.

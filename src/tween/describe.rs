@@ -1,13 +1,16 @@
 //! Checking a tween, and turning it into a row.
 
+use std::sync::Arc;
+
 use super::Tween;
 use crate::ease::EaseKind;
+use crate::flight::{Anchors, Firing, Salvo};
 use crate::kernel::{
     Detail, Key, SectionNumbers, Sections, Shape, Stage, Timing, bezier_columns, fit_even,
     rigid_columns,
 };
 use crate::limits::MAX_COORDINATE;
-use crate::pool::{Describe, Entry};
+use crate::pool::{Describe, Entry, Gun, Store};
 use crate::time::{Playhead, SECOND, Schedule};
 use crate::value::{
     aligned, check_coordinates, checked, coordinates, coordinates_mut, dims, from_coordinates,
@@ -21,8 +24,9 @@ impl<V: Value> Describe for Tween<V> {
     #[inline(always)]
     fn describe<R>(
         &self,
+        store: &mut Store,
         now: f64,
-        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
+        put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         // Most tweens are a Bézier with one lap and no options. Saying so in constants lets the compiler
         // fold away most of the work of checking and storing them.
@@ -34,19 +38,35 @@ impl<V: Value> Describe for Tween<V> {
                 Key::new(&playhead, self.ease.kind, self.shape, Sections::NONE, dims::<V>() as u8);
             if key.timing == Timing::OneShot {
                 check_coordinates(COORDINATE, coordinates(&self.points))?;
-                return store(&Entry {
-                    key: Key { timing: Timing::OneShot, has_notes: false, ..key },
-                    playhead: &playhead,
-                    ease: &self.ease,
-                    numbers: &bezier_columns(self.shape, &self.points),
-                    route: None,
-                    optional: &SectionNumbers::NONE,
-                    shown: &[],
-                    tag: self.tag,
-                });
+                return put(
+                    store,
+                    &Entry {
+                        key: Key { timing: Timing::OneShot, has_notes: false, ..key },
+                        playhead: &playhead,
+                        ease: &self.ease,
+                        numbers: &bezier_columns(self.shape, &self.points),
+                        route: None,
+                        orders: None,
+                        optional: &SectionNumbers::NONE,
+                        shown: &[],
+                        tag: self.tag,
+                    },
+                );
             }
         }
-        self.describe_fully(now, store)
+        self.describe_fully(store, now, put)
+    }
+
+    fn check_alone(&self) -> Result<(), Error> {
+        let mut store = Store::new(Self::KIND, 0);
+        if let Some(anchor) = self.anchor {
+            store.tables.anchors.pose_as_owner_of(anchor);
+        }
+        self.describe(&mut store, 0.0, |_, _| Ok(()))
+    }
+
+    fn gun(self, firing: Firing) -> Arc<dyn Gun> {
+        Arc::new(Salvo { firing, motion: self })
     }
 }
 
@@ -60,13 +80,15 @@ impl<V: Value> Tween<V> {
             || self.turn.is_some()
             || self.velocity.is_some()
             || self.smoothing.is_some()
+            || self.anchor.is_some()
     }
 
     #[inline(never)]
     fn describe_fully<R>(
         &self,
+        store: &mut Store,
         now: f64,
-        store: impl FnOnce(&Entry<'_>) -> Result<R, Error>,
+        put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let mut playhead = self.schedule.begin(now)?;
         let columns;
@@ -96,7 +118,7 @@ impl<V: Value> Tween<V> {
         let (mut shown, mut optional) = (None, &SectionNumbers::NONE);
         let own;
         if self.has_options() {
-            own = self.sections(numbers, &mut playhead)?;
+            own = self.sections(numbers, &mut playhead, &store.tables.anchors)?;
             optional = &own;
             shown = self
                 .shown
@@ -106,22 +128,26 @@ impl<V: Value> Tween<V> {
                 self.turn.map_or(shown, |turn| nearest_turn(shown, self.points[0], turn))
             });
         }
-        store(&Entry {
-            key: Key::new(
-                &playhead,
-                self.ease.kind,
-                self.shape,
-                optional.sections,
-                dims::<V>() as u8,
-            ),
-            playhead: &playhead,
-            ease: &self.ease,
-            numbers,
-            route: None,
-            optional,
-            shown: coordinates(shown.as_slice()),
-            tag: self.tag,
-        })
+        put(
+            store,
+            &Entry {
+                key: Key::new(
+                    &playhead,
+                    self.ease.kind,
+                    self.shape,
+                    optional.sections,
+                    dims::<V>() as u8,
+                ),
+                playhead: &playhead,
+                ease: &self.ease,
+                numbers,
+                route: None,
+                orders: None,
+                optional,
+                shown: coordinates(shown.as_slice()),
+                tag: self.tag,
+            },
+        )
     }
 
     /// The ends of a track or an angle, which are not simply those given.
@@ -139,7 +165,12 @@ impl<V: Value> Tween<V> {
         Ok(())
     }
 
-    fn sections(&self, columns: &[f32], playhead: &mut Playhead) -> Result<SectionNumbers, Error> {
+    fn sections(
+        &self,
+        columns: &[f32],
+        playhead: &mut Playhead,
+        anchors: &Anchors,
+    ) -> Result<SectionNumbers, Error> {
         let mut optional = SectionNumbers::NONE;
         if self.even {
             optional.add(Stage::Even, &fit_even(columns, dims::<V>(), self.shape.points() - 1));
@@ -167,6 +198,16 @@ impl<V: Value> Tween<V> {
             Some(smoothing) => smoothing.add_to(&mut optional)?,
             None => None,
         };
+        if let Some(anchor) = self.anchor {
+            if playhead.repeat == Repeat::Accumulate {
+                let needs = "laps that do not accumulate, and so not a ray";
+                return Err(Error::Incompatible { what: "ending on an anchor", needs });
+            }
+            anchors.check(Some(anchor))?;
+            if let Some(number) = anchors.number(anchor) {
+                optional.add(Stage::Anchor, &[f32::from_bits(number)]);
+            }
+        }
         if let Some(turn) = self.turn {
             optional.add(Detail::Turn, &[turn]);
         }

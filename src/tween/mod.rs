@@ -1,6 +1,7 @@
 //! Tweens: describing one, and what only a pool of them can do.
 
 mod describe;
+mod fire;
 mod smoothing;
 mod steer;
 mod wave;
@@ -14,7 +15,8 @@ use crate::kernel::Shape;
 use crate::time::Schedule;
 use crate::value::rotates;
 use crate::{
-    Blend, Curve, Ease, IntoValue, Motion, Oriented, Pool, Repeat, Seconds, Spatial, Value, Vector,
+    Anchor, Blend, Curve, Ease, IntoValue, Motion, Oriented, Pool, Repeat, Seconds, Spatial, Value,
+    Vector,
 };
 
 /// A pool of tweens of one type of [`Value`]. Most of its methods are on [`Pool`].
@@ -68,6 +70,7 @@ pub struct Tween<V> {
     pub(crate) velocity: Option<V>,
     pub(crate) smoothing: Option<Smoothing>,
     pub(crate) shown: Option<V>,
+    pub(crate) anchor: Option<Anchor>,
     tag: u64,
 }
 
@@ -85,6 +88,7 @@ impl<V: Value> Tween<V> {
             velocity: None,
             smoothing: None,
             shown: None,
+            anchor: None,
             tag: 0,
         }
     }
@@ -288,6 +292,35 @@ impl<V: Oriented> Tween<V> {
 }
 
 impl<V: Spatial> Tween<V> {
+    /// A straight line that [ends on](Tween::end_on) an anchor.
+    ///
+    /// ```
+    /// use tweenswarm::{Ease, Tween, Tweens, Vec2};
+    ///
+    /// let (mut items, mut events) = (Tweens::<Vec2>::new(), Vec::new());
+    /// let player = items.add_anchor([0.0, 0.0])?;
+    /// items.spawn(Tween::line_to([300.0, 40.0], player).duration(0.5).ease(Ease::QUAD_IN))?;
+    ///
+    /// items.move_anchor(player, [-20.0, 7.0])?;
+    /// items.step(0.5, &mut events)?;
+    /// assert_eq!(events[0].value(), Vec2::new(-20.0, 7.0));
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    #[inline]
+    pub fn line_to(from: impl IntoValue<Value = V>, anchor: Anchor) -> Self {
+        Self::line(from, from).end_on(anchor)
+    }
+
+    /// Ends on an [anchor](Pool::add_anchor), wherever that moves to. The curve is stretched evenly from
+    /// its own end to there, and so keeps its bend. With a stale anchor it ends on its own end.
+    ///
+    /// [`Tweens::retarget`] and [`Tweens::set_end`] let go of the anchor.
+    #[inline]
+    pub fn end_on(mut self, anchor: Anchor) -> Self {
+        self.anchor = Some(anchor);
+        self
+    }
+
     /// Adds a sine wave across the curve. It does not turn the tween's direction.
     #[inline]
     pub fn wave(mut self, wave: Wave) -> Self {

@@ -80,8 +80,12 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         to: impl IntoValue<Value = V>,
     ) -> Result<usize, Error> {
         let (to, now) = (self.check_target(handles, to.into_value())?, self.now());
-        if self.keys().any(|key| is_spring(key) || !key.has(Stage::Homing)) {
+        if self
+            .keys()
+            .any(|key| is_spring(key) || key.has(Stage::Anchor) || !key.has(Stage::Homing))
+        {
             for &handle in handles {
+                self.leave_anchor(handle);
                 match self.key(handle) {
                     Some(key) if is_spring(key) => self.set_spring_end(handle, to)?,
                     Some(key) if !key.has(Stage::Homing) => {
@@ -137,6 +141,10 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         to: V,
         duration: f64,
     ) -> Result<bool, Error> {
+        let Some((_, _, mut restarted)) = self.row(handle) else { return Ok(false) };
+        restarted.restart(self.now(), duration)?;
+        self.remember(handle);
+        self.leave_anchor(handle);
         let Some((source, row, _)) = self.row(handle) else { return Ok(false) };
         let (waves, to) = (source.rows.key.has(Stage::Wave), short_way(source.rows, row, to, from));
         let velocity = self.velocity_per_tick(handle).map(|velocity| {
@@ -148,8 +156,10 @@ impl<V: Value, P: Pod> Tweens<V, P> {
             .then(|| self.read::<f32>(handle, Quantity::Parameter))
             .flatten()
             .map_or(1.0, |parameter| parameter.clamp(0.0, 1.0));
-        self.edit(handle, |playhead, now, rows, row| {
-            playhead.restart(now, duration).map(|()| move_ends(rows, row, cut, Some(from), to))
+        self.edit(handle, |playhead, _, rows, row| {
+            *playhead = restarted;
+            move_ends(rows, row, cut, Some(from), to);
+            Ok(())
         })?;
         self.set_section(handle, Stage::Homing, None);
         self.set_section(
@@ -210,7 +220,7 @@ fn turn_towards<V: Value>(rows: &mut Rows, tables: &Tables, row: usize, value: V
     // An end is that of the first lap, so it is placed by where that lap would be now.
     let here = if rows.key.repeat == Repeat::Accumulate && phase.lap != 0.0 {
         let (source, phase) =
-            (Source { rows, tables, prefetch: Prefetch::No }, Phase { lap: 0.0, ..phase });
+            (Source::new(rows, tables, Prefetch::No), Phase { lap: 0.0, ..phase });
         from_coordinates(&kernel::sample_row(source, row, phase, Quantity::VALUE))
     } else {
         value

@@ -4,6 +4,7 @@ mod transform;
 
 use std::fmt::Debug;
 use std::ops::{Add, Mul, Sub};
+use std::panic::RefUnwindSafe;
 
 use bytemuck::Pod;
 use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
@@ -22,7 +23,7 @@ pub(crate) const MAX_COORDINATES: usize = 10;
 /// Types of value that there is room for: see [`Sealed::KIND`].
 pub(crate) const VALUE_KINDS: u32 = 8;
 
-pub(crate) trait Sealed {
+pub(crate) trait Sealed: RefUnwindSafe {
     /// Different for each type of value, and below [`VALUE_KINDS`].
     const KIND: u32 = 0;
     const ROTATES: bool = false;

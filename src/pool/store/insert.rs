@@ -6,13 +6,13 @@ use bytemuck::{Pod, bytes_of};
 
 use super::Store;
 use crate::geometry::Route;
-use crate::kernel::{self, Key, Quantity, SHORT_TICKS, Sections, Stage, Timing};
+use crate::kernel::{self, Detail, Key, Quantity, SHORT_TICKS, Sections, Stage, Timing};
 use crate::lanes::BLOCK;
 use crate::pool::Describe;
 use crate::pool::entry::Entry;
 use crate::pool::group::Group;
-use crate::storage::Address;
-use crate::time::Playhead;
+use crate::storage::{Address, Selection};
+use crate::time::{Playhead, SECOND};
 use crate::{Error, Handle};
 
 impl Store {
@@ -26,14 +26,15 @@ impl Store {
         now: f64,
     ) -> Result<Handle, Error> {
         motion.describe(
+            self,
             now,
             #[inline(always)]
-            |entry| self.insert(entry, bytes_of(payload), now),
+            |store, entry| store.insert(entry, bytes_of(payload), now),
         )
     }
 
     #[inline(always)]
-    fn insert(&mut self, entry: &Entry<'_>, payload: &[u8], now: f64) -> Result<Handle, Error> {
+    pub fn insert(&mut self, entry: &Entry<'_>, payload: &[u8], now: f64) -> Result<Handle, Error> {
         let index = self.group_for(entry.key);
         let cohort = self.groups[index].prepare(entry.playhead, now)?;
         self.slots.prepare()?;
@@ -44,12 +45,13 @@ impl Store {
         Ok(handle)
     }
 
-    /// Gives the entity at `old` a new row, written from `entry`. It keeps its handle and payload.
+    /// Gives the entity at `old` a new row, written from `entry`, from the clock time `since` on. It keeps
+    /// its handle and payload, and its tag unless `entry` has one.
     pub fn replace(
         &mut self,
         old: Address,
         entry: &Entry<'_>,
-        payload: &[u8],
+        since: f64,
         now: f64,
     ) -> Result<(), Error> {
         let (index, handle) = (self.group_for(entry.key), self.groups[old.group].handle(old.row));
@@ -57,10 +59,27 @@ impl Store {
         let address = self.push(index, cohort);
         self.slots.set_address(handle, address);
         self.write(address, handle, entry);
-        self.groups[index].rows.payloads.set(address.row, payload);
+        match self.groups.get_disjoint_mut([old.group, index]) {
+            Ok([from, to]) => {
+                to.rows.payloads.set(address.row, from.rows.payloads.get(old.row..old.row + 1))
+            }
+            Err(_) => self.groups[index].rows.payloads.copy_row(old.row, address.row),
+        }
+        if entry.tag == 0 {
+            self.groups[index].rows.tags[address.row] = self.groups[old.group].rows.tags[old.row];
+        }
+        // A long step can replace an entity's row very many times, and nobody draws that far back.
+        if now - since < SECOND {
+            self.remember(old, since);
+        }
         self.release_tables(old);
         self.close_gap(old);
         Ok(())
+    }
+
+    /// Keeps a row that is about to be changed at the clock time `until`, for looking back.
+    pub fn remember(&mut self, Address { group, row }: Address, until: f64) {
+        self.tables.remember(&self.groups[group].rows, Selection::of_row(row), until);
     }
 
     /// Adds a row to a group that has been [prepared](Group::prepare). Its columns are not set.
@@ -102,6 +121,16 @@ impl Store {
         }
         if entry.key.sections != Sections::NONE {
             rows.set_sections(row, entry.optional);
+            if let Some(orders) = entry.orders {
+                rows.set_section(
+                    row,
+                    Detail::Plan,
+                    &[f32::from_bits(self.tables.orders.acquire(orders))],
+                );
+            }
+            if let Some(anchor) = rows.anchor(row) {
+                self.tables.anchors.retain(anchor);
+            }
         }
         group.set_playhead(entry.key, row, entry.playhead);
         if entry.key.sections.has(Stage::Smooth) {

@@ -23,6 +23,10 @@ impl Store {
             let number = self.tables.routes.acquire(route);
             self.tables.routes.release(number);
         }
+        if let Some(orders) = like.orders {
+            let number = self.tables.orders.acquire(orders);
+            self.tables.orders.release(number);
+        }
         // For all groups, so that reservations for several kinds add up.
         let live = self.groups.iter().filter(|group| !group.key().finished);
         self.slots.reserve(live.map(|group| group.blocks.capacity() * BLOCK).sum())?;
@@ -43,8 +47,7 @@ impl Store {
 
     pub fn shrink(&mut self) {
         self.slots.shrink();
-        self.tables.eases.shrink();
-        self.tables.routes.shrink();
+        self.tables.shrink();
         for (index, group) in self.groups.iter_mut().enumerate() {
             if !group.key().finished {
                 let (blocks, move_row) = group.rearrange(index, &mut self.slots);
@@ -61,19 +64,17 @@ impl Store {
             let index = self.group_for(group.key());
             self.groups[index].make_room(group.blocks.extent())?;
         }
-        self.tables.eases.make_room_for(&other.tables.eases)?;
-        self.tables.routes.make_room_for(&other.tables.routes)?;
+        self.tables.make_room_for(&other.tables)?;
         self.slots.copy_from(&other.slots)?;
 
-        self.tables.eases.copy_from(&other.tables.eases);
-        self.tables.routes.copy_from(&other.tables.routes);
+        self.tables.copy_from(&other.tables)?;
         for (index, group) in other.groups.iter().enumerate() {
             self.move_group(group.key(), index);
             self.groups[index].copy_from(group);
         }
         self.groups[other.groups.len()..].iter_mut().for_each(|group| group.empty());
         self.occupied.clone_from(&other.occupied);
-        self.keeps_finished = other.keeps_finished;
+        (self.keeps_finished, self.bounds) = (other.keeps_finished, other.bounds);
         Ok(())
     }
 

@@ -5,9 +5,8 @@ mod memory;
 mod remove;
 
 use super::group::Group;
-use crate::ease::EaseTables;
 use crate::kernel::{Key, Prefetch, Source, Tables};
-use crate::storage::{Checksum, Shared, Slots};
+use crate::storage::{Checksum, Slots};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
@@ -22,6 +21,8 @@ pub(crate) struct Store {
     /// depend on which groups were needed first.
     pub occupied: Vec<u32>,
     pub tables: Tables,
+    /// The low corner and the high one of the box that shots end on leaving.
+    pub bounds: Option<[[f32; 3]; 2]>,
     /// In bytes.
     payload_size: usize,
     /// Whether a step keeps the rows that finish, in groups of their own, until the next step.
@@ -36,7 +37,8 @@ impl Store {
             by_code: Vec::new(),
             latest: None,
             occupied: Vec::new(),
-            tables: Tables { eases: EaseTables::new(), routes: Shared::new() },
+            tables: Tables::new(kind),
+            bounds: None,
             payload_size,
             keeps_finished: false,
         }
@@ -51,11 +53,7 @@ impl Store {
 
     #[inline]
     pub fn source<'a>(&'a self, group: &'a Group) -> Source<'a> {
-        Source {
-            rows: &group.rows,
-            tables: &self.tables,
-            prefetch: Prefetch::for_rows(self.slots.len()),
-        }
+        Source::new(&group.rows, &self.tables, Prefetch::for_rows(self.slots.len()))
     }
 
     /// Whether rows here and there are worth prefetching. That pays in smaller pools than it does for a
@@ -65,8 +63,10 @@ impl Store {
         self.slots.len() >= 1 << 12
     }
 
-    pub fn add_to(&self, checksum: &mut Checksum) {
+    pub fn add_to(&self, checksum: &mut Checksum, now: f64) {
         self.slots.add_to(checksum);
+        self.tables.add_to(checksum, now);
+        checksum.add_list(self.bounds.as_slice());
         checksum.add(&[u8::from(self.keeps_finished)]);
         self.occupied(true).for_each(|group| group.add_to(checksum, &self.tables));
     }

@@ -26,7 +26,7 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn close_gap(&mut self, Address { group, row }: Address) {
+    pub fn close_gap(&mut self, Address { group, row }: Address) {
         let (blocks, mut move_row) = self.groups[group].rearrange(group, &mut self.slots);
         blocks.remove(Selection::of_row(row), &mut move_row);
         blocks.tidy(move_row);
@@ -75,6 +75,7 @@ impl Store {
 
     /// Removes every row.
     pub fn clear(&mut self) {
+        self.tables.forget();
         while !self.occupied.is_empty() {
             self.empty_last_group();
         }

@@ -1,0 +1,110 @@
+//! Places and headings, which may be fixed or follow an anchor. In 2D every z is 0.
+
+use glam::Vec3;
+
+use super::{Anchor, Anchors};
+use crate::lanes::{Scalar, vector};
+use crate::value::{check_coordinates, in_space};
+use crate::{Error, IntoValue, Spatial};
+
+/// Somewhere to fire from or to aim at: a point, as a vector or an array, or an [`Anchor`]. It is sealed.
+#[diagnostic::on_unimplemented(note = "give an `Anchor`, a `{V}`, or an array of as many `f32`s")]
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait Place<V>: Into<Spot> {}
+
+impl<V: Spatial, T: IntoValue<Value = V>> Place<V> for T {}
+impl<V: Spatial> Place<V> for Anchor {}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Spot {
+    Point(Vec3),
+    Anchor(Anchor),
+}
+
+impl<T: IntoValue<Value: Spatial>> From<T> for Spot {
+    #[inline]
+    fn from(point: T) -> Self {
+        Self::Point(in_space(point))
+    }
+}
+
+impl From<Anchor> for Spot {
+    #[inline]
+    fn from(anchor: Anchor) -> Self {
+        Self::Anchor(anchor)
+    }
+}
+
+impl Spot {
+    /// Checks a point. An anchor is returned, for a pool to check.
+    #[inline]
+    pub fn check(self, what: &'static str) -> Result<Option<Anchor>, Error> {
+        match self {
+            Self::Point(point) => check_coordinates(what, &point.to_array()).map(|()| None),
+            Self::Anchor(anchor) => Ok(Some(anchor)),
+        }
+    }
+
+    /// Where it was [some way back](super::Glide::at) in the latest step, or with no `back`, where the host
+    /// last put it. It is `None` for a stale anchor.
+    #[inline]
+    pub fn find(self, anchors: &Anchors, back: Option<f32>) -> Option<Vec3> {
+        match self {
+            Self::Point(point) => Some(point),
+            Self::Anchor(anchor) => {
+                anchors.get(anchor).map(|glide| back.map_or(glide.next, |back| glide.at(back)))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Heading {
+    Kept,
+    /// Of any length.
+    Along(Vec3),
+    At(Spot),
+}
+
+impl Heading {
+    #[inline]
+    pub fn from_angle(radians: f32) -> Self {
+        let (sin, cos) = libm::sincosf(radians);
+        Self::Along(Vec3::new(cos, sin, 0.0))
+    }
+
+    /// As [`Spot::check`].
+    #[inline]
+    pub fn check(self) -> Result<Option<Anchor>, Error> {
+        match self {
+            Self::Kept => Ok(None),
+            Self::Along(along) => Spot::Point(along).check("a coordinate of the heading or angle"),
+            Self::At(spot) => spot.check("a coordinate of the point to aim at"),
+        }
+    }
+
+    /// The unit vector for something at `from`. With nowhere to go, it is `kept`.
+    #[inline(always)]
+    pub fn find(self, from: Vec3, kept: Vec3, anchors: &Anchors, back: Option<f32>) -> Vec3 {
+        let along = match self {
+            Self::Kept => return kept,
+            Self::Along(along) => along,
+            Self::At(spot) => spot.find(anchors, back).map_or(Vec3::ZERO, |to| to - from),
+        };
+        if along == Vec3::ZERO { kept } else { unit(along) }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn unit(vector: Vec3) -> Vec3 {
+    vector::normalize(Scalar::ALL, vector.to_array()).into()
+}
+
+/// The unit vector to the left of the unit vector `heading`, as seen from the tip of `axis`.
+pub(crate) fn left_of(heading: Vec3, axis: Vec3) -> Vec3 {
+    unit(vector::across(Scalar::ALL, heading.to_array(), unit(axis).to_array()).into())
+}
+
+pub(super) fn check_axis(axis: Vec3) -> Result<(), Error> {
+    crate::error::in_range("the length of the axis", axis.length(), 1e-18, 1e18).map(drop)
+}

@@ -1,0 +1,56 @@
+//! Firing a follower in a pattern.
+
+use glam::{Mat3, Quat};
+
+use super::Follower;
+use crate::flight::{Frame, Placing};
+use crate::lanes::{Scalar, vector};
+use crate::pool::{Ammunition, Describe, Discharge, Store};
+use crate::storage::Checksum;
+use crate::value::{dims, from_coordinates, in_space};
+use crate::{Error, Spatial};
+
+impl<V: Spatial> Ammunition for Follower<V> {
+    fn dims(&self) -> usize {
+        dims::<V>()
+    }
+
+    fn tag(&self) -> u64 {
+        self.tag
+    }
+
+    fn check(&self, _: &Store) -> Result<(), Error> {
+        self.check_alone()
+    }
+
+    fn fire<const D: usize>(
+        &self,
+        store: &mut Store,
+        &Placing { at, frame, speed }: &Placing,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error> {
+        let Frame { forward, left, up } = frame;
+        let turn = Quat::from_mat3(&Mat3::from_cols(forward, left, up)).to_array();
+        let mut follower = self.clone().placed(|own| {
+            own.translation =
+                from_coordinates(&(frame.turn(in_space(own.translation)) + at).to_array());
+            own.rotation =
+                Quat::from_array(vector::compose::<Scalar>(turn, own.rotation.to_array()));
+        });
+        follower.speed = self.speed.map(|own| own * speed);
+        follower.schedule.duration /= f64::from(speed);
+        // One that is frozen has gone nowhere since, and can have no delay.
+        if follower.speed != Some(0.0) {
+            follower.schedule.hasten(discharge.lag);
+        }
+        follower.describe(store, discharge.now, |store, entry| discharge.insert(store, entry))
+    }
+
+    fn add_to(&self, checksum: &mut Checksum) {
+        let Self { path, speed, schedule, ease, start, offset, placement, report_marks, tag } =
+            self;
+        checksum.add_fields(&(speed, schedule, start, offset, placement, report_marks, tag));
+        checksum.add(&[path.route.checksums]);
+        ease.add_to(checksum);
+    }
+}

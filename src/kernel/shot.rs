@@ -1,0 +1,237 @@
+//! The stages of shots. Their phase is a time in seconds, and not a fraction of a lap.
+
+use super::flight::{Flight, Lines};
+use super::key::Key;
+use super::rows::Rows;
+use super::section::{Detail, Sections, Stage};
+use super::tile::{
+    Pose, Span, Tile, Wants, each_part, prefetch_ahead, prefetch_output, with_const,
+};
+use crate::lanes::math::if_positive;
+use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, vector};
+use crate::limits::MAX_SAMPLE_OFFSET;
+use crate::time::SECOND;
+use crate::value::MAX_DIMS;
+
+/// The commonest curved shots, which have a loop of their own.
+const CURVING: Sections = Sections::NONE.with_stage(Stage::Acceleration).with_stage(Stage::Turning);
+/// The same for homing shots.
+pub(super) const SEEKING: Sections =
+    Sections::NONE.with_stage(Stage::Anchor).with_stage(Stage::Seek);
+
+/// The ticks past its end for which a sample that looks ahead follows a row. Another row will carry
+/// the shot on from there, which the sample cannot know. A shot that ends with its row stays there.
+#[inline(always)]
+pub(super) fn overrun(key: Key) -> f32 {
+    if key.may_fly_on() { (MAX_SAMPLE_OFFSET * SECOND) as f32 } else { 0.0 }
+}
+
+/// A row's time in seconds, from its elapsed ticks and the most that they can be.
+#[inline(always)]
+pub(super) fn seconds<L: Lanes>(l: L, elapsed: L::F, most: L::F) -> L::F {
+    l.min(elapsed, most) / l.splat(SECOND as f32)
+}
+
+/// From the tile's times to the pose. The directions are unit vectors.
+pub(super) fn poses<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    wants: Wants,
+    tile: &Tile<N>,
+    Pose { position, direction, velocity, .. }: &mut Pose<N>,
+) {
+    let (rows, stages) = (span.source.rows, span.key().sections.stages());
+    let prefetches = span.source.prefetch.pays();
+    macro_rules! each_row {
+        ($has:expr) => {
+            l.enter(
+                #[inline(always)]
+                |l| {
+                    let (has, wants) = ($has, wants);
+                    for (block, lines) in (0..N).zip(blocks::<D>(rows, span)) {
+                        if prefetches {
+                            prefetch(lines, has);
+                        }
+                        for part in 0..L::PARTS {
+                            let flight = Flight::<L::F, D>::load(l, lines, has, part);
+                            let state = flight
+                                .at(l, flight.own_time(l, l.load(&tile.fraction[block], part)));
+                            vector::store(
+                                l,
+                                flight.position::<L>(&state),
+                                &mut position[block],
+                                part,
+                            );
+                            if wants.direction {
+                                vector::store(
+                                    l,
+                                    flight.direction(l, &state),
+                                    &mut direction[block],
+                                    part,
+                                );
+                            }
+                            if wants.velocity {
+                                vector::store(l, state.velocity, &mut velocity[block], part);
+                            }
+                        }
+                    }
+                },
+            )
+        };
+    }
+    with_const!(
+        D = span.dims(),
+        [2; 3],
+        match stages {
+            Sections::NONE => each_row!(Sections::NONE),
+            SEEKING => each_row!(SEEKING),
+            CURVING if D == 2 => each_row!(CURVING),
+            _ => each_row!(stages),
+        }
+    );
+}
+
+/// For straight 2D shots: each position and its direction, straight to `out`, packed, in whole blocks.
+pub(super) fn packed_poses<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    out: &mut [f32],
+) {
+    let prefetches = span.source.prefetch.pays();
+    l.enter(
+        #[inline(always)]
+        |l| {
+            let blocks = blocks::<2>(span.source.rows, span).zip(out.chunks_exact_mut(BLOCK * 4));
+            for ((lines, out), times) in blocks.zip(&tile.fraction) {
+                if prefetches {
+                    prefetch(lines, Sections::NONE);
+                    prefetch_output(out);
+                }
+                for part in 0..L::PARTS {
+                    let flight = Flight::<L::F, 2>::load(l, lines, Sections::NONE, part);
+                    let state = flight.at(l, flight.own_time(l, l.load(times, part)));
+                    let ([x, y], [dx, dy]) =
+                        (flight.position::<L>(&state), flight.direction(l, &state));
+                    l.interleave(
+                        [x, y, dx, dy],
+                        &mut out[l.first_lane(part) * 4..][..L::WIDTH * 4],
+                    );
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn blocks<'a, const D: usize>(rows: &'a Rows, span: Span<'_>) -> impl Iterator<Item = Lines<'a>> {
+    let (mut stages, width) = (rows.stages.blocks(span.blocks()), rows.stages.width());
+    rows.shape.blocks(span.blocks()).chunks_exact(2 * D + 1).map(
+        #[inline(always)]
+        move |shape| Lines {
+            shape,
+            stages: stages.split_off(..width).unwrap_or_default(),
+            layout: &rows.layout,
+        },
+    )
+}
+
+#[inline(always)]
+pub(super) fn prefetch(lines: Lines<'_>, has: Sections) {
+    prefetch_ahead(lines.shape);
+    if has != Sections::NONE {
+        prefetch_ahead(lines.stages);
+    }
+}
+
+/// Each shot's age in seconds, from the tile's times.
+pub(super) fn ages<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    out: &mut [CacheLine; N],
+) {
+    out[..span.count].copy_from_slice(&tile.fraction[..span.count]);
+    if span.key().has(Detail::Flown) {
+        let flown = span.section(Detail::Flown);
+        each_part!(l, span.count.min(N), |block, part| {
+            let [before] = flown.load(l, block, part, 0);
+            l.store(l.load(&out[block], part) + before, &mut out[block], part);
+        });
+    }
+}
+
+/// How much of its whole life each shot has lived: 0 if that has no end, and -1 in its delay.
+pub(super) fn fractions<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    out: &mut [CacheLine; N],
+) {
+    let section = |detail| span.key().has(detail).then(|| span.section(detail));
+    let [flown, life, plan] = [Detail::Flown, Detail::Life, Detail::Plan].map(section);
+    each_part!(l, span.count.min(N), |block, part| {
+        let (time, zero) = (l.load(&tile.fraction[block], part), l.splat(0.0));
+        let [mut before, mut ticks] = [zero, l.splat(f32::INFINITY)];
+        if let Some(flown) = flown {
+            [before] = flown.load(l, block, part, 0);
+        }
+        if let Some(life) = life {
+            [ticks] = life.load(l, block, part, 0);
+        }
+        if let Some(plan) = plan {
+            ticks = ticks + plan.load::<L, 1>(l, block, part, 2)[0];
+        }
+        let (age, whole) = (before + time, before + ticks / l.splat(SECOND as f32));
+        let fraction = l.select(l.lt(age, whole), if_positive(l, age, age / whole), l.splat(1.0));
+        l.store(l.select(l.lt(time, zero), l.splat(-1.0), fraction), &mut out[block], part);
+    });
+}
+
+/// One shot's position, direction and velocity, with the bits that a sample gives.
+#[derive(Clone, Copy)]
+pub(crate) struct ShotPose {
+    pub position: [f32; MAX_DIMS],
+    pub direction: [f32; MAX_DIMS],
+    pub velocity: [f32; MAX_DIMS],
+}
+
+impl ShotPose {
+    /// At `ticks` from the row's start.
+    #[inline(always)]
+    pub fn of_row(rows: &Rows, row: usize, dims: usize, ticks: f64) -> Self {
+        #[inline(never)]
+        fn curved<const D: usize>(rows: &Rows, row: usize, ticks: f64) -> ShotPose {
+            ShotPose::of(&Flight::<f32, D>::of_row(rows, row, rows.key.sections), ticks)
+        }
+        with_const!(
+            D = dims,
+            [2; 3],
+            if rows.key.sections.has_stages() {
+                curved::<D>(rows, row, ticks)
+            } else {
+                Self::of(&Flight::<f32, D>::of_row(rows, row, Sections::NONE), ticks)
+            }
+        )
+    }
+
+    #[inline(always)]
+    pub fn of<const D: usize>(flight: &Flight<f32, D>, ticks: f64) -> Self {
+        let l = Scalar::ALL;
+        let state = flight.at(l, flight.time_at(ticks));
+        let pad = |v: [f32; D]| std::array::from_fn(|axis| if axis < D { v[axis] } else { 0.0 });
+        Self {
+            position: pad(flight.position::<Scalar>(&state)),
+            direction: pad(flight.direction(l, &state)),
+            velocity: pad(state.velocity),
+        }
+    }
+}
+
+impl<const D: usize> Flight<f32, D> {
+    /// The time for [`Self::at`] that is `ticks` from the row's start.
+    #[inline(always)]
+    pub fn time_at(&self, ticks: f64) -> f32 {
+        self.own_time(Scalar::ALL, seconds(Scalar::ALL, ticks as f32, f32::INFINITY))
+    }
+}

@@ -1,0 +1,106 @@
+//! What a step does for emitters and splits.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, bytes_of};
+use glam::Vec3;
+
+use super::gun::Burst;
+use super::list::{Emitters, Muzzle, Running};
+use super::{Discharge, Gun};
+use crate::bound::Bound;
+use crate::flight::Glide;
+use crate::limits::MAX_PATTERN_ENTITIES;
+use crate::pool::{Event, Motion, Pool, Store};
+use crate::{Handle, Value};
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// Fires every burst that is due, and drops the emitters that have no more. Returns whether any was.
+    #[inline(never)]
+    pub(in crate::pool) fn fire_emitters(&mut self, events: &mut Vec<Event<M::Value, P>>) -> bool {
+        let (now, before, mut index) = (self.now(), self.len(), 0);
+        while let Some(running) = self.emitters.list.get_mut(index) {
+            if running.paused_at.is_none() {
+                events.extend(running.fire(&mut self.store, now));
+            }
+            if running.next < running.gun.firing().bursts() {
+                index += 1;
+            } else {
+                self.emitters.remove(index);
+            }
+        }
+        self.len() > before
+    }
+}
+
+impl<P: Pod> Emitters<P> {
+    /// Begins the pattern that a shot splits into at the clock time `time`, from its position, direction and speed.
+    pub fn split<V: Value>(
+        &mut self,
+        gun: Arc<dyn Gun>,
+        ([at, facing], speed): ([Vec3; 2], f32),
+        time: f64,
+        (tag, payload): (u64, P),
+    ) -> Option<Event<V, P>> {
+        let running = Running::new(gun, Muzzle::Own(Glide::resting(at)), time, payload);
+        let tag = if running.tag == 0 { tag } else { running.tag };
+        if self.prepare().is_err() {
+            let firing = running.gun.firing();
+            let unfired = (firing.bursts() * firing.formation.size()) as u64;
+            return Some(Event::overflowed(unfired, [at, facing], tag, payload));
+        }
+        self.list.push(Running { facing, speed, tag, ..running });
+        None
+    }
+}
+
+impl<P: Pod> Running<P> {
+    /// Fires its bursts up to the clock time `now`, each from where the muzzle was at its own instant.
+    fn fire<V: Value>(&mut self, store: &mut Store, now: f64) -> Option<Event<V, P>> {
+        let firing = self.gun.firing();
+        let (first, end) = (self.next, firing.bursts_by(now - self.start));
+        if end <= first {
+            return None;
+        }
+        self.next = end;
+        let muzzle = self.muzzle.glide(&store.tables.anchors)?;
+        let (wanted, len) = ((end - first) * firing.formation.size(), store.slots.len());
+        let (all, most) = (wanted * self.gun.family(), MAX_PATTERN_ENTITIES as f64);
+        // A split's whole family was counted when it was built, and when its first shot was fired.
+        let overflows = if self.handle == Handle::NULL {
+            len as f64 + wanted > 2.0 * most
+        } else {
+            len as f64 + all > most && self.fired + all > most
+        };
+        if wanted > 0.0 && !overflows {
+            self.fired += all;
+            for number in (0..(end - first) as u32).map(|count| first + f64::from(count)) {
+                let lag = (now - self.start - firing.ticks_to(number)).at_least(0.0);
+                let back = store.tables.anchors.back(lag);
+                let at = muzzle.at(back);
+                let burst = Burst {
+                    number,
+                    seed: self.seed,
+                    muzzle: at,
+                    facing: firing.heading.find(at, self.facing, &store.tables.anchors, Some(back)),
+                    discharge: Discharge {
+                        now,
+                        lag,
+                        back,
+                        speed: self.speed,
+                        tag: self.tag,
+                        payload: bytes_of(&self.payload),
+                    },
+                };
+                self.facing = burst.facing;
+                if self.gun.fire(store, &burst).is_err() {
+                    break;
+                }
+            }
+        }
+        let unfired = (wanted - (store.slots.len() - len) as f64) as u64;
+        (unfired > 0).then(|| {
+            Event::overflowed(unfired, [muzzle.at(0.0), self.facing], self.tag, self.payload)
+        })
+    }
+}

@@ -1,0 +1,171 @@
+//! The patterns that a pool is firing.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, bytes_of};
+use glam::Vec3;
+
+use super::Gun;
+use crate::flight::{Anchors, Glide};
+use crate::storage::{Address, Checksum, Slots, make_room};
+use crate::time::{SECOND, round};
+use crate::{Anchor, Error, Handle};
+
+#[derive(Clone, Copy)]
+pub(super) enum Muzzle {
+    Own(Glide),
+    On(Anchor),
+}
+
+impl Muzzle {
+    pub fn glide(self, anchors: &Anchors) -> Option<Glide> {
+        match self {
+            Self::Own(glide) => Some(glide),
+            Self::On(anchor) => anchors.get(anchor).copied(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Running<P> {
+    pub gun: Arc<dyn Gun>,
+    /// Null for a split, which the host cannot name.
+    pub handle: Handle,
+    pub muzzle: Muzzle,
+    /// Where it faces if its pattern does not say, or has nothing to aim at.
+    pub facing: Vec3,
+    /// That of the shot that split into it.
+    pub speed: f32,
+    /// The clock time of its first burst, made later by its pauses.
+    pub start: f64,
+    pub paused_at: Option<f64>,
+    /// The number of its next burst.
+    pub next: f64,
+    /// The entities that it has fired, with all that they will split into.
+    pub fired: f64,
+    pub seed: u64,
+    pub tag: u64,
+    pub payload: P,
+}
+
+impl<P> Running<P> {
+    /// For a pattern that is begun at the clock time `time`.
+    pub fn new(gun: Arc<dyn Gun>, muzzle: Muzzle, time: f64, payload: P) -> Self {
+        let (firing, tag) = (*gun.firing(), gun.tag());
+        let start = time + round(firing.delay * SECOND);
+        Self {
+            gun,
+            handle: Handle::NULL,
+            muzzle,
+            facing: Vec3::X,
+            speed: 0.0,
+            start,
+            paused_at: None,
+            next: 0.0,
+            fired: 0.0,
+            seed: firing.seed.unwrap_or(start.to_bits()),
+            tag,
+            payload,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Emitters<P> {
+    /// An emitter's row is its place in the list.
+    pub slots: Slots,
+    pub(super) list: Vec<Running<P>>,
+}
+
+impl<P: Pod> Emitters<P> {
+    pub const fn new(kind: u32) -> Self {
+        Self { slots: Slots::new(kind), list: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// Makes sure that one more fits.
+    pub(super) fn prepare(&mut self) -> Result<(), Error> {
+        let len = self.list.len();
+        make_room(&mut self.list, len + 1)
+    }
+
+    pub(super) fn remove(&mut self, index: usize) {
+        let gone = self.list.swap_remove(index).handle;
+        if gone != Handle::NULL {
+            self.slots.remove(gone);
+        }
+        if let Some(moved) = self.list.get(index).filter(|moved| moved.handle != Handle::NULL) {
+            self.slots.set_address(moved.handle, Address { group: 0, row: index });
+        }
+    }
+
+    fn drop_where(&mut self, goes: impl Fn(&Running<P>) -> bool) {
+        for index in (0..self.list.len()).rev() {
+            if goes(&self.list[index]) {
+                self.remove(index);
+            }
+        }
+    }
+
+    pub fn drop_splits(&mut self) {
+        self.drop_where(|running| running.handle == Handle::NULL);
+    }
+
+    pub fn drop_those_on(&mut self, anchor: Anchor) {
+        self.drop_where(|running| matches!(running.muzzle, Muzzle::On(own) if own == anchor));
+    }
+
+    #[inline]
+    pub fn move_muzzles(&mut self, takes_time: bool) {
+        for running in &mut self.list {
+            if let Muzzle::Own(glide) = &mut running.muzzle {
+                glide.step(takes_time);
+            }
+        }
+    }
+
+    /// Lets [`Self::copy_from`] allocate nothing, and so not fail.
+    pub fn make_room_for(&mut self, other: &Self) -> Result<(), Error> {
+        self.slots.reserve(other.slots.extent())?;
+        make_room(&mut self.list, other.list.len())
+    }
+
+    pub fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
+        self.list.clone_from(&other.list);
+        self.slots.copy_from(&other.slots)
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        self.slots.add_to(checksum);
+        checksum.add(&[self.list.len() as u64]);
+        for running in &self.list {
+            let Running {
+                ref gun,
+                handle,
+                muzzle,
+                facing,
+                speed,
+                start,
+                paused_at,
+                next,
+                fired,
+                seed,
+                tag,
+                payload,
+            } = *running;
+            gun.add_to(checksum);
+            match muzzle {
+                Muzzle::Own(glide) => glide.add_to(checksum),
+                Muzzle::On(anchor) => checksum.add(&[anchor.0]),
+            }
+            checksum.add(&[facing.extend(speed)]);
+            checksum.add(&[start, paused_at.unwrap_or(-1.0), next, fired]);
+            checksum.add(&[handle.into(), seed, tag]);
+            checksum.add(bytes_of(&payload));
+        }
+    }
+}

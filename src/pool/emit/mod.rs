@@ -1,0 +1,109 @@
+//! Emitters: patterns that a pool fires as its clock runs.
+
+mod fire;
+mod gun;
+mod list;
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use glam::Vec3;
+pub(crate) use gun::{Ammunition, Discharge, Gun};
+pub(super) use list::Emitters;
+use list::{Muzzle, Running};
+
+use super::{Motion, Pool};
+use crate::flight::{Glide, NO_MUZZLE, Spot};
+use crate::storage::Address;
+use crate::{Error, Handle, Place, Spatial};
+
+/// Names a pattern that a pool is [firing](Pool::emit). Once that is stopped, or has fired its last burst,
+/// it is stale, as a [`Handle`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Emitter(Handle);
+
+impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
+    pub(crate) fn start_emitter(
+        &mut self,
+        gun: Arc<dyn Gun>,
+        payload: P,
+    ) -> Result<Emitter, Error> {
+        gun.check(&self.store)?;
+        let muzzle = match gun.firing().from.unwrap_or(Spot::Point(Vec3::ZERO)) {
+            Spot::Point(point) => Muzzle::Own(Glide::resting(point)),
+            Spot::Anchor(anchor) => Muzzle::On(anchor),
+        };
+        muzzle.glide(&self.store.tables.anchors).ok_or(NO_MUZZLE)?;
+        self.emitters.prepare()?;
+        self.emitters.slots.prepare()?;
+        let handle =
+            self.emitters.slots.insert(Address { group: 0, row: self.emitters.list.len() });
+        self.emitters
+            .list
+            .push(Running { handle, ..Running::new(gun, muzzle, self.clock.now(), payload) });
+        Ok(Emitter(handle))
+    }
+
+    /// Whether the emitter has bursts left to fire, paused or not.
+    #[must_use]
+    pub fn has_emitter(&self, emitter: Emitter) -> bool {
+        self.emitters.slots.get(emitter.0).is_some()
+    }
+
+    /// Holds the emitter's fire, and the time to its next burst. What it has fired flies on. Returns whether
+    /// it was there.
+    pub fn pause_emitter(&mut self, emitter: Emitter) -> bool {
+        let now = self.now();
+        self.running(emitter).map(|running| running.paused_at.get_or_insert(now)).is_some()
+    }
+
+    /// Undoes [`Pool::pause_emitter`].
+    pub fn resume_emitter(&mut self, emitter: Emitter) -> bool {
+        let now = self.now();
+        let resume = |running: &mut Running<P>| {
+            running.start += now - running.paused_at.take().unwrap_or(now)
+        };
+        self.running(emitter).map(resume).is_some()
+    }
+
+    /// Has the emitter's muzzle travel to a point during the next step, as [an anchor does](Pool::move_anchor),
+    /// or fire from an anchor from now on. Returns whether it was there.
+    ///
+    /// # Errors
+    /// If the point is out of range, or the anchor is not in this pool.
+    pub fn move_emitter(
+        &mut self,
+        emitter: Emitter,
+        to: impl Place<M::Value>,
+    ) -> Result<bool, Error> {
+        let (to, anchors) = (to.into(), &self.store.tables.anchors);
+        anchors.check(to.check("a coordinate of the point to fire from")?)?;
+        let next = to.find(anchors, None).ok_or(NO_MUZZLE)?;
+        let Some(Address { row, .. }) = self.emitters.slots.get(emitter.0) else {
+            return Ok(false);
+        };
+        let muzzle = &mut self.emitters.list[row].muzzle;
+        *muzzle = match to {
+            Spot::Anchor(anchor) => Muzzle::On(anchor),
+            Spot::Point(_) => {
+                let mut glide = muzzle.glide(anchors).unwrap_or(Glide::resting(next));
+                glide.next = next;
+                Muzzle::Own(glide)
+            }
+        };
+        Ok(true)
+    }
+
+    /// Ends the emitter. What it has fired flies on. Returns whether it was there.
+    pub fn stop_emitter(&mut self, emitter: Emitter) -> bool {
+        self.emitters
+            .slots
+            .get(emitter.0)
+            .map(|address| self.emitters.remove(address.row))
+            .is_some()
+    }
+
+    fn running(&mut self, emitter: Emitter) -> Option<&mut Running<P>> {
+        self.emitters.list.get_mut(self.emitters.slots.get(emitter.0)?.row)
+    }
+}

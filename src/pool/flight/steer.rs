@@ -1,0 +1,181 @@
+//! Reading and changing one live shot, and changing the bounds under all of them.
+
+use bytemuck::Pod;
+use glam::Vec3;
+
+use super::begin::widen;
+use super::stint::{Extent, Sequel};
+use super::{Stint, Tempo};
+use crate::bound::Bound;
+use crate::kernel::{Detail, Key, Rows, ShotPose, Stage};
+use crate::lanes::Scalar;
+use crate::pool::{Event, EventKind, Motion, Pool, Store};
+use crate::storage::Address;
+use crate::time::{Phase, SECOND, Timetable};
+use crate::value::dims;
+use crate::{Error, Handle};
+
+impl Store {
+    /// A shot at the clock time `time`, on a later leg if it will have got to one and its anchors stay where
+    /// they are. `now` is the clock.
+    pub fn foresee(&self, rows: &Rows, row: usize, now: f64, time: f64) -> ShotPose {
+        let timetable = rows.timetables.get(row, now);
+        let elapsed = timetable.elapsed(time).at_most(Tempo::MOST_TICKS);
+        let extent = Extent { ticks: timetable.duration, renews: rows.key.has(Detail::Renews) };
+        match rows.key.dims {
+            _ if elapsed <= extent.ticks || !rows.key.may_fly_on() => {
+                ShotPose::of_row(rows, row, rows.key.dims.into(), elapsed.at_most(extent.ticks))
+            }
+            2 => self.foresee_later::<2>(rows, row, extent, elapsed),
+            _ => self.foresee_later::<3>(rows, row, extent, elapsed),
+        }
+    }
+
+    fn foresee_later<const D: usize>(
+        &self,
+        rows: &Rows,
+        row: usize,
+        mut extent: Extent,
+        mut elapsed: f64,
+    ) -> ShotPose {
+        let orders = rows.orders(row).and_then(|number| self.tables.orders.get(number));
+        let (mut stint, scene) = (Stint::<D>::of_row(rows, row), (&self.tables.anchors, None));
+        while elapsed > extent.ticks
+            && let Sequel::Stint(next, _) = stint.sequel(extent, orders, scene, |_, _| {})
+        {
+            (stint, elapsed) = (next, elapsed - extent.ticks);
+            extent = stint.first_extent(self.bounds.as_ref(), elapsed);
+        }
+        ShotPose::of(&stint.flight, elapsed.at_most(extent.ticks))
+    }
+
+    /// A shot's age and its whole life, in seconds, and the one as a share of the other.
+    pub fn shot_progress(
+        &self,
+        rows: &Rows,
+        row: usize,
+        timetable: &Timetable,
+        now: f64,
+    ) -> (f64, f64, Phase) {
+        let flown = if rows.key.has(Detail::Flown) {
+            rows.section::<1>(row, Detail::Flown)[0]
+        } else {
+            0.0
+        };
+        let to_come =
+            if rows.key.has(Detail::Plan) { rows.section::<3>(row, Detail::Plan)[2] } else { 0.0 };
+        let [age, life] = [timetable.elapsed(now), rows.life(row) + f64::from(to_come)]
+            .map(|ticks| f64::from(flown) + ticks / SECOND);
+        let fraction = if age < life { (age / life).at_least(0.0) as f32 } else { 1.0 };
+        (age, life, Phase { lap: 0.0, fraction, waiting: age < 0.0 })
+    }
+
+    /// Finds again how long a shot's row lasts, given that it stayed in bounds until the clock time `from`.
+    /// That must be a time at which it was in the pool. A homing shot's flight is known only until `now`.
+    pub(super) fn fit_to_bounds(
+        &mut self,
+        address @ Address { group, row }: Address,
+        [from, now]: [f64; 2],
+    ) {
+        let (rows, mut playhead) =
+            (&self.groups[group].rows, self.groups[group].playhead(row, from));
+        let timetable = &mut playhead.timetable;
+        let [settled, elapsed] = [from, now]
+            .map(|time| timetable.elapsed(time).at_least(0.0).at_most(Tempo::MOST_TICKS));
+        let (bounds, key) = (self.bounds.as_ref(), rows.key);
+        let extent = match key.dims {
+            _ if settled >= timetable.duration => return,
+            2 => Stint::<2>::of_row(rows, row).extent(bounds, settled, elapsed),
+            _ => Stint::<3>::of_row(rows, row).extent(bounds, settled, elapsed),
+        };
+        if key.has(Stage::Seek) && extent.ticks > elapsed.at_most(timetable.duration) {
+            return;
+        }
+        (timetable.base, timetable.anchor) = (timetable.position(from), from);
+        (timetable.duration, timetable.period) = (extent.ticks, extent.ticks);
+        let key = Key { sections: key.sections.with(Detail::Renews, extent.renews), ..key };
+        self.refile(address, key.timed(&playhead), &playhead, from);
+    }
+
+    /// Begins a new stint from where a shot is, with the velocity that `change` makes of its present one.
+    fn redirect<const D: usize>(
+        &mut self,
+        address @ Address { group, row }: Address,
+        now: f64,
+        change: impl FnOnce(Vec3) -> Option<Vec3>,
+    ) -> Result<(), Error> {
+        let (rows, playhead) = (&self.groups[group].rows, self.groups[group].playhead(row, now));
+        let ticks =
+            playhead.timetable.elapsed(now).at_least(0.0).at_most(playhead.timetable.duration);
+        let old = Stint::<D>::of_row(rows, row);
+        let state = old.flight.at(Scalar::ALL, old.flight.time_at(ticks));
+        let Some(velocity) = change(widen(state.velocity)) else { return Ok(()) };
+        let mut stint = old.from(ticks);
+        if !stint.flight.has.has(Stage::Residue) {
+            stint.flight.residue = [0.0; D];
+        }
+        stint.flight.set_velocity(velocity, widen(old.flight.direction(Scalar::ALL, &state)));
+        let orders = rows.orders(row).and_then(|number| self.tables.orders.get(number)).cloned();
+        let tempo = (Tempo::following(&playhead, ticks, now), now);
+        stint.describe(self, orders.as_ref(), tempo, |store, entry| {
+            store.replace(address, entry, now, now)
+        })
+    }
+}
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// Lets `change` give a shot a new velocity, from its present one. Returns whether it was there.
+    pub(crate) fn redirect(
+        &mut self,
+        handle: Handle,
+        change: impl FnOnce(Vec3) -> Option<Vec3>,
+    ) -> Result<bool, Error> {
+        match self.store.slots.get(handle) {
+            Some(address) if dims::<M::Value>() == 2 => {
+                self.store.redirect::<2>(address, self.clock.now(), change)?
+            }
+            Some(address) => self.store.redirect::<3>(address, self.clock.now(), change)?,
+            None => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Ends a shot where it is, with an event for the next step.
+    pub(in crate::pool) fn end_shot(
+        &mut self,
+        handle: Handle,
+        kind: EventKind,
+    ) -> Option<M::Value> {
+        let address @ Address { group, row } = self.store.slots.get(handle)?;
+        let (rows, now) = (&self.store.groups[group].rows, self.clock.now());
+        let timetable = rows.timetables.get(row, now);
+        let event = Event::of_shot(
+            rows,
+            row,
+            kind,
+            timetable.elapsed(now).at_most(timetable.duration),
+            0.0,
+        );
+        self.queued.push(event);
+        self.store.remove(address);
+        Some(event.value())
+    }
+
+    pub(crate) fn change_bounds(&mut self, bounds: Option<[[f32; 3]; 2]>) -> Result<(), Error> {
+        if bounds == self.store.bounds {
+            return Ok(());
+        }
+        self.handed_on.try_reserve(self.len()).map_err(Error::out_of_memory)?;
+        self.store.bounds = bounds;
+        // By handle, since a row may move to another group.
+        for group in self.store.occupied(false).filter(|group| !group.key().has(Stage::Seek)) {
+            group.runs().for_each(|run| self.handed_on.extend(&group.rows.handles[run]));
+        }
+        for handle in self.handed_on.drain(..) {
+            if let Some(address) = self.store.slots.get(handle) {
+                self.store.fit_to_bounds(address, [self.clock.now(); 2]);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! What a step does for shots: steering those that home, and carrying others on from row to row.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::stint::{Extent, Sequel};
+use super::{Stint, Tempo};
+use crate::bound::Bound;
+use crate::kernel::{self, Detail, Prefetch, Rows, Seek, Stage};
+use crate::pool::group::Group;
+use crate::pool::{Entry, Event, EventKind, Motion, Pool, Store};
+use crate::storage::Address;
+use crate::time::{Crossing, Playhead, SECOND, round};
+use crate::value::{Value, coordinates, dims};
+
+/// What a step has found of a shot that was due.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::pool) enum Fate {
+    Stays,
+    /// It has ended, and that has been reported.
+    Spent,
+    /// Its row is over, and is left for [`Pool::fly_on`].
+    FliesOn,
+}
+
+/// As [`Playhead::catch_up`].
+pub(in crate::pool) fn catch_up<V: Value, P: Pod>(
+    rows: &Rows,
+    row: usize,
+    playhead: &mut Playhead,
+    now: f64,
+    events: &mut Vec<Event<V, P>>,
+) -> Fate {
+    let (ticks, mut fate) = (playhead.timetable.duration, Fate::Stays);
+    playhead.catch_up(now, None, |moment| {
+        let is_leg_over = || ticks >= rows.life(row);
+        if moment.crossing == Crossing::Start {
+            events.push(Event::of_shot(rows, row, EventKind::Started, 0.0, moment.left_over));
+        } else if rows.key.has(Detail::Renews) || rows.key.has(Detail::Plan) && is_leg_over() {
+            fate = Fate::FliesOn;
+        } else {
+            events.push(Event::of_spent_shot(rows, row, ticks, moment.left_over));
+            fate = Fate::Spent;
+        }
+    });
+    fate
+}
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// Turns every homing shot for the latest step, and has those that it takes out of bounds end there.
+    pub(in crate::pool) fn steer_homing_shots(&mut self) {
+        let (before, now) = (self.clock.before(), self.now());
+        let Store { groups, tables, occupied, slots, bounds, .. } = &mut self.store;
+        for &index in &*occupied {
+            let Group { rows, blocks, .. } = &mut groups[index as usize];
+            if rows.key.has(Stage::Seek) {
+                kernel::seek(
+                    self.engine,
+                    Seek {
+                        rows,
+                        tables,
+                        prefetch: Prefetch::for_rows(slots.len()),
+                        runs: &mut blocks.runs(0..blocks.extent()),
+                        clock: [before, now],
+                        bounds: *bounds,
+                        outside: &mut |handle| self.handed_on.push(handle),
+                    },
+                );
+            }
+        }
+        for handle in self.handed_on.drain(..) {
+            if let Some(address) = self.store.slots.get(handle) {
+                self.store.fit_to_bounds(address, [before, now]);
+            }
+        }
+    }
+
+    /// Gives each shot that [flies on](Fate::FliesOn) its next row, or ends it after its last split. Returns
+    /// whether there were any. `recent` is as for [`Group::playhead`].
+    pub(in crate::pool) fn fly_on(
+        &mut self,
+        recent: f64,
+        events: &mut Vec<Event<M::Value, P>>,
+    ) -> bool {
+        let any = !self.handed_on.is_empty();
+        for index in 0..self.handed_on.len() {
+            match self.store.slots.get(self.handed_on[index]) {
+                Some(address) if dims::<M::Value>() == 2 => {
+                    self.carry_on::<2>(address, recent, events)
+                }
+                Some(address) => self.carry_on::<3>(address, recent, events),
+                None => {}
+            }
+        }
+        self.handed_on.clear();
+        any
+    }
+
+    fn carry_on<const D: usize>(
+        &mut self,
+        address: Address,
+        recent: f64,
+        events: &mut Vec<Event<M::Value, P>>,
+    ) {
+        let (now, Address { group, row }) = (self.now(), address);
+        let (Group { rows, .. }, playhead) =
+            (&self.store.groups[group], self.store.groups[group].playhead(row, recent));
+        let extent =
+            Extent { ticks: playhead.timetable.duration, renews: rows.key.has(Detail::Renews) };
+        let mut tempo = Tempo::following(&playhead, extent.ticks, now);
+        tempo.elapsed = tempo.elapsed.at_least(0.0);
+        let lag = round(tempo.elapsed / tempo.rate).at_most(now);
+
+        let tables = &self.store.tables;
+        let orders = rows.orders(row).and_then(|number| tables.orders.get(number)).cloned();
+        let scene = (&tables.anchors, Some(tables.anchors.back(lag)));
+        let sequel = Stint::<D>::of_row(rows, row).sequel(
+            extent,
+            orders.as_ref(),
+            scene,
+            |salvo, course| {
+                let (gun, labels) = (Arc::clone(salvo), (rows.tags[row], rows.payloads.read(row)));
+                events.extend(self.emitters.split(
+                    gun,
+                    ([course.at, course.heading], course.speed),
+                    now - lag,
+                    labels,
+                ));
+            },
+        );
+        if let Sequel::Stint(stint, report_start) = sequel {
+            let tempo = (Tempo { report_start, ..tempo }, now);
+            let put = |store: &mut Store, entry: &Entry<'_>| {
+                store.replace(address, entry, now - lag, now)
+            };
+            if stint.describe(&mut self.store, orders.as_ref(), tempo, put).is_ok() {
+                return;
+            }
+        }
+        // One that there is no memory to carry on ends here too.
+        let kind = if let Sequel::End = sequel { EventKind::Finished } else { EventKind::Stopped };
+        let end =
+            Event::of_shot(&self.store.groups[group].rows, row, kind, extent.ticks, lag / SECOND);
+        events.push(end);
+        if self.store.keeps_finished {
+            self.store.keep_finished(address, coordinates(&[end.value()]), recent, now);
+            self.store.slots.remove(end.handle());
+            self.store.close_gap(address);
+        } else {
+            self.store.remove(address);
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! A stint as a row: how long it lasts, how it is stored, and what follows it.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use super::begin::{Course, Scene};
+use super::exit::Exit;
+use crate::bound::Bound;
+use crate::ease::{Ease, EaseKind};
+use crate::flight::{Launch, Leg, Options, Order, Orders, Salvo};
+use crate::kernel::{Detail, Flight, Key, Rows, SectionNumbers, Shape, Stage};
+use crate::pool::{Entry, Store};
+use crate::time::{Notes, Playhead, Repeat, SECOND, Timetable, round};
+
+#[derive(Clone, Copy)]
+pub(super) struct Stint<const D: usize> {
+    pub flight: Flight<f32, D>,
+    /// The number of the anchor that it homes on, if it does.
+    anchor: u32,
+    /// The seconds that the shot had flown before.
+    flown: f32,
+    /// The ticks to the end of its leg, or infinity.
+    pub life: f64,
+    /// The index of the order that follows its leg.
+    next_order: usize,
+    /// 0 keeps the tag.
+    pub tag: u64,
+}
+
+/// How a new stint's time runs.
+#[derive(Clone, Copy)]
+pub(super) struct Tempo {
+    /// Its own ticks at present: negative in a delay, and positive if it began earlier in the step.
+    pub elapsed: f64,
+    pub rate: f64,
+    pub paused: bool,
+    pub report_start: bool,
+}
+
+/// How long a row lasts.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub ticks: f64,
+    pub renews: bool,
+}
+
+/// What follows a row.
+pub(super) enum Sequel<const D: usize> {
+    /// With whether it is to report its start.
+    Stint(Stint<D>, bool),
+    End,
+}
+
+impl<const D: usize> Stint<D> {
+    /// As [`Flight::begin`].
+    #[inline(always)]
+    pub fn begin(leg: &Leg, options: Options, course: Course, scene: Scene<'_>) -> Self {
+        let mut flight = Flight::begin(leg, options, course, scene);
+        let target = leg.homing.filter(|_| options.has(Options::HOMING));
+        let anchor = target.and_then(|(anchor, _)| scene.0.number(anchor));
+        flight.has =
+            flight.has.with(Stage::Anchor, anchor.is_some()).with(Stage::Seek, anchor.is_some());
+        Self {
+            flight,
+            anchor: anchor.unwrap_or(0),
+            flown: 0.0,
+            life: storable(leg.ticks()),
+            next_order: 0,
+            tag: leg.tag,
+        }
+    }
+
+    pub fn of_row(rows: &Rows, row: usize) -> Self {
+        let has = |detail| rows.key.has(detail);
+        Self {
+            flight: Flight::of_row(rows, row, rows.key.sections.stages()),
+            anchor: rows.anchor(row).unwrap_or(0),
+            flown: if has(Detail::Flown) { rows.section::<1>(row, Detail::Flown)[0] } else { 0.0 },
+            life: rows.life(row),
+            next_order: if has(Detail::Plan) {
+                rows.section::<2>(row, Detail::Plan)[1] as usize
+            } else {
+                0
+            },
+            tag: 0,
+        }
+    }
+
+    /// The rest of the leg from `ticks` on.
+    pub fn from(self, ticks: f64) -> Self {
+        let flight = self.flight.from(self.flight.time_at(ticks));
+        Self {
+            flight,
+            flown: self.flown + (ticks / SECOND) as f32,
+            life: storable(self.life - ticks),
+            ..self
+        }
+    }
+
+    /// What follows a row that lasted for `extent`. Each split on the way is given to `split`.
+    pub fn sequel(
+        &self,
+        extent: Extent,
+        orders: Option<&Arc<Orders>>,
+        scene: Scene<'_>,
+        mut split: impl FnMut(&Arc<Salvo<Launch>>, Course),
+    ) -> Sequel<D> {
+        if extent.renews {
+            let mut rest = self.from(extent.ticks);
+            rest.flight.has = rest.flight.has.with(Stage::Residue, true);
+            return Sequel::Stint(rest, false);
+        }
+        let Some(orders) = orders.filter(|_| extent.ticks >= self.life) else { return Sequel::End };
+        let course = self.flight.course(self.flight.time_at(extent.ticks));
+        for index in self.next_order.. {
+            match orders.get(index) {
+                Some(Order::Split(salvo)) => split(salvo, course),
+                Some(Order::Fly(leg)) => {
+                    let stint = Self::begin(leg, leg.options, course.starting(leg, scene), scene);
+                    let flown = self.flown + (extent.ticks / SECOND) as f32;
+                    return Sequel::Stint(
+                        Self { flown, next_order: index + 1, ..stint },
+                        leg.report_start,
+                    );
+                }
+                None => break,
+            }
+        }
+        Sequel::End
+    }
+
+    /// How long its row is to last. It has `elapsed` ticks already, of which the first `settled` are known to
+    /// be inside the bounds.
+    #[inline(always)]
+    pub fn extent(&self, bounds: Option<&[[f32; 3]; 2]>, settled: f64, elapsed: f64) -> Extent {
+        /// A row that lasts no longer than this has the shortest timing.
+        const LONGEST: f32 = 600.0;
+        /// After many more turns or waves than this, an `f32` angle would be visibly coarse.
+        const MOST_CYCLES: f32 = 64.0;
+        let flight = &self.flight;
+        let mut seconds = LONGEST;
+        if flight.has.has(Stage::Turning) || flight.has.has(Stage::Weave) {
+            seconds = (MOST_CYCLES / (flight.turn.abs() / TAU + flight.frequency))
+                .at_most(LONGEST)
+                .at_least(1.0);
+        }
+        // One row reaches the present however far behind it is, so that no step needs very many.
+        let ticks = round(f64::from(seconds) * SECOND).at_least(round(elapsed)).at_most(self.life);
+        let whole = Extent { ticks, renews: ticks < self.life };
+        let Some(bounds) = bounds else { return whole };
+
+        let stride = (((elapsed - settled) / (64.0 * SECOND)) as f32).at_least(1.0 / 240.0);
+        let end = flight.time_at(ticks);
+        let (time, renews) = match flight.exit(bounds, [flight.time_at(settled), end], stride) {
+            Exit::At(time) => (time, false),
+            Exit::NotBefore(time) if time < end => (time, true),
+            Exit::NotBefore(_) => return whole,
+        };
+        // The first tick after that.
+        let after = round(f64::from(time + flight.since) * SECOND + 0.501).at_least(settled);
+        if after < self.life {
+            Extent { ticks: after, renews }
+        } else {
+            Extent { ticks: self.life, renews: false }
+        }
+    }
+
+    /// As [`Self::extent`] for a new row. One that homes has its bounds tested in each step.
+    #[inline(always)]
+    pub fn first_extent(&self, bounds: Option<&[[f32; 3]; 2]>, elapsed: f64) -> Extent {
+        self.extent(bounds.filter(|_| !self.flight.has.has(Stage::Seek)), 0.0, elapsed)
+    }
+
+    /// Hands `put` its row, for the clock time `now`.
+    #[inline(always)]
+    pub fn describe<R>(
+        &self,
+        store: &mut Store,
+        orders: Option<&Arc<Orders>>,
+        (tempo, now): (Tempo, f64),
+        put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
+    ) -> R {
+        let extent = self.first_extent(store.bounds.as_ref(), tempo.elapsed);
+        let mut optional = SectionNumbers::NONE;
+        if self.flight.has.has(Stage::Anchor) {
+            optional.add(Stage::Anchor, &[f32::from_bits(self.anchor)]);
+        }
+        self.flight.add_stages(&mut optional);
+        if self.flown != 0.0 {
+            optional.add(Detail::Flown, &[self.flown]);
+        }
+        let life = [self.life as f32, (self.life - f64::from(self.life as f32)) as f32];
+        if self.life < f64::INFINITY {
+            optional.add(Detail::Life, &life);
+        }
+        let to_come = orders.and_then(|orders| orders.ticks_from(self.next_order));
+        if let Some(ticks) = to_come {
+            optional.add(Detail::Plan, &[0.0, self.next_order as f32, ticks as f32]);
+        }
+        if extent.renews {
+            optional.add(Detail::Renews, &[]);
+        }
+        let playhead = tempo.playhead(extent.ticks, now);
+        let key = Key::new(&playhead, EaseKind::Linear, Shape::Shot, optional.sections, D as u8);
+        let entry = Entry {
+            key,
+            playhead: &playhead,
+            ease: &Ease::LINEAR,
+            numbers: &self.flight.shape_columns(),
+            route: None,
+            orders: to_come.and(orders),
+            optional: &optional,
+            shown: &[],
+            tag: self.tag,
+        };
+        put(store, &entry)
+    }
+}
+
+/// The two `f32`s of a life hold every number of ticks up to 24 years, and every even one up to the limit.
+#[inline(always)]
+fn storable(ticks: f64) -> f64 {
+    if ticks < (1_u64 << 49) as f64 { ticks } else { round(ticks / 2.0) * 2.0 }
+}
+
+impl Tempo {
+    /// More than the clock can run for. Only a rate far above 1 gets so far in a step, and it loses the rest.
+    pub const MOST_TICKS: f64 = 3e9 * SECOND;
+
+    #[inline(always)]
+    pub fn fresh(elapsed: f64, report_start: bool) -> Self {
+        Self { elapsed: elapsed.at_most(Self::MOST_TICKS), rate: 1.0, paused: false, report_start }
+    }
+
+    /// For a row that takes over from the one with `playhead`, `ticks` after that began.
+    pub fn following(playhead: &Playhead, ticks: f64, now: f64) -> Self {
+        let Notes { rate, paused, report_start, .. } = playhead.notes;
+        Self { rate, paused, ..Self::fresh(playhead.timetable.position(now) - ticks, report_start) }
+    }
+
+    #[inline(always)]
+    fn playhead(self, duration: f64, now: f64) -> Playhead {
+        let Self { elapsed, rate, paused, report_start } = self;
+        Playhead {
+            timetable: Timetable {
+                anchor: now,
+                base: elapsed,
+                rate: if paused { 0.0 } else { rate },
+                duration,
+                period: duration,
+                last_lap: 0.0,
+                start: 0.0,
+            },
+            repeat: Repeat::Restart,
+            notes: Notes { rate, paused, report_start, ..Notes::QUIET },
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Firing a tween in a pattern.
+
+use glam::Vec3;
+
+use super::Tween;
+use crate::flight::Placing;
+use crate::pool::{Ammunition, Describe, Discharge, Store};
+use crate::storage::Checksum;
+use crate::value::{coordinates_mut, dims};
+use crate::{Ease, Error, Value};
+
+impl<V: Value> Ammunition for Tween<V> {
+    fn dims(&self) -> usize {
+        dims::<V>()
+    }
+
+    fn tag(&self) -> u64 {
+        self.tag
+    }
+
+    fn check(&self, store: &Store) -> Result<(), Error> {
+        self.check_alone()?;
+        store.tables.anchors.check(self.anchor)
+    }
+
+    fn fire<const D: usize>(
+        &self,
+        store: &mut Store,
+        &Placing { at, frame, speed }: &Placing,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error> {
+        let place = |value: &mut V, shift: Vec3| {
+            let (coordinates, mut own) = (coordinates_mut(value), [0.0; 3]);
+            own.iter_mut().zip(&*coordinates).for_each(|(to, from)| *to = *from);
+            let placed = frame.turn(own.into()) + shift;
+            coordinates.iter_mut().zip(placed.to_array()).for_each(|(to, from)| *to = from);
+        };
+        let mut tween = self.clone();
+        tween.points[..self.shape.points()]
+            .iter_mut()
+            .chain(&mut tween.shown)
+            .for_each(|point| place(point, at));
+        if let Some(velocity) = &mut tween.velocity {
+            place(velocity, Vec3::ZERO);
+        }
+        if let Some(wave) = tween.wave.as_mut().filter(|_| D == 3) {
+            wave.axis = frame.turn(wave.axis);
+        }
+        tween.schedule.duration /= f64::from(speed);
+        tween.schedule.hasten(discharge.lag);
+        tween.describe(
+            store,
+            discharge.now,
+            #[inline(always)]
+            |store, entry| discharge.insert(store, entry),
+        )
+    }
+
+    fn add_to(&self, checksum: &mut Checksum) {
+        checksum.add_fields(&Self { ease: Ease::LINEAR, ..self.clone() });
+        self.ease.add_to(checksum);
+    }
+}
