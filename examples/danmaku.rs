@@ -1,4 +1,4 @@
-//! A bullet-hell screen: rings and spirals from one path each, waves, homing shots and culling.
+//! A boss fight: patterns from a moving boss, stop-and-go and splitting bullets, waves and missiles.
 //!
 //! ```sh
 //! cargo run --release --example danmaku
@@ -6,13 +6,14 @@
 
 mod picture;
 
-use std::f32::consts::TAU;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use picture::{Canvas, Outcome};
-use tweenswarm::{Follower, Followers, Motion, Path, Pool, Tween, Tweens, Vec2, Vec3, Wave};
+use tweenswarm::{
+    Anchor, Ease, EventKind, Pattern, Repeat, Shot, Shots, Tween, Tweens, Vec2, Vec3,
+};
 
 /// Fires bullet patterns at a moving player and draws the last frame.
 #[derive(Parser)]
@@ -25,134 +26,107 @@ struct Options {
     output: PathBuf,
 }
 
+const FRAME: f64 = 1.0 / 60.0;
 const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
-/// Bullets are culled outside this box. It is inset, so that the picture shows it.
+/// Bullets end as they leave this box. It is inset, so that the picture shows it.
 const FIELD: (Vec2, Vec2) = (Vec2::splat(24.0), Vec2::new(1256.0, 696.0));
-const RING_BOSS: Vec2 = Vec2::new(300.0, 250.0);
-const SPIRAL_BOSS: Vec2 = Vec2::new(980.0, 250.0);
-const LAUNCHER: Vec2 = Vec2::new(640.0, 60.0);
+const BOSS: Vec2 = Vec2::new(520.0, 240.0);
+const PLAYER: Vec2 = Vec2::new(310.0, 650.0);
 
-/// A bullet's tag is its pattern.
-const RING: u64 = 0;
-const SPIRAL: u64 = 1;
-const WAVE: u64 = 2;
-const HOMING: u64 = 3;
-const COLOURS: [Vec3; 4] = [
-    Vec3::new(0.5, 0.03, 0.25),
-    Vec3::new(0.05, 0.5, 1.6),
-    Vec3::new(0.2, 1.4, 0.3),
-    Vec3::new(3.0, 1.3, 0.1),
-];
+/// A bullet's tag says how it is drawn.
+const PETAL: u64 = 1;
+const DART: u64 = 2;
+const SPARK: u64 = 3;
+const WAVE: u64 = 4;
+const MISSILE: u64 = 5;
 
-fn player(frame: u32) -> Vec2 {
-    Vec2::new(640.0 + 330.0 * (frame as f32 / 70.0).sin(), 650.0)
-}
+/// Everything that the boss does in the whole fight.
+fn attack(bullets: &mut Shots<Vec2>, boss: Anchor, player: Anchor) -> Outcome {
+    let petal =
+        (Shot::new().speed(260.0).accelerate(-260.0).min_speed(0.0).lasting(1.0).tag(PETAL))
+            .then(Shot::new().aimed_at(player).speed(80.0).accelerate(200.0).turn(0.4).tag(DART));
+    bullets.emit(Pattern::ring(64).of(&petal).every(0.1).spin(0.13).from(boss))?;
 
-#[derive(Default)]
-struct Score {
-    fired: usize,
-    culled: usize,
-    hits: usize,
-}
+    let sparks =
+        Pattern::ring(40).stack(3, 0.6).of(Shot::new().speed(130.0).drag(1.2).lasting(1.5));
+    let shell = Shot::new()
+        .velocity([0.0, -200.0])
+        .gravity([0.0, 260.0])
+        .lasting(1.2)
+        .tag(SPARK)
+        .split(sparks);
+    bullets.emit(Pattern::fan(2, 2.4).of(shell.from(boss).speed(400.0)).every(0.9))?;
 
-impl Score {
-    /// Steps either kind of pool, and removes the bullets that hit the player or left the field.
-    fn settle<M: Motion<Value = Vec2>>(&mut self, bullets: &mut Pool<M>, player: Vec2) -> Outcome {
-        let mut found = Vec::new();
-        bullets.step(1.0 / 60.0, &mut Vec::new())?;
-        bullets.find_within(player, 14.0, &mut found)?;
-        self.hits += bullets.remove_batch(&found);
-        bullets.find_outside(FIELD.0, FIELD.1, &mut found)?;
-        self.culled += bullets.remove_batch(&found);
-        Ok(())
+    for amplitude in [-30.0, 30.0] {
+        let strand = Shot::new().speed(240.0).wave(1.0, amplitude).tag(WAVE);
+        bullets.emit(Pattern::ring(1).of(strand).every(0.01).from([0.0, 560.0]))?;
     }
-}
 
-fn draw<M: Motion<Value = Vec2>>(canvas: &mut Canvas, bullets: &Pool<M>) {
-    bullets.for_each_batch(|batch| {
-        for ((&at, &direction), &tag) in
-            batch.values().iter().zip(batch.directions()).zip(batch.tags())
-        {
-            let colour = COLOURS[tag as usize];
-            match tag {
-                RING => canvas.spark(at, colour),
-                WAVE => canvas.circle(at, 1.6, colour),
-                SPIRAL => canvas.arrow(at, direction, 3.0, colour),
-                _ => canvas.arrow(at, direction, 6.0, colour),
-            }
-        }
-    });
+    let missile =
+        Shot::new().speed(280.0).homing(player, 1.3).lasting(2.5).tag(MISSILE).then(Shot::new());
+    bullets.emit(Pattern::fan(2, 4.0).of(missile).aimed_at(player).every(0.1).from(boss))?;
+    Ok(())
 }
 
 fn run(options: &Options) -> Outcome {
-    let ray = Path::polyline(&[[0.0, 0.0], [420.0, 0.0]]).build()?;
-    let curl = Path::bezier(&[[0.0, 0.0], [190.0, 0.0], [230.0, 190.0], [40.0, 330.0]]).build()?;
-    let (mut patterns, mut shots, mut missiles) = (Followers::new(), Tweens::new(), Vec::new());
-    let mut score = Score::default();
+    // The two ships sway from side to side.
+    let mut ships = Tweens::new();
+    let [boss_ship, player_ship] =
+        [(BOSS, 240.0, 4.0), (PLAYER, 660.0, 3.5)].map(|(from, width, seconds)| {
+            let sway = Tween::line(from, from + Vec2::X * width).ease(Ease::SINE_IN_OUT);
+            ships.spawn(sway.duration(seconds).endless(Repeat::PingPong))
+        });
 
-    for frame in 0..options.frames {
-        let (time, before) = (frame as f32 / 60.0, patterns.len() + shots.len());
-        if frame % 45 == 0 {
-            for angle in (0..10_000).map(|i| i as f32 / 10_000.0 * TAU) {
-                let petals = 0.85 + 0.15 * (6.0 * angle + time).cos();
-                patterns.spawn(
-                    Follower::new(&ray)
-                        .speed(90.0)
-                        .rotate(angle)
-                        .scale(petals)
-                        .translate(RING_BOSS)
-                        .tag(RING),
-                )?;
-            }
-        }
-        for arm in (0..5).filter(|_| frame % 2 == 0) {
-            let angle = arm as f32 / 5.0 * TAU - time * 1.1;
-            patterns.spawn(
-                Follower::new(&curl).speed(120.0).rotate(angle).translate(SPIRAL_BOSS).tag(SPIRAL),
-            )?;
-        }
-        for phase in [0.0, TAU / 2.0] {
-            let wave = Wave::new(5.0, 70.0).end_amplitude(10.0).phase(phase);
-            shots.spawn(
-                Tween::line([30.0, 550.0], [1250.0, 550.0]).wave(wave).duration(5.0).tag(WAVE),
-            )?;
-        }
-        for side in [-1.0, 1.0].into_iter().filter(|_| frame % 5 == 0) {
-            let missile = Tween::quadratic(
-                LAUNCHER,
-                LAUNCHER + Vec2::new(side * 260.0, 160.0),
-                player(frame),
-            );
-            missiles.push(shots.spawn(missile.constant_speed().duration(2.5).tag(HOMING))?);
-        }
-        score.fired += patterns.len() + shots.len() - before;
+    let mut bullets = Shots::new();
+    bullets.set_bounds(FIELD.0, FIELD.1)?;
+    let (boss, player) = (bullets.add_anchor(BOSS)?, bullets.add_anchor(PLAYER)?);
+    attack(&mut bullets, boss, player)?;
 
-        missiles.retain(|&missile| shots.contains(missile));
-        shots.set_end_batch(&missiles, player(frame))?;
-        score.settle(&mut patterns, player(frame))?;
-        score.settle(&mut shots, player(frame))?;
+    let (steered, mut at) = ([(boss_ship?, boss), (player_ship?, player)], [BOSS, PLAYER]);
+    let (mut events, mut touching, mut escaped, mut hits) = (Vec::new(), Vec::new(), 0, 0);
+    for _ in 0..options.frames {
+        ships.step(FRAME, &mut events)?;
+        for ((ship, anchor), at) in steered.into_iter().zip(&mut at) {
+            *at = ships.value(ship).ok_or("a ship has gone")?;
+            bullets.move_anchor(anchor, *at)?;
+        }
+        bullets.step(FRAME, &mut events)?;
+        escaped += events.iter().filter(|event| event.kind() == EventKind::LeftBounds).count();
+        bullets.find_within(at[1], 14.0, &mut touching)?;
+        hits += bullets.remove_batch(&touching);
     }
 
-    let mut canvas = Canvas::new(SCREEN.x as usize, SCREEN.y as usize);
-    let corners = [FIELD.0, FIELD.0.with_x(FIELD.1.x), FIELD.1, FIELD.0.with_y(FIELD.1.y), FIELD.0];
-    corners.windows(2).for_each(|side| canvas.line(side[0], side[1], Vec3::splat(0.08)));
-    draw(&mut canvas, &patterns);
-    draw(&mut canvas, &shots);
-    [3.0, 14.0]
-        .into_iter()
-        .for_each(|radius| canvas.circle(player(options.frames), radius, Vec3::splat(5.0)));
-    canvas.save_png(&options.output)?;
-
-    let Score { fired, culled, hits } = score;
+    draw(&bullets, at).save_png(&options.output)?;
     println!(
-        "bullets  {fired} fired, {culled} culled, {hits} hit the player, {} on screen",
-        patterns.len() + shots.len()
+        "bullets  {escaped} left the field, {hits} hit the player, {} on screen",
+        bullets.len()
     );
     println!(
-        "picture  {}: rings in pink, spirals in blue, waves in green, homing in gold",
+        "picture  {}: petals in pink turn into darts in blue; sparks in white, waves in green, missiles in gold",
         options.output.display()
     );
     Ok(())
+}
+
+fn draw(bullets: &Shots<Vec2>, [boss, player]: [Vec2; 2]) -> Canvas {
+    let mut canvas = Canvas::new(SCREEN.x as usize, SCREEN.y as usize);
+    let corners = [FIELD.0, FIELD.0.with_x(FIELD.1.x), FIELD.1, FIELD.0.with_y(FIELD.1.y), FIELD.0];
+    corners.windows(2).for_each(|side| canvas.line(side[0], side[1], Vec3::splat(0.08)));
+    bullets.for_each_batch(|batch| {
+        for ((_, tag, at), &direction) in batch.rows().zip(batch.directions()) {
+            match tag {
+                PETAL => canvas.circle(at, 2.2, Vec3::new(0.6, 0.04, 0.3)),
+                DART => canvas.arrow(at, direction, 3.0, Vec3::new(0.05, 0.5, 1.6)),
+                SPARK => canvas.circle(at, 1.2, Vec3::splat(0.3)),
+                WAVE => canvas.circle(at, 1.0, Vec3::new(0.03, 0.25, 0.05)),
+                _ => canvas.arrow(at, direction, 6.0, Vec3::new(3.0, 1.3, 0.1)),
+            }
+        }
+    });
+    for (at, radius) in [(boss, 20.0), (player, 3.0), (player, 14.0)] {
+        canvas.circle(at, radius, Vec3::splat(5.0));
+    }
+    canvas
 }
 
 fn main() -> ExitCode {

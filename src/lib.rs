@@ -76,7 +76,7 @@ pub use follower::{Follower, Followers};
 pub use glam::{self, Mat4, Quat, Vec2, Vec3, Vec4};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
-pub use pattern::Pattern;
+pub use pattern::{IntoMotion, Pattern};
 pub use pool::{
     Batch, Buffer, Emitter, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot, Threads,
 };

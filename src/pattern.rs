@@ -7,6 +7,43 @@ use crate::flight::{Figure, Firing, Formation, Heading};
 use crate::value::in_space;
 use crate::{Emitter, Error, IntoValue, Motion, Place, Pool, Seconds, Spatial};
 
+/// A [`Motion`] or a [`Plan`](crate::Plan), or a reference to either. It is sealed.
+#[diagnostic::on_unimplemented(note = "give a `Shot`, a `Plan`, a `Tween` or a `Follower`")]
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait IntoMotion: Sealed {
+    /// The motion that this stands for.
+    type Motion: Motion;
+
+    /// That motion.
+    fn into_motion(self) -> Self::Motion;
+}
+
+pub(crate) trait Sealed {}
+
+impl<T: Sealed> Sealed for &T {}
+impl<T: IntoMotion + Clone> IntoMotion for &T {
+    type Motion = T::Motion;
+
+    fn into_motion(self) -> T::Motion {
+        self.clone().into_motion()
+    }
+}
+
+/// Has a type of motion stand for itself.
+macro_rules! into_motion {
+    ($motion:ident) => {
+        impl<V: Spatial> crate::pattern::Sealed for $motion<V> {}
+        impl<V: Spatial> crate::IntoMotion for $motion<V> {
+            type Motion = Self;
+
+            fn into_motion(self) -> Self {
+                self
+            }
+        }
+    };
+}
+pub(crate) use into_motion;
+
 /// Many entities fired from one muzzle, in one burst or in many, for a pool to [emit](Pool::emit) or for a
 /// shot to [split](crate::Shot::split) into.
 ///
@@ -57,8 +94,8 @@ impl<M: Motion<Value: Spatial>> Pattern<M> {
     ///
     /// A shot sets off in the pattern's direction. If the pattern has no muzzle or no facing of its own, it
     /// takes the shot's. A shot's gravity, drift, axis and later legs are not turned.
-    pub fn of(self, motion: impl Into<M>) -> Self {
-        Self { motion: Some(motion.into()), ..self }
+    pub fn of(self, motion: impl IntoMotion<Motion = M>) -> Self {
+        Self { motion: Some(motion.into_motion()), ..self }
     }
 
     /// The muzzle. From an anchor that moves, each burst leaves from where that was at its own instant.

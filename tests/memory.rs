@@ -2,8 +2,8 @@
 
 use allocation_counter::measure;
 use tweenswarm::{
-    Ease, Event, Follower, Followers, Handle, Path, Repeat, Smoothing, Transform, Tween, Tweens,
-    Vec2, Vec3,
+    Ease, Event, Follower, Followers, Handle, Path, Pattern, Repeat, Shot, Shots, Smoothing,
+    Transform, Tween, Tweens, Vec2, Vec3,
 };
 
 fn bullet(seed: u64) -> Tween<Vec3> {
@@ -312,4 +312,33 @@ fn a_warm_frame_with_homing_payloads_and_those_that_finished_allocates_nothing()
     };
     round();
     assert_eq!(measure(round).count_total, 0);
+}
+
+#[test]
+fn a_straight_2d_shot_takes_at_most_72_bytes() {
+    const COUNT: usize = 1 << 18;
+    for (name, shot) in [("endless", Shot::new()), ("timed", Shot::new().lasting(5.0))] {
+        let mut pool = Shots::<Vec2>::new();
+        pool.set_bounds([-1000.0; 2], [1000.0; 2]).unwrap();
+        let info = measure(|| {
+            pool.emit(Pattern::ring(COUNT as u32).of(shot.speed(300.0))).unwrap();
+            pool.step(0.1, &mut Vec::new()).unwrap();
+            pool.shrink_to_fit();
+        });
+        let bytes = info.bytes_current as f64 / COUNT as f64;
+        println!("bytes per {name} shot: {bytes:.1}");
+        assert!(pool.len() == COUNT && bytes <= 72.0);
+    }
+}
+
+#[test]
+fn a_fight_that_has_reached_its_size_allocates_nothing() {
+    let (mut pool, mut events) = (Shots::<Vec2>::new(), Vec::new());
+    let player = pool.add_anchor([0.0, 300.0]).unwrap();
+    let shard = Shot::new().homing(player, 1.0).lasting(0.2).then(Shot::new().lasting(0.1));
+    let shell = Shot::new().speed(90.0).lasting(0.3).split(Pattern::fan(3, 1.0).of(shard));
+    pool.emit(Pattern::ring(16).of(shell).every(0.05).spin(0.1)).unwrap();
+    let mut play = || (0..120).for_each(|_| pool.step(1.0 / 60.0, &mut events).unwrap());
+    assert!(measure(&mut play).count_total > 0);
+    assert_eq!(measure(&mut play).count_total, 0);
 }

@@ -1,7 +1,8 @@
 //! Shots with more than one leg.
 
 use super::Shot;
-use crate::{Pattern, Place, Spatial};
+use crate::pattern::{Sealed, into_motion};
+use crate::{IntoMotion, Pattern, Place, Spatial};
 
 /// Legs that one shot flies in turn, on one handle and with no time lost between them. Begin one with
 /// [`Shot::then`] or [`Shot::split`].
@@ -29,8 +30,8 @@ pub struct Plan<V>(Shot<V>);
 
 impl<V: Spatial> Shot<V> {
     /// Flies `next`, which is a leg or a plan, when this leg [ends](Shot::lasting).
-    pub fn then(mut self, next: impl Into<Self>) -> Plan<V> {
-        self.launch.then(&next.into().launch);
+    pub fn then(mut self, next: impl IntoMotion<Motion = Self>) -> Plan<V> {
+        self.launch.then(&next.into_motion().launch);
         Plan(self)
     }
 
@@ -47,7 +48,7 @@ impl<V: Spatial> Shot<V> {
 
 impl<V: Spatial> Plan<V> {
     /// As [`Shot::then`], after the last leg.
-    pub fn then(self, next: impl Into<Shot<V>>) -> Self {
+    pub fn then(self, next: impl IntoMotion<Motion = Shot<V>>) -> Self {
         self.0.then(next)
     }
 
@@ -69,14 +70,13 @@ impl<V> From<Plan<V>> for Shot<V> {
     }
 }
 
-impl<V: Clone> From<&Plan<V>> for Shot<V> {
-    fn from(plan: &Plan<V>) -> Self {
-        plan.0.clone()
-    }
-}
+into_motion!(Shot);
 
-impl<V: Clone> From<&Self> for Shot<V> {
-    fn from(shot: &Self) -> Self {
-        shot.clone()
+impl<V> Sealed for Plan<V> {}
+impl<V: Spatial> IntoMotion for Plan<V> {
+    type Motion = Shot<V>;
+
+    fn into_motion(self) -> Shot<V> {
+        self.0
     }
 }

@@ -4,10 +4,13 @@ use glam::Vec3;
 
 use super::Tween;
 use crate::flight::Placing;
+use crate::pattern::into_motion;
 use crate::pool::{Ammunition, Describe, Discharge, Store};
 use crate::storage::Checksum;
 use crate::value::{coordinates_mut, dims};
-use crate::{Ease, Error, Value};
+use crate::{Ease, Error, Spatial, Value};
+
+into_motion!(Tween);
 
 impl<V: Value> Ammunition for Tween<V> {
     fn dims(&self) -> usize {

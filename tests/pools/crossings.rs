@@ -186,6 +186,9 @@ fn a_loop_that_is_restarted_after_playing_backwards_has_no_earlier_laps() {
     pool.set_rate(handle, -1.0).unwrap();
     step(&mut pool, 2.5);
     pool.restart(handle);
+    // Until the next step, looking back shows where it really was.
+    assert_eq!(pool.predict(handle, -0.25), Ok(Some(75.0)));
+    step(&mut pool, 0.0);
     let mut earlier = [9.0];
     pool.sample().at(-0.25).values(&mut earlier).write().unwrap();
     assert_eq!((earlier, pool.predict(handle, 0.25)), ([0.0], Ok(Some(25.0))));

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use fastrand::Rng;
-use tweenswarm::{Backend, Ease, Handle, Repeat, Tween, Tweens, Vec3};
+use tweenswarm::{Backend, Ease, Handle, Pattern, Repeat, Shot, Shots, Tween, Tweens, Vec2, Vec3};
 
 use crate::inputs::{FRAME, bullets, flights};
 use crate::ours::{LINE, QUADRATIC, Swarm, tweens};
@@ -104,6 +104,25 @@ fn coming_and_going(count: usize, size: &str) {
     );
 }
 
+/// A step of a second, in which an emitter fires 100,000 shots into a pool that has the room.
+fn emitting(case: &str, pattern: &Pattern<Shot<Vec2>>) {
+    let ready = || {
+        let mut pool = Shots::new();
+        pool.set_bounds([-1000.0; 2], [1000.0; 2]).unwrap();
+        for step in [1.0, 0.0] {
+            pool.clear();
+            pool.emit(pattern.clone().every(0.001).bursts(1000).delay(0.001)).unwrap();
+            pool.step(step, &mut Vec::new()).unwrap();
+        }
+        pool
+    };
+    let fire = |pool: &mut Shots<Vec2>| {
+        pool.step(1.0, &mut Vec::new()).unwrap();
+        assert_eq!(pool.len(), MANY);
+    };
+    print(&format!("Emitting 100k {case}"), once(MANY, ready, fire), "");
+}
+
 fn serial_share(count: usize, size: &str) {
     let (mut swarm, mut spent) = (churning(count), [0.0; 2]);
     let frames = 100 * MILLION / count;
@@ -128,6 +147,9 @@ fn serial_share(count: usize, size: &str) {
 
 pub fn report() {
     println!("| Case | ns per entity | Beside |\n|---|---|---|");
+    let (ring, shot) = (Pattern::ring(100).spin(0.13), Shot::new().speed(200.0));
+    emitting("straight shots", &ring.clone().of(&shot));
+    emitting("curving shots", &ring.of(shot.accelerate(50.0).turn(0.4)));
     for (count, size) in [(MANY, "100k"), (MILLION, "1M")] {
         coming_and_going(count, size);
         serial_share(count, size);

@@ -16,7 +16,7 @@ use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "homing",
-    summary: "Bullets aimed in every frame",
+    summary: "Tweens given a new end in every frame",
     warm_up: 3,
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check,
@@ -25,11 +25,11 @@ pub const WORKLOAD: Workload = Workload {
 /// The seconds that the pool's bullets take to arrive.
 const FLIGHT: f32 = 600.0;
 /// The speed of the plain loop's bullets.
-const SPEED: f32 = 500.0;
+pub const SPEED: f32 = 500.0;
 /// The most that they turn in a frame, in radians.
-const TURN: f32 = 0.05;
+pub const TURN: f32 = 0.05;
 
-fn target(frame: u32) -> Vec2 {
+pub fn target(frame: u32) -> Vec2 {
     Vec2::from_angle(frame as f32 * 0.02) * 700.0
 }
 
@@ -45,15 +45,20 @@ fn check(count: usize) -> Result<(), String> {
         return Err(format!("in the pool, a flight ends at {end}, and not on the target"));
     }
 
-    // These are slower than the target. From up to 2,100 away, they settle on a smaller circle,
-    // where they trail it by 750. That takes long, and a rare one takes longer still. No bullet
-    // affects another, so the first few thousand stand for all.
+    check_pursuit(Plain::<true>::new, count).map_err(|error| format!("in the plain loop, {error}"))
+}
+
+/// For bullets that steer at [`SPEED`], which is slower than the target. From up to 2,100 away, they settle on
+/// a smaller circle, where they trail it by at most 750. That takes long, and a rare one takes longer still.
+/// No bullet affects another, so the first few thousand stand for all.
+pub fn check_pursuit<S: Side>(new: fn(usize) -> S, count: usize) -> Result<(), String> {
+    const FRAMES: u32 = 1000;
     let count = count.min(5000);
-    let mut plain = Plain::<true>::new(count);
-    check_flight(&mut plain, count, 1000).map_err(|error| format!("in the plain loop, {error}"))?;
-    let is_near = |shown: &Shown| shown.at.truncate().distance(target(plain.frames)) < 850.0;
-    match plain.picture().into_iter().find(|shown| !is_near(shown)) {
-        Some(shown) => Err(format!("in the plain loop, {shown:?} is far from the target")),
+    let mut side = new(count);
+    check_flight(&mut side, count, FRAMES as usize)?;
+    let is_near = |shown: &Shown| shown.at.truncate().distance(target(FRAMES)) < 850.0;
+    match side.picture().into_iter().find(|shown| !is_near(shown)) {
+        Some(shown) => Err(format!("{shown:?} is far from the target")),
         None => Ok(()),
     }
 }
@@ -124,7 +129,7 @@ struct Bullet {
     facing: Vec2,
 }
 
-struct Plain<const CHECKED: bool> {
+pub struct Plain<const CHECKED: bool> {
     spawns: Spawns<usize, CHECKED>,
     bullets: Vec<Bullet>,
     sprites: Vec<Sprite>,
@@ -132,7 +137,7 @@ struct Plain<const CHECKED: bool> {
 }
 
 impl<const CHECKED: bool> Plain<CHECKED> {
-    fn new(count: usize) -> Self {
+    pub fn new(count: usize) -> Self {
         let mut spawns = Spawns::new();
         let fire = |index| {
             let bullet = spawns

@@ -6,11 +6,14 @@
 pub mod chart;
 mod check;
 mod creeps;
+mod curving;
 mod hits;
 mod homing;
 mod objects;
 mod rays;
 pub mod report;
+mod seekers;
+mod shots;
 mod spawns;
 mod sprite;
 mod volley;
@@ -21,8 +24,12 @@ use std::time::{Duration, Instant};
 use crate::timing::{median, on_first, thread_pool, time};
 use check::Shown;
 
-pub const ALL: [Workload; 6] = [
+pub const ALL: [Workload; 10] = [
     volley::WORKLOAD,
+    shots::WORKLOAD,
+    curving::WORKLOAD,
+    curving::FIXED_STEP,
+    seekers::WORKLOAD,
     rays::WORKLOAD,
     objects::WORKLOAD,
     creeps::WORKLOAD,

@@ -12,7 +12,7 @@ use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "rays",
-    summary: "Straight bullets, culled and hit",
+    summary: "The same bullets as tweens",
     warm_up: 600,
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| AGREEMENT.check(count, Ours::<true>::new(count), Plain::<true>::new(count)),
@@ -20,20 +20,20 @@ pub const WORKLOAD: Workload = Workload {
 
 /// The longest flight is 213 frames, so every bullet is replaced at least once. In each of those
 /// frames the plain loop rounds a coordinate by up to 3e-5, which makes 0.007.
-const AGREEMENT: Agreement = Agreement { frames: 240, position: 0.01, facing: 1e-5 };
+pub const AGREEMENT: Agreement = Agreement { frames: 240, position: 0.01, facing: 1e-5 };
 
-const EDGE: f32 = 1000.0;
-const PLAYER: Vec2 = Vec2::new(300.0, -600.0);
-const PLAYER_RADIUS: f32 = 8.0;
+pub const EDGE: f32 = 1000.0;
+pub const PLAYER: Vec2 = Vec2::new(300.0, -600.0);
+pub const PLAYER_RADIUS: f32 = 8.0;
 
 #[inline]
-fn random_velocity(random: &mut Random) -> Vec2 {
+pub fn random_velocity(random: &mut Random) -> Vec2 {
     random.point().normalize_or(Vec2::X) * (400.0 + 600.0 * random.unit())
 }
 
 /// Whether some frame finds the bullet so near the arena's edge or the player's that the sides
 /// could put it on different sides of that edge.
-fn grazes(velocity: &Vec2) -> bool {
+pub fn grazes(velocity: &Vec2) -> bool {
     let (stride, margin) = (velocity * FRAME, 2.0 * AGREEMENT.position);
     let outwards = stride.abs().max_element();
     let nearest_frame = (PLAYER.dot(stride) / stride.length_squared()).round();
@@ -92,14 +92,14 @@ struct Bullet {
     facing: Vec2,
 }
 
-struct Plain<const CHECKED: bool> {
+pub struct Plain<const CHECKED: bool> {
     spawns: Spawns<usize, CHECKED>,
     bullets: Vec<Bullet>,
     sprites: Vec<Sprite>,
 }
 
 impl<const CHECKED: bool> Plain<CHECKED> {
-    fn new(count: usize) -> Self {
+    pub fn new(count: usize) -> Self {
         let mut spawns = Spawns::new();
         let bullets = (0..count).map(|index| Self::fire(&mut spawns, index)).collect();
         Self { spawns, bullets, sprites: sprite::blank(count) }

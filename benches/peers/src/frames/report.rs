@@ -20,14 +20,14 @@ pub fn print_json(outcome: &Outcome) {
 pub fn print_heading() {
     let backend = tweenswarm::Backend::best();
     println!("Nanoseconds per entity per frame, with the {backend} backend.\n");
-    println!("| Workload |  Entities | Threads |    Ours | Plain loop | Times faster |");
-    println!("|----------|-----------|---------|---------|------------|--------------|");
+    println!("| Workload      |  Entities | Threads |    Ours | Plain loop | Times faster |");
+    println!("|---------------|-----------|---------|---------|------------|--------------|");
 }
 
 pub fn print_row(outcome: &Outcome) {
     let Outcome { workload, entities, threads, ours, plain } = outcome;
     let (name, faster) = (workload.name, outcome.times_faster());
     println!(
-        "| {name:8} | {entities:9} | {threads:7} | {ours:7.2} | {plain:10.2} | {faster:12.3} |"
+        "| {name:13} | {entities:9} | {threads:7} | {ours:7.2} | {plain:10.2} | {faster:12.3} |"
     );
 }
