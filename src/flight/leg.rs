@@ -31,6 +31,8 @@ impl Options {
     pub const VEER: Self = Self(1 << 8);
     /// A place to fly to, or a velocity to arrive with.
     pub const GOAL: Self = Self(1 << 9);
+    /// The commonest options, which have routes of their own.
+    pub const CURVING: Self = Self(Self::ACCELERATION.0 | Self::TURN.0);
 
     /// Whether it has any of `others`.
     #[inline(always)]
@@ -125,7 +127,7 @@ impl Leg {
         let has = |options| self.options.has(options);
         speed_in_range("the acceleration", self.acceleration)?;
         in_range("the turn rate", self.turn, -MAX_SHOT_RATE, MAX_SHOT_RATE)?;
-        if self.options == Options::ACCELERATION | Options::TURN {
+        if self.options == Options::CURVING {
             return Ok(());
         }
         in_range("the drag", self.drag, 0.0, MAX_SHOT_RATE)?;

@@ -24,8 +24,6 @@ mod tile;
 
 // The stages. Each uses only those before it.
 mod flight;
-mod shot;
-
 mod phase;
 
 mod ease;
@@ -37,6 +35,7 @@ mod bezier;
 mod homing;
 mod path;
 mod rigid;
+mod shot;
 mod wave;
 
 mod pose;

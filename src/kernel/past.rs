@@ -5,19 +5,28 @@
 
 use super::key::Key;
 use super::rows::Rows;
-use crate::lanes::BLOCK;
+use crate::lanes::{BLOCK, ones};
 use crate::storage::{Checksum, Selection, grown, lengthen, make_room};
 use crate::{Error, Handle};
 
 const NONE: u32 = u32::MAX;
 
+/// Rows that were copied together: one, or some of a block.
+#[derive(Clone, Copy, Debug)]
+struct Copied {
+    /// The clock time at which they were replaced.
+    until: f64,
+    shelf: u32,
+    /// The first row of the block that they are in there.
+    first: u32,
+}
+
+/// One entity's old row.
 #[derive(Clone, Copy, Debug)]
 struct Record {
     handle: Handle,
-    /// The clock time at which the row was replaced.
-    until: f64,
-    shelf: u32,
-    row: u32,
+    /// The index of its [`Copied`] times [`BLOCK`], and its lane.
+    place: u32,
     /// The same entity's record before this one.
     earlier: u32,
 }
@@ -33,6 +42,7 @@ struct Shelf {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Past {
+    copies: Vec<Copied>,
     records: Vec<Record>,
     /// For each slot, the latest record of its entity. It is never cleared, so it counts only if that
     /// record has the entity's handle.
@@ -57,69 +67,88 @@ impl Past {
         self.records.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     fn latest(&self, handle: Handle) -> Option<(u32, &Record)> {
         let index = *self.latest.get(handle.slot() as usize)?;
         Some((index, self.records.get(index as usize).filter(|record| record.handle == handle)?))
+    }
+
+    /// A record's row, and the clock time at which that was replaced.
+    #[inline]
+    fn row(&self, record: &Record) -> (&Rows, usize, f64) {
+        let Copied { until, shelf, first } = self.copies[record.place as usize / BLOCK];
+        (&self.shelves[shelf as usize].rows, first as usize + record.place as usize % BLOCK, until)
     }
 
     /// The row that the entity had at the clock time `time`, unless that is the one that it has now.
     #[inline]
     pub fn find(&self, handle: Handle, time: f64) -> Option<(&Rows, usize)> {
         let earlier = |record: &&Record| self.records.get(record.earlier as usize);
-        let record = std::iter::successors(Some(self.latest(handle)?.1), earlier)
-            .take_while(|record| time < record.until)
-            .last()?;
-        Some((&self.shelves[record.shelf as usize].rows, record.row as usize))
+        let rows = std::iter::successors(Some(self.latest(handle)?.1), earlier)
+            .map(|record| self.row(record));
+        rows.take_while(|&(.., until)| time < until).last().map(|(rows, row, _)| (rows, row))
     }
 
-    /// Copies rows that are about to be replaced at the clock time `until`, and calls `kept` with each. A
-    /// row that itself began then is left out, since it was never seen.
+    /// Copies rows that are about to be replaced at the clock time `until`, and calls `kept` with each block's.
+    /// A row that itself began then is left out, since it was never seen. `slots` is their pool's extent.
     pub fn keep(
         &mut self,
         rows: &Rows,
-        chosen: Selection,
-        until: f64,
-        mut kept: impl FnMut(usize),
+        chosen: &[Selection],
+        (until, slots): (f64, usize),
+        mut kept: impl FnMut(Selection),
     ) -> Result<(), Error> {
-        let (shelf, first) = (self.shelf_for(rows.key)?, chosen.block as usize * BLOCK);
-        let (len, records) = (self.shelves[shelf].len, self.records.len());
-        self.shelves[shelf].make_room(len + 2 * BLOCK)?;
-        make_room(&mut self.records, records + BLOCK)?;
-        // Copying a whole block costs about as much as copying two of its rows.
-        let whole = (chosen.lanes.count_ones() > 2).then(|| len.next_multiple_of(BLOCK));
-        for from in chosen.rows() {
-            let handle = rows.handles[from];
-            let (earlier, slot) = (self.latest(handle), handle.slot() as usize);
-            if earlier.is_some_and(|(_, record)| record.until >= until) {
-                continue;
-            }
-            let earlier = earlier.map_or(NONE, |(index, _)| index);
-            if slot >= self.latest.len() {
-                lengthen(&mut self.latest, grown(slot + 1), NONE)?;
-            }
-            let Shelf { rows: own, len, .. } = &mut self.shelves[shelf];
-            let row = whole.map_or(*len, |start| start + from - first);
-            match whole {
-                Some(start) if *len > start => {}
-                Some(start) => {
-                    own.copy_motion::<BLOCK>(start, rows, first);
-                    *len = start + BLOCK;
+        let (shelf, copies, records) =
+            (self.shelf_for(rows.key)?, self.copies.len(), self.records.len());
+        if copies + chosen.len() > NONE as usize / BLOCK {
+            return Err(Error::TooManyEntities);
+        }
+        let len = self.shelves[shelf].len;
+        self.shelves[shelf].make_room(len + (chosen.len() + 1) * BLOCK)?;
+        make_room(&mut self.copies, copies + chosen.len())?;
+        make_room(&mut self.records, records + chosen.len() * BLOCK)?;
+        if slots > self.latest.len() {
+            lengthen(&mut self.latest, grown(slots), NONE)?;
+        }
+        for &Selection { block, mut lanes } in chosen {
+            let (first, len) = (block as usize * BLOCK, self.shelves[shelf].len);
+            let (handles, place) = (
+                &rows.handles.as_chunks::<BLOCK>().0[block as usize],
+                (self.copies.len() * BLOCK) as u32,
+            );
+            // A lone row takes the next lane. Copying a whole block costs no more than copying two.
+            let is_alone = lanes.is_power_of_two();
+            for lane in ones(lanes.into()) {
+                let (handle, mut earlier) = (handles[lane % BLOCK], NONE);
+                if let Some((index, record)) = self.latest(handle) {
+                    if self.row(record).2 >= until {
+                        lanes ^= 1 << lane;
+                        continue;
+                    }
+                    earlier = index;
                 }
-                None => {
-                    own.copy_motion::<1>(row, rows, from);
-                    *len += 1;
+                self.latest[handle.slot() as usize] = self.records.len() as u32;
+                let lane = if is_alone { len % BLOCK } else { lane };
+                self.records.push(Record { handle, place: place + lane as u32, earlier });
+            }
+            let own = &mut self.shelves[shelf];
+            match lanes {
+                0 => continue,
+                _ if is_alone => {
+                    own.rows.copy_motion::<1>(len, rows, first + lanes.trailing_zeros() as usize);
+                    own.len += 1;
+                }
+                _ => {
+                    own.rows.copy_motion::<BLOCK>(len.next_multiple_of(BLOCK), rows, first);
+                    own.len = len.next_multiple_of(BLOCK) + BLOCK;
                 }
             }
-            self.latest[slot] = self.records.len() as u32;
-            self.records.push(Record {
-                handle,
+            self.copies.push(Copied {
                 until,
                 shelf: shelf as u32,
-                row: row as u32,
-                earlier,
+                first: ((own.len - 1) / BLOCK * BLOCK) as u32,
             });
-            kept(from);
+            kept(Selection { block, lanes });
         }
         Ok(())
     }
@@ -138,9 +167,11 @@ impl Past {
     pub fn clear(&mut self, mut release: impl FnMut(&Rows, usize)) {
         if self.shelves.iter().any(|shelf| shelf.len > 0 && shelf.rows.uses_tables()) {
             for record in &self.records {
-                release(&self.shelves[record.shelf as usize].rows, record.row as usize);
+                let (rows, row, _) = self.row(record);
+                release(rows, row);
             }
         }
+        self.copies.clear();
         self.records.clear();
         self.shelves.iter_mut().for_each(|shelf| shelf.len = 0);
     }
@@ -160,6 +191,7 @@ impl Past {
             let index = self.shelf_for(shelf.rows.key)?;
             self.shelves[index].make_room(shelf.len)?;
         }
+        make_room(&mut self.copies, other.copies.len())?;
         make_room(&mut self.records, other.records.len())?;
         lengthen(&mut self.latest, other.latest.len(), NONE)
     }
@@ -177,6 +209,7 @@ impl Past {
             }
             self.shelves[index].len = shelf.len;
         }
+        self.copies.extend_from_slice(&other.copies);
         self.records.extend_from_slice(&other.records);
         for (index, record) in (0..).zip(&self.records) {
             self.latest[record.handle.slot() as usize] = index;
@@ -189,9 +222,10 @@ impl Past {
         mut add_row: impl FnMut(&mut Checksum, &Rows, usize),
     ) {
         checksum.add(&[self.records.len() as u32]);
-        for &Record { handle, until, shelf, row, .. } in &self.records {
-            checksum.add(&[handle.into(), until.to_bits()]);
-            add_row(checksum, &self.shelves[shelf as usize].rows, row as usize);
+        for record in &self.records {
+            let (rows, row, until) = self.row(record);
+            checksum.add(&[record.handle.into(), until.to_bits()]);
+            add_row(checksum, rows, row);
         }
     }
 }

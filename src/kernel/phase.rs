@@ -1,13 +1,13 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
 
-use super::key::Shape;
+use super::key::{Key, Shape};
 use super::section::Stage;
-use super::shot;
 use super::tile::{Span, Tile, each_part, prefetch_ahead};
 use super::timing::{GENERAL_COLUMNS, Laps, Period, Timing, general_timetable, wrapped};
 use crate::lanes::math::{clamp, one_minus};
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, array};
-use crate::time::{MOST_LAPS, Phase, ROUNDING_SHIFT, Repeat, Timetable, is_odd, short_lap};
+use crate::limits::MAX_SAMPLE_OFFSET;
+use crate::time::{MOST_LAPS, Phase, ROUNDING_SHIFT, Repeat, SECOND, Timetable, is_odd, short_lap};
 
 /// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
 const WAITING: f32 = 1e-30;
@@ -23,7 +23,7 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
 ) {
     match span.key().timing {
         _ if span.key().shape == Shape::Shot => {
-            shot_times(l, span, now, shot::overrun(span.key()), &mut tile.fraction)
+            shot_times(l, span, now, shot_overrun(span.key()), &mut tile.fraction)
         }
         Timing::OneShot => each_one_shot(
             l,
@@ -38,6 +38,19 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
         Timing::Normal(laps) | Timing::Scaled(laps) => forwards(l, span, laps, now, tile),
         Timing::General => general(l, span, now, tile),
     }
+}
+
+/// The ticks past its end for which a sample that looks ahead follows a row. Another row will carry
+/// the shot on from there, which the sample cannot know. A shot that ends with its row stays there.
+#[inline(always)]
+pub(super) fn shot_overrun(key: Key) -> f32 {
+    if key.may_fly_on() { (MAX_SAMPLE_OFFSET * SECOND) as f32 } else { 0.0 }
+}
+
+/// A row's time in seconds, from its elapsed ticks and the most that they can be.
+#[inline(always)]
+pub(super) fn shot_seconds<L: Lanes>(l: L, elapsed: L::F, most: L::F) -> L::F {
+    l.min(elapsed, most) / l.splat(SECOND as f32)
 }
 
 /// Each shot's seconds since its row began, up to `overrun` ticks past its end.
@@ -55,14 +68,14 @@ pub(super) fn shot_times<L: Lanes, const N: usize>(
         now,
         #[inline(always)]
         |l, block, part, elapsed, duration| {
-            l.store(shot::seconds(l, elapsed, duration + overrun), &mut out[block], part);
+            l.store(shot_seconds(l, elapsed, duration + overrun), &mut out[block], part);
         },
     );
     if let Some(rows) = Forwards::of(span) {
         each_part!(l, span.count.min(N), |block, part| {
             let elapsed = l.narrow(rows.elapsed(l, block, part, now));
             let most = l.to_float(rows.duration(l, block, part)) + overrun;
-            l.store(shot::seconds(l, elapsed, most), &mut out[block], part);
+            l.store(shot_seconds(l, elapsed, most), &mut out[block], part);
         });
     }
     each_general(
@@ -73,7 +86,7 @@ pub(super) fn shot_times<L: Lanes, const N: usize>(
         |block, lane, timetable| {
             let (elapsed, most) =
                 (timetable.elapsed(now) as f32, timetable.duration as f32 + overrun);
-            out[block].0[lane] = shot::seconds(Scalar::ALL, elapsed, most);
+            out[block].0[lane] = shot_seconds(Scalar::ALL, elapsed, most);
         },
     );
 }

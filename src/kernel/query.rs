@@ -2,7 +2,7 @@
 
 use super::scratch::{Scratch, Task, perform};
 use super::tile::{Runs, Span, Wants, each_part, with_const};
-use super::{ease, phase, progress, smooth};
+use super::{ease, phase, progress, shot, smooth};
 use crate::Handle;
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, array, ones, vector};
 use crate::time::SampleTime;
@@ -55,21 +55,32 @@ impl Task for Search<'_, '_> {
         let (Self { runs, when, filter, found }, Scratch { tile, pose, readings, .. }) =
             (self, scratch);
         for span in runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
-            phase::at_time(l, span, when.time, tile);
-            let started = progress::started(l, span, when.time, tile);
-            let mut passed = started;
-            if let Region::Everywhere = filter.region {
-                ease::ease(l, span, tile, &mut []);
-            } else {
-                smooth::find_shown(l, span, when, Wants::POSITION, tile, pose);
-                let positions = &pose.position[..span.count];
-                passed = with_const!(
-                    D = span.dims(),
-                    [2; 3],
-                    inside::<L, N, D>(l, filter.region, positions)
-                );
-                passed.iter_mut().zip(started).for_each(|(passed, started)| *passed &= started);
-            }
+            let mut passed = match filter.region {
+                Region::InSphere { center, radius } if shot::are_straight(span.key()) => {
+                    with_const!(
+                        D = span.dims(),
+                        [2; 3],
+                        shots_within::<L, N, D>(l, span, when.time, center, radius)
+                    )
+                }
+                region => {
+                    phase::at_time(l, span, when.time, tile);
+                    let mut passed = progress::started(l, span, when.time, tile);
+                    if let Region::Everywhere = region {
+                        ease::ease(l, span, tile, &mut []);
+                    } else {
+                        smooth::find_shown(l, span, when, Wants::POSITION, tile, pose);
+                        let positions = &pose.position[..span.count];
+                        let found = with_const!(
+                            D = span.dims(),
+                            [2; 3],
+                            inside::<L, N, D>(l, region, positions)
+                        );
+                        passed.iter_mut().zip(found).for_each(|(passed, found)| *passed &= found);
+                    }
+                    passed
+                }
+            };
             if let Some(limit) = filter.remaining {
                 progress::remaining(l, span, when.time, tile, &mut readings.remaining);
                 each_part!(l, span.count.min(N), |block, part| {
@@ -97,6 +108,49 @@ impl Task for Search<'_, '_> {
     }
 }
 
+/// A bit for each straight shot that has started and is in the sphere.
+fn shots_within<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    center: [f32; 3],
+    radius: f32,
+) -> [u16; N] {
+    let mut all = [0; N];
+    let blocks = &mut all;
+    shot::each_straight::<L, D>(
+        l,
+        span,
+        now,
+        #[inline(always)]
+        move |l, block, part, time, [position, _]| {
+            let inside = beyond(l, position, center, radius) ^ ((1 << L::WIDTH) - 1);
+            // Few are.
+            if inside != 0 {
+                blocks[block] |=
+                    ((inside & !l.bits(l.lt(time, l.splat(0.0)))) << l.first_lane(part)) as u16;
+            }
+        },
+    );
+    all
+}
+
+/// A bit for each position that is outside the sphere.
+#[inline(always)]
+fn beyond<L: Lanes, const D: usize>(
+    l: L,
+    position: [L::F; D],
+    center: [f32; 3],
+    radius: f32,
+) -> u32 {
+    let gap = array(
+        position[0],
+        #[inline(always)]
+        |axis| position[axis] - center[axis],
+    );
+    l.bits(l.lt(l.splat(radius * radius), vector::dot::<L, D>(gap, gap)))
+}
+
 /// A bit for each position that is in the region.
 fn inside<L: Lanes, const N: usize, const D: usize>(
     l: L,
@@ -110,14 +164,7 @@ fn inside<L: Lanes, const N: usize, const D: usize>(
                 l,
                 positions,
                 #[inline(always)]
-                move |l, position| {
-                    let gap = array(
-                        position[0],
-                        #[inline(always)]
-                        |axis| position[axis] - center[axis],
-                    );
-                    l.bits(l.lt(l.splat(radius * radius), vector::dot::<L, D>(gap, gap)))
-                },
+                move |l, position| beyond(l, position, center, radius),
             );
             outside.map(|lanes| !lanes)
         }

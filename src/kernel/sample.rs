@@ -48,12 +48,14 @@ impl Task for Sampling<'_, '_, '_> {
             let flat_poses = with_directions && key.dims == 2 && !key.may_head_back();
             let direct = !recalls
                 && if is_shot {
-                    flat_poses && !key.sections.has_stages() && !wants.velocity
+                    flat_poses && shot::are_straight(key) && !wants.velocity
                 } else {
                     key.is_plain() && (values_alone || flat_poses)
                 };
             for span in Span::cut::<N>(source, run) {
-                phase::at_time(l, span, when.time, &mut scratch.tile);
+                if !(direct && is_shot) || only_started || has_readings {
+                    phase::at_time(l, span, when.time, &mut scratch.tile);
+                }
                 let started;
                 let mut written =
                     Written { rows: span.rows, only: None, prefetch: source.prefetch };
@@ -94,7 +96,7 @@ impl Task for Sampling<'_, '_, '_> {
 
                             outputs.fill(leader, written, staging.as_flattened_mut(), |out| {
                                 if is_shot {
-                                    return shot::packed_poses(l, span, tile, out);
+                                    return shot::packed_poses(l, span, when.time, out);
                                 }
                                 if values_alone {
                                     return pose::plain_values(l, span, tile, out);

@@ -15,7 +15,7 @@ use super::tables::{Prefetch, Source, Tables};
 use super::tile::{Span, with_const};
 use super::{anchor, phase};
 use crate::Handle;
-use crate::lanes::math::{if_positive, sin_cos_turns};
+use crate::lanes::math::{if_positive, polynomial, sin_cos_turns};
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, ones, vector};
 
 /// One step of a group of homing shots.
@@ -170,6 +170,20 @@ impl<const N: usize> Step<'_, N> {
     }
 }
 
+/// Of an angle that is not negative, or of π if it is more. A frame's turn is nearly always small enough for
+/// the start of the Taylor series, which is within 2e-8.
+#[inline(always)]
+fn sin_cos<L: Lanes>(l: L, angle: L::F) -> (L::F, L::F) {
+    let (square, is_large) = (angle * angle, l.lt(l.splat(0.15), angle));
+    let sin = angle * polynomial(l, square, [1.0, -1.0 / 6.0, 1.0 / 120.0]);
+    let cos = polynomial(l, square, [1.0, -0.5, 1.0 / 24.0]);
+    if l.bits(is_large) == 0 {
+        return (sin, cos);
+    }
+    let large = sin_cos_turns(l, l.min(angle * (1.0 / TAU), l.splat(0.5)));
+    (l.select(is_large, large.0, sin), l.select(is_large, large.1, cos))
+}
+
 /// The unit vector `heading`, turned towards `gap` by at most `angle`.
 #[inline(always)]
 fn towards<L: Lanes, const D: usize>(
@@ -179,7 +193,7 @@ fn towards<L: Lanes, const D: usize>(
     angle: L::F,
 ) -> [L::F; D] {
     let zero = l.splat(0.0);
-    let (sin, cos) = sin_cos_turns(l, l.min(angle * (1.0 / TAU), l.splat(0.5)));
+    let (sin, cos) = sin_cos(l, angle);
     // The unit vector across the heading on the target's side, and how far along it the target is.
     let mut side = heading;
     let across = if D == 2 {

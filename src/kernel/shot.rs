@@ -1,15 +1,16 @@
 //! The stages of shots. Their phase is a time in seconds, and not a fraction of a lap.
 
 use super::flight::{Flight, Lines};
-use super::key::Key;
+use super::key::{Key, Shape};
+use super::phase::{each_one_shot, shot_overrun, shot_seconds};
 use super::rows::Rows;
 use super::section::{Detail, Sections, Stage};
 use super::tile::{
     Pose, Span, Tile, Wants, each_part, prefetch_ahead, prefetch_output, with_const,
 };
+use super::timing::Timing;
 use crate::lanes::math::if_positive;
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, vector};
-use crate::limits::MAX_SAMPLE_OFFSET;
 use crate::time::SECOND;
 use crate::value::MAX_DIMS;
 
@@ -18,19 +19,6 @@ const CURVING: Sections = Sections::NONE.with_stage(Stage::Acceleration).with_st
 /// The same for homing shots.
 pub(super) const SEEKING: Sections =
     Sections::NONE.with_stage(Stage::Anchor).with_stage(Stage::Seek);
-
-/// The ticks past its end for which a sample that looks ahead follows a row. Another row will carry
-/// the shot on from there, which the sample cannot know. A shot that ends with its row stays there.
-#[inline(always)]
-pub(super) fn overrun(key: Key) -> f32 {
-    if key.may_fly_on() { (MAX_SAMPLE_OFFSET * SECOND) as f32 } else { 0.0 }
-}
-
-/// A row's time in seconds, from its elapsed ticks and the most that they can be.
-#[inline(always)]
-pub(super) fn seconds<L: Lanes>(l: L, elapsed: L::F, most: L::F) -> L::F {
-    l.min(elapsed, most) / l.splat(SECOND as f32)
-}
 
 /// From the tile's times to the pose. The directions are unit vectors.
 pub(super) fn poses<L: Lanes, const N: usize>(
@@ -84,41 +72,84 @@ pub(super) fn poses<L: Lanes, const N: usize>(
         [2; 3],
         match stages {
             Sections::NONE => each_row!(Sections::NONE),
-            SEEKING => each_row!(SEEKING),
             CURVING if D == 2 => each_row!(CURVING),
             _ => each_row!(stages),
         }
     );
 }
 
-/// For straight 2D shots: each position and its direction, straight to `out`, packed, in whole blocks.
-pub(super) fn packed_poses<L: Lanes, const N: usize>(
+/// Whether the rows are shots that [`each_straight`] can visit.
+#[inline(always)]
+pub(super) fn are_straight(key: Key) -> bool {
+    key.shape == Shape::Shot
+        && key.timing == Timing::OneShot
+        && (!key.sections.has_stages() || key.sections.stages() == SEEKING)
+}
+
+/// A straight shot is so little arithmetic that one loop, from the clock to its use, overlaps best with the memory.
+/// This visits the parts of each block with their times at `now`, their positions and their directions.
+#[inline(always)]
+pub(super) fn each_straight<L: Lanes, const D: usize>(
     l: L,
     span: Span<'_>,
-    tile: &Tile<N>,
-    out: &mut [f32],
+    now: f64,
+    mut visit: impl FnMut(L, usize, usize, L::F, [[L::F; D]; 2]),
 ) {
-    let prefetches = span.source.prefetch.pays();
-    l.enter(
+    let (rows, overrun, prefetches) =
+        (span.source.rows, shot_overrun(span.key()), span.source.prefetch.pays());
+    let (shapes, stages, width) =
+        (rows.shape.blocks(span.blocks()), rows.stages.blocks(span.blocks()), rows.stages.width());
+    let since = (width > 0).then(|| &stages[rows.layout.columns(Stage::Seek.into()).start + 1..]);
+    each_one_shot(
+        l,
+        span,
+        span.count,
+        now,
         #[inline(always)]
-        |l| {
-            let blocks = blocks::<2>(span.source.rows, span).zip(out.chunks_exact_mut(BLOCK * 4));
-            for ((lines, out), times) in blocks.zip(&tile.fraction) {
-                if prefetches {
-                    prefetch(lines, Sections::NONE);
-                    prefetch_output(out);
-                }
-                for part in 0..L::PARTS {
-                    let flight = Flight::<L::F, 2>::load(l, lines, Sections::NONE, part);
-                    let state = flight.at(l, flight.own_time(l, l.load(times, part)));
-                    let ([x, y], [dx, dy]) =
-                        (flight.position::<L>(&state), flight.direction(l, &state));
-                    l.interleave(
-                        [x, y, dx, dy],
-                        &mut out[l.first_lane(part) * 4..][..L::WIDTH * 4],
-                    );
-                }
+        move |l, block, part, elapsed, duration| {
+            let shape = &shapes[block * (2 * D + 1)..][..2 * D + 1];
+            if prefetches && part == 0 {
+                prefetch_ahead(shape);
             }
+            let mut flight = Flight::<L::F, D>::load(
+                l,
+                Lines { shape, stages: &[], layout: &rows.layout },
+                Sections::NONE,
+                part,
+            );
+            if let Some(since) = since {
+                (flight.has, flight.since) = (SEEKING, l.load(&since[block * width], part));
+            }
+            let time = shot_seconds(l, elapsed, duration + overrun);
+            let own = flight.own_time(l, time);
+            flight.has = Sections::NONE;
+            let state = flight.at(l, own);
+            visit(
+                l,
+                block,
+                part,
+                time,
+                [flight.position::<L>(&state), flight.direction(l, &state)],
+            );
+        },
+    );
+}
+
+/// For straight 2D shots: each position and its direction, straight to `out`, packed, in whole blocks.
+pub(super) fn packed_poses<L: Lanes>(l: L, span: Span<'_>, now: f64, out: &mut [f32]) {
+    let (prefetches, (out, _)) =
+        (span.source.prefetch.pays(), out.as_chunks_mut::<{ BLOCK * 4 }>());
+    each_straight(
+        l,
+        span,
+        now,
+        #[inline(always)]
+        move |l, block, part, _, [[x, y], [dx, dy]]| {
+            let out = &mut out[block];
+            if prefetches && part == 0 {
+                prefetch_output(out);
+            }
+            l.interleave([x, y, dx, dy], &mut out[l.first_lane(part) * 4..][..L::WIDTH * 4]);
         },
     );
 }
@@ -232,6 +263,6 @@ impl<const D: usize> Flight<f32, D> {
     /// The time for [`Self::at`] that is `ticks` from the row's start.
     #[inline(always)]
     pub fn time_at(&self, ticks: f64) -> f32 {
-        self.own_time(Scalar::ALL, seconds(Scalar::ALL, ticks as f32, f32::INFINITY))
+        self.own_time(Scalar::ALL, shot_seconds(Scalar::ALL, ticks as f32, f32::INFINITY))
     }
 }

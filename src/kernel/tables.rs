@@ -10,7 +10,7 @@ use crate::Error;
 use crate::ease::{Ease, EaseKind, EaseTables};
 use crate::flight::{Anchors, Orders};
 use crate::geometry::Route;
-use crate::storage::{Checksum, Columns, Selection, Shared};
+use crate::storage::{Checksum, Columns, Selection, Shared, Slots};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
@@ -51,13 +51,9 @@ impl Tables {
 
     /// Keeps rows that are about to be replaced at the clock time `until`. With no memory for that, looking
     /// back shows their new motion.
-    pub fn remember(&mut self, rows: &Rows, chosen: Selection, until: f64) {
-        let (Self { eases, routes, orders, anchors, past }, uses_tables) =
-            (self, rows.uses_tables());
-        let retain = |row| {
-            if !uses_tables {
-                return;
-            }
+    pub fn remember(&mut self, rows: &Rows, chosen: &[Selection], until: f64, slots: &Slots) {
+        let Self { eases, routes, orders, anchors, past } = self;
+        let mut retain = |row| {
             if let Some(table) = rows.ease_table(row) {
                 eases.shared.retain(table);
             }
@@ -71,7 +67,12 @@ impl Tables {
                 anchors.retain(anchor);
             }
         };
-        past.keep(rows, chosen, until, retain).unwrap_or_default();
+        let kept = |kept: Selection| {
+            if rows.uses_tables() {
+                kept.rows().for_each(&mut retain);
+            }
+        };
+        past.keep(rows, chosen, (until, slots.extent()), kept).unwrap_or_default();
     }
 
     /// Drops the rows that were [remembered](Self::remember).

@@ -44,8 +44,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ) -> usize {
         let (engine, now) = (self.engine, self.now());
         self.by_group(handles, |store, group, rows| {
-            rows.iter()
-                .for_each(|&chosen| store.tables.remember(&store.groups[group].rows, chosen, now));
+            store.tables.remember(&store.groups[group].rows, rows, now, &store.slots);
             kernel(engine, &mut store.groups[group].rows, &store.tables, rows)
         })
     }

@@ -41,10 +41,14 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
     /// Takes one row, or `N = BLOCK` rows that are a block, from columns of the same width.
     #[inline(always)]
     pub fn copy_across<const N: usize>(&mut self, to: usize, other: &Self, from: usize) {
+        if self.width == 0 {
+            return;
+        }
+        let (to_lane, from_lane) = if N == BLOCK { (0, 0) } else { (to % BLOCK, from % BLOCK) };
         let sources = other.blocks(from / BLOCK..from / BLOCK + 1);
         for (target, source) in self.blocks_mut(to / BLOCK..to / BLOCK + 1).iter_mut().zip(sources)
         {
-            target.0[to % BLOCK..][..N].copy_from_slice(&source.0[from % BLOCK..][..N]);
+            target.0[to_lane..][..N].copy_from_slice(&source.0[from_lane..][..N]);
         }
     }
 

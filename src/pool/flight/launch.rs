@@ -60,9 +60,17 @@ impl Launch {
         tempo: (Tempo, f64),
         put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
     ) -> R {
-        let stint =
-            Stint::<D>::begin(&self.leg, self.leg.options, course, (&store.tables.anchors, back));
-        stint.describe(store, self.orders.as_ref(), tempo, put)
+        let scene = (&store.tables.anchors, back);
+        if self.leg.options == Options::CURVING && self.orders.is_none() {
+            return Stint::<D>::begin(&self.leg, Options::CURVING, course, scene)
+                .describe(store, None, tempo, put);
+        }
+        Stint::<D>::begin(&self.leg, self.leg.options, course, scene).describe(
+            store,
+            self.orders.as_ref(),
+            tempo,
+            put,
+        )
     }
 }
 

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use crate::bound::Bound;
 use crate::ease::{Ease, EaseKind};
 use crate::flight::{Launch, Leg, Options, Order, Orders, Salvo};
-use crate::kernel::{Detail, Flight, Key, Rows, SectionNumbers, Shape, Stage};
+use crate::kernel::{Detail, Flight, Key, Rows, SectionNumbers, Sections, Shape, Stage, Timing};
 use crate::pool::{Entry, Store};
 use crate::time::{Notes, Playhead, Repeat, SECOND, Timetable, round};
 
@@ -181,6 +181,35 @@ impl<const D: usize> Stint<D> {
         put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
     ) -> R {
         let extent = self.first_extent(store.bounds.as_ref(), tempo.elapsed);
+        let playhead = tempo.playhead(extent.ticks, now);
+        let numbers = self.flight.shape_columns();
+        let plain = Entry {
+            key: Key::new(&playhead, EaseKind::Linear, Shape::Shot, Sections::NONE, D as u8),
+            playhead: &playhead,
+            ease: &Ease::LINEAR,
+            numbers: &numbers,
+            route: None,
+            orders: None,
+            optional: &SectionNumbers::NONE,
+            shown: &[],
+            tag: self.tag,
+        };
+        // A shot that flies straight until it leaves is stored with its key as a constant.
+        let has_details =
+            extent.renews || self.life < f64::INFINITY || self.flown != 0.0 || orders.is_some();
+        if self.flight.has == Sections::NONE
+            && !has_details
+            && plain.key.timing == Timing::OneShot
+            && !plain.key.has_notes
+        {
+            return put(
+                store,
+                &Entry {
+                    key: Key { timing: Timing::OneShot, has_notes: false, ..plain.key },
+                    ..plain
+                },
+            );
+        }
         let mut optional = SectionNumbers::NONE;
         if self.flight.has.has(Stage::Anchor) {
             optional.add(Stage::Anchor, &[f32::from_bits(self.anchor)]);
@@ -200,20 +229,8 @@ impl<const D: usize> Stint<D> {
         if extent.renews {
             optional.add(Detail::Renews, &[]);
         }
-        let playhead = tempo.playhead(extent.ticks, now);
-        let key = Key::new(&playhead, EaseKind::Linear, Shape::Shot, optional.sections, D as u8);
-        let entry = Entry {
-            key,
-            playhead: &playhead,
-            ease: &Ease::LINEAR,
-            numbers: &self.flight.shape_columns(),
-            route: None,
-            orders: to_come.and(orders),
-            optional: &optional,
-            shown: &[],
-            tag: self.tag,
-        };
-        put(store, &entry)
+        let key = Key { sections: optional.sections, ..plain.key };
+        put(store, &Entry { key, orders: to_come.and(orders), optional: &optional, ..plain })
     }
 }
 

@@ -79,7 +79,12 @@ impl Store {
 
     /// Keeps a row that is about to be changed at the clock time `until`, for looking back.
     pub fn remember(&mut self, Address { group, row }: Address, until: f64) {
-        self.tables.remember(&self.groups[group].rows, Selection::of_row(row), until);
+        self.tables.remember(
+            &self.groups[group].rows,
+            &[Selection::of_row(row)],
+            until,
+            &self.slots,
+        );
     }
 
     /// Adds a row to a group that has been [prepared](Group::prepare). Its columns are not set.
