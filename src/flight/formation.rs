@@ -1,5 +1,6 @@
 //! Where each entity of a burst starts, which way it faces and how fast it goes.
 
+use std::array::from_fn;
 use std::f64::consts::TAU;
 
 use glam::Vec3;
@@ -9,9 +10,10 @@ use super::left_of;
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
-use crate::lanes::Scalar;
 use crate::lanes::math::sin_cos_turns;
+use crate::lanes::{BLOCK, Scalar};
 use crate::limits::MAX_FACTOR;
+use crate::time::round;
 use crate::value::check_coordinates;
 
 /// Angles are in radians.
@@ -90,9 +92,65 @@ fn sin_cos(turns: f32) -> (f32, f32) {
     sin_cos_turns(Scalar::ALL, turns)
 }
 
-/// The part of an angle that is more than whole turns, as a share of a turn.
-fn turns(radians: f64) -> f32 {
-    (radians / TAU % 1.0) as f32
+fn in_turns(radians: f32) -> f32 {
+    radians / std::f32::consts::TAU
+}
+
+/// One burst of a pattern.
+#[derive(Clone, Copy)]
+pub(crate) struct Burst<'a> {
+    pub formation: &'a Formation,
+    /// From 0.
+    pub number: f64,
+    pub seed: u64,
+    pub muzzle: Vec3,
+    pub frame: Frame,
+}
+
+impl Burst<'_> {
+    /// Visits its entities, in `D` dimensions, until `visit` fails.
+    #[inline(always)]
+    pub fn each<const D: usize, E>(
+        self,
+        mut visit: impl FnMut(&Placing) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Self { formation, number, seed, muzzle, frame } = self;
+        let Formation {
+            directions, layers, last_speed, radius, spin, scatter, speed_scatter, ..
+        } = *formation;
+        let spin = number * f64::from(spin) / TAU;
+        let (spin, gain) =
+            ((spin - round(spin)) as f32, (last_speed - 1.0) / (layers.max(2) - 1) as f32);
+        let (scatters, count) =
+            (scatter > 0.0 || speed_scatter > 0.0, if layers > 0 { directions } else { 0 });
+        for first in (0..count).step_by(BLOCK) {
+            let [sines, cosines] = formation.sweep(first, spin);
+            let aims = (first..count).zip(sines.into_iter().zip(cosines)).map(
+                #[inline(always)]
+                |(index, swept)| (index, formation.aim::<D>(frame, index, swept)),
+            );
+            if layers == 1 && !scatters {
+                for (_, frame) in aims {
+                    visit(&Placing { at: muzzle + frame.forward * radius, frame, speed: 1.0 })?;
+                }
+                continue;
+            }
+            for (layer, (index, aimed)) in
+                aims.flat_map(|aim| (0..layers).map(move |layer| (layer, aim)))
+            {
+                let (mut frame, mut speed) = (aimed, 1.0 + gain * layer.cast_signed() as f32);
+                if scatters {
+                    let [angle, around, share] =
+                        dice([number.to_bits(), u64::from(index) << 32 | u64::from(layer)], seed);
+                    frame = formation.stray::<D>(frame, angle, around);
+                    speed *= 1.0 + speed_scatter * (2.0 * share - 1.0);
+                }
+                let speed = speed.at_least(1.0 / MAX_FACTOR);
+                visit(&Placing { at: muzzle + frame.forward * radius, frame, speed })?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Formation {
@@ -131,62 +189,55 @@ impl Formation {
         f64::from(self.directions) * f64::from(self.layers)
     }
 
-    /// Visits the entities of the burst numbered `burst`, in `D` dimensions, until `visit` fails.
-    #[inline(always)]
-    pub fn each<const D: usize, E>(
-        &self,
-        muzzle: Vec3,
-        frame: Frame,
-        (burst, seed): (f64, u64),
-        mut visit: impl FnMut(&Placing) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let spin = if self.spin == 0.0 { 0.0 } else { turns(burst * f64::from(self.spin)) };
-        let gain = (self.last_speed - 1.0) / (self.layers.max(2) - 1) as f32;
-        let scatters = self.scatter > 0.0 || self.speed_scatter > 0.0;
-        for index in 0..if self.layers > 0 { self.directions } else { 0 } {
-            let aimed = self.aim::<D>(frame, index, spin);
-            for layer in 0..self.layers {
-                let (mut frame, mut speed) = (aimed, 1.0 + gain * layer as f32);
-                if scatters {
-                    let entity = [burst.to_bits(), u64::from(index) << 32 | u64::from(layer)];
-                    let [angle, around, share] = dice(entity, seed);
-                    frame = self.stray::<D>(frame, angle, around);
-                    speed *= 1.0 + self.speed_scatter * (2.0 * share - 1.0);
-                }
-                let speed = speed.at_least(1.0 / MAX_FACTOR);
-                visit(&Placing { at: muzzle + frame.forward * self.radius, frame, speed })?;
-            }
-        }
-        Ok(())
+    /// Whether all its entities have the motion's own speed.
+    pub fn has_one_speed(&self) -> bool {
+        self.layers <= 1 && self.speed_scatter == 0.0
     }
 
-    /// `spin` is in turns.
+    /// The sines and cosines that turn the facing into each of a block of directions, from the one numbered
+    /// `first`: about its up for a flat figure, and else about itself. `spin` is in turns.
     #[inline(always)]
-    fn aim<const D: usize>(&self, frame: Frame, index: u32, spin: f32) -> Frame {
+    fn sweep(&self, first: u32, spin: f32) -> [[f32; BLOCK]; 2] {
         /// The golden angle, in units of 2⁻³² of a turn. Stepping by it spreads points evenly.
         const GOLDEN: u32 = 0x61c8_8647;
-        let (place, count) = (index as f32, self.directions as f32);
-        let in_turns = |radians: f32| radians / std::f32::consts::TAU;
-        match self.figure {
+        let (count, index) =
+            (self.directions as f32, |lane: usize| first.wrapping_add(lane as u32));
+        let place = |lane| index(lane).cast_signed() as f32;
+        let turns: [f32; BLOCK] = match self.figure {
+            Figure::Ring | Figure::Cone(_) => from_fn(|lane| place(lane) / count),
             Figure::Fan(angle) => {
-                let from_middle = (place - (count - 1.0) / 2.0) / (count - 1.0).at_least(1.0);
-                frame.yawed(sin_cos(spin + in_turns(angle) * from_middle))
+                let gap = in_turns(angle) / (count - 1.0).at_least(1.0);
+                from_fn(|lane| (place(lane) - (count - 1.0) / 2.0) * gap)
             }
+            Figure::Sphere => {
+                from_fn(|lane| index(lane).wrapping_mul(GOLDEN) as f32 / (1_u64 << 32) as f32)
+            }
+        };
+        let mut swept = [[0.0; BLOCK]; 2];
+        let lanes = if self.directions - first > 1 { BLOCK } else { 1 };
+        for (lane, turns) in turns[..lanes].iter().enumerate() {
+            (swept[0][lane], swept[1][lane]) = sin_cos(spin + turns);
+        }
+        swept
+    }
+
+    #[inline(always)]
+    fn aim<const D: usize>(&self, frame: Frame, index: u32, swept: (f32, f32)) -> Frame {
+        match self.figure {
             Figure::Cone(angle) if D == 3 => {
-                frame.rolled(sin_cos(spin + place / count)).yawed(sin_cos(in_turns(angle) / 2.0))
+                frame.rolled(swept).yawed(sin_cos(in_turns(angle) / 2.0))
             }
             Figure::Sphere if D == 3 => {
-                let around = index.wrapping_mul(GOLDEN) as f32 / (1_u64 << 32) as f32;
-                frame.rolled(sin_cos(spin + around)).yawed(tilt((2.0 * place + 1.0) / count))
+                frame.rolled(swept).yawed(tilt((2.0 * index as f32 + 1.0) / self.directions as f32))
             }
-            _ => frame.yawed(sin_cos(spin + place / count)),
+            _ => frame.yawed(swept),
         }
     }
 
     /// Evenly over an arc in 2D, and over a cap of the sphere in 3D.
     #[inline(always)]
     fn stray<const D: usize>(&self, frame: Frame, angle: f32, around: f32) -> Frame {
-        let scatter = self.scatter / std::f32::consts::TAU;
+        let scatter = in_turns(self.scatter);
         if D == 2 {
             return frame.yawed(sin_cos(scatter * (angle - 0.5)));
         }

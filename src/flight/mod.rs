@@ -9,7 +9,7 @@ mod salvo;
 
 pub use anchors::Anchor;
 pub(crate) use anchors::{Anchors, Glide, NO_MUZZLE};
-pub(crate) use formation::{Figure, Formation, Frame, Placing};
+pub(crate) use formation::{Burst, Figure, Formation, Frame, Placing};
 pub(crate) use leg::{Leg, Options, speed_in_range};
 pub use place::Place;
 pub(crate) use place::{Heading, Spot, left_of, unit};

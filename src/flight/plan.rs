@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use glam::Vec3;
+
 use super::anchors::note;
 use super::{Anchor, Leg, Salvo, Spot};
 use crate::Error;
@@ -16,6 +18,8 @@ pub(crate) struct Launch {
     pub dims: u8,
     /// `None` is the origin.
     pub from: Option<Spot>,
+    /// The heading that the first leg keeps, if it has none of its own.
+    pub facing: Vec3,
     pub delay: f64,
     pub leg: Leg,
     pub orders: Option<Arc<Orders>>,

@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat};
 
 use super::Follower;
-use crate::flight::{Frame, Placing};
+use crate::flight::{Burst, Frame, Placing};
 use crate::lanes::{Scalar, vector};
 use crate::pattern::into_motion;
 use crate::pool::{Ammunition, Describe, Discharge, Store};
@@ -14,10 +14,6 @@ use crate::{Error, Spatial};
 into_motion!(Follower);
 
 impl<V: Spatial> Ammunition for Follower<V> {
-    fn dims(&self) -> usize {
-        dims::<V>()
-    }
-
     fn tag(&self) -> u64 {
         self.tag
     }
@@ -26,7 +22,27 @@ impl<V: Spatial> Ammunition for Follower<V> {
         self.check_alone()
     }
 
-    fn fire<const D: usize>(
+    fn fire(
+        &self,
+        store: &mut Store,
+        burst: Burst<'_>,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error> {
+        let fire = |placing: &Placing| self.fire_one(store, placing, discharge);
+        if const { dims::<V>() == 2 } { burst.each::<2, _>(fire) } else { burst.each::<3, _>(fire) }
+    }
+
+    fn add_to(&self, checksum: &mut Checksum) {
+        let Self { path, speed, schedule, ease, start, offset, placement, report_marks, tag } =
+            self;
+        checksum.add_fields(&(speed, schedule, start, offset, placement, report_marks, tag));
+        checksum.add(&[path.route.checksums]);
+        ease.add_to(checksum);
+    }
+}
+
+impl<V: Spatial> Follower<V> {
+    fn fire_one(
         &self,
         store: &mut Store,
         &Placing { at, frame, speed }: &Placing,
@@ -47,13 +63,5 @@ impl<V: Spatial> Ammunition for Follower<V> {
             follower.schedule.hasten(discharge.lag);
         }
         follower.describe(store, discharge.now, |store, entry| discharge.insert(store, entry))
-    }
-
-    fn add_to(&self, checksum: &mut Checksum) {
-        let Self { path, speed, schedule, ease, start, offset, placement, report_marks, tag } =
-            self;
-        checksum.add_fields(&(speed, schedule, start, offset, placement, report_marks, tag));
-        checksum.add(&[path.route.checksums]);
-        ease.add_to(checksum);
     }
 }

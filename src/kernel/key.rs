@@ -48,7 +48,7 @@ impl Shape {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn code(self) -> u8 {
         match self {
             Self::Line => 0,

@@ -1,5 +1,7 @@
 //! A group's columns: all that a sample can read.
 
+use std::ops::Range;
+
 use prefetch_index::prefetch_index;
 
 use super::key::{Key, Shape};
@@ -206,12 +208,12 @@ impl Rows {
         self.stream_mut(section).set_from(row, first, numbers.iter().copied());
     }
 
-    /// `all` must have the key's sections.
-    #[inline]
-    pub fn set_sections(&mut self, row: usize, all: &SectionNumbers) {
+    /// Gives the same to some rows of one block. `all` must have the key's sections.
+    #[inline(always)]
+    pub fn set_sections(&mut self, rows: Range<usize>, all: &SectionNumbers) {
         let (stages, details) = all.numbers().split_at(self.layout.stage_columns);
-        self.stages.set(row, stages.iter().copied());
-        self.details.set(row, details.iter().copied());
+        self.stages.fill(rows.clone(), stages);
+        self.details.fill(rows, details);
     }
 
     /// Whether a row that settles was within its tolerance after the latest step.

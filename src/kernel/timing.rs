@@ -310,6 +310,19 @@ impl Timetables {
         }
     }
 
+    /// As [`Self::set`], for one shots in one block from `row` on, which are moving and have nothing to report.
+    #[inline(always)]
+    pub fn set_one_shots(&mut self, row: usize, start: f64, durations: &[f64]) {
+        let [periods, starts] =
+            &mut self.words.blocks_mut(row / BLOCK..row / BLOCK + 1).as_chunks_mut().0[0];
+        let lanes = periods.0.iter_mut().zip(&mut starts.0).skip(row % BLOCK);
+        for ((period, own_start), &duration) in lanes.zip(durations) {
+            (*period, *own_start) = (wrapped(duration), wrapped(start));
+            self.in_any_period |= *period;
+            self.in_every_period &= *period;
+        }
+    }
+
     /// The forms that store no anchor are given `recent` as theirs: a clock time at which the row was
     /// in the pool with this timetable.
     #[inline(always)]

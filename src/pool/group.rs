@@ -109,7 +109,13 @@ impl Group {
     /// Makes room for a row with `playhead` at the clock time `now`, and returns its cohort.
     #[inline(always)]
     pub fn prepare(&mut self, playhead: &Playhead, now: f64) -> Result<u16, Error> {
-        let cohort = self.blocks.cohort_for(now, playhead.leaves());
+        self.prepare_until(playhead.leaves(), now)
+    }
+
+    /// The same for a row that will leave at the clock time `end`.
+    #[inline(always)]
+    pub fn prepare_until(&mut self, end: f64, now: f64) -> Result<u16, Error> {
+        let cohort = self.blocks.cohort_for(now, end);
         if !self.blocks.has_room(cohort) {
             self.make_room(self.blocks.needed_for(1).max(self.blocks.capacity() + 1))?;
         }

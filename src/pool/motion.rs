@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{Entry, Gun, Store};
 use crate::flight::Firing;
 use crate::{Error, Value};
@@ -36,6 +38,10 @@ pub(crate) trait Describe {
         now: f64,
         put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error>;
+
+    /// Fills in what it leaves unsaid from the entity that it is to take over, which `course` reads: its
+    /// position, its direction and its speed.
+    fn take_over(&mut self, _course: impl FnOnce() -> Option<(Vec3, Vec3, f32)>) {}
 
     /// Checks all but its anchors, which only a pool can.
     fn check_alone(&self) -> Result<(), Error>;

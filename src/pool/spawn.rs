@@ -60,6 +60,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// The entity keeps its handle, its payload and its pause. It keeps its tag too, unless `motion`
     /// has one other than 0. To avoid a jump, start `motion` at the entity's [value](Pool::value).
     ///
+    /// A [shot](crate::Shot) with no `from` carries on as a later leg would: from where the old one is, and at its
+    /// velocity unless it has another.
+    ///
     /// ```
     /// use tweenswarm::{Tween, Tweens, Vec2};
     ///
@@ -75,8 +78,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ///
     /// # Errors
     /// If [`Pool::spawn`] would refuse `motion`.
-    pub fn set_motion(&mut self, handle: Handle, motion: M) -> Result<bool, Error> {
+    pub fn set_motion(&mut self, handle: Handle, mut motion: M) -> Result<bool, Error> {
         let now = self.clock.now();
+        motion.take_over(|| Some(self.store.course(self.store.slots.get(handle)?, now)));
         motion.describe(&mut self.store, now, |store, entry| {
             let Some(old) = store.slots.get(handle) else { return Ok(false) };
             let mut playhead = *entry.playhead;

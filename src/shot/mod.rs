@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 pub use plan::Plan;
 
-use crate::flight::{Firing, Heading, Launch, Leg, Options, Salvo};
+use crate::flight::{Firing, Heading, Launch, Leg, Options, Salvo, Spot};
 use crate::pool::{Describe, Entry, Gun, Store};
 use crate::value::{VALUE_KINDS, dims, in_space};
 use crate::{Anchor, Error, IntoValue, Motion, Place, Pool, Seconds, Spatial};
@@ -59,6 +59,7 @@ impl<V: Spatial> Shot<V> {
         let launch = Launch {
             dims: dims::<V>() as u8,
             from: None,
+            facing: Vec3::X,
             delay: 0.0,
             leg: Leg::KEEPING_ALL,
             orders: None,
@@ -287,6 +288,14 @@ impl<V: Spatial> Describe for Shot<V> {
             self.launch.describe::<2, R>(store, now, put)
         } else {
             self.launch.describe::<3, R>(store, now, put)
+        }
+    }
+
+    fn take_over(&mut self, course: impl FnOnce() -> Option<(Vec3, Vec3, f32)>) {
+        let Launch { from: from @ None, leg, .. } = &mut self.launch else { return };
+        if let Some((at, heading, speed)) = course() {
+            (*from, leg.speed) = (Some(Spot::Point(at)), leg.speed.or(Some(speed)));
+            self.launch.facing = heading;
         }
     }
 

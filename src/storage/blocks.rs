@@ -167,14 +167,14 @@ impl Blocks {
     }
 
     /// The cohort for one more row, which is stored at the clock time `now` and will leave at `end`.
-    #[inline]
+    #[inline(always)]
     pub fn cohort_for(&self, now: f64, end: f64) -> u16 {
         Cohorts::for_rows(self.len).of(now, end)
     }
 
     /// Whether one more row fits. There is room for every cohort to have a block open, whether it does or
     /// not, so that a group that has once been as large does not grow because its rows end at other times.
-    #[inline]
+    #[inline(always)]
     pub fn has_room(&self, cohort: u16) -> bool {
         self.len / BLOCK + Cohorts::for_rows(self.len).count() <= self.capacity()
             && (self.extent < self.capacity()
@@ -192,11 +192,30 @@ impl Blocks {
     }
 
     /// Adds a row, for which there must be [room](Self::has_room), and returns it.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, cohort: u16) -> usize {
         self.len += 1;
         let block = self.open_block(cohort).unwrap_or_else(|| self.open_new_block(cohort));
         self.append_to(block)
+    }
+
+    /// As [`Self::push`], for as many of `most` rows as fit in the cohort's block, and at least one.
+    #[inline(always)]
+    pub fn push_some(&mut self, cohort: u16, most: usize) -> Range<usize> {
+        let block = self.open_block(cohort).unwrap_or_else(|| self.open_new_block(cohort));
+        let first = usize::from(self.counts[block]);
+        let end = BLOCK.min(first + most);
+        (self.counts[block], self.len) = (end as u8, self.len + end - first);
+        if end == BLOCK {
+            self.close(block);
+        }
+        block * BLOCK + first..block * BLOCK + end
+    }
+
+    /// Whether there are enough rows for when they leave to matter.
+    #[inline]
+    pub fn has_cohorts(&self) -> bool {
+        Cohorts::for_rows(self.len).count() > 1
     }
 
     /// Takes back the latest [`Self::push`], which gave `row`.

@@ -51,7 +51,7 @@ impl Cohorts {
 
     /// The cohort of a row that is stored at the clock time `now` and will leave at `end`, which is
     /// infinite if it is not known.
-    #[inline]
+    #[inline(always)]
     pub fn of(self, now: f64, end: f64) -> u16 {
         if self.mask == 0 || end == f64::INFINITY {
             return 0;

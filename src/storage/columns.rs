@@ -110,6 +110,15 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
         }
     }
 
+    /// As [`Self::set_all`], for some rows of one block.
+    #[inline(always)]
+    pub fn fill(&mut self, rows: Range<usize>, values: &[T]) {
+        let lines = &mut self.lines[rows.start / BLOCK * values.len()..][..values.len()];
+        for (line, &value) in lines.iter_mut().zip(values) {
+            line.0[rows.start % BLOCK..][..rows.end - rows.start].fill(value);
+        }
+    }
+
     /// Fills a row from the front of `values`.
     #[inline]
     pub fn set(&mut self, row: usize, values: impl IntoIterator<Item = T>) {

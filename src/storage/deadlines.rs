@@ -35,7 +35,7 @@ impl Deadlines {
     }
 
     /// Notes that a row of `block` is due at `due`.
-    #[inline]
+    #[inline(always)]
     pub fn lower(&mut self, block: usize, due: f64) {
         self.blocks[block] = self.blocks[block].at_most(due);
         self.earliest = self.earliest.at_most(due);

@@ -187,8 +187,14 @@ impl Slots {
         if self.free == NONE { self.add_slot() } else { Ok(()) }
     }
 
+    /// Makes room for [a run](Self::insert_run) of `count`.
+    pub fn prepare_for(&mut self, count: usize) -> Result<(), Error> {
+        let most = self.slots.len() + count;
+        if most > MAX_ENTITIES { Err(Error::TooManyEntities) } else { self.reserve(most) }
+    }
+
     /// A slot must have been [prepared](Self::prepare).
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, address: Address) -> Handle {
         let index = self.free;
         let slot = &mut self.slots[index as usize];
@@ -198,6 +204,23 @@ impl Slots {
         prefetch_index(&self.slots, self.free as usize);
         self.live += 1;
         handle
+    }
+
+    /// Fills `handles` for the rows from `first` on. There must be [room](Self::prepare_for).
+    #[inline(always)]
+    pub fn insert_run(&mut self, first: Address, handles: &mut [Handle]) {
+        let (group, mut free, kind) = (first.group as u32, self.free, self.kind);
+        self.live += handles.len();
+        for (handle, row) in handles.iter_mut().zip(first.row as u32..) {
+            if let Some(slot) = self.slots.get_mut(free as usize) {
+                *handle = Handle::new(kind | free, slot.generation);
+                (free, slot.group, slot.row) = (slot.row, group, row);
+            } else {
+                *handle = Handle::new(kind | self.slots.len() as u32, self.first_generation);
+                self.slots.push(Slot { generation: self.first_generation, group, row });
+            }
+        }
+        self.free = free;
     }
 
     fn add_slot(&mut self) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Tween;
-use crate::flight::Placing;
+use crate::flight::{Burst, Placing};
 use crate::pattern::into_motion;
 use crate::pool::{Ammunition, Describe, Discharge, Store};
 use crate::storage::Checksum;
@@ -13,10 +13,6 @@ use crate::{Ease, Error, Spatial, Value};
 into_motion!(Tween);
 
 impl<V: Value> Ammunition for Tween<V> {
-    fn dims(&self) -> usize {
-        dims::<V>()
-    }
-
     fn tag(&self) -> u64 {
         self.tag
     }
@@ -26,7 +22,24 @@ impl<V: Value> Ammunition for Tween<V> {
         store.tables.anchors.check(self.anchor)
     }
 
-    fn fire<const D: usize>(
+    fn fire(
+        &self,
+        store: &mut Store,
+        burst: Burst<'_>,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error> {
+        let fire = |placing: &Placing| self.fire_one(store, placing, discharge);
+        if const { dims::<V>() == 2 } { burst.each::<2, _>(fire) } else { burst.each::<3, _>(fire) }
+    }
+
+    fn add_to(&self, checksum: &mut Checksum) {
+        checksum.add_fields(&Self { ease: Ease::LINEAR, ..self.clone() });
+        self.ease.add_to(checksum);
+    }
+}
+
+impl<V: Value> Tween<V> {
+    fn fire_one(
         &self,
         store: &mut Store,
         &Placing { at, frame, speed }: &Placing,
@@ -46,7 +59,7 @@ impl<V: Value> Ammunition for Tween<V> {
         if let Some(velocity) = &mut tween.velocity {
             place(velocity, Vec3::ZERO);
         }
-        if let Some(wave) = tween.wave.as_mut().filter(|_| D == 3) {
+        if let Some(wave) = tween.wave.as_mut().filter(|_| dims::<V>() == 3) {
             wave.axis = frame.turn(wave.axis);
         }
         tween.schedule.duration /= f64::from(speed);
@@ -57,10 +70,5 @@ impl<V: Value> Ammunition for Tween<V> {
             #[inline(always)]
             |store, entry| discharge.insert(store, entry),
         )
-    }
-
-    fn add_to(&self, checksum: &mut Checksum) {
-        checksum.add_fields(&Self { ease: Ease::LINEAR, ..self.clone() });
-        self.ease.add_to(checksum);
     }
 }

@@ -142,3 +142,15 @@ fn a_pause_a_rate_and_a_delay_apply_as_to_any_entity() {
     assert_eq!((fractions, ages), (vec![0.25], vec![1.0]));
     assert_eq!(pool.finish(handle), Some(Vec2::new(0.0, 10.0)));
 }
+
+#[test]
+fn a_new_motion_carries_on_from_the_old_unless_it_says_where_to_start() {
+    let (mut pool, handle) = pool_of(shot().from([5.0, 5.0]).velocity([0.0, 10.0]));
+    step(&mut pool, 1.0);
+    pool.set_motion(handle, shot().accelerate(2.0)).unwrap();
+    step(&mut pool, 1.0);
+    assert_at(pool.value(handle), [5.0, 26.0], 0.0);
+    pool.set_motion(handle, shot().from([1.0, 1.0])).unwrap();
+    step(&mut pool, 1.0);
+    assert_at(pool.value(handle), [1.0, 1.0], 0.0);
+}

@@ -105,10 +105,10 @@ fn coming_and_going(count: usize, size: &str) {
 }
 
 /// A step of a second, in which an emitter fires 100,000 shots into a pool that has the room.
-fn emitting(case: &str, pattern: &Pattern<Shot<Vec2>>) {
+fn emitting(case: &str, pattern: Pattern<Shot<Vec2>>, edge: f32) {
     let ready = || {
         let mut pool = Shots::new();
-        pool.set_bounds([-1000.0; 2], [1000.0; 2]).unwrap();
+        pool.set_bounds([-edge; 2], [edge; 2]).unwrap();
         for step in [1.0, 0.0] {
             pool.clear();
             pool.emit(pattern.clone().every(0.001).bursts(1000).delay(0.001)).unwrap();
@@ -147,9 +147,14 @@ fn serial_share(count: usize, size: &str) {
 
 pub fn report() {
     println!("| Case | ns per entity | Beside |\n|---|---|---|");
-    let (ring, shot) = (Pattern::ring(100).spin(0.13), Shot::new().speed(200.0));
-    emitting("straight shots", &ring.clone().of(&shot));
-    emitting("curving shots", &ring.of(shot.accelerate(50.0).turn(0.4)));
+    let straight = Shot::new().speed(200.0).lasting(9.0);
+    for (name, shot) in
+        [("straight", straight.clone()), ("curving", straight.accelerate(50.0).turn(0.4))]
+    {
+        let ring = Pattern::ring(100).spin(0.13).of(shot);
+        emitting(&format!("{name} shots"), ring.clone(), f32::INFINITY);
+        emitting(&format!("{name} shots in bounds"), ring, 1000.0);
+    }
     for (count, size) in [(MANY, "100k"), (MILLION, "1M")] {
         coming_and_going(count, size);
         serial_share(count, size);

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use bytemuck::{Pod, bytes_of};
 use glam::Vec3;
 
-use super::gun::Burst;
 use super::list::{Emitters, Muzzle, Running};
 use super::{Discharge, Gun};
 use crate::bound::Bound;
-use crate::flight::Glide;
+use crate::flight::{Burst, Frame, Glide};
 use crate::limits::MAX_PATTERN_ENTITIES;
 use crate::pool::{Event, Motion, Pool, Store};
 use crate::{Handle, Value};
@@ -78,22 +77,22 @@ impl<P: Pod> Running<P> {
                 let lag = (now - self.start - firing.ticks_to(number)).at_least(0.0);
                 let back = store.tables.anchors.back(lag);
                 let at = muzzle.at(back);
+                self.facing =
+                    firing.heading.find(at, self.facing, &store.tables.anchors, Some(back));
+                let frame = Frame::facing(self.facing, firing.axis);
                 let burst = Burst {
+                    formation: &firing.formation,
                     number,
                     seed: self.seed,
                     muzzle: at,
-                    facing: firing.heading.find(at, self.facing, &store.tables.anchors, Some(back)),
-                    discharge: Discharge {
-                        now,
-                        lag,
-                        back,
-                        speed: self.speed,
-                        tag: self.tag,
-                        payload: bytes_of(&self.payload),
-                    },
+                    frame,
                 };
-                self.facing = burst.facing;
-                if self.gun.fire(store, &burst).is_err() {
+                let (speed, tag, payload) = (self.speed, self.tag, bytes_of(&self.payload));
+                if self
+                    .gun
+                    .fire(store, burst, &Discharge { now, lag, back, speed, tag, payload })
+                    .is_err()
+                {
                     break;
                 }
             }

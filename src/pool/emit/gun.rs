@@ -2,10 +2,8 @@
 
 use std::panic::RefUnwindSafe;
 
-use glam::Vec3;
-
 use crate::Error;
-use crate::flight::{Firing, Frame, Placing, Salvo};
+use crate::flight::{Burst, Firing, Salvo};
 use crate::pool::{Entry, Store};
 use crate::storage::Checksum;
 
@@ -24,16 +22,20 @@ pub(crate) struct Discharge<'a> {
 
 impl Discharge<'_> {
     #[inline(always)]
+    pub fn tag_for(&self, entry: &Entry<'_>) -> u64 {
+        if entry.tag == 0 { self.tag } else { entry.tag }
+    }
+
+    #[inline(always)]
     pub fn insert(&self, store: &mut Store, entry: &Entry<'_>) -> Result<(), Error> {
-        let tag = if entry.tag == 0 { self.tag } else { entry.tag };
-        store.insert(&Entry { tag, ..*entry }, self.payload, self.now).map(drop)
+        store
+            .insert(&Entry { tag: self.tag_for(entry), ..*entry }, self.payload, self.now)
+            .map(drop)
     }
 }
 
 /// A description that a pattern can fire.
 pub(crate) trait Ammunition: Send + Sync + RefUnwindSafe {
-    fn dims(&self) -> usize;
-
     fn tag(&self) -> u64;
 
     /// Checks its numbers, and that its anchors are the store's.
@@ -44,26 +46,15 @@ pub(crate) trait Ammunition: Send + Sync + RefUnwindSafe {
         1.0
     }
 
-    /// Spawns one. It must have been checked, and `D` is its dimensions.
-    fn fire<const D: usize>(
+    /// Spawns a burst, as far as the first that the store refuses. It must have been checked.
+    fn fire(
         &self,
         store: &mut Store,
-        placing: &Placing,
+        burst: Burst<'_>,
         discharge: &Discharge<'_>,
     ) -> Result<(), Error>;
 
     fn add_to(&self, checksum: &mut Checksum);
-}
-
-/// One burst of a pattern.
-pub(crate) struct Burst<'a> {
-    /// From 0.
-    pub number: f64,
-    pub seed: u64,
-    pub muzzle: Vec3,
-    /// A unit vector.
-    pub facing: Vec3,
-    pub discharge: Discharge<'a>,
 }
 
 /// A pattern with its type erased.
@@ -75,9 +66,12 @@ pub(crate) trait Gun: Send + Sync + RefUnwindSafe {
     fn family(&self) -> f64;
     fn check(&self, store: &Store) -> Result<(), Error>;
     fn add_to(&self, checksum: &mut Checksum);
-
-    /// Stops at the first entity that the store refuses.
-    fn fire(&self, store: &mut Store, burst: &Burst<'_>) -> Result<(), Error>;
+    fn fire(
+        &self,
+        store: &mut Store,
+        burst: Burst<'_>,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error>;
 }
 
 impl<A: Ammunition> Gun for Salvo<A> {
@@ -103,24 +97,12 @@ impl<A: Ammunition> Gun for Salvo<A> {
         self.motion.add_to(checksum);
     }
 
-    fn fire(&self, store: &mut Store, burst: &Burst<'_>) -> Result<(), Error> {
-        if self.motion.dims() == 2 {
-            self.fire_in::<2>(store, burst)
-        } else {
-            self.fire_in::<3>(store, burst)
-        }
-    }
-}
-
-impl<A: Ammunition> Salvo<A> {
-    fn fire_in<const D: usize>(&self, store: &mut Store, burst: &Burst<'_>) -> Result<(), Error> {
-        let frame = Frame::facing(burst.facing, self.firing.axis);
-        self.firing.formation.each::<D, _>(
-            burst.muzzle,
-            frame,
-            (burst.number, burst.seed),
-            #[inline(always)]
-            |placing| self.motion.fire::<D>(store, placing, &burst.discharge),
-        )
+    fn fire(
+        &self,
+        store: &mut Store,
+        burst: Burst<'_>,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error> {
+        self.motion.fire(store, burst, discharge)
     }
 }

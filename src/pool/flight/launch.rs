@@ -2,12 +2,15 @@
 
 use glam::Vec3;
 
-use super::begin::{Course, Scene};
+use super::begin::{Course, narrow};
+use super::stint::Extent;
 use super::{Stint, Tempo};
 use crate::Error;
 use crate::bound::Bound;
-use crate::flight::{Launch, NO_MUZZLE, Options, Placing};
+use crate::flight::{Burst, Launch, NO_MUZZLE, Options, Placing};
+use crate::kernel::{Detail, SHORT_TICKS, Sections};
 use crate::limits::MAX_SHOT_SPEED;
+use crate::pool::store::Mould;
 use crate::pool::{Ammunition, Discharge, Entry, Store};
 use crate::storage::Checksum;
 use crate::time::{SECOND, round};
@@ -23,44 +26,29 @@ impl Launch {
     ) -> Result<R, Error> {
         let anchors = &store.tables.anchors;
         anchors.check(self.check()?)?;
-        let at =
-            self.from.map_or(Some(Vec3::ZERO), |from| from.find(anchors, None)).ok_or(NO_MUZZLE)?;
+        let at = self.from.map_or(Some(Vec3::ZERO), |from| from.find(anchors, None));
+        let Some(at) = at else { return Err(NO_MUZZLE) };
         let course =
-            Course { at, heading: Vec3::X, speed: 0.0 }.starting(&self.leg, (anchors, None));
-        self.set_off::<D, _>(store, course, None, (0.0, now), put)
-    }
-
-    /// It was fired `lag` ticks before the clock time `now`, which is `back` in the latest step.
-    #[inline(always)]
-    fn set_off<const D: usize, R>(
-        &self,
-        store: &mut Store,
-        course: Course,
-        back: Option<f32>,
-        (lag, now): (f64, f64),
-        put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
-    ) -> R {
-        let tempo = (Tempo::fresh(lag - round(self.delay * SECOND), self.leg.report_start), now);
+            Course { at, heading: self.facing, speed: 0.0 }.starting(&self.leg, (anchors, None));
+        let tempo = (self.tempo(0.0), now);
         // Most shots have one leg, which is straight or simply curves. Saying so in constants lets the
         // compiler fold away most of the work of storing them.
         if self.leg.options == Options::NONE && self.orders.is_none() {
-            let scene: Scene<'_> = (&store.tables.anchors, back);
-            return Stint::<D>::begin(&self.leg, Options::NONE, course, scene)
+            return Stint::<D>::begin(&self.leg, Options::NONE, course, (anchors, None))
                 .describe(store, None, tempo, put);
         }
-        self.set_off_with_options::<D, R>(store, course, back, tempo, put)
+        self.describe_with_options::<D, _>(store, course, tempo, put)
     }
 
     #[inline(never)]
-    fn set_off_with_options<const D: usize, R>(
+    fn describe_with_options<const D: usize, R>(
         &self,
         store: &mut Store,
         course: Course,
-        back: Option<f32>,
         tempo: (Tempo, f64),
         put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
     ) -> R {
-        let scene = (&store.tables.anchors, back);
+        let scene = (&store.tables.anchors, None);
         if self.leg.options == Options::CURVING && self.orders.is_none() {
             return Stint::<D>::begin(&self.leg, Options::CURVING, course, scene)
                 .describe(store, None, tempo, put);
@@ -72,13 +60,101 @@ impl Launch {
             put,
         )
     }
+
+    /// The shots of a burst mostly differ only in where and how fast they set off, and so in when they leave the
+    /// bounds. One is described, and the rest are stored as it is with those numbers changed.
+    fn fire_burst<const D: usize, const STRAIGHT: bool>(
+        &self,
+        store: &mut Store,
+        burst: Burst<'_>,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error> {
+        let (options, speed) = (
+            if STRAIGHT { Options::NONE } else { self.leg.options },
+            self.leg.speed.unwrap_or(discharge.speed),
+        );
+        let course = |placing: &Placing| Course {
+            at: placing.at,
+            heading: placing.frame.forward,
+            speed: (speed * placing.speed).at_least(-MAX_SHOT_SPEED).at_most(MAX_SHOT_SPEED),
+        };
+        let usual = Course { at: burst.muzzle, heading: burst.frame.forward, speed };
+        let model = Stint::<D>::begin(
+            &self.leg,
+            options,
+            usual,
+            (&store.tables.anchors, Some(discharge.back)),
+        );
+        let (tempo, bounds) = (self.tempo(discharge.lag), store.bounds);
+        // With these, other numbers follow from a shot's heading or its speed.
+        let differ = options.has(Options::WAVE | Options::VEER | Options::GOAL)
+            || options.has(Options::LIMITS)
+                && !(burst.formation.has_one_speed() && model.flight.speed == speed)
+            || speed < 0.0
+            || model.flight.heading != narrow(usual.heading);
+        model.describe(store, self.orders.as_ref(), (tempo, discharge.now), |store, entry| {
+            let entry = &Entry { tag: discharge.tag_for(entry), ..*entry };
+            let Some(mut mould) = Mould::of(entry, discharge.payload).filter(|_| !differ) else {
+                return burst.each::<D, _>(|placing| {
+                    self.fire_alone::<D>(store, course(placing), discharge)
+                });
+            };
+            let (usual, mut stint) = (model.first_extent(None, tempo.elapsed), model);
+            if STRAIGHT {
+                (stint.flight.has, stint.flight.residue, stint.flight.since) =
+                    (Sections::NONE, [0.0; D], 0.0);
+            }
+            let (bounds, renewed) = (bounds.as_ref(), entry.key.has(Detail::Renews));
+            burst.each::<D, _>(
+                #[inline(always)]
+                |placing| {
+                    let (course, mut stint) = (course(placing), stint);
+                    (stint.flight.origin, stint.flight.heading) =
+                        (narrow(course.at), narrow(course.heading));
+                    stint.flight.speed = course.speed;
+                    let Extent { ticks, renews } = if bounds.is_some() {
+                        stint.first_extent(bounds, tempo.elapsed)
+                    } else {
+                        usual
+                    };
+                    if renews == renewed && (1.0..SHORT_TICKS).contains(&ticks) {
+                        mould.add(store, &stint.flight.shape_columns()[..2 * D + 1], ticks)
+                    } else {
+                        self.fire_alone::<D>(store, course, discharge)
+                    }
+                },
+            )?;
+            mould.empty_into(store)
+        })
+    }
+
+    #[inline(never)]
+    fn fire_alone<const D: usize>(
+        &self,
+        store: &mut Store,
+        course: Course,
+        discharge: &Discharge<'_>,
+    ) -> Result<(), Error> {
+        let stint = Stint::<D>::begin(
+            &self.leg,
+            self.leg.options,
+            course,
+            (&store.tables.anchors, Some(discharge.back)),
+        );
+        let tempo = (self.tempo(discharge.lag), discharge.now);
+        stint.describe(store, self.orders.as_ref(), tempo, |store, entry| {
+            discharge.insert(store, entry)
+        })
+    }
+
+    /// For one that was fired `lag` ticks ago.
+    #[inline(always)]
+    fn tempo(&self, lag: f64) -> Tempo {
+        Tempo::fresh(lag - round(self.delay * SECOND), self.leg.report_start)
+    }
 }
 
 impl Ammunition for Launch {
-    fn dims(&self) -> usize {
-        self.dims.into()
-    }
-
     fn tag(&self) -> u64 {
         self.leg.tag
     }
@@ -91,25 +167,17 @@ impl Ammunition for Launch {
         self.family()
     }
 
-    #[inline(always)]
-    fn fire<const D: usize>(
+    fn fire(
         &self,
         store: &mut Store,
-        placing: &Placing,
+        burst: Burst<'_>,
         discharge: &Discharge<'_>,
     ) -> Result<(), Error> {
-        let speed = (self.leg.speed.unwrap_or(discharge.speed) * placing.speed)
-            .at_least(-MAX_SHOT_SPEED)
-            .at_most(MAX_SHOT_SPEED);
-        let course = Course { at: placing.at, heading: placing.frame.forward, speed };
-        self.set_off::<D, _>(
-            store,
-            course,
-            Some(discharge.back),
-            (discharge.lag, discharge.now),
-            #[inline(always)]
-            |store, entry| discharge.insert(store, entry),
-        )
+        match (self.dims, self.leg.options) {
+            (2, Options::NONE) => self.fire_burst::<2, true>(store, burst, discharge),
+            (2, _) => self.fire_burst::<2, false>(store, burst, discharge),
+            _ => self.fire_burst::<3, false>(store, burst, discharge),
+        }
     }
 
     fn add_to(&self, checksum: &mut Checksum) {

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::Vec3;
 
-use super::begin::widen;
+use super::begin::{Course, widen};
 use super::stint::{Extent, Sequel};
 use super::{Stint, Tempo};
 use crate::bound::Bound;
@@ -47,6 +47,20 @@ impl Store {
             extent = stint.first_extent(self.bounds.as_ref(), elapsed);
         }
         ShotPose::of(&stint.flight, elapsed.at_most(extent.ticks))
+    }
+
+    /// A shot's position, direction and speed, as a leg that began now would find them.
+    pub fn course(&self, Address { group, row }: Address, now: f64) -> (Vec3, Vec3, f32) {
+        fn of<const D: usize>(rows: &Rows, row: usize, ticks: f64) -> Course {
+            let flight = Stint::<D>::of_row(rows, row).flight;
+            flight.course(flight.time_at(ticks))
+        }
+        let rows = &self.groups[group].rows;
+        let timetable = rows.timetables.get(row, now);
+        let ticks = timetable.elapsed(now).at_most(timetable.duration);
+        let Course { at, heading, speed } =
+            if rows.key.dims == 2 { of::<2>(rows, row, ticks) } else { of::<3>(rows, row, ticks) };
+        (at, heading, speed)
     }
 
     /// A shot's age and its whole life, in seconds, and the one as a share of the other.

@@ -1,12 +1,15 @@
 //! Writing rows: new ones, and ones that move to another group.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, bytes_of};
 
 use super::Store;
 use crate::geometry::Route;
-use crate::kernel::{self, Detail, Key, Quantity, SHORT_TICKS, Sections, Stage, Timing};
+use crate::kernel::{
+    self, Detail, Key, Quantity, Rows, SHORT_TICKS, Sections, Stage, Tables, Timing,
+};
 use crate::lanes::BLOCK;
 use crate::pool::Describe;
 use crate::pool::entry::Entry;
@@ -14,6 +17,17 @@ use crate::pool::group::Group;
 use crate::storage::{Address, Selection};
 use crate::time::{Playhead, SECOND};
 use crate::{Error, Handle};
+
+/// Counts a new row, whose sections are set, as a user of its orders and its anchor.
+#[inline(always)]
+pub(super) fn use_tables(rows: &mut Rows, row: usize, entry: &Entry<'_>, tables: &mut Tables) {
+    if let Some(orders) = entry.orders {
+        rows.set_section(row, Detail::Plan, &[f32::from_bits(tables.orders.acquire(orders))]);
+    }
+    if let Some(anchor) = rows.anchor(row) {
+        tables.anchors.retain(anchor);
+    }
+}
 
 impl Store {
     /// Checking and storing are compiled as one function for each type of pool, since most of the work
@@ -91,14 +105,20 @@ impl Store {
     #[inline(always)]
     fn push(&mut self, group: usize, cohort: u16) -> Address {
         let row = self.groups[group].blocks.push(cohort);
-        if self.groups[group].len() == 1 {
+        self.note_new_rows(group, row..row + 1);
+        Address { group, row }
+    }
+
+    /// Follows the pushing of some rows of one block.
+    #[inline(always)]
+    pub(super) fn note_new_rows(&mut self, group: usize, rows: Range<usize>) {
+        if self.groups[group].len() == rows.len() {
             self.update_occupied(group);
         }
         // The block that is opened next is not in the cache, and its first spawn would wait for it.
-        if row.is_multiple_of(BLOCK) && self.prefetches_single_rows() {
+        if rows.start.is_multiple_of(BLOCK) && self.prefetches_single_rows() {
             self.groups[group].prefetch_next_block();
         }
-        Address { group, row }
     }
 
     #[inline(always)]
@@ -125,17 +145,8 @@ impl Store {
                 .set_all(row, &entry.numbers[..entry.key.shape.columns(entry.key.dims.into())]),
         }
         if entry.key.sections != Sections::NONE {
-            rows.set_sections(row, entry.optional);
-            if let Some(orders) = entry.orders {
-                rows.set_section(
-                    row,
-                    Detail::Plan,
-                    &[f32::from_bits(self.tables.orders.acquire(orders))],
-                );
-            }
-            if let Some(anchor) = rows.anchor(row) {
-                self.tables.anchors.retain(anchor);
-            }
+            rows.set_sections(row..row + 1, entry.optional);
+            use_tables(rows, row, entry, &mut self.tables);
         }
         group.set_playhead(entry.key, row, entry.playhead);
         if entry.key.sections.has(Stage::Smooth) {

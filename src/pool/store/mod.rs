@@ -2,7 +2,10 @@
 
 mod insert;
 mod memory;
+mod mould;
 mod remove;
+
+pub(super) use mould::Mould;
 
 use super::group::Group;
 use crate::kernel::{Key, Prefetch, Source, Tables};
