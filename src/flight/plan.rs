@@ -99,9 +99,11 @@ impl Launch {
     fn add(&mut self, add: impl FnOnce(&mut Orders) -> Result<(), Error>) {
         let orders = Arc::make_mut(self.orders.get_or_insert_default());
         if orders.fault.is_none() {
-            // The first leg is number 0.
-            orders.fault =
-                add(orders).err().map(|fault| fault.in_item("leg", orders.list.len() + 1));
+            // The first leg is number 0. A fault in a plan within this one is named once, where it is.
+            orders.fault = add(orders).err().map(|fault| match fault {
+                Error::Item { .. } => fault,
+                _ => fault.in_item("leg", orders.list.len() + 1),
+            });
             orders.checksum.take();
         }
     }

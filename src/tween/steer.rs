@@ -89,6 +89,7 @@ impl<V: Value, P: Pod> Tweens<V, P> {
                 match self.key(handle) {
                     Some(key) if is_spring(key) => self.set_spring_end(handle, to)?,
                     Some(key) if !key.has(Stage::Homing) => {
+                        self.remember(handle);
                         self.set_section(handle, Stage::Homing, Some(&[]));
                     }
                     _ => {}
