@@ -15,16 +15,23 @@
 
 mod curve;
 mod ease;
+mod emitter;
+mod flight;
 mod follower;
 mod path;
 mod playhead;
 mod rigid;
+mod scene;
+mod shot;
 mod smoothed;
 mod tween;
 
 pub use ease::ease;
+pub use emitter::{Emitter, Placing};
 pub use follower::Follower;
 pub use path::{Path, Pose};
 pub use playhead::{Event, Phase, Playhead};
+pub use scene::Scene;
+pub use shot::{Shot, ShotEvent, ShotState};
 pub use smoothed::Smoothed;
 pub use tween::Tween;

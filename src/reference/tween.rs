@@ -6,12 +6,13 @@ use glam::DVec3;
 
 use super::ease::spring;
 use super::playhead::{SECOND, ticks};
+use super::scene::left_of;
 use super::{Phase, Playhead, ease, rigid};
 use crate::Motion;
 use crate::ease::EaseKind;
 use crate::kernel::Shape;
 use crate::value::{MAX_COORDINATES, checked, coordinates, dims};
-use crate::{Blend, Ease, Error, IntoValue, Repeat, Seconds, Value, Wave};
+use crate::{Blend, Ease, Error, IntoValue, Repeat, Seconds, Spatial, Value, Wave};
 
 type Offsets = [[f64; MAX_COORDINATES]; 2];
 
@@ -24,6 +25,8 @@ pub struct Tween {
     shape: Shape,
     /// For each axis, that coordinate of each control point.
     axes: Vec<Vec<f64>>,
+    /// The same before an anchor stretched them. A constant speed is measured along these.
+    unstretched: Option<Vec<Vec<f64>>>,
     constant_speed: bool,
     wave: Option<Wave>,
     /// A whole turn, if it is an angle.
@@ -49,6 +52,7 @@ impl Tween {
             ease: tween.ease.clone(),
             shape: tween.shape,
             axes: (0..dims).map(axis).collect(),
+            unstretched: None,
             constant_speed: tween.even,
             wave: tween.wave,
             turn: tween.turn,
@@ -215,6 +219,15 @@ impl Tween {
         Ok(())
     }
 
+    /// For a tween that [ends on an anchor](crate::Tween::end_on): says where that is. Call it before each read,
+    /// until the tween is given another end.
+    pub fn end_on(&mut self, anchor: impl IntoValue<Value: Spatial>) {
+        let own = self.unstretched.take().unwrap_or_else(|| self.axes.clone());
+        let ([start, _], to) = (self.ends(), self.widened(coordinates(&[anchor.into_value()])));
+        self.move_ends(&start, &to);
+        self.unstretched = Some(own);
+    }
+
     fn target(&self, to: impl IntoValue) -> Result<Vec<f64>, Error> {
         if self.shape == Shape::Track {
             return Err(Error::Incompatible {
@@ -265,7 +278,7 @@ impl Tween {
     }
 
     fn move_ends(&mut self, from: &[f64], to: &[f64]) {
-        self.homing = None;
+        (self.homing, self.unstretched) = (None, None);
         for (axis, p) in self.axes.iter_mut().enumerate() {
             let last = p.len() - 1;
             let shifts = [from[axis] - p[0], to[axis] - p[last]];
@@ -314,11 +327,8 @@ impl Tween {
         let along = DVec3::from_array(std::array::from_fn(|axis| {
             tangent.get(axis).copied().unwrap_or(0.0)
         }));
-        let along @ DVec3 { x, y, z } = along.normalize_or(DVec3::X);
-        let across =
-            if tangent.len() == 3 { axis.as_dvec3().normalize() } else { DVec3::Z }.cross(along);
-        let spare = if z.abs() < x.abs() { DVec3::new(-y, x, 0.0) } else { DVec3::new(0.0, z, -y) };
-        let across = if across.abs().max_element() < 1e-3 { spare } else { across }.normalize();
+        let axis = if tangent.len() == 3 { axis.as_dvec3().normalize() } else { DVec3::Z };
+        let across = left_of(along.normalize_or(DVec3::X), axis);
         let amplitude = de_casteljau(&amplitudes.map(f64::from), way.clamp(0.0, 1.0));
         across * amplitude * libm::sin(TAU * f64::from(cycles) * way + f64::from(shift))
     }
@@ -359,9 +369,9 @@ impl Tween {
     /// The length up to each of `CHORDS + 1` evenly spaced parameters.
     fn lengths(&self) -> Vec<f64> {
         let at = |p: &[f64], step: usize| de_casteljau(p, step as f64 / Self::CHORDS as f64);
-        let mut lengths = vec![0.0];
+        let (axes, mut lengths) = (self.unstretched.as_ref().unwrap_or(&self.axes), vec![0.0]);
         for step in 0..Self::CHORDS {
-            let chord: Vec<f64> = self.axes.iter().map(|p| at(p, step + 1) - at(p, step)).collect();
+            let chord: Vec<f64> = axes.iter().map(|p| at(p, step + 1) - at(p, step)).collect();
             lengths.push(lengths[step] + length(&chord));
         }
         lengths
