@@ -156,8 +156,8 @@ impl<const D: usize> Stint<D> {
             Exit::NotBefore(time) if time < end => (time, true),
             Exit::NotBefore(_) => return whole,
         };
-        // The first tick after that.
-        let after = round(f64::from(time + flight.since) * SECOND + 0.501).at_least(settled);
+        // The first tick after that. An `f32` time may round to before the present, which must not end it now.
+        let after = round(f64::from(time + flight.since) * SECOND + 0.501).at_least(settled + 1.0);
         if after < self.life {
             Extent { ticks: after, renews }
         } else {
