@@ -9,6 +9,7 @@ use super::{Stint, Tempo};
 use crate::bound::Bound;
 use crate::kernel::{Detail, Key, Rows, ShotPose, Stage};
 use crate::lanes::Scalar;
+use crate::limits::MAX_SAMPLE_OFFSET;
 use crate::pool::{Event, EventKind, Motion, Pool, Store};
 use crate::storage::Address;
 use crate::time::{Phase, SECOND, Timetable};
@@ -25,6 +26,11 @@ impl Store {
         match rows.key.dims {
             _ if elapsed <= extent.ticks || !rows.key.may_fly_on() => {
                 ShotPose::of_row(rows, row, rows.key.dims.into(), elapsed.at_most(extent.ticks))
+            }
+            // One that was spawned part-way can be past its row. Until a step, a sample has only that to go on.
+            dims if time <= now => {
+                let most = f64::from(extent.ticks as f32 + (MAX_SAMPLE_OFFSET * SECOND) as f32);
+                ShotPose::of_row(rows, row, dims.into(), elapsed.at_most(most))
             }
             2 => self.foresee_later::<2>(rows, row, extent, elapsed),
             _ => self.foresee_later::<3>(rows, row, extent, elapsed),
