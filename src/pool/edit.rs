@@ -89,7 +89,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 count += 1;
             }
         }
-        touched.sort_unstable();
+        // In row order. A group's index depends on what else has been in the pool, even before a rollback.
+        let code = |group: u32| store.groups[group as usize].key().code();
+        touched.sort_unstable_by(|one, other| {
+            if one.0 == other.0 { one.1.cmp(&other.1) } else { code(one.0).cmp(&code(other.0)) }
+        });
         for blocks in touched.chunk_by(|one, next| one.0 == next.0) {
             let group = &mut store.groups[blocks[0].0 as usize];
             selected.reserve(group.blocks.capacity());

@@ -67,6 +67,21 @@ fn entities_of_an_abandoned_future_do_not_finish() {
 }
 
 #[test]
+fn steering_a_batch_ends_on_one_checksum_whatever_kinds_a_pool_once_held() {
+    let tweens = [percent(), percent().ease(Ease::QUAD_IN)];
+    let checksums = [0, 1].map(|first| {
+        let (mut pool, mut handles) = (Tweens::new(), Vec::new());
+        let earlier = pool.spawn(tweens[first].clone()).unwrap();
+        pool.set_end(earlier, 5.0).unwrap();
+        pool.restore(&Snapshot::new()).unwrap();
+        pool.spawn_batch(tweens.clone(), &mut handles).unwrap();
+        pool.set_end_batch(&handles, 5.0).unwrap();
+        pool.checksum()
+    });
+    assert_eq!(checksums[0], checksums[1]);
+}
+
+#[test]
 fn a_snapshot_shares_its_paths_and_lets_go_of_them() {
     let (mut pool, mut snapshot) = (Followers::new(), Snapshot::new());
     let points: Vec<Vec2> = (0..2000).map(|i| Vec2::new(i as f32, (i % 2) as f32)).collect();
