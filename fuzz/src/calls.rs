@@ -8,6 +8,7 @@ use tweenswarm::Backend;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [kind, wildness, rest @ ..] = bytes else { return };
-    let play = pools::KINDS.get(usize::from(kind % 9)).copied().unwrap_or(chains::play);
+    let kind = usize::from(*kind) % (pools::KINDS.len() + 1);
+    let play = pools::KINDS.get(kind).copied().unwrap_or(chains::play);
     play(Dice::new(rest, *wildness), Backend::best());
 });

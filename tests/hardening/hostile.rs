@@ -28,7 +28,12 @@ fn rotations_and_transforms_stay_sound_and_replay_alike() {
 
 #[test]
 fn followers_stay_sound_and_replay_alike() {
-    pools::KINDS[6..].iter().for_each(each_script);
+    pools::KINDS[6..8].iter().for_each(each_script);
+}
+
+#[test]
+fn shots_stay_sound_and_replay_alike() {
+    pools::KINDS[8..].iter().for_each(each_script);
 }
 
 #[test]

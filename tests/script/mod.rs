@@ -7,6 +7,8 @@ pub mod chains;
 pub mod dice;
 pub mod log;
 pub mod motions;
+pub mod patterns;
 pub mod pools;
 pub mod scenario;
+pub mod shots;
 pub mod stock;

@@ -2,20 +2,23 @@
 
 use tweenswarm::glam::Mat4;
 use tweenswarm::{
-    Blend, Ease, Error, Follower, Handle, Motion, Oriented, Path, Pool, Quat, Repeat, Smoothing,
-    Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3, Vec4, Vector, Wave,
+    Anchor, Blend, Ease, Error, Follower, Handle, Motion, Oriented, Path, Pool, Quat, Repeat,
+    Smoothing, Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3, Vec4, Vector, Wave,
 };
 
 use super::dice::Dice;
 use super::log::Log;
+use super::patterns::{self, Arranged, Props};
 use super::stock::{self, Place, log_directions};
 
 /// `Ok(false)` is a stale handle.
 pub type Done = Result<bool, Error>;
 
 pub trait Subject: Motion + Clone {
-    fn make(d: &mut Dice, log: &mut Log) -> Self;
+    fn make(props: &mut Props, d: &mut Dice, log: &mut Log) -> Self;
     fn steer(pool: &mut Pool<Self>, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done;
+    /// A call on anchors or emitters.
+    fn direct(pool: &mut Pool<Self>, props: &mut Props, d: &mut Dice, log: &mut Log) -> Done;
     fn read(pool: &Pool<Self>, handle: Handle, d: &mut Dice, log: &mut Log);
 }
 
@@ -23,13 +26,25 @@ pub trait Subject: Motion + Clone {
 pub trait Tweened: Value {
     fn shape(d: &mut Dice, log: &mut Log) -> Tween<Self>;
     fn read(_: &Tweens<Self>, _: Handle, _: &mut Dice, _: &mut Log) {}
+
+    fn end_on(tween: Tween<Self>, _: Anchor) -> Tween<Self> {
+        tween
+    }
+
+    fn direct(_: &mut Tweens<Self>, _: &mut Props, _: &mut Dice, _: &mut Log) -> Done {
+        Ok(false)
+    }
 }
 
 impl<V: Tweened> Subject for Tween<V> {
-    fn make(d: &mut Dice, log: &mut Log) -> Self {
+    fn make(props: &mut Props, d: &mut Dice, log: &mut Log) -> Self {
         use Repeat::{Accumulate, PingPong, PingPongSwapped, Restart};
         let repeat = d.pick(&[Restart, PingPong, PingPongSwapped, Accumulate]);
         let tween = V::shape(d, log).tag(d.below(8) as u64);
+        let tween = match props.anchor(d) {
+            Some(anchor) if d.one_in(3) => V::end_on(tween, anchor),
+            _ => tween,
+        };
         let tween = match d.below(4) {
             0 | 1 => tween,
             2 => tween.laps(d.count(5), repeat),
@@ -58,6 +73,10 @@ impl<V: Tweened> Subject for Tween<V> {
             1 => pool.set_end_batch(handles, d.value::<V>()).map(|count| count > 0),
             _ => pool.retarget(handles[0], d.value::<V>(), d.wide(0.0, 2.0)),
         }
+    }
+
+    fn direct(pool: &mut Pool<Self>, props: &mut Props, d: &mut Dice, log: &mut Log) -> Done {
+        V::direct(pool, props, d, log)
     }
 
     fn read(pool: &Pool<Self>, handle: Handle, d: &mut Dice, log: &mut Log) {
@@ -92,7 +111,7 @@ fn rigid<V: Oriented>(d: &mut Dice, log: &mut Log) -> Tween<V> {
     Tween::line(d.value::<V>(), d.value::<V>()).blend(blend).ease(stock::ease(d, log))
 }
 
-fn read_directions<M: Motion<Value: Vector>>(pool: &Pool<M>, handle: Handle, log: &mut Log) {
+pub fn read_directions<M: Motion<Value: Vector>>(pool: &Pool<M>, handle: Handle, log: &mut Log) {
     log.note(pool.direction(handle));
     pool.for_each_batch(|batch| log_directions(batch.directions(), log));
 }
@@ -102,7 +121,7 @@ fn read_vectors<V: Vector>(pool: &Tweens<V>, handle: Handle, log: &mut Log) {
     read_directions(pool, handle, log);
 }
 
-fn search<V: Spatial>(pool: &Pool<impl Motion<Value = V>>, d: &mut Dice, log: &mut Log) {
+pub fn search<V: Spatial>(pool: &Pool<impl Motion<Value = V>>, d: &mut Dice, log: &mut Log) {
     let mut found = Vec::new();
     log.outcome(if d.one_in(2) {
         pool.find_within(d.value::<V>(), d.number(0.0, 150.0), &mut found)
@@ -112,7 +131,7 @@ fn search<V: Spatial>(pool: &Pool<impl Motion<Value = V>>, d: &mut Dice, log: &m
     log.note(found);
 }
 
-fn read_angles(pool: &Pool<impl Motion<Value = Vec2>>, handle: Handle, log: &mut Log) {
+pub fn read_angles(pool: &Pool<impl Motion<Value = Vec2>>, handle: Handle, log: &mut Log) {
     let mut angles = vec![0.0; pool.len()];
     pool.sample().angles(&mut angles).write().unwrap();
     let mut lent: Vec<f32> = Vec::new();
@@ -147,6 +166,14 @@ impl Tweened for Vec2 {
         waving(d, log)
     }
 
+    fn end_on(tween: Tween<Self>, anchor: Anchor) -> Tween<Self> {
+        tween.end_on(anchor)
+    }
+
+    fn direct(pool: &mut Tweens<Self>, props: &mut Props, d: &mut Dice, log: &mut Log) -> Done {
+        patterns::direct(pool, props, d, log)
+    }
+
     fn read(pool: &Tweens<Self>, handle: Handle, d: &mut Dice, log: &mut Log) {
         read_vectors(pool, handle, log);
         read_angles(pool, handle, log);
@@ -157,6 +184,14 @@ impl Tweened for Vec2 {
 impl Tweened for Vec3 {
     fn shape(d: &mut Dice, log: &mut Log) -> Tween<Self> {
         waving(d, log)
+    }
+
+    fn end_on(tween: Tween<Self>, anchor: Anchor) -> Tween<Self> {
+        tween.end_on(anchor)
+    }
+
+    fn direct(pool: &mut Tweens<Self>, props: &mut Props, d: &mut Dice, log: &mut Log) -> Done {
+        patterns::direct(pool, props, d, log)
     }
 
     fn read(pool: &Tweens<Self>, handle: Handle, d: &mut Dice, log: &mut Log) {
@@ -203,7 +238,7 @@ impl Tweened for Transform {
 }
 
 /// What differs between followers in 2D and in 3D.
-pub trait Followed: Place {
+pub trait Followed: Place + Arranged {
     fn turned(follow: Follower<Self>, d: &mut Dice) -> Follower<Self>;
     fn read(pool: &Pool<Follower<Self>>, handle: Handle, log: &mut Log);
 }
@@ -239,7 +274,7 @@ fn some_path<V: Place>(d: &mut Dice, log: &mut Log) -> Path<V> {
 }
 
 impl<V: Followed> Subject for Follower<V> {
-    fn make(d: &mut Dice, log: &mut Log) -> Self {
+    fn make(_: &mut Props, d: &mut Dice, log: &mut Log) -> Self {
         let repeat = d.pick(&[Repeat::Restart, Repeat::PingPong]);
         let repeat = d.maybe(32, repeat, |_, _| Repeat::Accumulate);
         let follow = Follower::new(&some_path(d, log)).tag(d.below(8) as u64);
@@ -274,6 +309,10 @@ impl<V: Followed> Subject for Follower<V> {
             2 => pool.set_offset(handle, distance),
             _ => pool.set_path(handle, &some_path(d, log), distance),
         }
+    }
+
+    fn direct(pool: &mut Pool<Self>, props: &mut Props, d: &mut Dice, log: &mut Log) -> Done {
+        patterns::direct(pool, props, d, log)
     }
 
     fn read(pool: &Pool<Self>, handle: Handle, d: &mut Dice, log: &mut Log) {

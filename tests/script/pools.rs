@@ -5,16 +5,17 @@ use std::collections::BTreeSet;
 use bytemuck::bytes_of;
 use tweenswarm::limits::MAX_ENTITIES;
 use tweenswarm::{
-    Backend, Buffer, EventKind, Follower, Handle, Pool, Quat, Snapshot, Transform, Tween, Vec2,
-    Vec3, Vec4,
+    Backend, Buffer, EventKind, Follower, Handle, Pool, Quat, Shot, Snapshot, Transform, Tween,
+    Vec2, Vec3, Vec4,
 };
 
 use super::dice::Dice;
 use super::log::Log;
 use super::motions::{Done, Subject};
+use super::patterns::Props;
 
 /// [`play`] for each kind of pool.
-pub const KINDS: [fn(Dice, Backend) -> u64; 8] = [
+pub const KINDS: [fn(Dice, Backend) -> u64; 10] = [
     play::<Tween<f32>>,
     play::<Tween<Vec2>>,
     play::<Tween<Vec3>>,
@@ -23,6 +24,8 @@ pub const KINDS: [fn(Dice, Backend) -> u64; 8] = [
     play::<Tween<Transform>>,
     play::<Follower<Vec2>>,
     play::<Follower<Vec3>>,
+    play::<Shot<Vec2>>,
+    play::<Shot<Vec3>>,
 ];
 
 /// Plays a past and saves it, and then two futures from there. The first is then played again,
@@ -59,6 +62,17 @@ struct Roll {
     open: BTreeSet<Handle>,
     /// Those of them that were finished or stopped by a call.
     leaving: usize,
+    props: Props,
+}
+
+impl Roll {
+    /// Takes in an entity that a pattern has fired, unless it is known.
+    fn adopt(&mut self, handle: Handle) {
+        if self.open.insert(handle) {
+            assert!(self.props.may_fire && !self.spawned.contains(&handle), "{handle:?}");
+            self.spawned.push(handle);
+        }
+    }
 }
 
 struct Game<M: Subject> {
@@ -98,7 +112,7 @@ impl<M: Subject> Game<M> {
     /// Anything but `Ok(true)` claims to have changed nothing.
     fn call(&mut self, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done {
         let (Self { pool, roll }, handle) = (&mut *self, handles[0]);
-        match d.below(42) {
+        match d.below(48) {
             0..8 => self.spawn(d, log),
             8..16 => self.step(d.wide(0.0, 0.5), log),
             16..23 => M::steer(pool, handles, d, log),
@@ -127,27 +141,28 @@ impl<M: Subject> Game<M> {
             }
             37 => {
                 let count = d.pick(&[0, 1, 300, MAX_ENTITIES + 1, usize::MAX]);
-                pool.reserve(count, &M::make(d, log)).map(|()| false)
+                pool.reserve(count, &M::make(&mut roll.props, d, log)).map(|()| false)
             }
             38 => {
                 pool.shrink_to_fit();
                 Ok(true)
             }
-            39 => pool.set_motion(handle, M::make(d, log)),
+            39 => pool.set_motion(handle, M::make(&mut roll.props, d, log)),
             40 => {
                 pool.keep_finished(!d.one_in(4));
                 Ok(true)
             }
-            _ => self.step(0.0, log),
+            41 => self.step(0.0, log),
+            _ => M::direct(pool, &mut roll.props, d, log),
         }
     }
 
     fn spawn(&mut self, d: &mut Dice, log: &mut Log) -> Done {
-        let (Self { pool, roll }, first) = (self, M::make(d, log));
-        let before = roll.spawned.len();
+        let Self { pool, roll } = self;
+        let (first, before) = (M::make(&mut roll.props, d, log), roll.spawned.len());
         if d.one_in(3) {
             let count = d.pick(&[1, 5, 15, 16, 40, usize::MAX]);
-            let batch = std::iter::repeat_n(first, count).chain([M::make(d, log)]);
+            let batch = std::iter::repeat_n(first, count).chain([M::make(&mut roll.props, d, log)]);
             let mut handles = vec![Handle::NULL];
             pool.spawn_batch(batch, &mut handles)
                 .inspect_err(|_| assert_eq!(handles, [Handle::NULL]))?;
@@ -169,10 +184,17 @@ impl<M: Subject> Game<M> {
         self.pool.step(dt, &mut events)?;
         for event in &events {
             log.event(event);
-            let ends = matches!(event.kind(), EventKind::Finished | EventKind::Stopped);
-            let (open, handle) = (&mut self.roll.open, &event.handle());
-            assert!(if ends { open.remove(handle) } else { open.contains(handle) }, "{event:?}");
+            match event.kind() {
+                EventKind::Overflowed { .. } => assert_eq!(event.handle(), Handle::NULL),
+                EventKind::Finished | EventKind::Stopped | EventKind::LeftBounds => {
+                    self.roll.adopt(event.handle());
+                    self.roll.open.remove(&event.handle());
+                }
+                _ => self.roll.adopt(event.handle()),
+            }
         }
+        self.pool
+            .for_each_batch(|batch| batch.handles().iter().for_each(|&one| self.roll.adopt(one)));
         // Its printed form has its direction too.
         log.note(events.last());
         self.roll.leaving = 0;
@@ -189,7 +211,7 @@ impl<M: Subject> Game<M> {
             12..15 => pool.remove_tagged(d.below(8) as u64),
             _ => {
                 pool.clear();
-                *roll = Roll { spawned: std::mem::take(&mut roll.spawned), ..Roll::default() };
+                (roll.open, roll.leaving) = (BTreeSet::new(), 0);
                 assert!(pool.is_empty());
                 return Ok(true);
             }

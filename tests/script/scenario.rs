@@ -19,7 +19,7 @@ pub struct Part {
 }
 
 /// Thousands of calls each, on pools that are too small for threads.
-pub const SCRIPTS: [Part; 9] = [
+pub const SCRIPTS: [Part; 11] = [
     Part { name: "f32_tweens", play: pool_script::<0> },
     Part { name: "vec2_tweens", play: pool_script::<1> },
     Part { name: "vec3_tweens", play: pool_script::<2> },
@@ -28,6 +28,8 @@ pub const SCRIPTS: [Part; 9] = [
     Part { name: "transform_tweens", play: pool_script::<5> },
     Part { name: "vec2_followers", play: pool_script::<6> },
     Part { name: "vec3_followers", play: pool_script::<7> },
+    Part { name: "vec2_shots", play: pool_script::<8> },
+    Part { name: "vec3_shots", play: pool_script::<9> },
     Part { name: "chains", play: |backend| script(chains::play, 800, backend) },
 ];
 const _: () = assert!(SCRIPTS.len() == pools::KINDS.len() + 1, "each kind of pool needs a part");
