@@ -1,12 +1,18 @@
 //! Shots, plans, anchors and emitters, one topic a module.
 
+mod anchor_model;
 mod anchors;
 mod bounds;
 mod emitters;
 mod flight;
+mod leaving;
 mod looking_back;
+mod model;
+mod pattern_model;
 mod plans;
+mod random;
 mod refusals;
+mod scatter;
 
 use tweenswarm::{Event, EventKind, Handle, Motion, Pool, Seconds, Shot, Vec2};
 
