@@ -59,7 +59,7 @@ fn attack(bullets: &mut Shots<Vec2>, boss: Anchor, player: Anchor) -> Outcome {
 
     for amplitude in [-30.0, 30.0] {
         let strand = Shot::new().speed(240.0).wave(1.0, amplitude).tag(WAVE);
-        bullets.emit(Pattern::ring(1).of(strand).every(0.01).from([0.0, 560.0]))?;
+        bullets.emit(Pattern::ring(1).of(strand).every(0.01).from([FIELD.0.x, 560.0]))?;
     }
 
     let missile =

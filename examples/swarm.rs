@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use fastrand::Rng;
 use picture::{Animation, Canvas, Outcome};
-use tweenswarm::limits::MAX_ENTITIES;
-use tweenswarm::{Backend, Tween, Tweens, Vec2, Vec3};
+use tweenswarm::limits::{MAX_ENTITIES, MAX_PATTERN_ENTITIES};
+use tweenswarm::{Backend, EventKind, Pattern, Tween, Tweens, Vec2, Vec3};
 
 /// Fires a swarm of bullets along Bézier curves, times it, and draws it.
 #[derive(Parser)]
@@ -36,6 +36,9 @@ struct Options {
     /// scalar, portable, avx2 or avx512 [default: the best available]
     #[arg(long)]
     backend: Option<Backend>,
+    /// Have one emitter fire the whole volley at one target, and spawn nothing by hand
+    #[arg(long)]
+    emitter: bool,
     /// Write an animation of the last two seconds, not a still
     #[arg(long)]
     gif: bool,
@@ -97,14 +100,28 @@ impl Gun {
     }
 }
 
+/// Jets that turn once in four seconds, fired at the rate that keeps `count` bullets in the air.
+fn volley(count: usize, seed: u64) -> Pattern<Tween<Vec3>> {
+    const JETS: u32 = 24;
+    let (target, interval) = (TARGETS[1].0, f64::from(JETS) / count as f64);
+    let arc = Tween::quadratic(Vec3::ZERO, [AHEAD, RADIUS, 0.0], Vec3::X * target.distance(MUZZLE));
+    let jets =
+        Pattern::cone(JETS, 0.0).of(arc).from(MUZZLE).aimed_at(target).scatter(0.02).seed(seed);
+    jets.every(interval).spin(interval as f32 * std::f32::consts::FRAC_PI_2)
+}
+
 fn run(options: &Options) -> Outcome {
     let (count, frames) = (options.count as usize, options.frames.get());
     let (mut gun, mut bullets) = (Gun::new(options.seed), Tweens::new());
     bullets.set_backend(options.backend.unwrap_or_else(Backend::best))?;
     bullets.reserve(count, &gun.fire(0, 0.0, 0.0))?;
-    for tag in 0..count as u64 {
-        let time = gun.rng.f64();
-        bullets.spawn(gun.fire(tag, time, 0.0))?;
+    if options.emitter {
+        bullets.emit(volley(count, options.seed))?;
+    } else {
+        for tag in 0..count as u64 {
+            let time = gun.rng.f64();
+            bullets.spawn(gun.fire(tag, time, 0.0))?;
+        }
     }
 
     let default_name = if options.gif { "swarm.gif" } else { "swarm.png" };
@@ -116,12 +133,18 @@ fn run(options: &Options) -> Outcome {
         let start = Instant::now();
         bullets.step(FRAME, &mut events)?;
         let now = bullets.time();
-        for event in &events {
+        for event in events.iter().filter(|_| !options.emitter) {
             bullets.spawn(gun.fire(event.tag(), now - event.left_over(), now))?;
         }
         bullets.write_values(&mut positions)?;
         busy += start.elapsed();
         finished += events.len();
+        if options.emitter && events.iter().any(|event| event.kind() != EventKind::Finished) {
+            return Err(format!(
+                "an emitter keeps at most {MAX_PATTERN_ENTITIES} bullets in the air"
+            )
+            .into());
+        }
 
         if let Some(animation) =
             animation.as_mut().filter(|_| frames - frame < 120 && (frames - frame) % 2 == 0)

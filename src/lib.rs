@@ -2,8 +2,9 @@
 //!
 //! Describe a move with a [`Tween`], spawn it in a pool of [`Tweens`], and each frame call
 //! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`]. To move at a
-//! constant speed along a [`Path`], spawn a [`Follower`] in a pool of [`Followers`]. To move
-//! your own objects by sequences of actions, as for a user interface, use the `chain` module.
+//! constant speed along a [`Path`], spawn a [`Follower`] in a pool of [`Followers`]. For bullets, fire a
+//! [`Shot`] or a [`Pattern`] of them in a pool of [`Shots`]. To move your own objects
+//! by sequences of actions, as for a user interface, use the `chain` module.
 //!
 //! ```
 //! use tweenswarm::{Ease, Tween, Tweens, Vec2};
@@ -95,6 +96,7 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 #[doc = include_str!("../docs/springs.md")]
 #[doc = include_str!("../docs/transforms.md")]
 #[doc = include_str!("../docs/paths.md")]
+#[doc = include_str!("../docs/bullets.md")]
 #[doc = include_str!("../docs/swarms.md")]
 #[doc = include_str!("../docs/guarantees.md")]
 #[doc = include_str!("../docs/embedding.md")]

@@ -21,7 +21,7 @@ pub struct Progress {
 
 impl Progress {
     /// How much of the current lap's time has gone, from 0 to 1, before any ease. During the delay
-    /// it is where the entity will start, and during a gap it is 1.
+    /// it is where the entity will start, and during a gap it is 1. A shot's one lap is its whole life.
     #[must_use]
     pub fn fraction(&self) -> f32 {
         self.phase.fraction

@@ -86,6 +86,10 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
     ///
     /// Looking ahead gives what that step would, except that an entity that would finish stays
     /// at its final value. Looking back runs the present entities backwards at their present rates.
+    /// Within the last step, one that has since been retargeted, restarted, or given a new end, motion,
+    /// velocity or leg is shown as it really was.
+    ///
+    /// Looking ahead, a shot stays on its present leg. [`Pool::predict`] follows its plan.
     ///
     /// A [smoothed](crate::Smoothing) value goes on chasing in the one case, and in the other goes
     /// evenly back to where it was before the last step, and no further.
@@ -134,7 +138,8 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
     }
 
     /// Asks for each entity's [fraction of its lap](crate::Progress::fraction), or -1 if it has
-    /// not started, so that a shader can hide it.
+    /// not started, so that a shader can hide it. For a shot it is the fraction of its whole life, or 0 if
+    /// that has no end.
     pub fn fractions(self, buffer: impl Into<Buffer<'a, f32>>) -> Self {
         self.with(Output::Fractions, buffer.into())
     }
@@ -215,6 +220,8 @@ impl<'a, M: Motion<Value: Vector>, P: Pod> Sample<'a, M, P> {
     ///
     /// An ease that backs up, or a spring's own velocity, does not turn it. Where a curve comes to a halt it
     /// is the limit of the direction, and for a shape that is a single point it is +X.
+    ///
+    /// For a shot it is the direction of its whole motion, or at rest the way that it faces.
     pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
         self.with(Output::Directions, buffer.into())
     }

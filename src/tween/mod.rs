@@ -192,11 +192,11 @@ impl<V: Value> Tween<V> {
 }
 
 impl<V: Vector> Tween<V> {
-    /// Flies from `from` at `velocity`, per second, until it is removed: a plain bullet. This is a
+    /// Flies from `from` at `velocity`, per second, until it is removed. This is a
     /// line to `from + velocity` with endless laps of a second that [accumulate](Repeat::Accumulate).
     ///
     /// That sum is an `f32`, so the velocity is off by up to 6e-8 of it: a slow ray that starts far
-    /// from the origin drifts.
+    /// from the origin drifts. For a bullet, a [`Shot`](crate::Shot) is faster and more exact.
     #[inline]
     pub fn ray(from: impl IntoValue<Value = V>, velocity: impl IntoValue<Value = V>) -> Self {
         Self::line(from, from.into_value() + velocity.into_value()).endless(Repeat::Accumulate)
