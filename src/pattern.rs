@@ -20,29 +20,29 @@ pub trait IntoMotion: Sealed {
 
 pub(crate) trait Sealed {}
 
-impl<T: Sealed> Sealed for &T {}
-impl<T: IntoMotion + Clone> IntoMotion for &T {
-    type Motion = T::Motion;
+impl<M: Motion> Sealed for M {}
+impl<M: Motion> IntoMotion for M {
+    type Motion = M;
 
-    fn into_motion(self) -> T::Motion {
-        self.clone().into_motion()
+    fn into_motion(self) -> M {
+        self
     }
 }
 
-/// Has a type of motion stand for itself.
-macro_rules! into_motion {
-    ($motion:ident) => {
-        impl<V: Spatial> crate::pattern::Sealed for $motion<V> {}
-        impl<V: Spatial> crate::IntoMotion for $motion<V> {
-            type Motion = Self;
+/// Has a reference to one of these types stand for a copy of it.
+macro_rules! by_reference {
+    ($($owned:ident),*) => {$(
+        impl<V: Spatial> crate::pattern::Sealed for &$owned<V> {}
+        impl<V: Spatial> crate::IntoMotion for &$owned<V> {
+            type Motion = <$owned<V> as crate::IntoMotion>::Motion;
 
-            fn into_motion(self) -> Self {
-                self
+            fn into_motion(self) -> Self::Motion {
+                self.clone().into_motion()
             }
         }
-    };
+    )*};
 }
-pub(crate) use into_motion;
+pub(crate) use by_reference;
 
 /// Many entities fired from one muzzle, in one burst or in many, for a pool to [emit](Pool::emit) or for a
 /// shot to [split](crate::Shot::split) into.

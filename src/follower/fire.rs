@@ -5,13 +5,13 @@ use glam::{Mat3, Quat};
 use super::Follower;
 use crate::flight::{Burst, Frame, Placing};
 use crate::lanes::{Scalar, vector};
-use crate::pattern::into_motion;
+use crate::pattern::by_reference;
 use crate::pool::{Ammunition, Describe, Discharge, Store};
 use crate::storage::Checksum;
 use crate::value::{dims, from_coordinates, in_space};
 use crate::{Error, Spatial};
 
-into_motion!(Follower);
+by_reference!(Follower);
 
 impl<V: Spatial> Ammunition for Follower<V> {
     fn tag(&self) -> u64 {

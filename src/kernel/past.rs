@@ -118,19 +118,25 @@ impl Past {
             );
             // A lone row takes the next lane. Copying a whole block costs no more than copying two.
             let is_alone = lanes.is_power_of_two();
-            for lane in ones(lanes.into()) {
-                let (handle, mut earlier) = (handles[lane % BLOCK], NONE);
-                if let Some((index, record)) = self.latest(handle) {
-                    if self.row(record).2 >= until {
-                        lanes ^= 1 << lane;
-                        continue;
+            let record = |lane: usize| Record {
+                handle: handles[lane % BLOCK],
+                place: place + if is_alone { len % BLOCK } else { lane } as u32,
+                earlier: NONE,
+            };
+            let first_record = self.records.len();
+            // The first call since a step, on whole blocks, is the one that has to be fast.
+            if records == 0 && lanes == u16::MAX {
+                self.records.extend((0..BLOCK).map(record));
+            } else {
+                for lane in ones(lanes.into()) {
+                    match self.latest(handles[lane % BLOCK]) {
+                        Some((_, latest)) if self.row(latest).2 >= until => lanes ^= 1 << lane,
+                        Some((earlier, _)) => self.records.push(Record { earlier, ..record(lane) }),
+                        None => self.records.push(record(lane)),
                     }
-                    earlier = index;
                 }
-                self.latest[handle.slot() as usize] = self.records.len() as u32;
-                let lane = if is_alone { len % BLOCK } else { lane };
-                self.records.push(Record { handle, place: place + lane as u32, earlier });
             }
+            self.index_from(first_record);
             let own = &mut self.shelves[shelf];
             match lanes {
                 0 => continue,
@@ -151,6 +157,15 @@ impl Past {
             kept(Selection { block, lanes });
         }
         Ok(())
+    }
+
+    /// Makes each record from number `first` on the latest of its entity.
+    #[inline]
+    fn index_from(&mut self, first: usize) {
+        let latest = &mut self.latest[..];
+        for (index, record) in (first as u32..).zip(&self.records[first..]) {
+            latest[record.handle.slot() as usize] = index;
+        }
     }
 
     fn shelf_for(&mut self, key: Key) -> Result<usize, Error> {
@@ -211,9 +226,7 @@ impl Past {
         }
         self.copies.extend_from_slice(&other.copies);
         self.records.extend_from_slice(&other.records);
-        for (index, record) in (0..).zip(&self.records) {
-            self.latest[record.handle.slot() as usize] = index;
-        }
+        self.index_from(0);
     }
 
     pub fn add_to(

@@ -6,7 +6,8 @@ use super::phase::{each_one_shot, shot_overrun, shot_seconds};
 use super::rows::Rows;
 use super::section::{Detail, Sections, Stage};
 use super::tile::{
-    Pose, Span, Tile, Wants, each_part, prefetch_ahead, prefetch_output, with_const,
+    Pose, Span, Tile, Wants, each_part, prefetch_ahead, prefetch_column, prefetch_output,
+    with_const,
 };
 use super::timing::Timing;
 use crate::lanes::math::if_positive;
@@ -110,6 +111,9 @@ pub(super) fn each_straight<L: Lanes, const D: usize>(
             let shape = &shapes[block * (2 * D + 1)..][..2 * D + 1];
             if prefetches && part == 0 {
                 prefetch_ahead(shape);
+                if let Some(since) = since {
+                    prefetch_column(&since[block * width], width);
+                }
             }
             let mut flight = Flight::<L::F, D>::load(
                 l,

@@ -208,6 +208,12 @@ pub(super) fn prefetch_ahead<T>(block: &[CacheLine<T>]) {
     }
 }
 
+/// As [`prefetch_ahead`], for one column of a stream that has `width`.
+#[inline(always)]
+pub(super) fn prefetch_column(line: &CacheLine, width: usize) {
+    prefetch_index(&line.0[..], BLOCKS_AHEAD * width * BLOCK);
+}
+
 /// As [`prefetch_ahead`], for a block of packed rows.
 #[inline(always)]
 pub(super) fn prefetch_output(block: &[f32]) {

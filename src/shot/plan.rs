@@ -1,7 +1,7 @@
 //! Shots with more than one leg.
 
 use super::Shot;
-use crate::pattern::{Sealed, into_motion};
+use crate::pattern::{Sealed, by_reference};
 use crate::{IntoMotion, Pattern, Place, Spatial};
 
 /// Legs that one shot flies in turn, on one handle and with no time lost between them. Begin one with
@@ -70,7 +70,7 @@ impl<V> From<Plan<V>> for Shot<V> {
     }
 }
 
-into_motion!(Shot);
+by_reference!(Shot, Plan);
 
 impl<V> Sealed for Plan<V> {}
 impl<V: Spatial> IntoMotion for Plan<V> {

@@ -4,13 +4,13 @@ use glam::Vec3;
 
 use super::Tween;
 use crate::flight::{Burst, Placing};
-use crate::pattern::into_motion;
+use crate::pattern::by_reference;
 use crate::pool::{Ammunition, Describe, Discharge, Store};
 use crate::storage::Checksum;
 use crate::value::{coordinates_mut, dims};
 use crate::{Ease, Error, Spatial, Value};
 
-into_motion!(Tween);
+by_reference!(Tween);
 
 impl<V: Value> Ammunition for Tween<V> {
     fn tag(&self) -> u64 {
