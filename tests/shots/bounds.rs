@@ -44,7 +44,11 @@ fn the_event_says_which_came_first() {
 fn a_curved_shot_leaves_where_it_first_crosses() {
     // Its peak would be 112.5, so it is back inside long before the one long step ends.
     assert_leaves(shot().velocity([0.0, 150.0]).gravity([0.0, -100.0]), [0.0, 100.0], 1.0);
-    assert_leaves(shot().speed(100.0).turn(1.0).from([50.0, 0.0]), [100.0, 13.3975], 0.523_599);
+    assert_leaves(
+        shot().speed(100.0).turn(1.0).from([50.0, 0.0]),
+        [100.0, 13.3975],
+        std::f64::consts::FRAC_PI_6,
+    );
     assert_leaves(shot().lasting(1.0).then(shot().accelerate(50.0)).into(), [100.0, 0.0], 3.0);
     assert!(fate(shot().speed(490.0).turn(10.0)).is_none());
 }

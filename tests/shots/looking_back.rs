@@ -25,7 +25,8 @@ fn picture<M: Motion<Value = Vec2>>(
 
 #[test]
 fn steering_a_tween_does_not_change_its_past() {
-    let steers: [fn(&mut Tweens<Vec2>, &[Handle]); 4] = [
+    type Steer = fn(&mut Tweens<Vec2>, &[Handle]);
+    let steers: [Steer; 4] = [
         |pool, handles| {
             handles.iter().for_each(|&one| _ = pool.retarget(one, [-9.0, 40.0], 2.0).unwrap())
         },

@@ -81,7 +81,10 @@ fn a_plan_that_multiplies_or_nests_without_bound_is_refused_at_once() {
     };
     assert!(nest(1, MAX_SPLIT_DEPTH).check().is_ok());
     assert_refused("the depth of splits", |pool| pool.spawn(nest(1, 100_000)));
-    assert_refused("that one splits into", |pool| pool.spawn(nest(64, 10)));
+    assert_refused("with their splits", |pool| pool.spawn(nest(64, 10)));
+    let drizzle =
+        shot().lasting(0.1).split(Pattern::ring(64).of(shot()).every(0.1).bursts(100_000));
+    assert_refused("that one splits into", |pool| pool.spawn(drizzle.into()));
     let long =
         |legs| (1..legs).fold(shot().lasting(0.0), |plan, _| plan.then(shot().lasting(0.0)).into());
     assert!(long(MAX_LEGS).check().is_ok());
