@@ -141,8 +141,8 @@ impl<M: Motion<Value: Spatial>> Pattern<M> {
         self
     }
 
-    /// The same seed gives the same scatter. With none, the seed is the time on the pool's clock at which the
-    /// pattern begins.
+    /// The same seed gives the same scatter. With none, each emitter and each split scatters in its own way,
+    /// which is still the same in every replay.
     pub fn seed(mut self, seed: u64) -> Self {
         self.firing.seed = Some(seed);
         self

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Anchor, Anchors};
+use crate::bound::Bound;
 use crate::lanes::{Scalar, vector};
 use crate::value::{check_coordinates, in_space};
 use crate::{Error, IntoValue, Spatial};
@@ -69,7 +70,7 @@ pub(crate) enum Heading {
 impl Heading {
     #[inline]
     pub fn from_angle(radians: f32) -> Self {
-        let (sin, cos) = libm::sincosf(radians);
+        let (sin, cos) = sin_cos(radians);
         Self::Along(Vec3::new(cos, sin, 0.0))
     }
 
@@ -93,6 +94,16 @@ impl Heading {
         };
         if along == Vec3::ZERO { kept } else { unit(along) }
     }
+}
+
+/// The `f32` nearest to a right angle, or to a multiple of one, is taken to be exactly that. A shot that is fired
+/// along an edge of the bounds would otherwise drift across it.
+#[inline]
+pub(crate) fn sin_cos(radians: f32) -> (f32, f32) {
+    let rounding = (radians.abs() * f32::EPSILON).at_most(1e-6);
+    let snapped = |x: f32| if x.abs() < rounding { 0.0 } else { x };
+    let (sin, cos) = libm::sincosf(radians);
+    (snapped(sin), snapped(cos))
 }
 
 #[inline(always)]

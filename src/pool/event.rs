@@ -39,10 +39,10 @@ pub enum EventKind {
     LeftBounds,
     /// A [pattern](crate::Pattern) held its fire. The event has its tag, payload and muzzle, and no handle.
     ///
-    /// An emitter skips a step's bursts if they would take both the pool, and all that it has itself fired,
-    /// past [`MAX_PATTERN_ENTITIES`](crate::limits::MAX_PATTERN_ENTITIES). So one that runs away stops
-    /// no other. A split is skipped if it would take the pool past twice that. Either also skips what
-    /// there is no memory for, or what would start out of range.
+    /// An emitter skips a step's bursts if they would take the pool past
+    /// [`MAX_PATTERN_ENTITIES`](crate::limits::MAX_PATTERN_ENTITIES), and it has itself fired enough to
+    /// account for that many. A split is skipped if it would take the pool past twice that limit. Either
+    /// also skips what there is no memory for, or what would start out of range.
     Overflowed {
         /// How many entities it did not fire.
         unfired: u64,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::notebook::Notebook;
-use crate::kernel::{Detail, Key, Rows, Tables, Timing};
+use crate::kernel::{Key, Rows, Tables, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::deadlines::NEVER;
 use crate::storage::{
@@ -196,14 +196,14 @@ impl Group {
     }
 
     /// Fills `due` with the rows that need a step from the clock time `before` to `now`, in order.
-    /// The caller must remove each of them or [set its playhead](Self::set_playhead).
-    pub fn take_due(&mut self, before: f64, now: f64, due: &mut Vec<Selection>) {
+    /// The caller must remove each of them or [set its playhead](Self::set_playhead). With `settles`,
+    /// they include those that have settled.
+    pub fn take_due(&mut self, [before, now]: [f64; 2], settles: bool, due: &mut Vec<Selection>) {
         /// How many blocks ahead memory is asked for.
         const AHEAD: usize = 8;
         // For as many as there can be, so that no later step needs more.
         due.reserve(self.blocks.capacity());
         // A row that settles can finish in any step, so all their blocks are looked at.
-        let settles = self.key().has(Detail::Settle);
         self.deadlines.take_due(if settles { NEVER } else { now }, self.blocks.extent(), due);
         for index in 0..due.len() {
             if let Some(later) = due.get(index + AHEAD) {

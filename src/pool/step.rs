@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::flight::{self, Fate};
 use super::{Event, Motion, Pool, Store, smooth};
-use crate::kernel::{Prefetch, Source, Stage, Timing};
+use crate::kernel::{Detail, Prefetch, Source, Stage, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Address, Selection};
 use crate::time::{Marks, Moment, SECOND};
@@ -19,7 +19,7 @@ const AHEAD: usize = 4;
 struct Round {
     /// A clock time at which every row was in the pool with its present timetable.
     recent: f64,
-    /// Only the first moves smoothed values on.
+    /// Only the first moves smoothed values on, and so only it can find that they have settled.
     is_first: bool,
 }
 
@@ -75,14 +75,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             && let group = &self.store.groups[index as usize]
             && !group.rows.key.finished
         {
-            let is_smoothed = group.rows.key.has(Stage::Smooth);
-            let is_due = if is_smoothed {
-                round.is_first
-            } else {
-                group.deadlines.may_be_due(self.clock.now())
-            };
-            if is_due {
-                self.step_group(index as usize, round.recent, events);
+            let smooths = round.is_first && group.rows.key.has(Stage::Smooth);
+            if smooths || group.deadlines.may_be_due(self.clock.now()) {
+                self.step_group(index as usize, round, events);
             }
             // A group that has emptied has left the list, and the next one has its rank.
             rank += usize::from(self.store.groups[index as usize].len() > 0);
@@ -93,13 +88,17 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     /// Handles the rows that are due in row order, and only then closes the gaps of those that finished.
     #[inline(never)]
-    fn step_group(&mut self, group: usize, before: f64, events: &mut Vec<Event<M::Value, P>>) {
-        let (key, now) = (self.store.groups[group].key(), self.clock.now());
-        if key.has(Stage::Smooth) {
+    fn step_group(&mut self, group: usize, round: Round, events: &mut Vec<Event<M::Value, P>>) {
+        let (key, before, now) = (self.store.groups[group].key(), round.recent, self.clock.now());
+        if round.is_first && key.has(Stage::Smooth) {
             self.advance_shown(group);
         }
         let mut due = std::mem::take(&mut self.selected);
-        self.store.groups[group].take_due(before, now, &mut due);
+        self.store.groups[group].take_due(
+            [before, now],
+            round.is_first && key.has(Detail::Settle),
+            &mut due,
+        );
         // Most rows that fall due are one shots with nothing to report but their end.
         let only_end = key.timing == Timing::OneShot
             && !(key.has_notes
@@ -172,7 +171,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     /// Reports what a row has crossed in the latest step. Returns whether it has finished.
     #[inline(never)]
-    fn catch_up(
+    pub(super) fn catch_up(
         &mut self,
         Address { group, row }: Address,
         before: f64,

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::playhead::SECOND;
 use super::scene::{Scene, left_of};
-use crate::flight::{Leg, Spot};
+use crate::flight::{Leg, Options, Spot};
 
 /// What the equation is solved for, or the rates at which those change.
 #[derive(Clone, Copy, Debug)]
@@ -136,7 +136,13 @@ impl Flight {
         let (side, speed) =
             (left_of(heading, self.axis), (velocity.length() * sign).clamp(least, most));
         let centre = position - side * self.swing().0;
-        self.body = Body { centre, heading, side, speed, drift: DVec3::ZERO };
+        let falls = self.leg.options.has(Options::GRAVITY | Options::GOAL);
+        let drift = if falls && speed != velocity.length() * sign {
+            velocity - heading * speed
+        } else {
+            DVec3::ZERO
+        };
+        self.body = Body { centre, heading, side, speed, drift };
     }
 
     /// Turns towards its anchor, by as much as it may in the next `ticks`.
@@ -182,9 +188,10 @@ impl Flight {
 
     fn is_leaving(&self, bounds: Option<[DVec3; 2]>) -> bool {
         bounds.is_some_and(|[low, high]| {
-            let (at, motion) = (self.position(), self.motion());
-            (at.cmplt(low) & motion.cmplt(DVec3::ZERO) | at.cmpgt(high) & motion.cmpgt(DVec3::ZERO))
-                .any()
+            let (at, velocity) = (self.position(), self.velocity());
+            (at.cmplt(low) & velocity.cmplt(DVec3::ZERO)
+                | at.cmpgt(high) & velocity.cmpgt(DVec3::ZERO))
+            .any()
         })
     }
 

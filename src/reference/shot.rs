@@ -163,7 +163,7 @@ impl Shot {
             has_ended: false,
         };
         if present.clock < scene.now {
-            shot.catch_up(scene, false);
+            shot.catch_up(scene, true);
         }
         shot
     }
@@ -220,7 +220,7 @@ impl Shot {
         self.events.drain(..).map(event).collect()
     }
 
-    /// A homing leg meets the bounds only in a step that has steered it, and so not in the one that it begins in.
+    /// A homing leg that is under way meets the bounds only once a step has steered it.
     fn catch_up(&mut self, scene: &Scene, mut is_steered: bool) {
         while !self.has_ended && !self.paused && self.rate > 0.0 {
             let Stretch { clock, mut flight, .. } = self.present;
@@ -241,7 +241,7 @@ impl Shot {
             } else {
                 break;
             }
-            is_steered = false;
+            is_steered = true;
         }
         self.present.clock = scene.now;
     }

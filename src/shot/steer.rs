@@ -47,7 +47,8 @@ impl<V: Spatial, P: Pod> Shots<V, P> {
     /// Changes the shot's velocity, with no jump. Returns whether it was there.
     ///
     /// The rest of its leg and its plan go on from there: it still accelerates, turns, falls and ends as it was
-    /// told to, and its speed stays within its limits. A velocity of zero leaves it facing as it was.
+    /// told to, and its speed stays within its limits, unless it has gravity, which they do not bind.
+    /// A velocity of zero leaves it facing as it was.
     ///
     /// # Errors
     /// If `velocity` is out of range, or the pool cannot grow.

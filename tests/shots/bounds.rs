@@ -86,3 +86,28 @@ fn a_homing_shot_leaves_too() {
     assert_eq!(event.kind(), EventKind::LeftBounds);
     assert!((event.value().y - 100.0).abs() < 1e-3);
 }
+
+#[test]
+fn a_wave_or_the_rounding_of_a_right_angle_is_not_heading_away() {
+    let waving = shot().from([0.0, -150.0]).velocity([0.0, 50.0]).wave(2.0, 10.0);
+    assert_leaves(waving, [0.0, 100.0], 5.0);
+    let steep = shot().from([-105.0, -50.0]).velocity([3.0, 30.0]).wave(2.0, 4.0);
+    assert!(fate(steep).unwrap().1 > 4.9);
+    let mut pool = Shots::new();
+    pool.set_bounds([0.0; 2], [100.0; 2]).unwrap();
+    pool.spawn(shot().from([0.0, 10.0]).speed(10.0).angle(std::f32::consts::FRAC_PI_2)).unwrap();
+    pool.spawn(shot().from([0.0, 10.0]).speed(10.0).veer(std::f32::consts::FRAC_PI_2)).unwrap();
+    assert_eq!(step(&mut pool, 8.0), []);
+}
+
+#[test]
+fn a_homing_leg_leaves_in_the_step_that_it_begins_in() {
+    let mut pool = arena();
+    let target = pool.add_anchor([500.0, 0.0]).unwrap();
+    let missile = shot().speed(1000.0).homing(target, 3.0);
+    pool.emit(tweenswarm::Pattern::ring(1).of(&missile)).unwrap();
+    pool.spawn(shot().lasting(0.25).then(missile).from([0.0; 2])).unwrap();
+    let events = step(&mut pool, 0.5);
+    assert_eq!(kinds(&events), [EventKind::LeftBounds; 2]);
+    events.iter().for_each(|event| assert_at(event.value(), [100.0, 0.0], 0.01));
+}

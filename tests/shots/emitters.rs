@@ -134,3 +134,34 @@ fn an_emitter_that_runs_away_holds_its_fire_and_no_other_does() {
     assert_eq!((events[1].tag(), pool.len()), (13, 80));
     const { assert!(951_000 * 1001 > MAX_PATTERN_ENTITIES) };
 }
+
+#[test]
+fn a_long_running_emitter_is_not_blamed_for_a_runaway() {
+    let mut pool = Shots::new();
+    pool.emit(Pattern::ring(1 << 16).of(shot().lasting(0.1).tag(1)).every(1.0)).unwrap();
+    (0..70).for_each(|_| assert!(step(&mut pool, 1.0).len() >= 1 << 16));
+    pool.emit(Pattern::ring(1 << 22).of(shot().tag(2)).every(0.5)).unwrap();
+    for dt in [0.25, 0.5, 0.5] {
+        let mut events = step(&mut pool, dt);
+        events.retain(|event| matches!(event.kind(), EventKind::Overflowed { .. }));
+        assert!(events.iter().all(|event| event.tag() == 2));
+        assert_eq!(events.is_empty(), dt == 0.25);
+    }
+}
+
+#[test]
+fn a_smoothed_tween_chases_from_the_instant_that_it_is_fired() {
+    let smoothing = tweenswarm::Smoothing::half_life(0.2);
+    let tween = Tween::line([0.0; 2], [100.0, 0.0]).duration(2.0).smooth(smoothing).report_start();
+    let (mut spawned, handle) = crate::pool_of(tween.clone());
+    step(&mut spawned, 0.7);
+    for steps in [1, 3, 60] {
+        let mut pool = Tweens::new();
+        pool.emit(Pattern::ring(1).of(&tween).delay(0.3)).unwrap();
+        let events: Vec<_> =
+            (0..steps).flat_map(|_| step(&mut pool, 1.0 / f64::from(steps))).collect();
+        assert_eq!(kinds(&events), [EventKind::Started]);
+        assert_at(events[0].value(), [0.0; 2], 1e-3);
+        assert_at(spawned.value(handle), values(&pool)[0].into(), 1e-3);
+    }
+}

@@ -154,3 +154,13 @@ fn a_new_motion_carries_on_from_the_old_unless_it_says_where_to_start() {
     step(&mut pool, 1.0);
     assert_at(pool.value(handle), [1.0, 1.0], 0.0);
 }
+
+#[test]
+fn a_bounce_keeps_the_speed_of_a_fall_past_the_limit() {
+    let (mut pool, ball) = pool_of(shot().speed(10.0).max_speed(10.0).gravity([0.0, -100.0]));
+    step(&mut pool, 1.0);
+    pool.bounce(ball, [0.0, 1.0], 1.0).unwrap();
+    assert_at(pool.velocity(ball), [10.0, 100.0], 1e-3);
+    step(&mut pool, 1.0);
+    assert_at(pool.value(ball), [20.0, 0.0], 1e-3);
+}

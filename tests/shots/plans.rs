@@ -103,3 +103,26 @@ fn one_that_ends_on_a_split_can_be_drawn_as_it_ends() {
     pool.sample().with_finished().values(&mut drawn).write().unwrap();
     assert_eq!((drawn, pool.len()), (vec![Vec2::new(2.0, 0.0)], 0));
 }
+
+#[test]
+fn a_split_from_before_the_clock_began_loses_no_time() {
+    let plan = shot().speed(100.0).lasting(1.0).split(Pattern::ring(1).of(shot()));
+    let (mut pool, _) = pool_of(plan.from([0.0; 2]).delay(-3.0));
+    assert!((step(&mut pool, 0.1)[0].left_over() - 2.1).abs() < 1e-6);
+    assert_at(values(&pool)[0], [310.0, 0.0], 1e-3);
+}
+
+#[test]
+fn a_shot_that_is_spawned_on_a_later_leg_is_steered_from_there() {
+    let plan = shot().speed(100.0).lasting(1.0).then(shot().velocity([0.0, 10.0]));
+    let changes: [fn(&mut tweenswarm::Shots<tweenswarm::Vec2>, _) -> _; 2] = [
+        |pool, handle| pool.set_velocity(handle, [5.0, 0.0]),
+        |pool, handle| pool.set_motion(handle, shot().velocity([5.0, 0.0])),
+    ];
+    for change in changes {
+        let (mut pool, handle) = pool_of(plan.from([0.0; 2]).delay(-3.0));
+        assert_eq!(change(&mut pool, handle), Ok(true));
+        step(&mut pool, 1.0);
+        assert_at(pool.value(handle), [105.0, 20.0], 1e-3);
+    }
+}

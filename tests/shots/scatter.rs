@@ -42,7 +42,7 @@ fn scatter_in_3d_fills_equal_areas_of_its_cone_equally() {
 }
 
 #[test]
-fn scatter_follows_the_seed_or_else_the_time_that_the_pattern_begins() {
+fn scatter_follows_the_seed_or_else_differs_with_the_time() {
     let seeded =
         |seed, delay: f64| velocities::<Vec2>(|all| all.scatter(1.0).seed(seed).delay(delay));
     let unseeded = |delay: f64| velocities::<Vec2>(|all| all.scatter(1.0).delay(delay));
@@ -52,4 +52,21 @@ fn scatter_follows_the_seed_or_else_the_time_that_the_pattern_begins() {
     assert_eq!(shared(unseeded(0.5), unseeded(0.5)), 8000);
     assert!(shared(seeded(1, 0.0), seeded(2, 0.0)) < 3);
     assert!(shared(unseeded(0.0), unseeded(0.5)) < 3);
+}
+
+#[test]
+fn unseeded_emitters_and_splits_that_begin_together_scatter_differently() {
+    let spray = Pattern::ring(1).of(Shot::<Vec2>::new().speed(100.0)).angle(0.0).scatter(3.0);
+    let shell = Shot::new().speed(10.0).lasting(0.5).split(spray.clone());
+    let [once, often] = [1, 60].map(|steps| {
+        let (mut pool, mut velocities) = (Shots::new(), Vec::<Vec2>::new());
+        pool.emit(Pattern::ring(16).of(&shell)).unwrap();
+        (0..4).for_each(|_| _ = pool.emit(spray.clone()).unwrap());
+        (0..steps).for_each(|_| _ = crate::step(&mut pool, 1.0 / f64::from(steps)));
+        pool.sample().velocities(&mut velocities).write().unwrap();
+        velocities.sort_by(|one, other| one.y.total_cmp(&other.y));
+        velocities.dedup();
+        velocities
+    });
+    assert_eq!((once.len(), &once), (20, &often));
 }

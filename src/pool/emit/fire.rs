@@ -11,6 +11,7 @@ use crate::bound::Bound;
 use crate::flight::{Burst, Frame, Glide};
 use crate::limits::MAX_PATTERN_ENTITIES;
 use crate::pool::{Event, Motion, Pool, Store};
+use crate::time::round;
 use crate::{Handle, Value};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
@@ -41,7 +42,17 @@ impl<P: Pod> Emitters<P> {
         time: f64,
         (tag, payload): (u64, P),
     ) -> Option<Event<V, P>> {
-        let running = Running::new(gun, Muzzle::Own(Glide::resting(at)), time, payload);
+        // This tells apart the shots that split at one time. It is coarse, so that the last bits, which can
+        // depend on the frame rate, do not count.
+        let whose = [at, facing * 256.0, Vec3::splat(speed * 16.0)]
+            .map(|v| v.to_array().map(|x| (round(x.into()) as i64).to_le_bytes()));
+        let running = Running::new(
+            gun,
+            Muzzle::Own(Glide::resting(at)),
+            time,
+            whose.as_flattened().as_flattened(),
+            payload,
+        );
         let tag = if running.tag == 0 { tag } else { running.tag };
         if self.prepare().is_err() {
             let firing = running.gun.firing();
@@ -65,6 +76,8 @@ impl<P: Pod> Running<P> {
         let muzzle = self.muzzle.glide(&store.tables.anchors)?;
         let (wanted, len) = ((end - first) * firing.formation.size(), store.slots.len());
         let (all, most) = (wanted * self.gun.family(), MAX_PATTERN_ENTITIES as f64);
+        // What has left the pool no longer counts against it.
+        self.fired = self.fired.at_most(len as f64 * self.gun.family());
         // A split's whole family was counted when it was built, and when its first shot was fired.
         let overflows = if self.handle == Handle::NULL {
             len as f64 + wanted > 2.0 * most

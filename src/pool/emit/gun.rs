@@ -4,6 +4,7 @@ use std::panic::RefUnwindSafe;
 
 use crate::Error;
 use crate::flight::{Burst, Firing, Salvo};
+use crate::kernel::Stage;
 use crate::pool::{Entry, Store};
 use crate::storage::Checksum;
 
@@ -28,9 +29,14 @@ impl Discharge<'_> {
 
     #[inline(always)]
     pub fn insert(&self, store: &mut Store, entry: &Entry<'_>) -> Result<(), Error> {
-        store
-            .insert(&Entry { tag: self.tag_for(entry), ..*entry }, self.payload, self.now)
-            .map(drop)
+        let entry = &Entry { tag: self.tag_for(entry), ..*entry };
+        let handle = store.insert(entry, self.payload, self.now)?;
+        if entry.key.has(Stage::Smooth)
+            && let Some(address) = store.slots.get(handle)
+        {
+            store.start_showing(address, *entry.playhead, entry.shown, self.lag);
+        }
+        Ok(())
     }
 }
 

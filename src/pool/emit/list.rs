@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, bytes_of};
 use glam::Vec3;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Gun;
 use crate::flight::{Anchors, Glide};
@@ -41,7 +42,7 @@ pub(super) struct Running<P> {
     pub paused_at: Option<f64>,
     /// The number of its next burst.
     pub next: f64,
-    /// The entities that it has fired, with all that they will split into.
+    /// The most that there can be of its entities, with all that they will split into.
     pub fired: f64,
     pub seed: u64,
     pub tag: u64,
@@ -49,8 +50,8 @@ pub(super) struct Running<P> {
 }
 
 impl<P> Running<P> {
-    /// For a pattern that is begun at the clock time `time`.
-    pub fn new(gun: Arc<dyn Gun>, muzzle: Muzzle, time: f64, payload: P) -> Self {
+    /// For a pattern that is begun at the clock time `time`. `whose` tells it from others that begin then.
+    pub fn new(gun: Arc<dyn Gun>, muzzle: Muzzle, time: f64, whose: &[u8], payload: P) -> Self {
         let (firing, tag) = (*gun.firing(), gun.tag());
         let start = time + round(firing.delay * SECOND);
         Self {
@@ -63,7 +64,7 @@ impl<P> Running<P> {
             paused_at: None,
             next: 0.0,
             fired: 0.0,
-            seed: firing.seed.unwrap_or(start.to_bits()),
+            seed: firing.seed.unwrap_or_else(|| xxh3_64_with_seed(whose, start.to_bits())),
             tag,
             payload,
         }

@@ -38,9 +38,9 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         self.emitters.slots.prepare()?;
         let handle =
             self.emitters.slots.insert(Address { group: 0, row: self.emitters.list.len() });
-        self.emitters
-            .list
-            .push(Running { handle, ..Running::new(gun, muzzle, self.clock.now(), payload) });
+        let whose = handle.slot().to_le_bytes();
+        let running = Running::new(gun, muzzle, self.clock.now(), &whose, payload);
+        self.emitters.list.push(Running { handle, ..running });
         Ok(Emitter(handle))
     }
 

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::Vec3;
 
 use crate::bound::Bound;
-use crate::flight::{Anchors, Leg, Options, left_of, unit};
+use crate::flight::{Anchors, Leg, Options, left_of, sin_cos, unit};
 use crate::kernel::{Flight, Sections, Stage, State};
 use crate::lanes::math::sin_cos_turns;
 use crate::lanes::{Scalar, vector};
@@ -67,7 +67,7 @@ impl<const D: usize> Flight<f32, D> {
         let Course { at, mut heading, speed } = course;
         let axis = if options.has(Options::AXIS) { unit(leg.axis) } else { Vec3::Z };
         if options.has(Options::VEER) {
-            let (sin, cos) = libm::sincosf(leg.veer);
+            let (sin, cos) = sin_cos(leg.veer);
             heading = unit(
                 heading * cos
                     + axis.cross(heading) * sin
@@ -201,6 +201,10 @@ impl<const D: usize> Flight<f32, D> {
         (self.heading, self.speed, self.drift) =
             (narrow(heading * sign + 0.0), speed * sign, [0.0; D]);
         self.limit_speed();
+        // Limits are on the speed along the heading. What it gains by falling is beyond them.
+        if self.has.has(Stage::Gravity) {
+            self.drift = self.heading.map(|x| x * (speed * sign - self.speed) + 0.0);
+        }
         self.derive();
     }
 

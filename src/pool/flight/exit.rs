@@ -1,4 +1,5 @@
-//! When a shot leaves the bounds: when it is beyond one of their faces, and moving away from it.
+//! When a shot leaves the bounds: when it is beyond one of their faces, and its velocity, without that
+//! of any wave, takes it further away.
 
 use std::f32::consts::TAU;
 
@@ -14,24 +15,26 @@ pub(super) enum Exit {
     NotBefore(f32),
 }
 
-/// How far inside a face a shot is, and how fast it is moving out.
+/// How far inside a face a shot is, and how fast it is moving out, with its wave and without.
 #[derive(Clone, Copy)]
 struct Approach {
     gap: f32,
     speed: f32,
+    steady_speed: f32,
 }
 
 impl Approach {
     fn is_leaving(self) -> bool {
-        self.gap < 0.0 && self.speed > 0.0
+        self.gap < 0.0 && self.steady_speed > 0.0
     }
 
-    /// The least time until it could be leaving, with an acceleration of at most `most`.
+    /// The least time until it could be leaving, with an acceleration of at most `most`, or `steady_most`
+    /// without its wave.
     #[inline]
-    fn safe_time(self, most: f32) -> f32 {
-        let Self { gap, speed } = self;
+    fn safe_time(self, [most, steady_most]: [f32; 2]) -> f32 {
+        let Self { gap, speed, steady_speed } = self;
         let time = if gap < 0.0 {
-            -speed / most
+            -steady_speed / steady_most
         } else {
             let root = (speed * speed + 2.0 * most * gap).sqrt();
             if speed > 0.0 { 2.0 * gap / (speed + root) } else { (root - speed) / most }
@@ -106,18 +109,22 @@ impl<const D: usize> Flight<f32, D> {
     #[inline(always)]
     fn approaches(&self, [low, high]: &[[f32; 3]; 2], state: &State<f32, D>) -> [[Approach; 2]; D] {
         std::array::from_fn(|axis| {
-            let (origin, offset, speed) =
-                (self.origin[axis], state.offset[axis], state.motion[axis]);
+            let (origin, offset) = (self.origin[axis], state.offset[axis]);
+            let (speed, steady_speed) = (state.motion[axis], state.velocity[axis]);
             [
-                Approach { gap: offset - (low[axis] - origin), speed: -speed },
-                Approach { gap: (high[axis] - origin) - offset, speed },
+                Approach {
+                    gap: offset - (low[axis] - origin),
+                    speed: -speed,
+                    steady_speed: -steady_speed,
+                },
+                Approach { gap: (high[axis] - origin) - offset, speed, steady_speed },
             ]
         })
     }
 
-    /// A bound on the acceleration along any axis, for `window` seconds from `time`.
+    /// A bound on the acceleration along any axis, for `window` seconds from `time`: with the wave, and without.
     #[inline(always)]
-    fn most_acceleration(&self, state: &State<f32, D>, time: f32, window: f32) -> f32 {
+    fn most_acceleration(&self, state: &State<f32, D>, time: f32, window: f32) -> [f32; 2] {
         let largest = |vector| vector::largest::<Scalar, D>(Scalar::ALL, vector);
         let is_limited = self.has.has(Stage::Limit) && time >= self.limit_time;
         // With drag, a rate of change only decays.
@@ -127,7 +134,8 @@ impl<const D: usize> Flight<f32, D> {
         let fall = largest(vector::add_scaled::<Scalar, D>(self.gravity, state.drift, -self.drag))
             + largest(self.jerk) * (time + window);
         let sway = self.frequency * TAU + self.turn.abs();
-        thrust + bend + fall + self.amplitude.abs() * sway * sway
+        let steady = thrust + bend + fall;
+        [steady + self.amplitude.abs() * sway * sway, steady]
     }
 }
 
@@ -148,13 +156,12 @@ fn crossing<const D: usize>(
     let pairs = inside.1.as_flattened().iter().zip(outside.1.as_flattened());
     let share =
         pairs.filter(|(_, after)| after.is_leaving()).fold(1.0, |share: f32, (before, after)| {
-            // One that was outside already begins to leave as it turns round.
-            let [from, to] = if before.gap >= 0.0 {
-                [before.gap, after.gap]
-            } else {
-                [before.speed, after.speed]
-            };
-            (from / (from - to)).at_most(share)
+            // It begins to leave once it is both outside and heading away.
+            let sign_changes =
+                [[before.gap, after.gap], [-before.steady_speed, -after.steady_speed]];
+            let shares =
+                sign_changes.map(|[from, to]| if from > 0.0 { from / (from - to) } else { 0.0 });
+            shares[0].at_least(shares[1]).at_most(share)
         });
     inside.0 + (outside.0 - inside.0) * share
 }

@@ -22,28 +22,37 @@ impl Store {
     pub fn foresee(&self, rows: &Rows, row: usize, now: f64, time: f64) -> ShotPose {
         let timetable = rows.timetables.get(row, now);
         let elapsed = timetable.elapsed(time).at_most(Tempo::MOST_TICKS);
-        let extent = Extent { ticks: timetable.duration, renews: rows.key.has(Detail::Renews) };
+        let ticks = timetable.duration;
         match rows.key.dims {
-            _ if elapsed <= extent.ticks || !rows.key.may_fly_on() => {
-                ShotPose::of_row(rows, row, rows.key.dims.into(), elapsed.at_most(extent.ticks))
+            _ if elapsed <= ticks || !rows.key.may_fly_on() => {
+                ShotPose::of_row(rows, row, rows.key.dims.into(), elapsed.at_most(ticks))
             }
             // One that was spawned part-way can be past its row. Until a step, a sample has only that to go on.
             dims if time <= now => {
-                let most = f64::from(extent.ticks as f32 + (MAX_SAMPLE_OFFSET * SECOND) as f32);
+                let most = f64::from(ticks as f32 + (MAX_SAMPLE_OFFSET * SECOND) as f32);
                 ShotPose::of_row(rows, row, dims.into(), elapsed.at_most(most))
             }
-            2 => self.foresee_later::<2>(rows, row, extent, elapsed),
-            _ => self.foresee_later::<3>(rows, row, extent, elapsed),
+            2 => {
+                let (stint, ticks) = self.stint_at::<2>(rows, row, &timetable, time);
+                ShotPose::of(&stint.flight, ticks)
+            }
+            _ => {
+                let (stint, ticks) = self.stint_at::<3>(rows, row, &timetable, time);
+                ShotPose::of(&stint.flight, ticks)
+            }
         }
     }
 
-    fn foresee_later<const D: usize>(
+    /// The stint that a shot is in at the clock time `time`, or its last, and the ticks since that began.
+    fn stint_at<const D: usize>(
         &self,
         rows: &Rows,
         row: usize,
-        mut extent: Extent,
-        mut elapsed: f64,
-    ) -> ShotPose {
+        timetable: &Timetable,
+        time: f64,
+    ) -> (Stint<D>, f64) {
+        let mut elapsed = timetable.elapsed(time).at_most(Tempo::MOST_TICKS);
+        let mut extent = Extent { ticks: timetable.duration, renews: rows.key.has(Detail::Renews) };
         let orders = rows.orders(row).and_then(|number| self.tables.orders.get(number));
         let (mut stint, scene) = (Stint::<D>::of_row(rows, row), (&self.tables.anchors, None));
         while elapsed > extent.ticks
@@ -52,20 +61,20 @@ impl Store {
             (stint, elapsed) = (next, elapsed - extent.ticks);
             extent = stint.first_extent(self.bounds.as_ref(), elapsed);
         }
-        ShotPose::of(&stint.flight, elapsed.at_most(extent.ticks))
+        (stint, elapsed.at_most(extent.ticks))
     }
 
     /// A shot's position, direction and speed, as a leg that began now would find them.
     pub fn course(&self, Address { group, row }: Address, now: f64) -> (Vec3, Vec3, f32) {
-        fn of<const D: usize>(rows: &Rows, row: usize, ticks: f64) -> Course {
-            let flight = Stint::<D>::of_row(rows, row).flight;
+        fn of<const D: usize>((Stint { flight, .. }, ticks): (Stint<D>, f64)) -> Course {
             flight.course(flight.time_at(ticks))
         }
         let rows = &self.groups[group].rows;
         let timetable = rows.timetables.get(row, now);
-        let ticks = timetable.elapsed(now).at_most(timetable.duration);
-        let Course { at, heading, speed } =
-            if rows.key.dims == 2 { of::<2>(rows, row, ticks) } else { of::<3>(rows, row, ticks) };
+        let Course { at, heading, speed } = match rows.key.dims {
+            2 => of::<2>(self.stint_at(rows, row, &timetable, now)),
+            _ => of::<3>(self.stint_at(rows, row, &timetable, now)),
+        };
         (at, heading, speed)
     }
 
@@ -150,6 +159,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         handle: Handle,
         change: impl FnOnce(Vec3) -> Option<Vec3>,
     ) -> Result<bool, Error> {
+        self.bring_up_to_date(handle);
         match self.store.slots.get(handle) {
             Some(address) if dims::<M::Value>() == 2 => {
                 self.store.redirect::<2>(address, self.clock.now(), change)?

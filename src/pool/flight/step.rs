@@ -6,8 +6,10 @@ use bytemuck::Pod;
 
 use super::stint::{Extent, Sequel};
 use super::{Stint, Tempo};
+use crate::Handle;
 use crate::bound::Bound;
 use crate::kernel::{self, Detail, Prefetch, Rows, Seek, Stage};
+use crate::limits::MAX_SECONDS;
 use crate::pool::group::Group;
 use crate::pool::{Entry, Event, EventKind, Motion, Pool, Store};
 use crate::storage::Address;
@@ -97,6 +99,26 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         any
     }
 
+    /// Takes a shot that was spawned past the end of its row on to the leg that it is in now. Its events wait
+    /// for the next step.
+    pub(super) fn bring_up_to_date(&mut self, handle: Handle) {
+        let now = self.now();
+        while let Some(address @ Address { group, row }) = self.store.slots.get(handle)
+            && let rows = &self.store.groups[group].rows
+            && let timetable = rows.timetables.get(row, now)
+            && rows.key.may_fly_on()
+            && timetable.rate > 0.0
+            && timetable.elapsed(now) > timetable.duration
+        {
+            let mut events = std::mem::take(&mut self.queued);
+            if self.catch_up(address, now, &mut events) {
+                self.store.remove(address);
+            }
+            self.fly_on(now, &mut events);
+            self.queued = events;
+        }
+    }
+
     fn carry_on<const D: usize>(
         &mut self,
         address: Address,
@@ -110,7 +132,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             Extent { ticks: playhead.timetable.duration, renews: rows.key.has(Detail::Renews) };
         let mut tempo = Tempo::following(&playhead, extent.ticks, now);
         tempo.elapsed = tempo.elapsed.at_least(0.0);
-        let lag = round(tempo.elapsed / tempo.rate).at_most(now);
+        let lag = round(tempo.elapsed / tempo.rate).at_most(now + MAX_SECONDS * SECOND);
 
         let tables = &self.store.tables;
         let orders = rows.orders(row).and_then(|number| tables.orders.get(number)).cloned();

@@ -8,7 +8,9 @@ use super::exit::Exit;
 use crate::bound::Bound;
 use crate::ease::{Ease, EaseKind};
 use crate::flight::{Launch, Leg, Options, Order, Orders, Salvo};
-use crate::kernel::{Detail, Flight, Key, Rows, SectionNumbers, Sections, Shape, Stage, Timing};
+use crate::kernel::{
+    Detail, Flight, Key, Rows, SectionNumbers, Sections, Shape, ShotPose, Stage, Timing,
+};
 use crate::pool::{Entry, Store};
 use crate::time::{Notes, Playhead, Repeat, SECOND, Timetable, round};
 
@@ -165,10 +167,25 @@ impl<const D: usize> Stint<D> {
         }
     }
 
-    /// As [`Self::extent`] for a new row. One that homes has its bounds tested in each step.
+    /// As [`Self::extent`] for a new row. The flight of one that homes is known only as far as it has got.
     #[inline(always)]
     pub fn first_extent(&self, bounds: Option<&[[f32; 3]; 2]>, elapsed: f64) -> Extent {
-        self.extent(bounds.filter(|_| !self.flight.has.has(Stage::Seek)), 0.0, elapsed)
+        if !self.flight.has.has(Stage::Seek) {
+            return self.extent(bounds, 0.0, elapsed);
+        }
+        bounds
+            .and_then(|bounds| self.left_by(bounds, elapsed))
+            .unwrap_or_else(|| self.extent(None, 0.0, elapsed))
+    }
+
+    #[inline(never)]
+    fn left_by(&self, bounds: &[[f32; 3]; 2], elapsed: f64) -> Option<Extent> {
+        let at = ShotPose::of(&self.flight, elapsed.at_most(self.life)).position;
+        let is_outside =
+            (0..D).any(|axis| at[axis] < bounds[0][axis] || at[axis] > bounds[1][axis]);
+        is_outside
+            .then(|| self.extent(Some(bounds), 0.0, elapsed))
+            .filter(|extent| extent.ticks <= elapsed)
     }
 
     /// Hands `put` its row, for the clock time `now`.

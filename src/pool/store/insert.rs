@@ -8,7 +8,7 @@ use bytemuck::{Pod, bytes_of};
 use super::Store;
 use crate::geometry::Route;
 use crate::kernel::{
-    self, Detail, Key, Quantity, Rows, SHORT_TICKS, Sections, Stage, Tables, Timing,
+    self, Detail, Key, Quantity, Rows, SHORT_TICKS, Sections, Shown, Stage, Tables, Timing,
 };
 use crate::lanes::BLOCK;
 use crate::pool::Describe;
@@ -150,26 +150,35 @@ impl Store {
         }
         group.set_playhead(entry.key, row, entry.playhead);
         if entry.key.sections.has(Stage::Smooth) {
-            self.start_showing(address, *entry.playhead, entry.shown);
+            self.start_showing(address, *entry.playhead, entry.shown, 0.0);
         }
     }
 
-    fn start_showing(
+    /// Sets the state of a smoothed row that was spawned `lag` ticks before its playhead's anchor, showing
+    /// `shown`, or its own value if that is empty.
+    pub fn start_showing(
         &mut self,
         Address { group, row }: Address,
-        playhead: Playhead,
+        Playhead { timetable, .. }: Playhead,
         shown: &[f32],
+        lag: f64,
     ) {
-        let (timetable, source) = (playhead.timetable, self.source(&self.groups[group]));
+        let (source, now) = (self.source(&self.groups[group]), timetable.anchor);
+        let dims = usize::from(source.rows.key.dims);
         let own;
         let shown = if shown.is_empty() {
-            let phase = timetable.phase(timetable.elapsed(timetable.anchor));
+            let phase = timetable.phase(timetable.elapsed(now - lag));
             own = kernel::sample_row(source, row, phase, Quantity::VALUE);
-            &own[..source.rows.key.dims.into()]
+            &own[..dims]
         } else {
             shown
         };
         self.groups[group].rows.state.set(row, shown.iter().chain(shown).copied().chain([1.0]));
+        if lag > 0.0 {
+            let step = Shown::Stepped { end: now, ticks: lag, in_place: false };
+            let chased = kernel::shown_row(self.source(&self.groups[group]), row, step);
+            self.groups[group].rows.state.set(row, chased[..dims].iter().copied());
+        }
     }
 
     /// Takes back the latest insertions. `extent` is the slots' extent before them.
