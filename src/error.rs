@@ -4,7 +4,8 @@ use std::collections::TryReserveError;
 use std::fmt;
 
 use crate::limits::{
-    MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES, MAX_PATH_PIECES, MIN_KEY_SPACING,
+    MAX_CLOCK_SECONDS, MAX_EASE_PIECES, MAX_ENTITIES, MAX_HITS, MAX_PATH_PIECES, MAX_PIERCED,
+    MIN_KEY_SPACING,
 };
 
 /// Why a call was refused. A refused call changes nothing.
@@ -109,6 +110,9 @@ pub enum Error {
     OutOfMemory,
     /// The step would take the pool's clock past [`MAX_CLOCK_SECONDS`].
     ClockExhausted,
+    /// A step would find more than [`MAX_HITS`], or leave more than [`MAX_PIERCED`] to be remembered. Unlike
+    /// other errors, it comes after [the step](crate::Pool::step_against) has been taken.
+    TooManyHits,
 }
 
 impl Error {
@@ -226,6 +230,11 @@ impl fmt::Display for Error {
             Self::OutOfMemory => {
                 f.write_str("the allocator refused the memory: hold fewer entities")
             }
+            Self::TooManyHits => write!(
+                f,
+                "the step has over {MAX_HITS} hits, or over {MAX_PIERCED} targets have been pierced or grazed: \
+                 use layers, or let hits end their entities"
+            ),
             Self::ClockExhausted => write!(
                 f,
                 "the pool's clock would pass {} seconds: start a new pool",

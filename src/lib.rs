@@ -3,7 +3,8 @@
 //! Describe a move with a [`Tween`], spawn it in a pool of [`Tweens`], and each frame call
 //! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`]. To move at a
 //! constant speed along a [`Path`], spawn a [`Follower`] in a pool of [`Followers`]. For bullets, fire a
-//! [`Shot`] or a [`Pattern`] of them in a pool of [`Shots`]. To move your own objects
+//! [`Shot`] or a [`Pattern`] of them in a pool of [`Shots`]. To find what they hit, call
+//! [`Pool::step_against`] with some [`Target`]s, and to find what is near a place, ask an [`Index`]. To move your own objects
 //! by sequences of actions, as for a user interface, use the `chain` module.
 //!
 //! ```
@@ -42,6 +43,8 @@ mod knots;
 
 mod color;
 mod ease;
+mod hit;
+
 mod flight;
 mod geometry;
 
@@ -49,6 +52,7 @@ mod kernel;
 
 mod pool;
 
+mod index;
 mod path;
 
 mod pattern;
@@ -75,11 +79,14 @@ pub use error::Error;
 pub use flight::{Anchor, Place};
 pub use follower::{Follower, Followers};
 pub use glam::{self, Mat4, Quat, Vec2, Vec3, Vec4};
+pub use hit::{Hitbox, Target};
+pub use index::{Found, Index};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
 pub use pattern::{IntoMotion, Pattern};
 pub use pool::{
-    Batch, Buffer, Emitter, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot, Threads,
+    Batch, Buffer, Emitter, Event, EventKind, Hit, Motion, Pool, Progress, Sample, Snapshot,
+    Threads,
 };
 pub use shot::{Plan, Shot, Shots};
 pub use storage::Handle;

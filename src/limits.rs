@@ -88,3 +88,16 @@ pub const MAX_PATTERN_ENTITIES: usize = 1 << 22;
 
 /// The least seconds from one burst of a pattern to the next.
 pub const MIN_BURST_INTERVAL: f64 = 1e-9;
+
+/// [Targets](crate::Target) in one step.
+pub const MAX_TARGETS: usize = 1 << 22;
+
+/// [Hits](crate::Hit) in one step, grazes included.
+pub const MAX_HITS: usize = 1 << 22;
+
+/// Targets that a pool's live entities have [pierced](crate::Hitbox::pierce) or grazed, in all.
+pub const MAX_PIERCED: usize = 1 << 23;
+
+/// Straight parts that one entity's way through one step is cut into, to find its hits. Nothing is refused for
+/// this: a way that needs more is followed less closely than the [tolerance](crate::Pool::set_hit_tolerance) asks.
+pub const MAX_CHORDS: usize = 1 << 12;

@@ -73,6 +73,27 @@ impl EaseKind {
         }
     }
 
+    /// About how many times an ease with these parameters can swing back and forth in a lap, or speed up and slow
+    /// down. A half of one is short enough to be judged by its ends and its middle. A table knows its own.
+    pub fn wiggles(self, mut parameters: impl Iterator<Item = f32>) -> f32 {
+        let [first, second] = [(); 2].map(|()| parameters.next().unwrap_or(0.0));
+        let of_family = |family| match family {
+            Family::Elastic => 1.0 / first.abs() + 1.0,
+            Family::Bounce => 8.0,
+            Family::Expo | Family::Circ | Family::Power => 2.0,
+            _ => 1.0,
+        };
+        match self {
+            Self::Linear | Self::Constant | Self::Table { .. } => 0.0,
+            Self::Smoothstep | Self::Smootherstep => 1.0,
+            Self::Bezier => 2.0,
+            Self::Steps => first,
+            Self::Spring { .. } => (first + second) / std::f32::consts::TAU,
+            Self::Family(family, EaseMode::In | EaseMode::Out) => of_family(family),
+            Self::Family(family, _) => 2.0 * of_family(family),
+        }
+    }
+
     #[inline]
     pub fn always_ends_at_one(self) -> bool {
         !matches!(self, Self::Constant | Self::Table { .. })

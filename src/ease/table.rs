@@ -10,6 +10,7 @@ use super::large::Large;
 use super::small::{SMALL, Small};
 use super::{Ease, EaseKind, Spline};
 use crate::Error;
+use crate::bound::Bound;
 use crate::storage::{Checksum, Shared, make_room, shorten};
 
 /// The coefficients of 1, u, u² and u³. The *place* `u` goes from 0 to 1 across a piece.
@@ -27,6 +28,8 @@ pub(crate) struct EaseTable {
     large: Option<Large>,
     /// The keys that the table was made from, if it is a curve's.
     pub spline: Option<Arc<Spline>>,
+    /// As [`EaseKind::wiggles`].
+    pub wiggles: f32,
     /// A hash of everything in the table that can affect a pool's results.
     pub checksum: u64,
 }
@@ -39,7 +42,14 @@ impl EaseTable {
             checksum.add(cubics);
             checksum.add_list(spline.as_ref().map_or(&[][..], |spline| &spline.span));
         });
+        // A keyframe curve can have a spike of two pieces anywhere. A baked function has many pieces for each
+        // bend, and very narrow ones at a mere corner.
+        let narrowest =
+            starts.windows(2).map(|piece| piece[1] - piece[0]).fold(1.0, Bound::at_most);
+        let wiggles =
+            if spline.is_some() { 0.5 / narrowest } else { 1.0 + starts.len() as f32 / 8.0 };
         Self {
+            wiggles,
             checksum,
             small: Small::new(starts, cubics),
             large: (starts.len() > SMALL).then(|| Large::new(starts, cubics)),

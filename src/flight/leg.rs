@@ -7,11 +7,11 @@ use glam::Vec3;
 use super::anchors::note;
 use super::place::check_axis;
 use super::{Anchor, Heading, Spot};
-use crate::Error;
 use crate::error::in_range;
 use crate::limits::{MAX_SHOT_RATE, MAX_SHOT_SPEED};
 use crate::time::{SECOND, round, ticks};
 use crate::value::check_coordinates;
+use crate::{Error, Hitbox};
 
 /// The options that a leg has been given. They choose its kind of row, whatever their numbers are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +31,7 @@ impl Options {
     pub const VEER: Self = Self(1 << 8);
     /// A place to fly to, or a velocity to arrive with.
     pub const GOAL: Self = Self(1 << 9);
+    pub const HITBOX: Self = Self(1 << 10);
     /// The commonest options, which have routes of their own.
     pub const CURVING: Self = Self(Self::ACCELERATION.0 | Self::TURN.0);
 
@@ -80,6 +81,7 @@ pub(crate) struct Leg {
     pub homing: Option<(Anchor, f32)>,
     pub goal: Option<Spot>,
     pub arrival: Option<Vec3>,
+    pub hitbox: Hitbox,
 }
 
 impl Leg {
@@ -104,6 +106,7 @@ impl Leg {
         homing: None,
         goal: None,
         arrival: None,
+        hitbox: Hitbox::POINT,
     };
 
     /// Its length, or infinity. It must have been checked.
@@ -130,6 +133,7 @@ impl Leg {
         if self.options == Options::CURVING {
             return Ok(());
         }
+        self.hitbox.checked().map(drop)?;
         in_range("the drag", self.drag, 0.0, MAX_SHOT_RATE)?;
         let least = speed_in_range("the least speed", self.limits[0])?;
         in_range("the greatest speed", self.limits[1], least, MAX_SHOT_SPEED)?;

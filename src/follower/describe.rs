@@ -14,6 +14,7 @@ use crate::{Error, Repeat, Spatial};
 
 impl<V: Spatial> Describe for Follower<V> {
     const KIND: u32 = VALUE_KINDS + V::KIND;
+    const IS_FOLLOWER: bool = true;
 
     fn describe<R>(
         &self,
@@ -73,6 +74,9 @@ impl<V: Spatial> Describe for Follower<V> {
         }
         optional.add(Detail::Units, &units.columns());
         optional.add(Detail::Age, &unmoved.giving(age, &playhead.timetable, now).columns());
+        if let Some(hitbox) = self.hitbox {
+            optional.add(Detail::Hitbox, &hitbox.checked()?.columns());
+        }
         put(
             store,
             &Entry {

@@ -33,9 +33,28 @@ impl<V: Spatial> Ammunition for Follower<V> {
     }
 
     fn add_to(&self, checksum: &mut Checksum) {
-        let Self { path, speed, schedule, ease, start, offset, placement, report_marks, tag } =
-            self;
-        checksum.add_fields(&(speed, schedule, start, offset, placement, report_marks, tag));
+        let Self {
+            path,
+            speed,
+            schedule,
+            ease,
+            start,
+            offset,
+            placement,
+            report_marks,
+            hitbox,
+            tag,
+        } = self;
+        checksum.add_fields(&(
+            speed,
+            schedule,
+            start,
+            offset,
+            placement,
+            report_marks,
+            hitbox,
+            tag,
+        ));
         checksum.add(&[path.route.checksums]);
         ease.add_to(checksum);
     }

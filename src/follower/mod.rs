@@ -8,7 +8,7 @@ mod steer;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::time::Schedule;
-use crate::{Ease, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
+use crate::{Ease, Hitbox, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 
 /// A pool of followers in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
 ///
@@ -67,6 +67,7 @@ pub struct Follower<V> {
     pub(crate) offset: Option<f32>,
     pub(crate) placement: Option<Placement<V>>,
     pub(crate) report_marks: bool,
+    hitbox: Option<Hitbox>,
     tag: u64,
 }
 
@@ -83,6 +84,7 @@ impl<V: Spatial> Follower<V> {
             offset: None,
             placement: None,
             report_marks: false,
+            hitbox: None,
             tag: 0,
         }
     }
@@ -178,6 +180,13 @@ impl<V: Spatial> Follower<V> {
     #[inline]
     pub fn tag(mut self, tag: u64) -> Self {
         self.tag = tag;
+        self
+    }
+
+    /// A hitbox of its own, in place of [the pool's](Pool::set_default_hitbox).
+    #[inline]
+    pub fn hitbox(mut self, hitbox: Hitbox) -> Self {
+        self.hitbox = Some(hitbox);
         self
     }
 

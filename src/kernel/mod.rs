@@ -41,7 +41,13 @@ mod wave;
 mod pose;
 
 mod pack;
+mod reach;
 mod smooth;
+
+// One row's way through a step, and what it hits.
+mod trace;
+
+mod finder;
 
 // The tasks that run them.
 mod new_end;
@@ -49,15 +55,18 @@ mod query;
 mod row;
 mod sample;
 mod seek;
+mod sweep;
 
 pub(crate) use anchor::fix_end;
 pub(crate) use bezier::{bezier_columns, end_pose, move_ends};
 pub(crate) use even::fit_even;
+pub(crate) use finder::{Arena, Contact, Finder, Outcome};
 pub(crate) use flight::{Flight, State};
 pub(crate) use key::{Key, Shape};
 pub(crate) use new_end::{MAX_OFFSET, NewEnd, set_ends};
 pub(crate) use output::{Output, Outputs, Sink};
 pub(crate) use query::{Filter, Region, search};
+pub(crate) use reach::Interval;
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, row_pose, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::Rows;
@@ -67,6 +76,7 @@ pub(crate) use section::{Detail, Section, SectionNumbers, Sections, Stage};
 pub(crate) use seek::{Seek, seek};
 pub(crate) use shot::ShotPose;
 pub(crate) use smooth::{Shown, advance};
+pub(crate) use sweep::{Chosen, sweep, trace_all};
 pub(crate) use tables::{Prefetch, Source, Tables};
 #[cfg(test)]
 pub(crate) use timing::Laps;

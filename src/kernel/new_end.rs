@@ -73,7 +73,7 @@ impl SetEnds<'_, '_> {
         &mut self,
         l: L,
         chosen: &[Selection],
-        Scratch { tile, pose, readings, staging }: &mut Scratch<N>,
+        Scratch { tile, pose, readings, staging, .. }: &mut Scratch<N>,
     ) {
         let (key, count) = (self.rows.key, chosen.len());
         let (dims, blocks) = (usize::from(key.dims), self.span(chosen).blocks());

@@ -80,13 +80,21 @@ impl Past {
         (&self.shelves[shelf as usize].rows, first as usize + record.place as usize % BLOCK, until)
     }
 
+    /// An entity's old rows, the latest first, each with the clock time at which it was replaced.
+    #[inline]
+    pub fn all(&self, handle: Handle) -> impl Iterator<Item = (&Rows, usize, f64)> {
+        let earlier = |record: &&Record| self.records.get(record.earlier as usize);
+        std::iter::successors(self.latest(handle).map(|(_, record)| record), earlier)
+            .map(|record| self.row(record))
+    }
+
     /// The row that the entity had at the clock time `time`, unless that is the one that it has now.
     #[inline]
     pub fn find(&self, handle: Handle, time: f64) -> Option<(&Rows, usize)> {
-        let earlier = |record: &&Record| self.records.get(record.earlier as usize);
-        let rows = std::iter::successors(Some(self.latest(handle)?.1), earlier)
-            .map(|record| self.row(record));
-        rows.take_while(|&(.., until)| time < until).last().map(|(rows, row, _)| (rows, row))
+        self.all(handle)
+            .take_while(|&(.., until)| time < until)
+            .last()
+            .map(|(rows, row, _)| (rows, row))
     }
 
     /// Copies rows that are about to be replaced at the clock time `until`, and calls `kept` with each block's.

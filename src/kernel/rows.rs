@@ -13,7 +13,7 @@ use crate::lanes::BLOCK;
 use crate::storage::{Columns, Records, lengthen, shorten};
 use crate::time::{PathUnits, Playhead, RateUnits};
 use crate::value::{Value, coordinates_mut, dims};
-use crate::{Error, Handle};
+use crate::{Error, Handle, Hitbox};
 
 /// Each stage reads a stream of columns of its own, which is empty if the key does not need it. The
 /// rows do not know which of their lanes are in use.
@@ -259,6 +259,14 @@ impl Rows {
     #[inline]
     pub fn orders(&self, row: usize) -> Option<u32> {
         self.key.has(Detail::Plan).then(|| self.section::<1>(row, Detail::Plan)[0].to_bits())
+    }
+
+    /// The row's own hitbox, if it has one.
+    #[inline]
+    pub fn hitbox(&self, row: usize) -> Option<Hitbox> {
+        self.key
+            .has(Detail::Hitbox)
+            .then(|| Hitbox::from_columns(self.section(row, Detail::Hitbox)))
     }
 
     /// The ticks from the start of a shot's row to the end of its leg, or infinity.

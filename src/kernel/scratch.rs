@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use bytemuck::Zeroable;
 
-use super::tile::{Pose, Tile};
+use super::tile::{Pose, Reach, Tile};
 use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar};
 
 /// Blocks in a tile. A `u32` has a bit for each.
@@ -30,6 +30,7 @@ pub(super) struct Scratch<const N: usize> {
     pub staging: [[f32; BLOCK * WIDEST]; N],
     pub pose: Pose<N>,
     pub readings: Readings<N>,
+    pub reaches: [Reach; N],
 }
 
 /// Work on rows, which it takes `N` blocks at a time.
@@ -122,7 +123,10 @@ impl Scratch<TILE> {
             .chain([heading, parameter, stretch, homing, kick, pull, gap, cell, place]);
         let vectors =
             [direction, rotation, velocity, anchor].into_iter().flat_map(|lines| &mut lines[0]);
-        let vectors = vectors.chain(&mut position[0]);
+        let Reach { center, size, ends, ways, error, .. } = &mut self.reaches[0];
+        let reach =
+            center.iter_mut().chain(ends.as_flattened_mut()).chain(ways).chain([size, error]);
+        let vectors = vectors.chain(&mut position[0]).chain(reach);
         for line in lines.map(|lines| &mut lines[0]).chain(vectors) {
             line.0.as_chunks_mut().0.fill([f32::NAN, f32::MAX]);
         }

@@ -61,6 +61,8 @@ pub(crate) enum Detail {
     Plan,
     /// Says that a shot's row ends before its leg does, and that another will carry it on. No columns.
     Renews,
+    /// The [columns](crate::Hitbox::columns) of an entity's own hitbox.
+    Hitbox,
 }
 
 /// A stage's columns or a detail's.
@@ -93,7 +95,7 @@ impl Section {
     pub const MOST: usize = MOST_STAGES + MOST_DETAILS;
 
     /// In the order of their columns.
-    pub const ALL: [Self; 28] = [
+    pub const ALL: [Self; 29] = [
         Self::Stage(Stage::Even),
         Self::Stage(Stage::Wave),
         Self::Stage(Stage::Homing),
@@ -122,6 +124,7 @@ impl Section {
         Self::Detail(Detail::Life),
         Self::Detail(Detail::Plan),
         Self::Detail(Detail::Renews),
+        Self::Detail(Detail::Hitbox),
     ];
 
     #[inline(always)]
@@ -147,7 +150,7 @@ impl Section {
             Self::Stage(Stage::Anchor | Stage::Acceleration | Stage::Drag | Stage::Turning)
             | Self::Detail(Detail::Flown) => 1,
             Self::Stage(Stage::Seek) | Self::Detail(Detail::Life) => 2,
-            Self::Stage(Stage::Axis) | Self::Detail(Detail::Plan) => 3,
+            Self::Stage(Stage::Axis) | Self::Detail(Detail::Plan | Detail::Hitbox) => 3,
             Self::Stage(Stage::Limit) => 4,
             Self::Stage(Stage::Residue | Stage::Jerk) => dims,
             Self::Stage(Stage::Gravity) => 2 * dims,
@@ -204,11 +207,11 @@ impl Sections {
     }
 }
 
-/// Room for all the sections that one row can have. A 3D shot with every option has the most, 34.
-const MOST_NUMBERS: usize = 36;
+/// Room for all the sections that one row can have. A 3D shot with every option has the most, 37.
+const MOST_NUMBERS: usize = 40;
 
 /// The sections of a row that is about to be stored, and their numbers.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SectionNumbers {
     pub sections: Sections,
     numbers: [f32; MOST_NUMBERS],

@@ -229,6 +229,14 @@ impl<'a> Source<'a> {
         Ease { kind: self.rows.key.ease, parameters, table: table.cloned() }
     }
 
+    /// As [`EaseKind::wiggles`]. If the ease has no parameters, `row` is not read.
+    pub fn ease_wiggles(self, row: usize) -> f32 {
+        match self.rows.ease_table(row) {
+            Some(number) => self.tables.eases.shared.get(number).map_or(0.0, |table| table.wiggles),
+            None => self.rows.key.ease.wiggles(self.rows.ease.row(row)),
+        }
+    }
+
     pub fn route(self, row: usize) -> Option<&'a Route> {
         Some(self.tables.routes.get(self.rows.route(row)?)?)
     }

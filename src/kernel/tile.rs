@@ -57,6 +57,21 @@ pub(super) struct Pose<const N: usize> {
     pub place: [CacheLine; N],
 }
 
+/// Where the rows of one block can be during a step.
+#[derive(Zeroable)]
+pub(super) struct Reach {
+    /// Each stays within `size` of this along every axis.
+    pub center: [CacheLine; 3],
+    pub size: CacheLine,
+    /// That point's place in a [grid](crate::hit::Grid).
+    pub cells: CacheLine<u32>,
+    /// For tweens and followers that may curve: where they begin and end the step, their fractions of the way
+    /// then, and how far they can be from going steadily from the one place to the other.
+    pub ends: [[CacheLine; 3]; 2],
+    pub ways: [CacheLine; 2],
+    pub error: CacheLine,
+}
+
 /// The parts of a pose that are needed. A rotation needs a direction.
 #[derive(Clone, Copy)]
 pub(super) struct Wants {

@@ -37,6 +37,8 @@ pub enum EventKind {
     Stopped,
     /// A shot crossed the pool's [bounds](crate::Shots::set_bounds), and has left the pool.
     LeftBounds,
+    /// It ended on a [hit](crate::Pool::step_against), and has left the pool.
+    Hit,
     /// A [pattern](crate::Pattern) held its fire. The event has its tag, payload and muzzle, and no handle.
     ///
     /// An emitter skips a step's bursts if they would take the pool past
@@ -146,6 +148,10 @@ impl<V: Value, P: Pod> Event<V, P> {
         Self { value, ..self }
     }
 
+    pub(super) fn of_kind(self, kind: EventKind) -> Self {
+        Self { kind, ..self }
+    }
+
     pub(super) fn add_to(&self, checksum: &mut Checksum) {
         let Self { kind, handle, tag, left_over, value, tangent, heading_back, payload } = *self;
         let kind = match kind {
@@ -157,6 +163,7 @@ impl<V: Value, P: Pod> Event<V, P> {
             EventKind::Stopped => [5, 0, 0],
             EventKind::LeftBounds => [6, 0, 0],
             EventKind::Overflowed { unfired } => [7, 0, unfired],
+            EventKind::Hit => [8, 0, 0],
         };
         checksum.add(&kind);
         checksum.add(&[handle.into(), tag, left_over.to_bits(), heading_back.into()]);

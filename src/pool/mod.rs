@@ -11,6 +11,7 @@ mod entry;
 mod event;
 mod flight;
 mod group;
+mod hits;
 mod motion;
 mod notebook;
 mod payload;
@@ -36,9 +37,10 @@ use emit::Emitters;
 pub(crate) use emit::{Ammunition, Discharge, Gun};
 pub(crate) use entry::Entry;
 pub use event::{Event, EventKind};
+pub use hits::Hit;
+use hits::{Rules, Sweeper};
 pub(crate) use motion::Describe;
 pub use motion::Motion;
-pub(crate) use query::checked_box;
 pub use read::Progress;
 pub use sample::Sample;
 pub use snapshot::Snapshot;
@@ -77,6 +79,9 @@ pub struct Pool<M: Motion, P = ()> {
     /// Events from calls since the last step.
     queued: Vec<Event<M::Value, P>>,
     emitters: Emitters<P>,
+    rules: Rules,
+    /// Working memory, for steps against targets.
+    sweeper: Option<Box<Sweeper>>,
     /// Working memory: the shots whose rows a step has found to be over, and which may fly on.
     handed_on: Vec<Handle>,
     /// Working memory: the rows of one group that a call is dealing with.
@@ -102,6 +107,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             threads: Threads::Current,
             queued: Vec::new(),
             emitters: Emitters::new(M::KIND),
+            rules: Rules::new(),
+            sweeper: None,
             handed_on: Vec::new(),
             selected: Vec::new(),
             touched: Vec::new(),
@@ -193,6 +200,8 @@ impl<M: Motion, P: Pod> Clone for Pool<M, P> {
             threads: self.threads.clone(),
             queued: self.queued.clone(),
             emitters: self.emitters.clone(),
+            rules: self.rules.clone(),
+            sweeper: None,
             handed_on: Vec::new(),
             selected: Vec::new(),
             touched: Vec::new(),

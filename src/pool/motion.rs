@@ -30,6 +30,7 @@ pub(crate) trait Describe {
 
     /// Whether its rows are shots. As a constant, it keeps their code out of other pools' loops.
     const IS_SHOT: bool = false;
+    const IS_FOLLOWER: bool = false;
 
     /// Checks the description and hands `put` its row for a spawn in `store` at the clock time `now`.
     fn describe<R>(

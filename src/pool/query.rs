@@ -6,7 +6,7 @@ use super::{Motion, Pool};
 use crate::error::in_range;
 use crate::kernel::{Filter, Region};
 use crate::limits::MAX_COORDINATE;
-use crate::value::{check_coordinates, in_space};
+use crate::value::{check_coordinates, checked_box, in_space};
 use crate::{Error, Handle, IntoValue, Spatial};
 
 impl Region {
@@ -18,19 +18,6 @@ impl Region {
         check_coordinates("a coordinate of the center", &center)?;
         Ok(Self::InSphere { center, radius: in_range("the radius", radius, 0.0, MAX_COORDINATE)? })
     }
-}
-
-/// The low corner and the high one, which may be infinite.
-pub(crate) fn checked_box<V: Spatial>(
-    low: impl IntoValue<Value = V>,
-    high: impl IntoValue<Value = V>,
-) -> Result<[[f32; 3]; 2], Error> {
-    let (low, high) = (in_space(low).to_array(), in_space(high).to_array());
-    for (low, high) in low.into_iter().zip(high) {
-        in_range("a coordinate of the box's low corner", low, f32::NEG_INFINITY, f32::INFINITY)?;
-        in_range("a coordinate of the box's high corner", high, low, f32::INFINITY)?;
-    }
-    Ok([low, high])
 }
 
 impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {

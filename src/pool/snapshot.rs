@@ -49,7 +49,8 @@ impl<M: Motion, P: Pod> Snapshot<M, P> {
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Replaces the contents of `snapshot` with the pool's state: its entities, payloads, handles and clock,
-    /// its anchors, emitters and bounds, any events that wait for the next step, and its [id](Pool::set_id) and [`Pool::keep_finished`] setting.
+    /// its anchors, emitters, bounds and hitboxes, what has been pierced or grazed,
+    /// any events that wait for the next step, and its [id](Pool::set_id) and [`Pool::keep_finished`] setting.
     ///
     /// # Errors
     /// If there is no memory for it. The snapshot then holds what it did before.
@@ -86,13 +87,16 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             self.queued.iter().for_each(|event| event.add_to(checksum));
             self.store.add_to(checksum, self.now());
             self.emitters.add_to(checksum);
+            self.rules.add_to(checksum);
         })
     }
 
     fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
         make_room(&mut self.queued, other.queued.len())?;
         self.emitters.make_room_for(&other.emitters)?;
+        self.rules.make_room_for(&other.rules)?;
         self.store.copy_from(&other.store)?;
+        self.rules.copy_from(&other.rules);
         self.emitters.copy_from(&other.emitters)?;
         self.queued.clone_from(&other.queued);
         self.clock = other.clock;

@@ -58,7 +58,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// a rate of 1. The old motion ends with no event. Returns whether the entity was there.
     ///
     /// The entity keeps its handle, its payload and its pause. It keeps its tag too, unless `motion`
-    /// has one other than 0. To avoid a jump, start `motion` at the entity's [value](Pool::value).
+    /// has one other than 0, and its hitbox, unless `motion` has one. To avoid a jump, start `motion` at the entity's [value](Pool::value).
     ///
     /// A [shot](crate::Shot) with no `from` carries on as a later leg would: from where the old one is, and at its
     /// velocity unless it has another.
@@ -163,6 +163,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// pool keeps 12 bytes for each slot below the highest one in use.
     pub fn shrink_to_fit(&mut self) {
         self.store.shrink();
+        self.rules.struck.shrink(&self.store.slots);
+        self.sweeper = None;
         self.queued.shrink_to_fit();
         self.handed_on.shrink_to_fit();
         self.selected.shrink_to_fit();

@@ -16,11 +16,11 @@ const AHEAD: usize = 4;
 
 /// One pass of a step over the groups.
 #[derive(Clone, Copy)]
-struct Round {
+pub(super) struct Round {
     /// A clock time at which every row was in the pool with its present timetable.
-    recent: f64,
-    /// Only the first moves smoothed values on, and so only it can find that they have settled.
-    is_first: bool,
+    pub recent: f64,
+    /// Only the first can find that smoothed values have settled.
+    pub is_first: bool,
 }
 
 impl<M: Motion, P: Pod> Pool<M, P> {
@@ -46,25 +46,46 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         events: &mut Vec<Event<M::Value, P>>,
     ) -> Result<(), Error> {
         self.clock.step(dt.to_seconds())?;
+        self.play_step(events, |_, _, _| {});
+        Ok(())
+    }
+
+    /// Carries out the step that the clock has just taken. Each round begins with `sweep`, which finds every
+    /// row that it has not yet seen still in the pool, with its motion up to the end of the step.
+    #[inline(always)]
+    pub(super) fn play_step(
+        &mut self,
+        events: &mut Vec<Event<M::Value, P>>,
+        mut sweep: impl FnMut(&mut Self, Round, &mut Vec<Event<M::Value, P>>),
+    ) {
         events.clear();
         events.append(&mut self.queued);
         self.store.drop_finished();
         let (before, now) = (self.clock.before(), self.clock.now());
         self.store.tables.forget();
         self.store.tables.anchors.step(now - before);
+        let mut round = Round { recent: before, is_first: true };
         if self.clock.paused {
-            return Ok(());
+            return sweep(self, round, events);
         }
         if M::IS_SHOT && now > before {
             self.steer_homing_shots();
         }
+        for rank in 0..self.store.occupied.len() {
+            let index = self.store.occupied[rank] as usize;
+            if self.store.groups[index].rows.key.has(Stage::Smooth) {
+                self.advance_shown(index);
+            }
+        }
         self.emitters.move_muzzles(now > before);
-        let mut round = Round { recent: before, is_first: true };
         // The rows that new legs and emitters add may themselves have fallen due within the step.
-        while self.play_round(round, events) {
+        loop {
+            sweep(self, round, events);
+            if !self.play_round(round, events) {
+                return;
+            }
             round = Round { recent: now, is_first: false };
         }
-        Ok(())
     }
 
     /// Handles every row and emitter that is due. Returns whether that added any.
@@ -75,8 +96,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             && let group = &self.store.groups[index as usize]
             && !group.rows.key.finished
         {
-            let smooths = round.is_first && group.rows.key.has(Stage::Smooth);
-            if smooths || group.deadlines.may_be_due(self.clock.now()) {
+            let settles = round.is_first && group.rows.key.has(Detail::Settle);
+            if settles || group.deadlines.may_be_due(self.clock.now()) {
                 self.step_group(index as usize, round, events);
             }
             // A group that has emptied has left the list, and the next one has its rank.
@@ -90,9 +111,6 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     #[inline(never)]
     fn step_group(&mut self, group: usize, round: Round, events: &mut Vec<Event<M::Value, P>>) {
         let (key, before, now) = (self.store.groups[group].key(), round.recent, self.clock.now());
-        if round.is_first && key.has(Stage::Smooth) {
-            self.advance_shown(group);
-        }
         let mut due = std::mem::take(&mut self.selected);
         self.store.groups[group].take_due(
             [before, now],
@@ -274,7 +292,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 }
 
 /// Lends the marks of a follower's route that its ease reaches, by when it first does.
-fn with_marks<R>(source: Source<'_>, row: usize, visit: impl FnOnce(&Marks<'_>) -> R) -> R {
+pub(super) fn with_marks<R>(
+    source: Source<'_>,
+    row: usize,
+    visit: impl FnOnce(&Marks<'_>) -> R,
+) -> R {
     let ease = source.ease(row);
     let route = source.route(row);
     let marks = route.map_or(&[][..], |route| &route.marks);

@@ -12,7 +12,7 @@ pub use plan::Plan;
 use crate::flight::{Firing, Heading, Launch, Leg, Options, Salvo, Spot};
 use crate::pool::{Describe, Entry, Gun, Store};
 use crate::value::{VALUE_KINDS, dims, in_space};
-use crate::{Anchor, Error, IntoValue, Motion, Place, Pool, Seconds, Spatial};
+use crate::{Anchor, Error, Hitbox, IntoValue, Motion, Place, Pool, Seconds, Spatial};
 
 /// A pool of shots in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
 ///
@@ -35,7 +35,7 @@ pub type Shots<V, P = ()> = Pool<Shot<V>, P>;
 /// leg of a [`Plan`].
 ///
 /// Unless told otherwise it rests at the origin for ever, facing +X, with tag 0. As a later leg it keeps the
-/// position, velocity and tag that the leg before ended with, and nothing else. Times are in seconds and angles
+/// position, velocity, tag and hitbox that the leg before ended with, and nothing else. Times are in seconds and angles
 /// in radians. Its numbers are checked when it is spawned.
 ///
 /// ```
@@ -227,6 +227,13 @@ impl<V: Spatial> Shot<V> {
     #[inline]
     pub fn tag(self, tag: u64) -> Self {
         self.with(Options::NONE, |leg| leg.tag = tag)
+    }
+
+    /// A hitbox of its own, in place of [the pool's](Pool::set_default_hitbox). A later leg, or a shot that
+    /// another splits into, keeps it unless it is given another.
+    #[inline]
+    pub fn hitbox(self, hitbox: Hitbox) -> Self {
+        self.with(Options::HITBOX, |leg| leg.hitbox = hitbox)
     }
 
     /// Asks for an [`EventKind::Started`](crate::EventKind::Started) as this leg begins.

@@ -8,8 +8,7 @@ use crate::error::in_range;
 use crate::flight::{speed_in_range, unit};
 use crate::kernel::{Output, Quantity};
 use crate::limits::MAX_FACTOR;
-use crate::pool::checked_box;
-use crate::value::{dims, in_space};
+use crate::value::{checked_box, dims, in_space};
 use crate::{Batch, Buffer, Error, Handle, IntoValue, Sample, Spatial};
 
 impl<V: Spatial, P: Pod> Shots<V, P> {

@@ -81,6 +81,7 @@ impl<V: Value> Tween<V> {
             || self.velocity.is_some()
             || self.smoothing.is_some()
             || self.anchor.is_some()
+            || self.hitbox.is_some()
     }
 
     #[inline(never)]
@@ -211,14 +212,18 @@ impl<V: Value> Tween<V> {
         if let Some(turn) = self.turn {
             optional.add(Detail::Turn, &[turn]);
         }
-        let Some(tolerance) = tolerance else { return Ok(optional) };
-        optional.add(Detail::Settle, &[tolerance]);
-        // One that settles waits at its end as if it held.
-        if std::mem::replace(&mut playhead.notes.holds, true) {
-            return Err(Error::Incompatible {
-                what: "settling",
-                needs: "a tween that does not hold",
-            });
+        if let Some(tolerance) = tolerance {
+            optional.add(Detail::Settle, &[tolerance]);
+            // One that settles waits at its end as if it held.
+            if std::mem::replace(&mut playhead.notes.holds, true) {
+                return Err(Error::Incompatible {
+                    what: "settling",
+                    needs: "a tween that does not hold",
+                });
+            }
+        }
+        if let Some(hitbox) = self.hitbox {
+            optional.add(Detail::Hitbox, &hitbox.checked()?.columns());
         }
         Ok(optional)
     }

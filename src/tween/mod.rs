@@ -15,8 +15,8 @@ use crate::kernel::Shape;
 use crate::time::Schedule;
 use crate::value::rotates;
 use crate::{
-    Anchor, Blend, Curve, Ease, IntoValue, Motion, Oriented, Pool, Repeat, Seconds, Spatial, Value,
-    Vector,
+    Anchor, Blend, Curve, Ease, Hitbox, IntoValue, Motion, Oriented, Pool, Repeat, Seconds,
+    Spatial, Value, Vector,
 };
 
 /// A pool of tweens of one type of [`Value`]. Most of its methods are on [`Pool`].
@@ -71,6 +71,7 @@ pub struct Tween<V> {
     pub(crate) smoothing: Option<Smoothing>,
     pub(crate) shown: Option<V>,
     pub(crate) anchor: Option<Anchor>,
+    hitbox: Option<Hitbox>,
     tag: u64,
 }
 
@@ -89,6 +90,7 @@ impl<V: Value> Tween<V> {
             smoothing: None,
             shown: None,
             anchor: None,
+            hitbox: None,
             tag: 0,
         }
     }
@@ -318,6 +320,13 @@ impl<V: Spatial> Tween<V> {
     #[inline]
     pub fn end_on(mut self, anchor: Anchor) -> Self {
         self.anchor = Some(anchor);
+        self
+    }
+
+    /// A hitbox of its own, in place of [the pool's](Pool::set_default_hitbox).
+    #[inline]
+    pub fn hitbox(mut self, hitbox: Hitbox) -> Self {
+        self.hitbox = Some(hitbox);
         self
     }
 

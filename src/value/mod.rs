@@ -180,3 +180,16 @@ pub(crate) fn aligned<V: Value>(mut value: V, near: V) -> V {
     }
     value
 }
+
+/// The low corner and the high one, which may be infinite.
+pub(crate) fn checked_box<V: Spatial>(
+    low: impl IntoValue<Value = V>,
+    high: impl IntoValue<Value = V>,
+) -> Result<[[f32; 3]; 2], Error> {
+    let (low, high) = (in_space(low).to_array(), in_space(high).to_array());
+    for (low, high) in low.into_iter().zip(high) {
+        in_range("a coordinate of the box's low corner", low, f32::NEG_INFINITY, f32::INFINITY)?;
+        in_range("a coordinate of the box's high corner", high, low, f32::INFINITY)?;
+    }
+    Ok([low, high])
+}

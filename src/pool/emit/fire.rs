@@ -12,7 +12,7 @@ use crate::flight::{Burst, Frame, Glide};
 use crate::limits::MAX_PATTERN_ENTITIES;
 use crate::pool::{Event, Motion, Pool, Store};
 use crate::time::round;
-use crate::{Handle, Value};
+use crate::{Handle, Hitbox, Value};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Fires every burst that is due, and drops the emitters that have no more. Returns whether any was.
@@ -40,7 +40,7 @@ impl<P: Pod> Emitters<P> {
         gun: Arc<dyn Gun>,
         ([at, facing], speed): ([Vec3; 2], f32),
         time: f64,
-        (tag, payload): (u64, P),
+        (tag, hitbox, payload): (u64, Option<Hitbox>, P),
     ) -> Option<Event<V, P>> {
         // This tells apart the shots that split at one time. It is coarse, so that the last bits, which can
         // depend on the frame rate, do not count.
@@ -59,7 +59,7 @@ impl<P: Pod> Emitters<P> {
             let unfired = (firing.bursts() * firing.formation.size()) as u64;
             return Some(Event::overflowed(unfired, [at, facing], tag, payload));
         }
-        self.list.push(Running { facing, speed, tag, ..running });
+        self.list.push(Running { facing, speed, tag, hitbox, ..running });
         None
     }
 }
@@ -90,6 +90,7 @@ impl<P: Pod> Running<P> {
                 let lag = (now - self.start - firing.ticks_to(number)).at_least(0.0);
                 let back = store.tables.anchors.back(lag);
                 let at = muzzle.at(back);
+                store.newcomers.fired_at = now - lag;
                 self.facing =
                     firing.heading.find(at, self.facing, &store.tables.anchors, Some(back));
                 let frame = Frame::facing(self.facing, firing.axis);
@@ -103,7 +104,11 @@ impl<P: Pod> Running<P> {
                 let (speed, tag, payload) = (self.speed, self.tag, bytes_of(&self.payload));
                 if self
                     .gun
-                    .fire(store, burst, &Discharge { now, lag, back, speed, tag, payload })
+                    .fire(
+                        store,
+                        burst,
+                        &Discharge { now, lag, back, speed, tag, hitbox: self.hitbox, payload },
+                    )
                     .is_err()
                 {
                     break;

@@ -2,11 +2,11 @@
 
 use std::panic::RefUnwindSafe;
 
-use crate::Error;
 use crate::flight::{Burst, Firing, Salvo};
 use crate::kernel::Stage;
 use crate::pool::{Entry, Store};
 use crate::storage::Checksum;
+use crate::{Error, Hitbox};
 
 /// What the entities of a burst have in common.
 pub(crate) struct Discharge<'a> {
@@ -15,9 +15,10 @@ pub(crate) struct Discharge<'a> {
     pub lag: f64,
     /// How far [back](crate::flight::Anchors::back) in the latest step that is.
     pub back: f32,
-    /// These two are for entities that have none of their own.
+    /// These three are for entities that have none of their own.
     pub speed: f32,
     pub tag: u64,
+    pub hitbox: Option<Hitbox>,
     pub payload: &'a [u8],
 }
 
@@ -31,10 +32,11 @@ impl Discharge<'_> {
     pub fn insert(&self, store: &mut Store, entry: &Entry<'_>) -> Result<(), Error> {
         let entry = &Entry { tag: self.tag_for(entry), ..*entry };
         let handle = store.insert(entry, self.payload, self.now)?;
-        if entry.key.has(Stage::Smooth)
-            && let Some(address) = store.slots.get(handle)
-        {
-            store.start_showing(address, *entry.playhead, entry.shown, self.lag);
+        if let Some(address) = store.slots.get(handle) {
+            store.note_fired(address.group, address.row..address.row + 1, entry.playhead);
+            if entry.key.has(Stage::Smooth) {
+                store.start_showing(address, *entry.playhead, entry.shown, self.lag);
+            }
         }
         Ok(())
     }

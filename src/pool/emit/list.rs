@@ -10,7 +10,7 @@ use super::Gun;
 use crate::flight::{Anchors, Glide};
 use crate::storage::{Address, Checksum, Slots, make_room};
 use crate::time::{SECOND, round};
-use crate::{Anchor, Error, Handle};
+use crate::{Anchor, Error, Handle, Hitbox};
 
 #[derive(Clone, Copy)]
 pub(super) enum Muzzle {
@@ -35,8 +35,9 @@ pub(super) struct Running<P> {
     pub muzzle: Muzzle,
     /// Where it faces if its pattern does not say, or has nothing to aim at.
     pub facing: Vec3,
-    /// That of the shot that split into it.
+    /// These two are those of the shot that split into it.
     pub speed: f32,
+    pub hitbox: Option<Hitbox>,
     /// The clock time of its first burst, made later by its pauses.
     pub start: f64,
     pub paused_at: Option<f64>,
@@ -60,6 +61,7 @@ impl<P> Running<P> {
             muzzle,
             facing: Vec3::X,
             speed: 0.0,
+            hitbox: None,
             start,
             paused_at: None,
             next: 0.0,
@@ -150,6 +152,7 @@ impl<P: Pod> Emitters<P> {
                 muzzle,
                 facing,
                 speed,
+                hitbox,
                 start,
                 paused_at,
                 next,
@@ -164,6 +167,7 @@ impl<P: Pod> Emitters<P> {
                 Muzzle::On(anchor) => checksum.add(&[anchor.0]),
             }
             checksum.add(&[facing.extend(speed)]);
+            checksum.add_list(hitbox.map(Hitbox::columns).as_slice());
             checksum.add(&[start, paused_at.unwrap_or(-1.0), next, fired]);
             checksum.add(&[handle.into(), seed, tag]);
             checksum.add(bytes_of(&payload));

@@ -79,12 +79,13 @@ impl Launch {
             speed: (speed * placing.speed).at_least(-MAX_SHOT_SPEED).at_most(MAX_SHOT_SPEED),
         };
         let usual = Course { at: burst.muzzle, heading: burst.frame.forward, speed };
-        let model = Stint::<D>::begin(
+        let mut model = Stint::<D>::begin(
             &self.leg,
             options,
             usual,
             (&store.tables.anchors, Some(discharge.back)),
         );
+        model.hitbox = model.hitbox.or(discharge.hitbox);
         let (tempo, bounds) = (self.tempo(discharge.lag), store.bounds);
         // With these, other numbers follow from a shot's heading or its speed.
         let differ = options.has(Options::WAVE | Options::VEER | Options::GOAL)
@@ -135,12 +136,13 @@ impl Launch {
         course: Course,
         discharge: &Discharge<'_>,
     ) -> Result<(), Error> {
-        let stint = Stint::<D>::begin(
+        let mut stint = Stint::<D>::begin(
             &self.leg,
             self.leg.options,
             course,
             (&store.tables.anchors, Some(discharge.back)),
         );
+        stint.hitbox = stint.hitbox.or(discharge.hitbox);
         let tempo = (self.tempo(discharge.lag), discharge.now);
         stint.describe(store, self.orders.as_ref(), tempo, |store, entry| {
             discharge.insert(store, entry)

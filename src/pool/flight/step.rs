@@ -87,6 +87,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ) -> bool {
         let any = !self.handed_on.is_empty();
         for index in 0..self.handed_on.len() {
+            self.store.newcomers.note(self.handed_on[index]);
             match self.store.slots.get(self.handed_on[index]) {
                 Some(address) if dims::<M::Value>() == 2 => {
                     self.carry_on::<2>(address, recent, events)
@@ -142,7 +143,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             orders.as_ref(),
             scene,
             |salvo, course| {
-                let (gun, labels) = (Arc::clone(salvo), (rows.tags[row], rows.payloads.read(row)));
+                let (gun, labels) = (
+                    Arc::clone(salvo),
+                    (rows.tags[row], rows.hitbox(row), rows.payloads.read(row)),
+                );
                 events.extend(self.emitters.split(
                     gun,
                     ([course.at, course.heading], course.speed),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::begin::{Course, Scene};
 use super::exit::Exit;
+use crate::Hitbox;
 use crate::bound::Bound;
 use crate::ease::{Ease, EaseKind};
 use crate::flight::{Launch, Leg, Options, Order, Orders, Salvo};
@@ -27,6 +28,8 @@ pub(super) struct Stint<const D: usize> {
     next_order: usize,
     /// 0 keeps the tag.
     pub tag: u64,
+    /// `None` keeps the hitbox.
+    pub hitbox: Option<Hitbox>,
 }
 
 /// How a new stint's time runs.
@@ -69,6 +72,7 @@ impl<const D: usize> Stint<D> {
             life: storable(leg.ticks()),
             next_order: 0,
             tag: leg.tag,
+            hitbox: options.has(Options::HITBOX).then_some(leg.hitbox),
         }
     }
 
@@ -85,6 +89,7 @@ impl<const D: usize> Stint<D> {
                 0
             },
             tag: 0,
+            hitbox: rows.hitbox(row),
         }
     }
 
@@ -121,7 +126,12 @@ impl<const D: usize> Stint<D> {
                     let stint = Self::begin(leg, leg.options, course.starting(leg, scene), scene);
                     let flown = self.flown + (extent.ticks / SECOND) as f32;
                     return Sequel::Stint(
-                        Self { flown, next_order: index + 1, ..stint },
+                        Self {
+                            flown,
+                            next_order: index + 1,
+                            hitbox: stint.hitbox.or(self.hitbox),
+                            ..stint
+                        },
                         leg.report_start,
                     );
                 }
@@ -212,8 +222,11 @@ impl<const D: usize> Stint<D> {
             tag: self.tag,
         };
         // A shot that flies straight until it leaves is stored with its key as a constant.
-        let has_details =
-            extent.renews || self.life < f64::INFINITY || self.flown != 0.0 || orders.is_some();
+        let has_details = extent.renews
+            || self.life < f64::INFINITY
+            || self.flown != 0.0
+            || orders.is_some()
+            || self.hitbox.is_some();
         if self.flight.has == Sections::NONE
             && !has_details
             && plain.key.timing == Timing::OneShot
@@ -245,6 +258,9 @@ impl<const D: usize> Stint<D> {
         }
         if extent.renews {
             optional.add(Detail::Renews, &[]);
+        }
+        if let Some(hitbox) = self.hitbox {
+            optional.add(Detail::Hitbox, &hitbox.columns());
         }
         let key = Key { sections: optional.sections, ..plain.key };
         put(store, &Entry { key, orders: to_come.and(orders), optional: &optional, ..plain })

@@ -60,7 +60,7 @@ impl Store {
     }
 
     /// Gives the entity at `old` a new row, written from `entry`, from the clock time `since` on. It keeps
-    /// its handle and payload, and its tag unless `entry` has one.
+    /// its handle and payload, and its tag and hitbox unless `entry` has them.
     pub fn replace(
         &mut self,
         old: Address,
@@ -68,6 +68,14 @@ impl Store {
         since: f64,
         now: f64,
     ) -> Result<(), Error> {
+        if !entry.key.has(Detail::Hitbox)
+            && let Some(hitbox) = self.groups[old.group].rows.hitbox(old.row)
+        {
+            let mut optional = entry.optional.clone();
+            optional.add(Detail::Hitbox, &hitbox.columns());
+            let key = Key { sections: optional.sections, ..entry.key };
+            return self.replace(old, &Entry { key, optional: &optional, ..*entry }, since, now);
+        }
         let (index, handle) = (self.group_for(entry.key), self.groups[old.group].handle(old.row));
         let cohort = self.groups[index].prepare(entry.playhead, now)?;
         let address = self.push(index, cohort);
@@ -225,7 +233,17 @@ impl Store {
         if key.timing == Timing::OneShot && timetable.elapsed(now) - timetable.end() > SHORT_TICKS {
             (timetable.base, playhead.notes.resting) = (timetable.end(), true);
         }
-        let kept = self.copy_row(old, Key { finished: true, ..key }, &playhead, now);
+        self.keep(old, key, value, &playhead, now);
+    }
+
+    /// The same for a row that has ended early, and whose `playhead` has been paused there.
+    pub fn keep_paused(&mut self, old: Address, value: &[f32], mut playhead: Playhead, now: f64) {
+        playhead.timetable.anchor = now;
+        self.keep(old, self.groups[old.group].key().timed(&playhead), value, &playhead, now);
+    }
+
+    fn keep(&mut self, old: Address, key: Key, value: &[f32], playhead: &Playhead, now: f64) {
+        let kept = self.copy_row(old, Key { finished: true, ..key }, playhead, now);
         if key.has(Stage::Smooth) {
             self.groups[kept.group].rows.state.set(kept.row, value.iter().copied());
         }

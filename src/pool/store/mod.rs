@@ -3,9 +3,11 @@
 mod insert;
 mod memory;
 mod mould;
+mod newcomers;
 mod remove;
 
 pub(super) use mould::Mould;
+use newcomers::Newcomers;
 
 use super::group::Group;
 use crate::kernel::{Key, Prefetch, Source, Tables};
@@ -30,6 +32,7 @@ pub(crate) struct Store {
     payload_size: usize,
     /// Whether a step keeps the rows that finish, in groups of their own, until the next step.
     pub keeps_finished: bool,
+    pub newcomers: Newcomers,
 }
 
 impl Store {
@@ -44,6 +47,7 @@ impl Store {
             bounds: None,
             payload_size,
             keeps_finished: false,
+            newcomers: Newcomers::default(),
         }
     }
 

@@ -69,6 +69,7 @@ impl<'a> Mould<'a> {
             );
             store.note_new_rows(group, rows.clone());
             self.write(store, group, rows.clone(), lanes.start, start);
+            store.note_fired(group, rows.clone(), self.entry.playhead);
             lanes.start += rows.len();
         }
         Ok(())

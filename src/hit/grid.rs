@@ -1,0 +1,346 @@
+//! Finding the few targets that an entity might touch.
+//!
+//! Space is cut into cells of about a target's size, and the grid of them wraps round. So its memory follows
+//! the number of targets however far apart they are, and cells that share a place in it only cost a test.
+//!
+//! Each target is entered in the cells within a *margin* of it. An entity that stays that near to one point
+//! throughout the step then needs to look in only one cell. Results never depend on the margin or the cells.
+
+use glam::{Vec3, Vec3A};
+
+use super::contact::axes_of;
+use super::target::{Body, Core};
+use crate::Error;
+use crate::bound::Bound;
+use crate::error::in_range;
+use crate::lanes::math::clamp;
+use crate::lanes::{Lanes, Scalar};
+use crate::limits::MAX_TARGETS;
+use crate::storage::{lengthen, make_room};
+
+const NONE: u32 = u32::MAX;
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub low: Vec3A,
+    pub high: Vec3A,
+}
+
+impl Extent {
+    const EMPTY: Self = Self { low: Vec3A::INFINITY, high: Vec3A::NEG_INFINITY };
+    const ALL: Self = Self { low: Vec3A::NEG_INFINITY, high: Vec3A::INFINITY };
+
+    #[inline(always)]
+    pub fn between(one: impl Into<Vec3A>, other: impl Into<Vec3A>) -> Self {
+        let (one, other) = (one.into(), other.into());
+        Self { low: one.min(other), high: one.max(other) }
+    }
+
+    #[inline(always)]
+    pub fn widened(self, by: impl Into<Vec3A>) -> Self {
+        let by = by.into();
+        Self { low: self.low - by, high: self.high + by }
+    }
+
+    /// Widened by `by`, and by more than the rounding of its coordinates.
+    #[inline(always)]
+    pub fn padded(self, by: f32) -> Self {
+        self.widened((self.low.abs().max(self.high.abs()) + by) * 1e-6 + by)
+    }
+
+    #[inline(always)]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
+    }
+}
+
+impl Body {
+    /// All the places that it covers during the step, with its graze.
+    #[inline(always)]
+    fn extent(&self) -> Extent {
+        let Extent { low, high } = match self.core {
+            Core::Point(center) => Extent::between(center, center),
+            Core::Segment([start, end]) => Extent::between(start, end),
+            Core::Box { center, size, rotation } => {
+                let half = axes_of(rotation).abs() * size.as_dvec3() / 2.0;
+                Extent::between(center, center).widened(half.as_vec3())
+            }
+            Core::Outside(_) => return Extent::ALL,
+        };
+        let moved = Vec3A::from(self.moved);
+        Extent { low: low.min(low - moved), high: high.max(high - moved) }
+            .padded(self.graze.unwrap_or(self.radius))
+    }
+}
+
+/// How one coordinate is turned into a part of a cell's number.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Axis {
+    origin: f32,
+    /// Cells in a unit.
+    scale: f32,
+    /// One less than the cells before it wraps, which are a power of two.
+    wrap: u32,
+    shift: u32,
+}
+
+impl Axis {
+    /// A number whose bits count the cells up to `x`. They never fall as `x` rises, whatever the rounding.
+    #[inline(always)]
+    pub fn count<L: Lanes>(self, l: L, x: L::F) -> L::F {
+        const MOST: f32 = (1 << 21) as f32;
+        clamp(l, (x - self.origin) * self.scale, l.splat(-MOST), l.splat(MOST)) + 6.0 * MOST
+    }
+
+    /// For the bits of a [count](Self::count).
+    #[inline(always)]
+    pub fn part(self, count: u32) -> u32 {
+        (count & self.wrap) << self.shift
+    }
+}
+
+/// The cells that a box covers: for each axis, the first one's count and how many there are.
+#[derive(Clone, Copy)]
+struct Cover([[u32; 2]; 3]);
+
+impl Cover {
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.0.iter().map(|[_, len]| *len as usize).product()
+    }
+
+    #[inline(always)]
+    fn each(self, [x, y, z]: [Axis; 3], mut visit: impl FnMut(usize)) {
+        let [columns, rows, layers] = self.0.map(|[first, len]| first..first + len);
+        for layer in layers {
+            for row in rows.clone() {
+                let first = z.part(layer) | y.part(row);
+                columns.clone().for_each(|column| visit((first | column & x.wrap) as usize));
+            }
+        }
+    }
+}
+
+/// The targets of one step.
+#[derive(Debug)]
+pub(crate) struct Grid {
+    /// Each target's.
+    pub extents: Vec<Extent>,
+    /// The targets that are the outside of a box. They are in no cell.
+    pub outsides: Vec<u32>,
+    /// Nothing in here can touch one of those.
+    pub clear: Extent,
+    /// Round all the other targets.
+    pub all: Extent,
+    pub margin: f32,
+    pub axes: [Axis; 3],
+    /// For each cell, 1 if any target is in it. There are a power of two.
+    pub occupied: Vec<u8>,
+    /// For each cell that is occupied, its last link.
+    heads: Vec<u32>,
+    /// A target, and the link before it in its cell.
+    links: Vec<[u32; 2]>,
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        Self {
+            extents: Vec::new(),
+            outsides: Vec::new(),
+            clear: Extent::ALL,
+            all: Extent::EMPTY,
+            margin: 0.0,
+            axes: [Axis::default(); 3],
+            occupied: Vec::new(),
+            heads: Vec::new(),
+            links: Vec::new(),
+        }
+    }
+}
+
+impl Grid {
+    /// Checks the targets and measures them. [`Self::fill`] must follow.
+    #[inline]
+    pub fn measure<'a>(
+        &mut self,
+        bodies: impl ExactSizeIterator<Item = &'a Body>,
+    ) -> Result<(), Error> {
+        in_range("the number of targets", bodies.len() as f64, 0.0, MAX_TARGETS as f64)?;
+        self.extents.clear();
+        self.outsides.clear();
+        make_room(&mut self.extents, bodies.len())?;
+        let (mut all, mut clear) = (Extent::EMPTY, Extent::ALL);
+        for (index, body) in bodies.enumerate() {
+            body.check().map_err(|cause| cause.in_item("target", index))?;
+            let extent = body.extent();
+            self.extents.push(extent);
+            if let Core::Outside(corners) = body.core {
+                self.outsides.try_reserve(1).map_err(Error::out_of_memory)?;
+                self.outsides.push(index as u32);
+                let inset = body.moved.abs() + body.graze.unwrap_or(0.0);
+                let [low, high] = corners.map(|corner| corner.clamp(Vec3::MIN, Vec3::MAX));
+                let inset = inset + (low.abs().min(high.abs()) + inset) * 1e-6;
+                clear.low = clear.low.max((low + inset + low.abs() * 1e-6).into());
+                clear.high = clear.high.min((high - inset - high.abs() * 1e-6).into());
+            } else {
+                all = Extent { low: all.low.min(extent.low), high: all.high.max(extent.high) };
+            }
+        }
+        (self.all, self.clear) = (all, clear);
+        Ok(())
+    }
+
+    /// Enters the targets in cells that suit them, and this many entities in `dims` dimensions.
+    pub fn fill(&mut self, dims: usize, entities: usize, margin: f32) -> Result<(), Error> {
+        if dims == 2 {
+            self.fill_in::<2>(entities, margin)
+        } else {
+            self.fill_in::<3>(entities, margin)
+        }
+    }
+
+    fn fill_in<const D: usize>(&mut self, entities: usize, margin: f32) -> Result<(), Error> {
+        let targets = (self.extents.len() - self.outsides.len()).max(1);
+        // Finer cells turn away more entities, and take longer to fill.
+        let cells =
+            (entities / 2).clamp(12 * targets, 256 * targets).min(1 << 21).next_power_of_two();
+        let per_target = (entities / (8 * targets)) as f32;
+        let across = if D == 2 { per_target.sqrt() } else { libm::cbrtf(per_target) };
+        self.margin = margin;
+        self.lay_out::<D>(cells, (across - 1.0).clamp(0.5, 8.0));
+
+        // A few targets may be far larger than the rest. If many are, the cells grow.
+        let most_links = 4 * cells + (2 << D) * targets + entities.min(512 * targets) / 2;
+        while !self.enter_all::<D>(cells, most_links)? {
+            self.axes.iter_mut().for_each(|axis| axis.scale /= 4.0);
+        }
+        Ok(())
+    }
+
+    /// Shares the cells among the axes, and sizes them so that a typical target is at most `across` wide.
+    fn lay_out<const D: usize>(&mut self, cells: usize, across: f32) {
+        const SAMPLES: usize = 7;
+        let (spread, count) =
+            (self.all.high - self.all.low + 2.0 * self.margin, self.extents.len());
+        let sample: [Extent; SAMPLES] = std::array::from_fn(|index| {
+            let extent = self.extents.get((2 * index + 1) * count / (2 * SAMPLES));
+            extent.copied().filter(|extent| extent.low.is_finite()).unwrap_or(self.all)
+        });
+        let median = |of: &dyn Fn(Extent) -> f32| {
+            *sample.map(of).select_nth_unstable_by(SAMPLES / 2, f32::total_cmp).1
+        };
+        let size = median(&|extent| (extent.high - extent.low).max_element()) + 2.0 * self.margin;
+        let size = size.at_least(1e-20);
+
+        let (mut bits, mut widths) = ([0_u32; D], spread);
+        for _ in 0..cells.ilog2() {
+            let widest =
+                (1..D).fold(0, |best, axis| if widths[axis] > widths[best] { axis } else { best });
+            bits[widest] += 1;
+            widths[widest] /= 2.0;
+        }
+        self.axes = [Axis::default(); 3];
+        for axis in 0..D {
+            self.axes[axis] = Axis {
+                origin: median(&|extent| extent.low[axis]).at_most(f32::MAX),
+                scale: 1.0 / (widths[axis] * 1.02).at_least(size / across).at_most(size * 2.0),
+                wrap: (1 << bits[axis]) - 1,
+                shift: bits[..axis].iter().sum(),
+            };
+        }
+    }
+
+    /// Returns `false` if that would take more than `most_links`.
+    fn enter_all<const D: usize>(
+        &mut self,
+        cells: usize,
+        most_links: usize,
+    ) -> Result<bool, Error> {
+        self.occupied.clear();
+        lengthen(&mut self.occupied, cells, 0)?;
+        lengthen(&mut self.heads, cells, NONE)?;
+        self.links.clear();
+        let (axes, margin) = (self.axes, self.margin * 1.001);
+        let (occupied, heads) = (&mut self.occupied[..], &mut self.heads[..cells]);
+        for (target, extent) in
+            (0..).zip(&self.extents).filter(|(_, extent)| extent.low.x.is_finite())
+        {
+            let cover = cover::<D>(axes, extent.padded(margin));
+            let len = self.links.len() + cover.len();
+            if len > most_links {
+                return Ok(false);
+            }
+            make_room(&mut self.links, len)?;
+            cover.each(axes, |cell| {
+                let earlier = if occupied[cell] == 0 { NONE } else { heads[cell] };
+                (occupied[cell], heads[cell]) = (1, self.links.len() as u32);
+                self.links.push([target, earlier]);
+            });
+        }
+        Ok(true)
+    }
+
+    /// The targets in a cell that is occupied.
+    #[inline(always)]
+    pub fn in_cell(&self, cell: usize) -> impl Iterator<Item = u32> {
+        let mut link = self.heads[cell];
+        std::iter::from_fn(move || {
+            let [target, earlier] = *self.links.get(link as usize)?;
+            link = earlier;
+            Some(target)
+        })
+    }
+
+    /// Visits at least once each target that is in a cell, and within `radius` of the line between two points.
+    pub fn near_line<const D: usize>(
+        &self,
+        [from, to]: [Vec3; 2],
+        radius: f32,
+        mut visit: impl FnMut(u32),
+    ) {
+        /// A line is looked up in parts that cross about this many cells, since its box may hold far more.
+        const CELLS_IN_A_PART: f32 = 4.0;
+        let whole = Extent::between(from, to).padded(radius);
+        if !whole.overlaps(self.all) {
+            return;
+        }
+        let mut offer = |target: u32| {
+            let extent = self.extents[target as usize];
+            if extent.overlaps(whole) && extent.low.x.is_finite() {
+                visit(target);
+            }
+        };
+        let scales = Vec3::from_array(self.axes.map(|axis| axis.scale));
+        let parts = (((to - from).abs() * scales).max_element() / CELLS_IN_A_PART) as usize;
+        let parts = parts.saturating_add(1);
+        let rounding = from.abs().max(to.abs()).max_element() * 1e-6;
+        let part = |index: usize| {
+            let [start, end] =
+                [index, index + 1].map(|end| from.lerp(to, end as f32 / parts as f32));
+            cover::<D>(self.axes, Extent::between(start, end).padded(radius + rounding))
+        };
+        if part(0).len().saturating_mul(parts) > self.extents.len() {
+            return (0..self.extents.len() as u32).for_each(offer);
+        }
+        for index in 0..parts {
+            part(index).each(self.axes, |cell| {
+                if self.occupied[cell] != 0 {
+                    self.in_cell(cell).for_each(&mut offer);
+                }
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn cover<const D: usize>(axes: [Axis; 3], Extent { low, high }: Extent) -> Cover {
+    Cover(std::array::from_fn(|index| {
+        if index >= D {
+            return [0, 1];
+        }
+        let axis = axes[index];
+        let [first, last] = [low[index], high[index]].map(|x| axis.count(Scalar::ALL, x).to_bits());
+        [first, last.wrapping_sub(first).min(axis.wrap) + 1]
+    }))
+}

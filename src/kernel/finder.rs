@@ -1,0 +1,273 @@
+//! What one row hits in a step, once the lanes have found that it is near something.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use glam::{Vec3, Vec3A};
+
+use super::reach::Interval;
+use super::tables::Source;
+use super::tile::Reach;
+use super::trace::{Subject, Tracer, lane_of};
+use crate::bound::Bound;
+use crate::hit::{Body, Extent, Grid, Hitbox, Pair, Struck, Touch};
+use crate::lanes::BLOCK;
+use crate::limits::MAX_HITS;
+use crate::{Error, Handle};
+
+/// All that the rows of one pass are tested against.
+#[derive(Clone, Copy)]
+pub(crate) struct Arena<'a> {
+    pub step: Interval,
+    pub grid: &'a Grid,
+    /// The targets, by index.
+    pub bodies: &'a (dyn Fn(usize) -> &'a Body + Sync),
+    /// For rows with none of their own.
+    pub hitbox: Hitbox,
+    pub tolerance: f32,
+    pub struck: &'a Struck,
+    /// What shots that only report have touched on earlier legs within the step, in order.
+    pub reported: &'a [Pair],
+    /// The clock times at which entities were fired part-way through their motion, in order of handle.
+    pub births: &'a [(Handle, f64)],
+    /// The contacts of the step so far, on all threads.
+    pub count: &'a AtomicUsize,
+}
+
+/// What follows from a touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Grazes,
+    Reports,
+    Pierces,
+    Ends,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    pub group: u32,
+    pub row: u32,
+    pub target: u64,
+    pub touch: Touch,
+    pub outcome: Outcome,
+}
+
+/// One thread's results and working memory.
+#[derive(Debug, Default)]
+pub(crate) struct Finder {
+    /// In row order, and each row's in the order of time.
+    pub contacts: Vec<Contact>,
+    /// Once this is set, the contacts are incomplete.
+    pub failure: Option<Error>,
+    /// The sizes of a few rows' reaches, to choose the next step's margin by.
+    pub sizes: Vec<f32>,
+    /// The index of the group whose rows are being tested.
+    pub group: u32,
+    /// The contacts that are in the arena's count.
+    counted: usize,
+    near: Vec<u32>,
+    tracer: Tracer,
+}
+
+impl Finder {
+    pub fn clear(&mut self) {
+        self.contacts.clear();
+        (self.failure, self.counted) = (None, 0);
+    }
+
+    /// Adds its new contacts to the arena's count, and fails if that is past the limit.
+    pub(super) fn settle(&mut self, arena: &Arena<'_>) {
+        let new = self.contacts.len() - std::mem::replace(&mut self.counted, self.contacts.len());
+        if arena.count.fetch_add(new, Ordering::Relaxed) + new > MAX_HITS {
+            self.failure = Some(Error::TooManyHits);
+        }
+    }
+
+    /// Tests a row whose reach is within the margin, and so need look only in its own `cell`.
+    #[inline(always)]
+    pub(super) fn test_in_cell<const D: usize>(
+        &mut self,
+        arena: &Arena<'_>,
+        source: Source<'_>,
+        row: usize,
+        reach: &Reach,
+        cell: usize,
+    ) {
+        let extent = extent_of::<D>(reach, row % BLOCK);
+        self.near.clear();
+        for target in arena.grid.in_cell(cell) {
+            if arena.grid.extents[target as usize].overlaps(extent) {
+                self.near.push(target);
+            }
+        }
+        if !self.near.is_empty() {
+            self.trace::<D>(arena, source, row, reach);
+            self.test_near(arena, source, row);
+        }
+    }
+
+    /// Tests any row, with the same results.
+    #[inline(never)]
+    pub(super) fn test_anywhere<const D: usize>(
+        &mut self,
+        arena: &Arena<'_>,
+        source: Source<'_>,
+        row: usize,
+        reach: &Reach,
+    ) {
+        let (grid, extent) = (arena.grid, extent_of::<D>(reach, row % BLOCK));
+        let radius = source.rows.hitbox(row).unwrap_or(arena.hitbox).radius;
+        self.trace::<D>(arena, source, row, reach);
+        let Self { near, tracer, .. } = self;
+        near.clone_from(&grid.outsides);
+        for chord in &tracer.chords {
+            grid.near_line::<D>(chord.points.map(|point| point.as_vec3()), radius, |target| {
+                if grid.extents[target as usize].overlaps(extent) && near.last() != Some(&target) {
+                    near.push(target);
+                }
+            });
+            if near.len() > 2 * grid.extents.len() {
+                near.sort_unstable();
+                near.dedup();
+            }
+        }
+        near.sort_unstable_by(|one, other| other.cmp(one));
+        near.dedup();
+        self.test_near(arena, source, row);
+    }
+
+    #[inline(always)]
+    fn trace<const D: usize>(
+        &mut self,
+        arena: &Arena<'_>,
+        source: Source<'_>,
+        row: usize,
+        reach: &Reach,
+    ) {
+        let mut window = [arena.step.before, arena.step.now];
+        if !arena.births.is_empty()
+            && let Ok(index) =
+                arena.births.binary_search_by_key(&source.rows.handles[row], |birth| birth.0)
+        {
+            window[0] = arena.births[index].1.at_least(window[0]);
+        }
+        self.tracer.chords.clear();
+        self.tracer.trace::<D>(
+            Subject { source, row, window, reach: Some(reach) },
+            arena.step,
+            arena.tolerance,
+        );
+    }
+
+    /// Tests the traced row against the targets that are near, which must be in falling order.
+    #[inline(always)]
+    fn test_near(&mut self, arena: &Arena<'_>, source: Source<'_>, row: usize) {
+        let (hitbox, first) =
+            (source.rows.hitbox(row).unwrap_or(arena.hitbox), self.contacts.len());
+        if self.failure.is_some() || self.contacts.try_reserve(2 * self.near.len()).is_err() {
+            self.failure.get_or_insert(Error::OutOfMemory);
+            return;
+        }
+        let usual = if hitbox.pierces().is_some() { Outcome::Pierces } else { Outcome::Reports };
+        for body in self.near.iter().map(|&target| (arena.bodies)(target as usize)) {
+            if body.mask & hitbox.layers == 0 {
+                continue;
+            }
+            let mut surface =
+                body.graze.map_or((body.radius, usual), |graze| (graze, Outcome::Grazes));
+            while let Some(touch) = self
+                .tracer
+                .chords
+                .iter()
+                .find_map(|chord| body.touch(chord, hitbox.radius, surface.0))
+            {
+                self.contacts.push(Contact {
+                    group: self.group,
+                    row: row as u32,
+                    target: body.id,
+                    touch,
+                    outcome: surface.1,
+                });
+                if surface.1 == usual {
+                    break;
+                }
+                surface = (body.radius, usual);
+            }
+        }
+        let has_no_past = arena.struck.len() + arena.reported.len() == 0;
+        match &mut self.contacts[first..] {
+            [] => return,
+            [only] if has_no_past => {
+                if only.outcome == Outcome::Pierces && hitbox.pierces() == Some(0) {
+                    only.outcome = Outcome::Ends;
+                }
+            }
+            _ => self.sift(arena, first, source.rows.handles[row], hitbox),
+        }
+        if self.contacts.len() - self.counted > 1 << 10 {
+            self.settle(arena);
+        }
+    }
+
+    /// Of one entity's contacts, from `first` on, keeps those that happen: its first with each target that it
+    /// has not touched before, until one ends it.
+    #[inline(never)]
+    fn sift(&mut self, arena: &Arena<'_>, first: usize, handle: Handle, hitbox: Hitbox) {
+        let what = |contact: &Contact| (contact.target, contact.outcome != Outcome::Grazes);
+        let own = &mut self.contacts[first..];
+        // The sorts are not stable, and so go by all that could tell two contacts apart.
+        let place = |contact: &Contact| {
+            [contact.touch.point, contact.touch.normal].map(|v| v.to_array().map(f32::to_bits))
+        };
+        let when = |one: &Contact, other: &Contact| one.touch.share.total_cmp(&other.touch.share);
+        own.sort_unstable_by(|one, other| {
+            what(one)
+                .cmp(&what(other))
+                .then(when(one, other))
+                .then_with(|| place(one).cmp(&place(other)))
+        });
+        let mut len = 0;
+        for index in 0..own.len() {
+            if len == 0 || what(&own[len - 1]) != what(&own[index]) {
+                own[len] = own[index];
+                len += 1;
+            }
+        }
+        let own = &mut own[..len];
+
+        let mut left = hitbox.pierces().unwrap_or(0);
+        let reported =
+            &arena.reported[arena.reported.partition_point(|pair| pair.handle < handle)..];
+        for pair in arena
+            .struck
+            .of(handle)
+            .chain(reported.iter().copied().take_while(|pair| pair.handle == handle))
+        {
+            left = left.saturating_sub((!pair.is_graze).into());
+            if let Ok(index) = own.binary_search_by_key(&(pair.target, !pair.is_graze), what) {
+                own[index].touch.share = f64::INFINITY;
+            }
+        }
+        let is_hit = |contact: &Contact| contact.outcome != Outcome::Grazes;
+        own.sort_unstable_by(|one, other| {
+            when(one, other).then((is_hit(one), one.target).cmp(&(is_hit(other), other.target)))
+        });
+
+        let mut len = own.partition_point(|contact| contact.touch.share < f64::INFINITY);
+        let pierced = own[..len]
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, contact)| contact.outcome == Outcome::Pierces);
+        if let Some((index, last)) = { pierced }.nth(left as usize) {
+            (last.outcome, len) = (Outcome::Ends, index + 1);
+        }
+        self.contacts.truncate(first + len);
+    }
+}
+
+#[inline(always)]
+fn extent_of<const D: usize>(reach: &Reach, lane: usize) -> Extent {
+    let center = lane_of::<D>(&reach.center, lane);
+    let center =
+        Vec3A::from(Vec3::new(center[0], center[1], if D == 3 { center[D - 1] } else { 0.0 }));
+    Extent { low: center, high: center }.widened(Vec3A::splat(reach.size.0[lane]))
+}

@@ -1,0 +1,348 @@
+//! The stage that finds where each row can be during a step: within a cube round one point.
+
+use std::f32::consts::TAU;
+
+use super::flight::{Flight, Lines};
+use super::key::{Key, Shape};
+use super::phase::{self, Forwards, each_general, each_one_shot};
+use super::section::{Detail, Stage};
+use super::tables::{Prefetch, Source};
+use super::tile::{Pose, Reach, Span, Tile, Wants, each_part, prefetch_ahead};
+use super::timing::{SHORT_TICKS, Timing};
+use super::{pose, shot};
+use crate::ease::EaseKind;
+use crate::lanes::math::clamp;
+use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
+use crate::time::SECOND;
+
+/// The latest step, in ticks of the clock.
+#[derive(Clone, Copy)]
+pub(crate) struct Interval {
+    pub before: f64,
+    pub now: f64,
+    /// A time at which the rows were in the pool with their present timetables.
+    pub recent: f64,
+}
+
+impl Interval {
+    #[inline]
+    pub fn ticks(self) -> f64 {
+        self.now - self.before
+    }
+
+    /// Whether one shots could wrap in it, so that no stage can look at both its ends.
+    #[inline]
+    pub(super) fn is_long(self) -> bool {
+        self.ticks() > SHORT_TICKS
+    }
+
+    #[inline]
+    fn middle(self) -> f64 {
+        self.before + (self.ticks() / 2.0).floor()
+    }
+}
+
+/// A curve is judged by its two ends and its middle only over at most this many [wiggles](shape_wiggles).
+pub(super) const MOST_WIGGLES: f32 = 0.5;
+
+/// How far a curve can be from its chord, in lanes or not. `deviation` is that of its middle: a corner near one
+/// end can be twice as far. The second term is an S-bend, which leaves the middle where it is.
+macro_rules! straying {
+    ($deviation:expr, $chord:expr, $wiggles:expr) => {
+        $deviation * 2.0 + $chord * $wiggles * $wiggles * 0.5
+    };
+}
+pub(super) use straying;
+
+/// How many times a shape can bend one way and back, from its start to its end, apart from any wave. A path
+/// is judged by its pieces.
+#[inline]
+pub(super) fn shape_wiggles(shape: Shape) -> f32 {
+    match shape {
+        Shape::Quadratic => 0.25,
+        Shape::Cubic => 0.5,
+        _ => 0.0,
+    }
+}
+
+/// Whether the rows are tweens that go steadily along a line, once.
+#[inline]
+pub(super) fn are_steady_lines(key: Key) -> bool {
+    (key.shape, key.ease, key.timing) == (Shape::Line, EaseKind::Linear, Timing::OneShot)
+        && !key.sections.has_stages()
+        && !key.holds
+}
+
+/// Sets each row's center and size. For tweens and followers that are not [steady](are_steady_lines) or
+/// smoothed, it also sets the rest.
+#[inline]
+pub(super) fn find<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    step: Interval,
+    (tile, pose): (&mut Tile<N>, &mut Pose<N>),
+    out: &mut [Reach; N],
+) {
+    let key = span.key();
+    if step.is_long() {
+        for reach in &mut out[..span.count] {
+            (reach.center, reach.size) = Default::default();
+            reach.size.0 = [f32::INFINITY; BLOCK];
+        }
+    } else if shot::are_straight(key) {
+        straight_shots::<L, N, D>(l, span, step, out);
+    } else if key.shape == Shape::Shot {
+        curved_shots::<L, N, D>(l, span, step, (tile, pose), out);
+    } else if are_steady_lines(key) {
+        lines::<L, N, D>(l, span, step, out);
+    } else if key.has(Stage::Smooth) {
+        smoothed::<L, N, D>(l, span, out);
+    } else {
+        curves::<L, N, D>(l, span, step, (tile, pose), out);
+    }
+}
+
+fn straight_shots<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    step: Interval,
+    out: &mut [Reach; N],
+) {
+    let seconds = ((step.now - step.middle() + 1.0) / SECOND) as f32;
+    let shapes = span.source.rows.shape.blocks(span.blocks());
+    shot::each_straight::<L, D>(
+        l,
+        span,
+        step.middle(),
+        #[inline(always)]
+        move |l, block, part, _, [position, _]| {
+            let speed = l.abs(l.load(&shapes[block * (2 * D + 1)..][..2 * D + 1][2 * D], part));
+            vector::store(l, position, &mut out[block].center, part);
+            l.store(speed * seconds, &mut out[block].size, part);
+        },
+    );
+}
+
+fn lines<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    step: Interval,
+    out: &mut [Reach; N],
+) {
+    let (ticks, prefetches) =
+        ((step.now - step.middle() + 1.0) as f32, span.source.prefetch.pays());
+    let shapes = span.source.rows.shape.blocks(span.blocks());
+    each_one_shot(
+        l,
+        span,
+        N,
+        step.middle(),
+        #[inline(always)]
+        move |l, block, part, elapsed, duration| {
+            let shape = &shapes[block * 2 * D..][..2 * D];
+            if prefetches && part == 0 {
+                prefetch_ahead(shape);
+            }
+            let (from, per_tick) = (vector::load::<L, D>(l, shape, part), l.splat(1.0) / duration);
+            let way = vector::subtract::<L, D>(vector::load(l, &shape[D..], part), from);
+            let fraction = clamp(l, elapsed * per_tick, l.splat(0.0), l.splat(1.0));
+            vector::store(
+                l,
+                vector::add_scaled::<L, D>(from, way, fraction),
+                &mut out[block].center,
+                part,
+            );
+            l.store(
+                vector::largest(l, way) * (per_tick * ticks + 1e-6),
+                &mut out[block].size,
+                part,
+            );
+        },
+    );
+}
+
+/// One position, half-way through the step, and a bound on the speed.
+fn curved_shots<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    step: Interval,
+    (tile, pose): (&mut Tile<N>, &mut Pose<N>),
+    out: &mut [Reach; N],
+) {
+    let (rows, has) = (span.source.rows, span.key().sections.stages());
+    phase::shot_times(l, span, step.before, 0.0, &mut tile.odd);
+    phase::shot_times(l, span, step.now, 0.0, &mut tile.lap);
+    each_part!(l, span.count.min(N), |block, part| {
+        let [first, last] = [l.load(&tile.odd[block], part), l.load(&tile.lap[block], part)];
+        l.store((first + last) * 0.5, &mut tile.fraction[block], part);
+    });
+    shot::poses(l, span, Wants::POSITION, tile, pose);
+    each_part!(l, span.count.min(N), |block, part| {
+        let flight = Flight::<L::F, D>::load(l, Lines::of(rows, span.first + block), has, part);
+        let [first, last] = [l.load(&tile.odd[block], part), l.load(&tile.lap[block], part)];
+        let speed = most_speed(l, &flight, flight.own_time(l, last));
+        let center = vector::load::<L, D>(l, &pose.position[block], part);
+        vector::store(l, center, &mut out[block].center, part);
+        l.store(speed * ((last - first) * 0.5 + l.abs(last) * 1e-6), &mut out[block].size, part);
+    });
+}
+
+/// A bound on the speed along any axis, up to `time`.
+#[inline(always)]
+fn most_speed<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -> L::F {
+    let has = flight.has;
+    let free = if has.has(Stage::Limit) { l.min(time, flight.limit_time) } else { time };
+    let (first, gain) = (l.abs(flight.speed), flight.acceleration * free);
+    let mut speed = if has.has(Stage::Drag) {
+        first + l.abs(gain)
+    } else {
+        l.max(first, l.abs(flight.speed + gain))
+    };
+    if has.has(Stage::Gravity) {
+        let pull =
+            vector::largest(l, flight.gravity) + vector::largest(l, flight.jerk) * time * 0.5;
+        speed = speed + vector::largest(l, flight.drift) + pull * time;
+    }
+    if has.has(Stage::Weave) {
+        speed = speed + l.abs(flight.amplitude) * (flight.frequency * TAU + l.abs(flight.turn));
+    }
+    speed
+}
+
+fn smoothed<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, out: &mut [Reach; N]) {
+    let state = &span.source.rows.state;
+    each_part!(l, span.count.min(N), |block, part| {
+        let lines = state.blocks(span.first + block..span.first + block + 1);
+        let shown = vector::load::<L, D>(l, lines, part);
+        let half = vector::scale::<L, D>(
+            vector::subtract::<L, D>(vector::load(l, &lines[D..], part), shown),
+            l.splat(0.5),
+        );
+        vector::store(l, vector::add::<L, D>(shown, half), &mut out[block].center, part);
+        l.store(vector::largest(l, half), &mut out[block].size, part);
+    });
+}
+
+/// Any tween or follower, from where it is at the step's two ends and its middle. One that wiggles too much for
+/// those to tell could be anywhere.
+fn curves<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    step: Interval,
+    (tile, pose): (&mut Tile<N>, &mut Pose<N>),
+    out: &mut [Reach; N],
+) {
+    let key = span.key();
+    for (index, time) in [step.before, step.now, step.middle()].into_iter().enumerate() {
+        let prefetch = if index == 0 { span.source.prefetch } else { Prefetch::No };
+        let then = Span { source: Source { prefetch, ..span.source.ago(step.now - time) }, ..span };
+        phase::at_time(l, then, time, tile);
+        pose::find(l, then, Wants::POSITION, tile, pose);
+        if index < 2 {
+            each_part!(l, span.count.min(N), |block, part| {
+                let position = vector::load::<L, D>(l, &pose.position[block], part);
+                vector::store(l, position, &mut out[block].ends[index], part);
+                l.store(l.load(&tile.fraction[block], part), &mut out[block].ways[index], part);
+            });
+        }
+    }
+    timed_wiggles(l, span, step, &mut tile.lap);
+
+    let share = if step.ticks() > 0.0 {
+        ((step.middle() - step.before) / step.ticks()) as f32
+    } else {
+        0.0
+    };
+    let section = |section: super::Section| key.has(section).then(|| span.section(section));
+    let [wave, units, placement] =
+        [Stage::Wave.into(), Detail::Units.into(), Stage::Placement.into()].map(section);
+    each_part!(l, span.count.min(N), |block, part| {
+        let reach = &mut out[block];
+        let from = vector::load::<L, D>(l, &reach.ends[0], part);
+        let way = vector::subtract::<L, D>(vector::load(l, &reach.ends[1], part), from);
+        let on_chord = vector::add_scaled::<L, D>(from, way, l.splat(share));
+        let off = vector::subtract::<L, D>(vector::load(l, &pose.position[block], part), on_chord);
+        let done = l.abs(l.load(&reach.ways[1], part) - l.load(&reach.ways[0], part));
+        let mut bends = l.splat(shape_wiggles(key.shape));
+        if let Some(wave) = wave {
+            bends = bends + l.abs(wave.load::<L, 1>(l, block, part, 0)[0]);
+        }
+        let wiggles = l.load(&tile.lap[block], part) + done * bends;
+        let mut chord = vector::largest(l, way);
+        // A length is at most this many times its largest coordinate.
+        let stretch = (D as f32).sqrt();
+        let error = straying!(vector::largest(l, off), chord, wiggles) * stretch;
+        if let Some(units) = units {
+            let scale = placement.map_or(
+                l.splat(1.0),
+                #[inline(always)]
+                |placement| placement.load::<L, 1>(l, block, part, 0)[0],
+            );
+            chord = l.max(chord, done * units.load::<L, 1>(l, block, part, 0)[0] * scale);
+        }
+        let (is_tame, endless) = (l.lt(wiggles, l.splat(MOST_WIGGLES)), l.splat(f32::INFINITY));
+        vector::store(
+            l,
+            vector::add_scaled::<L, D>(from, way, l.splat(0.5)),
+            &mut reach.center,
+            part,
+        );
+        l.store(l.select(is_tame, chord * 0.5 + error, endless), &mut reach.size, part);
+        l.store(l.select(is_tame, error, endless), &mut reach.error, part);
+    });
+}
+
+/// How many times each row's ease and laps can turn it back and forth during the step.
+fn timed_wiggles<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    step: Interval,
+    out: &mut [CacheLine; N],
+) {
+    let (key, ticks) = (span.key(), step.ticks());
+    let of_laps = f32::from(key.timing.has_laps());
+    let common = if key.ease.columns() == 0 { span.source.ease_wiggles(0) + of_laps } else { 1.0 };
+    each_one_shot(
+        l,
+        span,
+        N,
+        step.now,
+        #[inline(always)]
+        |l, block, part, _, duration| {
+            l.store(l.splat(ticks as f32 * common) / duration, &mut out[block], part)
+        },
+    );
+    if let Some(rows) = Forwards::of(span) {
+        each_part!(l, span.count.min(N), |block, part| {
+            let gone =
+                rows.elapsed(l, block, part, step.now) - rows.elapsed(l, block, part, step.before);
+            let laps = l.narrow(gone) / l.to_float(rows.duration(l, block, part));
+            l.store(laps * common, &mut out[block], part);
+        });
+    }
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            out[block].0[lane] =
+                (ticks * timetable.rate.abs() / (timetable.duration + 1.0)) as f32 * common;
+        },
+    );
+    if key.ease.columns() > 0 {
+        let (mut latest, width) = (None, key.ease.columns());
+        let lines = span.source.rows.ease.blocks(span.blocks());
+        for index in 0..span.rows {
+            // Neighbours mostly have the same ease.
+            let numbers = [0, width - 1]
+                .map(|column| lines[index / BLOCK * width + column].0[index % BLOCK].to_bits());
+            let wiggles = match latest {
+                Some((same, wiggles)) if same == numbers => wiggles,
+                _ => span.source.ease_wiggles(span.first * BLOCK + index) + of_laps,
+            };
+            latest = Some((numbers, wiggles));
+            out[index / BLOCK].0[index % BLOCK] *= wiggles;
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Streaming rows through a step: past a grid of targets, or to become targets themselves.
+
+use std::ops::Range;
+
+use super::finder::{Arena, Finder};
+use super::reach::{self, Interval};
+use super::scratch::{Scratch, Task, perform};
+use super::section::Detail;
+use super::tables::Source;
+use super::tile::{Reach, Runs, Span, with_const};
+use super::trace::{Subject, Tracer};
+use crate::hit::Chord;
+use crate::lanes::{BLOCK, Engine, Lanes, ones, vector};
+
+/// Runs of rows, each with the lanes that count in all its blocks.
+pub(crate) type Chosen<'a> = &'a mut dyn Iterator<Item = (Range<usize>, u16)>;
+
+/// Adds the contacts of some rows of one group to `finder`.
+pub(crate) fn sweep(
+    engine: Engine,
+    source: Source<'_>,
+    rows: Chosen<'_>,
+    arena: &Arena<'_>,
+    finder: &mut Finder,
+) {
+    perform(engine, Sweep { source, rows, arena, finder });
+    finder.settle(arena);
+}
+
+struct Sweep<'a, 'b> {
+    source: Source<'a>,
+    rows: Chosen<'a>,
+    arena: &'a Arena<'b>,
+    finder: &'a mut Finder,
+}
+
+impl Task for Sweep<'_, '_> {
+    fn run<L: Lanes, const N: usize>(
+        self,
+        l: L,
+        Scratch { tile, pose, reaches, .. }: &mut Scratch<N>,
+    ) {
+        let Self { source, rows, arena, finder } = self;
+        for (run, lanes) in rows {
+            for span in Span::cut::<N>(source, run) {
+                if finder.failure.is_some() {
+                    return;
+                }
+                with_const!(D = span.dims(), [2; 3], {
+                    reach::find::<L, N, D>(l, span, arena.step, (tile, pose), reaches);
+                    let sorted = locate::<L, N, D>(l, span, arena, reaches);
+                    let chosen = span.in_use([lanes; N]);
+                    test::<D>(span, &chosen, [&sorted[0], &sorted[1]], reaches, arena, finder);
+                });
+            }
+        }
+    }
+}
+
+/// Adds each row's radius to its reach, and finds its cell. Returns a bit for each row that may be near a
+/// target, and one for each of those that must look in more than that cell.
+fn locate<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    arena: &Arena<'_>,
+    reaches: &mut [Reach; N],
+) -> [[u16; N]; 2] {
+    let (grid, radius) = (arena.grid, arena.hitbox.radius);
+    let radii = span.key().has(Detail::Hitbox).then(|| span.section(Detail::Hitbox));
+    let [low, high, clear_low, clear_high] =
+        [grid.all.low, grid.all.high, grid.clear.low, grid.clear.high]
+            .map(|corner| corner.to_array());
+    let (axes, margin, has_outsides) = (grid.axes, grid.margin, !grid.outsides.is_empty());
+    let mut sorted = [[0; N]; 2];
+    let [all_near, all_wide] = &mut sorted;
+    l.enter(
+        #[inline(always)]
+        move |l| {
+            for (block, reach) in reaches[..span.count].iter_mut().enumerate() {
+                let (mut near, mut wide, mut counts) = (0, 0, reach.center);
+                for part in 0..L::PARTS {
+                    let center = vector::load::<L, D>(l, &reach.center, part);
+                    let own = match radii {
+                        Some(radii) => radii.load::<L, 1>(l, block, part, 0)[0],
+                        None => l.splat(radius),
+                    };
+                    let size = (l.load(&reach.size, part) + own) * 1.001;
+                    l.store(size, &mut reach.size, part);
+                    let is_near =
+                        !l.bits(l.lt(size, beyond(l, center, [low, high]))) & ((1 << L::WIDTH) - 1);
+                    let mut is_wide = is_near & l.bits(l.lt(l.splat(margin), size));
+                    if has_outsides {
+                        is_wide |= !l.bits(
+                            l.lt(beyond(l, center, [clear_low, clear_high]) + size, l.splat(0.0)),
+                        ) & ((1 << L::WIDTH) - 1);
+                    }
+                    near |= is_near << l.first_lane(part);
+                    wide |= is_wide << l.first_lane(part);
+                    for axis in 0..D {
+                        l.store(axes[axis].count(l, center[axis]), &mut counts[axis], part);
+                    }
+                }
+                for lane in l.lanes() {
+                    let mut cell = 0;
+                    for axis in 0..D {
+                        cell |= axes[axis].part(counts[axis].0[lane].to_bits());
+                    }
+                    reach.cells.0[lane] = cell;
+                }
+                all_near[block] |= near as u16;
+                all_wide[block] |= wide as u16;
+            }
+        },
+    );
+    sorted
+}
+
+/// How far each point is outside a box, along the axis on which that is furthest. It is negative inside.
+#[inline(always)]
+fn beyond<L: Lanes, const D: usize>(l: L, point: [L::F; D], [low, high]: [[f32; 3]; 2]) -> L::F {
+    let mut gap = l.max(l.splat(low[0]) - point[0], point[0] - high[0]);
+    for axis in 1..D {
+        gap = l.max(gap, l.max(l.splat(low[axis]) - point[axis], point[axis] - high[axis]));
+    }
+    gap
+}
+
+/// A byte for each row turns most of them away, and the rest are tested one at a time.
+#[inline(never)]
+fn test<const D: usize>(
+    span: Span<'_>,
+    chosen: &[u16],
+    [near, wide]: [&[u16]; 2],
+    reaches: &[Reach],
+    arena: &Arena<'_>,
+    finder: &mut Finder,
+) {
+    let (occupied, reaches) = (&arena.grid.occupied[..], &reaches[..span.count]);
+    let Some(last_cell) = occupied.len().checked_sub(1) else { return };
+    // Four blocks at a time, since a loop for each would end unpredictably.
+    for (four, reaches) in reaches.chunks(4).enumerate() {
+        let mut rows = 0;
+        for (index, reach) in reaches.iter().enumerate() {
+            let block = 4 * four + index;
+            let mut lanes = 0;
+            if near[block] != 0 {
+                let byte = |cell: u32| u16::from(occupied[cell as usize & last_cell]);
+                lanes = reach.cells.0.iter().rfold(0, |lanes, &cell| 2 * lanes + byte(cell));
+            }
+            rows |=
+                u64::from((lanes & near[block] | wide[block]) & chosen[block]) << (index * BLOCK);
+        }
+        while rows != 0 {
+            let index = rows.trailing_zeros() as usize;
+            rows &= rows - 1;
+            let (block, lane, reach) =
+                (4 * four + index / BLOCK, index % BLOCK, &reaches[index / BLOCK]);
+            let row = (span.first + block) * BLOCK + lane;
+            if wide[block] >> lane & 1 == 0 {
+                finder.test_in_cell::<D>(
+                    arena,
+                    span.source,
+                    row,
+                    reach,
+                    reach.cells.0[lane] as usize,
+                );
+            } else {
+                finder.test_anywhere::<D>(arena, span.source, row, reach);
+            }
+        }
+        if four % 2 == 0
+            && let Some(lane) = ones(chosen[4 * four].into()).next()
+        {
+            finder.sizes.push(reaches[0].size.0[lane]);
+        }
+    }
+}
+
+/// Calls `visit` with each row of `runs`, and the chords of its entity's way through the latest step.
+pub(crate) fn trace_all<'s>(
+    engine: Engine,
+    runs: Runs<'_, 's>,
+    (step, tolerance): (Interval, f32),
+    visit: &mut dyn FnMut(Source<'s>, usize, &[Chord]),
+) {
+    perform(engine, TraceAll { runs, step, tolerance, visit });
+}
+
+struct TraceAll<'a, 's> {
+    runs: Runs<'a, 's>,
+    step: Interval,
+    tolerance: f32,
+    visit: &'a mut dyn FnMut(Source<'s>, usize, &[Chord]),
+}
+
+impl Task for TraceAll<'_, '_> {
+    fn run<L: Lanes, const N: usize>(
+        self,
+        l: L,
+        Scratch { tile, pose, reaches, .. }: &mut Scratch<N>,
+    ) {
+        let (Self { runs, step, tolerance, visit }, mut tracer) = (self, Tracer::default());
+        for span in runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
+            with_const!(D = span.dims(), [2; 3], {
+                reach::find::<L, N, D>(l, span, step, (tile, pose), reaches);
+                for index in 0..span.rows {
+                    let row = span.first * BLOCK + index;
+                    trace_entity::<D>(
+                        &mut tracer,
+                        (span.source, row),
+                        &reaches[index / BLOCK],
+                        step,
+                        tolerance,
+                    );
+                    visit(span.source, row, &tracer.chords);
+                }
+            });
+        }
+    }
+}
+
+/// Follows an entity through its present row, and through any that it has had since the step began.
+#[inline(never)]
+fn trace_entity<const D: usize>(
+    tracer: &mut Tracer,
+    (source, row): (Source<'_>, usize),
+    reach: &Reach,
+    step: Interval,
+    tolerance: f32,
+) {
+    let mut subject = Subject { source, row, window: [step.before, step.now], reach: Some(reach) };
+    tracer.chords.clear();
+    if step.ticks() > 0.0 {
+        for (rows, row, until) in source.tables.past.all(source.rows.handles[row]) {
+            let end = subject.window[1];
+            // Its present row counts even if that has had no time, since the entity is there now.
+            if until < end || subject.reach.is_some() {
+                tracer.trace::<D>(
+                    Subject { window: [until.clamp(step.before, end), end], ..subject },
+                    step,
+                    tolerance,
+                );
+            }
+            let window = [step.before, until.clamp(step.before, end)];
+            subject = Subject { source: Source { rows, ..source }, row, window, reach: None };
+        }
+    }
+    tracer.trace::<D>(subject, step, tolerance);
+}

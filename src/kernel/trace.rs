@@ -1,0 +1,348 @@
+//! One row's way through a step, as chords that stay within a tolerance of it.
+//!
+//! A part of the way is halved until its middle is near its chord and it is too short to hide a wiggle. Laps
+//! are traced apart, so no chord joins the end of one to the start of the next.
+
+use std::f64::consts::TAU;
+
+use bytemuck::Zeroable;
+use glam::{DVec3, Vec3};
+
+use super::flight::Flight;
+use super::key::Shape;
+use super::reach::{Interval, MOST_WIGGLES, are_steady_lines, shape_wiggles, straying};
+use super::section::{Sections, Stage};
+use super::tables::Source;
+use super::tile::{Pose, Reach, Span, Tile, Wants};
+use super::{phase, pose};
+use crate::bound::Bound;
+use crate::ease::EaseKind;
+use crate::geometry::Route;
+use crate::hit::Chord;
+use crate::lanes::{BLOCK, CacheLine, Scalar};
+use crate::limits::MAX_CHORDS;
+use crate::time::{SECOND, Timetable};
+
+/// A row, and the part of a step in which it stands for its entity.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub source: Source<'a>,
+    pub row: usize,
+    /// Times on the clock.
+    pub window: [f64; 2],
+    /// Its block's, if it has been through that stage.
+    pub reach: Option<&'a Reach>,
+}
+
+/// A row at one moment.
+#[derive(Clone, Copy, Debug)]
+struct Probe {
+    /// Ticks since the step began.
+    time: f64,
+    at: DVec3,
+    /// Of its lap, and of the way along its shape.
+    fraction: f32,
+    way: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Verdict {
+    Open,
+    Straight,
+    /// It leaps from one end to the other.
+    Jump,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Part {
+    ends: [Probe; 2],
+    lap: f64,
+    verdict: Verdict,
+}
+
+/// What tracing needs to know of a kind of motion.
+trait Curve {
+    fn probe(&mut self, lap: f64, time: f64) -> Probe;
+
+    /// How many times it can swing from side to side between two probes of one lap.
+    fn wiggles(&self, from: &Probe, to: &Probe) -> f64;
+
+    /// Whether it is too intricate there to be judged by its middle, whatever its wiggles.
+    fn is_intricate(&self, _from: &Probe, _to: &Probe) -> bool {
+        false
+    }
+
+    fn can_jump(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Tracer {
+    pub chords: Vec<Chord>,
+    parts: Vec<Part>,
+    halves: Vec<Part>,
+}
+
+/// A row's own time during a step.
+#[derive(Clone, Copy)]
+struct Course {
+    timetable: Timetable,
+    /// Its elapsed ticks as the step began.
+    first: f64,
+    /// The step's.
+    ticks: f64,
+    /// The ticks since the step began from which, and until which, it is under way.
+    times: [f64; 2],
+}
+
+impl Course {
+    /// `None` if it is not under way at any time in its window.
+    #[inline(always)]
+    fn of(Subject { source, row, window, .. }: Subject<'_>, step: Interval) -> Option<Self> {
+        let timetable = source.rows.timetables.get(row, step.recent);
+        let (first, rate) = (timetable.position(step.before), timetable.rate);
+        let [mut from, mut to] = window.map(|time| time - step.before);
+        let time_of =
+            |elapsed: f64| if rate == 1.0 { elapsed - first } else { (elapsed - first) / rate };
+        let leaves = !source.rows.key.holds;
+        if rate > 0.0 {
+            from = from.at_least(time_of(timetable.start));
+            to = if leaves { to.at_most(time_of(timetable.end())) } else { to };
+        } else if timetable.elapsed(step.before) < timetable.start {
+            return None;
+        } else if rate < 0.0 && leaves && timetable.last_lap >= 0.0 {
+            to = to.at_most(time_of(0.0));
+        }
+        (from <= to).then_some(Self { timetable, first, ticks: step.ticks(), times: [from, to] })
+    }
+
+    #[inline(always)]
+    fn elapsed(&self, time: f64) -> f64 {
+        self.first + time * self.timetable.rate
+    }
+
+    /// In a step that takes no time the targets can still move, so a row is there throughout.
+    #[inline(always)]
+    fn chord(&self, [from, to]: [f64; 2], points: [DVec3; 2]) -> Chord {
+        let is_whole = from == 0.0 && to == self.ticks;
+        Chord {
+            shares: if is_whole { [0.0, 1.0] } else { [from / self.ticks, to / self.ticks] },
+            points,
+        }
+    }
+}
+
+#[inline(always)]
+fn wide<const D: usize>(vector: [f32; D]) -> DVec3 {
+    Vec3::new(vector[0], vector[1], if D == 3 { vector[D - 1] } else { 0.0 }).as_dvec3()
+}
+
+#[inline(always)]
+pub(super) fn lane_of<const D: usize>(lines: &[CacheLine], lane: usize) -> [f32; D] {
+    std::array::from_fn(|axis| lines[axis].0[lane])
+}
+
+impl Tracer {
+    /// Adds the row's chords, in the order of time.
+    #[inline(always)]
+    pub fn trace<const D: usize>(&mut self, subject: Subject<'_>, step: Interval, tolerance: f32) {
+        let Some(course) = Course::of(subject, step) else { return };
+        let (rows, row, key) = (subject.source.rows, subject.row, subject.source.rows.key);
+        let points = if key.shape == Shape::Shot && !key.sections.has_stages() {
+            let mut shot =
+                Flying { flight: Flight::<f32, D>::of_row(rows, row, Sections::NONE), course };
+            [shot.probe(0.0, course.times[0]).at, shot.probe(0.0, course.times[1]).at]
+        } else if are_steady_lines(key) {
+            let [from, to] = [0, D].map(|first| wide(rows.shape.get::<D>(row, first)));
+            let per_tick = (to - from) * (1.0 / course.timetable.duration);
+            course.times.map(|time| from + per_tick * course.elapsed(time))
+        } else {
+            return self.trace_curve::<D>(subject, step, course, tolerance.into());
+        };
+        self.chords.push(course.chord(course.times, points));
+    }
+
+    #[inline(never)]
+    fn trace_curve<const D: usize>(
+        &mut self,
+        subject: Subject<'_>,
+        step: Interval,
+        course: Course,
+        tolerance: f64,
+    ) {
+        let (Subject { source, row, reach, .. }, [from, to]) = (subject, course.times);
+        let (rows, key, lane) = (source.rows, source.rows.key, row % BLOCK);
+        if key.shape == Shape::Shot {
+            let flight = Flight::<f32, D>::of_row(rows, row, key.sections.stages());
+            return self.flatten(&mut Flying { flight, course }, course, tolerance);
+        }
+        // A smoothed value goes evenly from where the step found it to where it leaves it.
+        if key.has(Stage::Smooth) {
+            let [shown, previous] = [0, D].map(|first| wide(rows.state.get::<D>(row, first)));
+            let chase = Chord { shares: [from, course.ticks], points: [previous, shown] };
+            return self.chords.push(course.chord([from, to], [chase.at(from), chase.at(to)]));
+        }
+        let route = source.route(row);
+        if let Some(Reach { ends, ways, error, .. }) = reach.filter(|_| !step.is_long())
+            && [from, to] == [0.0, course.ticks]
+            && f64::from(error.0[lane]) <= tolerance
+            && !spans_joints(route, lane_of(ways, lane))
+        {
+            let points = [wide::<D>(lane_of(&ends[0], lane)), wide::<D>(lane_of(&ends[1], lane))];
+            return self.chords.push(course.chord([from, to], points));
+        }
+        let waves =
+            if key.has(Stage::Wave) { rows.section::<1>(row, Stage::Wave)[0].abs() } else { 0.0 };
+        let mut curve = Eased::<D> {
+            subject,
+            course,
+            route,
+            wiggles: [source.ease_wiggles(row), shape_wiggles(key.shape) + waves],
+            tile: Tile::zeroed(),
+            pose: Pose::zeroed(),
+        };
+        self.flatten(&mut curve, course, tolerance);
+    }
+
+    /// One part for each lap that the row is on. Of very many, it takes an even spread.
+    fn begin_parts(&mut self, curve: &mut dyn Curve, course: Course) {
+        const MOST_LAPS: f64 = (MAX_CHORDS / 4) as f64;
+        let Course { timetable, first, times: [from, to], .. } = course;
+        let [first_lap, last_lap] =
+            course.times.map(|time| timetable.lap_of(timetable.after_delay(course.elapsed(time))));
+        let count = (last_lap - first_lap).abs().at_most(MOST_LAPS);
+        self.parts.clear();
+        for index in 0..=count as u32 {
+            let (mut lap, mut times) = (first_lap, [from, to]);
+            if count > 0.0 {
+                lap += ((last_lap - first_lap) * f64::from(index) / count).round();
+                let edges = if timetable.rate > 0.0 { [lap, lap + 1.0] } else { [lap + 1.0, lap] };
+                let [begins, ends] = edges.map(|edge| {
+                    ((edge * timetable.period - first) / timetable.rate).at_least(from).at_most(to)
+                });
+                times = [
+                    if index == 0 { from } else { begins },
+                    if index == count as u32 { to } else { ends },
+                ];
+            }
+            self.parts.push(Part {
+                ends: times.map(|time| curve.probe(lap, time)),
+                lap,
+                verdict: Verdict::Open,
+            });
+        }
+    }
+
+    /// All the open parts are halved in turn, so that at the limit each has had its share.
+    fn flatten(&mut self, curve: &mut dyn Curve, course: Course, tolerance: f64) {
+        self.begin_parts(curve, course);
+        let shortest = 1.0 / course.timetable.rate.abs().at_least(1.0);
+        let mut open = self.parts.len();
+        while open > 0 && self.parts.len() + open <= MAX_CHORDS {
+            open = 0;
+            self.halves.clear();
+            for &part @ Part { ends: [from, to], lap, mut verdict } in &self.parts {
+                if verdict == Verdict::Open {
+                    let middle = curve.probe(lap, (from.time + to.time) / 2.0);
+                    let wiggles = curve.wiggles(&from, &middle) + curve.wiggles(&middle, &to);
+                    let deviation = middle.at.distance((from.at + to.at) / 2.0);
+                    let rounding = 1e-6 * middle.at.abs().max_element();
+                    let is_straight = wiggles < MOST_WIGGLES.into()
+                        && straying!(deviation, from.at.distance(to.at), wiggles)
+                            <= tolerance.at_least(rounding)
+                        && !curve.is_intricate(&from, &to);
+                    if !is_straight && to.time - from.time > shortest {
+                        self.halves.extend(
+                            [[from, middle], [middle, to]].map(|ends| Part { ends, ..part }),
+                        );
+                        open += 2;
+                        continue;
+                    }
+                    verdict = if !is_straight && curve.can_jump() {
+                        Verdict::Jump
+                    } else {
+                        Verdict::Straight
+                    };
+                }
+                self.halves.push(Part { verdict, ..part });
+            }
+            std::mem::swap(&mut self.parts, &mut self.halves);
+        }
+        for &Part { ends: [from, to], verdict, .. } in &self.parts {
+            let times = [from.time, to.time];
+            if verdict == Verdict::Jump {
+                self.chords.extend([
+                    course.chord(times, [from.at; 2]),
+                    course.chord([to.time; 2], [to.at; 2]),
+                ]);
+            } else {
+                self.chords.push(course.chord(times, [from.at, to.at]));
+            }
+        }
+    }
+}
+
+/// Whether a follower passes more than one place at which its path may have a corner.
+fn spans_joints(route: Option<&Route>, ways: [f32; 2]) -> bool {
+    route.is_some_and(|route| {
+        let [from, to] = ways.map(|way| route.knots.locate(route.confine(way.into()) as f32).0);
+        from.abs_diff(to) > 1
+    })
+}
+
+struct Flying<const D: usize> {
+    flight: Flight<f32, D>,
+    course: Course,
+}
+
+impl<const D: usize> Curve for Flying<D> {
+    #[inline(always)]
+    fn probe(&mut self, _: f64, time: f64) -> Probe {
+        let elapsed = self.course.elapsed(time).at_most(self.course.timetable.duration);
+        let state = self.flight.at(Scalar::ALL, self.flight.time_at(elapsed));
+        Probe { time, at: wide(self.flight.position::<Scalar>(&state)), fraction: 0.0, way: 0.0 }
+    }
+
+    fn wiggles(&self, from: &Probe, to: &Probe) -> f64 {
+        let cycles = f64::from(self.flight.frequency) + f64::from(self.flight.turn.abs()) / TAU;
+        (to.time - from.time) * self.course.timetable.rate / SECOND * cycles
+    }
+}
+
+/// A tween or a follower, through the stages that a sample runs.
+struct Eased<'a, const D: usize> {
+    subject: Subject<'a>,
+    course: Course,
+    route: Option<&'a Route>,
+    /// In a lap, and from its shape's start to its end.
+    wiggles: [f32; 2],
+    tile: Tile<1>,
+    pose: Pose<1>,
+}
+
+impl<const D: usize> Curve for Eased<'_, D> {
+    fn probe(&mut self, lap: f64, time: f64) -> Probe {
+        let (Subject { source, row, .. }, course) = (self.subject, &self.course);
+        let (lane, timetable) = (row % BLOCK, &course.timetable);
+        let phase = timetable.phase_in(lap, course.elapsed(time).at_least(timetable.start));
+        let span = Span::whole(source.ago(course.ticks - time), row / BLOCK, 1);
+        phase::put(&mut self.tile, 0, lane, phase);
+        pose::find(Scalar::of_row(row), span, Wants::POSITION, &mut self.tile, &mut self.pose);
+        let at = wide::<D>(lane_of(&self.pose.position[0], lane));
+        Probe { time, at, fraction: phase.fraction, way: self.tile.fraction[0].0[lane] }
+    }
+
+    fn wiggles(&self, from: &Probe, to: &Probe) -> f64 {
+        let [in_lap, in_shape] = self.wiggles;
+        ((to.fraction - from.fraction).abs() * in_lap + (to.way - from.way).abs() * in_shape).into()
+    }
+
+    fn is_intricate(&self, from: &Probe, to: &Probe) -> bool {
+        spans_joints(self.route, [from.way, to.way])
+    }
+
+    fn can_jump(&self) -> bool {
+        matches!(self.subject.source.rows.key.ease, EaseKind::Steps | EaseKind::Table { .. })
+    }
+}

@@ -1,0 +1,173 @@
+//! What a round's contacts do: they are reported, remembered, or end their entities.
+
+use bytemuck::Pod;
+
+use super::{Hit, Sweeper};
+use crate::Error;
+use crate::bound::Bound;
+use crate::hit::{Chord, Pair};
+use crate::kernel::{Contact, Outcome, Stage};
+use crate::limits::MAX_PIERCED;
+use crate::pool::step::{Round, with_marks};
+use crate::pool::{Event, EventKind, Motion, Pool};
+use crate::storage::{Address, Selection, make_room};
+use crate::time::{Crossing, Moment, SECOND};
+use crate::value::{coordinates, dims, from_coordinates};
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// Carries out all of the finder's contacts, or none.
+    pub(super) fn take_effect(
+        &mut self,
+        Sweeper { finder, reported, .. }: &mut Sweeper,
+        round: Round,
+        events: &mut Vec<Event<M::Value, P>>,
+        hits: &mut Vec<Hit<M::Value, P>>,
+    ) -> Result<(), Error> {
+        /// How many contacts ahead memory is asked for.
+        const AHEAD: usize = 16;
+        let (contacts, struck) = (&finder.contacts, &mut self.rules.struck);
+        let is_kept =
+            |contact: &&Contact| matches!(contact.outcome, Outcome::Grazes | Outcome::Pierces);
+        let to_keep = contacts.iter().filter(is_kept).count();
+        if struck.is_untidy() || struck.len() + to_keep > MAX_PIERCED {
+            struck.purge(&self.store.slots);
+        }
+        if struck.len() + to_keep > MAX_PIERCED {
+            return Err(Error::TooManyHits);
+        }
+        struck.prepare(to_keep, &self.store.slots)?;
+        make_room(hits, hits.len() + contacts.len())?;
+
+        let (seconds, mut any_end) = ((self.clock.now() - self.clock.before()) / SECOND, false);
+        for (index, &Contact { group, row, target, touch, outcome }) in contacts.iter().enumerate()
+        {
+            if let Some(later) = contacts.get(index + AHEAD) {
+                self.store.groups[later.group as usize].rows.prefetch_labels(later.row as usize);
+            }
+            let (rows, row) = (&self.store.groups[group as usize].rows, row as usize);
+            let pair =
+                Pair { handle: rows.handles[row], target, is_graze: outcome == Outcome::Grazes };
+            match outcome {
+                Outcome::Grazes | Outcome::Pierces => struck.add(pair),
+                Outcome::Reports if M::IS_SHOT && rows.key.may_fly_on() => reported.push(pair),
+                Outcome::Reports => {}
+                Outcome::Ends => any_end = true,
+            }
+            hits.push(Hit {
+                handle: pair.handle,
+                tag: rows.tags[row],
+                target,
+                time: touch.share * seconds,
+                point: from_coordinates(&touch.point.to_array()),
+                normal: from_coordinates(&touch.normal.to_array()),
+                is_graze: pair.is_graze,
+                is_last: outcome == Outcome::Ends,
+                payload: rows.payloads.read(row),
+            });
+        }
+        if any_end {
+            contacts
+                .chunk_by(|one, next| one.group == next.group)
+                .for_each(|own| self.end_rows(own, round, events));
+        }
+        Ok(())
+    }
+
+    /// Takes out the rows that one group's contacts end, and only then closes their gaps.
+    fn end_rows(
+        &mut self,
+        contacts: &[Contact],
+        round: Round,
+        events: &mut Vec<Event<M::Value, P>>,
+    ) {
+        let (group, mut gone) = (contacts[0].group as usize, std::mem::take(&mut self.selected));
+        for contact in contacts.iter().filter(|contact| contact.outcome == Outcome::Ends) {
+            self.end_row(
+                Address { group, row: contact.row as usize },
+                contact.touch.share,
+                round,
+                events,
+            );
+            let own = Selection::of_row(contact.row as usize);
+            match gone.last_mut() {
+                Some(last) if last.block == own.block => last.lanes |= own.lanes,
+                _ => gone.push(own),
+            }
+        }
+        self.store.close_gaps(group, &mut gone);
+        self.selected = gone;
+    }
+
+    /// Reports what a row has crossed by a share of the step, and its end there, and releases it.
+    fn end_row(
+        &mut self,
+        address @ Address { group, row }: Address,
+        share: f64,
+        round: Round,
+        events: &mut Vec<Event<M::Value, P>>,
+    ) {
+        let (before, now, own) = (self.clock.before(), self.now(), &self.store.groups[group]);
+        let (source, mut playhead) = (self.store.source(own), own.playhead(row, round.recent));
+        let timetable = playhead.timetable;
+        // The tick before the touch, so that a lap has not restarted, unless it had not started by then.
+        let mut time = before + (share * (now - before) + 1e-3).floor();
+        if timetable.elapsed(time) < timetable.start {
+            time += 1.0;
+        }
+        let (time, key) = (time.at_most(now), own.key());
+        let (ago, elapsed) =
+            ((now - time) / SECOND, timetable.elapsed(time).at_most(timetable.end()));
+        let shown = key.has(Stage::Smooth).then(|| {
+            let point = |first: usize| {
+                glam::Vec3::from_array(std::array::from_fn(|axis| {
+                    if axis < dims::<M::Value>() {
+                        own.rows.state.get::<1>(row, first + axis)[0]
+                    } else {
+                        0.0
+                    }
+                }))
+                .as_dvec3()
+            };
+            let began = timetable.reaches(timetable.start).at_least(before);
+            let chase =
+                Chord { shares: [began, now], points: [point(dims::<M::Value>()), point(0)] };
+            from_coordinates(&chase.at(time).as_vec3().to_array())
+        });
+        let mut report = |moment: Moment| {
+            let moment = Moment { left_over: moment.left_over + ago, ..moment };
+            events.push(match moment.crossing {
+                Crossing::End | Crossing::Arrival => return,
+                Crossing::Start if M::IS_SHOT => {
+                    Event::of_shot(source.rows, row, EventKind::Started, 0.0, moment.left_over)
+                }
+                _ if M::IS_SHOT => Event::of_shot(source.rows, row, EventKind::Hit, elapsed, ago),
+                Crossing::Stop => {
+                    let event = Event::new(source, row, moment).of_kind(EventKind::Hit);
+                    shown.map_or(event, |shown| event.showing(shown))
+                }
+                _ => Event::new(source, row, moment),
+            });
+        };
+        let end = playhead.moment(time, Crossing::Stop);
+        if playhead.due() <= time {
+            let (mut playhead, report): (_, &mut dyn FnMut(Moment)) = (playhead, &mut report);
+            match playhead.notes.marks {
+                None => playhead.catch_up(time, None, report),
+                Some(_) => {
+                    with_marks(source, row, |marks| playhead.catch_up(time, Some(marks), report))
+                }
+            };
+        }
+        report(end);
+
+        match events.last() {
+            Some(end) if self.store.keeps_finished => {
+                playhead.set_paused(time, true);
+                self.store.remember(address, time);
+                self.store.keep_paused(address, coordinates(&[end.value()]), playhead, now);
+                self.store.slots.remove(end.handle());
+            }
+            _ => self.store.release(address),
+        }
+    }
+}

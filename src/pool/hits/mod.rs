@@ -1,0 +1,172 @@
+//! Hits: stepping a pool against targets, and making targets of its own entities.
+
+mod end;
+mod hit;
+mod rules;
+mod sweep;
+
+use bytemuck::Pod;
+use glam::Vec3;
+pub use hit::Hit;
+pub(super) use rules::Rules;
+pub(super) use sweep::Sweeper;
+
+use super::{Event, Motion, Pool};
+use crate::error::in_range;
+use crate::kernel::{self, Detail, Interval};
+use crate::limits::{MAX_COORDINATE, MAX_TARGETS};
+use crate::storage::{Address, make_room};
+use crate::value::dims;
+use crate::{Error, Handle, Hitbox, Seconds, Spatial, Target};
+
+impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
+    /// [Steps](Pool::step) the pool, and replaces the contents of `hits` with each touch of a target on the
+    /// way. Call it in place of `step`, once the targets have made their own moves.
+    ///
+    /// Each entity is followed along its true curve for exactly the time that it is under way, so none passes
+    /// through a target unseen. Its [`Hitbox`] says what a hit does to it. One that a hit ends has no later
+    /// events, legs or splits.
+    ///
+    /// Hits are in row order, and an entity's own in the order of time. Last come those of entities that were
+    /// emitted, or began another leg, within the step. For the order in time, sort by [`Hit::time`].
+    ///
+    /// ```
+    /// use tweenswarm::{Shot, Shots, Target, Vec2};
+    ///
+    /// let (mut bullets, mut events, mut hits) = (Shots::<Vec2>::new(), Vec::new(), Vec::new());
+    /// bullets.spawn(Shot::new().speed(6000.0))?;
+    /// bullets.step_against(1.0 / 60.0, &[Target::circle(7, [50.0, 0.0], 2.0)], &mut events, &mut hits)?;
+    /// assert_eq!((hits[0].target(), hits[0].point()), (7, Vec2::new(48.0, 0.0)));
+    /// assert!(bullets.is_empty());
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Pool::step`], or [`Error::Item`] with the first target that has a number out of range.
+    ///
+    /// [`Error::TooManyHits`], or running out of memory for them, shows only part-way through. The step is
+    /// then completed as if the targets had gone: `events` is whole, and `hits` has those that took effect.
+    pub fn step_against(
+        &mut self,
+        dt: impl Seconds,
+        targets: &[Target<M::Value>],
+        events: &mut Vec<Event<M::Value, P>>,
+        hits: &mut Vec<Hit<M::Value, P>>,
+    ) -> Result<(), Error> {
+        let mut sweeper = self.sweeper.take().unwrap_or_default();
+        let bodies = targets.iter().map(|target| &target.body);
+        let prepared = sweeper.prepare(bodies, dims::<M::Value>(), self.len());
+        let mut result = prepared.and_then(|()| self.clock.step(dt.to_seconds()));
+        if result.is_ok() {
+            hits.clear();
+            self.store.newcomers.keep(!targets.is_empty());
+            self.play_step(events, |pool, round, events| {
+                if result.is_ok() && !targets.is_empty() {
+                    let bodies = |index: usize| &targets[index].body;
+                    result = (pool.find_contacts(&mut sweeper, round, &bodies, hits.len()))
+                        .and_then(|()| pool.take_effect(&mut sweeper, round, events, hits));
+                }
+                pool.store.newcomers.handles.clear();
+            });
+            self.store.newcomers.keep(false);
+        }
+        self.sweeper = Some(sweeper);
+        result
+    }
+
+    /// Replaces the contents of `targets` with this pool's entities as they moved in its latest step, for
+    /// another pool to [step against](Pool::step_against). Step this pool first, and by the same time.
+    ///
+    /// Each is a circle or a sphere with its [hitbox's](Hitbox) radius. Its id is its handle and its mask is its
+    /// layers. One that curved is several targets with one id, and one that is in its delay is none. Those that
+    /// finished in the step are there only if the pool [keeps them](Pool::keep_finished).
+    ///
+    /// # Errors
+    /// If there would be more than [`MAX_TARGETS`], or there is no memory for them. It is then left empty.
+    pub fn write_targets(&self, targets: &mut Vec<Target<M::Value>>) -> Result<(), Error> {
+        let (now, mut result) = (self.now(), Ok(()));
+        let step = Interval { before: self.clock.before(), now, recent: now };
+        let mut sampler = self.sampler(now);
+        sampler.with_finished = true;
+        targets.clear();
+        kernel::trace_all(
+            self.engine,
+            &mut sampler.runs(),
+            (step, self.rules.tolerance),
+            &mut |source, row, chords| {
+                if result.is_ok() {
+                    let len = targets.len() + chords.len();
+                    result = in_range("the number of targets", len as f64, 0.0, MAX_TARGETS as f64)
+                        .and_then(|_| make_room(targets, len));
+                }
+                let (id, hitbox) = (
+                    source.rows.handles[row].into(),
+                    source.rows.hitbox(row).unwrap_or(self.rules.hitbox),
+                );
+                // An ease can overshoot the range that a target must be in.
+                let most = Vec3::splat(MAX_COORDINATE / 2.0);
+                for chord in chords.iter().filter(|_| result.is_ok()) {
+                    let points = chord.points.map(|point| point.as_vec3().clamp(-most, most));
+                    let during = chord.shares.map(|share| share as f32);
+                    targets.push(
+                        Target::passing(id, points, hitbox.radius, during).mask(hitbox.layers),
+                    );
+                }
+            },
+        );
+        result.inspect_err(|_| targets.clear())
+    }
+
+    /// Sets the hitbox of every entity that has none of its own. It starts as a point that ends at its first hit.
+    ///
+    /// # Errors
+    /// If its radius is out of range.
+    pub fn set_default_hitbox(&mut self, hitbox: Hitbox) -> Result<(), Error> {
+        self.rules.hitbox = hitbox.checked()?;
+        Ok(())
+    }
+
+    /// Gives the entity a hitbox of its own. It forgets what it has pierced and grazed, so a boomerang can hit
+    /// the same enemies on its way back. Returns whether it was there.
+    ///
+    /// # Errors
+    /// If the radius is out of range.
+    pub fn set_hitbox(&mut self, handle: Handle, hitbox: Hitbox) -> Result<bool, Error> {
+        let is_there = self.set_section(handle, Detail::Hitbox, Some(&hitbox.checked()?.columns()));
+        if is_there {
+            self.rules.struck.forget(handle);
+        }
+        Ok(is_there)
+    }
+
+    /// The entity's own hitbox, or else the pool's.
+    #[must_use]
+    pub fn hitbox(&self, handle: Handle) -> Option<Hitbox> {
+        let Address { group, row } = self.store.slots.get(handle)?;
+        Some(self.store.groups[group].rows.hitbox(row).unwrap_or(self.rules.hitbox))
+    }
+
+    /// Sets how far from its true curve an entity may be taken to be, when hits are found. It starts as 0.01.
+    /// Straight, steady motion is exact whatever this is.
+    ///
+    /// # Errors
+    /// If `distance` is negative or out of range.
+    pub fn set_hit_tolerance(&mut self, distance: f32) -> Result<(), Error> {
+        self.rules.tolerance = in_range("the tolerance", distance, 0.0, MAX_COORDINATE)?;
+        Ok(())
+    }
+
+    /// Replaces the contents of `radii` with each row's, or with nothing if all have the pool's, which is returned.
+    pub(crate) fn write_radii(&self, radii: &mut Vec<f32>) -> Result<f32, Error> {
+        radii.clear();
+        if self.keys().any(|key| key.has(Detail::Hitbox)) {
+            make_room(radii, self.len())?;
+            for (source, run) in self.sampler(self.now()).runs() {
+                radii.extend(
+                    run.map(|row| source.rows.hitbox(row).unwrap_or(self.rules.hitbox).radius),
+                );
+            }
+        }
+        Ok(self.rules.hitbox.radius)
+    }
+}

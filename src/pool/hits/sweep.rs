@@ -1,0 +1,145 @@
+//! Finding the contacts of one round of a step.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Mutex, PoisonError};
+
+use bytemuck::Pod;
+
+use crate::Error;
+use crate::bound::Bound;
+use crate::hit::{Body, Grid, Pair};
+use crate::kernel::{self, Arena, Finder, Interval};
+use crate::lanes::BLOCK;
+use crate::limits::MAX_COORDINATE;
+use crate::pool::sampler::CHUNK_BLOCKS;
+use crate::pool::step::Round;
+use crate::pool::{Motion, Pool};
+use crate::storage::{Selection, make_room};
+
+/// Working memory. No result depends on what an earlier step has left in it.
+#[derive(Debug, Default)]
+pub(crate) struct Sweeper {
+    grid: Grid,
+    pub(super) finder: Finder,
+    /// As [`Arena::reported`].
+    pub(super) reported: Vec<Pair>,
+    /// The rows that have come since the round before, each with its group.
+    newcomers: Vec<(u32, Selection)>,
+}
+
+impl Sweeper {
+    /// Checks the targets, and enters them in the grid.
+    #[inline]
+    pub(super) fn prepare<'a>(
+        &mut self,
+        bodies: impl ExactSizeIterator<Item = &'a Body>,
+        dims: usize,
+        entities: usize,
+    ) -> Result<(), Error> {
+        self.grid.measure(bodies)?;
+        self.reported.clear();
+        let margin = self.margin();
+        self.grid.fill(dims, entities, margin)
+    }
+
+    /// Enough for nine in ten of the rows of the step before, and for them to speed up a little.
+    fn margin(&mut self) -> f32 {
+        let sizes = &mut self.finder.sizes;
+        sizes.retain(|size| *size <= MAX_COORDINATE);
+        let Some(last) = sizes.len().checked_sub(1) else { return self.grid.margin };
+        let margin = *sizes.select_nth_unstable_by(last - last / 10, f32::total_cmp).1 * 1.25;
+        sizes.clear();
+        margin.at_least(0.0)
+    }
+}
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// Fills the sweeper's finder: from all the rows in the first round, and from the new ones in a later.
+    /// `found` are the hits of earlier rounds.
+    pub(super) fn find_contacts<'a>(
+        &mut self,
+        sweeper: &mut Sweeper,
+        round: Round,
+        bodies: &(dyn Fn(usize) -> &'a Body + Sync),
+        found: usize,
+    ) -> Result<(), Error> {
+        let Sweeper { grid, finder, reported, newcomers } = sweeper;
+        newcomers.clear();
+        if !round.is_first {
+            let handles = std::mem::take(&mut self.store.newcomers.handles);
+            self.by_group(&handles, |_, group, rows| {
+                newcomers.extend(rows.iter().map(|&rows| (group as u32, rows)))
+            });
+            self.store.newcomers.handles = handles;
+            self.store.newcomers.births.sort_unstable_by_key(|&(handle, _)| handle);
+            reported.sort_unstable();
+        }
+        let arena = &Arena {
+            step: Interval { before: self.clock.before(), now: self.now(), recent: round.recent },
+            grid,
+            bodies: &|index| bodies(index),
+            hitbox: self.rules.hitbox,
+            tolerance: self.rules.tolerance,
+            struck: &self.rules.struck,
+            reported,
+            births: &self.store.newcomers.births,
+            count: &AtomicUsize::new(found),
+        };
+        let (store, engine) = (&self.store, self.engine);
+        let sweep = |index: u32, rows: kernel::Chosen<'_>, finder: &mut Finder| {
+            finder.group = index;
+            kernel::sweep(engine, store.source(&store.groups[index as usize]), rows, arena, finder);
+        };
+        let sweep_blocks = |index: u32, blocks, finder: &mut Finder| {
+            sweep(
+                index,
+                &mut store.groups[index as usize].blocks.runs(blocks).map(|run| (run, u16::MAX)),
+                finder,
+            );
+        };
+        let groups = store
+            .occupied
+            .iter()
+            .zip(store.occupied(false))
+            .map(|(&index, group)| (index, group.blocks.extent()));
+        let threads = self.threads.count_for(store.slots.len());
+        finder.clear();
+        if !round.is_first {
+            for rows in newcomers.chunk_by(|one, next| one.0 == next.0) {
+                let run = |&(_, Selection { block, lanes }): &(_, _)| {
+                    let first = block as usize * BLOCK;
+                    (first..first + lanes.ilog2() as usize + 1, lanes)
+                };
+                sweep(rows[0].0, &mut rows.iter().map(run), finder);
+            }
+        } else if threads == 1 {
+            groups.for_each(|(index, extent)| sweep_blocks(index, 0..extent, finder));
+        } else {
+            let chunks = groups.flat_map(|(index, extent)| {
+                (0..extent)
+                    .step_by(CHUNK_BLOCKS)
+                    .map(move |first| (index, first..extent.min(first + CHUNK_BLOCKS)))
+            });
+            let results = Mutex::new(Vec::new());
+            self.threads.share(threads, chunks.enumerate(), |(rank, (index, blocks))| {
+                let mut own = Finder::default();
+                sweep_blocks(index, blocks, &mut own);
+                results.lock().unwrap_or_else(PoisonError::into_inner).push((rank, own));
+            });
+            let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+            results.sort_unstable_by_key(|&(rank, _)| rank);
+            if let Some(failure) = results.iter_mut().find_map(|(_, own)| own.failure.take()) {
+                return Err(failure);
+            }
+            make_room(
+                &mut finder.contacts,
+                results.iter().map(|(_, own)| own.contacts.len()).sum(),
+            )?;
+            for (_, own) in results {
+                finder.contacts.extend(own.contacts);
+                finder.sizes.extend(own.sizes.into_iter().step_by(8));
+            }
+        }
+        finder.failure.take().map_or(Ok(()), Err)
+    }
+}
