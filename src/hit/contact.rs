@@ -102,20 +102,25 @@ impl Body {
         way: DVec3,
         gap: f64,
     ) -> Option<Meeting> {
+        let nearest = from.clamp(corners[0].as_dvec3(), corners[1].as_dvec3());
+        if let Some(normal) = (nearest - from).try_normalize() {
+            return Some((0.0, nearest, normal));
+        }
         let mut first: Option<Meeting> = None;
         for axis in 0..if self.is_flat { 2 } else { 3 } {
             for (corner, outwards) in corners.into_iter().zip([-1.0, 1.0]) {
                 let face = f64::from(corner[axis]);
                 let (room, travel) = ((face - from[axis]) * outwards - gap, way[axis] * outwards);
-                let along = if room < 0.0 { 0.0 } else { room / travel };
+                // Of the faces that it overlaps from the start, the nearest comes first.
+                let along = if room < 0.0 { room } else { room / travel };
                 if (room < 0.0 || room < travel) && first.is_none_or(|first| along < first.0) {
-                    let mut nearest = from + way * along;
+                    let mut nearest = from + way * along.at_least(0.0);
                     nearest[axis] = if face.is_finite() { face } else { nearest[axis] };
                     first = Some((along, nearest, DVec3::AXES[axis] * -outwards));
                 }
             }
         }
-        first
+        first.map(|(along, nearest, normal)| (along.at_least(0.0), nearest, normal))
     }
 }
 
