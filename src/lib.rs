@@ -52,7 +52,6 @@ mod kernel;
 
 mod pool;
 
-mod index;
 mod path;
 
 mod pattern;
@@ -60,6 +59,8 @@ mod pattern;
 mod follower;
 mod shot;
 mod tween;
+
+mod index;
 
 #[cfg(feature = "chain")]
 pub mod chain;
