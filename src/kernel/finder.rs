@@ -237,11 +237,11 @@ impl Finder {
         let mut left = hitbox.pierces().unwrap_or(0);
         let reported =
             &arena.reported[arena.reported.partition_point(|pair| pair.handle < handle)..];
-        for pair in arena
-            .struck
-            .of(handle)
-            .chain(reported.iter().copied().take_while(|pair| pair.handle == handle))
-        {
+        let reported = reported.iter().copied().take_while(|pair| pair.handle == handle);
+        // Its legs may differ. What one only reported is new to one that pierces, and the other way round.
+        let only_reports = hitbox.pierces().is_none();
+        let struck = arena.struck.of(handle).filter(|pair| pair.is_graze || !only_reports);
+        for pair in struck.chain(reported.filter(|_| only_reports)) {
             left = left.saturating_sub((!pair.is_graze).into());
             if let Ok(index) = own.binary_search_by_key(&(pair.target, !pair.is_graze), what) {
                 own[index].touch.share = f64::INFINITY;
