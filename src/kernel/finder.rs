@@ -143,13 +143,7 @@ impl Finder {
         row: usize,
         reach: &Reach,
     ) {
-        let mut window = [arena.step.before, arena.step.now];
-        if !arena.births.is_empty()
-            && let Ok(index) =
-                arena.births.binary_search_by_key(&source.rows.handles[row], |birth| birth.0)
-        {
-            window[0] = arena.births[index].1.at_least(window[0]);
-        }
+        let window = [birth(arena.births, source, row, arena.step), arena.step.now];
         self.tracer.chords.clear();
         self.tracer.trace::<D>(
             Subject { source, row, window, reach: Some(reach) },
@@ -262,6 +256,22 @@ impl Finder {
         }
         self.contacts.truncate(first + len);
     }
+}
+
+/// The clock time from which a row is in the step. `births` are as [`Arena::births`].
+#[inline(always)]
+pub(crate) fn birth(
+    births: &[(Handle, f64)],
+    source: Source<'_>,
+    row: usize,
+    step: Interval,
+) -> f64 {
+    if !births.is_empty()
+        && let Ok(index) = births.binary_search_by_key(&source.rows.handles[row], |birth| birth.0)
+    {
+        return births[index].1.at_least(step.before);
+    }
+    step.before
 }
 
 #[inline(always)]

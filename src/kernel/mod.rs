@@ -60,7 +60,7 @@ mod sweep;
 pub(crate) use anchor::fix_end;
 pub(crate) use bezier::{bezier_columns, end_pose, move_ends};
 pub(crate) use even::fit_even;
-pub(crate) use finder::{Arena, Contact, Finder, Outcome};
+pub(crate) use finder::{Arena, Contact, Finder, Outcome, birth};
 pub(crate) use flight::{Flight, State};
 pub(crate) use key::{Key, Shape};
 pub(crate) use new_end::{MAX_OFFSET, NewEnd, set_ends};
@@ -81,3 +81,4 @@ pub(crate) use tables::{Prefetch, Source, Tables};
 #[cfg(test)]
 pub(crate) use timing::Laps;
 pub(crate) use timing::{SHORT_TICKS, Timing};
+pub(crate) use trace::chase;

@@ -177,10 +177,8 @@ impl Tracer {
             let flight = Flight::<f32, D>::of_row(rows, row, key.sections.stages());
             return self.flatten(&mut Flying { flight, course }, course, tolerance);
         }
-        // A smoothed value goes evenly from where the step found it to where it leaves it.
         if key.has(Stage::Smooth) {
-            let [shown, previous] = [0, D].map(|first| wide(rows.state.get::<D>(row, first)));
-            let chase = Chord { shares: [from, course.ticks], points: [previous, shown] };
+            let chase = chase::<D>(source, row, step, subject.window[0]);
             return self.chords.push(course.chord([from, to], [chase.at(from), chase.at(to)]));
         }
         let route = source.route(row);
@@ -280,6 +278,21 @@ impl Tracer {
                 self.chords.push(course.chord(times, [from.at, to.at]));
             }
         }
+    }
+}
+
+/// A smoothed row goes evenly from where the step found it to where that leaves it, in the time that it is under
+/// way from the clock time `since` on. The chord's shares are ticks since the step began.
+pub(crate) fn chase<const D: usize>(
+    source: Source<'_>,
+    row: usize,
+    step: Interval,
+    since: f64,
+) -> Chord {
+    let course = Course::of(Subject { source, row, window: [since, step.now], reach: None }, step);
+    Chord {
+        shares: course.map_or([0.0; 2], |course| course.times),
+        points: [D, 0].map(|first| wide(source.rows.state.get::<D>(row, first))),
     }
 }
 

@@ -5,8 +5,8 @@ use bytemuck::Pod;
 use super::{Hit, Sweeper};
 use crate::Error;
 use crate::bound::Bound;
-use crate::hit::{Chord, Pair};
-use crate::kernel::{Contact, Outcome, Stage};
+use crate::hit::Pair;
+use crate::kernel::{self, Contact, Interval, Outcome, Stage};
 use crate::limits::MAX_PIERCED;
 use crate::pool::step::{Round, with_marks};
 use crate::pool::{Event, EventKind, Motion, Pool};
@@ -118,20 +118,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let (ago, elapsed) =
             ((now - time) / SECOND, timetable.elapsed(time).at_most(timetable.end()));
         let shown = key.has(Stage::Smooth).then(|| {
-            let point = |first: usize| {
-                glam::Vec3::from_array(std::array::from_fn(|axis| {
-                    if axis < dims::<M::Value>() {
-                        own.rows.state.get::<1>(row, first + axis)[0]
-                    } else {
-                        0.0
-                    }
-                }))
-                .as_dvec3()
-            };
-            let began = timetable.reaches(timetable.start).at_least(before);
+            let step = Interval { before, now, recent: round.recent };
+            let since = kernel::birth(&self.store.newcomers.births, source, row, step);
             let chase =
-                Chord { shares: [began, now], points: [point(dims::<M::Value>()), point(0)] };
-            from_coordinates(&chase.at(time).as_vec3().to_array())
+                if dims::<M::Value>() == 2 { kernel::chase::<2> } else { kernel::chase::<3> };
+            from_coordinates(
+                &chase(source, row, step, since).at(time - before).as_vec3().to_array(),
+            )
         });
         let mut report = |moment: Moment| {
             let moment = Moment { left_over: moment.left_over + ago, ..moment };
