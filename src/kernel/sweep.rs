@@ -9,7 +9,8 @@ use super::section::Detail;
 use super::tables::Source;
 use super::tile::{Reach, Runs, Span, with_const};
 use super::trace::{Subject, Tracer};
-use crate::hit::Chord;
+use crate::Handle;
+use crate::hit::{Chord, Hitbox};
 use crate::lanes::{BLOCK, Engine, Lanes, ones, vector};
 
 /// Runs of rows, each with the lanes that count in all its blocks.
@@ -176,12 +177,15 @@ fn test<const D: usize>(
     }
 }
 
-/// Calls `visit` with each row of `runs`, and the chords of its entity's way through the latest step.
-pub(crate) fn trace_all<'s>(
+/// It is given an entity, the hitbox of its own that it had for a part of the step, and its way through that.
+type Visit<'a> = &'a mut dyn FnMut(Handle, Option<Hitbox>, &[Chord]);
+
+/// Calls `visit` with all of each entity's way through the latest step.
+pub(crate) fn trace_all(
     engine: Engine,
-    runs: Runs<'_, 's>,
+    runs: Runs<'_, '_>,
     (step, tolerance): (Interval, f32),
-    visit: &mut dyn FnMut(Source<'s>, usize, &[Chord]),
+    visit: Visit<'_>,
 ) {
     perform(engine, TraceAll { runs, step, tolerance, visit });
 }
@@ -190,7 +194,7 @@ struct TraceAll<'a, 's> {
     runs: Runs<'a, 's>,
     step: Interval,
     tolerance: f32,
-    visit: &'a mut dyn FnMut(Source<'s>, usize, &[Chord]),
+    visit: Visit<'a>,
 }
 
 impl Task for TraceAll<'_, '_> {
@@ -209,10 +213,9 @@ impl Task for TraceAll<'_, '_> {
                         &mut tracer,
                         (span.source, row),
                         &reaches[index / BLOCK],
-                        step,
-                        tolerance,
+                        (step, tolerance),
+                        visit,
                     );
-                    visit(span.source, row, &tracer.chords);
                 }
             });
         }
@@ -225,25 +228,35 @@ fn trace_entity<const D: usize>(
     tracer: &mut Tracer,
     (source, row): (Source<'_>, usize),
     reach: &Reach,
-    step: Interval,
-    tolerance: f32,
+    (step, tolerance): (Interval, f32),
+    visit: Visit<'_>,
 ) {
+    let handle = source.rows.handles[row];
+    let mut trace = |subject: Subject<'_>| {
+        tracer.chords.clear();
+        tracer.trace::<D>(subject, step, tolerance);
+        visit(handle, subject.source.rows.hitbox(subject.row), &tracer.chords);
+    };
     let mut subject = Subject { source, row, window: [step.before, step.now], reach: Some(reach) };
-    tracer.chords.clear();
     if step.ticks() > 0.0 {
-        for (rows, row, until) in source.tables.past.all(source.rows.handles[row]) {
+        for (rows, old_row, until) in source.tables.past.all(handle) {
             let end = subject.window[1];
-            // Its present row counts even if that has had no time, since the entity is there now.
-            if until < end || subject.reach.is_some() {
-                tracer.trace::<D>(
-                    Subject { window: [until.clamp(step.before, end), end], ..subject },
-                    step,
-                    tolerance,
-                );
+            // Its present row counts even if that has had no time, since the entity is there now. But one that a
+            // hit has ended only stands there to be drawn.
+            let counts = match subject.reach {
+                Some(_) => {
+                    !source.rows.key.finished
+                        || source.rows.timetables.get(row, step.recent).rate != 0.0
+                }
+                None => until < end,
+            };
+            if counts {
+                trace(Subject { window: [until.clamp(step.before, end), end], ..subject });
             }
             let window = [step.before, until.clamp(step.before, end)];
-            subject = Subject { source: Source { rows, ..source }, row, window, reach: None };
+            subject =
+                Subject { source: Source { rows, ..source }, row: old_row, window, reach: None };
         }
     }
-    tracer.trace::<D>(subject, step, tolerance);
+    trace(subject);
 }

@@ -93,16 +93,13 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
             self.engine,
             &mut sampler.runs(),
             (step, self.rules.tolerance),
-            &mut |source, row, chords| {
+            &mut |handle, hitbox, chords| {
                 if result.is_ok() {
                     let len = targets.len() + chords.len();
                     result = in_range("the number of targets", len as f64, 0.0, MAX_TARGETS as f64)
                         .and_then(|_| make_room(targets, len));
                 }
-                let (id, hitbox) = (
-                    source.rows.handles[row].into(),
-                    source.rows.hitbox(row).unwrap_or(self.rules.hitbox),
-                );
+                let (id, hitbox) = (handle.into(), hitbox.unwrap_or(self.rules.hitbox));
                 // An ease can overshoot the range that a target must be in.
                 let most = Vec3::splat(MAX_COORDINATE / 2.0);
                 for chord in chords.iter().filter(|_| result.is_ok()) {
