@@ -14,14 +14,14 @@ use super::reach::{Interval, MOST_WIGGLES, are_steady_lines, shape_wiggles, stra
 use super::section::{Sections, Stage};
 use super::tables::Source;
 use super::tile::{Pose, Reach, Span, Tile, Wants};
-use super::{phase, pose};
+use super::{Shown, phase, pose, shown_row};
 use crate::bound::Bound;
 use crate::ease::EaseKind;
 use crate::geometry::Route;
 use crate::hit::Chord;
 use crate::lanes::{BLOCK, CacheLine, Scalar};
 use crate::limits::MAX_CHORDS;
-use crate::time::{SECOND, Timetable};
+use crate::time::{SECOND, Timetable, round};
 
 /// A row, and the part of a step in which it stands for its entity.
 #[derive(Clone, Copy)]
@@ -290,10 +290,15 @@ pub(crate) fn chase<const D: usize>(
     since: f64,
 ) -> Chord {
     let course = Course::of(Subject { source, row, window: [since, step.now], reach: None }, step);
-    Chord {
-        shares: course.map_or([0.0; 2], |course| course.times),
-        points: [D, 0].map(|first| wide(source.rows.state.get::<D>(row, first))),
+    let (shares, key) = (course.map_or([0.0; 2], |course| course.times), source.rows.key);
+    let mut points = [D, 0].map(|first| source.rows.state.get::<D>(row, first));
+    // Its state has gone on chasing after its end.
+    if course.is_some() && shares[1] < step.ticks() && key.has(Stage::HalfLife) && !key.finished {
+        let ticks = round(shares[1]);
+        let shown = Shown::Stepped { end: step.before + ticks, ticks, in_place: true };
+        points[1].copy_from_slice(&shown_row(source, row, shown)[..D]);
     }
+    Chord { shares, points: points.map(wide) }
 }
 
 /// Whether a follower passes more than one place at which its path may have a corner.
