@@ -11,4 +11,6 @@ pub(crate) use grid::{Extent, Grid};
 pub use hitbox::Hitbox;
 pub(crate) use struck::{Pair, Struck};
 pub(crate) use target::Body;
+#[cfg(feature = "reference")]
+pub(crate) use target::Core;
 pub use target::Target;
