@@ -9,8 +9,8 @@ use std::iter::{from_fn, repeat_n};
 use tweenswarm::chain::{self, Chain, Chains, MAX_CHAINS, tween};
 use tweenswarm::limits::*;
 use tweenswarm::{
-    Curve, Ease, Error, Extrapolation, Keyframe, Path, Smoothing, Snapshot, Tween, Tweens, Vec2,
-    Vec3,
+    Curve, Ease, Error, EventKind, Extrapolation, Hitbox, Keyframe, Path, Repeat, Smoothing,
+    Snapshot, Target, Tween, Tweens, Vec2, Vec3,
 };
 
 #[test]
@@ -22,6 +22,8 @@ fn nothing_aborts_under_a_memory_cap() {
     paths();
     curves_and_eases();
     chains();
+    targets();
+    hits();
 }
 
 #[track_caller]
@@ -151,4 +153,53 @@ fn chains() {
         Err(chain::Error::TooManyChains)
     );
     assert!(chains.is_empty());
+}
+
+/// It stands at the origin for a second.
+fn sitter(hitbox: Hitbox) -> Tween<Vec2> {
+    Tween::line(Vec2::ZERO, Vec2::ZERO).hitbox(hitbox)
+}
+
+fn targets() {
+    let (mut pool, mut events, mut hits) = (Tweens::new(), Vec::new(), Vec::new());
+    pool.spawn(sitter(Hitbox::new(0.0))).unwrap();
+    let target = |id: u64| Target::circle(id, [(id % 2048) as f32, (id / 2048) as f32], 0.25);
+    let mut targets: Vec<_> = (0..MAX_TARGETS as u64 + 1).map(target).collect();
+    assert_out_of_range(pool.step_against(0.1, &targets, &mut events, &mut hits), "targets");
+    pool.step_against(0.1, &targets[..MAX_TARGETS], &mut events, &mut hits).unwrap();
+    assert_eq!((hits.len(), pool.len()), (1, 0));
+
+    // Each of these is a quarter of `MAX_CHORDS` targets or more.
+    let buzz = Tween::line(Vec2::ZERO, Vec2::X).duration(1e-4).endless(Repeat::Restart);
+    pool.spawn_batch(repeat_n(buzz, 100_000), &mut Vec::new()).unwrap();
+    pool.step(1.0, &mut events).unwrap();
+    assert_out_of_range(pool.write_targets(&mut targets), "targets");
+    assert!(targets.is_empty());
+}
+
+fn hits() {
+    let (mut pool, mut events, mut hits) = (Tweens::new(), Vec::new(), Vec::new());
+    let heap = |ids: std::ops::Range<u64>| {
+        Vec::from_iter(ids.map(|id| Target::circle(id, Vec2::ZERO, 1.0)))
+    };
+    // Ten thousand million pairs touch. The step goes on without them.
+    pool.spawn_batch(repeat_n(sitter(Hitbox::new(0.0).only_report()), 100_000), &mut Vec::new())
+        .unwrap();
+    let result = pool.step_against(2.0, &heap(0..100_000), &mut events, &mut hits);
+    assert_eq!((result, hits.len(), events.len()), (Err(Error::TooManyHits), 0, 100_000));
+    assert!(pool.is_empty() && events.iter().all(|event| event.kind() == EventKind::Finished));
+
+    // Each step has a quarter of `MAX_HITS`, until the entities can remember no more.
+    let (piercer, mut handles) = (sitter(Hitbox::new(0.0).pierce(u32::MAX)), Vec::new());
+    pool.spawn_batch(repeat_n(piercer, MAX_HITS / 4 / 64), &mut handles).unwrap();
+    let mut step = |pool: &mut Tweens<Vec2>, round: u64| {
+        let result =
+            pool.step_against(0.0, &heap(64 * round..64 * round + 64), &mut events, &mut hits);
+        result.map(|()| hits.len())
+    };
+    let rounds = (4 * MAX_PIERCED / MAX_HITS) as u64;
+    (0..rounds).for_each(|round| assert_eq!(step(&mut pool, round), Ok(MAX_HITS / 4)));
+    assert_eq!(step(&mut pool, rounds), Err(Error::TooManyHits));
+    pool.remove_batch(&handles[1..]);
+    assert_eq!(step(&mut pool, rounds), Ok(64));
 }

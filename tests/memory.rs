@@ -2,8 +2,8 @@
 
 use allocation_counter::measure;
 use tweenswarm::{
-    Ease, Event, Follower, Followers, Handle, Path, Pattern, Repeat, Shot, Shots, Smoothing,
-    Transform, Tween, Tweens, Vec2, Vec3,
+    Ease, Event, Follower, Followers, Handle, Hitbox, Index, Path, Pattern, Repeat, Shot, Shots,
+    Smoothing, Target, Transform, Tween, Tweens, Vec2, Vec3,
 };
 
 fn bullet(seed: u64) -> Tween<Vec3> {
@@ -341,4 +341,69 @@ fn a_fight_that_has_reached_its_size_allocates_nothing() {
     let mut play = || (0..120).for_each(|_| pool.step(1.0 / 60.0, &mut events).unwrap());
     assert!(measure(&mut play).count_total > 0);
     assert_eq!(measure(&mut play).count_total, 0);
+}
+
+/// The same places each time, in a square of this width.
+fn scattered(count: usize, width: f32) -> impl Iterator<Item = Vec2> {
+    let mut rng = fastrand::Rng::with_seed(count as u64);
+    (0..count).map(move |_| Vec2::new(rng.f32(), rng.f32()) * width)
+}
+
+#[test]
+fn the_memory_for_targets_follows_their_number_and_not_their_spread_or_size() {
+    let mut pool = Shots::<Vec2>::new();
+    pool.spawn(Shot::new().hitbox(Hitbox::new(0.0).layers(0))).unwrap();
+    for (count, width) in [100, 10_000].into_iter().flat_map(|n| [0.0, 1e3, 1e17].map(|w| (n, w))) {
+        // Every so many are as large as the whole field.
+        for huge in [usize::MAX, 50, 3] {
+            let target =
+                |(rank, at)| Target::circle(0, at, if rank % huge == 1 { width } else { 1.0 });
+            let (targets, mut pool) =
+                (Vec::from_iter(scattered(count, width).enumerate().map(target)), pool.clone());
+            let step =
+                || pool.step_against(0.1, &targets, &mut Vec::new(), &mut Vec::new()).unwrap();
+            let bytes = measure(step).bytes_max;
+            assert!(bytes < 150_000 + 1500 * count as u64, "{bytes} for {count} over {width}");
+        }
+    }
+}
+
+#[test]
+fn an_index_takes_at_most_48_bytes_an_entity_whatever_their_spread() {
+    for width in [0.0, 1e3, 1e17] {
+        let (mut pool, mut index) = (Shots::new(), Index::new());
+        pool.spawn_batch(scattered(50_000, width).map(|at| Shot::new().from(at)), &mut Vec::new())
+            .unwrap();
+        // The thread's own working memory is not the index's.
+        pool.write_index(&mut Index::new()).unwrap();
+        let bytes = measure(|| pool.write_index(&mut index).unwrap()).bytes_max;
+        assert!(bytes <= 48 * 50_000, "{bytes} over {width}");
+        let frame = || {
+            pool.write_index(&mut index).unwrap();
+            assert!(index.nearest([0.0; 2], f32::INFINITY, |_| true).unwrap().is_some());
+            assert!(index.within([0.0; 2], width).unwrap().count() > 25_000);
+        };
+        assert_eq!(measure(frame).count_total, 0);
+    }
+}
+
+#[test]
+fn a_warm_step_against_targets_allocates_nothing_and_forgets_those_that_left() {
+    let (mut pool, mut events, mut hits) = (Shots::<Vec2>::new(), Vec::new(), Vec::new());
+    let shot = Shot::new().speed(300.0).turn(1.0).lasting(0.5).hitbox(Hitbox::new(2.0).pierce(1));
+    pool.emit(Pattern::ring(64).of(shot.then(Shot::new().lasting(0.5))).every(0.05)).unwrap();
+    let targets: Vec<_> = (0..)
+        .zip(scattered(99, 300.0))
+        .map(|(id, at)| Target::circle(id, at, 5.0).graze(9.0))
+        .collect();
+    let mut count = 0;
+    let mut round = || {
+        for _ in 0..600 {
+            pool.step_against(1.0 / 60.0, &targets, &mut events, &mut hits).unwrap();
+            count += hits.len();
+        }
+    };
+    assert!(measure(&mut round).count_total > 0);
+    assert_eq!(measure(&mut round).count_total, 0);
+    assert!(count > 10_000);
 }

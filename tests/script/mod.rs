@@ -5,6 +5,7 @@
 
 pub mod chains;
 pub mod dice;
+pub mod hits;
 pub mod log;
 pub mod motions;
 pub mod patterns;

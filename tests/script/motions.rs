@@ -7,6 +7,7 @@ use tweenswarm::{
 };
 
 use super::dice::Dice;
+use super::hits::{Hits, hitbox, pick_followers};
 use super::log::Log;
 use super::patterns::{self, Arranged, Props};
 use super::stock::{self, Place, log_directions};
@@ -15,6 +16,8 @@ use super::stock::{self, Place, log_directions};
 pub type Done = Result<bool, Error>;
 
 pub trait Subject: Motion + Clone {
+    const HITS: Option<Hits<Self>>;
+
     fn make(props: &mut Props, d: &mut Dice, log: &mut Log) -> Self;
     fn steer(pool: &mut Pool<Self>, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done;
     /// A call on anchors or emitters.
@@ -24,6 +27,8 @@ pub trait Subject: Motion + Clone {
 
 /// What differs between the values of tweens.
 pub trait Tweened: Value {
+    const HITS: Option<Hits<Tween<Self>>> = None;
+
     fn shape(d: &mut Dice, log: &mut Log) -> Tween<Self>;
     fn read(_: &Tweens<Self>, _: Handle, _: &mut Dice, _: &mut Log) {}
 
@@ -37,6 +42,8 @@ pub trait Tweened: Value {
 }
 
 impl<V: Tweened> Subject for Tween<V> {
+    const HITS: Option<Hits<Self>> = V::HITS;
+
     fn make(props: &mut Props, d: &mut Dice, log: &mut Log) -> Self {
         use Repeat::{Accumulate, PingPong, PingPongSwapped, Restart};
         let repeat = d.pick(&[Restart, PingPong, PingPongSwapped, Accumulate]);
@@ -98,6 +105,7 @@ fn bezier<V: Vector>(d: &mut Dice, log: &mut Log) -> Tween<V> {
 
 fn waving<V: Spatial>(d: &mut Dice, log: &mut Log) -> Tween<V> {
     let tween = bezier(d, log);
+    let tween = d.maybe(3, tween, |tween, d| tween.hitbox(hitbox(d)));
     d.maybe(3, tween, |tween, d| {
         let wave = Wave::new(d.number(0.0, 8.0), d.number(-20.0, 20.0));
         let wave = d.maybe(2, wave, |wave, d| wave.phase(d.number(-7.0, 7.0)));
@@ -162,6 +170,8 @@ impl Tweened for f32 {
 }
 
 impl Tweened for Vec2 {
+    const HITS: Option<Hits<Tween<Self>>> = Hits::ALL;
+
     fn shape(d: &mut Dice, log: &mut Log) -> Tween<Self> {
         waving(d, log)
     }
@@ -182,6 +192,8 @@ impl Tweened for Vec2 {
 }
 
 impl Tweened for Vec3 {
+    const HITS: Option<Hits<Tween<Self>>> = Hits::ALL;
+
     fn shape(d: &mut Dice, log: &mut Log) -> Tween<Self> {
         waving(d, log)
     }
@@ -274,6 +286,8 @@ fn some_path<V: Place>(d: &mut Dice, log: &mut Log) -> Path<V> {
 }
 
 impl<V: Followed> Subject for Follower<V> {
+    const HITS: Option<Hits<Self>> = Hits::ALL;
+
     fn make(_: &mut Props, d: &mut Dice, log: &mut Log) -> Self {
         let repeat = d.pick(&[Repeat::Restart, Repeat::PingPong]);
         let repeat = d.maybe(32, repeat, |_, _| Repeat::Accumulate);
@@ -296,6 +310,7 @@ impl<V: Followed> Subject for Follower<V> {
         let follow = d.maybe(4, follow, |follow, d| follow.translate(d.value::<V>()));
         let follow = d.maybe(4, follow, |follow, d| follow.scale(d.number(0.0, 3.0)));
         let follow = d.maybe(4, follow, V::turned);
+        let follow = d.maybe(3, follow, |follow, d| follow.hitbox(hitbox(d)));
         let follow = d.maybe(2, follow, |follow, _| follow.report_marks());
         d.maybe(2, follow, |follow, _| follow.report_start().report_laps())
     }
@@ -324,6 +339,7 @@ impl<V: Followed> Subject for Follower<V> {
         log.note((pool.distance(handle), pool.remaining(handle), pool.nearest_end()));
         let near = log.outcome(pool.nearest_end_within(d.value::<V>(), d.number(0.0, 150.0)));
         log.note(near);
+        pick_followers(pool, d, log);
         read_directions(pool, handle, log);
         search(pool, d, log);
         V::read(pool, handle, log);

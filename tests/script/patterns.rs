@@ -4,6 +4,7 @@ use tweenswarm::limits::MIN_BURST_INTERVAL;
 use tweenswarm::{Anchor, Emitter, Motion, Pattern, Pool, Spatial, Vec2, Vec3};
 
 use super::dice::Dice;
+use super::hits::Solid;
 use super::log::Log;
 use super::motions::{Done, Subject};
 
@@ -33,7 +34,7 @@ fn recent<T: Copy>(all: &[T], d: &mut Dice) -> Option<T> {
 }
 
 /// What differs between patterns in 2D and in 3D.
-pub trait Arranged: Spatial {
+pub trait Arranged: Solid {
     fn figure<M: Motion<Value = Self>>(count: u32, d: &mut Dice) -> Pattern<M>;
 }
 

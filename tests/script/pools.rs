@@ -112,9 +112,9 @@ impl<M: Subject> Game<M> {
     /// Anything but `Ok(true)` claims to have changed nothing.
     fn call(&mut self, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done {
         let (Self { pool, roll }, handle) = (&mut *self, handles[0]);
-        match d.below(48) {
+        match d.below(50) {
             0..8 => self.spawn(d, log),
-            8..16 => self.step(d.wide(0.0, 0.5), log),
+            8..16 => self.step(d.wide(0.0, 0.5), d, log),
             16..23 => M::steer(pool, handles, d, log),
             23 | 24 => pool.set_rate(handle, d.number(-3.0, 5.0)),
             25 | 26 => pool.seek(handle, d.wide(-1.0, 3.0)),
@@ -152,7 +152,8 @@ impl<M: Subject> Game<M> {
                 pool.keep_finished(!d.one_in(4));
                 Ok(true)
             }
-            41 => self.step(0.0, log),
+            41 => self.step(0.0, d, log),
+            42 | 43 => M::HITS.map_or(Ok(false), |hits| (hits.arm)(pool, handle, d)),
             _ => M::direct(pool, &mut roll.props, d, log),
         }
     }
@@ -179,14 +180,20 @@ impl<M: Subject> Game<M> {
         Ok(true)
     }
 
-    fn step(&mut self, dt: f64, log: &mut Log) -> Done {
+    fn step(&mut self, dt: f64, d: &mut Dice, log: &mut Log) -> Done {
         let mut events = Vec::new();
-        self.pool.step(dt, &mut events)?;
+        match M::HITS.filter(|_| d.one_in(2)) {
+            Some(hits) => (hits.step)(&mut self.pool, dt, &mut events, d, log)?,
+            None => self.pool.step(dt, &mut events)?,
+        }
         for event in &events {
             log.event(event);
             match event.kind() {
                 EventKind::Overflowed { .. } => assert_eq!(event.handle(), Handle::NULL),
-                EventKind::Finished | EventKind::Stopped | EventKind::LeftBounds => {
+                EventKind::Finished
+                | EventKind::Stopped
+                | EventKind::LeftBounds
+                | EventKind::Hit => {
                     self.roll.adopt(event.handle());
                     self.roll.open.remove(&event.handle());
                 }
@@ -252,6 +259,7 @@ impl<M: Subject> Game<M> {
             }
             4 => self.write_instances(d, log),
             5 => self.write_some(d, log),
+            6 => M::HITS.into_iter().for_each(|hits| (hits.read)(pool, handle, d, log)),
             _ => {}
         }
     }

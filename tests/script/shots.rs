@@ -3,6 +3,7 @@
 use tweenswarm::{Handle, Pool, Shot, Shots, Vec2, Vec3};
 
 use super::dice::Dice;
+use super::hits::{Hits, hitbox};
 use super::log::Log;
 use super::motions::{Done, Subject, read_angles, read_directions, search};
 use super::patterns::{self, Arranged, Props};
@@ -41,6 +42,7 @@ fn leg<V: Flown>(props: &Props, d: &mut Dice) -> Shot<V> {
     let leg = d.maybe(2, leg, |leg, d| leg.speed(d.number(-100.0, 300.0)));
     let leg = d.maybe(6, leg, |leg, d| leg.veer(d.number(-7.0, 7.0)));
     let leg = d.maybe(3, leg, |leg, _| leg.report_start()).tag(d.below(8) as u64);
+    let leg = d.maybe(4, leg, |leg, d| leg.hitbox(hitbox(d)));
     let leg = match (d.below(8), anchor) {
         (0, _) => leg,
         (1, _) => {
@@ -92,6 +94,8 @@ fn plan<V: Flown>(props: &mut Props, may_split: bool, d: &mut Dice) -> Shot<V> {
 }
 
 impl<V: Flown> Subject for Shot<V> {
+    const HITS: Option<Hits<Self>> = Hits::ALL;
+
     fn make(props: &mut Props, d: &mut Dice, _: &mut Log) -> Self {
         let shot = plan(props, true, d);
         match (d.below(4), props.live_anchor(d)) {
