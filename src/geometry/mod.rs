@@ -131,6 +131,26 @@ impl Route {
             way.clamp(0.0, 1.0)
         }
     }
+
+    /// How far the curve between two fractions of its length can be from their chord while its middle is on that,
+    /// as a share of the distance between them. Past more than one joint it could be anywhere.
+    pub fn hidden_bend(&self, ways: [f32; 2]) -> f32 {
+        let [from, to] = ways.map(|way| self.confine(way.into()) as f32);
+        let ((first, begins), (last, ends)) =
+            (self.knots.locate(from.at_most(to)), self.knots.locate(to.at_least(from)));
+        let size = |piece: usize, power: usize| {
+            let row = &self.cubics[piece * row_width(self.dims)..][..self.dims];
+            row.iter().map(|cubic| cubic[power].abs()).sum::<f32>()
+        };
+        let bow = |piece, part: f32| (size(piece, 2) + 3.0 * size(piece, 3)) * part * part / 4.0;
+        let (part, distance) = (ends - begins, (to - from).abs() * self.length);
+        let bend = match last - first {
+            0 => size(first, 3) * part * part * part / 20.0,
+            1 => bow(first, 1.0 - begins).at_least(bow(last, ends)),
+            _ => return f32::INFINITY,
+        };
+        if distance > 0.0 { bend / distance } else { 0.0 }
+    }
 }
 
 impl fmt::Debug for Route {

@@ -67,9 +67,9 @@ trait Curve {
     /// How many times it can swing from side to side between two probes of one lap.
     fn wiggles(&self, from: &Probe, to: &Probe) -> f64;
 
-    /// Whether it is too intricate there to be judged by its middle, whatever its wiggles.
-    fn is_intricate(&self, _from: &Probe, _to: &Probe) -> bool {
-        false
+    /// How far it can be from the chord there, beyond what its middle and its wiggles show.
+    fn hidden_bend(&self, _from: &Probe, _to: &Probe) -> f64 {
+        0.0
     }
 
     fn can_jump(&self) -> bool {
@@ -184,10 +184,10 @@ impl Tracer {
         let route = source.route(row);
         if let Some(Reach { ends, ways, error, .. }) = reach.filter(|_| !step.is_long())
             && [from, to] == [0.0, course.ticks]
-            && f64::from(error.0[lane]) <= tolerance
-            && !spans_joints(route, lane_of(ways, lane))
+            && let points = [wide::<D>(lane_of(&ends[0], lane)), wide::<D>(lane_of(&ends[1], lane))]
+            && f64::from(error.0[lane]) + hidden_bend(route, lane_of(ways, lane), points)
+                <= tolerance
         {
-            let points = [wide::<D>(lane_of(&ends[0], lane)), wide::<D>(lane_of(&ends[1], lane))];
             return self.chords.push(course.chord([from, to], points));
         }
         let waves =
@@ -248,8 +248,8 @@ impl Tracer {
                     let rounding = 1e-6 * middle.at.abs().max_element();
                     let is_straight = wiggles < MOST_WIGGLES.into()
                         && straying!(deviation, from.at.distance(to.at), wiggles)
-                            <= tolerance.at_least(rounding)
-                        && !curve.is_intricate(&from, &to);
+                            + curve.hidden_bend(&from, &to)
+                            <= tolerance.at_least(rounding);
                     if !is_straight && to.time - from.time > shortest {
                         self.halves.extend(
                             [[from, middle], [middle, to]].map(|ends| Part { ends, ..part }),
@@ -301,12 +301,12 @@ pub(crate) fn chase<const D: usize>(
     Chord { shares, points: points.map(wide) }
 }
 
-/// Whether a follower passes more than one place at which its path may have a corner.
-fn spans_joints(route: Option<&Route>, ways: [f32; 2]) -> bool {
-    route.is_some_and(|route| {
-        let [from, to] = ways.map(|way| route.knots.locate(route.confine(way.into()) as f32).0);
-        from.abs_diff(to) > 1
-    })
+/// How far a follower's path can be from a chord, beyond what the chord's middle shows.
+fn hidden_bend(route: Option<&Route>, ways: [f32; 2], [from, to]: [DVec3; 2]) -> f64 {
+    match route.map_or(0.0, |route| route.hidden_bend(ways)) {
+        share @ (0.0 | f32::INFINITY) => share.into(),
+        share => f64::from(share) * from.distance(to),
+    }
 }
 
 struct Flying<const D: usize> {
@@ -356,8 +356,8 @@ impl<const D: usize> Curve for Eased<'_, D> {
         ((to.fraction - from.fraction).abs() * in_lap + (to.way - from.way).abs() * in_shape).into()
     }
 
-    fn is_intricate(&self, from: &Probe, to: &Probe) -> bool {
-        spans_joints(self.route, [from.way, to.way])
+    fn hidden_bend(&self, from: &Probe, to: &Probe) -> f64 {
+        hidden_bend(self.route, [from.way, to.way], [from.at, to.at])
     }
 
     fn can_jump(&self) -> bool {
