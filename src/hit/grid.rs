@@ -43,10 +43,12 @@ impl Extent {
         Self { low: self.low - by, high: self.high + by }
     }
 
-    /// Widened by `by`, and by more than the rounding of its coordinates.
+    /// Widened by `by`, by more than the rounding of its coordinates, and by more than a touch allows for its own.
+    /// The last follows the largest coordinate along any axis.
     #[inline(always)]
     pub fn padded(self, by: f32) -> Self {
-        self.widened((self.low.abs().max(self.high.abs()) + by) * 1e-6 + by)
+        let size = self.low.abs().max(self.high.abs()) + by;
+        self.widened(size * 1e-6 + (size.max_element() * 4e-12 + by))
     }
 
     #[inline(always)]
