@@ -16,6 +16,9 @@ use crate::random::{Space, TICK, between, maybe, point, wide, within};
 /// Of a step, at whose ends the reference looks.
 pub const PARTS: u32 = 64;
 
+/// The reference rounds the clock to a tick, and then an entity's own time. At a rate of 1/4 that is 2.5 in all.
+const TICKS_OFF: i32 = 3;
+
 pub trait Solid: Space {
     fn ball(id: u64, center: Self, radius: f32) -> Target<Self>;
     fn block(id: u64, center: Self, size: Self, turn: Quat) -> Target<Self>;
@@ -62,10 +65,11 @@ impl Way {
         if f64::from(look as u32) == look { self.looks[look as usize] } else { (self.exact)(share) }
     }
 
-    /// Its places within a tick or two of `share`, and how far it goes from one to the next unless it leaps.
+    /// Its places on the ticks near `share`, and how far it goes from one to the next unless it leaps.
     fn around(&self, share: f64, dt: f64) -> (Vec<DVec3>, f64) {
-        let at = |ticks: i32| self.at((share + f64::from(ticks) * TICK / dt).clamp(0.0, 1.0));
-        let places: Vec<DVec3> = (-2..=2).filter_map(at).collect();
+        let tick = (share * dt / TICK).round();
+        let at = |ticks: i32| self.at(((tick + f64::from(ticks)) * TICK / dt).clamp(0.0, 1.0));
+        let places: Vec<DVec3> = (-TICKS_OFF..=TICKS_OFF).filter_map(at).collect();
         let strides = places.windows(2).map(|pair| pair[0].distance(pair[1]));
         let stride = strides.filter(|&stride| stride < 2.0).fold(0.0, f64::max);
         (places, stride)
@@ -201,7 +205,7 @@ impl<V: Solid> Trial<'_, V> {
             let Some(share) = first_touch(&mark.target, deep, PARTS, |share| way.at(share)) else {
                 continue;
             };
-            let by = share * dt + 2.0 * TICK;
+            let by = share * dt + f64::from(TICKS_OFF) * TICK;
             let is_it = |hit: &Hit<V>| (hit.target(), hit.is_graze()) == (mark.id, is_graze);
             if by < until && !hits.iter().any(|hit| is_it(hit) && hit.time() <= by) {
                 let at = way.at(share);

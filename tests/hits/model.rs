@@ -259,7 +259,22 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
         stage.all(|pool| if is_paused { pool.pause(handle) } else { pool.resume(handle) });
     }
 
+    /// Removes the shots that have what they may home on straight behind them. Which way those turn depends on
+    /// the last bit.
+    fn drop_the_chaotic(&mut self) {
+        let goal = wide(self.stage.pools[0].anchor(self.stage.cast.targets[0]).unwrap());
+        self.entities.retain(|entity| {
+            let (Model::Shot(shot), Some(handle)) = (&entity.model, entity.handle) else {
+                return true;
+            };
+            let state = shot.state();
+            let is_chaotic = (goal - state.position).normalize().dot(state.direction) < -0.995;
+            !(is_chaotic && self.stage.all(|pool| pool.remove(handle)))
+        });
+    }
+
     fn step(&mut self, rng: &mut Rng) {
+        self.drop_the_chaotic();
         let dt = [1.0 / 60.0, 1.0 / 60.0, 0.1, 0.4][rng.usize(..4)];
         let (base, other) = (self.stage.cast.base, self.stage.cast.targets[1]);
         let glides = [base, other].map(|anchor| {
@@ -448,8 +463,9 @@ fn tween<V: Solid>(world: &mut World<Tween<V>>, rng: &mut Rng) {
         1 => Tween::cubic(a, b, c, d),
         _ => Tween::line(a, b),
     };
-    let tween = maybe(rng, 2, tween, |tween, rng| tween.ease(ease(rng)));
-    let tween = tween.duration(seconds(rng, 0.15, 1.5)).report_start();
+    // Several laps of a lively ease in one step would need more than `MAX_CHORDS`.
+    let (tween, shortest) = if rng.bool() { (tween.ease(ease(rng)), 0.6) } else { (tween, 0.15) };
+    let tween = tween.duration(seconds(rng, shortest, 1.5)).report_start();
     let repeats = [Repeat::Restart, Repeat::PingPong, Repeat::PingPongSwapped, Repeat::Accumulate];
     let repeat = rng.choice(repeats).unwrap();
     let tween = match rng.u8(..6) {

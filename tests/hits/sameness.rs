@@ -1,7 +1,9 @@
 //! What hits must not depend on, and what must not depend on them.
 
 use fastrand::Rng;
-use tweenswarm::{Backend, Hit, Hitbox, Pattern, Shot, Shots, Snapshot, Target, Vec2};
+use tweenswarm::{
+    Backend, Hit, Hitbox, Pattern, Shot, Shots, Snapshot, Target, Tween, Tweens, Vec2,
+};
 
 use crate::random::{Stage, between, each_seed, point};
 use crate::{pool_of, post, shot, step};
@@ -80,6 +82,20 @@ fn a_crowd_hits_what_it_would_hit_one_target_at_a_time() {
         }
     });
     assert!(counted.get() > 1000);
+}
+
+#[test]
+fn what_a_very_long_way_all_but_touches_does_not_depend_on_earlier_steps() {
+    let mut pool = Tweens::new();
+    pool.set_default_hitbox(Hitbox::new(0.0).only_report()).unwrap();
+    let targets =
+        Vec::from_iter((0..40).map(|id| Target::circle(id, [0.0, 20.0 * id as f32], 1.0)));
+    for _ in 0..3 {
+        pool.spawn(Tween::line([-1e15, 0.0], [1e15, 0.0])).unwrap();
+        let fresh = step(&mut pool.clone(), 1.0, &targets);
+        assert_eq!(step(&mut pool, 1.0, &targets), fresh);
+        assert!(fresh.0.iter().any(|hit| hit.target() == 0));
+    }
 }
 
 #[test]

@@ -244,3 +244,16 @@ fn a_move_between_steps_is_not_swept() {
     pool.seek(handle, 0.8).unwrap();
     assert_eq!(ids(&step(&mut pool, 0.1, &[post(0, 50.0, 9.0), post(1, 95.0, 1.0)]).0), [1]);
 }
+
+#[test]
+fn a_follower_is_followed_through_a_shallow_s_bend() {
+    let whole = Path::bezier(&[[0.0, 0.0], [100.0, 2.0], [200.0, -2.0], [300.0, 0.0]]);
+    let halves = (Path::starting_at([0.0, 0.0]).quadratic_to([75.0, 1.2], [150.0, 0.0]))
+        .quadratic_to([225.0, -1.2], [300.0, 0.0]);
+    for path in [whole, halves] {
+        let path = path.tolerance(0.1).build().unwrap();
+        let targets = [Target::circle(0, path.position(70.0), 0.02), post(1, 70.0, 0.3)];
+        let follower = Follower::new(&path).speed(280.0).start_at(10.0).hitbox(GHOST);
+        assert_eq!(ids(&step(&mut pool_of(follower).0, 1.0, &targets).0), [0]);
+    }
+}

@@ -115,7 +115,12 @@ impl<M: Subject> Game<M> {
         match d.below(50) {
             0..8 => self.spawn(d, log),
             8..16 => self.step(d.wide(0.0, 0.5), d, log),
-            16..23 => M::steer(pool, handles, d, log),
+            16..23 => {
+                // A shot that was spawned past the end of its life finishes as it is steered.
+                let (len, done) = (pool.len(), M::steer(pool, handles, d, log));
+                roll.leaving += len - pool.len();
+                done.map(|was_there| was_there || pool.len() < len)
+            }
             23 | 24 => pool.set_rate(handle, d.number(-3.0, 5.0)),
             25 | 26 => pool.seek(handle, d.wide(-1.0, 3.0)),
             27 => pool.set_curve_time(handle, d.wide(-1.0, 3.0)),
