@@ -178,7 +178,8 @@ fn test<const D: usize>(
 }
 
 /// It is given an entity, the hitbox of its own that it had for a part of the step, and its way through that.
-type Visit<'a> = &'a mut dyn FnMut(Handle, Option<Hitbox>, &[Chord]);
+/// It returns whether to go on to the next entity.
+type Visit<'a> = &'a mut dyn FnMut(Handle, Option<Hitbox>, &[Chord]) -> bool;
 
 /// Calls `visit` with all of each entity's way through the latest step.
 pub(crate) fn trace_all(
@@ -209,13 +210,10 @@ impl Task for TraceAll<'_, '_> {
                 reach::find::<L, N, D>(l, span, step, (tile, pose), reaches);
                 for index in 0..span.rows {
                     let row = span.first * BLOCK + index;
-                    trace_entity::<D>(
-                        &mut tracer,
-                        (span.source, row),
-                        &reaches[index / BLOCK],
-                        (step, tolerance),
-                        visit,
-                    );
+                    let (place, reach) = ((span.source, row), &reaches[index / BLOCK]);
+                    if !trace_entity::<D>(&mut tracer, place, reach, (step, tolerance), visit) {
+                        return;
+                    }
                 }
             });
         }
@@ -230,12 +228,12 @@ fn trace_entity<const D: usize>(
     reach: &Reach,
     (step, tolerance): (Interval, f32),
     visit: Visit<'_>,
-) {
+) -> bool {
     let handle = source.rows.handles[row];
     let mut trace = |subject: Subject<'_>| {
         tracer.chords.clear();
         tracer.trace::<D>(subject, step, tolerance);
-        visit(handle, subject.source.rows.hitbox(subject.row), &tracer.chords);
+        visit(handle, subject.source.rows.hitbox(subject.row), &tracer.chords)
     };
     let mut subject = Subject { source, row, window: [step.before, step.now], reach: Some(reach) };
     if step.ticks() > 0.0 {
@@ -258,5 +256,5 @@ fn trace_entity<const D: usize>(
                 Subject { source: Source { rows, ..source }, row: old_row, window, reach: None };
         }
     }
-    trace(subject);
+    trace(subject)
 }

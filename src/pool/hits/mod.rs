@@ -109,6 +109,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
                         Target::passing(id, points, hitbox.radius, during).mask(hitbox.layers),
                     );
                 }
+                result.is_ok()
             },
         );
         result.inspect_err(|_| targets.clear())
