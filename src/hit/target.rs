@@ -69,7 +69,8 @@ impl<V: Spatial> Target<V> {
     #[inline]
     pub(crate) fn passing(id: u64, [from, to]: [Vec3; 2], radius: f32, during: [f32; 2]) -> Self {
         let mut target = Self::new(id, Core::Point(to), radius);
-        (target.body.moved, target.body.during) = (to - from, during);
+        let most = Vec3::splat(MAX_COORDINATE);
+        (target.body.moved, target.body.during) = ((to - from).clamp(-most, most), during);
         target
     }
 

@@ -1,6 +1,7 @@
 //! One pool's entities as the targets of another's.
 
 use fastrand::Rng;
+use tweenswarm::limits::MAX_COORDINATE;
 use tweenswarm::reference::distance_to;
 use tweenswarm::{
     Ease, Follower, Handle, Hitbox, Motion, Path, Pattern, Pool, Repeat, Shot, Shots, Smoothing,
@@ -173,4 +174,15 @@ fn targets_are_where_the_entities_were() {
         }
         assert!(count > 800);
     });
+}
+
+#[test]
+fn one_at_the_limit_is_a_target_there_and_one_beyond_is_still_accepted() {
+    let [low, high] = [[-MAX_COORDINATE, 0.0], [MAX_COORDINATE, 0.0]];
+    let mut edge = pool_of(shot(0.0).from(high)).0;
+    assert_eq!(touched(&[[MAX_COORDINATE / 2.0, 0.0], high], &targets_of(&mut edge, 1.0)), [1]);
+    for ease in [Ease::LINEAR, Ease::BACK_OUT] {
+        let (mut wild, _) = pool_of(Tween::line(low, high).ease(ease).hold());
+        assert_eq!(touched(&[high, [0.0, 1e9]], &targets_of(&mut wild, 1.0)), [0]);
+    }
 }

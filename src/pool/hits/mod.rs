@@ -101,7 +101,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
                 }
                 let (id, hitbox) = (handle.into(), hitbox.unwrap_or(self.rules.hitbox));
                 // An ease can overshoot the range that a target must be in.
-                let most = Vec3::splat(MAX_COORDINATE / 2.0);
+                let most = Vec3::splat(MAX_COORDINATE);
                 for chord in chords.iter().filter(|_| result.is_ok()) {
                     let points = chord.points.map(|point| point.as_vec3().clamp(-most, most));
                     let during = chord.shares.map(|share| share as f32);
