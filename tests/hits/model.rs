@@ -24,7 +24,8 @@ enum Model {
     Shot(Box<reference::Shot>),
     Tween(Box<reference::Tween>, Option<Anchor>),
     Smoothed(Box<reference::Smoothed>),
-    Follower(Box<reference::Follower>),
+    /// With its speed at a rate of 1.
+    Follower(Box<reference::Follower>, f32),
     /// One that a pattern has fired within the step that is being taken, or before it.
     Placed(Box<Model>, Placing),
     Gone,
@@ -113,7 +114,7 @@ impl Model {
                     (first..=last).contains(&share).then(|| from.lerp(to, along))
                 })
             }
-            Self::Follower(follower) => {
+            Self::Follower(follower, _) => {
                 let before = follower.clone();
                 if overran(&follower.step(dt).unwrap()).is_some() {
                     *self = Self::Gone;
@@ -251,6 +252,10 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
             Model::Smoothed(smoothed) => {
                 smoothed.tween.playhead.set_rate(rate).unwrap();
                 smoothed.tween.playhead.set_paused(is_paused);
+                Ok(rate)
+            }
+            Model::Follower(follower, speed) => {
+                follower.set_speed(if is_paused { 0.0 } else { rate * *speed });
                 Ok(rate)
             }
             _ => return,
@@ -476,6 +481,11 @@ fn tween<V: Solid>(world: &mut World<Tween<V>>, rng: &mut Rng) {
         _ => tween,
     };
     let kind = rng.u8(..12);
+    if kind == 9 && rng.bool() {
+        let ray = Tween::ray(a, b).delay(seconds(rng, -0.1, 0.2));
+        let model = Model::Tween(reference::Tween::new(&ray).unwrap().into(), None);
+        return world.spawn(world.arm(ray, Tween::hitbox, rng), model);
+    }
     if kind == 0 {
         let model = Model::Tween(reference::Tween::new(&tween).unwrap().into(), None);
         let fire =
@@ -499,15 +509,22 @@ fn tween<V: Solid>(world: &mut World<Tween<V>>, rng: &mut Rng) {
 }
 
 fn follower<V: Solid>(world: &mut World<Follower<V>>, rng: &mut Rng) {
-    let points: Vec<V> = (0..rng.usize(3..9)).map(|_| point::<V>(rng, 100.0)).collect();
+    // The side of a sharp turn depends on the last bits, so one with an offset gets a gentle road.
+    let has_offset = rng.u8(..6) == 0;
+    let (stride, reach) = if has_offset { (80.0, 20.0) } else { (0.0, 100.0) };
+    let ahead = |index: u8| narrow::<V>(DVec3::X * stride * f64::from(index));
+    let points: Vec<V> =
+        (0..rng.u8(3..9)).map(|index| point::<V>(rng, reach) + ahead(index)).collect();
     let path = match rng.u8(..4) {
-        0 => Path::catmull_rom(&points),
+        kind if kind == 0 || has_offset => Path::catmull_rom(&points),
         1 => Path::bezier(&points[..points.len().min(4)]),
         _ => Path::polyline(&points),
     };
-    let path = maybe(rng, 3, path, |path, _| path.closed()).tolerance(1e-3);
+    let path = if !has_offset && rng.u8(..3) == 0 { path.closed() } else { path }.tolerance(1e-3);
     let (route, path) = (Arc::new(reference::Path::new(&path).unwrap()), path.build().unwrap());
-    let follower = Follower::new(&path).duration(seconds(rng, 0.3, 3.0)).report_start();
+    let duration = seconds(rng, 0.3, 3.0);
+    let speed = (route.length() / duration) as f32;
+    let follower = Follower::new(&path).duration(duration).report_start();
     let follower = maybe(rng, 3, follower, |follower, rng| follower.ease(ease(rng)));
     let repeat = rng.choice([Repeat::Restart, Repeat::PingPong]).unwrap();
     let follower = match rng.u8(..5) {
@@ -516,6 +533,7 @@ fn follower<V: Solid>(world: &mut World<Follower<V>>, rng: &mut Rng) {
         2 => follower.hold(),
         _ => follower,
     };
+    let follower = if has_offset { follower.offset(within(rng, 9.0)) } else { follower };
     let is_fired = rng.u8(..12) == 0;
     let follower = match rng.u8(..4) {
         _ if is_fired => follower,
@@ -523,7 +541,7 @@ fn follower<V: Solid>(world: &mut World<Follower<V>>, rng: &mut Rng) {
         1 => follower.translate(point::<V>(rng, 100.0)).scale(between(rng, 0.2, 3.0)),
         _ => follower,
     };
-    let model = Model::Follower(reference::Follower::new(&follower, route).unwrap().into());
+    let model = Model::Follower(reference::Follower::new(&follower, route).unwrap().into(), speed);
     let armed = world.arm(follower, Follower::hitbox, rng);
     if is_fired {
         let fire =
