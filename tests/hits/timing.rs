@@ -227,8 +227,17 @@ fn a_head_start_that_spans_legs_is_not_swept() {
 
 #[test]
 fn a_smoothed_tween_reaches_the_place_where_it_finishes() {
-    for smoothing in [Smoothing::half_life(0.05), Smoothing::interp_speed(0.9)] {
-        let (mut pool, _) = pool_of(line().duration(0.5).smooth(smoothing));
+    // After their ends, the last two would be drawn back to their starts.
+    let arch = Tween::quadratic([0.0, 0.0], [200.0, 0.0], [0.0, 0.0]).duration(0.5);
+    let half_life = Smoothing::half_life(0.05);
+    let tweens = [
+        line().duration(0.5).smooth(Smoothing::interp_speed(0.9)),
+        line().duration(0.5).smooth(half_life),
+        line().duration(0.25).laps(2, Repeat::PingPong).smooth(half_life),
+        arch.smooth(half_life),
+    ];
+    for tween in tweens {
+        let (mut pool, _) = pool_of(tween);
         let end = step(&mut pool.clone(), 1.0, &[]).1[0].value();
         let (hits, events) = step(&mut pool, 1.0, &[post(0, end.x * 0.9 + 1.0, 1.0)]);
         assert_eq!(kinds(&events), [Hit]);
