@@ -326,6 +326,12 @@ impl<const D: usize> Curve for Flying<D> {
         let cycles = f64::from(self.flight.frequency) + f64::from(self.flight.turn.abs()) / TAU;
         (to.time - from.time) * self.course.timetable.rate / SECOND * cycles
     }
+
+    /// The cubic term of a Bézier leg.
+    fn hidden_bend(&self, from: &Probe, to: &Probe) -> f64 {
+        let seconds = (to.time - from.time) * self.course.timetable.rate / SECOND;
+        wide(self.flight.jerk).length() * seconds * seconds * seconds / 120.0
+    }
 }
 
 /// A tween or a follower, through the stages that a sample runs.

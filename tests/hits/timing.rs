@@ -266,3 +266,10 @@ fn a_follower_is_followed_through_a_shallow_s_bend() {
         assert_eq!(ids(&step(&mut pool_of(follower).0, 1.0, &targets).0), [0]);
     }
 }
+
+#[test]
+fn a_shot_is_followed_through_an_s_bend() {
+    let swerve = Shot::new().velocity([100.0, 100.0]).fly_to([100.0, 0.0]).arriving([100.0, 100.0]);
+    let targets = [post(0, 25.0, 5.0), Target::circle(1, [25.0, 9.375], 0.02)];
+    assert_eq!(ids(&step(&mut pool_of(swerve.lasting(1.0)).0, 1.0, &targets).0), [1]);
+}
