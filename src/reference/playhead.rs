@@ -107,7 +107,7 @@ impl Playhead {
     /// Ticks on the clock since its delay ended, as far as it can tell, or 0 if it has not.
     pub(super) fn since_start(&self) -> f64 {
         match self.phase().fraction {
-            _ if self.speed < 0.0 => f64::INFINITY,
+            _ if self.speed < 0.0 || self.beginless => f64::INFINITY,
             ..0.0 => 0.0,
             _ if self.speed == 0.0 => f64::INFINITY,
             _ => self.time / self.speed,
