@@ -16,7 +16,7 @@ use super::tables::Source;
 use super::tile::{Pose, Reach, Span, Tile, Wants};
 use super::{Shown, phase, pose, shown_row};
 use crate::bound::Bound;
-use crate::ease::EaseKind;
+use crate::ease::{EaseKind, EaseMode};
 use crate::geometry::Route;
 use crate::hit::Chord;
 use crate::lanes::{BLOCK, CacheLine, Scalar};
@@ -185,7 +185,7 @@ impl Tracer {
         if let Some(Reach { ends, ways, error, .. }) = reach.filter(|_| !step.is_long())
             && [from, to] == [0.0, course.ticks]
             && let points = [wide::<D>(lane_of(&ends[0], lane)), wide::<D>(lane_of(&ends[1], lane))]
-            && f64::from(error.0[lane]) + hidden_bend(route, lane_of(ways, lane), points)
+            && f64::from(error.0[lane]) + hidden_bend(key.ease, route, lane_of(ways, lane), points)
                 <= tolerance
         {
             return self.chords.push(course.chord([from, to], points));
@@ -301,9 +301,17 @@ pub(crate) fn chase<const D: usize>(
     Chord { shares, points: points.map(wide) }
 }
 
-/// How far a follower's path can be from a chord, beyond what the chord's middle shows.
-fn hidden_bend(route: Option<&Route>, ways: [f32; 2], [from, to]: [DVec3; 2]) -> f64 {
-    match route.map_or(0.0, |route| route.hidden_bend(ways)) {
+/// How far a tween or a follower can be from a chord, beyond what the chord's middle shows.
+fn hidden_bend(
+    ease: EaseKind,
+    route: Option<&Route>,
+    ways: [f32; 2],
+    [from, to]: [DVec3; 2],
+) -> f64 {
+    // Where the halves of an ease meet, one lags the chord by as much as the other leads it.
+    let has_halves = matches!(ease, EaseKind::Family(_, EaseMode::InOut | EaseMode::OutIn));
+    let of_ease = if has_halves && (ways[0] - 0.5) * (ways[1] - 0.5) < 0.0 { 0.5 } else { 0.0 };
+    match of_ease + route.map_or(0.0, |route| route.hidden_bend(ways)) {
         share @ (0.0 | f32::INFINITY) => share.into(),
         share => f64::from(share) * from.distance(to),
     }
@@ -363,7 +371,8 @@ impl<const D: usize> Curve for Eased<'_, D> {
     }
 
     fn hidden_bend(&self, from: &Probe, to: &Probe) -> f64 {
-        hidden_bend(self.route, [from.way, to.way], [from.at, to.at])
+        let ease = self.subject.source.rows.key.ease;
+        hidden_bend(ease, self.route, [from.way, to.way], [from.at, to.at])
     }
 
     fn can_jump(&self) -> bool {

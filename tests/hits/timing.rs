@@ -273,3 +273,11 @@ fn a_shot_is_followed_through_an_s_bend() {
     let targets = [post(0, 25.0, 5.0), Target::circle(1, [25.0, 9.375], 0.02)];
     assert_eq!(ids(&step(&mut pool_of(swerve.lasting(1.0)).0, 1.0, &targets).0), [1]);
 }
+
+#[test]
+fn a_tween_is_followed_where_the_halves_of_its_ease_meet() {
+    let tween = Tween::line([-200.0, 0.0], [200.0, 0.0]).ease(Ease::CUBIC_OUT_IN).delay(-0.455);
+    let (hits, _) = step(&mut pool_of(tween).0, 0.09, &[post(0, 0.97, 1.0)]);
+    let x = 1600.0 * (hits[0].time() - 0.045).powi(3);
+    assert!((x + 0.03).abs() <= 0.01, "it was at {x}");
+}
