@@ -155,7 +155,8 @@ fn legs_splits_and_new_motions_keep_a_hitbox_unless_they_have_one() {
 fn steering_a_tween_keeps_its_hitbox() {
     let line = Tween::line([0.0, 0.0], [100.0, 0.0]);
     let (mut pool, handle) = pool_of(line.clone());
-    let steers: [&dyn Fn(&mut Tweens<Vec2>) -> bool; 5] = [
+    type Steer<'a> = &'a dyn Fn(&mut Tweens<Vec2>) -> bool;
+    let steers: [Steer; 5] = [
         &|pool| pool.set_hitbox(handle, Hitbox::new(4.0)).unwrap(),
         &|pool| pool.set_end(handle, [0.0, 9.0]).unwrap(),
         &|pool| pool.retarget(handle, [9.0, 9.0], 2.0).unwrap(),

@@ -218,8 +218,9 @@ fn towers_pick_the_followers_that_a_scan_does() {
         for _ in 0..30 {
             let (tower, range) =
                 (point::<Vec2>(rng, 300.0), [90.0, 200.0, f32::INFINITY][rng.usize(..3)]);
-            let counts =
-                |row: &Row| row.tag % 3 > 0 && row.at.distance(wide(tower)) <= range.into();
+            let counts = |row: &Row| {
+                !row.tag.is_multiple_of(3) && row.at.distance(wide(tower)) <= range.into()
+            };
             let first = index.nearest_end(tower, range, |creep| creep.tag() % 3 > 0).unwrap();
             let left = |row: &Row| counts(row).then(|| ways[&row.handle].1.into());
             assert_eq!(first.map(|creep| creep.handle()), least(&rows, left));

@@ -155,9 +155,11 @@ struct Entity {
     description: Rc<str>,
 }
 
+type Fire = Box<dyn Fn(&Placing, &Scene) -> Model>;
+
 struct Gun {
     emitter: reference::Emitter,
-    fire: Box<dyn Fn(&Placing, &Scene) -> Model>,
+    fire: Fire,
     bullet: Bullet,
     description: Rc<str>,
 }
