@@ -49,7 +49,7 @@ struct Options {
 }
 
 fn frame_names() -> Vec<&'static str> {
-    frames::ALL.iter().map(|workload| workload.name).collect()
+    frames::ALL.iter().chain(&frames::VARIANTS).map(|workload| workload.name).collect()
 }
 
 fn workloads_help() -> String {
@@ -115,7 +115,10 @@ fn run_frames(options: &Options) -> Result<(), String> {
         frames::report::print_heading();
     }
     let mut outcomes = Vec::new();
-    for workload in frames::ALL.iter().filter(|workload| options.includes(workload.name)) {
+    let variants = frames::VARIANTS.iter().filter(|_| !options.workloads.is_empty());
+    for workload in
+        frames::ALL.iter().chain(variants).filter(|workload| options.includes(workload.name))
+    {
         for &entities in options.sizes_or(&frames::SIZES) {
             for &threads in &options.threads {
                 let outcome = frames::compare(workload, entities as usize, threads.into())

@@ -6,6 +6,11 @@ use super::Side;
 use super::spawns::Spawns;
 use super::sprite::Sprite;
 
+pub trait Pictured: Side {
+    /// What the last frame drew, in any order. Only a side that was made for a check can tell.
+    fn picture(&self) -> Vec<Shown>;
+}
+
 /// An entity as a frame drew it.
 #[derive(Clone, Copy, Debug)]
 pub struct Shown {
@@ -44,7 +49,7 @@ pub fn plain_picture<const CHECKED: bool>(
 }
 
 /// What `side` last drew, in the order of spawning, if that is `count` entities.
-pub fn sorted_picture(side: &impl Side, count: usize) -> Result<Vec<Shown>, String> {
+pub fn sorted_picture(side: &impl Pictured, count: usize) -> Result<Vec<Shown>, String> {
     let mut picture = side.picture();
     if picture.len() != count {
         return Err(format!("{} entities were drawn, and not {count}", picture.len()));
@@ -73,8 +78,8 @@ impl Agreement {
     pub fn check(
         &self,
         count: usize,
-        mut ours: impl Side,
-        mut plain: impl Side,
+        mut ours: impl Pictured,
+        mut plain: impl Pictured,
     ) -> Result<(), String> {
         for frame in 1..=self.frames {
             let (we, it) = (ours.frame(), plain.frame());

@@ -4,16 +4,16 @@ use std::hint::black_box;
 
 use tweenswarm::{Event, Follower, Followers, Handle, Path, Repeat, Vec2};
 
-use super::check::{Agreement, Shown, plain_picture, pool_picture};
+use super::check::{Agreement, Pictured, Shown, plain_picture, pool_picture};
 use super::spawns::{Random, Spawns};
 use super::sprite::{self, Sprite};
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "creeps",
     summary: "Followers looping on a path",
-    warm_up: 5,
+    course: Course::Steady { warm_up: 5 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| AGREEMENT.check(count, Ours::<true>::new(count), Plain::<true>::new(count)),
 };
@@ -28,7 +28,7 @@ const SPACING: f32 = 2.0;
 /// The rate of every third creep.
 const SLOWED: f32 = 0.5;
 
-fn route() -> Path<Vec2> {
+pub fn route() -> Path<Vec2> {
     let points = [[100.0, -40.0], [550.0, 250.0], [200.0, 650.0], [500.0, 1000.0], [375.0, 1300.0]];
     Path::catmull_rom(&points).build().unwrap()
 }
@@ -92,7 +92,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         sprite::draw(&self.pool, &mut self.sprites);
         self.events.len()
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         pool_picture(&self.pool, &self.spawns, &self.sprites)
     }
@@ -108,22 +110,48 @@ struct Entry {
     facing: Vec2,
 }
 
+/// The route, with an entry every [`SPACING`].
+pub struct Table {
+    entries: Vec<Entry>,
+    length: f32,
+}
+
+impl Table {
+    pub fn new() -> Self {
+        let path = route();
+        let entries = (0..=(path.length() / SPACING) as usize + 1)
+            .map(|index| index as f32 * SPACING)
+            .map(|distance| Entry { at: path.position(distance), facing: path.direction(distance) })
+            .collect();
+        Self { entries, length: path.length() }
+    }
+
+    /// Moves a creep on by a frame.
+    #[inline(always)]
+    pub fn advance(&self, distance: &mut f32, speed: f32) -> Sprite {
+        *distance += speed * FRAME;
+        if *distance >= self.length {
+            *distance -= self.length;
+        }
+        // Floats convert to and from `u32` faster than `usize`.
+        let place = *distance / SPACING;
+        let (index, t) = (place as u32 as usize, place - place as u32 as f32);
+        let (behind, ahead) = (&self.entries[index], &self.entries[index + 1]);
+        Sprite::new(behind.at.lerp(ahead.at, t), behind.facing.lerp(ahead.facing, t))
+    }
+}
+
 struct Plain<const CHECKED: bool> {
     spawns: Spawns<usize, CHECKED>,
-    table: Vec<Entry>,
-    length: f32,
+    table: Table,
     creeps: Vec<Creep>,
     sprites: Vec<Sprite>,
 }
 
 impl<const CHECKED: bool> Plain<CHECKED> {
     fn new(count: usize) -> Self {
-        let (mut spawns, path) = (Spawns::new(), route());
-        let length = path.length();
-        let table = (0..=(length / SPACING) as usize + 1)
-            .map(|index| index as f32 * SPACING)
-            .map(|distance| Entry { at: path.position(distance), facing: path.direction(distance) })
-            .collect();
+        let (mut spawns, table) = (Spawns::new(), Table::new());
+        let length = table.length;
         let creep = |index| {
             let start = spawns.next_unless(
                 |random| Start::random(random, index, length),
@@ -133,28 +161,22 @@ impl<const CHECKED: bool> Plain<CHECKED> {
             Creep { distance: start.distance, speed: start.true_speed() }
         };
         let creeps = (0..count).map(creep).collect();
-        Self { spawns, table, length, creeps, sprites: sprite::blank(count) }
+        Self { spawns, table, creeps, sprites: sprite::blank(count) }
     }
 }
 
 impl<const CHECKED: bool> Side for Plain<CHECKED> {
     fn frame(&mut self) -> usize {
-        let (table, length) = (self.table.as_slice(), self.length);
+        let table = &self.table;
         for (creep, sprite) in self.creeps.iter_mut().zip(&mut self.sprites) {
-            creep.distance += creep.speed * FRAME;
-            if creep.distance >= length {
-                creep.distance -= length;
-            }
-            // Floats convert to and from `u32` faster than `usize`.
-            let place = creep.distance / SPACING;
-            let (index, t) = (place as u32 as usize, place - place as u32 as f32);
-            let (behind, ahead) = (&table[index], &table[index + 1]);
-            *sprite = Sprite::new(behind.at.lerp(ahead.at, t), behind.facing.lerp(ahead.facing, t));
+            *sprite = table.advance(&mut creep.distance, creep.speed);
         }
         black_box(&mut self.sprites);
         0
     }
+}
 
+impl<const CHECKED: bool> Pictured for Plain<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         plain_picture(&self.spawns, &self.sprites)
     }

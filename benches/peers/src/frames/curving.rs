@@ -8,9 +8,9 @@ use std::hint::black_box;
 use bytemuck::{Pod, Zeroable};
 use tweenswarm::{Buffer, Event, Handle, Shot, Shots, Vec2};
 
-use super::check::{Agreement, Shown};
+use super::check::{Agreement, Pictured, Shown};
 use super::spawns::{Random, Spawns};
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = workload::<false>("curving", "Bullets that accelerate and turn");
@@ -21,7 +21,7 @@ const fn workload<const FIXED: bool>(name: &'static str, summary: &'static str) 
     Workload {
         name,
         summary,
-        warm_up: 300,
+        course: Course::Steady { warm_up: 300 },
         sides: |count| {
             [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false, FIXED>::new(count))]
         },
@@ -122,7 +122,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         black_box(&mut self.instances);
         self.events.len()
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         let mut handles = Vec::<Handle>::new();
         self.pool.sample().handles(&mut handles).write().unwrap();
@@ -184,7 +186,9 @@ impl<const CHECKED: bool, const FIXED: bool> Side for Plain<CHECKED, FIXED> {
         black_box(&mut self.instances);
         ended
     }
+}
 
+impl<const CHECKED: bool, const FIXED: bool> Pictured for Plain<CHECKED, FIXED> {
     fn picture(&self) -> Vec<Shown> {
         let pairs = self.instances.iter().enumerate();
         pairs.map(|(index, instance)| instance.shown(self.spawns.number(index))).collect()

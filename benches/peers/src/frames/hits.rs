@@ -1,19 +1,19 @@
-//! Which bullets touch which of 200 enemies: a query for each enemy, beside a uniform grid.
+//! Which bullets touch which of 200 enemies: a step against them, beside a uniform grid.
 //!
 //! Neither side draws, so a picture here is where the bullets are.
 
-use tweenswarm::{Event, Handle, Tween, Tweens, Vec2};
+use tweenswarm::{Event, Handle, Hit, Hitbox, Target, Tween, Tweens, Vec2};
 
-use super::check::{Agreement, Shown, plain_picture, pool_picture};
+use super::check::{Agreement, Pictured, Shown, plain_picture, pool_picture};
 use super::spawns::{Random, Spawns};
-use super::sprite::Sprite;
-use super::{Side, Workload};
+use super::sprite;
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "hits",
     summary: "Bullets against 200 enemies",
-    warm_up: 3,
+    course: Course::Steady { warm_up: 3 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| AGREEMENT.check(count, Ours::<true>::new(count), Plain::<true>::new(count)),
 };
@@ -37,8 +37,8 @@ fn random_line(random: &mut Random) -> [Vec2; 2] {
     [random.point(), random.point()]
 }
 
-/// Whether a checked frame finds the bullet so near an enemy's edge that the sides could put it on
-/// different sides of that edge.
+/// Whether a checked frame finds the bullet so near an enemy's edge that the sides could disagree: the pool
+/// tests its whole way through the frame, and the plain loop only where that ends.
 fn grazes(&[from, to]: &[Vec2; 2], enemies: &[Vec2]) -> bool {
     let stride = (to - from) * (FRAME / FLIGHT);
     let reach = 2.0 * ENEMY_RADIUS + stride.length() * AGREEMENT.frames as f32;
@@ -46,13 +46,9 @@ fn grazes(&[from, to]: &[Vec2; 2], enemies: &[Vec2]) -> bool {
     near.any(|enemy| {
         (1..=AGREEMENT.frames).any(|frame| {
             let distance = enemy.distance(from + stride * frame as f32);
-            (distance - ENEMY_RADIUS).abs() < 2.0 * AGREEMENT.position
+            (distance - ENEMY_RADIUS).abs() < 2.0 * AGREEMENT.position + stride.length()
         })
     })
-}
-
-fn sprites(positions: impl Iterator<Item = Vec2>) -> Vec<Sprite> {
-    positions.map(|at| Sprite::new(at, Vec2::ZERO)).collect()
 }
 
 struct Ours<const CHECKED: bool> {
@@ -60,7 +56,8 @@ struct Ours<const CHECKED: bool> {
     enemies: Vec<Vec2>,
     pool: Tweens<Vec2>,
     events: Vec<Event<Vec2>>,
-    found: Vec<Handle>,
+    targets: Vec<Target<Vec2>>,
+    hits: Vec<Hit<Vec2>>,
 }
 
 impl<const CHECKED: bool> Ours<CHECKED> {
@@ -70,25 +67,24 @@ impl<const CHECKED: bool> Ours<CHECKED> {
             let [from, to] = spawns.next_unless(random_line, |line| grazes(line, &enemies));
             spawns.record(pool.spawn(Tween::line(from, to).duration(FLIGHT)).unwrap());
         }
-        Self { spawns, enemies, pool, events: Vec::new(), found: Vec::new() }
+        pool.set_default_hitbox(Hitbox::new(0.0).only_report()).unwrap();
+        Self { spawns, enemies, pool, events: Vec::new(), targets: Vec::new(), hits: Vec::new() }
     }
 }
 
 impl<const CHECKED: bool> Side for Ours<CHECKED> {
     fn frame(&mut self) -> usize {
-        self.pool.step(FRAME, &mut self.events).unwrap();
-        let mut hits = 0;
-        for &enemy in &self.enemies {
-            self.pool.find_within(enemy, ENEMY_RADIUS, &mut self.found).unwrap();
-            hits += self.found.len();
-        }
-        hits
+        let target = |(id, &enemy)| Target::circle(id, enemy, ENEMY_RADIUS);
+        self.targets.clear();
+        self.targets.extend((0..).zip(&self.enemies).map(target));
+        self.pool.step_against(FRAME, &self.targets, &mut self.events, &mut self.hits).unwrap();
+        self.hits.len()
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
-        let mut positions = Vec::<Vec2>::new();
-        self.pool.write_values(&mut positions).unwrap();
-        pool_picture(&self.pool, &self.spawns, &sprites(positions.into_iter()))
+        pool_picture(&self.pool, &self.spawns, &sprite::of_pool(&self.pool))
     }
 }
 
@@ -147,8 +143,10 @@ impl<const CHECKED: bool> Side for Plain<CHECKED> {
         }
         hits
     }
+}
 
+impl<const CHECKED: bool> Pictured for Plain<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
-        plain_picture(&self.spawns, &sprites(self.bullets.iter().map(|bullet| bullet.at)))
+        plain_picture(&self.spawns, &sprite::at_places(self.bullets.iter().map(|bullet| bullet.at)))
     }
 }

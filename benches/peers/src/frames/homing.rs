@@ -8,16 +8,16 @@ use std::hint::black_box;
 
 use tweenswarm::{Event, Handle, Tween, Tweens, Vec2};
 
-use super::check::{Shown, plain_picture, pool_picture, sorted_picture};
+use super::check::{Pictured, Shown, plain_picture, pool_picture, sorted_picture};
 use super::spawns::Spawns;
 use super::sprite::{self, Sprite};
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "homing",
     summary: "Tweens given a new end in every frame",
-    warm_up: 3,
+    course: Course::Steady { warm_up: 3 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check,
 };
@@ -51,7 +51,7 @@ fn check(count: usize) -> Result<(), String> {
 /// For bullets that steer at [`SPEED`], which is slower than the target. From up to 2,100 away, they settle on
 /// a smaller circle, where they trail it by at most 750. That takes long, and a rare one takes longer still.
 /// No bullet affects another, so the first few thousand stand for all.
-pub fn check_pursuit<S: Side>(new: fn(usize) -> S, count: usize) -> Result<(), String> {
+pub fn check_pursuit<S: Pictured>(new: fn(usize) -> S, count: usize) -> Result<(), String> {
     const FRAMES: u32 = 1000;
     let count = count.min(5000);
     let mut side = new(count);
@@ -64,7 +64,7 @@ pub fn check_pursuit<S: Side>(new: fn(usize) -> S, count: usize) -> Result<(), S
 }
 
 /// Plays `frames` frames, and looks at how the last one moved the bullets.
-fn check_flight(side: &mut impl Side, count: usize, frames: usize) -> Result<(), String> {
+fn check_flight(side: &mut impl Pictured, count: usize, frames: usize) -> Result<(), String> {
     (1..frames).for_each(|_| _ = side.frame());
     let before = sorted_picture(side, count)?;
     side.frame();
@@ -118,7 +118,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         sprite::draw(&self.pool, &mut self.sprites);
         0
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         pool_picture(&self.pool, &self.spawns, &self.sprites)
     }
@@ -163,7 +165,9 @@ impl<const CHECKED: bool> Side for Plain<CHECKED> {
         black_box(&mut self.sprites);
         0
     }
+}
 
+impl<const CHECKED: bool> Pictured for Plain<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         plain_picture(&self.spawns, &self.sprites)
     }

@@ -3,10 +3,12 @@
 //! Each workload has a file, with its two [`Side`]s and its [`Workload`], and a place in [`ALL`].
 //! A plain loop is the best that a competent programmer would write in safe scalar Rust.
 
+mod boss;
 pub mod chart;
 mod check;
 mod creeps;
 mod curving;
+mod grid;
 mod hits;
 mod homing;
 mod objects;
@@ -16,26 +18,35 @@ mod seekers;
 mod shots;
 mod spawns;
 mod sprite;
+mod sweep;
+mod towers;
 mod volley;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use rayon::ThreadPool;
 
 use crate::timing::{median, on_first, thread_pool, time};
-use check::Shown;
 
-pub const ALL: [Workload; 10] = [
+pub const ALL: [Workload; 13] = [
     volley::WORKLOAD,
     shots::WORKLOAD,
     curving::WORKLOAD,
     curving::FIXED_STEP,
     seekers::WORKLOAD,
+    hits::WORKLOAD,
+    sweep::WORKLOAD,
+    boss::WORKLOAD,
+    towers::WORKLOAD,
     rays::WORKLOAD,
     objects::WORKLOAD,
     creeps::WORKLOAD,
     homing::WORKLOAD,
-    hits::WORKLOAD,
 ];
+
+/// These run only when they are named.
+pub const VARIANTS: [Workload; 9] = sweep::VARIANTS;
 
 pub const SIZES: [u32; 3] = [2_000, 100_000, 1_000_000];
 
@@ -43,17 +54,22 @@ pub const SIZES: [u32; 3] = [2_000, 100_000, 1_000_000];
 trait Side: Send {
     /// Plays a frame, and returns how many entities ended or hit something in it.
     fn frame(&mut self) -> usize;
+}
 
-    /// What the last frame drew, in any order. Only a side that was made for a check can tell.
-    fn picture(&self) -> Vec<Shown>;
+/// Which frames are timed.
+#[derive(Clone, Copy)]
+enum Course {
+    /// Any, after those that bring it to a steady state.
+    Steady { warm_up: usize },
+    /// All of them, from a new game.
+    Scripted { frames: usize },
 }
 
 pub struct Workload {
     pub name: &'static str,
     /// A few words for the chart.
     pub summary: &'static str,
-    /// The frames that bring it to a steady state.
-    warm_up: usize,
+    course: Course,
     /// The pool and the plain loop to time, with so many entities each.
     sides: fn(usize) -> [Box<dyn Side>; 2],
     /// Plays a fresh pair of sides with so many entities, and says where they disagree.
@@ -81,28 +97,48 @@ pub fn compare(
     entities: usize,
     threads: usize,
 ) -> Result<Outcome, String> {
-    // The longest flights last 36,000 frames, and these turns must be over before they are.
-    const TURNS: usize = 31;
-    let frames = (200_000 / entities).clamp(1, 1000) as u32;
-
     let pool = thread_pool(threads);
     pool.install(|| (workload.check)(entities))?;
-    let mut sides = (workload.sides)(entities);
-    for side in &mut sides {
-        pool.install(|| (0..workload.warm_up).for_each(|_| _ = side.frame()));
-    }
-
-    // The sides take turns, so that a noisy machine disturbs both alike.
-    let (mut samples, start) = ([Vec::new(), Vec::new()], Instant::now());
-    for turn in 1..=TURNS {
-        for (side, samples) in sides.iter_mut().zip(&mut samples) {
-            samples.push(on_first(&pool, || time(frames, || _ = black_box(side.frame()))));
+    let sides = || (workload.sides)(entities);
+    let seconds = match workload.course {
+        Course::Steady { warm_up } => {
+            let (mut sides, frames) = (sides(), (200_000 / entities).clamp(1, 1000) as u32);
+            for side in &mut sides {
+                pool.install(|| (0..warm_up).for_each(|_| _ = side.frame()));
+            }
+            let turn = |side: &mut Box<dyn Side>| {
+                on_first(&pool, || time(frames, || _ = black_box(side.frame()))) / f64::from(frames)
+            };
+            medians(5, || sides.each_mut().map(turn))
         }
-        if turn >= 5 && start.elapsed() > Duration::from_secs(3) {
-            break;
-        }
-    }
-    let [ours, plain] =
-        samples.map(|seconds| median(seconds) * 1e9 / (f64::from(frames) * entities as f64));
+        Course::Scripted { frames } => medians(1, || play(&pool, sides(), frames)),
+    };
+    let [ours, plain] = seconds.map(|seconds| seconds * 1e9 / entities as f64);
     Ok(Outcome { workload, entities, threads, ours, plain })
+}
+
+/// The sides take turns, so that a noisy machine disturbs both alike.
+fn medians(least_turns: usize, mut turn: impl FnMut() -> [f64; 2]) -> [f64; 2] {
+    // The longest flights last 36,000 frames, and these turns must be over before they are.
+    const TURNS: usize = 31;
+    let (mut turns, start) = (Vec::new(), Instant::now());
+    while turns.len() < least_turns || turns.len() < TURNS && start.elapsed().as_secs() < 3 {
+        turns.push(turn());
+    }
+    [0, 1].map(|side| median(turns.iter().map(|turn| turn[side]).collect()))
+}
+
+/// The mean seconds of a frame, when the sides play a second of the game in turn.
+fn play(pool: &ThreadPool, mut sides: [Box<dyn Side>; 2], frames: usize) -> [f64; 2] {
+    let mut seconds = [0.0; 2];
+    for first in (0..frames).step_by(60) {
+        for (side, seconds) in sides.iter_mut().zip(&mut seconds) {
+            *seconds += on_first(pool, || {
+                let start = Instant::now();
+                (first..frames.min(first + 60)).for_each(|_| _ = black_box(side.frame()));
+                start.elapsed().as_secs_f64()
+            });
+        }
+    }
+    seconds.map(|seconds| seconds / frames as f64)
 }

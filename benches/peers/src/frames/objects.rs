@@ -4,15 +4,15 @@ use std::hint::black_box;
 
 use tweenswarm::{Ease, Event, Tween, Tweens, Vec2, Vec3};
 
-use super::check::{Agreement, Shown};
+use super::check::{Agreement, Pictured, Shown};
 use super::spawns::Random;
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "objects",
     summary: "Moves written into host objects",
-    warm_up: 600,
+    course: Course::Steady { warm_up: 600 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| AGREEMENT.check(count, Ours::<true>::new(count), Plain::<true>::new(count)),
 };
@@ -94,7 +94,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         black_box(nodes);
         self.events.len()
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         picture(&self.nodes)
     }
@@ -143,7 +145,9 @@ impl<const CHECKED: bool> Side for Plain<CHECKED> {
         black_box(&mut self.nodes);
         ended
     }
+}
 
+impl<const CHECKED: bool> Pictured for Plain<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         picture(&self.nodes)
     }

@@ -4,16 +4,16 @@ use std::hint::black_box;
 
 use tweenswarm::{Event, Handle, Tween, Tweens, Vec2};
 
-use super::check::{Agreement, Shown, plain_picture, pool_picture};
+use super::check::{Agreement, Pictured, Shown, plain_picture, pool_picture};
 use super::spawns::{Random, Spawns};
 use super::sprite::{self, Sprite};
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "rays",
     summary: "The same bullets as tweens",
-    warm_up: 600,
+    course: Course::Steady { warm_up: 600 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| AGREEMENT.check(count, Ours::<true>::new(count), Plain::<true>::new(count)),
 };
@@ -80,7 +80,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         sprite::draw(&self.pool, &mut self.sprites);
         ended
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         pool_picture(&self.pool, &self.spawns, &self.sprites)
     }
@@ -131,7 +133,9 @@ impl<const CHECKED: bool> Side for Plain<CHECKED> {
         black_box(&mut self.sprites);
         ended
     }
+}
 
+impl<const CHECKED: bool> Pictured for Plain<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         plain_picture(&self.spawns, &self.sprites)
     }

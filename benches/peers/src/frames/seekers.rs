@@ -5,17 +5,17 @@
 
 use tweenswarm::{Anchor, Event, Handle, Shot, Shots, Vec2};
 
-use super::check::{Shown, pool_picture};
+use super::check::{Pictured, Shown, pool_picture};
 use super::homing::{Plain, SPEED, TURN, check_pursuit, target};
 use super::spawns::Spawns;
 use super::sprite::{self, Sprite};
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "seekers",
     summary: "Bullets that home on a moving target",
-    warm_up: 3,
+    course: Course::Steady { warm_up: 3 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| {
         check_pursuit(Ours::<true>::new, count).map_err(|error| format!("in the pool, {error}"))?;
@@ -54,7 +54,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         sprite::draw(&self.pool, &mut self.sprites);
         0
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         pool_picture(&self.pool, &self.spawns, &self.sprites)
     }

@@ -2,17 +2,17 @@
 
 use tweenswarm::{Event, Handle, Shot, Shots, Vec2};
 
-use super::check::{Shown, pool_picture};
+use super::check::{Pictured, Shown, pool_picture};
 use super::rays::{AGREEMENT, EDGE, PLAYER, PLAYER_RADIUS, Plain, grazes, random_velocity};
 use super::spawns::Spawns;
 use super::sprite::{self, Sprite};
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "shots",
     summary: "Straight bullets, culled and hit",
-    warm_up: 600,
+    course: Course::Steady { warm_up: 600 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| AGREEMENT.check(count, Ours::<true>::new(count), Plain::<true>::new(count)),
 };
@@ -51,7 +51,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         sprite::draw(&self.pool, &mut self.sprites);
         ended
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         pool_picture(&self.pool, &self.spawns, &self.sprites)
     }

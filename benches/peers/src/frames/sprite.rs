@@ -28,3 +28,14 @@ pub fn draw<M: Motion<Value = Vec2>>(pool: &Pool<M>, sprites: &mut [Sprite]) {
     sample.values(Buffer::field(0)).directions(Buffer::field(8)).write().unwrap();
     black_box(sprites);
 }
+
+/// For a side that draws nothing.
+pub fn at_places(places: impl Iterator<Item = Vec2>) -> Vec<Sprite> {
+    places.map(|at| Sprite::new(at, Vec2::ZERO)).collect()
+}
+
+pub fn of_pool<M: Motion<Value = Vec2>>(pool: &Pool<M>) -> Vec<Sprite> {
+    let mut places = Vec::<Vec2>::new();
+    pool.write_values(&mut places).unwrap();
+    at_places(places.into_iter())
+}

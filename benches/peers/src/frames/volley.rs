@@ -4,16 +4,16 @@ use std::hint::black_box;
 
 use tweenswarm::{Event, Handle, Tween, Tweens, Vec2};
 
-use super::check::{Agreement, Shown, plain_picture, pool_picture};
+use super::check::{Agreement, Pictured, Shown, plain_picture, pool_picture};
 use super::spawns::{Random, Spawns};
 use super::sprite::{self, Sprite};
-use super::{Side, Workload};
+use super::{Course, Side, Workload};
 use crate::inputs::FRAME;
 
 pub const WORKLOAD: Workload = Workload {
     name: "volley",
     summary: "Bézier bullets, fired again",
-    warm_up: 600,
+    course: Course::Steady { warm_up: 600 },
     sides: |count| [Box::new(Ours::<false>::new(count)), Box::new(Plain::<false>::new(count))],
     check: |count| AGREEMENT.check(count, Ours::<true>::new(count), Plain::<true>::new(count)),
 };
@@ -77,7 +77,9 @@ impl<const CHECKED: bool> Side for Ours<CHECKED> {
         sprite::draw(&self.pool, &mut self.sprites);
         self.events.len()
     }
+}
 
+impl<const CHECKED: bool> Pictured for Ours<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         pool_picture(&self.pool, &self.spawns, &self.sprites)
     }
@@ -128,7 +130,9 @@ impl<const CHECKED: bool> Side for Plain<CHECKED> {
         black_box(&mut self.sprites);
         ended
     }
+}
 
+impl<const CHECKED: bool> Pictured for Plain<CHECKED> {
     fn picture(&self) -> Vec<Shown> {
         plain_picture(&self.spawns, &self.sprites)
     }
