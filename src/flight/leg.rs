@@ -31,7 +31,6 @@ impl Options {
     pub const VEER: Self = Self(1 << 8);
     /// A place to fly to, or a velocity to arrive with.
     pub const GOAL: Self = Self(1 << 9);
-    pub const HITBOX: Self = Self(1 << 10);
     /// The commonest options, which have routes of their own.
     pub const CURVING: Self = Self(Self::ACCELERATION.0 | Self::TURN.0);
 
@@ -81,7 +80,7 @@ pub(crate) struct Leg {
     pub homing: Option<(Anchor, f32)>,
     pub goal: Option<Spot>,
     pub arrival: Option<Vec3>,
-    pub hitbox: Hitbox,
+    pub hitbox: Option<Hitbox>,
 }
 
 impl Leg {
@@ -106,7 +105,7 @@ impl Leg {
         homing: None,
         goal: None,
         arrival: None,
-        hitbox: Hitbox::POINT,
+        hitbox: None,
     };
 
     /// Its length, or infinity. It must have been checked.
@@ -123,6 +122,7 @@ impl Leg {
         if let Some(duration) = self.duration {
             ticks("the time that the shot lasts", duration, 0.0)?;
         }
+        self.hitbox.map(Hitbox::checked).transpose()?;
         if self.options == Options::NONE { Ok(()) } else { self.check_options(anchor) }
     }
 
@@ -133,7 +133,6 @@ impl Leg {
         if self.options == Options::CURVING {
             return Ok(());
         }
-        self.hitbox.checked().map(drop)?;
         in_range("the drag", self.drag, 0.0, MAX_SHOT_RATE)?;
         let least = speed_in_range("the least speed", self.limits[0])?;
         in_range("the greatest speed", self.limits[1], least, MAX_SHOT_SPEED)?;

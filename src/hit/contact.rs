@@ -38,9 +38,17 @@ impl Chord {
 }
 
 impl Body {
-    /// The first touch of a ball of `radius` on `chord` with the surface that is `skin` out from the core.
-    #[inline]
-    pub fn touch(&self, chord: &Chord, radius: f32, skin: f32) -> Option<Touch> {
+    /// The first touch of a ball of `radius` on `chords` with the surface that is `skin` out from the core.
+    #[inline(always)]
+    pub fn first_touch(&self, chords: &[Chord], radius: f32, skin: f32) -> Option<Touch> {
+        chords.iter().find_map(
+            #[inline(always)]
+            |chord| self.touch(chord, radius, skin),
+        )
+    }
+
+    #[inline(always)]
+    fn touch(&self, chord: &Chord, radius: f32, skin: f32) -> Option<Touch> {
         let [begins, ends] = self.during.map(f64::from);
         let [first, last] = [chord.shares[0].at_least(begins), chord.shares[1].at_most(ends)];
         let (mut points, moved) = (chord.points, self.moved.as_dvec3());
@@ -149,7 +157,7 @@ fn padded(gap: f64, from: DVec3, way: DVec3) -> f64 {
     gap + 1e-13 * (from.abs() + way.abs()).element_sum()
 }
 
-#[inline]
+#[inline(always)]
 fn meet_point(center: DVec3, from: DVec3, way: DVec3, gap: f64) -> Option<Meeting> {
     let from = from - center;
     let along = entry(from, way, padded(gap, from, way))?;

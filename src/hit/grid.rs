@@ -6,7 +6,7 @@
 //! Each target is entered in the cells within a *margin* of it. An entity that stays that near to one point
 //! throughout the step then needs to look in only one cell. Results never depend on the margin or the cells.
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::contact::axes_of;
 use super::target::{Body, Core};
@@ -16,9 +16,18 @@ use crate::error::in_range;
 use crate::lanes::math::clamp;
 use crate::lanes::{Lanes, Scalar};
 use crate::limits::MAX_TARGETS;
-use crate::storage::{lengthen, make_room};
+use crate::storage::{grown, lengthen, make_room};
 
-const NONE: u32 = u32::MAX;
+/// The ball of a target that has no bounds.
+const EVERYWHERE: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::INFINITY);
+
+/// One of the targets in a cell.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Link {
+    pub target: u32,
+    /// The cell's next link, or 0.
+    pub next: u32,
+}
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +65,20 @@ impl Extent {
 }
 
 impl Body {
+    /// The center and the radius of a ball that holds its [extent](Self::extent), or at least its shape.
+    #[inline(always)]
+    fn ball(&self, Extent { low, high }: Extent) -> Vec4 {
+        let (center, radius) = match self.core {
+            Core::Point(center) => {
+                let half = Vec3A::from(self.moved) * 0.5;
+                (Vec3A::from(center) - half, self.graze.unwrap_or(self.radius) + half.length())
+            }
+            Core::Outside(_) => return EVERYWHERE,
+            _ => ((low + high) * 0.5, (high - low).length() * 0.5),
+        };
+        center.extend(radius * 1.0001 + center.abs().max_element() * 2e-6)
+    }
+
     /// All the places that it covers during the step, with its graze.
     #[inline(always)]
     fn extent(&self) -> Extent {
@@ -127,6 +150,8 @@ impl Cover {
 pub(crate) struct Grid {
     /// Each target's.
     pub extents: Vec<Extent>,
+    /// Each target's center and radius, and then those of a target that is everywhere and stands for them all.
+    pub balls: Vec<Vec4>,
     /// The targets that are the outside of a box. They are in no cell.
     pub outsides: Vec<u32>,
     /// Nothing in here can touch one of those.
@@ -135,18 +160,18 @@ pub(crate) struct Grid {
     pub all: Extent,
     pub margin: f32,
     pub axes: [Axis; 3],
-    /// For each cell, 1 if any target is in it. There are a power of two.
+    /// For each cell, 1 if any target is in it. After a power of two of them come the [spare](Self::spare) two.
     pub occupied: Vec<u8>,
-    /// For each cell that is occupied, its last link.
-    heads: Vec<u32>,
-    /// A target, and the link before it in its cell.
-    links: Vec<[u32; 2]>,
+    /// For each cell that is occupied, its first link.
+    pub heads: Vec<u32>,
+    pub links: Vec<Link>,
 }
 
 impl Default for Grid {
     fn default() -> Self {
         Self {
             extents: Vec::new(),
+            balls: Vec::new(),
             outsides: Vec::new(),
             clear: Extent::ALL,
             all: Extent::EMPTY,
@@ -169,12 +194,15 @@ impl Grid {
         in_range("the number of targets", bodies.len() as f64, 0.0, MAX_TARGETS as f64)?;
         self.extents.clear();
         self.outsides.clear();
+        self.balls.clear();
         make_room(&mut self.extents, bodies.len())?;
+        make_room(&mut self.balls, bodies.len() + 1)?;
         let (mut all, mut clear) = (Extent::EMPTY, Extent::ALL);
         for (index, body) in bodies.enumerate() {
             body.check().map_err(|cause| cause.in_item("target", index))?;
             let extent = body.extent();
             self.extents.push(extent);
+            self.balls.push(body.ball(extent));
             if let Core::Outside(corners) = body.core {
                 self.outsides.try_reserve(1).map_err(Error::out_of_memory)?;
                 self.outsides.push(index as u32);
@@ -187,6 +215,7 @@ impl Grid {
                 all = Extent { low: all.low.min(extent.low), high: all.high.max(extent.high) };
             }
         }
+        self.balls.push(EVERYWHERE);
         (self.all, self.clear) = (all, clear);
         Ok(())
     }
@@ -230,8 +259,10 @@ impl Grid {
         let median = |of: &dyn Fn(Extent) -> f32| {
             *sample.map(of).select_nth_unstable_by(SAMPLES / 2, f32::total_cmp).1
         };
-        let size = median(&|extent| (extent.high - extent.low).max_element()) + 2.0 * self.margin;
-        let size = size.at_least(1e-20);
+        let size = median(&|extent| (extent.high - extent.low).max_element());
+        // This much costs next to nothing.
+        self.margin = self.margin.at_least(size / 32.0);
+        let size = (size + 2.0 * self.margin).at_least(1e-20);
 
         let (mut bits, mut widths) = ([0_u32; D], spread);
         for _ in 0..cells.ilog2() {
@@ -258,38 +289,48 @@ impl Grid {
         most_links: usize,
     ) -> Result<bool, Error> {
         self.occupied.clear();
-        lengthen(&mut self.occupied, cells, 0)?;
-        lengthen(&mut self.heads, cells, NONE)?;
-        self.links.clear();
+        lengthen(&mut self.occupied, cells + 2, 0)?;
+        lengthen(&mut self.heads, cells + 2, 0)?;
+        lengthen(&mut self.links, 1, Link::default())?;
+        self.occupied[cells + 1] = 1;
+        (self.heads[cells + 1], self.links[0]) =
+            (0, Link { target: self.extents.len() as u32, next: 0 });
+        let mut len = 1;
         let (axes, margin) = (self.axes, self.margin * 1.001);
         let (occupied, heads) = (&mut self.occupied[..], &mut self.heads[..cells]);
         for (target, extent) in
             (0..).zip(&self.extents).filter(|(_, extent)| extent.low.x.is_finite())
         {
             let cover = cover::<D>(axes, extent.padded(margin));
-            let len = self.links.len() + cover.len();
-            if len > most_links {
+            let end = len + cover.len();
+            if end > most_links {
                 return Ok(false);
             }
-            make_room(&mut self.links, len)?;
+            if end > self.links.len() {
+                lengthen(&mut self.links, grown(end), Link::default())?;
+            }
+            let links = &mut self.links[..];
             cover.each(axes, |cell| {
-                let earlier = if occupied[cell] == 0 { NONE } else { heads[cell] };
-                (occupied[cell], heads[cell]) = (1, self.links.len() as u32);
-                self.links.push([target, earlier]);
+                links[len] = Link { target, next: heads[cell] * u32::from(occupied[cell]) };
+                (occupied[cell], heads[cell]) = (1, len as u32);
+                len += 1;
             });
         }
         Ok(true)
     }
 
+    /// A cell that is always empty, and one with only the last of the balls. Both are above every other.
+    #[inline(always)]
+    pub fn spare(&self) -> [u32; 2] {
+        [2, 1].map(|back| (self.occupied.len() - back) as u32)
+    }
+
     /// The targets in a cell that is occupied.
     #[inline(always)]
-    pub fn in_cell(&self, cell: usize) -> impl Iterator<Item = u32> {
-        let mut link = self.heads[cell];
-        std::iter::from_fn(move || {
-            let [target, earlier] = *self.links.get(link as usize)?;
-            link = earlier;
-            Some(target)
-        })
+    fn in_cell(&self, cell: usize) -> impl Iterator<Item = u32> {
+        let at = |link: u32| (link != 0).then(|| self.links[link as usize]);
+        std::iter::successors(at(self.heads[cell]), move |link| at(link.next))
+            .map(|link| link.target)
     }
 
     /// Visits at least once each target that is in a cell, and within `radius` of the line between two points.

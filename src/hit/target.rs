@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec3A};
 
 use crate::error::in_range;
 use crate::limits::MAX_COORDINATE;
@@ -161,8 +161,21 @@ impl Target<Vec3> {
 }
 
 impl Body {
-    #[inline]
+    #[inline(always)]
     pub fn check(&self) -> Result<(), Error> {
+        // Most are circles with nothing wrong.
+        let is_in_range =
+            |vector: Vec3| Vec3A::from(vector).abs().cmple(Vec3A::splat(MAX_COORDINATE));
+        if let (Core::Point(center), None) = (self.core, self.graze)
+            && (is_in_range(center) & is_in_range(self.moved)).all()
+            && (0.0..=MAX_COORDINATE).contains(&self.radius)
+        {
+            return Ok(());
+        }
+        self.check_each()
+    }
+
+    fn check_each(&self) -> Result<(), Error> {
         let place = |point: Vec3| check_coordinates("a coordinate", &point.to_array());
         in_range("the radius", self.radius, 0.0, MAX_COORDINATE)?;
         if let Some(graze) = self.graze {

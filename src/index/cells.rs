@@ -164,10 +164,10 @@ impl Cells {
 
     /// At least the rows that are within `radius` of a box.
     #[inline(always)]
-    pub fn near_box(&self, corners: [Vec3; 2], radius: f32) -> impl Iterator<Item = u32> {
+    pub fn runs_near(&self, corners: [Vec3; 2], radius: f32) -> impl Iterator<Item = &[u32]> {
         let [columns, lines, layers] = self.cover(corners, radius);
         let lines = layers.flat_map(move |layer| lines.clone().map(move |line| (line, layer)));
-        lines.flat_map(move |(line, layer)| self.run(columns.clone(), line, layer)).copied()
+        lines.map(move |(line, layer)| self.run(columns.clone(), line, layer))
     }
 
     /// At least the rows that are within `radius` of the line between two points. Each line of cells is searched

@@ -227,7 +227,10 @@ impl<M: Motion<Value: Spatial>, P: Pod> Index<M, P> {
     /// At least the entities that are within `radius` of a box.
     #[inline]
     fn near(&self, corners: [Vec3; 2], radius: f32) -> impl Iterator<Item = Found<'_, M, P>> {
-        self.cells.near_box(corners, radius + self.largest_radius).map(|row| Found::new(self, row))
+        self.cells
+            .runs_near(corners, radius + self.largest_radius)
+            .flatten()
+            .map(|&row| Found::new(self, row))
     }
 }
 
@@ -241,13 +244,9 @@ impl<V: Spatial, P: Pod> Index<Follower<V>, P> {
         &self,
         center: impl IntoValue<Value = V>,
         range: f32,
-        mut filter: impl FnMut(Found<'_, Follower<V>, P>) -> bool,
+        filter: impl FnMut(Found<'_, Follower<V>, P>) -> bool,
     ) -> Result<Option<Found<'_, Follower<V>, P>>, Error> {
-        let (center, range) = checked_ball(center, range)?;
-        let key = |found: Found<'_, _, _>| Some(found.remaining().into());
-        Ok(least(self.near([center; 2], range), key, |found| {
-            found.is_within(center, range) && filter(found)
-        }))
+        self.best(checked_ball(center, range)?, &self.remaining, 1.0, filter)
     }
 
     /// As [`Index::nearest_end`], for the one with the greatest [distance](Found::distance) along its path.
@@ -258,13 +257,35 @@ impl<V: Spatial, P: Pod> Index<Follower<V>, P> {
         &self,
         center: impl IntoValue<Value = V>,
         range: f32,
+        filter: impl FnMut(Found<'_, Follower<V>, P>) -> bool,
+    ) -> Result<Option<Found<'_, Follower<V>, P>>, Error> {
+        self.best(checked_ball(center, range)?, &self.distances, -1.0, filter)
+    }
+
+    /// The one in range with the least product of `sign` and its key, of those that pass `filter`.
+    #[inline(always)]
+    fn best(
+        &self,
+        (center, range): (Vec3, f32),
+        keys: &[f32],
+        sign: f32,
         mut filter: impl FnMut(Found<'_, Follower<V>, P>) -> bool,
     ) -> Result<Option<Found<'_, Follower<V>, P>>, Error> {
-        let (center, range) = checked_ball(center, range)?;
-        let key = |found: Found<'_, _, _>| Some((-found.distance()).into());
-        Ok(least(self.near([center; 2], range), key, |found| {
-            found.is_within(center, range) && filter(found)
-        }))
+        let (mut best, mut least) = (u32::MAX, f32::INFINITY);
+        for run in self.cells.runs_near([center; 2], range + self.largest_radius) {
+            for &row in run {
+                // Out of range, its key is NaN. One branch for both tests is easier to predict than either.
+                let (found, key) = (Found::new(self, row), keys[row as usize] * sign);
+                let is_within = found.is_within(center, range);
+                if f32::from_bits(key.to_bits() | u32::from(!is_within).wrapping_neg()) <= least
+                    && (key < least || row < best)
+                    && filter(found)
+                {
+                    (best, least) = (row, key);
+                }
+            }
+        }
+        Ok((best != u32::MAX).then(|| Found::new(self, best)))
     }
 }
 

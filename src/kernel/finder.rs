@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use glam::{Vec3, Vec3A};
 
 use super::reach::Interval;
+use super::sieve::Sieve;
 use super::tables::Source;
-use super::tile::Reach;
+use super::tile::{Reach, Span};
 use super::trace::{Subject, Tracer, lane_of};
 use crate::bound::Bound;
 use crate::hit::{Body, Extent, Grid, Hitbox, Pair, Struck, Touch};
-use crate::lanes::BLOCK;
+use crate::lanes::{BLOCK, ones};
 use crate::limits::MAX_HITS;
 use crate::{Error, Handle};
 
@@ -64,6 +65,7 @@ pub(crate) struct Finder {
     pub group: u32,
     /// The contacts that are in the arena's count.
     counted: usize,
+    sieve: Sieve,
     near: Vec<u32>,
     tracer: Tracer,
 }
@@ -82,46 +84,57 @@ impl Finder {
         }
     }
 
-    /// Tests a row whose reach is within the margin, and so need look only in its own `cell`.
-    #[inline(always)]
-    pub(super) fn test_in_cell<const D: usize>(
+    /// Tests the `chosen` rows of a span. Only those that are `near` can touch anything.
+    #[inline(never)]
+    pub(super) fn test<const D: usize>(
         &mut self,
         arena: &Arena<'_>,
-        source: Source<'_>,
-        row: usize,
-        reach: &Reach,
-        cell: usize,
+        span: Span<'_>,
+        [chosen, near]: [&[u16]; 2],
+        reaches: &[Reach],
     ) {
-        let extent = extent_of::<D>(reach, row % BLOCK);
-        self.near.clear();
-        for target in arena.grid.in_cell(cell) {
-            if arena.grid.extents[target as usize].overlaps(extent) {
-                self.near.push(target);
+        let (grid, reaches, mut sieve) =
+            (arena.grid, &reaches[..span.count], std::mem::take(&mut self.sieve));
+        for (reach, &lanes) in reaches.iter().zip(chosen).step_by(8) {
+            self.sizes.extend(ones(lanes.into()).next().map(|lane| reach.size.0[lane]));
+        }
+        sieve.choose(grid, reaches, near);
+        while let Some(pairs) = sieve.next_pairs::<D>(grid, reaches) {
+            for own in pairs.chunk_by(|one, next| one.index == next.index) {
+                let (block, lane) = (own[0].index as usize / BLOCK, own[0].index as usize % BLOCK);
+                if chosen[block] >> lane & 1 == 0 || self.failure.is_some() {
+                    continue;
+                }
+                let (row, reach) = ((span.first + block) * BLOCK + lane, &reaches[block]);
+                self.trace::<D>(arena, span.source, row, reach);
+                if own[0].target as usize == grid.extents.len() {
+                    self.test_anywhere::<D>(arena, span.source, row, reach);
+                } else {
+                    let targets = own.iter().map(|pair| pair.target);
+                    self.test_near(arena, (span.source, row), extent_of::<D>(reach, lane), targets);
+                }
             }
         }
-        if !self.near.is_empty() {
-            self.trace::<D>(arena, source, row, reach);
-            self.test_near(arena, source, row);
-        }
+        self.sieve = sieve;
     }
 
-    /// Tests any row, with the same results.
+    /// For a row that reaches past the margin. The results are the same as if it did not.
     #[inline(never)]
-    pub(super) fn test_anywhere<const D: usize>(
+    fn test_anywhere<const D: usize>(
         &mut self,
         arena: &Arena<'_>,
         source: Source<'_>,
         row: usize,
         reach: &Reach,
     ) {
-        let (grid, extent) = (arena.grid, extent_of::<D>(reach, row % BLOCK));
+        let (grid, lane, mut near) = (arena.grid, row % BLOCK, std::mem::take(&mut self.near));
         let radius = source.rows.hitbox(row).unwrap_or(arena.hitbox).radius;
-        self.trace::<D>(arena, source, row, reach);
-        let Self { near, tracer, .. } = self;
         near.clone_from(&grid.outsides);
-        for chord in &tracer.chords {
+        for chord in &self.tracer.chords {
             grid.near_line::<D>(chord.points.map(|point| point.as_vec3()), radius, |target| {
-                if grid.extents[target as usize].overlaps(extent) && near.last() != Some(&target) {
+                if near.last() != Some(&target)
+                    && reach.may_touch::<D>(lane, grid.balls[target as usize])
+                {
                     near.push(target);
                 }
             });
@@ -130,9 +143,10 @@ impl Finder {
                 near.dedup();
             }
         }
-        near.sort_unstable_by(|one, other| other.cmp(one));
+        near.sort_unstable();
         near.dedup();
-        self.test_near(arena, source, row);
+        self.test_near(arena, (source, row), extent_of::<D>(reach, lane), near.iter().copied());
+        self.near = near;
     }
 
     #[inline(always)]
@@ -158,27 +172,30 @@ impl Finder {
         );
     }
 
-    /// Tests the traced row against the targets that are near, which must be in falling order.
+    /// Tests the traced row, which stays within `extent`, against some targets.
     #[inline(always)]
-    fn test_near(&mut self, arena: &Arena<'_>, source: Source<'_>, row: usize) {
+    fn test_near(
+        &mut self,
+        arena: &Arena<'_>,
+        (source, row): (Source<'_>, usize),
+        extent: Extent,
+        targets: impl ExactSizeIterator<Item = u32>,
+    ) {
         let (hitbox, first) =
             (source.rows.hitbox(row).unwrap_or(arena.hitbox), self.contacts.len());
-        if self.failure.is_some() || self.contacts.try_reserve(2 * self.near.len()).is_err() {
-            self.failure.get_or_insert(Error::OutOfMemory);
+        if self.contacts.try_reserve(2 * targets.len()).is_err() {
+            self.failure = Some(Error::OutOfMemory);
             return;
         }
         let usual = if hitbox.pierces().is_some() { Outcome::Pierces } else { Outcome::Reports };
-        for body in self.near.iter().map(|&target| (arena.bodies)(target as usize)) {
-            if body.mask & hitbox.layers == 0 {
+        for target in targets.map(|target| target as usize) {
+            let body = (arena.bodies)(target);
+            if body.mask & hitbox.layers == 0 || !arena.grid.extents[target].overlaps(extent) {
                 continue;
             }
             let mut surface =
                 body.graze.map_or((body.radius, usual), |graze| (graze, Outcome::Grazes));
-            while let Some(touch) = self
-                .tracer
-                .chords
-                .iter()
-                .find_map(|chord| body.touch(chord, hitbox.radius, surface.0))
+            while let Some(touch) = body.first_touch(&self.tracer.chords, hitbox.radius, surface.0)
             {
                 self.contacts.push(Contact {
                     group: self.group,

@@ -47,6 +47,8 @@ mod smooth;
 // One row's way through a step, and what it hits.
 mod trace;
 
+mod sieve;
+
 mod finder;
 
 // The tasks that run them.

@@ -1,4 +1,4 @@
-//! The stage that finds where each row can be during a step: within a cube round one point.
+//! The stage that finds where each row can be during a step: near one straight line.
 
 use std::f32::consts::TAU;
 
@@ -73,7 +73,7 @@ pub(super) fn are_steady_lines(key: Key) -> bool {
         && !key.holds
 }
 
-/// Sets each row's center and size. For tweens and followers that are not [steady](are_steady_lines) or
+/// Sets each row's center, stride and slack. For tweens and followers that are not [steady](are_steady_lines) or
 /// smoothed, it also sets the rest.
 #[inline]
 pub(super) fn find<L: Lanes, const N: usize, const D: usize>(
@@ -86,8 +86,8 @@ pub(super) fn find<L: Lanes, const N: usize, const D: usize>(
     let key = span.key();
     if step.is_long() {
         for reach in &mut out[..span.count] {
-            (reach.center, reach.size) = Default::default();
-            reach.size.0 = [f32::INFINITY; BLOCK];
+            (reach.center, reach.stride) = Default::default();
+            reach.slack.0 = [f32::INFINITY; BLOCK];
         }
     } else if shot::are_straight(key) {
         straight_shots::<L, N, D>(l, span, step, out);
@@ -99,6 +99,21 @@ pub(super) fn find<L: Lanes, const N: usize, const D: usize>(
         smoothed::<L, N, D>(l, span, out);
     } else {
         curves::<L, N, D>(l, span, step, (tile, pose), out);
+    }
+}
+
+impl Reach {
+    #[inline(always)]
+    fn set<L: Lanes, const D: usize>(
+        &mut self,
+        l: L,
+        part: usize,
+        [center, stride]: [[L::F; D]; 2],
+        slack: L::F,
+    ) {
+        vector::store(l, center, &mut self.center, part);
+        vector::store(l, stride, &mut self.stride, part);
+        l.store(slack, &mut self.slack, part);
     }
 }
 
@@ -115,10 +130,10 @@ fn straight_shots<L: Lanes, const N: usize, const D: usize>(
         span,
         step.middle(),
         #[inline(always)]
-        move |l, block, part, _, [position, _]| {
-            let speed = l.abs(l.load(&shapes[block * (2 * D + 1)..][..2 * D + 1][2 * D], part));
-            vector::store(l, position, &mut out[block].center, part);
-            l.store(speed * seconds, &mut out[block].size, part);
+        move |l, block, part, _, [position, heading]| {
+            let speed = l.load(&shapes[block * (2 * D + 1)..][..2 * D + 1][2 * D], part);
+            let stride = vector::scale::<L, D>(heading, speed * seconds);
+            out[block].set(l, part, [position, stride], l.splat(0.0));
         },
     );
 }
@@ -146,17 +161,9 @@ fn lines<L: Lanes, const N: usize, const D: usize>(
             let (from, per_tick) = (vector::load::<L, D>(l, shape, part), l.splat(1.0) / duration);
             let way = vector::subtract::<L, D>(vector::load(l, &shape[D..], part), from);
             let fraction = clamp(l, elapsed * per_tick, l.splat(0.0), l.splat(1.0));
-            vector::store(
-                l,
-                vector::add_scaled::<L, D>(from, way, fraction),
-                &mut out[block].center,
-                part,
-            );
-            l.store(
-                vector::largest(l, way) * (per_tick * ticks + 1e-6),
-                &mut out[block].size,
-                part,
-            );
+            let center = vector::add_scaled::<L, D>(from, way, fraction);
+            let stride = vector::scale::<L, D>(way, l.min(per_tick * ticks, l.splat(1.0)));
+            out[block].set(l, part, [center, stride], vector::largest(l, way) * 1e-6);
         },
     );
 }
@@ -182,12 +189,12 @@ fn curved_shots<L: Lanes, const N: usize, const D: usize>(
         let [first, last] = [l.load(&tile.odd[block], part), l.load(&tile.lap[block], part)];
         let speed = most_speed(l, &flight, flight.own_time(l, last));
         let center = vector::load::<L, D>(l, &pose.position[block], part);
-        vector::store(l, center, &mut out[block].center, part);
-        l.store(speed * ((last - first) * 0.5 + l.abs(last) * 1e-6), &mut out[block].size, part);
+        let slack = speed * ((last - first) * 0.5 + l.abs(last) * 1e-6);
+        out[block].set(l, part, [center, [l.splat(0.0); D]], slack);
     });
 }
 
-/// A bound on the speed along any axis, up to `time`.
+/// A bound on the speed, up to `time`.
 #[inline(always)]
 fn most_speed<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -> L::F {
     let has = flight.has;
@@ -201,7 +208,7 @@ fn most_speed<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L:
     if has.has(Stage::Gravity) {
         let pull =
             vector::largest(l, flight.gravity) + vector::largest(l, flight.jerk) * time * 0.5;
-        speed = speed + vector::largest(l, flight.drift) + pull * time;
+        speed = speed + (vector::largest(l, flight.drift) + pull * time) * (D as f32).sqrt();
     }
     if has.has(Stage::Weave) {
         speed = speed + l.abs(flight.amplitude) * (flight.frequency * TAU + l.abs(flight.turn));
@@ -218,8 +225,7 @@ fn smoothed<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, out:
             vector::subtract::<L, D>(vector::load(l, &lines[D..], part), shown),
             l.splat(0.5),
         );
-        vector::store(l, vector::add::<L, D>(shown, half), &mut out[block].center, part);
-        l.store(vector::largest(l, half), &mut out[block].size, part);
+        out[block].set(l, part, [vector::add::<L, D>(shown, half), half], l.splat(0.0));
     });
 }
 
@@ -268,26 +274,24 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
             bends = bends + l.abs(wave.load::<L, 1>(l, block, part, 0)[0]);
         }
         let wiggles = l.load(&tile.lap[block], part) + done * bends;
-        let mut chord = vector::largest(l, way);
+        let chord = vector::largest(l, way);
         // A length is at most this many times its largest coordinate.
         let stretch = (D as f32).sqrt();
         let error = straying!(vector::largest(l, off), chord, wiggles) * stretch;
+        let (mut stride, mut slack) = (vector::scale::<L, D>(way, l.splat(0.5)), error);
+        let center = vector::add::<L, D>(from, stride);
+        // A path can have a corner anywhere, so only the distance along it counts.
         if let Some(units) = units {
             let scale = placement.map_or(
                 l.splat(1.0),
                 #[inline(always)]
                 |placement| placement.load::<L, 1>(l, block, part, 0)[0],
             );
-            chord = l.max(chord, done * units.load::<L, 1>(l, block, part, 0)[0] * scale);
+            let along = done * units.load::<L, 1>(l, block, part, 0)[0] * scale;
+            (stride, slack) = ([l.splat(0.0); D], slack + l.max(chord * stretch, along) * 0.5);
         }
         let (is_tame, endless) = (l.lt(wiggles, l.splat(MOST_WIGGLES)), l.splat(f32::INFINITY));
-        vector::store(
-            l,
-            vector::add_scaled::<L, D>(from, way, l.splat(0.5)),
-            &mut reach.center,
-            part,
-        );
-        l.store(l.select(is_tame, chord * 0.5 + error, endless), &mut reach.size, part);
+        reach.set(l, part, [center, stride], l.select(is_tame, slack, endless));
         l.store(l.select(is_tame, error, endless), &mut reach.error, part);
     });
 }

@@ -10,7 +10,7 @@ use super::tables::Source;
 use super::tile::{Reach, Runs, Span, with_const};
 use super::trace::{Subject, Tracer};
 use crate::hit::Chord;
-use crate::lanes::{BLOCK, Engine, Lanes, ones, vector};
+use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, vector};
 
 /// Runs of rows, each with the lanes that count in all its blocks.
 pub(crate) type Chosen<'a> = &'a mut dyn Iterator<Item = (Range<usize>, u16)>;
@@ -48,54 +48,71 @@ impl Task for Sweep<'_, '_> {
                 }
                 with_const!(D = span.dims(), [2; 3], {
                     reach::find::<L, N, D>(l, span, arena.step, (tile, pose), reaches);
-                    let sorted = locate::<L, N, D>(l, span, arena, reaches);
+                    let is_near = locate::<L, N, D>(l, span, arena, reaches);
                     let chosen = span.in_use([lanes; N]);
-                    test::<D>(span, &chosen, [&sorted[0], &sorted[1]], reaches, arena, finder);
+                    finder.test::<D>(arena, span, [&chosen, &is_near], reaches);
                 });
             }
         }
     }
 }
 
-/// Adds each row's radius to its reach, and finds its cell. Returns a bit for each row that may be near a
-/// target, and one for each of those that must look in more than that cell.
+/// Adds each row's radius to its reach, and finds its cell. A row that is far from every target gets the grid's
+/// empty cell, and one that reaches past the margin gets its last. Returns a bit for each row that is not far.
 fn locate<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
     arena: &Arena<'_>,
     reaches: &mut [Reach; N],
-) -> [[u16; N]; 2] {
+) -> [u16; N] {
     let (grid, radius) = (arena.grid, arena.hitbox.radius);
     let radii = span.key().has(Detail::Hitbox).then(|| span.section(Detail::Hitbox));
     let [low, high, clear_low, clear_high] =
         [grid.all.low, grid.all.high, grid.clear.low, grid.clear.high]
             .map(|corner| corner.to_array());
     let (axes, margin, has_outsides) = (grid.axes, grid.margin, !grid.outsides.is_empty());
-    let mut sorted = [[0; N]; 2];
-    let [all_near, all_wide] = &mut sorted;
+    let ([empty, wide], prefetches) =
+        (grid.spare().map(f32::from_bits), span.source.prefetch.pays());
+    let mut is_near = [0; N];
+    let all_near = &mut is_near;
     l.enter(
         #[inline(always)]
         move |l| {
+            let (zero, endless) = (l.splat(0.0), l.splat(f32::INFINITY));
             for (block, reach) in reaches[..span.count].iter_mut().enumerate() {
-                let (mut near, mut wide, mut counts) = (0, 0, reach.center);
+                let (mut near, mut counts, mut least) =
+                    (0, [CacheLine::default(); D], CacheLine::default());
                 for part in 0..L::PARTS {
                     let center = vector::load::<L, D>(l, &reach.center, part);
                     let own = match radii {
-                        Some(radii) => radii.load::<L, 1>(l, block, part, 0)[0],
+                        Some(radii) => {
+                            if prefetches && part == 0 {
+                                radii.prefetch_first(block);
+                            }
+                            radii.load::<L, 1>(l, block, part, 0)[0]
+                        }
                         None => l.splat(radius),
                     };
-                    let size = (l.load(&reach.size, part) + own) * 1.001;
+                    let stride = vector::largest(l, vector::load::<L, D>(l, &reach.stride, part));
+                    let slack = (l.load(&reach.slack, part) + own) * 1.001 + stride * 0.001;
+                    // Past this, the square of a stride could overflow.
+                    let slack = l.select(l.lt(slack, l.splat(1e15)), slack, endless);
+                    let size = slack + stride;
+                    l.store(slack, &mut reach.slack, part);
                     l.store(size, &mut reach.size, part);
-                    let is_near =
-                        !l.bits(l.lt(size, beyond(l, center, [low, high]))) & ((1 << L::WIDTH) - 1);
-                    let mut is_wide = is_near & l.bits(l.lt(l.splat(margin), size));
+
+                    let is_far = l.lt(size, beyond(l, center, [low, high]));
+                    let mut cell = l.select(l.lt(l.splat(margin), size), l.splat(wide), zero);
+                    cell = l.select(is_far, l.splat(empty), cell);
+                    let mut far = l.bits(is_far);
                     if has_outsides {
-                        is_wide |= !l.bits(
-                            l.lt(beyond(l, center, [clear_low, clear_high]) + size, l.splat(0.0)),
-                        ) & ((1 << L::WIDTH) - 1);
+                        let is_clear =
+                            l.lt(beyond(l, center, [clear_low, clear_high]) + size, zero);
+                        (cell, far) =
+                            (l.select(is_clear, cell, l.splat(wide)), far & l.bits(is_clear));
                     }
-                    near |= is_near << l.first_lane(part);
-                    wide |= is_wide << l.first_lane(part);
+                    near |= (!far & ((1 << L::WIDTH) - 1)) << l.first_lane(part);
+                    l.store(cell, &mut least, part);
                     for axis in 0..D {
                         l.store(axes[axis].count(l, center[axis]), &mut counts[axis], part);
                     }
@@ -105,14 +122,13 @@ fn locate<L: Lanes, const N: usize, const D: usize>(
                     for axis in 0..D {
                         cell |= axes[axis].part(counts[axis].0[lane].to_bits());
                     }
-                    reach.cells.0[lane] = cell;
+                    reach.cells.0[lane] = cell.max(least.0[lane].to_bits());
                 }
                 all_near[block] |= near as u16;
-                all_wide[block] |= wide as u16;
             }
         },
     );
-    sorted
+    is_near
 }
 
 /// How far each point is outside a box, along the axis on which that is furthest. It is negative inside.
@@ -123,57 +139,6 @@ fn beyond<L: Lanes, const D: usize>(l: L, point: [L::F; D], [low, high]: [[f32; 
         gap = l.max(gap, l.max(l.splat(low[axis]) - point[axis], point[axis] - high[axis]));
     }
     gap
-}
-
-/// A byte for each row turns most of them away, and the rest are tested one at a time.
-#[inline(never)]
-fn test<const D: usize>(
-    span: Span<'_>,
-    chosen: &[u16],
-    [near, wide]: [&[u16]; 2],
-    reaches: &[Reach],
-    arena: &Arena<'_>,
-    finder: &mut Finder,
-) {
-    let (occupied, reaches) = (&arena.grid.occupied[..], &reaches[..span.count]);
-    let Some(last_cell) = occupied.len().checked_sub(1) else { return };
-    // Four blocks at a time, since a loop for each would end unpredictably.
-    for (four, reaches) in reaches.chunks(4).enumerate() {
-        let mut rows = 0;
-        for (index, reach) in reaches.iter().enumerate() {
-            let block = 4 * four + index;
-            let mut lanes = 0;
-            if near[block] != 0 {
-                let byte = |cell: u32| u16::from(occupied[cell as usize & last_cell]);
-                lanes = reach.cells.0.iter().rfold(0, |lanes, &cell| 2 * lanes + byte(cell));
-            }
-            rows |=
-                u64::from((lanes & near[block] | wide[block]) & chosen[block]) << (index * BLOCK);
-        }
-        while rows != 0 {
-            let index = rows.trailing_zeros() as usize;
-            rows &= rows - 1;
-            let (block, lane, reach) =
-                (4 * four + index / BLOCK, index % BLOCK, &reaches[index / BLOCK]);
-            let row = (span.first + block) * BLOCK + lane;
-            if wide[block] >> lane & 1 == 0 {
-                finder.test_in_cell::<D>(
-                    arena,
-                    span.source,
-                    row,
-                    reach,
-                    reach.cells.0[lane] as usize,
-                );
-            } else {
-                finder.test_anywhere::<D>(arena, span.source, row, reach);
-            }
-        }
-        if four % 2 == 0
-            && let Some(lane) = ones(chosen[4 * four].into()).next()
-        {
-            finder.sizes.push(reaches[0].size.0[lane]);
-        }
-    }
 }
 
 /// Calls `visit` with each row of `runs`, and the chords of its entity's way through the latest step.

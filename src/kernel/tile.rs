@@ -60,10 +60,13 @@ pub(super) struct Pose<const N: usize> {
 /// Where the rows of one block can be during a step.
 #[derive(Zeroable)]
 pub(super) struct Reach {
-    /// Each stays within `size` of this along every axis.
+    /// Each stays within `slack` of the line from `center - stride` to `center + stride`.
     pub center: [CacheLine; 3],
+    pub stride: [CacheLine; 3],
+    pub slack: CacheLine,
+    /// In a sweep: how far it can touch from its center along any axis, and its cell of the
+    /// [grid](crate::hit::Grid). Its slack then includes its radius.
     pub size: CacheLine,
-    /// That point's place in a [grid](crate::hit::Grid).
     pub cells: CacheLine<u32>,
     /// For tweens and followers that may curve: where they begin and end the step, their fractions of the way
     /// then, and how far they can be from going steadily from the one place to the other.
@@ -204,6 +207,12 @@ impl<'a> SectionColumns<'a> {
             #[inline(always)]
             |column| l.load(&lines[column], part),
         )
+    }
+
+    /// Asks for the first column of a later block.
+    #[inline(always)]
+    pub fn prefetch_first(self, block: usize) {
+        prefetch_column(&self.lines[block * self.stride], self.stride);
     }
 }
 

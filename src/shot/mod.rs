@@ -233,7 +233,7 @@ impl<V: Spatial> Shot<V> {
     /// another splits into, keeps it unless it is given another.
     #[inline]
     pub fn hitbox(self, hitbox: Hitbox) -> Self {
-        self.with(Options::HITBOX, |leg| leg.hitbox = hitbox)
+        self.with(Options::NONE, |leg| leg.hitbox = Some(hitbox))
     }
 
     /// Asks for an [`EventKind::Started`](crate::EventKind::Started) as this leg begins.

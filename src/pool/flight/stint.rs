@@ -72,7 +72,7 @@ impl<const D: usize> Stint<D> {
             life: storable(leg.ticks()),
             next_order: 0,
             tag: leg.tag,
-            hitbox: options.has(Options::HITBOX).then_some(leg.hitbox),
+            hitbox: leg.hitbox,
         }
     }
 

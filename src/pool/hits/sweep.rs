@@ -20,6 +20,7 @@ use crate::storage::{Selection, make_room};
 #[derive(Debug, Default)]
 pub(crate) struct Sweeper {
     grid: Grid,
+    margin: f32,
     pub(super) finder: Finder,
     /// As [`Arena::reported`].
     pub(super) reported: Vec<Pair>,
@@ -42,14 +43,19 @@ impl Sweeper {
         self.grid.fill(dims, entities, margin)
     }
 
-    /// Enough for nine in ten of the rows of the step before, and for them to speed up a little.
+    /// Enough for the rows of the step before to speed up a little, apart from a few that were far faster.
     fn margin(&mut self) -> f32 {
         let sizes = &mut self.finder.sizes;
         sizes.retain(|size| *size <= MAX_COORDINATE);
-        let Some(last) = sizes.len().checked_sub(1) else { return self.grid.margin };
-        let margin = *sizes.select_nth_unstable_by(last - last / 10, f32::total_cmp).1 * 1.25;
+        let Some(last) = sizes.len().checked_sub(1) else { return self.margin };
+        let (_, &mut usual, larger) =
+            sizes.select_nth_unstable_by(last - last / 10, f32::total_cmp);
+        let most =
+            larger.iter().copied().filter(|&size| size <= 3.0 * usual).fold(usual, Bound::at_least);
         sizes.clear();
-        margin.at_least(0.0)
+        // A small pool's sample can miss its fastest rows, so the margin shrinks only by degrees.
+        self.margin = (most * 1.15).at_least(self.margin * 0.98).at_most(most * 3.0);
+        self.margin
     }
 }
 
@@ -63,7 +69,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         bodies: &(dyn Fn(usize) -> &'a Body + Sync),
         found: usize,
     ) -> Result<(), Error> {
-        let Sweeper { grid, finder, reported, newcomers } = sweeper;
+        let Sweeper { grid, finder, reported, newcomers, .. } = sweeper;
         newcomers.clear();
         if !round.is_first {
             let handles = std::mem::take(&mut self.store.newcomers.handles);
