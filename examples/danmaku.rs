@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use picture::{Canvas, Outcome};
 use tweenswarm::{
-    Anchor, Ease, EventKind, Pattern, Repeat, Shot, Shots, Tween, Tweens, Vec2, Vec3,
+    Anchor, Ease, EventKind, Pattern, Repeat, Shot, Shots, Target, Tween, Tweens, Vec2, Vec3,
 };
 
 /// Fires bullet patterns at a moving player and draws the last frame.
@@ -83,22 +83,23 @@ fn run(options: &Options) -> Outcome {
     attack(&mut bullets, boss, player)?;
 
     let (steered, mut at) = ([(boss_ship?, boss), (player_ship?, player)], [BOSS, PLAYER]);
-    let (mut events, mut touching, mut escaped, mut hits) = (Vec::new(), Vec::new(), 0, 0);
+    let (mut events, mut hits, mut escaped, mut damage) = (Vec::new(), Vec::new(), 0, 0);
     for _ in 0..options.frames {
+        let was = at[1];
         ships.step(FRAME, &mut events)?;
         for ((ship, anchor), at) in steered.into_iter().zip(&mut at) {
             *at = ships.value(ship).ok_or("a ship has gone")?;
             bullets.move_anchor(anchor, *at)?;
         }
-        bullets.step(FRAME, &mut events)?;
+        let ship = Target::circle(0, at[1], 14.0).moved_by(at[1] - was);
+        bullets.step_against(FRAME, &[ship], &mut events, &mut hits)?;
         escaped += events.iter().filter(|event| event.kind() == EventKind::LeftBounds).count();
-        bullets.find_within(at[1], 14.0, &mut touching)?;
-        hits += bullets.remove_batch(&touching);
+        damage += hits.len();
     }
 
     draw(&bullets, at).save_png(&options.output)?;
     println!(
-        "bullets  {escaped} left the field, {hits} hit the player, {} on screen",
+        "bullets  {escaped} left the field, {damage} hit the player, {} on screen",
         bullets.len()
     );
     println!(

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use picture::{Canvas, Outcome};
-use tweenswarm::{EventKind, Follower, Followers, Handle, Path, Tween, Tweens, Vec2, Vec3};
+use tweenswarm::{EventKind, Follower, Followers, Handle, Index, Path, Tween, Tweens, Vec2, Vec3};
 
 /// Plays a wave of a tower defence and draws its last frame.
 #[derive(Parser)]
@@ -38,6 +38,7 @@ const SHOT_SECONDS: f64 = 0.4;
 struct Game {
     creeps: Followers<Vec2>,
     shots: Tweens<Vec2>,
+    index: Index<Follower<Vec2>>,
     /// Where each creep that the hammer last hit was standing.
     knocked: Vec<(Handle, Vec2)>,
     killed: u32,
@@ -63,19 +64,18 @@ impl Game {
         self.killed +=
             events.iter().map(|hit| u32::from(self.creeps.remove(hit.tag().into()))).sum::<u32>();
 
+        self.creeps.write_index(&mut self.index)?;
         if frame.is_multiple_of(30)
-            && let Some(leader) = self.creeps.nearest_end_within(CANNON.0, CANNON.1)?
-            && let Some(impact) = self.creeps.predict(leader, SHOT_SECONDS)?
+            && let Some(leader) = self.index.nearest_end(CANNON.0, CANNON.1, |_| true)?
+            && let Some(impact) = self.creeps.predict(leader.handle(), SHOT_SECONDS)?
         {
-            self.shots
-                .spawn(Tween::line(CANNON.0, impact).duration(SHOT_SECONDS).tag(leader.into()))?;
+            let shot = Tween::line(CANNON.0, impact).duration(SHOT_SECONDS);
+            self.shots.spawn(shot.tag(leader.handle().into()))?;
         }
         if frame.is_multiple_of(120) {
-            let mut hit = Vec::new();
-            self.creeps.find_within(HAMMER.0, HAMMER.1, &mut hit)?;
-            self.knocked =
-                hit.iter().filter_map(|&creep| Some((creep, self.creeps.value(creep)?))).collect();
-            for creep in hit {
+            let hit = self.index.within(HAMMER.0, HAMMER.1)?;
+            self.knocked = hit.map(|creep| (creep.handle(), creep.value())).collect();
+            for &(creep, _) in &self.knocked {
                 self.creeps.knock_back(creep, 122.0)?;
             }
         }

@@ -104,6 +104,7 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 #[doc = include_str!("../docs/transforms.md")]
 #[doc = include_str!("../docs/paths.md")]
 #[doc = include_str!("../docs/bullets.md")]
+#[doc = include_str!("../docs/hits.md")]
 #[doc = include_str!("../docs/swarms.md")]
 #[doc = include_str!("../docs/guarantees.md")]
 #[doc = include_str!("../docs/embedding.md")]

@@ -44,7 +44,7 @@ impl Fight {
 
         let missile = Shot::new().speed(280.0).homing(player, 1.3).lasting(2.0).then(Shot::new());
         let missiles = Pattern::fan(stage.scaled(8), 4.0).of(missile).angle(1.6);
-        bullets.emit_with(missiles.every(0.1).from(boss), MISSILE)?;
+        bullets.emit_with(missiles.every(0.1).delay(0.5).from(boss), MISSILE)?;
 
         let spray = Pattern::fan(stage.scaled(240), 2.0).of(Shot::new().speed(1500.0)).angle(-1.6);
         shots.emit_with(spray.every(1.0 / 60.0).from(gun), SHOT)?;

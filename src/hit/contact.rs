@@ -41,10 +41,12 @@ impl Body {
     /// The first touch of a ball of `radius` on `chords` with the surface that is `skin` out from the core.
     #[inline(always)]
     pub fn first_touch(&self, chords: &[Chord], radius: f32, skin: f32) -> Option<Touch> {
-        chords.iter().find_map(
-            #[inline(always)]
-            |chord| self.touch(chord, radius, skin),
-        )
+        for chord in chords {
+            if let found @ Some(_) = self.touch(chord, radius, skin) {
+                return found;
+            }
+        }
+        None
     }
 
     #[inline(always)]

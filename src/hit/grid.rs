@@ -13,8 +13,8 @@ use super::target::{Body, Core};
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
+use crate::lanes::Lanes;
 use crate::lanes::math::clamp;
-use crate::lanes::{Lanes, Scalar};
 use crate::limits::MAX_TARGETS;
 use crate::storage::{grown, lengthen, make_room};
 
@@ -97,6 +97,9 @@ impl Body {
     }
 }
 
+/// Cells from the origin. Six times this is where an `f32` counts in whole numbers.
+const MOST_COUNT: f32 = (1 << 21) as f32;
+
 /// How one coordinate is turned into a part of a cell's number.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Axis {
@@ -112,8 +115,8 @@ impl Axis {
     /// A number whose bits count the cells up to `x`. They never fall as `x` rises, whatever the rounding.
     #[inline(always)]
     pub fn count<L: Lanes>(self, l: L, x: L::F) -> L::F {
-        const MOST: f32 = (1 << 21) as f32;
-        clamp(l, (x - self.origin) * self.scale, l.splat(-MOST), l.splat(MOST)) + 6.0 * MOST
+        clamp(l, (x - self.origin) * self.scale, l.splat(-MOST_COUNT), l.splat(MOST_COUNT))
+            + 6.0 * MOST_COUNT
     }
 
     /// For the bits of a [count](Self::count).
@@ -160,10 +163,11 @@ pub(crate) struct Grid {
     pub all: Extent,
     pub margin: f32,
     pub axes: [Axis; 3],
-    /// For each cell, 1 if any target is in it. After a power of two of them come the [spare](Self::spare) two.
+    /// For each cell, 1 if any target is in it. There are a power of two.
     pub occupied: Vec<u8>,
     /// For each cell that is occupied, its first link.
     pub heads: Vec<u32>,
+    /// The first is in no cell, and has the last of the balls.
     pub links: Vec<Link>,
 }
 
@@ -232,8 +236,10 @@ impl Grid {
     fn fill_in<const D: usize>(&mut self, entities: usize, margin: f32) -> Result<(), Error> {
         let targets = (self.extents.len() - self.outsides.len()).max(1);
         // Finer cells turn away more entities, and take longer to fill.
-        let cells =
-            (entities / 2).clamp(12 * targets, 256 * targets).min(1 << 21).next_power_of_two();
+        let cells = (entities / 2)
+            .clamp(12 * targets, 64 * targets + 1024)
+            .min(1 << 21)
+            .next_power_of_two();
         let per_target = (entities / (8 * targets)) as f32;
         let across = if D == 2 { per_target.sqrt() } else { libm::cbrtf(per_target) };
         self.margin = margin;
@@ -289,12 +295,10 @@ impl Grid {
         most_links: usize,
     ) -> Result<bool, Error> {
         self.occupied.clear();
-        lengthen(&mut self.occupied, cells + 2, 0)?;
-        lengthen(&mut self.heads, cells + 2, 0)?;
+        lengthen(&mut self.occupied, cells, 0)?;
+        lengthen(&mut self.heads, cells, 0)?;
         lengthen(&mut self.links, 1, Link::default())?;
-        self.occupied[cells + 1] = 1;
-        (self.heads[cells + 1], self.links[0]) =
-            (0, Link { target: self.extents.len() as u32, next: 0 });
+        self.links[0] = Link { target: self.extents.len() as u32, next: 0 };
         let mut len = 1;
         let (axes, margin) = (self.axes, self.margin * 1.001);
         let (occupied, heads) = (&mut self.occupied[..], &mut self.heads[..cells]);
@@ -317,12 +321,6 @@ impl Grid {
             });
         }
         Ok(true)
-    }
-
-    /// A cell that is always empty, and one with only the last of the balls. Both are above every other.
-    #[inline(always)]
-    pub fn spare(&self) -> [u32; 2] {
-        [2, 1].map(|back| (self.occupied.len() - back) as u32)
     }
 
     /// The targets in a cell that is occupied.
@@ -374,14 +372,19 @@ impl Grid {
     }
 }
 
+/// As [`Axis::count`], for both corners and all the axes at once.
 #[inline(always)]
 fn cover<const D: usize>(axes: [Axis; 3], Extent { low, high }: Extent) -> Cover {
-    Cover(std::array::from_fn(|index| {
-        if index >= D {
-            return [0, 1];
-        }
-        let axis = axes[index];
-        let [first, last] = [low[index], high[index]].map(|x| axis.count(Scalar::ALL, x).to_bits());
-        [first, last.wrapping_sub(first).min(axis.wrap) + 1]
-    }))
+    let [origin, scale] =
+        [axes.map(|axis| axis.origin), axes.map(|axis| axis.scale)].map(Vec3A::from);
+    let count = |corner: Vec3A| {
+        let cells = ((corner - origin) * scale).max(Vec3A::splat(-MOST_COUNT));
+        cells.min(Vec3A::splat(MOST_COUNT)) + 6.0 * MOST_COUNT
+    };
+    let (low, high, mut spans) = (count(low), count(high), [[0, 1]; 3]);
+    for axis in 0..D {
+        let (first, last) = (low[axis].to_bits(), high[axis].to_bits());
+        spans[axis] = [first, last.wrapping_sub(first).min(axes[axis].wrap) + 1];
+    }
+    Cover(spans)
 }

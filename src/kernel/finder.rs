@@ -84,26 +84,26 @@ impl Finder {
         }
     }
 
-    /// Tests the `chosen` rows of a span. Only those that are `near` can touch anything.
+    /// Tests the `chosen` rows of a span. The other two masks are as for [`Sieve::choose`].
     #[inline(never)]
     pub(super) fn test<const D: usize>(
         &mut self,
         arena: &Arena<'_>,
         span: Span<'_>,
-        [chosen, near]: [&[u16]; 2],
+        masks @ [chosen, ..]: [&[u16]; 3],
         reaches: &[Reach],
     ) {
         let (grid, reaches, mut sieve) =
             (arena.grid, &reaches[..span.count], std::mem::take(&mut self.sieve));
         for (reach, &lanes) in reaches.iter().zip(chosen).step_by(8) {
-            self.sizes.extend(ones(lanes.into()).next().map(|lane| reach.size.0[lane]));
+            self.sizes.extend(ones(lanes.into()).next().map(|lane| reach.size::<D>(lane)));
         }
-        sieve.choose(grid, reaches, near);
+        sieve.choose(grid, reaches, masks);
         while let Some(pairs) = sieve.next_pairs::<D>(grid, reaches) {
             for own in pairs.chunk_by(|one, next| one.index == next.index) {
                 let (block, lane) = (own[0].index as usize / BLOCK, own[0].index as usize % BLOCK);
-                if chosen[block] >> lane & 1 == 0 || self.failure.is_some() {
-                    continue;
+                if self.failure.is_some() {
+                    break;
                 }
                 let (row, reach) = ((span.first + block) * BLOCK + lane, &reaches[block]);
                 self.trace::<D>(arena, span.source, row, reach);
@@ -286,5 +286,5 @@ fn extent_of<const D: usize>(reach: &Reach, lane: usize) -> Extent {
     let center = lane_of::<D>(&reach.center, lane);
     let center =
         Vec3A::from(Vec3::new(center[0], center[1], if D == 3 { center[D - 1] } else { 0.0 }));
-    Extent { low: center, high: center }.widened(Vec3A::splat(reach.size.0[lane]))
+    Extent { low: center, high: center }.widened(Vec3A::splat(reach.size::<D>(lane)))
 }

@@ -123,12 +123,12 @@ impl Scratch<TILE> {
             .chain([heading, parameter, stretch, homing, kick, pull, gap, cell, place]);
         let vectors =
             [direction, rotation, velocity, anchor].into_iter().flat_map(|lines| &mut lines[0]);
-        let Reach { center, stride, slack, size, ends, ways, error, .. } = &mut self.reaches[0];
+        let Reach { center, stride, slack, ends, ways, error, .. } = &mut self.reaches[0];
         let reach = center
             .iter_mut()
             .chain(ends.as_flattened_mut())
             .chain(ways)
-            .chain([slack, size, error])
+            .chain([slack, error])
             .chain(stride);
         let vectors = vectors.chain(&mut position[0]).chain(reach);
         for line in lines.map(|lines| &mut lines[0]).chain(vectors) {

@@ -48,40 +48,37 @@ impl Task for Sweep<'_, '_> {
                 }
                 with_const!(D = span.dims(), [2; 3], {
                     reach::find::<L, N, D>(l, span, arena.step, (tile, pose), reaches);
-                    let is_near = locate::<L, N, D>(l, span, arena, reaches);
+                    let [near, wide] = locate::<L, N, D>(l, span, arena, reaches);
                     let chosen = span.in_use([lanes; N]);
-                    finder.test::<D>(arena, span, [&chosen, &is_near], reaches);
+                    finder.test::<D>(arena, span, [&chosen, &near, &wide], reaches);
                 });
             }
         }
     }
 }
 
-/// Adds each row's radius to its reach, and finds its cell. A row that is far from every target gets the grid's
-/// empty cell, and one that reaches past the margin gets its last. Returns a bit for each row that is not far.
+/// Adds each row's radius to its slack, and finds its cell. Returns a bit for each row that may be near a
+/// target, and one for each that must look in more than that cell.
 fn locate<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
     arena: &Arena<'_>,
     reaches: &mut [Reach; N],
-) -> [u16; N] {
+) -> [[u16; N]; 2] {
     let (grid, radius) = (arena.grid, arena.hitbox.radius);
     let radii = span.key().has(Detail::Hitbox).then(|| span.section(Detail::Hitbox));
     let [low, high, clear_low, clear_high] =
         [grid.all.low, grid.all.high, grid.clear.low, grid.clear.high]
             .map(|corner| corner.to_array());
     let (axes, margin, has_outsides) = (grid.axes, grid.margin, !grid.outsides.is_empty());
-    let ([empty, wide], prefetches) =
-        (grid.spare().map(f32::from_bits), span.source.prefetch.pays());
-    let mut is_near = [0; N];
-    let all_near = &mut is_near;
+    let (mut sorted, prefetches) = ([[0; N]; 2], span.source.prefetch.pays());
+    let [all_near, all_wide] = &mut sorted;
     l.enter(
         #[inline(always)]
         move |l| {
-            let (zero, endless) = (l.splat(0.0), l.splat(f32::INFINITY));
-            for (block, reach) in reaches[..span.count].iter_mut().enumerate() {
-                let (mut near, mut counts, mut least) =
-                    (0, [CacheLine::default(); D], CacheLine::default());
+            let all = (1 << L::WIDTH) - 1;
+            for (block, reach) in reaches[..span.count.min(N)].iter_mut().enumerate() {
+                let (mut near, mut wide, mut counts) = (0, 0, [CacheLine::default(); D]);
                 for part in 0..L::PARTS {
                     let center = vector::load::<L, D>(l, &reach.center, part);
                     let own = match radii {
@@ -95,24 +92,16 @@ fn locate<L: Lanes, const N: usize, const D: usize>(
                     };
                     let stride = vector::largest(l, vector::load::<L, D>(l, &reach.stride, part));
                     let slack = (l.load(&reach.slack, part) + own) * 1.001 + stride * 0.001;
-                    // Past this, the square of a stride could overflow.
-                    let slack = l.select(l.lt(slack, l.splat(1e15)), slack, endless);
                     let size = slack + stride;
                     l.store(slack, &mut reach.slack, part);
-                    l.store(size, &mut reach.size, part);
-
-                    let is_far = l.lt(size, beyond(l, center, [low, high]));
-                    let mut cell = l.select(l.lt(l.splat(margin), size), l.splat(wide), zero);
-                    cell = l.select(is_far, l.splat(empty), cell);
-                    let mut far = l.bits(is_far);
+                    let is_near = !l.bits(l.lt(size, beyond(l, center, [low, high]))) & all;
+                    let mut is_wide = is_near & l.bits(l.lt(l.splat(margin), size));
                     if has_outsides {
-                        let is_clear =
-                            l.lt(beyond(l, center, [clear_low, clear_high]) + size, zero);
-                        (cell, far) =
-                            (l.select(is_clear, cell, l.splat(wide)), far & l.bits(is_clear));
+                        let room = beyond(l, center, [clear_low, clear_high]);
+                        is_wide |= !l.bits(l.lt(room + size, l.splat(0.0))) & all;
                     }
-                    near |= (!far & ((1 << L::WIDTH) - 1)) << l.first_lane(part);
-                    l.store(cell, &mut least, part);
+                    near |= is_near << l.first_lane(part);
+                    wide |= is_wide << l.first_lane(part);
                     for axis in 0..D {
                         l.store(axes[axis].count(l, center[axis]), &mut counts[axis], part);
                     }
@@ -122,13 +111,14 @@ fn locate<L: Lanes, const N: usize, const D: usize>(
                     for axis in 0..D {
                         cell |= axes[axis].part(counts[axis].0[lane].to_bits());
                     }
-                    reach.cells.0[lane] = cell.max(least.0[lane].to_bits());
+                    reach.cells.0[lane] = cell;
                 }
                 all_near[block] |= near as u16;
+                all_wide[block] |= wide as u16;
             }
         },
     );
-    is_near
+    sorted
 }
 
 /// How far each point is outside a box, along the axis on which that is furthest. It is negative inside.

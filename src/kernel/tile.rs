@@ -64,9 +64,7 @@ pub(super) struct Reach {
     pub center: [CacheLine; 3],
     pub stride: [CacheLine; 3],
     pub slack: CacheLine,
-    /// In a sweep: how far it can touch from its center along any axis, and its cell of the
-    /// [grid](crate::hit::Grid). Its slack then includes its radius.
-    pub size: CacheLine,
+    /// In a sweep, its center's cell of the [grid](crate::hit::Grid). Its slack then includes its radius.
     pub cells: CacheLine<u32>,
     /// For tweens and followers that may curve: where they begin and end the step, their fractions of the way
     /// then, and how far they can be from going steadily from the one place to the other.

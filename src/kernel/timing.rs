@@ -227,7 +227,7 @@ impl Timetables {
 
     /// Whether it is certain that no row's period has a flag.
     #[inline(always)]
-    pub(super) fn has_no_flags(&self) -> bool {
+    pub fn has_no_flags(&self) -> bool {
         self.in_any_period & !Period::TICKS == 0
     }
 

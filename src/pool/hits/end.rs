@@ -11,8 +11,11 @@ use crate::limits::MAX_PIERCED;
 use crate::pool::step::{Round, with_marks};
 use crate::pool::{Event, EventKind, Motion, Pool};
 use crate::storage::{Address, Selection, make_room};
-use crate::time::{Crossing, Moment, SECOND};
+use crate::time::{Crossing, Moment, SECOND, Timetable};
 use crate::value::{coordinates, dims, from_coordinates};
+
+/// How many contacts ahead memory is asked for.
+const AHEAD: usize = 12;
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Carries out all of the finder's contacts, or none.
@@ -23,8 +26,6 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         events: &mut Vec<Event<M::Value, P>>,
         hits: &mut Vec<Hit<M::Value, P>>,
     ) -> Result<(), Error> {
-        /// How many contacts ahead memory is asked for.
-        const AHEAD: usize = 16;
         let (contacts, struck) = (&finder.contacts, &mut self.rules.struck);
         let is_kept =
             |contact: &&Contact| matches!(contact.outcome, Outcome::Grazes | Outcome::Pierces);
@@ -81,13 +82,19 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         events: &mut Vec<Event<M::Value, P>>,
     ) {
         let (group, mut gone) = (contacts[0].group as usize, std::mem::take(&mut self.selected));
-        for contact in contacts.iter().filter(|contact| contact.outcome == Outcome::Ends) {
-            self.end_row(
-                Address { group, row: contact.row as usize },
-                contact.touch.share,
-                round,
-                events,
-            );
+        let prefetches = self.store.prefetches_single_rows();
+        for (index, contact) in
+            contacts.iter().enumerate().filter(|it| it.1.outcome == Outcome::Ends)
+        {
+            if let Some(later) = contacts.get(index + AHEAD).filter(|_| prefetches) {
+                self.store.groups[group].prefetch(later.row as usize);
+                self.store.slots.prefetch(self.store.groups[group].handle(later.row as usize));
+            }
+            let (address, share) =
+                (Address { group, row: contact.row as usize }, contact.touch.share);
+            if !(M::IS_SHOT && self.end_shot_plainly(address, share, round, events)) {
+                self.end_row(address, share, round, events);
+            }
             let own = Selection::of_row(contact.row as usize);
             match gone.last_mut() {
                 Some(last) if last.block == own.block => last.lanes |= own.lanes,
@@ -96,6 +103,39 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         }
         self.store.close_gaps(group, &mut gone);
         self.selected = gone;
+    }
+
+    /// For a row that ends at a share of the step: the clock time, the seconds since, and its elapsed ticks.
+    #[inline(always)]
+    fn when_ended(&self, timetable: &Timetable, share: f64) -> [f64; 3] {
+        let (before, now) = (self.clock.before(), self.now());
+        // The tick before the touch, so that a lap has not restarted, unless it had not started by then.
+        let mut time = before + (share * (now - before) + 1e-3) as i64 as f64;
+        if timetable.elapsed(time) < timetable.start {
+            time += 1.0;
+        }
+        let time = time.at_most(now);
+        [time, (now - time) / SECOND, timetable.elapsed(time).at_most(timetable.end())]
+    }
+
+    /// A shortcut for a shot that has nothing to report but its end. Returns whether it applied.
+    #[inline(always)]
+    fn end_shot_plainly(
+        &mut self,
+        address @ Address { group, row }: Address,
+        share: f64,
+        round: Round,
+        events: &mut Vec<Event<M::Value, P>>,
+    ) -> bool {
+        let rows = &self.store.groups[group].rows;
+        let applies =
+            rows.timetables.has_no_flags() && !rows.key.has_notes && !self.store.keeps_finished;
+        if applies {
+            let [_, ago, elapsed] = self.when_ended(&rows.timetables.get(row, round.recent), share);
+            events.push(Event::of_shot(rows, row, EventKind::Hit, elapsed, ago));
+            self.store.release(address);
+        }
+        applies
     }
 
     /// Reports what a row has crossed by a share of the step, and its end there, and releases it.
@@ -109,14 +149,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let (before, now, own) = (self.clock.before(), self.now(), &self.store.groups[group]);
         let (source, mut playhead) = (self.store.source(own), own.playhead(row, round.recent));
         let timetable = playhead.timetable;
-        // The tick before the touch, so that a lap has not restarted, unless it had not started by then.
-        let mut time = before + (share * (now - before) + 1e-3).floor();
-        if timetable.elapsed(time) < timetable.start {
-            time += 1.0;
-        }
-        let (time, key) = (time.at_most(now), own.key());
-        let (ago, elapsed) =
-            ((now - time) / SECOND, timetable.elapsed(time).at_most(timetable.end()));
+        let (key, [time, ago, elapsed]) = (own.key(), self.when_ended(&timetable, share));
         let shown = key.has(Stage::Smooth).then(|| {
             let point = |first: usize| {
                 glam::Vec3::from_array(std::array::from_fn(|axis| {

@@ -92,6 +92,8 @@ impl Fight {
         if self.ticks.is_multiple_of(24) {
             let petals = ring(stage.scaled(96), 0.13 * (self.ticks / 24) as f32);
             bullets.extend(petals.map(|to| Bullet::new(Kind::Petal, at, to, 260.0, 240, PETAL)));
+        }
+        if self.ticks.is_multiple_of(24) && self.ticks >= 120 {
             let missiles = fan(stage.scaled(8), 4.0, 1.6);
             bullets
                 .extend(missiles.map(|to| Bullet::new(Kind::Missile, at, to, 280.0, 480, MISSILE)));
@@ -124,8 +126,10 @@ impl Fight {
             Kind::Missile => {
                 // A small angle is its own sine, and a larger one is past the limit anyway.
                 let wanted = (player.at - bullet.at).normalize();
-                let (sine, is_ahead) = (bullet.heading.perp_dot(wanted), bullet.heading.dot(wanted) > 0.0);
-                bullet.angle += if is_ahead { sine } else { sine.signum() }.clamp(-1.3 * dt, 1.3 * dt);
+                let (sine, is_ahead) =
+                    (bullet.heading.perp_dot(wanted), bullet.heading.dot(wanted) > 0.0);
+                bullet.angle +=
+                    if is_ahead { sine } else { sine.signum() }.clamp(-1.3 * dt, 1.3 * dt);
                 bullet.heading = Vec2::from_angle(bullet.angle);
             }
             _ => {}
