@@ -235,26 +235,24 @@ impl Grid {
 
     fn fill_in<const D: usize>(&mut self, entities: usize, margin: f32) -> Result<(), Error> {
         let targets = (self.extents.len() - self.outsides.len()).max(1);
-        // Finer cells turn away more entities, and take longer to fill.
         let cells = (entities / 2)
             .clamp(12 * targets, 64 * targets + 1024)
             .min(1 << 21)
             .next_power_of_two();
-        let per_target = (entities / (8 * targets)) as f32;
-        let across = if D == 2 { per_target.sqrt() } else { libm::cbrtf(per_target) };
         self.margin = margin;
-        self.lay_out::<D>(cells, (across - 1.0).clamp(0.5, 8.0));
+        self.lay_out::<D>(cells, entities);
 
         // A few targets may be far larger than the rest. If many are, the cells grow.
-        let most_links = 4 * cells + (2 << D) * targets + entities.min(512 * targets) / 2;
+        let most_links =
+            4 * cells + (2 << D) * targets + (entities * 8).min(128 * targets).min(1 << 24);
         while !self.enter_all::<D>(cells, most_links)? {
             self.axes.iter_mut().for_each(|axis| axis.scale /= 4.0);
         }
         Ok(())
     }
 
-    /// Shares the cells among the axes, and sizes them so that a typical target is at most `across` wide.
-    fn lay_out<const D: usize>(&mut self, cells: usize, across: f32) {
+    /// Shares the cells among the axes, and sizes them for a typical target.
+    fn lay_out<const D: usize>(&mut self, cells: usize, entities: usize) {
         const SAMPLES: usize = 7;
         let (spread, count) =
             (self.all.high - self.all.low + 2.0 * self.margin, self.extents.len());
@@ -269,6 +267,11 @@ impl Grid {
         // This much costs next to nothing.
         self.margin = self.margin.at_least(size / 32.0);
         let size = (size + 2.0 * self.margin).at_least(1e-20);
+        // Finer cells give each target more links, and each entity fewer targets to test. With this many across
+        // a target the sum of the two is least, if the entities are evenly spread among the targets.
+        let share: f32 = (0..D).map(|axis| size / spread[axis].at_least(size)).product();
+        let across = libm::powf(2.0 * entities as f32 * share, 1.0 / (D + 1) as f32);
+        let across = across.at_least(0.5).at_most(if D == 2 { 8.0 } else { 4.0 });
 
         let (mut bits, mut widths) = ([0_u32; D], spread);
         for _ in 0..cells.ilog2() {
