@@ -6,19 +6,28 @@
 //! Each target is entered in the cells within a *margin* of it. An entity that stays that near to one point
 //! throughout the step then needs to look in only one cell. Results never depend on the margin or the cells.
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::contact::axes_of;
 use super::target::{Body, Core};
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
+use crate::lanes::Lanes;
 use crate::lanes::math::clamp;
-use crate::lanes::{Lanes, Scalar};
 use crate::limits::MAX_TARGETS;
-use crate::storage::{lengthen, make_room};
+use crate::storage::{grown, lengthen, make_room};
 
-const NONE: u32 = u32::MAX;
+/// The ball of a target that has no bounds.
+const EVERYWHERE: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::INFINITY);
+
+/// One of the targets in a cell.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Link {
+    pub target: u32,
+    /// The cell's next link, or 0.
+    pub next: u32,
+}
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +67,20 @@ impl Extent {
 }
 
 impl Body {
+    /// The center and the radius of a ball that holds its [extent](Self::extent), or at least its shape.
+    #[inline(always)]
+    fn ball(&self, Extent { low, high }: Extent) -> Vec4 {
+        let (center, radius) = match self.core {
+            Core::Point(center) => {
+                let half = Vec3A::from(self.moved) * 0.5;
+                (Vec3A::from(center) - half, self.graze.unwrap_or(self.radius) + half.length())
+            }
+            Core::Outside(_) => return EVERYWHERE,
+            _ => ((low + high) * 0.5, (high - low).length() * 0.5),
+        };
+        center.extend(radius * 1.0001 + center.abs().max_element() * 2e-6)
+    }
+
     /// All the places that it covers during the step, with its graze.
     #[inline(always)]
     fn extent(&self) -> Extent {
@@ -76,6 +99,9 @@ impl Body {
     }
 }
 
+/// Cells from the origin. Six times this is where an `f32` counts in whole numbers.
+const MOST_COUNT: f32 = (1 << 21) as f32;
+
 /// How one coordinate is turned into a part of a cell's number.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Axis {
@@ -91,8 +117,8 @@ impl Axis {
     /// A number whose bits count the cells up to `x`. They never fall as `x` rises, whatever the rounding.
     #[inline(always)]
     pub fn count<L: Lanes>(self, l: L, x: L::F) -> L::F {
-        const MOST: f32 = (1 << 21) as f32;
-        clamp(l, (x - self.origin) * self.scale, l.splat(-MOST), l.splat(MOST)) + 6.0 * MOST
+        clamp(l, (x - self.origin) * self.scale, l.splat(-MOST_COUNT), l.splat(MOST_COUNT))
+            + 6.0 * MOST_COUNT
     }
 
     /// For the bits of a [count](Self::count).
@@ -129,6 +155,8 @@ impl Cover {
 pub(crate) struct Grid {
     /// Each target's.
     pub extents: Vec<Extent>,
+    /// Each target's center and radius, and then those of a target that is everywhere and stands for them all.
+    pub balls: Vec<Vec4>,
     /// The targets that are the outside of a box. They are in no cell.
     pub outsides: Vec<u32>,
     /// Nothing in here can touch one of those.
@@ -139,16 +167,17 @@ pub(crate) struct Grid {
     pub axes: [Axis; 3],
     /// For each cell, 1 if any target is in it. There are a power of two.
     pub occupied: Vec<u8>,
-    /// For each cell that is occupied, its last link.
-    heads: Vec<u32>,
-    /// A target, and the link before it in its cell.
-    links: Vec<[u32; 2]>,
+    /// For each cell that is occupied, its first link.
+    pub heads: Vec<u32>,
+    /// The first is in no cell, and has the last of the balls.
+    pub links: Vec<Link>,
 }
 
 impl Default for Grid {
     fn default() -> Self {
         Self {
             extents: Vec::new(),
+            balls: Vec::new(),
             outsides: Vec::new(),
             clear: Extent::ALL,
             all: Extent::EMPTY,
@@ -171,12 +200,15 @@ impl Grid {
         in_range("the number of targets", bodies.len() as f64, 0.0, MAX_TARGETS as f64)?;
         self.extents.clear();
         self.outsides.clear();
+        self.balls.clear();
         make_room(&mut self.extents, bodies.len())?;
+        make_room(&mut self.balls, bodies.len() + 1)?;
         let (mut all, mut clear) = (Extent::EMPTY, Extent::ALL);
         for (index, body) in bodies.enumerate() {
             body.check().map_err(|cause| cause.in_item("target", index))?;
             let extent = body.extent();
             self.extents.push(extent);
+            self.balls.push(body.ball(extent));
             if let Core::Outside(corners) = body.core {
                 self.outsides.try_reserve(1).map_err(Error::out_of_memory)?;
                 self.outsides.push(index as u32);
@@ -189,6 +221,7 @@ impl Grid {
                 all = Extent { low: all.low.min(extent.low), high: all.high.max(extent.high) };
             }
         }
+        self.balls.push(EVERYWHERE);
         (self.all, self.clear) = (all, clear);
         Ok(())
     }
@@ -204,24 +237,24 @@ impl Grid {
 
     fn fill_in<const D: usize>(&mut self, entities: usize, margin: f32) -> Result<(), Error> {
         let targets = (self.extents.len() - self.outsides.len()).max(1);
-        // Finer cells turn away more entities, and take longer to fill.
-        let cells =
-            (entities / 2).clamp(12 * targets, 256 * targets).min(1 << 21).next_power_of_two();
-        let per_target = (entities / (8 * targets)) as f32;
-        let across = if D == 2 { per_target.sqrt() } else { libm::cbrtf(per_target) };
+        let cells = (entities / 2)
+            .clamp(12 * targets, 64 * targets + 1024)
+            .min(1 << 21)
+            .next_power_of_two();
         self.margin = margin;
-        self.lay_out::<D>(cells, (across - 1.0).clamp(0.5, 8.0));
+        self.lay_out::<D>(cells, entities);
 
         // A few targets may be far larger than the rest. If many are, the cells grow.
-        let most_links = 4 * cells + (2 << D) * targets + entities.min(512 * targets) / 2;
+        let most_links =
+            4 * cells + (2 << D) * targets + (entities * 8).min(128 * targets).min(1 << 24);
         while !self.enter_all::<D>(cells, most_links)? {
             self.axes.iter_mut().for_each(|axis| axis.scale /= 4.0);
         }
         Ok(())
     }
 
-    /// Shares the cells among the axes, and sizes them so that a typical target is at most `across` wide.
-    fn lay_out<const D: usize>(&mut self, cells: usize, across: f32) {
+    /// Shares the cells among the axes, and sizes them for a typical target.
+    fn lay_out<const D: usize>(&mut self, cells: usize, entities: usize) {
         const SAMPLES: usize = 7;
         let (spread, count) =
             (self.all.high - self.all.low + 2.0 * self.margin, self.extents.len());
@@ -232,8 +265,15 @@ impl Grid {
         let median = |of: &dyn Fn(Extent) -> f32| {
             *sample.map(of).select_nth_unstable_by(SAMPLES / 2, f32::total_cmp).1
         };
-        let size = median(&|extent| (extent.high - extent.low).max_element()) + 2.0 * self.margin;
-        let size = size.at_least(1e-20);
+        let size = median(&|extent| (extent.high - extent.low).max_element());
+        // This much costs next to nothing.
+        self.margin = self.margin.at_least(size / 32.0);
+        let size = (size + 2.0 * self.margin).at_least(1e-20);
+        // Finer cells give each target more links, and each entity fewer targets to test. With this many across
+        // a target the sum of the two is least, if the entities are evenly spread among the targets.
+        let share: f32 = (0..D).map(|axis| size / spread[axis].at_least(size)).product();
+        let across = libm::powf(2.0 * entities as f32 * share, 1.0 / (D + 1) as f32);
+        let across = across.at_least(0.5).at_most(if D == 2 { 8.0 } else { 4.0 });
 
         let (mut bits, mut widths) = ([0_u32; D], spread);
         for _ in 0..cells.ilog2() {
@@ -261,23 +301,28 @@ impl Grid {
     ) -> Result<bool, Error> {
         self.occupied.clear();
         lengthen(&mut self.occupied, cells, 0)?;
-        lengthen(&mut self.heads, cells, NONE)?;
-        self.links.clear();
+        lengthen(&mut self.heads, cells, 0)?;
+        lengthen(&mut self.links, 1, Link::default())?;
+        self.links[0] = Link { target: self.extents.len() as u32, next: 0 };
+        let mut len = 1;
         let (axes, margin) = (self.axes, self.margin * 1.001);
         let (occupied, heads) = (&mut self.occupied[..], &mut self.heads[..cells]);
         for (target, extent) in
             (0..).zip(&self.extents).filter(|(_, extent)| extent.low.x.is_finite())
         {
             let cover = cover::<D>(axes, extent.padded(margin));
-            let len = self.links.len() + cover.len();
-            if len > most_links {
+            let end = len + cover.len();
+            if end > most_links {
                 return Ok(false);
             }
-            make_room(&mut self.links, len)?;
+            if end > self.links.len() {
+                lengthen(&mut self.links, grown(end), Link::default())?;
+            }
+            let links = &mut self.links[..];
             cover.each(axes, |cell| {
-                let earlier = if occupied[cell] == 0 { NONE } else { heads[cell] };
-                (occupied[cell], heads[cell]) = (1, self.links.len() as u32);
-                self.links.push([target, earlier]);
+                links[len] = Link { target, next: heads[cell] * u32::from(occupied[cell]) };
+                (occupied[cell], heads[cell]) = (1, len as u32);
+                len += 1;
             });
         }
         Ok(true)
@@ -285,13 +330,10 @@ impl Grid {
 
     /// The targets in a cell that is occupied.
     #[inline(always)]
-    pub fn in_cell(&self, cell: usize) -> impl Iterator<Item = u32> {
-        let mut link = self.heads[cell];
-        std::iter::from_fn(move || {
-            let [target, earlier] = *self.links.get(link as usize)?;
-            link = earlier;
-            Some(target)
-        })
+    fn in_cell(&self, cell: usize) -> impl Iterator<Item = u32> {
+        let at = |link: u32| (link != 0).then(|| self.links[link as usize]);
+        std::iter::successors(at(self.heads[cell]), move |link| at(link.next))
+            .map(|link| link.target)
     }
 
     /// Visits at least once each target that is in a cell, and within `radius` of the line between two points.
@@ -335,14 +377,19 @@ impl Grid {
     }
 }
 
+/// As [`Axis::count`], for both corners and all the axes at once.
 #[inline(always)]
 fn cover<const D: usize>(axes: [Axis; 3], Extent { low, high }: Extent) -> Cover {
-    Cover(std::array::from_fn(|index| {
-        if index >= D {
-            return [0, 1];
-        }
-        let axis = axes[index];
-        let [first, last] = [low[index], high[index]].map(|x| axis.count(Scalar::ALL, x).to_bits());
-        [first, last.wrapping_sub(first).min(axis.wrap) + 1]
-    }))
+    let [origin, scale] =
+        [axes.map(|axis| axis.origin), axes.map(|axis| axis.scale)].map(Vec3A::from);
+    let count = |corner: Vec3A| {
+        let cells = ((corner - origin) * scale).max(Vec3A::splat(-MOST_COUNT));
+        cells.min(Vec3A::splat(MOST_COUNT)) + 6.0 * MOST_COUNT
+    };
+    let (low, high, mut spans) = (count(low), count(high), [[0, 1]; 3]);
+    for axis in 0..D {
+        let (first, last) = (low[axis].to_bits(), high[axis].to_bits());
+        spans[axis] = [first, last.wrapping_sub(first).min(axes[axis].wrap) + 1];
+    }
+    Cover(spans)
 }
