@@ -50,7 +50,7 @@ impl<V: Value, P: Pod> Hit<V, P> {
     }
 
     /// Where they touched, on the target's surface as it was then. If they overlapped from the start, it is
-    /// the point of that surface that was nearest to the entity.
+    /// the point of that surface that was nearest to the entity. For a graze, the surface is that of the second radius.
     #[must_use]
     pub fn point(&self) -> V {
         self.point
