@@ -92,7 +92,7 @@ pub use pool::{
 pub use shot::{Plan, Shot, Shots};
 pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
-pub use tween::{Smoothing, Tween, Tweens, Wave};
+pub use tween::{Effect, Smoothing, Tween, Tweens, Wave};
 pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 
 /// Compiles and runs the examples in the manual.

@@ -55,6 +55,9 @@ pub const MAX_MARKS: usize = 1 << 16;
 /// Cycles in a [wave](crate::Wave).
 pub const MAX_WAVE_CYCLES: f32 = 1e3;
 
+/// [Swings](crate::Effect::swings) or hops in one lap of an effect.
+pub const MAX_SWINGS: u32 = 100_000;
+
 /// Keys in a [curve](crate::Curve), and in the whole cycles of its span.
 pub const MAX_KEYS: usize = 1 << 20;
 

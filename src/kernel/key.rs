@@ -131,6 +131,12 @@ impl Key {
         self.sections.has(section)
     }
 
+    /// The stage of the rows' effect, if they have one.
+    #[inline(always)]
+    pub fn effect(self) -> Option<Stage> {
+        Stage::EFFECTS.into_iter().find(|&stage| self.has(stage))
+    }
+
     /// Whether the value is a Bézier's or a track's, and nothing more.
     #[inline]
     pub fn is_plain(self) -> bool {

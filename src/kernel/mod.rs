@@ -32,6 +32,7 @@ mod progress;
 
 mod anchor;
 mod bezier;
+mod effect;
 mod homing;
 mod path;
 mod rigid;
@@ -61,6 +62,7 @@ mod sweep;
 
 pub(crate) use anchor::fix_end;
 pub(crate) use bezier::{bezier_columns, end_pose, move_ends};
+pub(crate) use effect::shake_key;
 pub(crate) use even::fit_even;
 pub(crate) use finder::{Arena, Contact, Finder, Outcome, birth};
 pub(crate) use flight::{Flight, State};

@@ -2,7 +2,8 @@
 //!
 //! It samples the rows, moves their ends, samples them again, and stores the difference as the offset
 //! that the [homing](super::homing) stage fades out. A wave swings across the curve as corrected, so
-//! for rows with one that is done twice: for the curve, and then for the curve with its wave.
+//! for rows with one that is done twice: for the curve, and then for the curve with its wave. An effect
+//! does not depend on the ends, so it is left out.
 
 use super::even::fit_even;
 use super::key::Shape;
@@ -24,7 +25,7 @@ pub(crate) const MAX_OFFSET: f32 = 1e27;
 pub(crate) enum NewEnd<'a> {
     /// Béziers all get this one, in lanes. Each is stretched evenly, and so keeps its bend.
     Point(&'a [f32]),
-    /// This moves the end of one row, given that row's present value.
+    /// This moves the end of one row, given that row's present value without any effect.
     ByRow(&'a mut dyn FnMut(&mut Rows, usize, &[f32])),
     /// The ends have been moved already, and the rows were at this value before.
     MovedFrom(&'a [f32]),
@@ -59,8 +60,8 @@ impl Task for SetEnds<'_, '_> {
     }
 }
 
-/// The value without any wave.
-const CURVE: Wants = Wants { wave: false, ..Wants::POSITION };
+/// The curve with its wave.
+const WAVING: Wants = Wants { wave: true, ..Wants::CURVE };
 
 impl SetEnds<'_, '_> {
     fn span(&self, chosen: &[Selection]) -> Span<'_> {
@@ -78,7 +79,7 @@ impl SetEnds<'_, '_> {
         let (key, count) = (self.rows.key, chosen.len());
         let (dims, blocks) = (usize::from(key.dims), self.span(chosen).blocks());
         let quantities =
-            if key.has(Stage::Wave) { &[CURVE, Wants::POSITION][..] } else { &[CURVE] };
+            if key.has(Stage::Wave) { &[Wants::CURVE, WAVING][..] } else { &[Wants::CURVE] };
         // No reading is wanted here, so their lines are free: for 1 in each lane that is chosen, for 1 in
         // each of those that is to get an offset, and for the fractions before they are eased.
         let Readings { age: picked, distance: gets_offset, fraction: fractions, .. } = readings;

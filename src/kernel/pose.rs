@@ -3,7 +3,7 @@
 use super::key::Shape;
 use super::section::Stage;
 use super::tile::{Pose, Span, Tile, Wants, each_part};
-use super::{anchor, bezier, ease, even, homing, path, phase, rigid, shot, wave};
+use super::{anchor, bezier, ease, effect, even, homing, path, phase, rigid, shot, wave};
 use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
 
 /// From the phases of [plain](super::Key::is_plain) rows straight to their packed values, in whole blocks.
@@ -47,6 +47,9 @@ pub(super) fn ease<L: Lanes, const N: usize>(
 ) {
     if span.key().has(Stage::Homing) {
         homing::weigh(l, span, tile, pose);
+    }
+    if span.key().effect().is_some() {
+        effect::keep_time(l, span, tile, pose);
     }
     let kicks = if span.key().has(Stage::Velocity) { span.count } else { 0 };
     ease::ease(l, span, tile, &mut pose.kick[..kicks]);
@@ -101,6 +104,9 @@ pub(super) fn shape<L: Lanes, const N: usize>(
     if matches!(key.shape, Shape::Rigid(_)) && (key.has(Stage::Velocity) || key.has(Stage::Homing))
     {
         rigid::normalize(l, span, pose);
+    }
+    if let Some(stage) = key.effect().filter(|_| wants.position && wants.effect) {
+        effect::add(l, span, stage, pose);
     }
     if wants.direction && may_head_back {
         turn_round(l, span, wants, pose);

@@ -9,7 +9,7 @@ use super::section::{Detail, Stage};
 use super::tables::{Prefetch, Source};
 use super::tile::{Pose, Reach, Span, Tile, Wants, each_part, prefetch_ahead};
 use super::timing::{SHORT_TICKS, Timing};
-use super::{pose, shot};
+use super::{effect, pose, shot};
 use crate::ease::EaseKind;
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
@@ -285,6 +285,10 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
         }
     }
     timed_wiggles(l, span, step, &mut tile.lap);
+    let effect = key.effect().map(|stage| span.section(stage));
+    if effect.is_some() {
+        laps_in_step(l, span, step, 1.0, &mut tile.odd);
+    }
 
     let share = if step.ticks() > 0.0 {
         ((step.middle() - step.before) / step.ticks()) as f32
@@ -305,11 +309,19 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
         if let Some(wave) = wave {
             bends = bends + l.abs(wave.load::<L, 1>(l, block, part, 0)[0]);
         }
-        let wiggles = l.load(&tile.lap[block], part) + done * bends;
+        let mut wiggles = l.load(&tile.lap[block], part) + done * bends;
+        let mut of_effect = l.splat(0.0);
+        if let Some(columns) = effect {
+            let swings =
+                columns.load::<L, 1>(l, block, part, 0)[0] * l.load(&tile.odd[block], part);
+            let strength = columns.load::<L, D>(l, block, part, 1);
+            wiggles = wiggles + swings * effect::WIGGLES_PER_SWING;
+            of_effect = l.sqrt(vector::dot::<L, D>(strength, strength)) * swings * effect::STEEPEST;
+        }
         let chord = vector::largest(l, way);
         // A length is at most this many times its largest coordinate.
         let stretch = (D as f32).sqrt();
-        let error = straying!(vector::largest(l, off), chord, wiggles) * stretch;
+        let error = straying!(vector::largest(l, off), chord, wiggles) * stretch + of_effect;
         let (mut stride, mut slack) = (vector::scale::<L, D>(way, l.splat(0.5)), error);
         let center = vector::add::<L, D>(from, stride);
         // A path can have a corner anywhere, so only the distance along it counts.
@@ -335,37 +347,10 @@ fn timed_wiggles<L: Lanes, const N: usize>(
     step: Interval,
     out: &mut [CacheLine; N],
 ) {
-    let (key, ticks) = (span.key(), step.ticks());
+    let key = span.key();
     let of_laps = f32::from(key.timing.has_laps());
     let common = if key.ease.columns() == 0 { span.source.ease_wiggles(0) + of_laps } else { 1.0 };
-    each_one_shot(
-        l,
-        span,
-        N,
-        step.now,
-        #[inline(always)]
-        |l, block, part, _, duration| {
-            l.store(l.splat(ticks as f32 * common) / duration, &mut out[block], part)
-        },
-    );
-    if let Some(rows) = Forwards::of(span) {
-        each_part!(l, span.count.min(N), |block, part| {
-            let gone =
-                rows.elapsed(l, block, part, step.now) - rows.elapsed(l, block, part, step.before);
-            let laps = l.narrow(gone) / l.to_float(rows.duration(l, block, part));
-            l.store(laps * common, &mut out[block], part);
-        });
-    }
-    each_general(
-        l,
-        span,
-        N,
-        #[inline(always)]
-        |block, lane, timetable| {
-            out[block].0[lane] =
-                (ticks * timetable.rate.abs() / (timetable.duration + 1.0)) as f32 * common;
-        },
-    );
+    laps_in_step(l, span, step, common, out);
     if key.ease.columns() > 0 {
         let (mut latest, width) = (None, key.ease.columns());
         let lines = span.source.rows.ease.blocks(span.blocks());
@@ -381,4 +366,44 @@ fn timed_wiggles<L: Lanes, const N: usize>(
             out[index / BLOCK].0[index % BLOCK] *= wiggles;
         }
     }
+}
+
+/// How many laps each row can play during the step, times `factor`.
+#[inline]
+fn laps_in_step<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    step: Interval,
+    factor: f32,
+    out: &mut [CacheLine; N],
+) {
+    let ticks = step.ticks();
+    each_one_shot(
+        l,
+        span,
+        N,
+        step.now,
+        #[inline(always)]
+        |l, block, part, _, duration| {
+            l.store(l.splat(ticks as f32 * factor) / duration, &mut out[block], part)
+        },
+    );
+    if let Some(rows) = Forwards::of(span) {
+        each_part!(l, span.count.min(N), |block, part| {
+            let gone =
+                rows.elapsed(l, block, part, step.now) - rows.elapsed(l, block, part, step.before);
+            let laps = l.narrow(gone) / l.to_float(rows.duration(l, block, part));
+            l.store(laps * factor, &mut out[block], part);
+        });
+    }
+    each_general(
+        l,
+        span,
+        N,
+        #[inline(always)]
+        |block, lane, timetable| {
+            out[block].0[lane] =
+                (ticks * timetable.rate.abs() / (timetable.duration + 1.0)) as f32 * factor;
+        },
+    );
 }

@@ -22,6 +22,8 @@ type Numbers = [f32; MAX_COORDINATES];
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quantity {
     Output(Output),
+    /// The value without any wave or effect.
+    Curve,
     /// How far along its shape the ease has taken it.
     Way,
     /// A Bézier's own parameter there.
@@ -56,6 +58,11 @@ pub(crate) fn sample_row(
             let mut pose = Pose::zeroed();
             pose::find(l, span, Wants::of(|other| other == output), &mut tile, &mut pose);
             read(&pose, lane, output)
+        }
+        Quantity::Curve => {
+            let mut pose = Pose::zeroed();
+            pose::find(l, span, Wants::CURVE, &mut tile, &mut pose);
+            read(&pose, lane, Output::Values)
         }
         Quantity::Way | Quantity::Parameter => {
             ease::ease(l, span, &mut tile, &mut []);
@@ -120,7 +127,7 @@ pub(crate) fn shown_row(source: Source<'_>, row: usize, shown: Shown) -> Numbers
     read(&pose, lane, Output::Values)
 }
 
-/// The derivative of a spring's value by the fraction of its lap, without any wave. It is `None`
+/// The derivative of a spring's value by the fraction of its lap, without any wave or effect. It is `None`
 /// for other eases.
 ///
 /// The spring's own derivatives are exact. The shape's is a central difference along them, which
@@ -148,8 +155,7 @@ pub(crate) fn spring_velocity(
         let by = if returning { -by } else { by };
         tile.fraction[0].0[lane] = (way - offset_rate * by) as f32;
         pose.kick[0].0[lane] = (kick + kick_rate * by) as f32;
-        let wants = Wants { wave: false, ..Wants::POSITION };
-        pose::shape(l, span, wants, &tile, &mut pose);
+        pose::shape(l, span, Wants::CURVE, &tile, &mut pose);
         read(&pose, lane, Output::Values).map(f64::from)
     });
     Some(std::array::from_fn(|axis| (ahead[axis] - behind[axis]) / (2.0 * reach)))

@@ -112,6 +112,7 @@ impl Scratch<TILE> {
             parameter,
             stretch,
             homing,
+            time,
             kick,
             pull,
             gap,
@@ -120,7 +121,7 @@ impl Scratch<TILE> {
         } = &mut self.pose;
         let lines = [fraction, lap, odd, angle, shown, age, distance, remaining]
             .into_iter()
-            .chain([heading, parameter, stretch, homing, kick, pull, gap, cell, place]);
+            .chain([heading, parameter, stretch, homing, time, kick, pull, gap, cell, place]);
         let vectors =
             [direction, rotation, velocity, anchor].into_iter().flat_map(|lines| &mut lines[0]);
         let Reach { center, stride, slack, ends, ways, error, .. } = &mut self.reaches[0];

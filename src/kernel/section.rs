@@ -9,6 +9,15 @@ pub(crate) enum Stage {
     Even,
     /// Columns: the cycles, the phase in turns, the two amplitudes, and the axis.
     Wave,
+    /// Columns: the swings in a lap, the strength, and the [key](super::shake_key) of its noise. A rotation's
+    /// strength is a rotation vector and a 0.
+    Shake,
+    /// For a shake that a pattern has turned. Columns: where each of its axes points.
+    ShakeAxes,
+    /// Columns: the swings and the strength, as for a shake.
+    Punch,
+    /// Columns: the hops in a lap, and the height.
+    Jump,
     /// Fades out the jump that a new end would cause. Columns: the lap and fraction at which the end
     /// was moved, and the offset that hides the jump. With a wave, a second offset hides the wave's.
     Homing,
@@ -38,6 +47,11 @@ pub(crate) enum Stage {
     Jerk,
     Weave,
     Seek,
+}
+
+impl Stage {
+    /// A row has at most one of these.
+    pub const EFFECTS: [Self; 3] = [Self::Shake, Self::Punch, Self::Jump];
 }
 
 /// Optional numbers that sampling values and directions does not read.
@@ -95,9 +109,13 @@ impl Section {
     pub const MOST: usize = MOST_STAGES + MOST_DETAILS;
 
     /// In the order of their columns.
-    pub const ALL: [Self; 29] = [
+    pub const ALL: [Self; 33] = [
         Self::Stage(Stage::Even),
         Self::Stage(Stage::Wave),
+        Self::Stage(Stage::Shake),
+        Self::Stage(Stage::ShakeAxes),
+        Self::Stage(Stage::Punch),
+        Self::Stage(Stage::Jump),
         Self::Stage(Stage::Homing),
         Self::Stage(Stage::Wrap),
         Self::Stage(Stage::Offset),
@@ -143,6 +161,9 @@ impl Section {
             Self::Stage(Stage::Smooth) | Self::Detail(Detail::Units | Detail::Age) => 2,
             Self::Stage(Stage::Even) => 6,
             Self::Stage(Stage::Wave) => 7,
+            Self::Stage(Stage::Shake) => 2 + dims,
+            Self::Stage(Stage::ShakeAxes) => dims * dims,
+            Self::Stage(Stage::Punch | Stage::Jump) => 1 + dims,
             Self::Stage(Stage::Homing) => 2 + if waves { 2 * dims } else { dims },
             Self::Stage(Stage::Velocity) => dims,
             Self::Stage(Stage::Placement) => 3 * dims - 1,
@@ -207,7 +228,7 @@ impl Sections {
     }
 }
 
-/// Room for all the sections that one row can have. A 3D shot with every option has the most, 37.
+/// Room for all the sections that one row can have. A 3D shot or tween with every option has the most, 37.
 const MOST_NUMBERS: usize = 40;
 
 /// The sections of a row that is about to be stored, and their numbers.

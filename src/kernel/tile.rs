@@ -47,6 +47,8 @@ pub(super) struct Pose<const N: usize> {
     pub stretch: [CacheLine; N],
     /// How much of the homing offset applies; negative before the moment of homing.
     pub homing: [CacheLine; N],
+    /// The fraction of the lap as an effect reads it.
+    pub time: [CacheLine; N],
     /// How much of a spring's starting velocity applies.
     pub kick: [CacheLine; N],
     /// The share of the way to its target that a shown value covers, and the gap that is then left.
@@ -82,12 +84,22 @@ pub(super) struct Wants {
     pub velocity: bool,
     /// Whether the position includes any wave.
     pub wave: bool,
+    /// Whether it includes any shake, punch or jump.
+    pub effect: bool,
 }
 
 impl Wants {
-    pub const NOTHING: Self =
-        Self { position: false, direction: false, rotation: false, velocity: false, wave: true };
+    pub const NOTHING: Self = Self {
+        position: false,
+        direction: false,
+        rotation: false,
+        velocity: false,
+        wave: true,
+        effect: true,
+    };
     pub const POSITION: Self = Self { position: true, ..Self::NOTHING };
+    /// The position without any wave or effect.
+    pub const CURVE: Self = Self { wave: false, effect: false, ..Self::POSITION };
 
     #[inline]
     pub fn of(wanted: impl Fn(Output) -> bool) -> Self {
@@ -188,6 +200,11 @@ impl<'a> SectionColumns<'a> {
     #[inline(always)]
     pub fn line(self, block: usize) -> &'a CacheLine {
         &self.lines[block * self.stride]
+    }
+
+    #[inline(always)]
+    pub fn column(self, block: usize, column: usize) -> &'a CacheLine {
+        &self.lines[block * self.stride + column]
     }
 
     /// `N` columns from column `first`.

@@ -8,9 +8,11 @@ use std::f64::consts::TAU;
 use bytemuck::Zeroable;
 use glam::{DVec3, Vec3};
 
+use super::effect;
 use super::flight::Flight;
 use super::key::Shape;
 use super::reach::{Interval, MOST_WIGGLES, are_steady_lines, shape_wiggles, straying};
+use super::rows::Rows;
 use super::section::{Sections, Stage};
 use super::tables::Source;
 use super::tile::{Pose, Reach, Span, Tile, Wants};
@@ -192,11 +194,14 @@ impl Tracer {
         }
         let waves =
             if key.has(Stage::Wave) { rows.section::<1>(row, Stage::Wave)[0].abs() } else { 0.0 };
+        let swinging = key.effect().map(|stage| Swinging::of::<D>(rows, row, stage));
+        let of_effect = swinging.map_or(0.0, |it| it.swings as f32 * effect::WIGGLES_PER_SWING);
         let mut curve = Eased::<D> {
             subject,
             course,
             route,
-            wiggles: [source.ease_wiggles(row), shape_wiggles(key.shape) + waves],
+            wiggles: [source.ease_wiggles(row) + of_effect, shape_wiggles(key.shape) + waves],
+            swinging,
             tile: Tile::zeroed(),
             pose: Pose::zeroed(),
         };
@@ -317,6 +322,37 @@ fn hidden_bend(
     }
 }
 
+/// A tween's effect. Its axes can turn at different times, and a hop's arc can cancel its landing, so the middle
+/// of a chord may show nothing of it.
+#[derive(Clone, Copy)]
+struct Swinging {
+    swings: f64,
+    strength: f64,
+    lands: bool,
+}
+
+impl Swinging {
+    fn of<const D: usize>(rows: &Rows, row: usize, stage: Stage) -> Self {
+        let first = rows.layout.columns(stage.into()).start;
+        Self {
+            swings: rows.section::<1>(row, stage)[0].into(),
+            strength: wide(rows.stages.get::<D>(row, first + 1)).length(),
+            lands: stage == Stage::Jump,
+        }
+    }
+
+    /// How far it can be from its chord between two fractions of a lap.
+    fn hidden_bend(self, fractions: [f32; 2]) -> f64 {
+        let [from, to] = fractions.map(|fraction| f64::from(fraction) * self.swings);
+        let has_corner = fractions.iter().any(|&fraction| fraction <= 0.0 || fraction >= 1.0)
+            || self.lands && from.floor() != to.floor();
+        let span = (to - from).abs();
+        let per_swing =
+            if has_corner { effect::STEEPEST.into() } else { f64::from(effect::MOST_BEND) * span };
+        self.strength * span * per_swing
+    }
+}
+
 struct Flying<const D: usize> {
     flight: Flight<f32, D>,
     course: Course,
@@ -349,6 +385,7 @@ struct Eased<'a, const D: usize> {
     route: Option<&'a Route>,
     /// In a lap, and from its shape's start to its end.
     wiggles: [f32; 2],
+    swinging: Option<Swinging>,
     tile: Tile<1>,
     pose: Pose<1>,
 }
@@ -373,6 +410,7 @@ impl<const D: usize> Curve for Eased<'_, D> {
     fn hidden_bend(&self, from: &Probe, to: &Probe) -> f64 {
         let ease = self.subject.source.rows.key.ease;
         hidden_bend(ease, self.route, [from.way, to.way], [from.at, to.at])
+            + self.swinging.map_or(0.0, |it| it.hidden_bend([from.fraction, to.fraction]))
     }
 
     fn can_jump(&self) -> bool {

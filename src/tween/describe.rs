@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Tween;
 use crate::ease::EaseKind;
-use crate::flight::{Anchors, Firing, Salvo};
+use crate::flight::{Anchors, Firing, Frame, Salvo};
 use crate::kernel::{
     Detail, Key, SectionNumbers, Sections, Shape, Stage, Timing, bezier_columns, fit_even,
     rigid_columns,
@@ -54,7 +54,7 @@ impl<V: Value> Describe for Tween<V> {
                 );
             }
         }
-        self.describe_fully(store, now, put)
+        self.describe_fully(store, now, None, put)
     }
 
     fn check_alone(&self) -> Result<(), Error> {
@@ -77,6 +77,7 @@ impl<V: Value> Tween<V> {
     fn has_options(&self) -> bool {
         self.even
             || self.wave.is_some()
+            || self.effect.is_some()
             || self.turn.is_some()
             || self.velocity.is_some()
             || self.smoothing.is_some()
@@ -84,11 +85,13 @@ impl<V: Value> Tween<V> {
             || self.hitbox.is_some()
     }
 
+    /// `frame` turns any effect.
     #[inline(never)]
-    fn describe_fully<R>(
+    pub(super) fn describe_fully<R>(
         &self,
         store: &mut Store,
         now: f64,
+        frame: Option<&Frame>,
         put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let mut playhead = self.schedule.begin(now)?;
@@ -119,7 +122,7 @@ impl<V: Value> Tween<V> {
         let (mut shown, mut optional) = (None, &SectionNumbers::NONE);
         let own;
         if self.has_options() {
-            own = self.sections(numbers, &mut playhead, &store.tables.anchors)?;
+            own = self.sections(numbers, &mut playhead, &store.tables.anchors, frame)?;
             optional = &own;
             shown = self
                 .shown
@@ -171,6 +174,7 @@ impl<V: Value> Tween<V> {
         columns: &[f32],
         playhead: &mut Playhead,
         anchors: &Anchors,
+        frame: Option<&Frame>,
     ) -> Result<SectionNumbers, Error> {
         let mut optional = SectionNumbers::NONE;
         if self.even {
@@ -178,6 +182,9 @@ impl<V: Value> Tween<V> {
         }
         if let Some(wave) = &self.wave {
             optional.add(Stage::Wave, &wave.columns(dims::<V>())?);
+        }
+        if let Some(effect) = &self.effect {
+            effect.add_to(&mut optional, playhead.timetable.duration, frame.copied())?;
         }
         if let Some(velocity) = self.velocity {
             if !matches!(self.ease.kind, EaseKind::Spring { .. }) {

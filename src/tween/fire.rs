@@ -64,6 +64,11 @@ impl<V: Value> Tween<V> {
         }
         tween.schedule.duration /= f64::from(speed);
         tween.schedule.hasten(discharge.lag);
+        if tween.effect.is_some() {
+            return tween.describe_fully(store, discharge.now, Some(&frame), |store, entry| {
+                discharge.insert(store, entry)
+            });
+        }
         tween.describe(
             store,
             discharge.now,

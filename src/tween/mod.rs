@@ -1,11 +1,13 @@
 //! Tweens: describing one, and what only a pool of them can do.
 
 mod describe;
+mod effect;
 mod fire;
 mod smoothing;
 mod steer;
 mod wave;
 
+pub use effect::Effect;
 #[cfg(feature = "reference")]
 pub(crate) use smoothing::Form;
 pub use smoothing::Smoothing;
@@ -65,6 +67,7 @@ pub struct Tween<V> {
     pub(crate) ease: Ease,
     pub(crate) even: bool,
     pub(crate) wave: Option<Wave>,
+    pub(crate) effect: Option<Effect<V>>,
     /// A whole turn, if it is an angle.
     pub(crate) turn: Option<f32>,
     pub(crate) velocity: Option<V>,
@@ -85,6 +88,7 @@ impl<V: Value> Tween<V> {
             ease: Ease::LINEAR,
             even: false,
             wave: None,
+            effect: None,
             turn: None,
             velocity: None,
             smoothing: None,
@@ -153,6 +157,14 @@ impl<V: Value> Tween<V> {
     #[inline]
     pub fn gap(mut self, gap: impl Seconds) -> Self {
         self.schedule.gap = gap.to_seconds();
+        self
+    }
+
+    /// Adds a shake, a punch or a jump on top of its own motion, in every lap. It does not turn the tween's
+    /// direction. A second call replaces the first.
+    #[inline]
+    pub fn effect(mut self, effect: Effect<V>) -> Self {
+        self.effect = Some(effect);
         self
     }
 

@@ -23,7 +23,8 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     /// It keeps its handle, tag, ease, pause and any delay still to be served. It plays all its
     /// laps afresh, forwards, at the size of its present rate, so a ping-pong now comes back to where
     /// it was retargeted. A Bézier keeps the bend of the part that it had not yet flown.
-    /// An ease that does not start at 0 jumps as it starts again.
+    /// An ease that does not start at 0 jumps as it starts again. An [effect](crate::Effect) starts again too,
+    /// with as many swings as it had.
     ///
     /// A [spring](crate::Ease::spring) keeps its velocity in place of its bend, and is stretched to `duration`.
     ///
@@ -58,7 +59,8 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     /// way from where it is; if that is over 240° from its start, the start becomes where it is.
     ///
     /// A [spring](crate::Ease::spring) has no time to keep. It starts again from where it is, with the
-    /// velocity that it has and with no bend, unless `to` is its end already.
+    /// velocity that it has and with no bend, unless `to` is its end already. So does its
+    /// [effect](crate::Effect), which on any other tween carries on.
     ///
     /// # Errors
     /// If `to` is out of range, or the tween is a track.
@@ -193,8 +195,8 @@ impl<V: Value, P: Pod> Tweens<V, P> {
 }
 
 impl<V: Vector, P: Pod> Tweens<V, P> {
-    /// A [spring](crate::Ease::spring)'s velocity, per second on the pool's clock, without any wave or
-    /// smoothing. It is 0 while the spring is paused or in its delay, and `None` for any other ease.
+    /// A [spring](crate::Ease::spring)'s velocity, per second on the pool's clock, without any wave,
+    /// effect or smoothing. It is 0 while the spring is paused or in its delay, and `None` for any other ease.
     #[must_use]
     pub fn spring_velocity(&self, handle: Handle) -> Option<V> {
         let (_, _, Playhead { timetable, .. }) = self.row(handle)?;
@@ -222,7 +224,7 @@ fn turn_towards<V: Value>(rows: &mut Rows, tables: &Tables, row: usize, value: V
     let here = if rows.key.repeat == Repeat::Accumulate && phase.lap != 0.0 {
         let (source, phase) =
             (Source::new(rows, tables, Prefetch::No), Phase { lap: 0.0, ..phase });
-        from_coordinates(&kernel::sample_row(source, row, phase, Quantity::VALUE))
+        from_coordinates(&kernel::sample_row(source, row, phase, Quantity::Curve))
     } else {
         value
     };
