@@ -9,7 +9,7 @@ use criterion::Criterion;
 use fastrand::Rng;
 use harness::{compare, on_threads};
 use stream::stream;
-use tweenswarm::{Backend, Ease, Repeat, Tween, Tweens, Vec3, Wave};
+use tweenswarm::{Backend, Ease, Effect, Repeat, Tween, Tweens, Vec3, Wave};
 
 const SIZES: [usize; 3] = [1_000, 100_000, 1_000_000];
 
@@ -103,8 +103,9 @@ fn one_thread(c: &mut Criterion) {
 
     let n = SIZES[1];
     let custom = Ease::from_fn(|t| t * t.sqrt()).unwrap();
-    let costly: [(&str, Maker); 5] = [
+    let costly: [(&str, Maker); 6] = [
         ("wave", |rng| quadratic(rng).wave(Wave::new(3.0, 150.0))),
+        ("shake", |rng| line(rng).effect(Effect::shake(Vec3::ONE).seed(rng.u64(..)))),
         ("even", |rng| quadratic(rng).constant_speed()),
         ("looping", |rng| line(rng).endless(Repeat::PingPong)),
         ("elastic", |rng| line(rng).ease(Ease::ELASTIC_IN_OUT)),

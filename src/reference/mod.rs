@@ -15,6 +15,7 @@
 
 mod curve;
 mod ease;
+mod effect;
 mod emitter;
 mod flight;
 mod follower;

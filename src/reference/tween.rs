@@ -1,10 +1,11 @@
-//! Tweens of every shape, with their waves, springs and homing. Béziers are by de Casteljau's construction.
+//! Tweens of every shape, with their waves, effects, springs and homing. Béziers are by de Casteljau's construction.
 
 use std::f64::consts::TAU;
 
 use glam::DVec3;
 
 use super::ease::spring;
+use super::effect::Effect;
 use super::playhead::{SECOND, ticks};
 use super::scene::left_of;
 use super::{Phase, Playhead, ease, rigid};
@@ -29,6 +30,7 @@ pub struct Tween {
     unstretched: Option<Vec<Vec<f64>>>,
     constant_speed: bool,
     wave: Option<Wave>,
+    effect: Option<Effect>,
     /// A whole turn, if it is an angle.
     turn: Option<f32>,
     /// A spring's velocity at the start, per lap.
@@ -55,6 +57,7 @@ impl Tween {
             unstretched: None,
             constant_speed: tween.even,
             wave: tween.wave,
+            effect: tween.effect.map(|effect| Effect::new(&effect, playhead.duration)),
             turn: tween.turn,
             velocity: coordinates(&velocity)
                 .iter()
@@ -109,6 +112,13 @@ impl Tween {
     /// The value at `phase`.
     #[must_use]
     pub fn value_at(&self, phase: Phase) -> Vec<f64> {
+        let Some(effect) = &self.effect else { return self.waving(phase) };
+        let time = if self.is_returning(phase) { 1.0 - phase.fraction } else { phase.fraction };
+        effect.apply(self.waving(phase), time)
+    }
+
+    /// The value without any effect.
+    fn waving(&self, phase: Phase) -> Vec<f64> {
         let (wave, (weight, [_, offset])) = (self.wave_at(phase).to_array(), self.homing_at(phase));
         let add = |(axis, x): (usize, f64)| {
             x + wave.get(axis).unwrap_or(&0.0) + weight.abs() * offset[axis]
@@ -143,7 +153,7 @@ impl Tween {
         along.iter().map(|x| self.heading(phase) * x / length(&along)).collect()
     }
 
-    /// The value without any wave.
+    /// The value without any wave or effect.
     fn carrier(&self, phase: Phase) -> Vec<f64> {
         let laps = if self.playhead.repeat == Repeat::Accumulate { phase.lap as f64 } else { 0.0 };
         let (u, (weight, [offset, _]), [from, to]) =
@@ -203,7 +213,7 @@ impl Tween {
     /// # Errors
     /// If `to` is out of range, or it is a track.
     pub fn set_end(&mut self, to: impl IntoValue) -> Result<(), Error> {
-        let (from, to, [start, end]) = (self.value(), self.target(to)?, self.ends());
+        let (to, [start, end]) = (self.target(to)?, self.ends());
         if self.velocity().is_some() {
             let moved =
                 self.short_way(&to, &end).iter().zip(&end).any(|(&a, &b)| a as f32 != b as f32);
@@ -211,7 +221,8 @@ impl Tween {
         }
         let phase = self.playhead.phase();
         let lap = if self.playhead.repeat == Repeat::Accumulate { 0 } else { phase.lap };
-        let (carrier, here) = (self.carrier(phase), self.value_at(Phase { lap, ..phase }));
+        let (carrier, from) = (self.carrier(phase), self.waving(phase));
+        let here = self.waving(Phase { lap, ..phase });
         let to = self.short_way(&to, &here);
         let too_far = self.blend().is_some() && rigid::agreement(&start, &to) < -0.5;
         self.move_ends(if too_far { &here } else { &start }, &to);
@@ -299,7 +310,7 @@ impl Tween {
         let first = gap(&self.nearest(carrier, &self.carrier(phase)), self.carrier(phase));
         self.homing = Some((phase, [first, [0.0; MAX_COORDINATES]]));
         if self.wave.is_some() {
-            self.homing = Some((phase, [first, gap(value, self.value())]));
+            self.homing = Some((phase, [first, gap(value, self.waving(phase))]));
         }
     }
 

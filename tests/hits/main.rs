@@ -1,5 +1,6 @@
 //! Hits and the index, one topic a module.
 
+mod effects;
 mod hitboxes;
 mod index;
 mod judge;

@@ -8,8 +8,8 @@ use fastrand::Rng;
 use tweenswarm::glam::DVec3;
 use tweenswarm::reference::{self, Placing, Scene};
 use tweenswarm::{
-    Anchor, Curve, Ease, EaseMode, Event, EventKind, Follower, Handle, Jump, Keyframe, Motion,
-    Path, Pattern, Repeat, Shot, Smoothing, Tween, Vec2, Vec3, Wave,
+    Anchor, Curve, Ease, EaseMode, Effect, Event, EventKind, Follower, Handle, Jump, Keyframe,
+    Motion, Path, Pattern, Repeat, Shot, Smoothing, Tween, Vec2, Vec3, Wave,
 };
 
 use crate::judge::{Bullet, Mark, Solid, Trial, Way, narrow};
@@ -488,6 +488,12 @@ fn tween<V: Solid>(world: &mut World<Tween<V>>, rng: &mut Rng) {
         let model = Model::Tween(reference::Tween::new(&ray).unwrap().into(), None);
         return world.spawn(world.arm(ray, Tween::hitbox, rng), model);
     }
+    let tween = maybe(rng, 3, tween, |tween, rng| {
+        let strength = point::<V>(rng, 30.0);
+        let effects = [Effect::shake(strength), Effect::punch(strength), Effect::jump(strength)];
+        let effect = rng.choice(effects).unwrap().seed(rng.u64(..));
+        tween.effect(maybe(rng, 2, effect, |effect, rng| effect.swings(rng.u32(1..9))))
+    });
     if kind == 0 {
         let model = Model::Tween(reference::Tween::new(&tween).unwrap().into(), None);
         let fire =

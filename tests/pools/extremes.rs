@@ -1,9 +1,10 @@
 //! Numbers at the edges of what is accepted give finite output, whatever the order of calls.
 
 use fastrand::Rng;
+use tweenswarm::limits::MAX_SWINGS;
 use tweenswarm::{
-    Blend, Curve, Ease, EaseMode, Follower, Handle, Keyframe, Motion, Path, Pool, Quat, Repeat,
-    Smoothing, Transform, Tween, Value, Vec3, Wave,
+    Blend, Curve, Ease, EaseMode, Effect, Follower, Handle, Keyframe, Motion, Path, Pool, Quat,
+    Repeat, Smoothing, Transform, Tween, Value, Vec3, Wave,
 };
 
 use crate::backends::Backends;
@@ -136,7 +137,7 @@ fn followers_stay_finite() {
 }
 
 #[test]
-fn waves_constant_speed_and_homing_stay_finite() {
+fn waves_effects_constant_speed_and_homing_stay_finite() {
     let make = |rng: &mut Rng| {
         let tween = Tween::cubic(point(rng), point(rng), point(rng), point(rng))
             .ease(ease(rng))
@@ -147,6 +148,10 @@ fn waves_constant_speed_and_homing_stay_finite() {
         } else {
             tween
         };
+        let (strength, swings) = (point(rng), rng.choice([1, 7, MAX_SWINGS]).unwrap());
+        let effects = [Effect::shake(strength), Effect::punch(strength), Effect::jump(strength)];
+        let effect = rng.choice(effects).unwrap().swings(swings);
+        let tween = if rng.bool() { tween.effect(effect) } else { tween };
         if rng.bool() {
             tween.endless(rng.choice([Repeat::Accumulate, Repeat::PingPong]).unwrap())
         } else {

@@ -8,6 +8,7 @@ mod crowds;
 mod curves;
 mod drawing;
 mod eases;
+mod effects;
 mod ends;
 mod events;
 mod extremes;

@@ -107,6 +107,10 @@ fn tween<V: Vector>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
         tween = if endless { tween.endless(repeat) } else { tween.laps(rng.u32(2..5), repeat) };
     }
     tween = if kind.u8(..5) == 0 { tween.hold() } else { tween };
+    if kind.u8(..4) == 0 {
+        let strength = point::<V>(rng) * 0.2;
+        tween = tween.effect(crate::effects::any_effect(kind, rng, strength));
+    }
     tween = if rng.bool() { tween.report_start() } else { tween };
     if rng.bool() { tween.report_laps() } else { tween }
 }

@@ -12,6 +12,7 @@ use tweenswarm::{
 };
 
 use crate::backends::Backends;
+use crate::effects::{any_effect, swinging};
 use crate::{numbers, point, seeded};
 
 /// What a type of value adds to the exercise.
@@ -25,6 +26,7 @@ fn vector<V: Kind + Vector>(group: &mut Rng, rng: &mut Rng, ease: Ease) -> (Twee
     let [a, b, c, d] = [(); 4].map(|()| V::random(rng));
     let tween =
         group.choice([Tween::line(a, d), Tween::line(d, a), Tween::cubic(a, b, c, d)]).unwrap();
+    let tween = if group.u8(..4) == 0 { tween.effect(any_effect(group, rng, c)) } else { tween };
     let thrown = tween.clone().ease(ease.clone()).spring_velocity(b);
     (
         if group.bool() && reference::Tween::new(&thrown).is_ok() {
@@ -143,6 +145,10 @@ fn spawn<V: Kind>(group: &mut Rng, rng: &mut Rng, curves: &[Curve]) -> (Tween<V>
     let repeats = [Repeat::Restart, Repeat::PingPong, Repeat::PingPongSwapped, Repeat::Accumulate];
     if group.u8(..3) == 0 {
         tween = tween.laps(rng.u32(2..4), repeats[group.usize(..3 + usize::from(accumulates))]);
+    }
+    if size_of::<V>() < size_of::<Transform>() && group.u8(..4) == 0 {
+        let strength = V::random(rng);
+        tween = tween.effect(swinging(group, rng, strength));
     }
     let holds = group.u8(..4) == 0;
     tween = if holds { tween.hold() } else { tween };

@@ -2,8 +2,8 @@
 
 use tweenswarm::glam::Mat4;
 use tweenswarm::{
-    Anchor, Blend, Ease, Error, Follower, Handle, Motion, Oriented, Path, Pool, Quat, Repeat,
-    Smoothing, Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3, Vec4, Vector, Wave,
+    Anchor, Blend, Ease, Effect, Error, Follower, Handle, Motion, Oriented, Path, Pool, Quat,
+    Repeat, Smoothing, Spatial, Transform, Tween, Tweens, Value, Vec2, Vec3, Vec4, Vector, Wave,
 };
 
 use super::dice::Dice;
@@ -60,6 +60,14 @@ impl<V: Tweened> Subject for Tween<V> {
         let tween = d.maybe(2, tween, |tween, d| tween.duration(d.wide(0.0, 2.0)));
         let tween = d.maybe(3, tween, |tween, d| tween.delay(d.number(-1.0, 1.0)));
         let tween = d.maybe(4, tween, |tween, d| tween.gap(d.wide(0.0, 0.5)));
+        // A transform refuses any.
+        let odds = if size_of::<V>() == size_of::<Transform>() { 64 } else { 4 };
+        let tween = d.maybe(odds, tween, |tween, d| {
+            let strength = d.value::<V>();
+            let effect = d.pick(&[Effect::shake(strength), Effect::punch(strength)]);
+            let effect = d.maybe(2, effect, |effect, d| effect.seed(d.byte().into()));
+            tween.effect(d.maybe(2, effect, |effect, d| effect.swings(d.count(30))))
+        });
         let tween = d.maybe(6, tween, |tween, _| tween.hold());
         let tween = d.maybe(3, tween, |tween, _| tween.report_start());
         let tween = d.maybe(3, tween, |tween, _| tween.report_laps());
@@ -100,6 +108,8 @@ fn bezier<V: Vector>(d: &mut Dice, log: &mut Log) -> Tween<V> {
     let ease = stock::ease(d, log);
     let odds = if ease.duration().is_some() { 2 } else { 64 };
     let tween = d.maybe(odds, tween.ease(ease), |tween, d| tween.spring_velocity(d.value::<V>()));
+    let tween =
+        d.maybe(8, tween, |tween, d| tween.effect(Effect::jump(d.value::<V>()).swings(d.count(5))));
     d.maybe(4, tween, |tween, _| tween.constant_speed())
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::cast_slice;
 use fastrand::Rng;
 use tweenswarm::glam::DVec3;
-use tweenswarm::{Ease, Repeat, Tween, Vec2, Vec3, Wave, reference};
+use tweenswarm::{Ease, Effect, Repeat, Tween, Vec2, Vec3, Wave, reference};
 
 use crate::random::{Space, Stage, assert_near, each_seed, maybe, point, seconds, wide};
 
@@ -19,6 +19,7 @@ fn tween<V: Space>(rng: &mut Rng) -> Tween<V> {
     let tween = tween.duration(seconds(rng, 0.2, 2.0));
     let tween = maybe(rng, 3, tween, |tween, rng| tween.delay(seconds(rng, 0.0, 0.3)));
     let tween = maybe(rng, 4, tween, |tween, _| tween.laps(2, Repeat::PingPong));
+    let tween = maybe(rng, 4, tween, |tween, _| tween.effect(Effect::shake(c * 0.1).swings(3)));
     maybe(rng, 4, tween, |tween, _| tween.wave(Wave::new(1.5, 2.0)))
 }
 
