@@ -59,8 +59,8 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     /// way from where it is; if that is over 240° from its start, the start becomes where it is.
     ///
     /// A [spring](crate::Ease::spring) has no time to keep. It starts again from where it is, with the
-    /// velocity that it has and with no bend, unless `to` is its end already. So does its
-    /// [effect](crate::Effect), which on any other tween carries on.
+    /// velocity that it has and with no bend, unless `to` is its end already. Its
+    /// [effect](crate::Effect) starts again with it, whereas that of any other tween carries on.
     ///
     /// # Errors
     /// If `to` is out of range, or the tween is a track.
