@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::moves::{Mode, Move};
+use super::cast::Roles;
+use super::course::Mode;
+use super::moves::{Manner, Move};
 use super::{Context, Error, Host, MAX_ACTIONS, MAX_DEPTH};
 use crate::Ease;
 
@@ -18,6 +20,7 @@ pub(super) enum Kind<H: Host> {
         moves: Vec<Arc<dyn Move<H>>>,
         ease: Ease,
         mode: Mode,
+        manner: Manner,
     },
     Delay,
     Call(Hook<H>),
@@ -27,6 +30,8 @@ pub(super) enum Kind<H: Host> {
     Repeat(Arc<Action<H>>, Option<u32>),
     PingPong(Arc<Action<H>>),
     Reverse(Arc<Action<H>>),
+    /// An action that has other targets.
+    Recast(Arc<Action<H>>, Roles),
 }
 
 /// When a hook runs.
@@ -60,10 +65,12 @@ pub(super) struct Bulk {
     /// Moves, each counted as often as it repeats: the starts that a ping-pong around this action
     /// would have to save.
     pub plays: usize,
+    /// Actions and hooks, each counted as often as it repeats: the size that a timeline lays this out in.
+    pub unrolled: usize,
 }
 
 impl Bulk {
-    pub const ACTION: Self = Self { depth: 0, actions: 1, moves: 0, plays: 0 };
+    pub const ACTION: Self = Self { depth: 0, actions: 1, moves: 0, plays: 0, unrolled: 1 };
     pub const MOVE: Self = Self { moves: 1, plays: 1, ..Self::ACTION };
 
     pub fn plus(self, other: Self) -> Result<Self, Error> {
@@ -72,6 +79,7 @@ impl Bulk {
             actions: self.actions + other.actions,
             moves: self.moves + other.moves,
             plays: self.plays.saturating_add(other.plays),
+            unrolled: self.unrolled.saturating_add(other.unrolled),
         };
         if sum.actions > MAX_ACTIONS { Err(Error::TooManyActions) } else { Ok(sum) }
     }
@@ -90,9 +98,13 @@ impl<H: Host> Action<H> {
         Self { kind, hooks: Vec::new(), duration, bulk }
     }
 
+    /// Their duration, one after another.
+    pub fn total(actions: &[Self]) -> u64 {
+        actions.iter().fold(0, |sum, action| action.duration.saturating_add(sum))
+    }
+
     pub fn sequence(actions: Vec<Self>) -> Result<Self, Error> {
-        let duration = actions.iter().fold(0, |sum, action| action.duration.saturating_add(sum));
-        let bulk = Self::bulk_of(&actions)?;
+        let (duration, bulk) = (Self::total(&actions), Self::bulk_of(&actions)?);
         Ok(Self::new(Kind::Sequence(actions.into()), duration, bulk))
     }
 
@@ -112,7 +124,8 @@ impl<H: Host> Action<H> {
         }
         let duration = times.map_or(ENDLESS, |times| self.duration.saturating_mul(times.into()));
         let plays = self.bulk.plays.saturating_mul(times.unwrap_or(1) as usize);
-        let bulk = Bulk { plays, ..self.bulk }.nested()?;
+        let unrolled = self.bulk.unrolled.saturating_mul(times.unwrap_or(1) as usize);
+        let bulk = Bulk { plays, unrolled, ..self.bulk }.nested()?;
         Ok(Self::new(Kind::Repeat(Arc::new(self), times), duration, bulk))
     }
 
@@ -122,7 +135,8 @@ impl<H: Host> Action<H> {
         }
         // A ping-pong pops every start that it saved as it plays back, so it leaves none for an
         // outer ping-pong to hold: `plays` is 0.
-        let bulk = Bulk { actions: 2 * self.bulk.actions, plays: 0, ..self.bulk }.nested()?;
+        let (actions, unrolled) = (2 * self.bulk.actions, self.bulk.unrolled.saturating_mul(2));
+        let bulk = Bulk { actions, plays: 0, unrolled, ..self.bulk }.nested()?;
         let duration = self.finite_duration()?.saturating_mul(2);
         Ok(Self::new(Kind::PingPong(Arc::new(self)), duration, bulk))
     }
@@ -130,6 +144,15 @@ impl<H: Host> Action<H> {
     pub fn reverse(self) -> Result<Self, Error> {
         let (duration, bulk) = (self.finite_duration()?, self.bulk.nested()?);
         Ok(Self::new(Kind::Reverse(Arc::new(self)), duration, bulk))
+    }
+
+    pub fn recast(self, roles: Roles) -> Result<Self, Error> {
+        let (duration, bulk) = (self.duration, self.bulk.nested()?);
+        Ok(Self::new(Kind::Recast(Arc::new(self), roles), duration, bulk))
+    }
+
+    pub fn hooks(&self, trigger: Trigger) -> impl Iterator<Item = &Hook<H>> {
+        self.hooks.iter().filter(move |hook| hook.0 == trigger).map(|hook| &hook.1)
     }
 
     fn finite_duration(&self) -> Result<u64, Error> {
@@ -141,10 +164,14 @@ impl<H: Host> Action<H> {
 impl<H: Host> Clone for Action<H> {
     fn clone(&self) -> Self {
         let kind = match &self.kind {
-            Kind::Moves { moves, ease, mode } => {
-                Kind::Moves { moves: moves.clone(), ease: ease.clone(), mode: *mode }
-            }
+            Kind::Moves { moves, ease, mode, manner } => Kind::Moves {
+                moves: moves.clone(),
+                ease: ease.clone(),
+                mode: *mode,
+                manner: *manner,
+            },
             Kind::Delay => Kind::Delay,
+            Kind::Recast(action, roles) => Kind::Recast(Arc::clone(action), *roles),
             Kind::Call(hook) => Kind::Call(Arc::clone(hook)),
             Kind::Sequence(actions) => Kind::Sequence(Arc::clone(actions)),
             Kind::Parallel(actions) => Kind::Parallel(Arc::clone(actions)),

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::action::{Action, Bulk, Kind, Trigger};
-use super::moves::{Bezier, Course, Goal, Mode, Move, MoveOf};
+use super::action::{Action, Bulk, ENDLESS, Kind, Trigger};
+use super::cast::Cast;
 use super::program::Program;
-use super::{Context, Error, Host, Property, SECOND};
-use crate::{Ease, IntoValue, Motion, Path, Seconds, Spatial, Tween, Value, Vector};
+use super::{Context, Error, Host, SECOND};
+use crate::{Motion, Seconds, Tween};
 
 /// Begins a chain for `target`.
 pub fn tween<H: Host>(target: H::Target) -> Chain<H> {
@@ -40,15 +40,15 @@ pub fn tween<H: Host>(target: H::Target) -> Chain<H> {
 /// ```
 #[must_use = "a chain does nothing until it is started"]
 pub struct Chain<H: Host> {
-    script: Result<Arc<Script<H>>, Error>,
-    pub(super) target: Option<H::Target>,
+    pub(super) script: Result<Arc<Script<H>>, Error>,
+    pub(super) cast: Cast<H::Target>,
     pub(super) tag: u64,
     pub(super) replaces: bool,
 }
 
 /// A chain's actions, which its clones share.
-struct Script<H: Host> {
-    actions: Vec<Action<H>>,
+pub(super) struct Script<H: Host> {
+    pub actions: Vec<Action<H>>,
     /// The sum of [`Bulk::actions`] over `actions`.
     count: usize,
     /// Compiled when the chain is first started.
@@ -61,9 +61,9 @@ pub(super) fn ticks(duration: impl Seconds) -> Result<u64, Error> {
     Ok((duration.to_seconds() * SECOND).round_ties_even() as u64)
 }
 
-fn checked<V: Value>(value: impl IntoValue<Value = V>) -> Result<V, Error> {
-    Tween::line(value, value).check()?;
-    Ok(value.into_value())
+/// `None` for [`ENDLESS`].
+pub(super) fn seconds(ticks: u64) -> Option<f64> {
+    (ticks != ENDLESS).then(|| ticks as f64 / SECOND)
 }
 
 /// Building.
@@ -71,12 +71,13 @@ impl<H: Host> Chain<H> {
     /// A chain with no target yet, to be part of another or to be given one later.
     pub fn new() -> Self {
         let script = Script { actions: Vec::new(), count: 0, program: OnceLock::new() };
-        Self { script: Ok(Arc::new(script)), target: None, tag: 0, replaces: false }
+        Self { script: Ok(Arc::new(script)), cast: Cast::new(), tag: 0, replaces: false }
     }
 
-    /// The same actions for another target.
-    pub fn target(self, target: H::Target) -> Self {
-        Self { target: Some(target), ..self }
+    /// The same actions for another target. Any parts that were given other targets keep those.
+    pub fn target(mut self, target: H::Target) -> Self {
+        self.cast.own = Some(target);
+        self
     }
 
     /// Your own number, to [select](super::Select::Tag) it by. It is 0 unless given, and may repeat.
@@ -84,10 +85,18 @@ impl<H: Host> Chain<H> {
         Self { tag, ..self }
     }
 
-    /// When it is started, stops the target's other chains that have an action on any property that
-    /// this has one on.
+    /// When it is started, stops the other chains that have a move on any property of a target that this has one
+    /// on. Plain moves replace only plain ones, and [additive](Chain::additive) ones only additive ones.
     pub fn replacing(self) -> Self {
         Self { replaces: true, ..self }
+    }
+
+    /// How many seconds it takes, or `None` if it never ends.
+    ///
+    /// # Errors
+    /// The first mistake in building it, if there was one.
+    pub fn duration(&self) -> Result<Option<f64>, Error> {
+        Ok(seconds(Action::total(&self.script.as_ref().map_err(Error::clone)?.actions)))
     }
 
     pub(super) fn program(&self) -> Result<&Program<H>, Error> {
@@ -114,11 +123,11 @@ impl<H: Host> Chain<H> {
         Self { script, ..self }
     }
 
-    fn push(self, action: Result<Action<H>, Error>) -> Self {
+    pub(super) fn push(self, action: Result<Action<H>, Error>) -> Self {
         self.replace_last(0, |_| action)
     }
 
-    fn change_last(
+    pub(super) fn change_last(
         self,
         method: &'static str,
         change: impl FnOnce(Action<H>) -> Result<Action<H>, Error>,
@@ -129,139 +138,6 @@ impl<H: Host> Chain<H> {
     }
 }
 
-/// Moves.
-impl<H: Host> Chain<H> {
-    /// Moves the property to `value`, from whatever it is when the action begins. So repeated, it
-    /// moves only once.
-    pub fn to<V: Value>(
-        self,
-        duration: impl Seconds,
-        property: Property<H, V>,
-        value: impl IntoValue<Value = V>,
-    ) -> Self {
-        self.moving(
-            ticks(duration),
-            property,
-            checked(value).map(|to| Goal { mode: Mode::To, value: to }),
-            Mode::To,
-        )
-    }
-
-    /// Moves the property by `change`, from whatever it is when the action begins. So repeated, it
-    /// keeps going.
-    ///
-    /// A rotation is turned by `change`, the short way. A transform has its translation added to,
-    /// its rotation turned and its scale multiplied.
-    pub fn by<V: Value>(
-        self,
-        duration: impl Seconds,
-        property: Property<H, V>,
-        change: impl IntoValue<Value = V>,
-    ) -> Self {
-        self.moving(
-            ticks(duration),
-            property,
-            checked(change).map(|by| Goal { mode: Mode::By, value: by }),
-            Mode::By,
-        )
-    }
-
-    /// Sets the property at once.
-    pub fn set<V: Value>(self, property: Property<H, V>, value: impl IntoValue<Value = V>) -> Self {
-        self.moving(
-            Ok(0),
-            property,
-            checked(value).map(|to| Goal { mode: Mode::Set, value: to }),
-            Mode::Set,
-        )
-    }
-
-    /// As [`Chain::to`], along a Bézier. `points` are one or two control points and then the end.
-    pub fn bezier_to<V: Vector>(
-        self,
-        duration: impl Seconds,
-        property: Property<H, V>,
-        points: &[impl IntoValue<Value = V>],
-    ) -> Self {
-        self.moving(ticks(duration), property, bezier(Mode::To, points), Mode::To)
-    }
-
-    /// As [`Chain::bezier_to`], with every point relative to where it begins.
-    pub fn bezier_by<V: Vector>(
-        self,
-        duration: impl Seconds,
-        property: Property<H, V>,
-        points: &[impl IntoValue<Value = V>],
-    ) -> Self {
-        self.moving(ticks(duration), property, bezier(Mode::By, points), Mode::By)
-    }
-
-    /// Moves the property from the start of `path` to its end, by distance.
-    pub fn follow<V: Spatial>(
-        self,
-        duration: impl Seconds,
-        property: Property<H, V>,
-        path: &Path<V>,
-    ) -> Self {
-        self.moving(ticks(duration), property, Ok(path.clone()), Mode::To)
-    }
-
-    fn moving<W: Course>(
-        self,
-        duration: Result<u64, Error>,
-        property: Property<H, W::Value>,
-        course: Result<W, Error>,
-        mode: Mode,
-    ) -> Self {
-        self.push(duration.and_then(|duration| {
-            let moves: Vec<Arc<dyn Move<H>>> = vec![Arc::new(MoveOf::new(property, course?))];
-            Ok(Action::new(Kind::Moves { moves, ease: Ease::LINEAR, mode }, duration, Bulk::MOVE))
-        }))
-    }
-
-    /// Adds a property to the move before, with the same duration and ease. `value` is a change if
-    /// that move is by one, and otherwise where to end.
-    pub fn and<V: Value>(self, property: Property<H, V>, value: impl IntoValue<Value = V>) -> Self {
-        self.change_last("and", |mut action| {
-            let Kind::Moves { moves, mode, .. } = &mut action.kind else {
-                return Err(Error::Misplaced { method: "and", after: A_MOVE });
-            };
-            moves.push(Arc::new(MoveOf::new(
-                property,
-                Goal { mode: *mode, value: checked(value)? },
-            )));
-            Ok(Action { bulk: action.bulk.plus(Bulk::MOVE)?, ..action })
-        })
-    }
-
-    /// The ease of the move before, which is linear otherwise. The move keeps its duration.
-    /// [`Ease::from_fn`] makes one of your own function.
-    pub fn ease(self, ease: Ease) -> Self {
-        self.change_last("ease", |mut action| {
-            let Kind::Moves { ease: own, .. } = &mut action.kind else {
-                return Err(Error::Misplaced { method: "ease", after: A_MOVE });
-            };
-            *own = ease;
-            Ok(action)
-        })
-    }
-}
-
-const A_MOVE: &str = "a move, such as `to` or `by`";
-
-fn bezier<V: Vector>(mode: Mode, points: &[impl IntoValue<Value = V>]) -> Result<Bezier<V>, Error> {
-    let (first, second, end) = match *points {
-        [first, end] => (first, None, end),
-        [first, second, end] => (first, Some(second), end),
-        _ => return Err(Error::BezierPoints { count: points.len() }),
-    };
-    Ok(Bezier {
-        goal: Goal { mode, value: checked(end)? },
-        first: checked(first)?,
-        second: second.map(checked).transpose()?,
-    })
-}
-
 /// Waiting, grouping and repeating.
 impl<H: Host> Chain<H> {
     /// Waits.
@@ -269,7 +145,10 @@ impl<H: Host> Chain<H> {
         self.push(ticks(duration).map(|duration| Action::new(Kind::Delay, duration, Bulk::ACTION)))
     }
 
-    /// Plays all of `chain`, as one action. It takes this chain's target, and its tag is ignored.
+    /// Plays all of `chain`, as one action. Its tag is ignored.
+    ///
+    /// If it has no target it takes this chain's. If it has another and that goes away, its actions only take
+    /// their time.
     pub fn then(self, chain: Self) -> Self {
         self.sequence([chain])
     }
@@ -291,10 +170,12 @@ impl<H: Host> Chain<H> {
     ) -> Self {
         let mut bulk = Bulk::default();
         let part = |chain: Self| {
-            if chain.target.is_some_and(|own| *self.target.get_or_insert(own) != own) {
-                return Err(Error::OtherTarget);
+            self.cast.own = self.cast.own.or(chain.cast.own);
+            let (roles, mut action) =
+                (self.cast.join(&chain.cast), one(Arc::unwrap_or_clone(chain.script?).actions)?);
+            if roles.own != 0 || !chain.cast.others.is_empty() {
+                action = action.recast(roles)?;
             }
-            let action = one(Arc::unwrap_or_clone(chain.script?).actions)?;
             // The limit is checked for each chain, since the iterator may be endless.
             bulk = bulk.plus(action.bulk)?;
             Ok(action)
@@ -386,7 +267,7 @@ impl<H: Host> Default for Chain<H> {
 
 impl<H: Host> Clone for Chain<H> {
     fn clone(&self) -> Self {
-        Self { script: self.script.clone(), ..*self }
+        Self { script: self.script.clone(), cast: self.cast.clone(), ..*self }
     }
 }
 

@@ -1,67 +1,144 @@
-//! Deciding which row writes a property, when several are moving it on one target.
+//! Deciding which row writes a track, when several are moving it.
 //!
-//! Pools write their rows in no useful order, so the last writer cannot simply win. Instead every
-//! row but the winner is *muted*: it goes on playing, but its value is not written.
+//! Pools write their rows in no useful order, so the last writer cannot simply win. Instead each move *claims* its
+//! track, and every row but the holder's is *muted*: it goes on playing, but its value is not written. A run that is
+//! alone on its tracks skips all this.
 
-use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use super::property::PropertyId;
-use super::row_tag::RowTag;
-use super::runs::State;
+use super::moves::throw;
+use super::numbers::Numbers;
+use super::row_tag::MUTED;
+use super::runs::{Runs, State};
+use super::tracks::Claim;
 use super::{Chains, Host};
+use crate::Vec4;
 
-/// A row that wants to write a property. Among those on one property, the winner sorts first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rival {
-    property: PropertyId,
-    paused: bool,
-    /// The run's serial number and the branch's next operation: the later run wins, and within a
-    /// run the later move.
-    rank: Reverse<(u64, u32)>,
-    index: u32,
-    branch: u32,
+impl<H: Host> Runs<H> {
+    fn stands(&self, claim: &Claim) -> bool {
+        let run = &self.all[claim.index];
+        let branch = run.branches.peek(claim.branch).filter(|_| run.serial == claim.serial);
+        branch.is_some_and(|branch| branch.is_claiming && branch.next == claim.next)
+    }
 }
 
 impl<H: Host> Chains<H> {
-    /// Notes that the winners among the rows on this run's target may have changed.
-    pub(super) fn contest(&mut self, index: u32) {
-        if !std::mem::replace(&mut self.runs.all[index as usize].contested, true) {
-            self.contested.push(index);
+    /// The claim that a branch's plain move makes, and the track that it is on.
+    fn claim_of(&self, index: u32, branch: u32) -> Option<(Claim, u32)> {
+        let run = &self.runs.all[index];
+        let (own, gesture, track) = run.present_move(branch)?;
+        let claim = Claim { serial: run.serial, next: own.next, index, branch };
+        (!gesture.manner.is_additive).then(|| (claim, run.uses[track as usize].track))
+    }
+
+    pub(super) fn mute(&mut self, index: u32, branch: u32, is_muted: bool) {
+        if let Some(own) = self.runs.all[index].branches.peek(branch)
+            && let State::Playing { row } = own.state
+        {
+            let outlet = if is_muted { own.outlet | MUTED } else { own.outlet };
+            self.pools.get(row.pool).set_outlet(row.handle, outlet);
         }
     }
 
-    /// On each contested target, mutes all the rows on a property but that of the latest run that is
-    /// not paused.
-    pub(super) fn settle_contests(&mut self) {
-        let Self { runs, pools, contested, indices, rivals, .. } = self;
-        for index in contested.drain(..) {
-            if !std::mem::take(&mut runs.all[index as usize].contested) {
-                continue;
+    /// Has a branch's plain move, if it has one, write its track whenever no later one does.
+    pub(super) fn claim(&mut self, index: u32, branch: u32) {
+        let Some((claim, track)) = self.claim_of(index, branch) else { return };
+        let run = &mut self.runs.all[index];
+        if !run.is_alone {
+            if std::mem::replace(&mut run.branches[branch].is_claiming, true) {
+                return;
             }
-            indices.extend(runs.on(runs.targets[index as usize]));
-            for index in indices.drain(..) {
-                let run = &mut runs.all[index as usize];
-                run.contested = false;
-                for (number, branch) in run.branches.all() {
-                    if let State::Playing { row, .. } = branch.state
-                        && let Some(property) = pools.property(row.pool)
-                    {
-                        let (paused, rank) = (run.clock.paused, Reverse((run.serial, branch.next)));
-                        rivals.push(Rival { property, paused, rank, index, branch: number });
-                    }
-                }
-            }
-            rivals.sort_unstable();
-            let mut previous = None;
-            for Rival { property, paused, index, branch: number, .. } in rivals.drain(..) {
-                let mute = previous.replace(property) == Some(property) || paused;
-                if let Some(branch) = runs.all[index as usize].branches.get(number)
-                    && let State::Playing { row, muted } = &mut branch.state
-                    && std::mem::replace(muted, mute) != mute
-                {
-                    pools.get(row.pool).set_tag(row.handle, RowTag::new(index, number, mute));
-                }
+            let track = &mut self.tracks.all[track];
+            track.claims += 1;
+            let loser =
+                if track.holder < Some(claim) { track.holder.replace(claim) } else { Some(claim) };
+            if let Some(loser) = loser {
+                track.waiting.push(loser);
+                self.mute(loser.index, loser.branch, true);
             }
         }
+    }
+
+    /// Undoes a [claim](Self::claim), if the branch has made one. Its row is left as it is.
+    #[inline]
+    pub(super) fn release(&mut self, index: u32, branch: u32) {
+        if std::mem::take(&mut self.runs.all[index].branches[branch].is_claiming) {
+            self.hand_on(index, branch);
+        }
+    }
+
+    fn hand_on(&mut self, index: u32, branch: u32) {
+        let Some((claim, number)) = self.claim_of(index, branch) else { return };
+        if self.tracks.all[number].holder == Some(claim) && self.tracks.all[number].keepers > 0 {
+            self.tracks.all[number].parting = (self.round.ahead, self.velocity_of(claim));
+        }
+        let (track, runs) = (&mut self.tracks.all[number], &self.runs);
+        track.claims -= 1;
+        if track.holder == Some(claim) {
+            track.holder =
+                std::iter::from_fn(|| track.waiting.pop()).find(|next| runs.stands(next));
+            if let Some(next) = track.holder {
+                self.mute(next.index, next.branch, false);
+            }
+        } else if track.waiting.len() > 2 * track.claims as usize + 8 {
+            // A move that has come round again has made the same claim twice.
+            let mut waiting = std::mem::take(&mut track.waiting).into_sorted_vec();
+            waiting.dedup();
+            waiting.retain(|claim| runs.stands(claim));
+            track.waiting = BinaryHeap::from(waiting);
+        }
+    }
+
+    /// Whether a branch's move is the one that has the say on its track.
+    pub(super) fn holds_track(&self, index: u32, branch: u32) -> bool {
+        self.claim_of(index, branch).is_some_and(|(claim, track)| {
+            self.runs.all[index].is_alone || self.tracks.all[track].holder == Some(claim)
+        })
+    }
+
+    /// Has a run that was alone on its tracks claim them, since another has come.
+    pub(super) fn meet_rival(&mut self, index: u32) {
+        let run = &mut self.runs.all[index];
+        if std::mem::take(&mut run.is_alone) && !run.clock.paused {
+            (0..run.branches.len()).for_each(|branch| self.claim(index, branch));
+        }
+    }
+
+    /// The value of a branch's move at the present moment.
+    pub(super) fn value_of(&mut self, index: u32, branch: u32) -> Option<Numbers> {
+        let run = &self.runs.all[index];
+        let (own, gesture, _) = run.present_move(branch)?;
+        let left = own.time as f64 - self.round.time_of(run);
+        Some(gesture.value(&mut self.pools, &own.start, gesture.duration as f64 - left))
+    }
+
+    /// For each second of the pools' clock.
+    fn velocity_of(&mut self, Claim { index, branch, .. }: Claim) -> Vec4 {
+        let run = &self.runs.all[index];
+        run.present_move(branch).map_or(Vec4::ZERO, |(own, gesture, _)| {
+            let elapsed = gesture.duration as f64 - (own.time as f64 - self.round.time_of(run));
+            gesture.velocity(&mut self.pools, &own.start, elapsed) * run.clock.rate()
+        })
+    }
+
+    /// Where another move has brought a track by the present moment, which the host has not been told yet. A run
+    /// that has just ended a move of its own there goes on from that.
+    pub(super) fn rival_value(&mut self, track: u32, serial: u64) -> Option<Numbers> {
+        let track = &self.tracks.all[track];
+        let holder = track.holder.filter(|_| track.ended != (serial, self.round.ahead))?;
+        self.value_of(holder.index, holder.branch)
+    }
+
+    /// Adds the velocity that a track has at the present moment to the start of a move at this rate.
+    pub(super) fn keep_velocity(&mut self, track: u32, rate: f32, start: &mut Numbers) {
+        let track = &self.tracks.all[track];
+        let velocity = match (track.parting, track.holder) {
+            ((moment, velocity), _) if moment == self.round.ahead && velocity != Vec4::ZERO => {
+                velocity
+            }
+            (_, Some(holder)) => self.velocity_of(holder),
+            _ => Vec4::ZERO,
+        };
+        throw(start, if rate > 0.0 { velocity / rate } else { velocity });
     }
 }

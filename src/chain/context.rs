@@ -27,13 +27,15 @@ pub struct Context<'a, H: Host> {
     pub host: &'a mut H,
     /// All the chains, to start and steer any of them, the hook's own included.
     pub chains: &'a mut Chains<H>,
-    /// The chain that the hook is in.
+    /// The chain or the timeline that the hook is in.
     pub handle: ChainHandle,
-    /// That chain's target.
+    /// The target of the action that the hook is on.
     pub target: H::Target,
     /// How much of the action's time has gone, from 0 to 1, before any ease. An endless one stays at 0
     /// until it is told to finish.
     pub fraction: f32,
+    /// Whether a [timeline](super::Timeline) is crossing the hook backwards. In a chain it never is.
+    pub backwards: bool,
 }
 
 impl<H: Host> fmt::Debug for Context<'_, H> {

@@ -1,22 +1,26 @@
-//! Starting, stopping and steering chains.
+//! Stopping and steering chains, and timelines with them.
 
-use super::builder::ticks;
-use super::pools::{Begun, Cue};
-use super::program::{Program, properties};
-use super::row_tag::RowTag;
+use std::sync::Arc;
+
+use super::action::ENDLESS;
+use super::builder::seconds;
+use super::course::Mode;
+use super::ended::Ended;
+use super::program::Op;
 use super::runs::{Clock, State};
-use super::{Chain, ChainHandle, Chains, Error, Host, MAX_CHAINS};
-use crate::{Handle, Seconds, Tweens};
+use super::slab::NONE;
+use super::{ChainHandle, Chains, Error, Host, SECOND};
+use crate::{EventKind, Handle, Tweens};
 
-/// Which chains a call is about. A [`ChainHandle`] converts into one.
+/// Which chains and timelines a call is about. A [`ChainHandle`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Select<T> {
     /// That one, if it is still running.
     Chain(ChainHandle),
-    /// Those with this [tag](Chain::tag). It reads every chain's.
+    /// Those with this [tag](Chain::tag). It costs in proportion to them, unless it is 0.
     Tag(u64),
-    /// Those on this target. It costs in proportion to them.
+    /// Those whose own target this is. It costs in proportion to them.
     Target(T),
     /// All that are running now.
     All,
@@ -28,110 +32,31 @@ impl<T> From<ChainHandle> for Select<T> {
     }
 }
 
-impl<H: Host> Chain<H> {
-    /// Starts a run of the chain. Its time counts from the end of the latest step, and its first
-    /// action begins in the next one. That is so in a hook too.
-    ///
-    /// If two runs are moving one property of a target, the one that was started later has the say.
-    ///
-    /// # Errors
-    /// The first mistake in building the chain, if there was one.
-    pub fn start(&self, chains: &mut Chains<H>) -> Result<ChainHandle, Error> {
-        let (program, target) = (self.program()?, self.target.ok_or(Error::NoTarget)?);
-        chains.check_room(1)?;
-        Ok(chains.launch(self, program, target, 0))
-    }
-
-    /// [Starts](Chain::start) a run on each of `targets`, each `interval` later than the one before.
-    /// The chain's own target is ignored.
-    ///
-    /// # Errors
-    /// As for [`Chain::start`], or if `interval` is out of range. None is started then.
-    pub fn stagger(
-        &self,
-        targets: impl IntoIterator<Item = H::Target>,
-        interval: impl Seconds,
-        chains: &mut Chains<H>,
-    ) -> Result<Vec<ChainHandle>, Error> {
-        let (program, given, mut targets) = (self.program()?, targets.into_iter(), Vec::new());
-        chains.check_room(given.size_hint().0)?;
-        for target in given {
-            chains.check_room(targets.len() + 1)?;
-            targets.try_reserve(1).map_err(|_| crate::Error::OutOfMemory)?;
-            targets.push(target);
-        }
-        ticks(interval)?;
-        let delay = |order: usize| ticks(order as f64 * interval.to_seconds());
-        delay(targets.len().saturating_sub(1))?;
-        let start = |(order, target)| Ok(chains.launch(self, program, target, delay(order)?));
-        targets.into_iter().enumerate().map(start).collect()
-    }
-}
-
 impl<H: Host> Chains<H> {
-    fn check_room(&self, additional: usize) -> Result<(), Error> {
-        if additional <= MAX_CHAINS - self.len() { Ok(()) } else { Err(Error::TooManyChains) }
-    }
-
-    /// Starts a run whose first action begins after `delay` ticks.
-    fn launch(
-        &mut self,
-        chain: &Chain<H>,
-        program: &Program<H>,
-        target: H::Target,
-        delay: u64,
-    ) -> ChainHandle {
-        if chain.replaces {
-            let ours = &program.properties;
-            self.each(Select::Target(target), |chains, index| {
-                let theirs = chains.runs.all[index as usize].ops.as_deref().unwrap_or_default();
-                if properties(theirs).any(|property| ours.binary_search(&property).is_ok()) {
-                    chains.remove(index);
-                }
-            });
-        }
-        let handle = self.runs.insert(program, target, chain.tag, self.round.now);
-        let tag = RowTag::new(handle.index, 0, false);
-        let cue = Cue {
-            duration: delay,
-            done: (delay > 0).then_some(0.0),
-            backwards: false,
-            rate: 1.0,
-            tag,
-        };
-        match (self.pools.wait(&cue), self.runs.all[handle.index as usize].branches.get(0)) {
-            (Ok(Begun::Playing(row)), Some(root)) => {
-                (root.time, root.state) = (delay, State::Playing { row, muted: false })
-            }
-            _ => self.deferred.push(handle),
-        }
-        handle
-    }
-
     /// The indices of the runs that are selected.
-    fn selected(&self, select: Select<H::Target>) -> impl Iterator<Item = u32> {
+    pub(super) fn selected(&self, select: Select<H::Target>) -> impl Iterator<Item = u32> {
         // One iterator type must serve every selection, so it joins three sources of indices, of
         // which two are empty.
-        let (one, on_target, scanned) = match select {
-            Select::Chain(handle) => (
-                Some(handle.index).filter(|&index| self.runs.handle(index) == Some(handle)),
-                None,
-                0,
-            ),
-            Select::Target(target) => (None, Some(self.runs.on(target)), 0),
-            Select::Tag(_) | Select::All => (None, None, self.runs.all.len() as u32),
+        let (one, list, scanned) = match select {
+            Select::Chain(handle) => (self.runs.peek(handle).map(|_| handle.index), None, 0),
+            Select::Target(target) => (None, self.tracks.seat_of(target).map(|seat| seat.runs), 0),
+            Select::Tag(0) | Select::All => (None, None, self.runs.all.all.len() as u32),
+            Select::Tag(tag) => (None, self.runs.by_tag.get(&tag).copied(), 0),
         };
         let is_selected = move |&index: &u32| {
-            let run = &self.runs.all[index as usize];
-            run.serial != 0 && (select == Select::All || select == Select::Tag(run.tag))
+            let run = &self.runs.all[index];
+            run.serial != 0 && (select == Select::All || run.tag == 0)
         };
-        one.into_iter()
-            .chain(on_target.into_iter().flatten())
-            .chain((0..scanned).filter(is_selected))
+        let listed = self.runs.lists.runs(list.unwrap_or(NONE));
+        one.into_iter().chain(listed).chain((0..scanned).filter(is_selected))
     }
 
     /// Visits the index of each selected run, and counts them. `visit` may remove the run.
-    fn each(&mut self, select: Select<H::Target>, mut visit: impl FnMut(&mut Self, u32)) -> usize {
+    pub(super) fn each(
+        &mut self,
+        select: Select<H::Target>,
+        mut visit: impl FnMut(&mut Self, u32),
+    ) -> usize {
         let mut indices = std::mem::take(&mut self.selection);
         indices.extend(self.selected(select));
         let count = indices.len();
@@ -142,56 +67,101 @@ impl<H: Host> Chains<H> {
         count
     }
 
-    /// How many of the selected chains are running, which includes those that are paused.
+    /// How many of the selected chains are running, which includes those that are paused or that hold.
     #[must_use]
     pub fn running(&self, select: impl Into<Select<H::Target>>) -> usize {
         self.selected(select.into()).count()
     }
 
-    /// Ends chains where they are, and counts them. They write nothing more and run no more hooks.
-    pub fn stop(&mut self, select: impl Into<Select<H::Target>>) -> usize {
-        self.each(select.into(), Self::remove)
+    /// The seconds that it has played, which for a timeline is where its playhead is. `None` if it is not running.
+    #[must_use]
+    pub fn time(&self, handle: ChainHandle) -> Option<f64> {
+        let run = self.runs.peek(handle)?;
+        let time = run.clock.at(self.round.present().clamp(run.clock.anchor, f64::INFINITY));
+        Some((time / SECOND).clamp(0.0, self.duration(handle).unwrap_or(f64::INFINITY)))
     }
 
-    pub(super) fn remove(&mut self, index: u32) {
-        for (_, branch) in self.runs.all[index as usize].branches.all() {
-            if let State::Playing { row, .. } = branch.state {
+    /// The seconds that it takes in all, at a rate of 1. `None` if it is endless or not running.
+    #[must_use]
+    pub fn duration(&self, handle: ChainHandle) -> Option<f64> {
+        let run = self.runs.peek(handle)?;
+        seconds(match run.ops.as_deref() {
+            Some(&[.., Op::End(ticks)]) => ticks,
+            _ => self.reels.total(run.reel) as u64,
+        })
+    }
+
+    /// Its [time](Chains::time) as a share of its [duration](Chains::duration), from 0 to 1.
+    #[must_use]
+    pub fn progress(&self, handle: ChainHandle) -> Option<f32> {
+        let (time, duration) = (self.time(handle)?, self.duration(handle)?);
+        Some(if duration > 0.0 { (time / duration) as f32 } else { 1.0 })
+    }
+
+    /// Its rate, whether it is paused or not. It is negative for a timeline that is reversed.
+    #[must_use]
+    pub fn rate(&self, handle: ChainHandle) -> Option<f32> {
+        Some(self.runs.peek(handle)?.clock.unpaused_rate)
+    }
+
+    /// Ends chains where they are, and counts them. They write nothing more and run no more hooks. The next step
+    /// takes away what is left of their [effects](super::Chain::effect).
+    pub fn stop(&mut self, select: impl Into<Select<H::Target>>) -> usize {
+        self.each(select.into(), |chains, index| chains.remove(index, EventKind::Stopped))
+    }
+
+    pub(super) fn report(&mut self, index: u32, kind: EventKind) {
+        let run = &self.runs.all[index];
+        let (handle, left_over) = (
+            ChainHandle { serial: run.serial, index },
+            (self.round.now - self.round.present()) / SECOND,
+        );
+        self.ending.push(Ended { handle, target: run.target, tag: run.tag, kind, left_over });
+    }
+
+    pub(super) fn remove(&mut self, index: u32, kind: EventKind) {
+        self.report(index, kind);
+        if self.runs.all[index].ops.is_none() {
+            self.remove_reel(index);
+        }
+        for branch in 0..self.runs.all[index].branches.len() {
+            self.release(index, branch);
+            if let Some((own, gesture, _)) = self.runs.all[index].present_move(branch)
+                && gesture.manner.is_additive
+            {
+                let (offset, stays) = (own.outlet, gesture.what.mode() != Mode::Effect);
+                let value = self.value_of(index, branch).filter(|_| stays);
+                self.layers.end(&self.tracks, offset, value.as_ref());
+            }
+            if let State::Playing { row } = self.runs.all[index].branches[branch].state {
                 self.pools.get(row.pool).remove(row.handle);
             }
         }
-        if let Some(neighbour) = self.runs.remove(index) {
-            self.contest(neighbour);
-        }
+        self.runs.remove(&mut self.tracks, index);
     }
 
     /// Holds chains still, and counts them. They write nothing and run no hooks until resumed.
     ///
-    /// In a hook, they begin no more actions, but the rest of the step's time still counts for them.
+    /// In a hook, this and the other changes of pace take effect at the hook's own time within the step.
     pub fn pause(&mut self, select: impl Into<Select<H::Target>>) -> usize {
         self.each(select.into(), |chains, index| {
             chains.change_clock(index, |clock| clock.paused = true)
         })
     }
 
-    /// Undoes [`Chains::pause`], from the next step on.
+    /// Undoes [`Chains::pause`].
     pub fn resume(&mut self, select: impl Into<Select<H::Target>>) -> usize {
         self.each(select.into(), |chains, index| {
-            // A branch that came due during the pause has no row left to finish and wake it.
-            if let Some(handle) = chains.runs.handle(index)
-                && chains.runs.all[index as usize].clock.paused
-            {
-                chains.deferred.push(handle);
-            }
-            chains.change_clock(index, |clock| clock.paused = false);
+            chains.change_clock(index, |clock| clock.paused = false)
         })
     }
 
-    /// Has chains play `rate` times as fast from the next step on, and counts them.
+    /// Has chains play `rate` times as fast, and counts them. A timeline plays backwards at a negative rate.
     ///
     /// To slow or pause everything, including chains yet to start, it is cheaper to scale the steps.
     ///
     /// # Errors
-    /// If `rate` is negative or past [`MAX_FACTOR`](crate::limits::MAX_FACTOR).
+    /// If `rate` is past [`MAX_FACTOR`](crate::limits::MAX_FACTOR), or is negative and not only for timelines.
     pub fn set_rate(
         &mut self,
         select: impl Into<Select<H::Target>>,
@@ -199,57 +169,155 @@ impl<H: Host> Chains<H> {
     ) -> Result<usize, Error> {
         // Has an empty pool check the rate, so that the limits and the error are the pools' own.
         Tweens::<f32>::new().set_rate(Handle::NULL, rate)?;
-        if rate < 0.0 {
+        let select = select.into();
+        let is_for_timelines = || match select {
+            Select::Chain(handle) => handle.is_timeline(),
+            _ => {
+                let mut runs = self.selected(select).peekable();
+                runs.peek().is_some() && runs.all(|index| self.runs.all[index].ops.is_none())
+            }
+        };
+        if rate < 0.0 && !is_for_timelines() {
             return Err(Error::NegativeRate);
         }
-        Ok(self.each(select.into(), |chains, index| {
-            chains.change_clock(index, |clock| clock.unpaused_rate = rate.abs())
+        Ok(self.each(select, |chains, index| {
+            chains.change_clock(index, |clock| clock.unpaused_rate = rate + 0.0)
         }))
     }
 
-    /// Changes a run's clock from now on, and gives the run's rows the new rate.
-    fn change_clock(&mut self, index: u32, change: impl FnOnce(&mut Clock)) {
-        let run = &mut self.runs.all[index as usize];
-        run.clock.anchor(self.round.now);
-        change(&mut run.clock);
-        for (_, branch) in run.branches.all() {
-            if let State::Playing { row, .. } = branch.state {
-                self.pools.get(row.pool).set_rate(row, run.clock.rate());
+    /// Changes a run's clock from the present moment on. One that is finishing has no more time to change.
+    pub(super) fn change_clock(&mut self, index: u32, change: impl FnOnce(&mut Clock)) {
+        let run = &mut self.runs.all[index];
+        let (old, handle) = (run.clock, ChainHandle { serial: run.serial, index });
+        let mut clock = old;
+        clock.anchor(self.round.present());
+        change(&mut clock);
+        if run.finishing {
+            return;
+        }
+        if handle.is_timeline() {
+            return self.retime_reel(handle, clock);
+        }
+        if (clock.paused, clock.unpaused_rate) == (old.paused, old.unpaused_rate) {
+            return;
+        }
+        (run.clock, run.epoch) = (clock, run.epoch.wrapping_add(1));
+        for branch in 0..run.branches.len() {
+            if clock.anchor < self.round.now {
+                if clock.paused && !old.paused {
+                    self.show_later(index, branch);
+                }
+                self.replay(handle, branch);
+            }
+            let Some(run) = self.runs.get(handle) else { return };
+            if let State::Playing { row } = run.branches[branch].state {
+                self.pools.get(row.pool).set_rate(row, clock.rate());
+            }
+            if run.present_move(branch).is_some_and(|(_, gesture, _)| !gesture.manner.is_additive) {
+                if clock.paused || old.paused {
+                    self.mute(index, branch, clock.paused);
+                }
+                if clock.paused { self.release(index, branch) } else { self.claim(index, branch) }
             }
         }
-        self.contest(index);
+        self.wake_soon(handle);
     }
 
-    /// Plays what is left of chains at once, paused or not, and counts them. Each has all its values
-    /// and hooks in order, and they go in the order that they were started in.
-    /// An endless repeat ends with its present lap.
+    /// Has the value that a branch's move has at the present moment written, once the hook has returned.
+    fn show_later(&mut self, index: u32, branch: u32) {
+        if self.holds_track(index, branch)
+            && let Some(value) = self.value_of(index, branch)
+            && let Some((own, gesture, _)) = self.runs.all[index].present_move(branch)
+        {
+            let target = self.tracks.targets[own.outlet as usize];
+            self.to_show.push((Arc::clone(&gesture.what), target, value));
+        }
+    }
+
+    /// The pools are at the end of the step already. This begins a branch's row again, by its run's new clock.
+    fn replay(&mut self, handle: ChainHandle, number: u32) {
+        let Some(run) = self.runs.get(handle) else { return };
+        let branch = run.branches[number];
+        let duration = match run.present_op(&branch) {
+            Some(Op::Move { gesture, .. }) => gesture.duration,
+            Some(&Op::Wait { duration, .. }) => duration,
+            _ => branch.time,
+        };
+        match branch.state {
+            State::Playing { row } if duration != ENDLESS => {
+                self.pools.get(row.pool).remove(row.handle)
+            }
+            State::Ended { .. } if branch.time as f64 > run.clock.base + 0.5 => {}
+            _ => return,
+        }
+        let is_move = run.present_move(number).is_some();
+        let was_muted = is_move && branch.is_claiming && !self.holds_track(handle.index, number);
+        if self.spawn_row(handle, number, [branch.time.saturating_sub(duration), duration], is_move)
+            && was_muted
+        {
+            self.mute(handle.index, number, true);
+        }
+    }
+
+    /// Has a run's due branches go on: in this round if a hook is calling, and otherwise in the next step.
+    pub(super) fn wake_soon(&mut self, handle: ChainHandle) {
+        if self.in_hook && handle.serial <= self.round.last_serial {
+            self.wake(handle);
+        } else if self.deferred.last() != Some(&handle) {
+            self.deferred.push(handle);
+        }
+    }
+
+    /// Plays what is left of chains at once, paused or not, and counts them. All their values and hooks come in
+    /// the order that playing would give. An endless repeat ends with its present lap, and a timeline goes to
+    /// the end that it is heading for.
     ///
     /// In a hook, that happens once the hook has returned, or in the next step for a chain that a
     /// hook has just started. The [limit](super::MAX_ACTIONS_PER_STEP) on the work of a step applies.
     pub fn finish(&mut self, select: impl Into<Select<H::Target>>, host: &mut H) -> usize {
-        if !self.in_hook {
-            self.begin_round(self.round.now as i64);
-        }
-        let count = self.each(select.into(), |chains, index| {
-            let run = &mut chains.runs.all[index as usize];
-            run.finishing = true;
-            for (_, branch) in run.branches.all() {
-                if let State::Playing { row, .. } = branch.state {
-                    branch.state = State::Ended {
-                        pool: row.pool,
-                        value: chains.pools.get(row.pool).finish(row),
-                    };
+        self.at_once(select.into(), host, |chains, index| {
+            chains.change_clock(index, |clock| {
+                clock.paused = false;
+                clock.unpaused_rate =
+                    if clock.unpaused_rate == 0.0 { 1.0 } else { clock.unpaused_rate };
+            });
+            let run = &mut chains.runs.all[index];
+            if run.serial == 0 {
+                return false;
+            }
+            (run.finishing, run.epoch) = (true, run.epoch.wrapping_add(1));
+            for branch in 0..run.branches.len() {
+                if let State::Playing { row } = run.branches[branch].state {
+                    let value = chains.pools.get(row.pool).finish(row);
+                    run.branches[branch].state = State::Ended { pool: row.pool, value };
                 }
             }
-            let handle = ChainHandle { serial: run.serial, index };
-            if handle.serial > chains.round.last_serial {
-                chains.deferred.push(handle)
-            } else {
-                chains.wake(handle)
+            true
+        })
+    }
+
+    /// Changes the selected runs, and then plays all that has fallen due by that, unless a hook is calling.
+    /// `change` returns whether it has changed the run.
+    pub(super) fn at_once(
+        &mut self,
+        select: Select<H::Target>,
+        host: &mut H,
+        mut change: impl FnMut(&mut Self, u32) -> bool,
+    ) -> usize {
+        if !self.in_hook {
+            self.begin_round(self.round.now);
+        }
+        let count = self.each(select, |chains, index| {
+            match change(chains, index).then(|| chains.runs.handle(index)).flatten() {
+                Some(handle) if handle.serial > chains.round.last_serial => {
+                    chains.deferred.push(handle)
+                }
+                Some(handle) => chains.wake(handle),
+                None => {}
             }
         });
         if !self.in_hook {
-            self.drain(host);
+            self.conclude(host);
         }
         count
     }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::{MAX_ACTIONS, MAX_CHAINS, MAX_DEPTH};
+use super::{MAX_ACTIONS, MAX_CHAINS, MAX_COUNT, MAX_DEPTH, MAX_TIMELINE_ACTIONS};
 
-/// Why a chain, or a call about chains, was refused. A refused call changes nothing.
+/// Why a chain or a timeline, or a call about them, was refused. A refused call changes nothing.
 ///
-/// A mistake in building a chain is reported when it is started.
+/// A mistake in building one is reported when it is started.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
@@ -26,9 +26,9 @@ pub enum Error {
         /// How many it was given.
         count: usize,
     },
-    /// A chain with no target was started.
+    /// A chain or a timeline with no target was started.
     NoTarget,
-    /// A chain was made part of one with another target.
+    /// No call gives this: the parts of a chain may have targets of their own.
     OtherTarget,
     /// An endless repeat of actions that take no time.
     EndlessInstant,
@@ -44,8 +44,32 @@ pub enum Error {
     TooManyActions,
     /// There would be more than [`MAX_CHAINS`].
     TooManyChains,
-    /// A hook called [`Chains::step`](super::Chains::step).
+    /// A hook called [`Chains::step`](super::Chains::step), or tried to save or restore.
     StepInHook,
+    /// A counter was given a number past [`MAX_COUNT`].
+    CountTooLarge,
+    /// A call that only a timeline can take was given a chain's handle.
+    NotATimeline,
+    /// A timeline has no label of this name.
+    #[non_exhaustive]
+    NoSuchLabel {
+        /// The name.
+        name: String,
+    },
+    /// A timeline was given something that it cannot play.
+    #[non_exhaustive]
+    NotInTimeline {
+        /// What that was, and what to do instead.
+        what: &'static str,
+    },
+    /// A timeline would have more than [`MAX_TIMELINE_ACTIONS`].
+    TimelineTooLarge,
+}
+
+impl Error {
+    pub(super) fn no_such_label(name: &str) -> Self {
+        Self::NoSuchLabel { name: name.chars().take(100).collect() }
+    }
 }
 
 impl From<crate::Error> for Error {
@@ -68,7 +92,7 @@ impl fmt::Display for Error {
                 )
             }
             Self::NoTarget => {
-                f.write_str("the chain has no target: begin it with `tween`, or call `target`")
+                f.write_str("it has no target: begin it with `tween` or `timeline`, or call `target`")
             }
             Self::OtherTarget => f.write_str(
                 "the parts of a chain share its target: start a chain of its own for another",
@@ -81,7 +105,7 @@ impl fmt::Display for Error {
                 "a reversed `to` or `set` has no start to go back to: use `by`, or `ping_pong`",
             ),
             Self::NegativeRate => {
-                f.write_str("the rate of a chain must be 0 or more: to go backwards, use `reverse`")
+                f.write_str("the rate of a chain must be 0 or more: only a timeline can play backwards, so start `Timeline::from(chain)`")
             }
             Self::TooDeep => write!(
                 f,
@@ -95,7 +119,20 @@ impl fmt::Display for Error {
                 write!(f, "at most {MAX_CHAINS} chains can run at once: stop some")
             }
             Self::StepInHook => f.write_str(
-                "a hook cannot step the chains that are running it: step them afterwards",
+                "a hook cannot step, save or restore the chains that are running it: do that afterwards",
+            ),
+            Self::CountTooLarge => write!(f, "a counter's numbers must be within ±{MAX_COUNT}"),
+            Self::NotATimeline => {
+                f.write_str("a chain only plays forwards: to seek or reverse it, start `Timeline::from(chain)`")
+            }
+            Self::NoSuchLabel { name } => write!(
+                f,
+                "the timeline has no label {name:?}: add it with `label` first. For any other place, use a number or `At`"
+            ),
+            Self::NotInTimeline { what } => write!(f, "a timeline cannot have {what}"),
+            Self::TimelineTooLarge => write!(
+                f,
+                "the timeline has more than {MAX_TIMELINE_ACTIONS} actions, counting each repeat: use `laps` to repeat"
             ),
         }
     }

@@ -1,7 +1,8 @@
-//! Chains: a tween API in the style of Cocos, which moves properties of your own objects.
+//! Chains and timelines: tween APIs in the style of Cocos and GSAP, which move properties of your own objects.
 //!
 //! Say once what a target is, with [`Host`], and how to reach each [`Property`]. Then describe
-//! [`Chain`]s, start them on a [`Chains`], and [step](Chains::step) that each frame.
+//! [`Chain`]s, start them on a [`Chains`], and [step](Chains::step) that each frame. A [`Timeline`] places
+//! chains in time, and can be reversed and sought.
 //!
 //! ```
 //! use tweenswarm::chain::{Chains, Property, tween};
@@ -26,48 +27,71 @@
 // The private code has these words:
 //
 // - A *program* is a chain compiled into a flat list of *operations*.
-// - A *run* is one playing of a program on one target. A `ChainHandle` names it.
+// - A *run* is one playing of a program or a timeline. A `ChainHandle` names it.
 // - A *branch* is a position in a run's program. Actions that play at once are on different ones.
 // - A *row* is the entity in a pool that plays a branch's move or times its wait.
-// - A *round* is one step, or one call to finish chains.
+// - A *role* is the number of one of a run's targets, and a *seat* is a target's number among all the runs.
+// - A *track* is one property of one target.
+// - A *round* is one step, or one call that finishes or seeks.
 // - A *time* is in ticks on a run's own clock, and a *moment* is in ticks on the pools' clock.
 //
 // The modules go from the bottom up: what a chain is, and then how it is played.
+mod cast;
 mod error;
 mod host;
+mod numbers;
+mod reuse;
 mod row_tag;
+mod slab;
 
 mod property;
 
+mod course;
 mod moves;
 mod pools;
+mod stroke;
 
 mod action;
 mod builder;
 mod program;
+mod verbs;
 
+mod layers;
 mod runs;
+mod tracks;
 
 mod agenda;
+mod ended;
 mod failure;
+mod round;
 
 mod contest;
 mod context;
 mod control;
 mod execute;
+mod launch;
 mod player;
+mod snapshot;
+mod timeline;
 
 pub use builder::{Chain, tween};
 pub use context::Context;
 pub use control::Select;
+pub use ended::Ended;
 pub use error::Error;
 pub use failure::Failure;
 pub use host::Host;
 pub use player::Chains;
-pub use property::Property;
+pub use property::{Counter, Property};
 pub use runs::ChainHandle;
+pub use snapshot::ChainSnapshot;
+pub use timeline::{At, Stagger, Timeline, timeline};
 
-/// Levels of actions within actions. A repeat, a ping-pong, a reversal and a group are one each.
+#[doc(inline)]
+pub use crate::chain_properties as properties;
+
+/// Levels of actions within actions. A repeat, a ping-pong, a reversal and a group are one each. Timelines
+/// nest as deep again.
 pub const MAX_DEPTH: usize = 100;
 
 /// Actions in a chain, where a ping-pong's count twice. A ping-pong may also make at most this many
@@ -78,7 +102,14 @@ pub const MAX_ACTIONS: usize = 100_000;
 /// chain catches up then.
 pub const MAX_ACTIONS_PER_STEP: u32 = 10_000;
 
-/// Chains that are running at once.
+/// Actions, hooks and labels in a timeline, with all that is in it. Each counts as often as a chain repeats it, and
+/// a hook counts for each lap of a nested timeline.
+pub const MAX_TIMELINE_ACTIONS: usize = 1 << 21;
+
+/// The largest number that a [`Counter`] can be moved to or by, which is about 7e13.
+pub const MAX_COUNT: i64 = 1 << 46;
+
+/// Chains and timelines that are running at once.
 pub const MAX_CHAINS: usize = 1 << 26;
 
 const SECOND: f64 = crate::TICKS_PER_SECOND as f64;

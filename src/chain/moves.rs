@@ -1,164 +1,48 @@
-//! The ways in which an action can move one property.
+//! A property and its course, with their types erased.
 
-use std::any::Any;
+use std::sync::Arc;
 
 use prefetch_index::prefetch_index;
 
-use super::pools::{Begun, Cue, Numbers, Pools, from_numbers, to_numbers};
+use super::course::{Course, Mode, VELOCITY};
+use super::numbers::{Algebra, Numbers, from_numbers, to_numbers};
+use super::pools::{Begun, Cue, Pools};
 use super::property::PropertyId;
-use super::{Error, Host, Property};
-use crate::{Ease, Follower, Motion, Path, Quat, Spatial, Transform, Tween, Value, Vector};
-
-/// The course of a move: a line, a Bézier or a path. The value that it starts from is not known
-/// until the move begins.
-pub(super) trait Course: Send + Sync + 'static {
-    type Value: Value;
-    type Motion: Motion<Value = Self::Value> + 'static;
-
-    fn motion(&self, start: Self::Value, ease: Ease, cue: &Cue) -> Self::Motion;
-
-    /// Where the course ends. It is `None` for a path, which ignores the value that it starts from.
-    fn goal(&self) -> Option<&Goal<Self::Value>>;
-}
-
-fn timed<V: Value>(tween: Tween<V>, ease: Ease, cue: &Cue) -> Tween<V> {
-    let (duration, delay) = cue.times();
-    tween.duration(duration).delay(delay).ease(ease).tag(cue.tag.0)
-}
-
-/// `value` moved by `by`, or moved back. Rotations compose, and a transform's scale multiplies.
-fn shifted<V: Value>(value: V, by: V, back: bool) -> V {
-    let turned = |rotation: Quat, by: Quat| {
-        // In `f64`, whose quaternions have the same arithmetic on every platform.
-        let by = if back { by.conjugate() } else { by };
-        (by.as_dquat().normalize() * rotation.as_dquat()).as_quat()
-    };
-    let pair: &dyn Any = &[value, by];
-    if let Some(&[rotation, by]) = pair.downcast_ref::<[Quat; 2]>() {
-        from_numbers(&to_numbers(turned(rotation, by)))
-    } else if let Some(&[t, by]) = pair.downcast_ref::<[Transform; 2]>() {
-        let scale = if back { t.scale() / by.scale() } else { t.scale() * by.scale() };
-        let translation = shifted(t.translation(), by.translation(), back);
-        from_numbers(&to_numbers(Transform::new(
-            translation,
-            turned(t.rotation(), by.rotation()),
-            scale,
-        )))
-    } else {
-        let (value, by, sign) = (to_numbers(value), to_numbers(by), if back { -1.0 } else { 1.0 });
-        from_numbers(&std::array::from_fn(|axis| value[axis] + sign * by[axis]))
-    }
-}
-
-/// How the values that an action is given are meant.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
-    To,
-    By,
-    Set,
-}
-
-impl Mode {
-    /// The value that `given` stands for in a move that begins at `start`.
-    fn resolve<V: Value>(self, given: V, start: V) -> V {
-        if self == Self::By { shifted(start, given, false) } else { given }
-    }
-}
-
-/// Where a move ends. As a course of its own, it is the straight line there.
-pub(super) struct Goal<V> {
-    pub mode: Mode,
-    pub value: V,
-}
-
-impl<V: Value> Course for Goal<V> {
-    type Value = V;
-    type Motion = Tween<V>;
-
-    #[inline]
-    fn motion(&self, start: V, ease: Ease, cue: &Cue) -> Tween<V> {
-        timed(Tween::line(start, self.mode.resolve(self.value, start)), ease, cue)
-    }
-
-    fn goal(&self) -> Option<&Self> {
-        Some(self)
-    }
-}
-
-/// A curve to `goal` with one or two control points, which are read in the goal's mode.
-pub(super) struct Bezier<V> {
-    pub goal: Goal<V>,
-    pub first: V,
-    pub second: Option<V>,
-}
-
-impl<V: Vector> Course for Bezier<V> {
-    type Value = V;
-    type Motion = Tween<V>;
-
-    fn motion(&self, start: V, ease: Ease, cue: &Cue) -> Tween<V> {
-        let &Self { goal: Goal { mode, value: end }, first, second } = self;
-        let [first, end] = [first, end].map(|given| mode.resolve(given, start));
-        let curve = match second {
-            None => Tween::quadratic(start, first, end),
-            Some(second) => Tween::cubic(start, first, mode.resolve(second, start), end),
-        };
-        timed(curve, ease, cue)
-    }
-
-    fn goal(&self) -> Option<&Goal<V>> {
-        Some(&self.goal)
-    }
-}
-
-impl<V: Spatial> Course for Path<V> {
-    type Value = V;
-    type Motion = Follower<V>;
-
-    fn motion(&self, _: V, ease: Ease, cue: &Cue) -> Follower<V> {
-        let (duration, delay) = cue.times();
-        Follower::new(self).duration(duration).delay(delay).ease(ease).tag(cue.tag.0)
-    }
-
-    fn goal(&self) -> Option<&Goal<V>> {
-        None
-    }
-}
-
-/// What a move does with its stack of saved values. A ping-pong must come back to the very values
-/// that it began from, so its moves save them on the way out.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Memory {
-    /// The move is in no ping-pong.
-    None,
-    /// On the way out, the move pushes the property's value and then the start of its course.
-    Push,
-    /// On the way back, the move pops that start. The restore after it pops the property's value.
-    Pop,
-}
+use super::stroke::{self, Stroke};
+use super::{Error, Host, Property, SECOND};
+use crate::{Ease, Motion, Vec4};
 
 /// A [`MoveOf`] with its types erased.
 pub(super) trait Move<H: Host>: Send + Sync {
     fn property(&self) -> PropertyId;
-
-    /// `None` for a path.
-    fn mode(&self) -> Option<Mode>;
+    fn algebra(&self) -> Algebra;
+    fn mode(&self) -> Mode;
+    /// What it moves by, if that is its mode.
+    fn change(&self) -> Option<Numbers>;
 
     /// Asks for this move to be brought into the cache.
     fn prefetch(&self);
 
-    /// Reads the move's start and spawns its row. Returns `None` if the target lacks the property.
-    fn begin(
+    /// `None` if the target lacks the property.
+    fn read(&self, host: &mut H, target: H::Target) -> Option<Numbers>;
+    /// Returns whether the target has the property.
+    fn write(&self, host: &mut H, target: H::Target, value: &Numbers) -> bool;
+
+    /// Whether the pools would take it.
+    fn check(&self, start: &Numbers, ease: &Ease, cue: &Cue) -> Result<(), Error>;
+    /// Spawns its row.
+    fn play(
         &self,
         pools: &mut Pools<H>,
-        at: (&mut H, H::Target),
-        memory: (Memory, &mut Vec<Numbers>),
+        start: &Numbers,
         ease: &Ease,
         cue: &Cue,
-    ) -> Result<Option<Begun>, Error>;
+    ) -> Result<Begun, Error>;
 
-    /// As [`Property::write_one`].
-    fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool;
+    /// Its two ends, if it is a straight line of a vector.
+    fn line(&self, start: &Numbers) -> Option<[[f32; 4]; 2]>;
+    /// Writes [strokes](stroke::paint) on its property.
+    fn paint(&self, host: &mut H, strokes: &[Stroke<H::Target>], ease: &Ease, time: f64);
 }
 
 /// A property and the course that it is to take.
@@ -169,41 +53,8 @@ pub(super) struct MoveOf<H: Host, W: Course> {
 }
 
 impl<H: Host, W: Course> MoveOf<H, W> {
-    pub fn new(property: Property<H, W::Value>, course: W) -> Self {
-        Self { property, id: property.id(), course }
-    }
-
-    /// The value that the course starts from, or `None` if the target lacks the property.
-    ///
-    /// A reversed `by` plays its course from the end, and that end must be the property's present
-    /// value. So its start is that value less the change. The start is also pushed on the stack,
-    /// for the restore that follows the move.
-    #[inline]
-    fn start(
-        &self,
-        (host, target): (&mut H, H::Target),
-        (memory, stack): (Memory, &mut Vec<Numbers>),
-        ease: &Ease,
-        cue: &Cue,
-    ) -> Option<W::Value> {
-        let value = match (memory, self.course.goal()) {
-            (Memory::Pop, _) => return stack.pop().as_ref().map(from_numbers),
-            (Memory::None, Some(&Goal { mode: Mode::Set, value })) => value,
-            _ => self.property.read(host, target)?,
-        };
-        let undone = self.course.goal().filter(|_| cue.backwards);
-        // An ease that comes back to 0, such as a hop, ends where it starts: no change is undone.
-        let start = match undone {
-            Some(goal) if ease.sample(1.0) >= 0.5 => shifted(value, goal.value, true),
-            _ => value,
-        };
-        if memory == Memory::Push {
-            stack.extend([value, start].map(to_numbers));
-        }
-        if undone.is_some() {
-            stack.push(to_numbers(start));
-        }
-        Some(start)
+    pub fn erased(property: Property<H, W::Value>, course: W) -> Arc<dyn Move<H>> {
+        Arc::new(Self { property, id: property.id(), course })
     }
 }
 
@@ -212,8 +63,16 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
         self.id
     }
 
-    fn mode(&self) -> Option<Mode> {
-        self.course.goal().map(|goal| goal.mode)
+    fn algebra(&self) -> Algebra {
+        self.property.algebra()
+    }
+
+    fn mode(&self) -> Mode {
+        self.course.mode()
+    }
+
+    fn change(&self) -> Option<Numbers> {
+        self.course.change()
     }
 
     fn prefetch(&self) {
@@ -223,20 +82,129 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
         }
     }
 
-    fn begin(
-        &self,
-        pools: &mut Pools<H>,
-        at: (&mut H, H::Target),
-        memory: (Memory, &mut Vec<Numbers>),
-        ease: &Ease,
-        cue: &Cue,
-    ) -> Result<Option<Begun>, Error> {
-        let Some(start) = self.start(at, memory, ease, cue) else { return Ok(None) };
-        let motion = self.course.motion(start, ease.clone(), cue);
-        pools.play(self.id, self.property, motion, cue).map(Some)
+    fn read(&self, host: &mut H, target: H::Target) -> Option<Numbers> {
+        self.property.read(host, target).map(to_numbers)
     }
 
-    fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool {
-        self.property.write_one(host, target, from_numbers(value), lost)
+    fn write(&self, host: &mut H, target: H::Target, value: &Numbers) -> bool {
+        self.property.write_one(host, target, from_numbers(value))
     }
+
+    fn check(&self, start: &Numbers, ease: &Ease, cue: &Cue) -> Result<(), Error> {
+        Ok(self.course.motion(start, ease.clone(), cue).check()?)
+    }
+
+    fn play(
+        &self,
+        pools: &mut Pools<H>,
+        start: &Numbers,
+        ease: &Ease,
+        cue: &Cue,
+    ) -> Result<Begun, Error> {
+        pools.play(self.id, self.property, self.course.motion(start, ease.clone(), cue), cue)
+    }
+
+    fn line(&self, start: &Numbers) -> Option<[[f32; 4]; 2]> {
+        let is_straight =
+            Algebra::of::<W::Value>() == Algebra::Vector && start[VELOCITY] == [0.0; 4];
+        let ends = self.course.ends(start).filter(|_| is_straight)?;
+        Some(ends.map(|end| from_numbers::<Vec4>(&to_numbers(end)).to_array()))
+    }
+
+    fn paint(&self, host: &mut H, strokes: &[Stroke<H::Target>], ease: &Ease, time: f64) {
+        if Algebra::of::<W::Value>() == Algebra::Vector {
+            stroke::paint(self.property, host, strokes, ease, time);
+        }
+    }
+}
+
+/// The options of an action's moves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Manner {
+    pub is_additive: bool,
+    pub keeps_velocity: bool,
+}
+
+/// A move with all that its action adds to it.
+pub(super) struct Gesture<H: Host> {
+    pub what: Arc<dyn Move<H>>,
+    pub ease: Ease,
+    /// In ticks.
+    pub duration: u64,
+    pub backwards: bool,
+    pub manner: Manner,
+}
+
+impl<H: Host> Gesture<H> {
+    /// Refuses options that do not go together. It `retraces` its way on the way back of a ping-pong.
+    pub fn check(&self, retraces: bool) -> Result<(), Error> {
+        if self.backwards && !retraces && matches!(self.what.mode(), Mode::To | Mode::Set) {
+            return Err(Error::ReversedAbsolute);
+        }
+        if !self.manner.keeps_velocity {
+            return Ok(());
+        }
+        let can_be_thrown = self.what.algebra() == Algebra::Vector
+            && matches!(self.what.mode(), Mode::To | Mode::By)
+            && !self.manner.is_additive;
+        let thrown = crate::Tween::line(0.0, 0.0).ease(self.ease.clone()).spring_velocity(1.0);
+        if !can_be_thrown || thrown.check().is_err() {
+            let after = "a `to` or a `by` of a number or a vector, with a spring for its ease";
+            return Err(Error::Misplaced { method: "keep_velocity", after });
+        }
+        Ok(())
+    }
+
+    /// Its start, when it finds the property at `found`.
+    ///
+    /// A reversed `by` plays its course from the end, and that end must be where the property is. An ease that
+    /// comes back to 0, such as a hop, ends where it starts, and has no change to undo.
+    #[inline]
+    pub fn start(&self, found: &Numbers) -> Numbers {
+        if self.backwards
+            && let Some(change) = self.what.change()
+            && self.ease.sample(1.0) >= 0.5
+        {
+            return self.what.algebra().minus(found, &change);
+        }
+        *found
+    }
+
+    /// Its value when `elapsed` ticks of it have gone, which may be more than it has or less than none.
+    pub fn value(&self, pools: &mut Pools<H>, start: &Numbers, elapsed: f64) -> Numbers {
+        let duration = self.duration as f64;
+        let done = if self.backwards { duration - elapsed } else { elapsed }.clamp(0.0, duration);
+        if let Some(line) = self.what.line(start) {
+            let instant = f32::from(!self.backwards);
+            let fraction =
+                if duration > 0.0 { stroke::fraction(0.0, duration, done) } else { instant };
+            return to_numbers(stroke::between::<Vec4>(&line, self.ease.sample(fraction)));
+        }
+        let cue = Cue { done: (done < duration).then_some(done), ..Cue::bare(self.duration) };
+        let cue = if duration > 0.0 { cue } else { Cue { backwards: self.backwards, ..cue } };
+        match self.what.play(pools, start, &self.ease, &cue) {
+            Ok(Begun::Playing(row)) => pools.get(row.pool).take(row.handle),
+            Ok(Begun::Over { value, .. }) => value,
+            // It was checked as it began, so only memory can be lacking.
+            Err(_) => *start,
+        }
+    }
+
+    /// A vector's velocity then, for each of its own seconds.
+    pub fn velocity(&self, pools: &mut Pools<H>, start: &Numbers, elapsed: f64) -> Vec4 {
+        const REACH: f64 = SECOND / 1000.0;
+        let times = [-REACH, REACH].map(|reach| (elapsed + reach).clamp(0.0, self.duration as f64));
+        let [early, late] = times.map(|time| from_numbers::<Vec4>(&self.value(pools, start, time)));
+        if times[0] < times[1] {
+            (late - early) * (SECOND / (times[1] - times[0])) as f32
+        } else {
+            Vec4::ZERO
+        }
+    }
+}
+
+/// Puts a velocity among the numbers of a start.
+pub(super) fn throw(start: &mut Numbers, velocity: Vec4) {
+    let within = |x: f32| if x.is_nan() { 0.0 } else { x.clamp(-1e12, 1e12) };
+    start[VELOCITY].copy_from_slice(&velocity.to_array().map(within));
 }

@@ -1,18 +1,24 @@
 //! The chains that are playing, and a step of them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::agenda::{Agenda, Due};
-use super::contest::Rival;
-use super::pools::{Numbers, Pools};
+use super::layers::Layers;
+use super::moves::Move;
+use super::numbers::Numbers;
+use super::pools::{Outlets, Pools};
+use super::round::Round;
 use super::row_tag::RowTag;
 use super::runs::{Runs, State};
-use super::{ChainHandle, Error, Failure, Host};
+use super::timeline::Reels;
+use super::tracks::Tracks;
+use super::{ChainHandle, Ended, Error, Failure, Host};
 use crate::{Backend, Seconds};
 
-/// Plays chains on a [`Host`]'s targets, on a clock of its own.
+/// Plays chains and timelines on a [`Host`]'s targets, on a clock of its own.
 ///
-/// All the moves are in pools, so a chain costs work of its own only as it goes from one action to
+/// A chain's moves are in pools, so a chain costs work of its own only as it goes from one action to
 /// the next. Once it has grown to its size, a step allocates nothing.
 ///
 /// ```
@@ -33,23 +39,28 @@ use crate::{Backend, Seconds};
 pub struct Chains<H: Host> {
     pub(super) runs: Runs<H>,
     pub(super) pools: Pools<H>,
+    pub(super) tracks: Tracks<H>,
+    pub(super) layers: Layers<H>,
+    pub(super) reels: Reels<H>,
     pub(super) agenda: Agenda,
     /// Runs whose due branches go on the agenda in the next step: those that are new, resumed, over
     /// the limit on actions, or interrupted by a panic.
     pub(super) deferred: Vec<ChainHandle>,
     pub(super) watches: Vec<Watch>,
-    /// The indices of the runs whose rows may need muting or unmuting.
-    pub(super) contested: Vec<u32>,
+    /// Those that the latest step reported, and those that the next will.
+    pub(super) ended: Vec<Ended<H::Target>>,
+    pub(super) ending: Vec<Ended<H::Target>>,
     pub(super) failures: Vec<Failure<H::Target>>,
     pub(super) round: Round,
     pub(super) in_hook: bool,
     /// The index of the run that [`Self::drop_orphans`] last asked the host about.
-    last_checked: usize,
+    pub(super) last_checked: usize,
     // The rest is working memory, kept so that a step allocates nothing.
     finished: Vec<(RowTag, Numbers)>,
-    pub(super) indices: Vec<u32>,
+    lost: Vec<[u32; 2]>,
     pub(super) selection: Vec<u32>,
-    pub(super) rivals: Vec<Rival>,
+    /// Values to write once a hook has returned.
+    pub(super) to_show: Vec<(Arc<dyn Move<H>>, H::Target, Numbers)>,
 }
 
 /// A wait that has an update hook to run in each step. The hooks run in the order that these sort in.
@@ -61,18 +72,6 @@ pub(super) struct Watch {
     pub branch: u32,
 }
 
-/// One step, or one call to finish chains.
-#[derive(Default)]
-pub(super) struct Round {
-    pub number: u32,
-    /// The newest run's serial number as the round began. Later runs wait for the next round.
-    pub last_serial: u64,
-    /// The pools' clock, in ticks. In a step, it is already at the step's end.
-    pub now: f64,
-    /// When the agenda entry that is being carried out was due, on that clock.
-    pub moment: i64,
-}
-
 impl<H: Host> Chains<H> {
     /// With nothing playing.
     #[must_use]
@@ -80,25 +79,29 @@ impl<H: Host> Chains<H> {
         Self {
             runs: Runs::new(),
             pools: Pools::new(),
+            tracks: Tracks::new(),
+            layers: Layers::new(),
+            reels: Reels::new(),
             agenda: Agenda::default(),
             finished: Vec::new(),
             deferred: Vec::new(),
             watches: Vec::new(),
-            contested: Vec::new(),
+            ended: Vec::new(),
+            ending: Vec::new(),
             failures: Vec::new(),
             round: Round::default(),
             in_hook: false,
             last_checked: 0,
-            indices: Vec::new(),
+            lost: Vec::new(),
             selection: Vec::new(),
-            rivals: Vec::new(),
+            to_show: Vec::new(),
         }
     }
 
-    /// The number of chains that are running, including those that are paused or yet to begin.
+    /// The number of chains and timelines that are running, including those that are paused, holding or yet to begin.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.runs.len()
+        self.runs.all.len()
     }
 
     /// Whether none is running.
@@ -127,11 +130,21 @@ impl<H: Host> Chains<H> {
         &self.failures
     }
 
+    /// The chains and timelines that ended in the latest step or just before it, in the order that they did.
+    ///
+    /// Each is here after exactly one step, so this is enough to wake whatever awaits one. A timeline that
+    /// [holds](super::Timeline::hold) is here each time that it arrives.
+    #[must_use]
+    pub fn ended(&self) -> &[Ended<H::Target>] {
+        &self.ended
+    }
+
     /// Advances time by `dt`, and brings `host` up to date.
     ///
     /// 1. Every action that ends or begins within the step does so, in the order of time, with its
     ///    end values and hooks. At one time, the chain that was started first goes first.
-    /// 2. The values of the moves that are still playing are written.
+    /// 2. The values of the moves that are still playing are written: those of chains, then those of
+    ///    timelines, and then the additive ones on top.
     /// 3. Their update hooks run.
     ///
     /// No time is lost between actions. A chain begins at most
@@ -143,28 +156,43 @@ impl<H: Host> Chains<H> {
         if self.in_hook {
             return Err(Error::StepInHook);
         }
-        let before = self.round.now as i64;
+        let before = self.round.now;
         self.pools.step(dt.to_seconds(), &mut self.finished)?;
-        self.take_finished(before);
+        self.take_finished(before as i64);
         self.failures.clear();
         self.begin_round(before);
+        self.layers.lift_all(&self.tracks, host);
         while let Some(handle) = self.deferred.pop() {
             self.wake(handle);
         }
+        self.wake_reels();
         self.drain(host);
 
         self.drop_orphans(host);
-        self.settle_contests();
-        let mut lost = std::mem::take(&mut self.indices);
-        self.pools.write_all(host, &self.runs.targets, &mut lost);
-        for index in lost.drain(..) {
-            self.lose(index, host);
+        let (targets, offsets) = (&self.tracks.targets, &mut self.layers.offsets.all);
+        self.pools.write_all(Outlets { host, targets, offsets, lost: &mut self.lost });
+        while let Some([index, seat]) = self.lost.pop() {
+            if self.runs.all[index].seat == seat {
+                self.lose(index, host);
+            }
         }
-        self.indices = lost;
+        self.show_reels(host);
+        self.layers.lay(&mut self.tracks, host);
 
         self.run_updates(host);
-        self.drain(host);
+        self.conclude(host);
+        std::mem::swap(&mut self.ended, &mut self.ending);
+        self.ending.clear();
         Ok(())
+    }
+
+    /// Does all that is still due in a round.
+    pub(super) fn conclude(&mut self, host: &mut H) {
+        self.drain(host);
+        self.layers.lay(&mut self.tracks, host);
+        self.run_reel_updates(host);
+        self.drain(host);
+        self.layers.lay(&mut self.tracks, host);
     }
 
     /// Puts the branches whose rows have finished on the agenda.
@@ -174,8 +202,8 @@ impl<H: Host> Chains<H> {
             if let Some((later, _)) = finished.get(position + 12) {
                 runs.prefetch(later.run());
             }
-            let run = &mut runs.all[tag.run() as usize];
-            let branch = run.branches.get(tag.branch())?;
+            let run = &mut runs.all[tag.run()];
+            let branch = &mut run.branches[tag.branch()];
             let State::Playing { row, .. } = branch.state else { return None };
             branch.state = State::Ended { pool: row.pool, value };
             Due::new(run, tag.run(), tag.branch(), present)
@@ -183,19 +211,20 @@ impl<H: Host> Chains<H> {
         finished.clear();
     }
 
-    pub(super) fn begin_round(&mut self, moment: i64) {
-        let number = self.round.number.wrapping_add(1);
-        self.round = Round { number, last_serial: self.runs.serial, now: self.pools.now(), moment };
+    pub(super) fn begin_round(&mut self, before: f64) {
+        let (number, last_serial) = (self.round.number.wrapping_add(1), self.runs.serial);
+        let (now, moment) = (self.pools.now(), before as i64);
+        self.round = Round { number, last_serial, before, now, moment, ahead: moment };
     }
 
     /// Drops runs whose target is gone. Most are found when a write fails, but a run that is paused
     /// or in a delay writes nothing. So each step also asks the host about a share of the runs.
     fn drop_orphans(&mut self, host: &H) {
-        let slots = self.runs.all.len();
+        let slots = self.runs.all.all.len();
         for _ in 0..(slots / 256).max(64).min(slots) {
             self.last_checked =
                 if self.last_checked + 1 < slots { self.last_checked + 1 } else { 0 };
-            if !host.exists(self.runs.targets[self.last_checked]) {
+            if !host.exists(self.runs.all.all[self.last_checked].target) {
                 self.lose(self.last_checked as u32, host);
             }
         }

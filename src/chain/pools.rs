@@ -2,28 +2,17 @@
 
 use std::any::{Any, TypeId};
 
-use super::property::{PropertyId, Writes};
-use super::row_tag::RowTag;
+use super::layers::Offset;
+use super::numbers::{Numbers, from_numbers, to_numbers};
+use super::property::{PropertyId, WRITES, Writes};
+use super::reuse::{Checksum, clone_fields};
+use super::row_tag::{MUTED, RowTag};
 use super::{Error, Host, Property, SECOND};
 use crate::limits::MAX_SECONDS;
-use crate::{Backend, Event, Handle, Motion, Pool, Repeat, Tween, Value};
+use crate::{Backend, Event, Handle, Motion, Pool, Repeat, Tween};
 
 /// The number of the pool that times waits. The pools of properties are numbered from 1.
 pub(super) const DELAYS: u32 = 0;
-
-/// The coordinates of a value of any type, padded with zeros.
-pub(super) type Numbers = [f32; 10];
-
-pub(super) fn to_numbers<V: Value>(value: V) -> Numbers {
-    let mut numbers = Numbers::default();
-    bytemuck::bytes_of_mut(&mut numbers)[..size_of::<V>()]
-        .copy_from_slice(bytemuck::bytes_of(&value));
-    numbers
-}
-
-pub(super) fn from_numbers<V: Value>(numbers: &Numbers) -> V {
-    bytemuck::pod_read_unaligned(&bytemuck::bytes_of(numbers)[..size_of::<V>()])
-}
 
 /// An entity in one of the pools.
 #[derive(Clone, Copy)]
@@ -44,9 +33,18 @@ pub(super) struct Cue {
     pub backwards: bool,
     pub rate: f32,
     pub tag: RowTag,
+    /// The row's [outlet](MUTED).
+    pub outlet: u32,
+    pub is_additive: bool,
 }
 
 impl Cue {
+    /// For a row that belongs to no run, and has just begun.
+    pub fn bare(duration: u64) -> Self {
+        let (done, tag) = (Some(0.0), RowTag(0));
+        Self { duration, done, backwards: false, rate: 1.0, tag, outlet: MUTED, is_additive: false }
+    }
+
     /// The duration and the delay to spawn the row with, in seconds. A negative delay skips what is
     /// done. A row that plays backwards gets none, and is sought to its time instead.
     pub fn times(&self) -> (f64, f64) {
@@ -65,39 +63,79 @@ pub(super) enum Begun {
     },
 }
 
+/// Where the rows' values go.
+pub(super) struct Outlets<'a, H: Host> {
+    pub host: &'a mut H,
+    /// Each seat's target.
+    pub targets: &'a [H::Target],
+    pub offsets: &'a mut [Offset],
+    /// Collects the run and the seat of each row whose target lacks its property.
+    pub lost: &'a mut Vec<[u32; 2]>,
+}
+
 /// A [`PoolOf`] with its types erased.
 pub(super) trait AnyPool<H: Host>: Any + Send + Sync {
     /// Adds each row that finishes to `finished`.
     fn step(&mut self, dt: f64, finished: &mut Vec<(RowTag, Numbers)>) -> Result<(), Error>;
-    /// Writes every row that is not muted. Adds to `lost` the runs whose target lacks the property.
-    fn write_all(&self, host: &mut H, targets: &[H::Target], lost: &mut Vec<u32>);
-    /// Writes one value, as [`Property::write_one`] does.
-    fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool;
+    /// Writes every row that is not muted.
+    fn write_all(&self, outlets: &mut Outlets<'_, H>);
+    /// Writes one value, and returns whether the target has the property.
+    fn write(&self, host: &mut H, target: H::Target, value: &Numbers) -> bool;
     fn set_backend(&mut self, backend: Backend) -> Result<(), crate::Error>;
-    fn set_tag(&mut self, handle: Handle, tag: RowTag);
+    fn set_outlet(&mut self, handle: Handle, outlet: u32);
     fn set_rate(&mut self, row: Row, rate: f32);
     fn remove(&mut self, handle: Handle);
     /// Removes the row, and returns the value that it would have ended on.
     fn finish(&mut self, row: Row) -> Numbers;
+    /// Removes the row, and returns the value that it has.
+    fn take(&mut self, handle: Handle) -> Numbers;
+    fn checksum(&self) -> u64;
+    fn boxed_clone(&self) -> Box<dyn AnyPool<H>>;
+    /// Returns `false` if `other` is of another type.
+    fn copy_from(&mut self, other: &dyn Any) -> bool;
+}
+
+impl<H: Host> Clone for Box<dyn AnyPool<H>> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        if !self.copy_from(&**other) {
+            *self = other.clone();
+        }
+    }
 }
 
 /// A pool of one kind of motion, and the property that its rows write.
 struct PoolOf<H: Host, M: Motion> {
-    inner: Pool<M>,
-    events: Vec<Event<M::Value>>,
+    inner: Pool<M, u32>,
+    events: Vec<Event<M::Value, u32>>,
+    is_additive: bool,
     /// `None` in the pool of delays.
     property: Option<Property<H, M::Value>>,
 }
 
+impl<H: Host, M: Motion> Clone for PoolOf<H, M> {
+    fn clone(&self) -> Self {
+        Self { inner: self.inner.clone(), events: Vec::new(), ..*self }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.inner.clone_from(&other.inner);
+        (self.property, self.is_additive) = (other.property, other.is_additive);
+    }
+}
+
 impl<H: Host, M: Motion + 'static> PoolOf<H, M> {
-    fn new(property: Option<Property<H, M::Value>>) -> Self {
-        Self { inner: Pool::new(), events: Vec::new(), property }
+    fn new(property: Option<Property<H, M::Value>>, is_additive: bool) -> Self {
+        Self { inner: Pool::with_payload(), events: Vec::new(), is_additive, property }
     }
 
     /// Spawns `motion`, which must have the cue's times and tag. `pool` is this pool's number.
     #[inline]
     fn play(&mut self, pool: u32, motion: M, cue: &Cue) -> Result<Begun, Error> {
-        let handle = self.inner.spawn(motion)?;
+        let handle = self.inner.spawn_with(motion, cue.outlet)?;
 
         let row = Row { pool, handle, backwards: cue.backwards };
         let Some(done) = cue.done else { return Ok(Begun::Over { pool, value: self.finish(row) }) };
@@ -121,28 +159,48 @@ impl<H: Host, M: Motion + 'static> AnyPool<H> for PoolOf<H, M> {
         Ok(())
     }
 
-    fn write_all(&self, host: &mut H, targets: &[H::Target], lost: &mut Vec<u32>) {
-        if let Some(property) = self.property.filter(|_| !self.inner.is_empty()) {
-            self.inner.for_each_batch(|batch| {
-                property.write(
-                    host,
-                    Writes { tags: batch.tags(), values: batch.values(), targets, lost },
-                );
-            });
-        }
+    fn write_all(&self, Outlets { host, targets, offsets, lost }: &mut Outlets<'_, H>) {
+        let (Some(property), Some(&any), false) =
+            (self.property, targets.first(), self.inner.is_empty())
+        else {
+            return;
+        };
+        self.inner.for_each_batch(|batch| {
+            if self.is_additive {
+                for (&outlet, &value) in batch.payloads().iter().zip(batch.values()) {
+                    offsets[outlet as usize].value = to_numbers(value);
+                }
+                return;
+            }
+            let chunks = batch.payloads().chunks(WRITES).zip(batch.values().chunks(WRITES));
+            for (chunk, (outlets, values)) in chunks.enumerate() {
+                // Finding a row's target misses the cache, and so does writing to that target. In a
+                // loop of their own, the first misses overlap and do not hold up the writes.
+                let (mut found, mut skipped) = ([any; WRITES], 0);
+                for (bit, (target, &outlet)) in found.iter_mut().zip(outlets).enumerate() {
+                    *target = targets[(outlet & !MUTED) as usize];
+                    skipped |= u64::from(outlet >= MUTED) << bit;
+                }
+                let mut failed = property.write(host, Writes { targets: &found, values, skipped });
+                while failed != 0 {
+                    let bit = failed.trailing_zeros() as usize;
+                    lost.push([RowTag(batch.tags()[chunk * WRITES + bit]).run(), outlets[bit]]);
+                    failed &= failed - 1;
+                }
+            }
+        });
     }
 
-    fn write(&self, host: &mut H, target: H::Target, value: &Numbers, lost: &mut Vec<u32>) -> bool {
-        self.property
-            .is_none_or(|property| property.write_one(host, target, from_numbers(value), lost))
+    fn write(&self, host: &mut H, target: H::Target, value: &Numbers) -> bool {
+        self.property.is_none_or(|property| property.write_one(host, target, from_numbers(value)))
     }
 
     fn set_backend(&mut self, backend: Backend) -> Result<(), crate::Error> {
         self.inner.set_backend(backend)
     }
 
-    fn set_tag(&mut self, handle: Handle, tag: RowTag) {
-        self.inner.set_tag(handle, tag.0);
+    fn set_outlet(&mut self, handle: Handle, outlet: u32) {
+        self.inner.set_payload(handle, outlet);
     }
 
     fn set_rate(&mut self, row: Row, rate: f32) {
@@ -164,23 +222,42 @@ impl<H: Host, M: Motion + 'static> AnyPool<H> for PoolOf<H, M> {
         self.inner.remove(row.handle);
         end.map(to_numbers).unwrap_or_default()
     }
+
+    fn take(&mut self, handle: Handle) -> Numbers {
+        let value = self.inner.value(handle);
+        self.inner.remove(handle);
+        value.map(to_numbers).unwrap_or_default()
+    }
+
+    fn checksum(&self) -> u64 {
+        self.inner.checksum()
+    }
+
+    fn boxed_clone(&self) -> Box<dyn AnyPool<H>> {
+        Box::new(self.clone())
+    }
+
+    fn copy_from(&mut self, other: &dyn Any) -> bool {
+        other.downcast_ref().map(|other| self.clone_from(other)).is_some()
+    }
 }
 
-/// A property and a kind of motion.
-type PoolKey = (PropertyId, TypeId);
+/// A property, a kind of motion, and whether it is additive.
+type PoolKey = (PropertyId, TypeId, bool);
 
 pub(super) struct Pools<H: Host> {
     /// The pool numbered [`DELAYS`]. It is never sampled, and its clock is the chains' clock.
     delays: PoolOf<H, Tween<f32>>,
-    /// The pools numbered from 1, each with its property.
-    others: Vec<(PropertyId, Box<dyn AnyPool<H>>)>,
+    /// The pools numbered from 1.
+    others: Vec<Box<dyn AnyPool<H>>>,
     /// The number of each of `others`, sorted by key.
     by_key: Vec<(PoolKey, u32)>,
 }
+clone_fields!(Pools<H>: delays, others, by_key);
 
 impl<H: Host> Pools<H> {
     pub fn new() -> Self {
-        Self { delays: PoolOf::new(None), others: Vec::new(), by_key: Vec::new() }
+        Self { delays: PoolOf::new(None, false), others: Vec::new(), by_key: Vec::new() }
     }
 
     /// The chains' clock, in ticks.
@@ -191,7 +268,7 @@ impl<H: Host> Pools<H> {
     pub fn get(&mut self, pool: u32) -> &mut dyn AnyPool<H> {
         match pool.checked_sub(1) {
             None => &mut self.delays,
-            Some(index) => &mut *self.others[index as usize].1,
+            Some(index) => &mut *self.others[index as usize],
         }
     }
 
@@ -203,8 +280,9 @@ impl<H: Host> Pools<H> {
         (0..=self.others.len() as u32).try_for_each(|pool| self.get(pool).set_backend(backend))
     }
 
-    pub fn property(&self, pool: u32) -> Option<PropertyId> {
-        Some(self.others[pool.checked_sub(1)? as usize].0)
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        checksum.add(self.delays.checksum());
+        self.others.iter().for_each(|pool| checksum.add(pool.checksum()));
     }
 
     /// Each pool carries its own remainder of a tick, so pools that were made at different times
@@ -214,13 +292,11 @@ impl<H: Host> Pools<H> {
         let before = self.now();
         self.delays.step(dt, finished)?;
         let dt = ((self.now() - before) / SECOND).clamp(0.0, MAX_SECONDS);
-        self.others.iter_mut().try_for_each(|(_, pool)| pool.step(dt, finished))
+        self.others.iter_mut().try_for_each(|pool| pool.step(dt, finished))
     }
 
-    pub fn write_all(&self, host: &mut H, targets: &[H::Target], lost: &mut Vec<u32>) {
-        for (_, pool) in &self.others {
-            pool.write_all(host, targets, lost);
-        }
+    pub fn write_all(&self, mut outlets: Outlets<'_, H>) {
+        self.others.iter().for_each(|pool| pool.write_all(&mut outlets));
     }
 
     /// Begins a wait: a row among the delays, which writes nothing and finishes when the wait does.
@@ -245,13 +321,13 @@ impl<H: Host> Pools<H> {
         motion: M,
         cue: &Cue,
     ) -> Result<Begun, Error> {
-        let key = (id, TypeId::of::<M>());
+        let key = (id, TypeId::of::<M>(), cue.is_additive);
         let position = match self.by_key.binary_search_by_key(&key, |&(key, _)| key) {
             Ok(position) => position,
             Err(position) => {
-                let mut pool = PoolOf::<H, M>::new(Some(property));
+                let mut pool = PoolOf::<H, M>::new(Some(property), cue.is_additive);
                 pool.set_backend(self.backend())?;
-                self.others.push((id, Box::new(pool)));
+                self.others.push(Box::new(pool));
                 self.by_key.insert(position, (key, self.others.len() as u32));
                 position
             }

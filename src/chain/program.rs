@@ -3,37 +3,48 @@
 //! A run has a *branch* for each action that can be playing at once, and a branch's position is one
 //! index into the list. So playing needs no call stack and no recursion.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::action::{Action, ENDLESS, Hook, Kind, Trigger};
-use super::moves::{Memory, Mode, Move};
+use super::cast::Roles;
+use super::course::Mode;
+use super::moves::{Gesture, Move};
 use super::property::PropertyId;
 use super::{Error, Host};
-use crate::Ease;
 
+/// What a move does with its stack of saved values. A ping-pong must come back to the very values
+/// that it began from, so its moves save them on the way out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Memory {
+    /// The move is in no ping-pong, or is additive.
+    None,
+    /// On the way out, the move pushes the property's value and then the start of its course.
+    Push,
+    /// On the way back, the move pops that start. The restore after it pops the property's value.
+    Pop,
+}
+
+/// Each `role` says which of the run's [targets](super::cast) an operation is about.
 pub(super) enum Op<H: Host> {
     Move {
-        what: Arc<dyn Move<H>>,
-        ease: Ease,
-        duration: u64,
-        backwards: bool,
+        gesture: Gesture<H>,
+        role: u32,
+        /// Which of the program's tracks it is on.
+        track: u32,
         memory: Memory,
         /// Which of the run's stacks of saved values is this move's.
         stack: u32,
+        /// Whether it is a reversed `by`, which pushes its start for the restore after it.
+        undoes: bool,
     },
     /// A move that plays backwards can miss the value that it should return to, through rounding or
     /// an ease that does not start at 0. This follows it, pops the saved value and writes that.
-    Restore {
-        what: Arc<dyn Move<H>>,
-        stack: u32,
-    },
+    Restore { what: Arc<dyn Move<H>>, role: u32, stack: u32 },
     /// Lets time pass. `update` runs in each step of the wait, and at its end unless it is endless.
-    Wait {
-        duration: u64,
-        update: Option<Hook<H>>,
-    },
-    /// Runs the hook, with this as its [`fraction`](super::Context::fraction).
-    Call(Hook<H>, f32),
+    Wait { duration: u64, update: Option<(Hook<H>, u32)> },
+    /// Runs the hook, for a role and with this as its [`fraction`](super::Context::fraction).
+    Call(Hook<H>, u32, f32),
     /// Starts other branches, and goes on from `after` once all of them have joined.
     Fork {
         /// Each branch's number and first operation.
@@ -41,42 +52,41 @@ pub(super) enum Op<H: Host> {
         after: u32,
     },
     /// Ends a forked branch. The last to end lets `parent` go on.
-    Join {
-        parent: u32,
-    },
+    Join { parent: u32 },
     /// Goes back to `body` until it has been played `times`.
-    Repeat {
-        body: u32,
-        times: u32,
-        counter: u32,
-    },
+    Repeat { body: u32, times: u32, counter: u32 },
     /// Goes back to `body` unless the run is finishing.
-    Forever {
-        body: u32,
-    },
-    End,
+    Forever { body: u32 },
+    /// With the whole chain's duration.
+    End(u64),
+}
+
+/// A property of one role, that a program has plain moves on or additive ones.
+#[derive(Clone, Copy)]
+pub(super) struct Moved {
+    pub role: u32,
+    pub property: PropertyId,
+    pub is_additive: bool,
+    pub keeps_velocity: bool,
 }
 
 pub(super) struct Program<H: Host> {
     pub ops: Arc<[Op<H>]>,
-    /// The properties that the program moves, sorted.
-    pub properties: Vec<PropertyId>,
+    pub tracks: Vec<Moved>,
+    /// Whether its moves need know of no others, as long as no other chain is on its tracks.
+    pub can_be_alone: bool,
     /// How many branches, repeat counters and stacks of saved values a run needs.
     pub branches: u32,
     pub counters: u32,
     pub stacks: u32,
 }
 
-/// The properties that `ops` move, with one entry for each move.
-pub(super) fn properties<H: Host>(ops: &[Op<H>]) -> impl Iterator<Item = PropertyId> {
-    ops.iter()
-        .filter_map(|op| if let Op::Move { what, .. } = op { Some(what.property()) } else { None })
-}
-
 /// A program in the making. Each method that adds an action returns the lowest branch number above
 /// all that the action uses, so that an action beside it can take the numbers from there on.
 struct Compiler<H: Host> {
     ops: Vec<Op<H>>,
+    tracks: Vec<Moved>,
+    track_numbers: HashMap<(u32, PropertyId, bool), u32>,
     branches: u32,
     counters: u32,
     stacks: u32,
@@ -94,18 +104,23 @@ struct Scope {
     stack: u32,
     backwards: bool,
     memory: Memory,
+    roles: Roles,
 }
 
 impl<H: Host> Program<H> {
     pub fn new(actions: &[Action<H>]) -> Result<Self, Error> {
-        let mut compiler = Compiler { ops: Vec::new(), branches: 1, counters: 0, stacks: 0 };
-        let scope = Scope { branch: 0, spare: 1, stack: 0, backwards: false, memory: Memory::None };
+        let (ops, tracks, track_numbers, roles) = Default::default();
+        let mut compiler =
+            Compiler { ops, tracks, track_numbers, branches: 1, counters: 0, stacks: 0 };
+        let scope =
+            Scope { branch: 0, spare: 1, stack: 0, backwards: false, memory: Memory::None, roles };
         compiler.sequence(actions, scope)?;
-        compiler.ops.push(Op::End);
-        let Compiler { ops, branches, counters, stacks } = compiler;
-        let mut properties: Vec<_> = properties(&ops).collect();
-        properties.sort_unstable();
-        Ok(Self { ops: ops.into(), properties, branches, counters, stacks })
+        compiler.ops.push(Op::End(Action::total(actions)));
+        let Compiler { ops, tracks, branches, counters, stacks, .. } = compiler;
+        let moves = ops.iter().filter(|op| matches!(op, Op::Move { .. })).count();
+        let can_be_alone = (branches == 1 || moves == tracks.len())
+            && !tracks.iter().any(|track| track.is_additive || track.keeps_velocity);
+        Ok(Self { ops: ops.into(), tracks, can_be_alone, branches, counters, stacks })
     }
 }
 
@@ -117,14 +132,8 @@ impl<H: Host> Compiler<H> {
     /// Adds an action with its hooks. Each update hook is a wait as long as the action, on a branch
     /// beside it.
     fn action(&mut self, action: &Action<H>, scope: Scope) -> Result<u32, Error> {
-        let hooks = |trigger| {
-            action
-                .hooks
-                .iter()
-                .filter(move |hook| hook.0 == trigger)
-                .map(|hook| Arc::clone(&hook.1))
-        };
-        self.ops.extend(hooks(Trigger::Start).map(|hook| Op::Call(hook, 0.0)));
+        let (hooks, role) = (|trigger| action.hooks(trigger).cloned(), scope.roles.own);
+        self.ops.extend(hooks(Trigger::Start).map(|hook| Op::Call(hook, role, 0.0)));
         let updates: Vec<_> = hooks(Trigger::Update).collect();
         let spare = self.fork(1 + updates.len(), scope, |compiler, index, scope| {
             match index.checked_sub(1) {
@@ -133,19 +142,19 @@ impl<H: Host> Compiler<H> {
                     // An update hook's last call comes at the end of its wait, but an endless wait
                     // has no end to time. So those calls follow the action, for when it is finished.
                     let last = updates.iter().filter(|_| action.duration == ENDLESS);
-                    compiler.ops.extend(last.map(|hook| Op::Call(Arc::clone(hook), 1.0)));
+                    compiler.ops.extend(last.map(|hook| Op::Call(Arc::clone(hook), role, 1.0)));
                     Ok(spare)
                 }
                 Some(index) => {
                     compiler.ops.push(Op::Wait {
                         duration: action.duration,
-                        update: Some(Arc::clone(&updates[index])),
+                        update: Some((Arc::clone(&updates[index]), role)),
                     });
                     Ok(scope.spare)
                 }
             }
         })?;
-        self.ops.extend(hooks(Trigger::Complete).map(|hook| Op::Call(hook, 1.0)));
+        self.ops.extend(hooks(Trigger::Complete).map(|hook| Op::Call(hook, role, 1.0)));
         Ok(spare)
     }
 
@@ -153,18 +162,21 @@ impl<H: Host> Compiler<H> {
     fn bare(&mut self, action: &Action<H>, scope: Scope) -> Result<u32, Error> {
         let duration = action.duration;
         match &action.kind {
-            Kind::Moves { moves, ease, .. } => {
+            &Kind::Moves { ref moves, ref ease, manner, .. } => {
                 self.fork(moves.len(), scope, |compiler, index, scope| {
-                    compiler.add_move(
-                        &moves[index],
-                        ease,
-                        duration,
-                        Scope { stack: scope.stack + index as u32, ..scope },
-                    )
+                    let (what, ease) = (Arc::clone(&moves[index]), ease.clone());
+                    let gesture =
+                        Gesture { what, ease, duration, backwards: scope.backwards, manner };
+                    compiler.add_move(gesture, Scope { stack: scope.stack + index as u32, ..scope })
                 })
             }
+            Kind::Recast(action, roles) => {
+                self.action(action, Scope { roles: scope.roles.within(*roles), ..scope })
+            }
             Kind::Delay => Ok(self.add(Op::Wait { duration, update: None }, scope)),
-            Kind::Call(hook) => Ok(self.add(Op::Call(Arc::clone(hook), 1.0), scope)),
+            Kind::Call(hook) => {
+                Ok(self.add(Op::Call(Arc::clone(hook), scope.roles.own, 1.0), scope))
+            }
             Kind::Sequence(actions) => self.sequence(actions, scope),
             Kind::Parallel(actions) => {
                 let stacks = Self::stacks(actions, scope);
@@ -208,28 +220,27 @@ impl<H: Host> Compiler<H> {
         scope.spare
     }
 
-    fn add_move(
-        &mut self,
-        what: &Arc<dyn Move<H>>,
-        ease: &Ease,
-        duration: u64,
-        scope: Scope,
-    ) -> Result<u32, Error> {
-        let Scope { backwards, memory, stack, .. } = scope;
-        let undoes = backwards && memory != Memory::Pop && what.mode().is_some();
-        if undoes && what.mode() != Some(Mode::By) {
-            return Err(Error::ReversedAbsolute);
-        }
-        self.ops.push(Op::Move {
-            what: Arc::clone(what),
-            ease: ease.clone(),
-            duration,
-            backwards,
-            memory,
-            stack,
+    fn add_move(&mut self, gesture: Gesture<H>, scope: Scope) -> Result<u32, Error> {
+        let (Scope { stack, roles: Roles { own: role, .. }, .. }, manner) = (scope, gesture.manner);
+        let (what, memory) = (
+            Arc::clone(&gesture.what),
+            if manner.is_additive { Memory::None } else { scope.memory },
+        );
+        gesture.check(memory == Memory::Pop)?;
+        let undoes = gesture.backwards
+            && memory != Memory::Pop
+            && what.mode() == Mode::By
+            && !manner.is_additive;
+
+        let (property, is_additive) = (what.property(), manner.is_additive);
+        let track = *self.track_numbers.entry((role, property, is_additive)).or_insert_with(|| {
+            self.tracks.push(Moved { role, property, is_additive, keeps_velocity: false });
+            self.tracks.len() as u32 - 1
         });
+        self.tracks[track as usize].keeps_velocity |= manner.keeps_velocity;
+        self.ops.push(Op::Move { gesture, role, track, memory, stack, undoes });
         if undoes || memory == Memory::Pop {
-            self.ops.push(Op::Restore { what: Arc::clone(what), stack });
+            self.ops.push(Op::Restore { what, role, stack });
             self.stacks = self.stacks.max(stack + 1);
         }
         Ok(scope.spare)
@@ -266,7 +277,7 @@ impl<H: Host> Compiler<H> {
         }
         let (fork, mut spare, mut branches) = (self.ops.len(), scope.spare, Vec::new());
         // A placeholder for the fork, whose branches are not known yet.
-        self.ops.push(Op::End);
+        self.ops.push(Op::End(0));
         for index in 0..count {
             let (branch, start) = (spare, self.here());
             spare = add_part(self, index, Scope { branch, spare: branch + 1, ..scope })?;

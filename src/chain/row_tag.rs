@@ -1,14 +1,13 @@
-//! How a row names the chain that it plays for.
+//! How a row names the chain that it plays for, and where its value goes.
 
-/// The tag of a row in a pool, which is not the tag that a user gives a chain. The low 32 bits are
-/// its run's index, the next 31 its branch, and the top bit whether it is [muted](super::contest).
+/// The tag of a row in a pool, which is not the tag that a user gives a chain: its run's index and its branch.
 #[derive(Clone, Copy)]
 pub(super) struct RowTag(pub u64);
 
 impl RowTag {
     #[inline]
-    pub fn new(run: u32, branch: u32, muted: bool) -> Self {
-        Self(u64::from(muted) << 63 | u64::from(branch) << 32 | u64::from(run))
+    pub fn new(run: u32, branch: u32) -> Self {
+        Self(u64::from(branch) << 32 | u64::from(run))
     }
 
     #[inline]
@@ -18,11 +17,10 @@ impl RowTag {
 
     #[inline]
     pub fn branch(self) -> u32 {
-        (self.0 << 1 >> 33) as u32
-    }
-
-    #[inline]
-    pub fn is_muted(self) -> bool {
-        self.0 >> 63 == 1
+        (self.0 >> 32) as u32
     }
 }
+
+/// A row's payload is its *outlet*: its target's seat, or for an additive move, its offset's index. With this bit
+/// it is [muted](super::contest).
+pub(super) const MUTED: u32 = 1 << 31;

@@ -212,6 +212,11 @@ impl Ease {
         formula::sample(self, if t.is_nan() { 0.0 } else { t.at_most(1.0) })
     }
 
+    /// Replaces each of `fractions` with its [sample](Ease::sample), many at a time.
+    pub fn sample_batch(&self, fractions: &mut [f32]) {
+        formula::sample_batch(self, fractions);
+    }
+
     /// The fraction of the lap at which the ease first reaches `way`, or `None` if it never does.
     ///
     /// An ease need not rise steadily, so this probes every 1/64 of the lap and then bisects before

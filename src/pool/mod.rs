@@ -208,6 +208,13 @@ impl<M: Motion, P: Pod> Clone for Pool<M, P> {
             ..*self
         }
     }
+
+    fn clone_from(&mut self, other: &Self) {
+        match self.copy_from(other) {
+            Ok(()) => (self.engine, self.threads) = (other.engine, other.threads.clone()),
+            Err(_) => *self = other.clone(),
+        }
+    }
 }
 
 impl<M: Motion, P: Pod> fmt::Debug for Pool<M, P> {

@@ -91,7 +91,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         })
     }
 
-    fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
+    pub(super) fn copy_from(&mut self, other: &Self) -> Result<(), Error> {
         make_room(&mut self.queued, other.queued.len())?;
         self.emitters.make_room_for(&other.emitters)?;
         self.rules.make_room_for(&other.rules)?;

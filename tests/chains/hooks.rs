@@ -98,7 +98,7 @@ fn a_hook_can_pause_its_own_chain_and_finish_another() {
     tween(0).to(60.0, Y, 5.0).call(say("finished")).tag(7).start(&mut stage.tweens).unwrap();
     assert_eq!((stage.step(1.25).y, stage.step(9.0).x, stage.log()), (5.0, 0.0, "finished".into()));
     stage.tweens.resume(Select::All);
-    assert_eq!((stage.step(0.25).x, stage.log()), (4.0, "resumed".into()));
+    assert_eq!((stage.step(0.25).x, stage.log()), (2.0, "resumed".into()));
 }
 
 #[test]

@@ -3,10 +3,14 @@
 #![cfg(feature = "chain")]
 
 mod actions;
+mod additive;
 mod control;
+mod exact;
 mod hooks;
 mod interpreter;
+mod parts;
 mod refusals;
+mod timelines;
 
 use tweenswarm::chain::{Chain, Chains, Context, Host, Property};
 use tweenswarm::{Quat, Transform, Vec2};

@@ -43,7 +43,6 @@ fn the_first_mistake_is_reported_when_the_chain_is_started() {
     let short = refusal(tween(0).bezier_to(1.0, PLACE, &[[0.0, 0.0]]));
     assert!(matches!(short, Error::BezierPoints { count: 1, .. }));
     assert_eq!(refusal(Chain::new().delay(1.0)), Error::NoTarget);
-    assert_eq!(refusal(tween(0).parallel([tween(0), tween(1)])), Error::OtherTarget);
     assert_eq!(refusal(tween(0).to(1.0, X, 1.0).reverse()), Error::ReversedAbsolute);
     assert_eq!(refusal(tween(0).delay(1.0).repeat_forever().ping_pong()), Error::ReversedEndless);
 }

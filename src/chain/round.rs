@@ -1,0 +1,32 @@
+//! Where a step has got to.
+
+use super::Host;
+use super::runs::Run;
+
+/// One step, or one call that finishes or seeks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Round {
+    pub number: u32,
+    /// The newest run's serial number as the round began. Later runs wait for the next round.
+    pub last_serial: u64,
+    /// The pools' clock as the round began and as it ends, in ticks.
+    pub before: f64,
+    pub now: f64,
+    /// The present moment: when the agenda entry that is being carried out was due.
+    pub moment: i64,
+    /// The same, unless that entry's run is finishing. Then it is when the entry would have been due.
+    pub ahead: i64,
+}
+
+impl Round {
+    /// The present moment, even for a run that is catching up.
+    #[inline]
+    pub fn present(&self) -> f64 {
+        (self.moment as f64).clamp(self.before, self.now)
+    }
+
+    /// A run's own time at the present moment.
+    pub fn time_of<H: Host>(&self, run: &Run<H>) -> f64 {
+        run.clock.at(if run.finishing { self.ahead as f64 } else { self.present() })
+    }
+}

@@ -1,0 +1,333 @@
+//! Laying a plan out as a score.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::builder::{Part, Plan};
+use super::cues::{self, Cue, Cues, Deed};
+use super::score::{Child, Leaf, Node, Score, Span, Update};
+use super::warp::Warp;
+use crate::chain::action::{Action, Hook, Kind, Trigger};
+use crate::chain::cast::Roles;
+use crate::chain::course::Mode;
+use crate::chain::moves::Gesture;
+use crate::chain::property::PropertyId;
+use crate::chain::{Error, Host};
+
+/// Where the times of a plan or a chain fall within a warp.
+#[derive(Clone, Copy)]
+struct Setting {
+    warp: u32,
+    origin: f64,
+    scale: f64,
+    roles: Roles,
+    /// For a chain's actions.
+    backwards: bool,
+    leg: Leg,
+}
+
+/// Which part of a chain's ping-pong an action is in.
+#[derive(Clone, Copy, PartialEq)]
+enum Leg {
+    None,
+    Out,
+    Back,
+}
+
+impl Setting {
+    fn place(&self, start: u64, duration: u64) -> [f64; 2] {
+        [start, start + duration].map(|time| (self.origin + time as f64 * self.scale).round())
+    }
+}
+
+struct Compiler<'a, H: Host> {
+    score: Score<H>,
+    /// For each role, the first that has the same target.
+    same: &'a [u32],
+    /// By warp, role and property. The warp of a node of offsets is `u32::MAX`.
+    nodes: HashMap<(u32, u32, PropertyId), u32>,
+    /// For each node, its first start and its last end.
+    extents: Vec<[f64; 2]>,
+    cues: Vec<Cue>,
+    /// The leaves on the way out of a ping-pong that are yet to be retraced.
+    outward: Vec<u32>,
+}
+
+impl<H: Host> Score<H> {
+    pub fn new(plan: &Plan<H>, same: &[u32]) -> Result<Self, Error> {
+        let times = [0.0, plan.duration()?.map_or(f64::INFINITY, |ticks| ticks as f64)];
+        let (leaves, nodes, spans, pieces, additives, beats, hooks, cues, updates) =
+            Default::default();
+        let (warps, labels) =
+            (vec![Warp::new(&plan.pace, plan.length(), times, 0)], Arc::clone(&plan.labels));
+        let score = Self {
+            warps,
+            leaves,
+            nodes,
+            spans,
+            pieces,
+            additives,
+            beats,
+            hooks,
+            cues,
+            updates,
+            labels,
+        };
+        let (nodes, extents, cues, outward) = Default::default();
+        let mut compiler = Compiler { score, same, nodes, extents, cues, outward };
+
+        let closing = compiler.open_hooks(&plan.hooks, 0, None, times);
+        let head = std::mem::take(&mut compiler.cues);
+        let roles = Roles::default();
+        compiler.items(
+            plan,
+            Setting { warp: 0, origin: 0.0, scale: 1.0, roles, backwards: false, leg: Leg::None },
+        )?;
+        compiler.place_additives();
+
+        let Compiler { mut score, cues: mut lap, .. } = compiler;
+        if !lap.iter().any(Cue::is_hook) {
+            lap = Vec::new();
+        }
+        cues::arrange(&mut lap, &score.warps[0]);
+        score.cues = Cues { head, lap, tail: closing };
+        score.cut();
+        Ok(score)
+    }
+}
+
+impl<H: Host> Compiler<'_, H> {
+    fn items(&mut self, plan: &Plan<H>, setting: Setting) -> Result<(), Error> {
+        for item in &plan.items {
+            let setting = Setting { roles: setting.roles.within(item.roles), ..setting };
+            match &item.part {
+                Part::Chain(script) => self.sequence(&script.actions, item.start, setting)?,
+                Part::Timeline(plan) => {
+                    let duration = plan.pace.duration(plan.length()) as u64;
+                    self.nested(plan, setting.place(item.start, duration), setting)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn nested(&mut self, plan: &Plan<H>, times: [f64; 2], outer: Setting) -> Result<(), Error> {
+        let closing = self.open_hooks(&plan.hooks, outer.roles.own, Some(outer.warp), times);
+        if plan.pace.is_even() {
+            let scale = (times[1] - times[0]) / plan.length().max(1) as f64;
+            self.items(plan, Setting { origin: times[0], scale, ..outer })?;
+        } else {
+            let (warp, first_cue, first_node) =
+                (self.score.warps.len() as u32, self.cues.len(), self.extents.len());
+            let own = Warp::new(&plan.pace, plan.length(), times, outer.warp);
+            self.score.warps.push(own.clone());
+            self.items(plan, Setting { warp, origin: 0.0, scale: 1.0, ..outer })?;
+            cues::unroll(&mut self.cues, first_cue, &own)?;
+            for inner in first_node..self.extents.len() {
+                if let Node { warp: its_warp, leaf, .. } = self.score.nodes[inner]
+                    && its_warp == warp
+                {
+                    self.add_span(
+                        outer.warp,
+                        leaf,
+                        own.around(self.extents[inner]),
+                        Child::Node(inner as u32),
+                    )?;
+                }
+            }
+        }
+        self.cues.extend(closing);
+        Ok(())
+    }
+
+    /// Adds the cues at the start of something with these hooks, and returns those at its end.
+    fn open_hooks(
+        &mut self,
+        hooks: &[(Trigger, Hook<H>)],
+        role: u32,
+        warp: Option<u32>,
+        times: [f64; 2],
+    ) -> Vec<Cue> {
+        let mut closing = Vec::new();
+        for trigger in [Trigger::Start, Trigger::Update, Trigger::Complete] {
+            for (_, hook) in hooks.iter().filter(|hook| hook.0 == trigger) {
+                self.score.hooks.push(Arc::clone(hook));
+                let hook = self.score.hooks.len() as u32 - 1;
+                let cue = |end: usize, ways| {
+                    let deed = Deed::Hook { hook, role, fraction: end as f32 };
+                    Cue { time: times[end], deed, ways, is_mirrored: false }
+                };
+                match trigger {
+                    Trigger::Start => self.cues.push(cue(0, [true; 2])),
+                    Trigger::Complete => closing.push(cue(1, [true; 2])),
+                    Trigger::Update => {
+                        self.cues.push(cue(0, [false, true]));
+                        closing.push(cue(1, [true, false]));
+                        self.score.updates.push(Update { hook, role, warp, times });
+                    }
+                }
+            }
+        }
+        closing
+    }
+
+    fn sequence(
+        &mut self,
+        actions: &[Action<H>],
+        mut start: u64,
+        setting: Setting,
+    ) -> Result<(), Error> {
+        for action in in_order(actions, setting.backwards) {
+            self.action(action, start, setting)?;
+            start += action.duration;
+        }
+        Ok(())
+    }
+
+    fn action(&mut self, action: &Action<H>, start: u64, setting: Setting) -> Result<(), Error> {
+        let (times, role) = (setting.place(start, action.duration), setting.roles.own);
+        let closing = self.open_hooks(&action.hooks, role, Some(setting.warp), times);
+        // The way back takes the leaves of the way out from a stack, so it must meet them in the opposite order.
+        let backwards = setting.backwards;
+        match &action.kind {
+            &Kind::Moves { ref moves, ref ease, manner, .. } => {
+                for what in in_order(moves, backwards) {
+                    let (what, ease, duration) = (Arc::clone(what), ease.clone(), action.duration);
+                    self.add_leaf(
+                        Gesture { what, ease, duration, backwards, manner },
+                        times,
+                        setting,
+                    )?;
+                }
+            }
+            Kind::Delay => {}
+            Kind::Call(hook) => {
+                let cue =
+                    self.open_hooks(&[(Trigger::Complete, Arc::clone(hook))], role, None, times);
+                self.cues.extend(cue);
+            }
+            Kind::Sequence(actions) => self.sequence(actions, start, setting)?,
+            Kind::Parallel(actions) => {
+                for part in in_order(actions, backwards) {
+                    let wait = if backwards { action.duration - part.duration } else { 0 };
+                    self.action(part, start + wait, setting)?;
+                }
+            }
+            Kind::Repeat(body, count) => {
+                for lap in 0..count.unwrap_or(0) {
+                    self.action(body, start + u64::from(lap) * body.duration, setting)?;
+                }
+            }
+            Kind::PingPong(body) => {
+                self.action(body, start, Setting { backwards: false, leg: Leg::Out, ..setting })?;
+                self.action(
+                    body,
+                    start + body.duration,
+                    Setting { backwards: true, leg: Leg::Back, ..setting },
+                )?;
+            }
+            Kind::Reverse(body) => {
+                self.action(body, start, Setting { backwards: !backwards, ..setting })?
+            }
+            Kind::Recast(body, roles) => {
+                self.action(
+                    body,
+                    start,
+                    Setting { roles: setting.roles.within(*roles), ..setting },
+                )?;
+            }
+        }
+        self.cues.extend(closing);
+        Ok(())
+    }
+
+    fn add_leaf(
+        &mut self,
+        gesture: Gesture<H>,
+        times: [f64; 2],
+        setting: Setting,
+    ) -> Result<(), Error> {
+        let (leaf, is_additive) = (self.score.leaves.len() as u32, gesture.manner.is_additive);
+        gesture.check(setting.leg == Leg::Back)?;
+        let (mut reach, mut warp) = (times, setting.warp);
+        while warp != 0 {
+            let own = &self.score.warps[warp as usize];
+            (reach, warp) = (own.around(reach), own.parent);
+        }
+        let role = self.same[setting.roles.own as usize];
+        self.score.leaves.push(Leaf {
+            gesture,
+            role,
+            times,
+            warp: setting.warp,
+            reach,
+            track: 0,
+            twin: None,
+        });
+        if is_additive {
+            self.score.additives.push(leaf);
+            return Ok(());
+        }
+        let twin = if setting.leg == Leg::Back { self.outward.pop() } else { None };
+        if setting.leg == Leg::Out {
+            self.outward.push(leaf);
+        }
+        let node = self.add_span(setting.warp, leaf, times, Child::Leaf(leaf))?;
+        let track = if setting.warp == 0 { node } else { self.node(0, leaf) };
+        (self.score.leaves[leaf as usize].track, self.score.leaves[leaf as usize].twin) =
+            (track, twin);
+        let edge = |time, ways| Cue { time, deed: Deed::Edge { leaf }, ways, is_mirrored: false };
+        self.cues.extend([edge(times[0], [false, true]), edge(times[1], [true, false])]);
+        Ok(())
+    }
+
+    fn key(&self, warp: u32, leaf: u32) -> (u32, u32, PropertyId) {
+        let leaf = &self.score.leaves[leaf as usize];
+        (warp, leaf.role, leaf.gesture.what.property())
+    }
+
+    /// The node of a leaf's track in a warp.
+    fn node(&mut self, warp: u32, leaf: u32) -> u32 {
+        let key = self.key(warp, leaf);
+        *self.nodes.entry(key).or_insert_with(|| {
+            self.score.nodes.push(Node { warp, leaf, spans: 0..0, pieces: 0..0, additives: 0..0 });
+            self.extents.push([f64::INFINITY, 0.0]);
+            self.extents.len() as u32 - 1
+        })
+    }
+
+    /// Returns its node.
+    fn add_span(
+        &mut self,
+        warp: u32,
+        leaf: u32,
+        times: [f64; 2],
+        child: Child,
+    ) -> Result<u32, Error> {
+        // A move has a span in each warp that it is within.
+        if self.score.spans.len() >= 2 * crate::chain::MAX_TIMELINE_ACTIONS {
+            return Err(Error::TimelineTooLarge);
+        }
+        let node = self.node(warp, leaf);
+        let [first, last] = &mut self.extents[node as usize];
+        (*first, *last) = (times[0].clamp(0.0, *first), times[1].clamp(*last, f64::INFINITY));
+        self.score.spans.push(Span { node, times, child, from: None });
+        Ok(node)
+    }
+
+    /// An additive `by` on a track that the timeline writes is a part of that value, since a later move starts from
+    /// the sum. Any other additive move lies on top of whatever the host has.
+    fn place_additives(&mut self) {
+        for rank in 0..self.score.additives.len() {
+            let leaf = self.score.additives[rank];
+            let is_by = self.score.leaves[leaf as usize].gesture.what.mode() == Mode::By;
+            let written = self.nodes.get(&self.key(0, leaf)).copied().filter(|_| is_by);
+            self.score.leaves[leaf as usize].track =
+                written.unwrap_or_else(|| self.node(u32::MAX, leaf));
+        }
+    }
+}
+
+fn in_order<T>(items: &[T], backwards: bool) -> impl Iterator<Item = &T> {
+    (0..items.len()).map(move |rank| &items[if backwards { items.len() - 1 - rank } else { rank }])
+}

@@ -1,0 +1,185 @@
+//! Starting, reversing and seeking timelines.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::at::{At, Base};
+use super::builder::Timeline;
+use super::score::Score;
+use crate::chain::builder::ticks;
+use crate::chain::{ChainHandle, Chains, Error, Host, Select};
+
+impl<H: Host> Timeline<H> {
+    /// Starts a run of the timeline. Its time counts from the end of the latest step, as a chain's does.
+    ///
+    /// The next step, or a seek before that, reads every property that it moves from the host. From then on its
+    /// values depend only on its playhead. It writes a property only while one of its moves there is under way, and
+    /// then after any chain has, and after any timeline that was started earlier.
+    ///
+    /// # Errors
+    /// The first mistake in building it, if there was one.
+    pub fn start(&self, chains: &mut Chains<H>) -> Result<ChainHandle, Error> {
+        let plan = self.plan.as_ref().map_err(Error::clone)?;
+        let (target, others) = (self.cast.own.ok_or(Error::NoTarget)?, &self.cast.others);
+        let compile = || {
+            let mut firsts = HashMap::new();
+            let roles = (0..).zip([&target].into_iter().chain(others));
+            let same: Vec<u32> =
+                roles.map(|(role, target)| *firsts.entry(target).or_insert(role)).collect();
+            Score::new(plan, &same).map(Arc::new)
+        };
+        // Roles with one target share their tracks, so the score depends on which other role is its own target's.
+        let double = others.iter().position(|&other| other == target).map(|role| role as u32);
+        let score = match plan.score.get_or_init(|| (double, compile())) {
+            (its_double, score) if *its_double == double => score.clone(),
+            _ => compile(),
+        }?;
+        chains.check_room(1)?;
+        let handle =
+            chains.runs.insert(&mut chains.tracks, (target, self.tag), true, chains.round.now);
+        chains.runs.all[handle.index].reel =
+            chains.reels.insert((handle.index, target), score, others, self.holds);
+        chains.deferred.push(handle);
+        Ok(handle)
+    }
+}
+
+/// For timelines. A tag, a target or `All` selects only the timelines among its runs.
+impl<H: Host> Chains<H> {
+    /// Has timelines play forwards from where they are, even if they were paused, and counts them.
+    ///
+    /// # Errors
+    /// If it is given a chain's handle.
+    pub fn play(&mut self, select: impl Into<Select<H::Target>>) -> Result<usize, Error> {
+        self.head(select.into(), 1.0)
+    }
+
+    /// Has timelines play backwards from where they are, even if they were paused, and counts them. One that is
+    /// going backwards already goes on. To reverse one after it has reached its end, have it [hold](Timeline::hold).
+    ///
+    /// # Errors
+    /// If it is given a chain's handle.
+    pub fn reverse(&mut self, select: impl Into<Select<H::Target>>) -> Result<usize, Error> {
+        self.head(select.into(), -1.0)
+    }
+
+    fn head(&mut self, select: Select<H::Target>, sign: f32) -> Result<usize, Error> {
+        let count = self.timelines(select)?.count();
+        self.each(select, |chains, index| {
+            if chains.runs.all[index].ops.is_none() {
+                chains.change_clock(index, |clock| {
+                    let speed =
+                        if clock.unpaused_rate == 0.0 { 1.0 } else { clock.unpaused_rate.abs() };
+                    (clock.paused, clock.unpaused_rate) = (false, sign * speed);
+                });
+                // One that is there already arrives again, for whatever awaits that.
+                chains.reels.all[chains.runs.all[index].reel as usize].rest.rests = false;
+            }
+        });
+        Ok(count)
+    }
+
+    fn timelines(&self, select: Select<H::Target>) -> Result<impl Iterator<Item = u32>, Error> {
+        match select {
+            Select::Chain(handle) if !handle.is_timeline() && self.runs.peek(handle).is_some() => {
+                Err(Error::NotATimeline)
+            }
+            _ => Ok(self.selected(select).filter(|&index| self.runs.all[index].ops.is_none())),
+        }
+    }
+
+    /// Moves the playheads of timelines to a time, a label or [`At::END`], writes their values, and counts them.
+    /// No hook runs. They go on playing from there, so pause one that you scrub.
+    ///
+    /// A hook at exactly that place is still ahead, so seeking to 0 starts a timeline again. In a hook, the values are
+    /// written once the hook has returned.
+    ///
+    /// # Errors
+    /// If it is given a chain's handle or a time that is out of range, or one of them lacks the label.
+    pub fn seek<'a>(
+        &mut self,
+        select: impl Into<Select<H::Target>>,
+        to: impl Into<At<'a>>,
+        host: &mut H,
+    ) -> Result<usize, Error> {
+        self.move_playheads(select.into(), to.into(), false, host)
+    }
+
+    /// As [`Chains::seek`], and runs the hooks on the way, in order.
+    ///
+    /// # Errors
+    /// As for [`Chains::seek`].
+    pub fn seek_with_hooks<'a>(
+        &mut self,
+        select: impl Into<Select<H::Target>>,
+        to: impl Into<At<'a>>,
+        host: &mut H,
+    ) -> Result<usize, Error> {
+        self.move_playheads(select.into(), to.into(), true, host)
+    }
+
+    fn move_playheads(
+        &mut self,
+        select: Select<H::Target>,
+        to: At<'_>,
+        has_hooks: bool,
+        host: &mut H,
+    ) -> Result<usize, Error> {
+        let offset = (ticks(to.offset.abs())? as f64).copysign(to.offset);
+        let count = self
+            .timelines(select)?
+            .try_fold(0, |count, index| self.place(index, to.base).map(|_| count + 1))?;
+        self.at_once(select, host, |chains, index| {
+            let Ok(time) = chains.place(index, to.base) else { return false };
+            let run = &mut chains.runs.all[index];
+            let (rest, clock) = (&mut *chains.reels.all[run.reel as usize].rest, &mut run.clock);
+            let (time, present) =
+                ((time + offset).clamp(0.0, rest.warp.end) + 0.0, chains.round.present());
+            let from = if rest.rests {
+                clock.base
+            } else {
+                clock.at(present.clamp(clock.anchor, f64::INFINITY))
+            };
+            if has_hooks {
+                rest.seeking = Some((time, time < from.clamp(0.0, rest.warp.end)));
+            } else {
+                let is_behind = if clock.unpaused_rate < 0.0 {
+                    time > 0.0
+                } else {
+                    time > 0.0 && time == rest.warp.end
+                };
+                rest.cursor = rest
+                    .values
+                    .score
+                    .cues
+                    .passed(&rest.warp, |cue| cue < time || cue == time && is_behind);
+                (clock.base, clock.anchor) = (time, present.clamp(clock.anchor, f64::INFINITY));
+                (rest.seeking, rest.has_jumped) = (None, true);
+            }
+            (rest.rests, run.finishing, run.epoch) = (false, false, run.epoch.wrapping_add(1));
+            true
+        });
+        Ok(count)
+    }
+
+    /// The time of a place on a timeline that is running.
+    fn place(&self, index: u32, base: Base<'_>) -> Result<f64, Error> {
+        let reel =
+            self.reels.all.get(self.runs.all[index].reel as usize).ok_or(Error::NotATimeline)?;
+        let (warp, labels) = (&reel.rest.warp, &reel.rest.values.score.labels);
+        match base {
+            Base::Start => Ok(0.0),
+            Base::End if warp.end.is_finite() => Ok(warp.end),
+            Base::End => Err(Error::NotInTimeline {
+                what: "an end to seek to, if it is endless: `finish` it",
+            }),
+            Base::Label(name) => {
+                let time = *labels.get(name).ok_or_else(|| Error::no_such_label(name))?;
+                Ok(warp.outer(0.0, warp.uneased(time as f64)))
+            }
+            Base::LastStart | Base::LastEnd => Err(Error::NotInTimeline {
+                what: "a last item to seek to: use a time, a label or `At::END`",
+            }),
+        }
+    }
+}

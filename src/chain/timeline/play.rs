@@ -1,0 +1,248 @@
+//! Moving a timeline's playhead, and running the hooks that it crosses.
+
+use std::sync::Arc;
+
+use super::cues::{Cue, Deed};
+use super::reel::Reel;
+use super::warp::REWOUND;
+use crate::EventKind;
+use crate::chain::agenda::Due;
+use crate::chain::execute::Guard;
+use crate::chain::runs::{Clock, Spent};
+use crate::chain::slab::NONE;
+use crate::chain::{ChainHandle, Chains, Host, MAX_ACTIONS_PER_STEP};
+
+/// A hook counts as this many other cues, towards the limit on a step's work.
+const HOOK_COST: u32 = 128;
+
+impl<H: Host> Chains<H> {
+    /// Drops the reels that have ended, and puts those that have something due in this step on the agenda.
+    pub(in crate::chain) fn wake_reels(&mut self) {
+        let Self { reels, runs, agenda, round, .. } = self;
+        if reels.gone * 4 > reels.all.len() {
+            // One with hooks or that is large would hold too much.
+            let is_small = |reel: &Reel<H>| {
+                reel.rest.values.score.hooks.is_empty() && reel.rest.strokes.capacity() <= 1024
+            };
+            reels
+                .spare
+                .0
+                .extend(reels.all.extract_if(.., |reel| reel.index == NONE).filter(is_small));
+            (0..).zip(&reels.all).for_each(|(number, reel)| runs.all[reel.index].reel = number);
+            reels.gone = 0;
+            if reels.all.is_empty() {
+                reels.drop_brushes();
+            }
+        }
+        for reel in reels.all.iter().filter(|reel| reel.due <= round.now) {
+            agenda.add(Some(Due::of_run(&runs.all[reel.index], reel.index, reel.due as i64)));
+        }
+    }
+
+    pub(in crate::chain) fn remove_reel(&mut self, index: u32) {
+        let reel = &mut self.reels.all[self.runs.all[index].reel as usize];
+        (reel.index, reel.rate, reel.due) = (NONE, 0.0, f64::INFINITY);
+        for overlay in reel.rest.overlays.drain(..).filter(|overlay| overlay.offset != NONE) {
+            self.layers.end(&self.tracks, overlay.offset, Some(&overlay.lasting));
+        }
+        self.reels.gone += 1;
+    }
+
+    /// Gives a timeline a clock that is anchored at the present moment or later.
+    pub(in crate::chain) fn retime_reel(&mut self, handle: ChainHandle, mut clock: Clock) {
+        let run = &mut self.runs.all[handle.index];
+        let reel = &mut self.reels.all[run.reel as usize];
+        clock.base = if reel.rest.rests {
+            run.clock.base
+        } else {
+            clock.base.clamp(REWOUND, reel.rest.warp.end)
+        };
+        reel.rest.rests &= (clock.unpaused_rate < 0.0) == (run.clock.unpaused_rate < 0.0);
+        (run.clock, run.epoch) = (clock, run.epoch.wrapping_add(1));
+        (reel.rate, reel.due) = (0.0, f64::INFINITY);
+        self.wake_soon(handle);
+    }
+
+    /// Carries out all that is due for a timeline at the present moment, and has it woken when more is.
+    pub(in crate::chain) fn advance_reel(&mut self, handle: ChainHandle, host: &mut H) {
+        let Guard(chains, _) = &mut Guard(self, handle);
+        let (index, number) = (handle.index, chains.runs.all[handle.index].reel as usize);
+        // This is the only entry for it that counts from now on.
+        let epoch = chains.runs.all[index].epoch.wrapping_add(1);
+        chains.runs.all[index].epoch = epoch;
+        chains.lift_for_reel(number, host);
+        if !chains.reels.all[number].rest.is_laid_out
+            && let Err(error) = chains.lay_out_reel(number, host)
+        {
+            return chains.fail(handle, error);
+        }
+        while chains.cross_cue(handle, number, host)
+            && chains.runs.get(handle).is_some_and(|run| run.epoch == epoch)
+        {}
+    }
+
+    /// Does the next thing that a timeline has to do, if that is due. Returns whether there may be more.
+    fn cross_cue(&mut self, handle: ChainHandle, number: usize, host: &mut H) -> bool {
+        let (index, round) = (handle.index, self.round);
+        let (run, reel) = (&mut self.runs.all[index], &mut self.reels.all[number]);
+        if !host.exists(run.target) {
+            self.lose(index, host);
+            return false;
+        }
+        let (rest, clock) = (&mut *reel.rest, run.clock);
+        let rate = if rest.rests { 0.0 } else { f64::from(clock.rate()) };
+        (reel.anchor, reel.base, reel.rate, reel.due) =
+            (clock.anchor, clock.base, rate, f64::INFINITY);
+        if std::mem::take(&mut rest.has_jumped) {
+            self.show_reel(number, clock.base, host);
+            return true;
+        }
+        if run.finishing && rate > 0.0 && rest.warp.end == f64::INFINITY {
+            rest.warp.cut_short(clock.at(round.present()));
+        }
+
+        let backwards = rest.seeking.map_or(rate < 0.0, |(_, backwards)| backwards);
+        let cues = &rest.values.score.cues;
+        let next =
+            rest.cursor.checked_sub(backwards.into()).and_then(|next| cues.get(next, &rest.warp));
+        let next = match rest.seeking {
+            Some((to, _)) => {
+                let next = next.filter(|(cue, _)| (cue.time > to) == backwards);
+                let time = next.map_or(to, |(cue, _)| cue.time);
+                (run.clock.base, run.clock.anchor) =
+                    (time, round.present().clamp(clock.anchor, f64::INFINITY));
+                let Some(next) = next else {
+                    rest.seeking = None;
+                    self.show_reel(number, to, host);
+                    self.note_update(number);
+                    return true;
+                };
+                next
+            }
+            None if rate == 0.0 => {
+                if rest.warp.inner(clock.base) != reel.shown || !rest.stale.is_empty() {
+                    self.show_reel(number, clock.base, host);
+                }
+                self.runs.all[index].finishing = false;
+                return false;
+            }
+            None => {
+                let time =
+                    next.map_or(if backwards { 0.0 } else { rest.warp.end }, |(cue, _)| cue.time);
+                let moment = (clock.anchor + (time - clock.base) / rate + 0.5).floor();
+                if moment > round.now && !run.finishing {
+                    reel.due = moment;
+                    return false;
+                }
+                if moment as i64 > round.ahead {
+                    self.agenda.add(Some(Due::of_run(run, index, moment as i64)));
+                    return false;
+                }
+                let Some(next) = next else {
+                    self.arrive(index, number, backwards, host);
+                    return false;
+                };
+                next
+            }
+        };
+
+        let spent = run.spent.in_round(round.number);
+        if spent / HOOK_COST >= MAX_ACTIONS_PER_STEP + 2 * cues.lap.len() as u32 {
+            self.deferred.push(handle);
+            return false;
+        }
+        run.spent = Spent {
+            round: round.number,
+            actions: spent + if next.0.is_hook() { HOOK_COST } else { 1 },
+        };
+        self.carry_out(handle, number, next, backwards, host)
+    }
+
+    /// Passes a cue, which is or is not one of a lap. Returns whether the caller may go on with the run.
+    fn carry_out(
+        &mut self,
+        handle: ChainHandle,
+        number: usize,
+        (cue, is_in_lap): (Cue, bool),
+        backwards: bool,
+        host: &mut H,
+    ) -> bool {
+        let rest = &self.reels.all[number].rest;
+        let is_leaving = (rest.cursor <= rest.values.score.cues.head.len() as u128) == backwards;
+        if !is_in_lap && is_leaving && (backwards || cue.time == rest.warp.end) {
+            self.show_reel(number, if backwards { REWOUND } else { cue.time }, host);
+        }
+        let rest = &mut *self.reels.all[number].rest;
+        rest.cursor = if backwards { rest.cursor - 1 } else { rest.cursor + 1 };
+        let backwards = backwards != cue.is_mirrored;
+        match cue.deed {
+            _ if !cue.ways[usize::from(backwards)] => true,
+            Deed::Hook { hook, role, fraction } => {
+                let hook = Arc::clone(&rest.values.score.hooks[hook as usize]);
+                let target = rest.targets[role as usize];
+                self.run_hook(&hook, (handle, target), (fraction, backwards), host)
+            }
+            Deed::Edge { leaf: index } => {
+                let (values, leaf) = (&rest.values, &rest.values.score.leaves[index as usize]);
+                let track = leaf.track;
+                if values.entries[track as usize].is_some() {
+                    let value = if backwards {
+                        values.outsets[index as usize].found
+                    } else {
+                        values.of_leaf(&mut self.pools, index, f64::INFINITY)
+                    };
+                    leaf.gesture.what.write(host, rest.targets[leaf.role as usize], &value);
+                    rest.mark_stale(track);
+                    self.reels.all[number].calm = [0.0; 2];
+                }
+                true
+            }
+        }
+    }
+
+    fn arrive(&mut self, index: u32, number: usize, backwards: bool, host: &mut H) {
+        let end = if backwards { REWOUND } else { self.reels.all[number].rest.warp.end };
+        self.show_reel(number, end, host);
+        let (run, reel) = (&mut self.runs.all[index], &mut self.reels.all[number]);
+        if !reel.rest.holds {
+            return self.remove(index, EventKind::Finished);
+        }
+        (run.clock.base, run.clock.anchor, run.finishing) = (end, self.round.present(), false);
+        (reel.rest.rests, reel.rate) = (true, 0.0);
+        self.report(index, EventKind::Arrived);
+    }
+
+    /// Runs the update hooks of the timelines that have moved, for what each is in the middle of.
+    pub(in crate::chain) fn run_reel_updates(&mut self, host: &mut H) {
+        let mut updating = std::mem::take(&mut self.reels.updating);
+        updating.sort_unstable();
+        updating.dedup();
+        for handle in updating.drain(..) {
+            let mut rank = 0;
+            while let Some(run) = self.runs.peek(handle)
+                && let Reel { shown, rest, .. } = &self.reels.all[run.reel as usize]
+                && let Some(&update) = rest.values.score.updates.get(rank)
+            {
+                rank += 1;
+                let (score, [start, end]) = (&rest.values.score, update.times);
+                let playhead =
+                    if rest.rests { run.clock.base } else { run.clock.at(self.round.now) };
+                let time = update.warp.map_or(playhead, |warp| score.time_in(warp, *shown));
+                if start <= time && time < end {
+                    let (hook, target) = (
+                        Arc::clone(&score.hooks[update.hook as usize]),
+                        rest.targets[update.role as usize],
+                    );
+                    let told =
+                        (((time - start) / (end - start)) as f32, run.clock.unpaused_rate < 0.0);
+                    if !self.run_hook(&hook, (handle, target), told, host) {
+                        return;
+                    }
+                }
+            }
+        }
+        if self.reels.updating.is_empty() {
+            self.reels.updating = updating;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The value of a track at any time.
+
+use std::sync::Arc;
+
+use super::score::{Child, Leaf, Score};
+use super::warp::{BEFORE, REWOUND};
+use crate::Vec4;
+use crate::chain::course::Mode;
+use crate::chain::moves::throw;
+use crate::chain::numbers::{Numbers, from_numbers};
+use crate::chain::pools::{Cue, Pools};
+use crate::chain::reuse::clone_fields;
+use crate::chain::{Error, Host, SECOND};
+
+/// A value, and when the move that gives it first starts. Offsets that have ended by then are a part of it.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub value: Numbers,
+    pub since: f64,
+}
+
+/// What a leaf finds as it begins, and its start.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Outset {
+    pub found: Numbers,
+    pub start: Numbers,
+}
+
+/// A score, with the values that one run of it began from.
+pub(super) struct Values<H: Host> {
+    pub score: Arc<Score<H>>,
+    /// For each leaf.
+    pub outsets: Vec<Outset>,
+    /// For each node, what it finds as it begins. It is `None` if the target lacks the property.
+    pub entries: Vec<Option<Reading>>,
+}
+clone_fields!(Values<H>: score, outsets, entries);
+
+impl<H: Host> Values<H> {
+    /// Works out where all the moves of a node start from, in the order of time.
+    pub fn lay_out(
+        &mut self,
+        pools: &mut Pools<H>,
+        score: &Score<H>,
+        node: u32,
+        entry: Reading,
+    ) -> Result<(), Error> {
+        self.entries[node as usize] = Some(entry);
+        let node = &score.nodes[node as usize];
+        for &leaf in &score.additives[node.additives.clone()] {
+            let gesture = &score.leaves[leaf as usize].gesture;
+            self.outsets[leaf as usize].start = gesture.start(&gesture.what.algebra().nothing());
+        }
+        for span in &score.spans[node.spans.clone()] {
+            let time = span.times[0];
+            let found = span.from.map_or(entry, |from| self.of_span(pools, from, time));
+            let (index, leaf) = match span.child {
+                Child::Leaf(index) => (index as usize, &score.leaves[index as usize]),
+                Child::Node(inner) => {
+                    self.lay_out(pools, score, inner, found)?;
+                    continue;
+                }
+            };
+            let (gesture, additives) = (&leaf.gesture, self.additives(leaf.track, found.since));
+            let ended = additives
+                .iter()
+                .take_while(|&&other| score.leaves[other as usize].reach[1] <= leaf.reach[0]);
+            let mut start = gesture.start(&self.sum(pools, found.value, ended, leaf.reach[0]));
+            if let Some(twin) = leaf.twin {
+                start = self.outsets[twin as usize].start;
+            } else if let Some(from) =
+                span.from.filter(|_| gesture.manner.keeps_velocity && !gesture.backwards)
+            {
+                const REACH: f64 = SECOND / 1000.0;
+                let is_playing = time + REACH <= score.spans[from as usize].times[1];
+                let times = [time - REACH, if is_playing { time + REACH } else { time }];
+                let [early, late] =
+                    times.map(|time| from_numbers::<Vec4>(&self.of_span(pools, from, time).value));
+                let stretch = (leaf.times[1] - time) / gesture.duration as f64;
+                throw(
+                    &mut start,
+                    (late - early) * (SECOND / (times[1] - times[0]) * stretch) as f32,
+                );
+            }
+            gesture.what.check(&start, &gesture.ease, &Cue::bare(gesture.duration))?;
+            self.outsets[index] = Outset { found: found.value, start };
+        }
+        Ok(())
+    }
+
+    /// A leaf's own value at a time within its warp.
+    pub fn of_leaf(&self, pools: &mut Pools<H>, index: u32, time: f64) -> Numbers {
+        let Leaf { ref gesture, times: [start, end], twin, .. } = self.score.leaves[index as usize];
+        let (outset, duration) = (&self.outsets[index as usize], gesture.duration as f64);
+        match twin {
+            _ if time < end => {
+                gesture.value(pools, &outset.start, (time - start) * (duration / (end - start)))
+            }
+            // These come back to the very value, whatever their rounding and their ease.
+            Some(twin) => self.outsets[twin as usize].found,
+            None if gesture.backwards && gesture.what.mode() == Mode::By => outset.start,
+            None => gesture.value(pools, &outset.start, duration),
+        }
+    }
+
+    fn of_span(&self, pools: &mut Pools<H>, span: u32, time: f64) -> Reading {
+        match self.score.spans[span as usize].child {
+            Child::Leaf(leaf) => Reading {
+                value: self.of_leaf(pools, leaf, time),
+                since: self.score.leaves[leaf as usize].reach[0],
+            },
+            Child::Node(node) => {
+                let warp = &self.score.warps[self.score.nodes[node as usize].warp as usize];
+                self.of_node(pools, node, warp.inner(time))
+            }
+        }
+    }
+
+    fn of_node(&self, pools: &mut Pools<H>, index: u32, time: f64) -> Reading {
+        let (score, node) = (&self.score, &self.score.nodes[index as usize]);
+        let pieces = &score.pieces[node.pieces.clone()];
+        if let Some(piece) = pieces[..pieces.partition_point(|piece| piece.start <= time)].last() {
+            return self.of_span(pools, piece.span, time);
+        }
+        let (first, number) = (&score.spans[node.spans.start], node.spans.start as u32);
+        let is_shown = match first.child {
+            Child::Node(_) => true,
+            Child::Leaf(leaf) => {
+                let gesture = &score.leaves[leaf as usize].gesture;
+                let is_rewound = time == REWOUND && first.times[0] == 0.0;
+                first.times[0] < first.times[1] && (is_rewound || gesture.what.mode() == Mode::From)
+            }
+        };
+        match self.entries[index as usize] {
+            Some(entry) if !is_shown => entry,
+            _ => self.of_span(pools, number, time),
+        }
+    }
+
+    /// A track's additive leaves that end after `since`.
+    fn additives(&self, track: u32, since: f64) -> &[u32] {
+        let all = &self.score.additives[self.score.nodes[track as usize].additives.clone()];
+        &all[all.partition_point(|&leaf| self.score.leaves[leaf as usize].reach[1] <= since)..]
+    }
+
+    /// `value` with the offsets that some additive leaves have at a time.
+    pub fn sum<'a>(
+        &self,
+        pools: &mut Pools<H>,
+        value: Numbers,
+        leaves: impl Iterator<Item = &'a u32>,
+        time: f64,
+    ) -> Numbers {
+        leaves.fold(value, |value, &index| {
+            let leaf = &self.score.leaves[index as usize];
+            let own =
+                if time < leaf.reach[0] { BEFORE } else { self.score.time_in(leaf.warp, time) };
+            let is_spent = own >= leaf.times[1] && leaf.gesture.what.mode() == Mode::Effect;
+            if own < leaf.times[0] || is_spent {
+                return value;
+            }
+            leaf.gesture.what.algebra().plus(&value, &self.of_leaf(pools, index, own))
+        })
+    }
+
+    /// For a track that has spans.
+    pub fn of_track(&self, pools: &mut Pools<H>, track: u32, time: f64) -> Numbers {
+        let Reading { value, since } = self.of_node(pools, track, time);
+        self.sum(pools, value, self.additives(track, since).iter(), time)
+    }
+}
