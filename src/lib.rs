@@ -110,4 +110,5 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 #[doc = include_str!("../docs/guarantees.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[cfg_attr(feature = "chain", doc = include_str!("../docs/chains.md"))]
+#[cfg_attr(feature = "chain", doc = include_str!("../docs/timelines.md"))]
 struct Manual;

@@ -203,10 +203,10 @@ impl<H: Host> Chains<H> {
         }
         (run.clock, run.epoch) = (clock, run.epoch.wrapping_add(1));
         for branch in 0..run.branches.len() {
+            if self.in_hook && clock.paused && !old.paused {
+                self.show_later(index, branch);
+            }
             if clock.anchor < self.round.now {
-                if clock.paused && !old.paused {
-                    self.show_later(index, branch);
-                }
                 self.replay(handle, branch);
             }
             let Some(run) = self.runs.get(handle) else { return };

@@ -428,6 +428,9 @@ impl<H: Host> Chains<H> {
         let guard = Guard(self, handle);
         hook(Context { host, chains: guard.0, handle, target, fraction, backwards });
         while let Some((what, target, value)) = guard.0.to_show.pop() {
+            if let Some(track) = guard.0.tracks.find(target, what.property()) {
+                guard.0.layers.lift(&guard.0.tracks, track, host);
+            }
             what.write(host, target, &value);
         }
         guard.0.in_hook

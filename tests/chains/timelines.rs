@@ -26,7 +26,7 @@ fn mark(word: &'static str) -> impl Fn(Context<Scene>) + Send + Sync {
 fn a_menu_that_is_closed_half_way_retraces_its_way_and_opens_again() {
     let menu = timeline(0).stagger(0..4, Stagger::each(0.25), Chain::new().to(1.0, X, 8.0)).hold();
     let (mut stage, menu) = playing(menu);
-    let mut frames = |stage: &mut Stage| [(); 4].map(|()| (stage.step(0.25), all_xs(stage)).1);
+    let frames = |stage: &mut Stage| [(); 4].map(|()| (stage.step(0.25), all_xs(stage)).1);
     let opening = frames(&mut stage);
     assert_eq!(opening[3], [8.0, 6.0, 4.0, 2.0]);
     stage.tweens.reverse(menu).unwrap();

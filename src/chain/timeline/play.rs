@@ -52,11 +52,9 @@ impl<H: Host> Chains<H> {
     pub(in crate::chain) fn retime_reel(&mut self, handle: ChainHandle, mut clock: Clock) {
         let run = &mut self.runs.all[handle.index];
         let reel = &mut self.reels.all[run.reel as usize];
-        clock.base = if reel.rest.rests {
-            run.clock.base
-        } else {
-            clock.base.clamp(REWOUND, reel.rest.warp.end)
-        };
+        let least = if clock.unpaused_rate > 0.0 { 0.0 } else { REWOUND };
+        let base = if reel.rest.rests { run.clock.base } else { clock.base };
+        clock.base = base.clamp(least, reel.rest.warp.end);
         reel.rest.rests &= (clock.unpaused_rate < 0.0) == (run.clock.unpaused_rate < 0.0);
         (run.clock, run.epoch) = (clock, run.epoch.wrapping_add(1));
         (reel.rate, reel.due) = (0.0, f64::INFINITY);
