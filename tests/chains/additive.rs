@@ -114,9 +114,7 @@ fn replacing_leaves_moves_of_the_other_kind() {
 
 #[test]
 fn a_spring_can_set_off_at_the_velocity_that_it_takes_over() {
-    let spring = || {
-        tween(0).to(1.0, X, 100.0).ease(Ease::spring(0.8, 0.2).unwrap())
-    };
+    let spring = || tween(0).to(1.0, X, 100.0).ease(Ease::spring(0.8, 0.2).unwrap());
     let slide = || tween(0).to(2.0, X, 200.0);
     let speed = |stage: &mut Stage| (stage.step(1e-3).x - 100.0) / 1e-3;
     for kept in [spring().keep_velocity(), spring().keep_velocity().replacing()] {
