@@ -31,14 +31,19 @@ const PROPERTIES: [Property<Vec<Sprite>, f32>; 4] = [X, Y, ANGLE, OPACITY];
 
 impl Sprite {
     fn field(&mut self, property: usize) -> &mut f32 {
-        [&mut self.0, &mut self.1, &mut self.2, &mut self.3].into_iter().nth(property).unwrap()
+        match property {
+            0 => &mut self.0,
+            1 => &mut self.1,
+            2 => &mut self.2,
+            _ => &mut self.3,
+        }
     }
 }
 
 type Function = fn(f32) -> f32;
 
 /// Each with its name in GSAP.
-const EASES: [(Ease, &str, Function); 8] = [
+static EASES: [(Ease, &str, Function); 8] = [
     (Ease::QUAD_OUT, "power1.out", |t| t * (2.0 - t)),
     (Ease::LINEAR, "none", |t| t),
     (Ease::QUAD_IN, "power1.in", |t| t * t),

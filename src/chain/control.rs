@@ -59,6 +59,8 @@ impl<H: Host> Chains<H> {
     ) -> usize {
         let mut indices = std::mem::take(&mut self.selection);
         indices.extend(self.selected(select));
+        // Of timelines, the one that was started last must write last.
+        indices.sort_unstable_by_key(|&index| self.runs.all[index].serial);
         let count = indices.len();
         for index in indices.drain(..) {
             visit(self, index);
@@ -275,7 +277,7 @@ impl<H: Host> Chains<H> {
     /// In a hook, that happens once the hook has returned, or in the next step for a chain that a
     /// hook has just started. The [limit](super::MAX_ACTIONS_PER_STEP) on the work of a step applies.
     pub fn finish(&mut self, select: impl Into<Select<H::Target>>, host: &mut H) -> usize {
-        self.at_once(select.into(), host, |chains, index| {
+        self.at_once(select.into(), host, |chains, index, _| {
             chains.change_clock(index, |clock| {
                 clock.paused = false;
                 clock.unpaused_rate =
@@ -297,18 +299,18 @@ impl<H: Host> Chains<H> {
     }
 
     /// Changes the selected runs, and then plays all that has fallen due by that, unless a hook is calling.
-    /// `change` returns whether it has changed the run.
+    /// `change` returns whether the run must be woken.
     pub(super) fn at_once(
         &mut self,
         select: Select<H::Target>,
         host: &mut H,
-        mut change: impl FnMut(&mut Self, u32) -> bool,
+        mut change: impl FnMut(&mut Self, u32, &mut H) -> bool,
     ) -> usize {
         if !self.in_hook {
             self.begin_round(self.round.now);
         }
         let count = self.each(select, |chains, index| {
-            match change(chains, index).then(|| chains.runs.handle(index)).flatten() {
+            match change(chains, index, host).then(|| chains.runs.handle(index)).flatten() {
                 Some(handle) if handle.serial > chains.round.last_serial => {
                     chains.deferred.push(handle)
                 }
@@ -317,6 +319,7 @@ impl<H: Host> Chains<H> {
             }
         });
         if !self.in_hook {
+            self.reels.flush(host);
             self.conclude(host);
         }
         count

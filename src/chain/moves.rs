@@ -8,7 +8,7 @@ use super::course::{Course, Mode, VELOCITY};
 use super::numbers::{Algebra, Numbers, from_numbers, to_numbers};
 use super::pools::{Begun, Cue, Pools};
 use super::property::PropertyId;
-use super::stroke::{self, Stroke};
+use super::stroke::{self, Dab, Stroke};
 use super::{Error, Host, Property, SECOND};
 use crate::{Ease, Motion, Vec4};
 
@@ -43,6 +43,8 @@ pub(super) trait Move<H: Host>: Send + Sync {
     fn line(&self, start: &Numbers) -> Option<[[f32; 4]; 2]>;
     /// Writes [strokes](stroke::paint) on its property.
     fn paint(&self, host: &mut H, strokes: &[Stroke<H::Target>], ease: &Ease, time: f64);
+    /// Writes [dabs](stroke::dab) on its property.
+    fn dab(&self, host: &mut H, dabs: &[Dab<H::Target>], indices: &[u16]);
 }
 
 /// A property and the course that it is to take.
@@ -114,6 +116,12 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
     fn paint(&self, host: &mut H, strokes: &[Stroke<H::Target>], ease: &Ease, time: f64) {
         if Algebra::of::<W::Value>() == Algebra::Vector {
             stroke::paint(self.property, host, strokes, ease, time);
+        }
+    }
+
+    fn dab(&self, host: &mut H, dabs: &[Dab<H::Target>], indices: &[u16]) {
+        if Algebra::of::<W::Value>() == Algebra::Vector {
+            stroke::dab(self.property, host, dabs, indices);
         }
     }
 }

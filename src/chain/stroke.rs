@@ -13,10 +13,25 @@ pub(super) struct Stroke<T> {
     pub end: f64,
     pub line: [[f32; 4]; 2],
     pub target: T,
-    /// The number of its property and ease, or [`NONE`](super::slab::NONE) if it is not a simple line after all.
-    pub brush: u32,
+    /// `None` if it is not a simple line after all.
+    pub brush: Option<Brush>,
     /// Whether the property's value is its line's nearer end at all times before it, and at all times after it.
     pub rules: [bool; 2],
+}
+
+/// The numbers of an ease and a property.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Brush {
+    pub ease: u16,
+    pub property: u16,
+}
+
+/// A stroke at one moment.
+pub(super) struct Dab<T> {
+    pub line: [[f32; 4]; 2],
+    pub target: T,
+    /// Its fraction of the time, and once that is eased, of the way.
+    pub way: f32,
 }
 
 /// From the nearer end, so that both are exact.
@@ -35,7 +50,7 @@ pub(super) fn fraction(start: f64, end: f64, time: f64) -> f32 {
     ((time - start) as f32 / (end - start) as f32).clamp(0.0, 1.0)
 }
 
-/// Writes at most [`WRITES`] strokes, which all take time, as they are at `time`.
+/// Writes from 1 to [`WRITES`] strokes, which all take time, as they are at `time`.
 #[inline]
 pub(super) fn paint<H: Host, V: Value>(
     property: Property<H, V>,
@@ -44,13 +59,6 @@ pub(super) fn paint<H: Host, V: Value>(
     ease: &Ease,
     time: f64,
 ) {
-    if strokes.len() < 4 {
-        for Stroke { start, end, line, target, .. } in strokes {
-            let value = between(line, ease.sample(fraction(*start, *end, time)));
-            property.write_one(host, *target, value);
-        }
-        return;
-    }
     let (mut ways, mut targets) = ([0.0; WRITES], [strokes[0].target; WRITES]);
     let mut values = [V::zeroed(); WRITES];
     for ((way, target), stroke) in ways.iter_mut().zip(&mut targets).zip(strokes) {
@@ -62,4 +70,21 @@ pub(super) fn paint<H: Host, V: Value>(
     }
     property
         .write(host, Writes { targets: &targets[..strokes.len()], values: &values, skipped: 0 });
+}
+
+/// Writes the dabs with these indices, of which there are from 1 to [`WRITES`].
+#[inline]
+pub(super) fn dab<H: Host, V: Value>(
+    property: Property<H, V>,
+    host: &mut H,
+    dabs: &[Dab<H::Target>],
+    indices: &[u16],
+) {
+    let (mut values, mut targets) = ([V::zeroed(); WRITES], [dabs[0].target; WRITES]);
+    for ((value, target), &index) in values.iter_mut().zip(&mut targets).zip(indices) {
+        let dab = &dabs[usize::from(index)];
+        (*value, *target) = (between(&dab.line, dab.way), dab.target);
+    }
+    property
+        .write(host, Writes { targets: &targets[..indices.len()], values: &values, skipped: 0 });
 }

@@ -129,8 +129,12 @@ impl<H: Host> Chains<H> {
         let count = self
             .timelines(select)?
             .try_fold(0, |count, index| self.place(index, to.base).map(|_| count + 1))?;
-        self.at_once(select, host, |chains, index| {
+        let is_alone = !self.in_hook && self.layers.laid() == 0;
+        self.at_once(select, host, |chains, index, host| {
             let Ok(time) = chains.place(index, to.base) else { return false };
+            if is_alone && chains.jump_simply(index, time + offset, host) {
+                return false;
+            }
             let run = &mut chains.runs.all[index];
             let (rest, clock) = (&mut *chains.reels.all[run.reel as usize].rest, &mut run.clock);
             let (time, present) =
@@ -162,11 +166,34 @@ impl<H: Host> Chains<H> {
         Ok(count)
     }
 
+    /// A shortcut for a simple timeline with no hooks, and a time within it. Returns whether it applied.
+    fn jump_simply(&mut self, index: u32, time: f64, host: &mut H) -> bool {
+        let (run, now) = (&mut self.runs.all[index], self.round.now);
+        let reel = &mut self.reels.all[run.reel as usize];
+        let (rest, rate) = (&mut *reel.rest, f64::from(run.clock.rate()));
+        let applies =
+            reel.simple_length > 0.0 && !rest.has_cues && !run.finishing && time < rest.warp.end;
+        let Some(ramp) = rest.warp.ramp(time).filter(|_| applies && host.exists(run.target)) else {
+            return false;
+        };
+        let end = if rate < 0.0 { 0.0 } else { rest.warp.end };
+        if !reel.show_simply(&mut self.reels.easel, ramp.inner(time)) {
+            return false;
+        }
+        (run.clock.base, run.clock.anchor, reel.rest.rests) = (time, now, false);
+        (reel.ramp, reel.base, reel.anchor, reel.rate) = (ramp, time, now, rate);
+        let due =
+            if rate == 0.0 { f64::INFINITY } else { (now + (end - time) / rate + 0.5).floor() };
+        self.reels.wake_at(run.reel as usize, due);
+        self.reels.easel.flush_if_full(host);
+        true
+    }
+
     /// The time of a place on a timeline that is running.
     fn place(&self, index: u32, base: Base<'_>) -> Result<f64, Error> {
         let reel =
             self.reels.all.get(self.runs.all[index].reel as usize).ok_or(Error::NotATimeline)?;
-        let (warp, labels) = (&reel.rest.warp, &reel.rest.values.score.labels);
+        let (warp, score) = (&reel.rest.warp, &reel.rest.values.score);
         match base {
             Base::Start => Ok(0.0),
             Base::End if warp.end.is_finite() => Ok(warp.end),
@@ -174,7 +201,7 @@ impl<H: Host> Chains<H> {
                 what: "an end to seek to, if it is endless: `finish` it",
             }),
             Base::Label(name) => {
-                let time = *labels.get(name).ok_or_else(|| Error::no_such_label(name))?;
+                let time = *score.labels.get(name).ok_or_else(|| Error::no_such_label(name))?;
                 Ok(warp.outer(0.0, warp.uneased(time as f64)))
             }
             Base::LastStart | Base::LastEnd => Err(Error::NotInTimeline {

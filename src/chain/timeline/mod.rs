@@ -20,6 +20,7 @@ mod score;
 mod compile;
 mod cut;
 
+mod easel;
 mod values;
 
 mod reel;

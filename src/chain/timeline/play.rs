@@ -22,7 +22,7 @@ impl<H: Host> Chains<H> {
         if reels.gone * 4 > reels.all.len() {
             // One with hooks or that is large would hold too much.
             let is_small = |reel: &Reel<H>| {
-                reel.rest.values.score.hooks.is_empty() && reel.rest.strokes.capacity() <= 1024
+                reel.rest.values.score.hooks.is_empty() && reel.strokes.capacity() <= 1024
             };
             reels
                 .spare
@@ -31,11 +31,22 @@ impl<H: Host> Chains<H> {
             (0..).zip(&reels.all).for_each(|(number, reel)| runs.all[reel.index].reel = number);
             reels.gone = 0;
             if reels.all.is_empty() {
-                reels.drop_brushes();
+                reels.easel.tidy();
             }
         }
-        for reel in reels.all.iter().filter(|reel| reel.due <= round.now) {
-            agenda.add(Some(Due::of_run(&runs.all[reel.index], reel.index, reel.due as i64)));
+        if reels.due <= round.now {
+            reels.due = f64::INFINITY;
+            for reel in &reels.all {
+                if reel.due <= round.now {
+                    agenda.add(Some(Due::of_run(
+                        &runs.all[reel.index],
+                        reel.index,
+                        reel.due as i64,
+                    )));
+                } else if reel.due < reels.due {
+                    reels.due = reel.due;
+                }
+            }
         }
     }
 
@@ -129,7 +140,7 @@ impl<H: Host> Chains<H> {
                     next.map_or(if backwards { 0.0 } else { rest.warp.end }, |(cue, _)| cue.time);
                 let moment = (clock.anchor + (time - clock.base) / rate + 0.5).floor();
                 if moment > round.now && !run.finishing {
-                    reel.due = moment;
+                    self.reels.wake_at(number, moment);
                     return false;
                 }
                 if moment as i64 > round.ahead {
@@ -191,7 +202,8 @@ impl<H: Host> Chains<H> {
                     };
                     leaf.gesture.what.write(host, rest.targets[leaf.role as usize], &value);
                     rest.mark_stale(track);
-                    self.reels.all[number].calm = [0.0; 2];
+                    let reel = &mut self.reels.all[number];
+                    (reel.calm.times, reel.simple_length) = ([0.0; 2], 0.0);
                 }
                 true
             }

@@ -1,21 +1,22 @@
 //! The timelines that are running.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::easel::Easel;
 use super::score::Score;
 use super::values::Values;
 use super::warp::{BEFORE, Ramp, Warp};
-use crate::Ease;
-use crate::chain::moves::{Gesture, Move};
 use crate::chain::numbers::Numbers;
-use crate::chain::property::PropertyId;
 use crate::chain::reuse::{Checksum, clone_fields};
 use crate::chain::slab::NONE;
 use crate::chain::stroke::Stroke;
 use crate::chain::{ChainHandle, Host};
 
+/// The most strokes that a timeline can have and be [simple](Playback::is_simple).
+pub(super) const FEW: usize = 32;
+
 /// What a step reads of every timeline. Its run has its clock.
+#[repr(C)]
 pub(super) struct Reel<H: Host> {
     /// Its run's, or [`NONE`] once that has ended.
     pub index: u32,
@@ -28,13 +29,51 @@ pub(super) struct Reel<H: Host> {
     pub due: f64,
     /// The time within its lap that the host shows.
     pub shown: f64,
-    /// While the time that the ramp gives is between these, the strokes in `playing` are all that changes, and none begins or ends.
-    pub calm: [f64; 2],
+    /// That time, for any playhead in the present lap.
     pub ramp: Ramp,
-    pub playing: Vec<Stroke<H::Target>>,
+    /// The lap's length if it is simple, and otherwise 0.
+    pub simple_length: f64,
+    pub calm: Calm<H::Target>,
+    /// For each beat, once it is laid out.
+    pub strokes: Vec<Stroke<H::Target>>,
     pub rest: Box<Playback<H>>,
 }
-clone_fields!(Reel<H>: index, target, anchor, base, rate, due, shown, calm, ramp, playing, rest);
+clone_fields!(Reel<H>: index, target, anchor, base, rate, due, shown, ramp, simple_length, calm, strokes, rest);
+
+/// Times within a lap between which no beat begins or ends, and the strokes that are all that changes then.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Calm<T> {
+    pub times: [f64; 2],
+    pub len: usize,
+    pub playing: [Stroke<T>; 3],
+}
+
+impl<T: Copy> Calm<T> {
+    /// Narrows it so that `stroke`, which has begun by `time`, neither begins nor ends within it.
+    #[inline]
+    pub fn mind(&mut self, stroke: &Stroke<T>, time: f64) {
+        let is_playing = time < stroke.end;
+        self.since(if is_playing { stroke.start } else { stroke.end });
+        if is_playing {
+            self.until(stroke.end);
+            match self.playing.get_mut(self.len).filter(|_| stroke.brush.is_some()) {
+                Some(room) => (*room, self.len) = (*stroke, self.len + 1),
+                None => self.until(0.0),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn since(&mut self, time: f64) {
+        self.times[0] = if time > self.times[0] { time } else { self.times[0] };
+    }
+
+    #[inline]
+    pub fn until(&mut self, time: f64) {
+        self.times[1] = if time < self.times[1] { time } else { self.times[1] };
+    }
+}
 
 /// The offset of a track that has nothing but additive moves.
 #[derive(Clone, Copy)]
@@ -54,9 +93,11 @@ pub(super) struct Playback<H: Host> {
     pub warp: Warp,
     /// For each role.
     pub targets: Vec<H::Target>,
-    /// For each beat. There are none until the values have been read from the host.
-    pub strokes: Vec<Stroke<H::Target>>,
+    /// Whether its values have been read from the host.
     pub is_laid_out: bool,
+    /// Whether it has only a few beats, each of which is a stroke that begins where its property is.
+    pub is_simple: bool,
+    pub has_cues: bool,
     /// For each node, if the score has additive moves.
     pub overlays: Vec<Overlay>,
     /// The tracks to work out one at a time, and a flag for each node that is among them.
@@ -72,30 +113,23 @@ pub(super) struct Playback<H: Host> {
     pub rests: bool,
 }
 clone_fields!(
-    Playback<H>: values, warp, targets, strokes, is_laid_out, overlays, stale, is_stale, cursor, seeking, has_jumped,
+    Playback<H>: values, warp, targets, is_laid_out, is_simple, has_cues, overlays, stale, is_stale, cursor, seeking, has_jumped,
     holds, rests
 );
-
-/// A property and an ease, which the strokes of all the timelines share.
-pub(super) struct Brush<H: Host> {
-    pub what: Arc<dyn Move<H>>,
-    pub ease: Ease,
-}
-clone_fields!(Brush<H>: what, ease);
 
 pub(in crate::chain) struct Reels<H: Host> {
     /// In the order that they were started in.
     pub(super) all: Vec<Reel<H>>,
     /// How many of those have ended.
     pub(super) gone: usize,
-    pub(super) brushes: Vec<Brush<H>>,
-    /// By property and a few of the ease's values. Never iterated, so its order cannot affect results.
-    brush_numbers: HashMap<(PropertyId, [u32; 3]), u32>,
+    /// None is due before this moment.
+    pub(super) due: f64,
+    pub(super) easel: Easel<H>,
     /// Those that have moved in this round and have update hooks.
     pub(super) updating: Vec<ChainHandle>,
     pub(super) spare: Spare<H>,
 }
-clone_fields!(Reels<H>: all, gone, brushes, brush_numbers, updating, spare);
+clone_fields!(Reels<H>: all, gone, due, easel, updating, spare);
 
 /// Reels that have ended, kept for their memory. A copy has none.
 pub(super) struct Spare<H: Host>(pub Vec<Reel<H>>);
@@ -110,8 +144,13 @@ impl<H: Host> Clone for Spare<H> {
 
 impl<H: Host> Reels<H> {
     pub fn new() -> Self {
-        let (all, gone, brushes, brush_numbers, updating) = Default::default();
-        Self { all, gone, brushes, brush_numbers, updating, spare: Spare(Vec::new()) }
+        let (all, gone, due, updating) = Default::default();
+        Self { all, gone, due, easel: Easel::new(), updating, spare: Spare(Vec::new()) }
+    }
+
+    /// Writes the values that are waiting.
+    pub fn flush(&mut self, host: &mut H) {
+        self.easel.flush(host);
     }
 
     /// A timeline's duration, or infinity.
@@ -127,37 +166,15 @@ impl<H: Host> Reels<H> {
         others: &[H::Target],
         holds: bool,
     ) -> u32 {
-        let (playing, outsets, entries, mut targets, strokes, overlays, stale, is_stale, room) =
-            self.spare.0.pop().map_or_else(
-                Default::default,
-                |Reel { playing, mut rest, .. }| {
-                    use std::mem::take;
-                    let Playback { values, targets, strokes, overlays, stale, is_stale, .. } =
-                        &mut *rest;
-                    let (outsets, entries) = (take(&mut values.outsets), take(&mut values.entries));
-                    let lists =
-                        (take(targets), take(strokes), take(overlays), take(stale), take(is_stale));
-                    (
-                        playing,
-                        outsets,
-                        entries,
-                        lists.0,
-                        lists.1,
-                        lists.2,
-                        lists.3,
-                        lists.4,
-                        Some(rest),
-                    )
-                },
-            );
-        Vec::clear(&mut targets);
-        targets.extend([target].iter().chain(others));
-        let playback = Playback {
-            warp: score.warps[0].clone(),
+        let (warp, has_cues) = (score.warps[0].clone(), !score.hooks.is_empty());
+        let (outsets, entries, targets, overlays, stale, is_stale) = Default::default();
+        let mut new = Playback {
             values: Values { score, outsets, entries },
+            warp,
             targets,
-            strokes,
             is_laid_out: false,
+            is_simple: false,
+            has_cues,
             overlays,
             stale,
             is_stale,
@@ -167,69 +184,61 @@ impl<H: Host> Reels<H> {
             holds,
             rests: false,
         };
-        let rest = match room {
-            Some(mut room) => {
-                *room = playback;
-                room
+        let (strokes, mut rest) = match self.spare.0.pop() {
+            None => (Vec::new(), Box::new(new)),
+            Some(Reel { strokes, rest: mut old, .. }) => {
+                macro_rules! reuse {
+                    ($($($field:ident).+),+) => { $(new.$($field).+ = std::mem::take(&mut old.$($field).+);)+ };
+                }
+                reuse!(values.outsets, values.entries, targets, overlays, stale, is_stale);
+                *old = new;
+                (strokes, old)
             }
-            None => Box::new(playback),
         };
-        let (anchor, base, rate, due, calm) = (0.0, 0.0, 0.0, f64::INFINITY, [0.0; 2]);
+        rest.targets.clear();
+        rest.targets.extend([target].iter().chain(others));
+        let none = Stroke {
+            start: 0.0,
+            end: 0.0,
+            line: [[0.0; 4]; 2],
+            target,
+            brush: None,
+            rules: [false; 2],
+        };
         self.all.push(Reel {
             index,
             target,
-            anchor,
-            base,
-            rate,
-            due,
+            anchor: 0.0,
+            base: 0.0,
+            rate: 0.0,
+            due: f64::INFINITY,
             shown: BEFORE,
-            calm,
             ramp: Ramp::default(),
-            playing,
+            simple_length: 0.0,
+            calm: Calm { times: [0.0; 2], len: 0, playing: [none; 3] },
+            strokes,
             rest,
         });
         self.all.len() as u32 - 1
     }
 
-    /// The number of the brush for a straight move, or [`NONE`] if there are too many.
-    pub(super) fn brush(&mut self, Gesture { what, ease, .. }: &Gesture<H>) -> u32 {
-        const MOST: usize = 1 << 12;
-        let key = (
-            what.property(),
-            [0.137, 0.521, 0.883].map(|fraction| ease.sample(fraction).to_bits()),
-        );
-        if let Some(&number) = self.brush_numbers.get(&key) {
-            return if self.brushes[number as usize].ease == *ease { number } else { NONE };
-        }
-        if self.brushes.len() == MOST {
-            return NONE;
-        }
-        self.brush_numbers.insert(key, self.brushes.len() as u32);
-        self.brushes.push(Brush { what: Arc::clone(what), ease: ease.clone() });
-        self.brushes.len() as u32 - 1
-    }
-
-    /// Lets go of eases that may never be used again. No reel may be running.
-    pub(super) fn drop_brushes(&mut self) {
-        if self.brushes.len() > 256 {
-            self.brushes.clear();
-            self.brush_numbers.clear();
-        }
+    /// Has a reel woken in the step that reaches this moment.
+    pub(super) fn wake_at(&mut self, reel: usize, moment: f64) {
+        self.all[reel].due = moment;
+        self.due = if moment < self.due { moment } else { self.due };
     }
 
     pub fn add_to(&self, checksum: &mut Checksum) {
-        for Reel { index, shown, rest, .. } in self.all.iter().filter(|reel| reel.index != NONE) {
+        for Reel { index, shown, strokes, rest, .. } in
+            self.all.iter().filter(|reel| reel.index != NONE)
+        {
             checksum.add((index, rest.cursor, rest.is_laid_out, rest.holds, rest.rests));
             checksum.add_floats(&[*shown, rest.warp.end]);
             rest.targets.iter().for_each(|target| checksum.add(target));
             if rest.is_laid_out {
                 rest.values.outsets.iter().for_each(|outset| checksum.add_floats(&outset.start));
-                rest.strokes
-                    .iter()
-                    .for_each(|stroke| checksum.add_floats(stroke.line.as_flattened()));
-                rest.strokes
-                    .iter()
-                    .for_each(|stroke| checksum.add_floats(&[stroke.start, stroke.end]));
+                strokes.iter().for_each(|stroke| checksum.add_floats(stroke.line.as_flattened()));
+                strokes.iter().for_each(|stroke| checksum.add_floats(&[stroke.start, stroke.end]));
             }
         }
     }

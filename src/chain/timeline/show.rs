@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::reel::{Brush, Overlay, Playback, Reel};
+use super::easel::Easel;
+use super::reel::{FEW, Overlay, Playback, Reel};
 use super::score::Beat;
 use super::values::{Outset, Reading};
 use super::warp::{BEFORE, REWOUND};
@@ -12,12 +13,49 @@ use crate::chain::slab::NONE;
 use crate::chain::stroke::Stroke;
 use crate::chain::{Chains, Error, Host};
 
-/// Writes strokes that all have a brush.
-#[inline]
-fn paint<H: Host>(brushes: &[Brush<H>], host: &mut H, strokes: &[Stroke<H::Target>], time: f64) {
-    for alike in strokes.chunk_by(|one, next| one.brush == next.brush) {
-        let Brush { what, ease } = &brushes[alike[0].brush as usize];
-        alike.chunks(WRITES).for_each(|strokes| what.paint(host, strokes, ease, time));
+impl<H: Host> Reel<H> {
+    /// Shows it at a time that its ramp has given, if that needs nothing but its strokes.
+    #[inline]
+    pub fn show_simply(&mut self, easel: &mut Easel<H>, time: f64) -> bool {
+        let Self { shown, calm, strokes, simple_length, .. } = self;
+        if calm.times[0] < time && time < calm.times[1] {
+            calm.playing[..calm.len].iter().for_each(|stroke| easel.add(stroke, time));
+        } else if 0.0 < time && time < *simple_length {
+            // Where several are on one property, the one that is nearest to the playhead is written last.
+            if time < *shown {
+                let undone = strokes.iter().rev().take_while(|stroke| stroke.start > time);
+                undone
+                    .filter(|stroke| stroke.start <= *shown)
+                    .for_each(|stroke| easel.add(stroke, time));
+            }
+            (calm.times, calm.len) = ([0.0, *simple_length], 0);
+            for stroke in strokes {
+                if stroke.start > time {
+                    calm.until(stroke.start);
+                    break;
+                }
+                if stroke.end >= *shown || stroke.end >= time {
+                    easel.add(stroke, time);
+                }
+                calm.mind(stroke, time);
+            }
+        } else {
+            return false;
+        }
+        *shown = time;
+        true
+    }
+
+    /// Finds the calm around `time` from its score, if that is quick.
+    fn find_calm(&mut self, time: f64) {
+        let (score, calm) = (&self.rest.values.score, &mut self.calm);
+        let range = score.beats_within([time; 2]);
+        if range.len() <= FEW {
+            let low = range.start.checked_sub(1).map_or(0.0, |before| score.beats[before].latest);
+            let high = self.strokes.get(range.end).map_or(self.rest.warp.length, |next| next.start);
+            (calm.times, calm.len) = ([low, high], 0);
+            self.strokes[range].iter().for_each(|stroke| calm.mind(stroke, time));
+        }
     }
 }
 
@@ -65,42 +103,40 @@ impl<H: Host> Chains<H> {
             rest.mark_stale(leaf.track);
         }
 
-        let mut strokes = std::mem::take(&mut rest.strokes);
-        strokes.clear();
-        strokes.extend(score.beats.iter().map(|beat| self.stroke(reel, beat)));
-        let rest = &mut *self.reels.all[reel].rest;
-        (rest.strokes, rest.is_laid_out) = (strokes, true);
+        let (reel, mut is_simple) = (&mut self.reels.all[reel], score.beats.len() <= FEW);
+        reel.strokes.clear();
+        reel.strokes.reserve_exact(score.beats.len());
+        for &Beat { times: [start, end], track, whole, .. } in &score.beats {
+            let (rest, target) = (&reel.rest, reel.target);
+            let mut stroke =
+                Stroke { start, end, line: [[0.0; 4]; 2], target, brush: None, rules: [false; 2] };
+            let mut is_seamless = false;
+            if let (Some((index, [is_first, is_last])), Some(_)) =
+                (whole, rest.values.entries[track as usize])
+                && let leaf = &score.leaves[index as usize]
+                && let Some(line) =
+                    leaf.gesture.what.line(&rest.values.outsets[index as usize].start)
+                && (start < end && !leaf.gesture.backwards && leaf.twin.is_none())
+            {
+                is_seamless = match leaf.gesture.what.mode() {
+                    Mode::To | Mode::By => leaf.gesture.ease.sample(0.0) == 0.0,
+                    mode => mode == Mode::From && is_first,
+                };
+                let (target, brush) =
+                    (rest.targets[leaf.role as usize], self.reels.easel.brush(&leaf.gesture));
+                stroke = Stroke {
+                    line,
+                    target,
+                    brush,
+                    rules: [is_first && is_seamless, is_last],
+                    ..stroke
+                };
+            }
+            is_simple &= is_seamless && stroke.brush.is_some();
+            reel.strokes.push(stroke);
+        }
+        (reel.rest.is_simple, reel.rest.is_laid_out) = (is_simple, true);
         Ok(())
-    }
-
-    fn stroke(
-        &mut self,
-        reel: usize,
-        &Beat { times: [start, end], track, whole, .. }: &Beat,
-    ) -> Stroke<H::Target> {
-        let Reel { target, ref rest, .. } = self.reels.all[reel];
-        let none =
-            Stroke { start, end, line: [[0.0; 4]; 2], target, brush: NONE, rules: [false; 2] };
-        let (Some((index, [is_first, is_last])), Some(_)) =
-            (whole, rest.values.entries[track as usize])
-        else {
-            return none;
-        };
-        let score = Arc::clone(&rest.values.score);
-        let (leaf, gesture) =
-            (&score.leaves[index as usize], &score.leaves[index as usize].gesture);
-        let line = gesture.what.line(&rest.values.outsets[index as usize].start);
-        let Some(line) = line.filter(|_| start < end && !gesture.backwards && leaf.twin.is_none())
-        else {
-            return none;
-        };
-        let is_seamless = match gesture.what.mode() {
-            Mode::To | Mode::By => gesture.ease.sample(0.0) == 0.0,
-            mode => mode == Mode::From,
-        };
-        let (target, rules) =
-            (rest.targets[leaf.role as usize], [is_first && is_seamless, is_last]);
-        Stroke { line, target, brush: self.reels.brush(gesture), rules, ..none }
     }
 
     /// Shows every timeline that is playing, as it is at the end of the step.
@@ -111,17 +147,17 @@ impl<H: Host> Chains<H> {
                 continue;
             }
             let playhead = reel.base + (self.round.now - reel.anchor) * reel.rate;
-            let (time, index) = (reel.ramp.inner(playhead), reel.index);
             if !host.exists(reel.target) {
+                let index = reel.index;
                 self.lose(index, host);
-            } else if reel.calm[0] < time && time < reel.calm[1] {
-                reel.shown = time;
-                paint(&self.reels.brushes, host, &reel.playing, time);
+            } else if reel.show_simply(&mut self.reels.easel, reel.ramp.inner(playhead)) {
+                self.reels.easel.flush_if_full(host);
             } else {
                 self.show_reel(number, playhead, host);
                 self.note_update(number);
             }
         }
+        self.reels.easel.flush(host);
     }
 
     /// Has its update hooks run, once the round's values are written.
@@ -134,35 +170,40 @@ impl<H: Host> Chains<H> {
 
     /// Writes each track that may differ, with the playhead at `playhead`, from what the host shows.
     pub(super) fn show_reel(&mut self, number: usize, playhead: f64, host: &mut H) {
-        let Reel { shown, calm, ramp, playing, rest, .. } = &mut self.reels.all[number];
+        let (reel, easel) = (&mut self.reels.all[number], &mut self.reels.easel);
+        let Reel { shown, strokes, rest, .. } = reel;
         let time = rest.warp.inner(playhead.clamp(REWOUND, f64::INFINITY));
         let (low, high) = if *shown < time { (*shown, time) } else { (time, *shown) };
         let range = rest.values.score.beats_within([low, high]);
 
-        // A run of strokes is painted in place. Any other beat has its whole track worked out.
+        // Runs of strokes are painted. Any other beat has its whole track worked out.
+        let is_ruled = |&Stroke { start, end, brush, rules, .. }: &Stroke<H::Target>| {
+            (end >= low)
+                & brush.is_some()
+                & (rules[0] | (start <= time))
+                & (rules[1] | (time < end))
+        };
         let mut first = range.start;
-        for index in range.clone() {
-            let Stroke { start, end, brush, rules, .. } = rest.strokes[index];
-            let is_touched = end >= low;
-            let is_simple =
-                (brush != NONE) & (rules[0] | (start <= time)) & (rules[1] | (time < end));
-            if !(is_touched & is_simple) {
-                paint(&self.reels.brushes, host, &rest.strokes[first..index], time);
-                first = index + 1;
-                if is_touched {
-                    rest.mark_stale(rest.values.score.beats[index].track);
-                }
-            } else if index + 1 - first == WRITES {
-                paint(&self.reels.brushes, host, &rest.strokes[first..=index], time);
-                first = index + 1;
+        while first < range.end {
+            let next = &strokes[first..range.end.min(first + WRITES)];
+            let len = next.iter().take_while(|stroke| is_ruled(stroke)).count();
+            if len > 0 {
+                easel.paint(host, &next[..len], time);
+            } else if next[0].end >= low {
+                rest.mark_stale(rest.values.score.beats[first].track);
             }
+            first += len.max(1);
         }
-        paint(&self.reels.brushes, host, &rest.strokes[first..range.end], time);
+        easel.flush(host);
 
-        *calm = [0.0; 2];
-        if let Some(own) = rest.warp.ramp(playhead).filter(|_| rest.values.score.updates.is_empty())
+        (reel.calm.times, reel.simple_length) = ([0.0; 2], 0.0);
+        let rest = &reel.rest;
+        if let Some(ramp) =
+            rest.warp.ramp(playhead).filter(|_| rest.values.score.updates.is_empty())
         {
-            (*ramp, *calm) = (own, calm_around(rest, time, playing).unwrap_or_default());
+            (reel.ramp, reel.simple_length) =
+                (ramp, if rest.is_simple { rest.warp.length } else { 0.0 });
+            reel.find_calm(time);
         }
         while let Some(&track) = self.reels.all[number].rest.stale.last() {
             self.show_track(number, track, time, host);
@@ -242,27 +283,4 @@ impl<H: Host> Chains<H> {
             }
         }
     }
-}
-
-/// The times either side of `time` between which no beat begins or ends, if those that are playing are a few strokes.
-/// Those are put in `playing`.
-fn calm_around<H: Host>(
-    rest: &Playback<H>,
-    time: f64,
-    playing: &mut Vec<Stroke<H::Target>>,
-) -> Option<[f64; 2]> {
-    const FEW: usize = 32;
-    let (score, range) = (&rest.values.score, rest.values.score.beats_within([time; 2]));
-    let mut low = range.start.checked_sub(1).map_or(0.0, |before| score.beats[before].latest);
-    let mut high = rest.strokes.get(range.end).map_or(rest.warp.length, |next| next.start);
-    playing.clear();
-    for stroke in rest.strokes.get(range).filter(|strokes| strokes.len() <= FEW)? {
-        let is_playing = time < stroke.end;
-        low = if is_playing { stroke.start } else { stroke.end }.clamp(low, f64::INFINITY);
-        if is_playing {
-            high = stroke.end.clamp(0.0, high);
-            playing.push(Some(*stroke).filter(|stroke| stroke.brush != NONE)?);
-        }
-    }
-    Some([low, high])
 }
