@@ -148,7 +148,7 @@ impl<H: Host> Chain<H> {
     /// Plays all of `chain`, as one action. Its tag is ignored.
     ///
     /// If it has no target it takes this chain's. If it has another and that goes away, its actions only take
-    /// their time.
+    /// their time. If this chain has no target yet, it takes that of `chain` as its own.
     pub fn then(self, chain: Self) -> Self {
         self.sequence([chain])
     }

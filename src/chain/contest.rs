@@ -89,6 +89,17 @@ impl<H: Host> Chains<H> {
         }
     }
 
+    /// Counts a branch's plain move among the paused ones of its track, or no longer.
+    pub(super) fn count_as_paused(&mut self, index: u32, branch: u32, is_paused: bool) {
+        if self.runs.all[index].branches[branch].is_paused != is_paused
+            && let Some((_, track)) = self.claim_of(index, branch)
+        {
+            self.runs.all[index].branches[branch].is_paused = is_paused;
+            let count = &mut self.tracks.all[track].paused;
+            *count = if is_paused { *count + 1 } else { *count - 1 };
+        }
+    }
+
     /// Whether a branch's move is the one that has the say on its track.
     pub(super) fn holds_track(&self, index: u32, branch: u32) -> bool {
         self.claim_of(index, branch).is_some_and(|(claim, track)| {

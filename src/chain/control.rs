@@ -128,6 +128,7 @@ impl<H: Host> Chains<H> {
         }
         for branch in 0..self.runs.all[index].branches.len() {
             self.release(index, branch);
+            self.count_as_paused(index, branch, false);
             if let Some((own, gesture, _)) = self.runs.all[index].present_move(branch)
                 && gesture.manner.is_additive
             {
@@ -218,6 +219,7 @@ impl<H: Host> Chains<H> {
             if run.present_move(branch).is_some_and(|(_, gesture, _)| !gesture.manner.is_additive) {
                 if clock.paused || old.paused {
                     self.mute(index, branch, clock.paused);
+                    self.count_as_paused(index, branch, clock.paused);
                 }
                 if clock.paused { self.release(index, branch) } else { self.claim(index, branch) }
             }

@@ -59,7 +59,7 @@ pub enum Error {
     /// A timeline was given something that it cannot play.
     #[non_exhaustive]
     NotInTimeline {
-        /// What that was, and what to do instead.
+        /// What was wrong, and what to do instead.
         what: &'static str,
     },
     /// A timeline would have more than [`MAX_TIMELINE_ACTIONS`].
@@ -95,7 +95,7 @@ impl fmt::Display for Error {
                 f.write_str("it has no target: begin it with `tween` or `timeline`, or call `target`")
             }
             Self::OtherTarget => f.write_str(
-                "the parts of a chain share its target: start a chain of its own for another",
+                "a part of the chain has another target",
             ),
             Self::EndlessInstant => f.write_str("an endless repeat must take time: add a delay"),
             Self::ReversedEndless => {
@@ -129,7 +129,7 @@ impl fmt::Display for Error {
                 f,
                 "the timeline has no label {name:?}: add it with `label` first. For any other place, use a number or `At`"
             ),
-            Self::NotInTimeline { what } => write!(f, "a timeline cannot have {what}"),
+            Self::NotInTimeline { what } => f.write_str(what),
             Self::TimelineTooLarge => write!(
                 f,
                 "the timeline has more than {MAX_TIMELINE_ACTIONS} actions, counting each repeat: use `laps` to repeat"

@@ -73,7 +73,13 @@ impl<H: Host> Layers<H> {
         let Some(layer) = layer.filter(|layer| !layer.is_lifted) else { return };
         let target = tracks.target(track);
         if let Some(found) = layer.what.read(host, target) {
-            if found != layer.shown {
+            let first = self.offsets.all.get(layer.offsets[0] as usize);
+            let mut offsets =
+                std::iter::successors(first, |offset| self.offsets.all.get(offset.next as usize));
+            if found != layer.shown && first.is_some() && offsets.all(|offset| offset.is_over) {
+                // The host has stopped them all, and then said where it is to be.
+                (layer.plain, layer.carried) = (found, layer.what.algebra().nothing());
+            } else if found != layer.shown {
                 // The host has moved it, and the offsets with it.
                 layer.plain = layer.what.algebra().minus(&found, &layer.sum);
             }
@@ -131,7 +137,7 @@ impl<H: Host> Layers<H> {
         self.lift(tracks, track, host);
         let layer = &mut self.all[tracks.all[track].layer as usize];
         let (algebra, target) = (layer.what.algebra(), tracks.target(track));
-        if tracks.all[track].claims == 0
+        if !tracks.all[track].is_moved()
             && !layer.is_driven
             && layer.carried != algebra.nothing()
             && let Some(found) = layer.what.read(host, target)
@@ -184,7 +190,7 @@ impl<H: Host> Layers<H> {
                 self.lifted.pop();
             }
 
-            let is_wanted = layer.is_driven || tracks.all[track].claims > 0;
+            let is_wanted = layer.is_driven || tracks.all[track].is_moved();
             if layer.offsets[0] == NONE && !(is_wanted && layer.carried != algebra.nothing()) {
                 self.all.swap_remove(index);
                 if let Some(moved) = self.all.get(index) {

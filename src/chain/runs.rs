@@ -56,9 +56,11 @@ pub(super) struct Branch {
     pub time: u64,
     /// The operation after that action.
     pub next: u32,
-    /// For a move: its [outlet](super::row_tag::MUTED), whether it has claimed its track, and its start.
+    /// For a move: its [outlet](super::row_tag::MUTED), whether it has claimed its track or is counted there as
+    /// paused, and its start.
     pub outlet: u32,
     pub is_claiming: bool,
+    pub is_paused: bool,
     pub state: State,
     pub start: Numbers,
 }
@@ -69,6 +71,7 @@ impl Branch {
         next: 0,
         outlet: 0,
         is_claiming: false,
+        is_paused: false,
         state: State::Ready,
         start: [0.0; 10],
     };

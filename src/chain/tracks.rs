@@ -42,6 +42,8 @@ pub(super) struct Track {
     /// The other claims, among some that have lapsed.
     pub waiting: BinaryHeap<Claim>,
     pub claims: u32,
+    /// The plain moves on it that are paused, and so make no claim.
+    pub paused: u32,
     /// The serial number of the run that last ended a move on it, and the moment of that.
     pub ended: (u64, i64),
     /// How many chains on it keep its velocity. For them: the moment at which the latest holder left, and how
@@ -51,7 +53,14 @@ pub(super) struct Track {
     /// The index of its layer, if it has one.
     pub layer: u32,
 }
-clone_fields!(Track: property, seat, sibling, users, chains, holder, waiting, claims, ended, keepers, parting, layer);
+clone_fields!(Track: property, seat, sibling, users, chains, holder, waiting, claims, paused, ended, keepers, parting, layer);
+
+impl Track {
+    /// Whether a chain is in the middle of a plain move on it.
+    pub fn is_moved(&self) -> bool {
+        self.claims + self.paused > 0
+    }
+}
 
 pub(super) struct Tracks<H: Host> {
     pub all: Slab<Track>,
@@ -123,6 +132,7 @@ impl<H: Host> Tracks<H> {
                 holder: None,
                 waiting: old.map(|old| std::mem::take(&mut old.waiting)).unwrap_or_default(),
                 claims: 0,
+                paused: 0,
                 ended: (0, 0),
                 keepers: 0,
                 parting: (0, Vec4::ZERO),

@@ -140,3 +140,23 @@ fn a_spring_can_set_off_at_the_velocity_that_it_takes_over() {
     let error = nudge().keep_velocity().start(&mut plain.tweens).unwrap_err();
     assert!(error.to_string().contains("spring"));
 }
+
+#[test]
+fn what_has_been_added_outlasts_a_pause() {
+    let mut stage = Stage::playing(tween(0).to(2.0, X, 8.0));
+    nudge().additive().start(&mut stage.tweens).unwrap();
+    stage.step(1.0);
+    stage.tweens.pause(Select::All);
+    assert_eq!(stage.xs(1.0), [104.0; 3]);
+    stage.tweens.resume(Select::All);
+    assert_eq!(stage.xs(0.5), [106.0, 108.0, 108.0]);
+}
+
+#[test]
+fn the_host_can_stop_an_effect_and_put_the_property_back() {
+    let mut stage = Stage::playing(tween(0).effect(1.0, X, Effect::jump(9.0)));
+    stage.step(0.5);
+    stage.tweens.stop(Select::All);
+    stage.scene.node(0).unwrap().x = 0.0;
+    assert_eq!(stage.xs(0.5), [0.0; 2]);
+}

@@ -150,3 +150,52 @@ fn mistakes_are_named() {
         Error::TooDeep
     );
 }
+
+#[test]
+fn a_hook_sees_the_end_of_a_move_and_what_it_writes_then_stays() {
+    let reset = |cx: Context<Scene>| {
+        let x = std::mem::replace(&mut cx.host.node(0).unwrap().x, -1.0);
+        cx.host.log.push(x.to_string());
+    };
+    let slide = || timeline(0).play(tween(0).to(1.0, X, 100.0));
+    for timeline in [slide().on_complete(reset), slide().call(reset).play(Chain::new().delay(1.0))]
+    {
+        for dt in [0.25, 0.3, 9.0] {
+            let (mut stage, _) = playing(timeline.clone());
+            assert_eq!((stage.xs::<9>(dt)[8], stage.log()), (-1.0, "100".into()));
+        }
+    }
+}
+
+#[test]
+fn a_seek_leaves_the_hooks_at_its_place_for_the_next_step() {
+    let wait = || Chain::new().delay(1.0);
+    let all =
+        timeline(0).on_start(mark("start")).play(wait()).label("a").call(mark("a")).play(wait());
+    let (mut stage, handle) = playing(all);
+    stage.tweens.seek(handle, At::END, &mut stage.scene).unwrap();
+    assert_eq!(
+        (stage.tweens.seek(handle, "a", &mut stage.scene), stage.log()),
+        (Ok(1), String::new())
+    );
+    stage.step(0.5);
+    stage.tweens.pause(handle);
+    (0..2).for_each(|_| _ = stage.tweens.seek_with_hooks(handle, 0.0, &mut stage.scene));
+    assert_eq!(stage.log(), "a -a -start");
+}
+
+#[test]
+fn an_endless_timeline_that_is_finished_as_a_lap_begins_completes() {
+    let lap = timeline(0).call(mark("lap")).play(tween(0).to(1.0, X, 1.0)).on_complete(mark("end"));
+    let (mut stage, handle) = playing(lap.endless(Repeat::Restart));
+    stage.step(1.0);
+    stage.tweens.finish(handle, &mut stage.scene);
+    assert_eq!(stage.log(), "lap lap end");
+}
+
+#[test]
+fn laps_do_not_change_what_an_additive_move_adds() {
+    let there_and_back = Timeline::from(tween(0).by(1.0, X, 10.0).additive().to(1.0, X, 0.0));
+    let (mut stage, _) = playing(timeline(0).play(there_and_back.laps(2, Repeat::Restart)));
+    assert_eq!(stage.xs(0.5), [5.0, 10.0, 5.0, 0.0, 5.0, 10.0, 5.0, 0.0]);
+}

@@ -152,7 +152,7 @@ impl<H: Host> Plan<H> {
 }
 
 const ENDLESS_PART: Error = Error::NotInTimeline {
-    what: "an endless part: give it a count, or make the whole timeline `endless`",
+    what: "a part of a timeline must end: give it a count, or make the whole timeline `endless`",
 };
 
 fn checked(time: u64) -> Result<u64, Error> {
@@ -220,6 +220,9 @@ impl<H: Host> Timeline<H> {
     }
 
     /// Adds a chain or a timeline for each of `targets`, at the end and as one item. Its own target is ignored.
+    ///
+    /// If parts of the chain have other targets, begin it with [`tween`](crate::chain::tween) and any target. Otherwise
+    /// the first of those [becomes its own](Chain::then).
     pub fn stagger(
         self,
         targets: impl IntoIterator<Item = H::Target>,
@@ -311,9 +314,9 @@ impl<H: Host> Timeline<H> {
         self.change(|plan, _| {
             (plan.pace.laps, plan.pace.ping_pong) = (laps, repeat == Repeat::PingPong);
             let what = match (laps, repeat) {
-                (Some(0), _) => "no laps: one lap is once through",
+                (Some(0), _) => "a timeline must have at least 1 lap, which is once through",
                 (_, Repeat::Restart | Repeat::PingPong) => return Ok(()),
-                _ => "laps that differ: use `Repeat::Restart` or `Repeat::PingPong`",
+                _ => "a timeline's laps are all alike: use `Repeat::Restart` or `Repeat::PingPong`",
             };
             Err(Error::NotInTimeline { what })
         })
@@ -329,7 +332,7 @@ impl<H: Host> Timeline<H> {
         self.change(|plan, _| {
             plan.pace.rate = rate.into();
             let what =
-                "a rate outside 1e-6 to 1e6: to play it backwards, start it and then `reverse` it";
+                "a timeline's own rate must be from 1e-6 to 1e6: to play it from its end, start it, `reverse` it and `seek` to `At::END`";
             (1.0 / MAX_FACTOR..=MAX_FACTOR)
                 .contains(&rate)
                 .then_some(())
@@ -374,9 +377,13 @@ impl<H: Host> Timeline<H> {
 
 /// A timeline of that chain alone, with its target and its tag.
 impl<H: Host> From<Chain<H>> for Timeline<H> {
-    fn from(Chain { script, cast, tag, .. }: Chain<H>) -> Self {
+    fn from(Chain { script, cast, tag, replaces }: Chain<H>) -> Self {
         Self { cast, tag, ..Self::new() }.change(|plan, _| {
             let script = script?;
+            if replaces {
+                let what = "a chain in a timeline cannot be `replacing`: `stop` the others as you start it";
+                return Err(Error::NotInTimeline { what });
+            }
             let duration = Some(Action::total(&script.actions)).filter(|&ticks| ticks != ENDLESS);
             let duration = checked(duration.ok_or(ENDLESS_PART)?)?;
             script.actions.iter().try_for_each(|action| plan.grow(action.bulk.unrolled))?;

@@ -249,10 +249,11 @@ impl<H: Host> Compiler<'_, H> {
     ) -> Result<(), Error> {
         let (leaf, is_additive) = (self.score.leaves.len() as u32, gesture.manner.is_additive);
         gesture.check(setting.leg == Leg::Back)?;
-        let (mut reach, mut warp) = (times, setting.warp);
+        let (mut reach, mut first_end, mut warp) = (times, times[1], setting.warp);
         while warp != 0 {
             let own = &self.score.warps[warp as usize];
-            (reach, warp) = (own.around(reach), own.parent);
+            (reach, first_end, warp) =
+                (own.around(reach), own.around([first_end; 2])[0], own.parent);
         }
         let role = self.same[setting.roles.own as usize];
         self.score.leaves.push(Leaf {
@@ -261,6 +262,7 @@ impl<H: Host> Compiler<'_, H> {
             times,
             warp: setting.warp,
             reach,
+            first_end,
             track: 0,
             twin: None,
         });

@@ -105,7 +105,8 @@ impl<H: Host> Chains<H> {
         self.move_playheads(select.into(), to.into(), false, host)
     }
 
-    /// As [`Chains::seek`], and runs the hooks on the way, in order.
+    /// As [`Chains::seek`], and runs the hooks on the way, in order. It ends past those at exactly that place,
+    /// unless that is 0.
     ///
     /// # Errors
     /// As for [`Chains::seek`].
@@ -145,7 +146,7 @@ impl<H: Host> Chains<H> {
                 clock.at(present.clamp(clock.anchor, f64::INFINITY))
             };
             if has_hooks {
-                rest.seeking = Some((time, time < from.clamp(0.0, rest.warp.end)));
+                rest.seeking = Some((time, time == 0.0 || time < from.clamp(0.0, rest.warp.end)));
             } else {
                 let is_behind = if clock.unpaused_rate < 0.0 {
                     time > 0.0
@@ -158,7 +159,7 @@ impl<H: Host> Chains<H> {
                     .cues
                     .passed(&rest.warp, |cue| cue < time || cue == time && is_behind);
                 (clock.base, clock.anchor) = (time, present.clamp(clock.anchor, f64::INFINITY));
-                (rest.seeking, rest.has_jumped) = (None, true);
+                (rest.seeking, rest.has_jumped, rest.is_quiet) = (None, true, !chains.in_hook);
             }
             (rest.rests, run.finishing, run.epoch) = (false, false, run.epoch.wrapping_add(1));
             true
@@ -198,15 +199,15 @@ impl<H: Host> Chains<H> {
             Base::Start => Ok(0.0),
             Base::End if warp.end.is_finite() => Ok(warp.end),
             Base::End => Err(Error::NotInTimeline {
-                what: "an end to seek to, if it is endless: `finish` it",
+                what: "an endless timeline has no end to seek to: `finish` it",
             }),
             Base::Label(name) => {
                 let time = *score.labels.get(name).ok_or_else(|| Error::no_such_label(name))?;
                 Ok(warp.outer(0.0, warp.uneased(time as f64)))
             }
-            Base::LastStart | Base::LastEnd => Err(Error::NotInTimeline {
-                what: "a last item to seek to: use a time, a label or `At::END`",
-            }),
+            Base::LastStart | Base::LastEnd => {
+                Err(Error::NotInTimeline { what: "a seek goes to a time, a label or `At::END`" })
+            }
         }
     }
 }

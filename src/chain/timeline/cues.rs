@@ -86,6 +86,11 @@ impl Cues {
         (self.head.len() + self.tail.len()) as u128 + self.in_laps(warp)
     }
 
+    /// The lap of the latest cue that a cursor has passed, which must not be one at the end.
+    pub fn lap_of(&self, cursor: u128) -> f64 {
+        (cursor.saturating_sub(self.head.len() as u128 + 1) / self.lap.len().max(1) as u128) as f64
+    }
+
     /// The cue with this number, at its time outside the timeline, and whether it is one of a lap.
     pub fn get(&self, number: u128, warp: &Warp) -> Option<(Cue, bool)> {
         let Some(number) = number.checked_sub(self.head.len() as u128) else {

@@ -25,7 +25,7 @@ impl<H: Host> Score<H> {
             leaf(one)
                 .track
                 .cmp(&leaf(other).track)
-                .then(leaf(one).reach[1].total_cmp(&leaf(other).reach[1]))
+                .then(leaf(one).first_end.total_cmp(&leaf(other).first_end))
         });
         first = 0;
         for own in additives.chunk_by(|one, next| leaf(one).track == leaf(next).track) {

@@ -104,10 +104,16 @@ impl<H: Host> Chains<H> {
             (clock.anchor, clock.base, rate, f64::INFINITY);
         if std::mem::take(&mut rest.has_jumped) {
             self.show_reel(number, clock.base, host);
-            return true;
+            // Between steps, what is due there must wait for the next.
+            let waits = std::mem::take(&mut self.reels.all[number].rest.is_quiet);
+            if waits {
+                self.reels.wake_at(number, round.now);
+            }
+            return !waits;
         }
         if run.finishing && rate > 0.0 && rest.warp.end == f64::INFINITY {
-            rest.warp.cut_short(clock.at(round.present()));
+            let least = rest.values.score.cues.lap_of(rest.cursor);
+            rest.warp.cut_short(clock.at(round.present()), least);
         }
 
         let backwards = rest.seeking.map_or(rate < 0.0, |(_, backwards)| backwards);
@@ -116,22 +122,20 @@ impl<H: Host> Chains<H> {
             rest.cursor.checked_sub(backwards.into()).and_then(|next| cues.get(next, &rest.warp));
         let next = match rest.seeking {
             Some((to, _)) => {
-                let next = next.filter(|(cue, _)| (cue.time > to) == backwards);
+                let next = next.filter(|(cue, _)| to == 0.0 || (cue.time > to) == backwards);
                 let time = next.map_or(to, |(cue, _)| cue.time);
                 (run.clock.base, run.clock.anchor) =
                     (time, round.present().clamp(clock.anchor, f64::INFINITY));
                 let Some(next) = next else {
                     rest.seeking = None;
-                    self.show_reel(number, to, host);
+                    self.show_if_moved(number, to, host);
                     self.note_update(number);
                     return true;
                 };
                 next
             }
             None if rate == 0.0 => {
-                if rest.warp.inner(clock.base) != reel.shown || !rest.stale.is_empty() {
-                    self.show_reel(number, clock.base, host);
-                }
+                self.show_if_moved(number, clock.base, host);
                 self.runs.all[index].finishing = false;
                 return false;
             }
@@ -177,9 +181,10 @@ impl<H: Host> Chains<H> {
         host: &mut H,
     ) -> bool {
         let rest = &self.reels.all[number].rest;
-        let is_leaving = (rest.cursor <= rest.values.score.cues.head.len() as u128) == backwards;
-        if !is_in_lap && is_leaving && (backwards || cue.time == rest.warp.end) {
-            self.show_reel(number, if backwards { REWOUND } else { cue.time }, host);
+        let is_at_head =
+            rest.cursor < rest.values.score.cues.head.len() as u128 + u128::from(backwards);
+        if !is_in_lap && is_at_head == backwards {
+            self.show_if_moved(number, if backwards { REWOUND } else { cue.time }, host);
         }
         let rest = &mut *self.reels.all[number].rest;
         rest.cursor = if backwards { rest.cursor - 1 } else { rest.cursor + 1 };
@@ -202,6 +207,7 @@ impl<H: Host> Chains<H> {
                     };
                     leaf.gesture.what.write(host, rest.targets[leaf.role as usize], &value);
                     rest.mark_stale(track);
+                    rest.edges[track as usize] = Some(value);
                     let reel = &mut self.reels.all[number];
                     (reel.calm.times, reel.simple_length) = ([0.0; 2], 0.0);
                 }
@@ -210,9 +216,17 @@ impl<H: Host> Chains<H> {
         }
     }
 
+    /// As [`Self::show_reel`], but it does not write over what a hook has just done at the same time.
+    fn show_if_moved(&mut self, number: usize, playhead: f64, host: &mut H) {
+        let Reel { shown, rest, .. } = &self.reels.all[number];
+        if rest.warp.inner(playhead) != *shown || !rest.stale.is_empty() {
+            self.show_reel(number, playhead, host);
+        }
+    }
+
     fn arrive(&mut self, index: u32, number: usize, backwards: bool, host: &mut H) {
         let end = if backwards { REWOUND } else { self.reels.all[number].rest.warp.end };
-        self.show_reel(number, end, host);
+        self.show_if_moved(number, end, host);
         let (run, reel) = (&mut self.runs.all[index], &mut self.reels.all[number]);
         if !reel.rest.holds {
             return self.remove(index, EventKind::Finished);

@@ -103,17 +103,21 @@ pub(super) struct Playback<H: Host> {
     /// The tracks to work out one at a time, and a flag for each node that is among them.
     pub stale: Vec<u32>,
     pub is_stale: Vec<bool>,
+    /// For each node, if there are hooks: what a cue has written since it was last shown. A hook may have changed that.
+    pub edges: Vec<Option<Numbers>>,
     pub cursor: u128,
     /// Where a seek is taking it, and whether that is backwards.
     pub seeking: Option<(f64, bool)>,
     /// Whether it has been moved with no hooks, and is yet to be shown.
     pub has_jumped: bool,
+    /// Whether that was between steps.
+    pub is_quiet: bool,
     pub holds: bool,
     /// Whether it has arrived at the end that it was heading for.
     pub rests: bool,
 }
 clone_fields!(
-    Playback<H>: values, warp, targets, is_laid_out, is_simple, has_cues, overlays, stale, is_stale, cursor, seeking, has_jumped,
+    Playback<H>: values, warp, targets, is_laid_out, is_simple, has_cues, overlays, stale, is_stale, edges, cursor, seeking, has_jumped, is_quiet,
     holds, rests
 );
 
@@ -181,6 +185,8 @@ impl<H: Host> Reels<H> {
             cursor: 0,
             seeking: None,
             has_jumped: false,
+            is_quiet: false,
+            edges: Vec::new(),
             holds,
             rests: false,
         };
@@ -190,7 +196,7 @@ impl<H: Host> Reels<H> {
                 macro_rules! reuse {
                     ($($($field:ident).+),+) => { $(new.$($field).+ = std::mem::take(&mut old.$($field).+);)+ };
                 }
-                reuse!(values.outsets, values.entries, targets, overlays, stale, is_stale);
+                reuse!(values.outsets, values.entries, targets, overlays, stale, is_stale, edges);
                 *old = new;
                 (strokes, old)
             }

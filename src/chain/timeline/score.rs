@@ -23,6 +23,8 @@ pub(super) struct Leaf<H: Host> {
     pub warp: u32,
     /// Within the timeline's own lap: its first start and its last end.
     pub reach: [f64; 2],
+    /// Its first end there.
+    pub first_end: f64,
     /// The outermost node of its track.
     pub track: u32,
     /// On the way back of a chain's ping-pong, the leaf whose way it retraces.
@@ -91,7 +93,7 @@ pub(super) struct Score<H: Host> {
     pub nodes: Vec<Node>,
     pub spans: Vec<Span>,
     pub pieces: Vec<Piece>,
-    /// The additive leaves, by track and then in the order of their ends.
+    /// The additive leaves, by track and then in the order of their first ends.
     pub additives: Vec<u32>,
     /// In the order of their starts.
     pub beats: Vec<Beat>,

@@ -34,7 +34,7 @@ impl<H: Host> Reel<H> {
                     calm.until(stroke.start);
                     break;
                 }
-                if stroke.end >= *shown || stroke.end >= time {
+                if stroke.end > *shown || stroke.end > time {
                     easel.add(stroke, time);
                 }
                 calm.mind(stroke, time);
@@ -80,6 +80,7 @@ impl<H: Host> Chains<H> {
         refill(&mut rest.values.outsets, score.leaves.len(), Outset::default());
         refill(&mut rest.values.entries, nodes, None);
         refill(&mut rest.is_stale, nodes, false);
+        refill(&mut rest.edges, if rest.has_cues { nodes } else { 0 }, None);
         rest.stale.clear();
         rest.overlays.clear();
         for (track, node) in (0..).zip(&score.nodes) {
@@ -178,18 +179,19 @@ impl<H: Host> Chains<H> {
 
         // Runs of strokes are painted. Any other beat has its whole track worked out.
         let is_ruled = |&Stroke { start, end, brush, rules, .. }: &Stroke<H::Target>| {
-            (end >= low)
-                & brush.is_some()
-                & (rules[0] | (start <= time))
-                & (rules[1] | (time < end))
+            (end > low) & brush.is_some() & (rules[0] | (start <= time)) & (rules[1] | (time < end))
         };
         let mut first = range.start;
         while first < range.end {
             let next = &strokes[first..range.end.min(first + WRITES)];
-            let len = next.iter().take_while(|stroke| is_ruled(stroke)).count();
+            let mut len = next.iter().take_while(|stroke| is_ruled(stroke)).count();
+            if rest.has_cues {
+                let beats = rest.values.score.beats[first..][..len].iter();
+                len = beats.take_while(|beat| !rest.is_stale[beat.track as usize]).count();
+            }
             if len > 0 {
                 easel.paint(host, &next[..len], time);
-            } else if next[0].end >= low {
+            } else if next[0].end > low {
                 rest.mark_stale(rest.values.score.beats[first].track);
             }
             first += len.max(1);
@@ -215,7 +217,7 @@ impl<H: Host> Chains<H> {
     }
 
     fn show_track(&mut self, reel: usize, track: u32, time: f64, host: &mut H) {
-        let Playback { values, targets, overlays, .. } = &mut *self.reels.all[reel].rest;
+        let Playback { values, targets, overlays, edges, .. } = &mut *self.reels.all[reel].rest;
         let (score, node) = (&*values.score, &values.score.nodes[track as usize]);
         let leaf = &score.leaves[node.leaf as usize];
         let (what, target) = (&leaf.gesture.what, targets[leaf.role as usize]);
@@ -223,7 +225,10 @@ impl<H: Host> Chains<H> {
             return;
         }
         if !node.spans.is_empty() {
-            what.write(host, target, &values.of_track(&mut self.pools, track, time));
+            let value = values.of_track(&mut self.pools, track, time);
+            if edges.get_mut(track as usize).and_then(Option::take) != Some(value) {
+                what.write(host, target, &value);
+            }
             return;
         }
 

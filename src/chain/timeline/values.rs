@@ -64,7 +64,7 @@ impl<H: Host> Values<H> {
             let (gesture, additives) = (&leaf.gesture, self.additives(leaf.track, found.since));
             let ended = additives
                 .iter()
-                .take_while(|&&other| score.leaves[other as usize].reach[1] <= leaf.reach[0]);
+                .take_while(|&&other| score.leaves[other as usize].first_end <= leaf.reach[0]);
             let mut start = gesture.start(&self.sum(pools, found.value, ended, leaf.reach[0]));
             if let Some(twin) = leaf.twin {
                 start = self.outsets[twin as usize].start;
@@ -137,10 +137,10 @@ impl<H: Host> Values<H> {
         }
     }
 
-    /// A track's additive leaves that end after `since`.
+    /// A track's additive leaves that first end after `since`.
     fn additives(&self, track: u32, since: f64) -> &[u32] {
         let all = &self.score.additives[self.score.nodes[track as usize].additives.clone()];
-        &all[all.partition_point(|&leaf| self.score.leaves[leaf as usize].reach[1] <= since)..]
+        &all[all.partition_point(|&leaf| self.score.leaves[leaf as usize].first_end <= since)..]
     }
 
     /// `value` with the offsets that some additive leaves have at a time.

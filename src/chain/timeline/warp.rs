@@ -113,9 +113,9 @@ impl Warp {
         if lap > 0.0 { lap.clamp(0.0, self.last_lap) } else { 0.0 }
     }
 
-    /// Makes the lap that it is on at `time` the last.
-    pub fn cut_short(&mut self, time: f64) {
-        self.last_lap = self.lap(time);
+    /// Makes the lap that it is on at `time` the last, or the lap `least` if that is later.
+    pub fn cut_short(&mut self, time: f64, least: f64) {
+        self.last_lap = self.lap(time).clamp(least, f64::INFINITY);
         self.end = self.start + (self.last_lap * self.period + self.length) / self.speed;
     }
 
