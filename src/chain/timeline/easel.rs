@@ -18,7 +18,7 @@ struct Bins {
 }
 
 impl Bins {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, number: u16, index: u16) {
         if usize::from(number) >= self.lists.len() {
             self.lists.resize(usize::from(number) + 1, Vec::new());
@@ -91,7 +91,7 @@ impl<H: Host> Easel<H> {
     }
 
     /// Has a stroke written as it is at `time`, by the next [`Self::flush`].
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         &Stroke { start, end, line, target, brush, .. }: &Stroke<H::Target>,

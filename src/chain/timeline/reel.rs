@@ -45,7 +45,9 @@ clone_fields!(Reel<H>: index, target, anchor, base, rate, due, shown, ramp, simp
 #[repr(C)]
 pub(super) struct Calm<T> {
     pub times: [f64; 2],
-    pub len: usize,
+    /// In a simple timeline, all the strokes before this one have ended.
+    pub first: u32,
+    pub len: u32,
     pub playing: [Stroke<T>; 3],
 }
 
@@ -57,7 +59,7 @@ impl<T: Copy> Calm<T> {
         self.since(if is_playing { stroke.start } else { stroke.end });
         if is_playing {
             self.until(stroke.end);
-            match self.playing.get_mut(self.len).filter(|_| stroke.brush.is_some()) {
+            match self.playing.get_mut(self.len as usize).filter(|_| stroke.brush.is_some()) {
                 Some(room) => (*room, self.len) = (*stroke, self.len + 1),
                 None => self.until(0.0),
             }
@@ -221,7 +223,7 @@ impl<H: Host> Reels<H> {
             shown: BEFORE,
             ramp: Ramp::default(),
             simple_length: 0.0,
-            calm: Calm { times: [0.0; 2], len: 0, playing: [none; 3] },
+            calm: Calm { times: [0.0; 2], first: 0, len: 0, playing: [none; 3] },
             strokes,
             rest,
         });

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use prefetch_index::prefetch_index;
+
 use super::easel::Easel;
 use super::reel::{FEW, Overlay, Playback, Reel};
 use super::score::Beat;
@@ -15,11 +17,11 @@ use crate::chain::{Chains, Error, Host};
 
 impl<H: Host> Reel<H> {
     /// Shows it at a time that its ramp has given, if that needs nothing but its strokes.
-    #[inline]
+    #[inline(always)]
     pub fn show_simply(&mut self, easel: &mut Easel<H>, time: f64) -> bool {
         let Self { shown, calm, strokes, simple_length, .. } = self;
         if calm.times[0] < time && time < calm.times[1] {
-            calm.playing[..calm.len].iter().for_each(|stroke| easel.add(stroke, time));
+            calm.playing[..calm.len as usize].iter().for_each(|stroke| easel.add(stroke, time));
         } else if 0.0 < time && time < *simple_length {
             // Where several are on one property, the one that is nearest to the playhead is written last.
             if time < *shown {
@@ -28,8 +30,10 @@ impl<H: Host> Reel<H> {
                     .filter(|stroke| stroke.start <= *shown)
                     .for_each(|stroke| easel.add(stroke, time));
             }
-            (calm.times, calm.len) = ([0.0, *simple_length], 0);
-            for stroke in strokes {
+            let first = if time < *shown { 0 } else { calm.first };
+            let since = if first == 0 { 0.0 } else { *shown };
+            (calm.times, calm.first, calm.len) = ([since, *simple_length], first, 0);
+            for (rank, stroke) in (first..).zip(&strokes[first as usize..]) {
                 if stroke.start > time {
                     calm.until(stroke.start);
                     break;
@@ -37,6 +41,7 @@ impl<H: Host> Reel<H> {
                 if stroke.end > *shown || stroke.end > time {
                     easel.add(stroke, time);
                 }
+                calm.first += u32::from(rank == calm.first && stroke.end <= time);
                 calm.mind(stroke, time);
             }
         } else {
@@ -44,6 +49,16 @@ impl<H: Host> Reel<H> {
         }
         *shown = time;
         true
+    }
+
+    /// Asks for the strokes that it will read at this moment, if it has left its calm by then.
+    #[inline(always)]
+    fn prefetch(&self, moment: f64) {
+        let time = self.ramp.inner(self.base + (moment - self.anchor) * self.rate);
+        if time >= self.calm.times[1] {
+            (0..4)
+                .for_each(|ahead| prefetch_index(&self.strokes, self.calm.first as usize + ahead));
+        }
     }
 
     /// Finds the calm around `time` from its score, if that is quick.
@@ -143,6 +158,12 @@ impl<H: Host> Chains<H> {
     /// Shows every timeline that is playing, as it is at the end of the step.
     pub(in crate::chain) fn show_reels(&mut self, host: &mut H) {
         for number in 0..self.reels.all.len() {
+            if let Some(later) = self.reels.all.get(number + 24) {
+                // `anchor` is near its start, and eight of its size make a cache line.
+                (0..4)
+                    .for_each(|line| prefetch_index(std::slice::from_ref(&later.anchor), 8 * line));
+                self.reels.all[number + 12].prefetch(self.round.now);
+            }
             let reel = &mut self.reels.all[number];
             if reel.rate == 0.0 {
                 continue;
@@ -190,6 +211,7 @@ impl<H: Host> Chains<H> {
                 len = beats.take_while(|beat| !rest.is_stale[beat.track as usize]).count();
             }
             if len > 0 {
+                (0..len).for_each(|rank| prefetch_index(next, 2 * WRITES + rank));
                 easel.paint(host, &next[..len], time);
             } else if next[0].end > low {
                 rest.mark_stale(rest.values.score.beats[first].track);
@@ -198,7 +220,7 @@ impl<H: Host> Chains<H> {
         }
         easel.flush(host);
 
-        (reel.calm.times, reel.simple_length) = ([0.0; 2], 0.0);
+        (reel.calm.times, reel.calm.first, reel.simple_length) = ([0.0; 2], 0, 0.0);
         let rest = &reel.rest;
         if let Some(ramp) =
             rest.warp.ramp(playhead).filter(|_| rest.values.score.updates.is_empty())
