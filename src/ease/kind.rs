@@ -94,6 +94,38 @@ impl EaseKind {
         }
     }
 
+    /// Whether it is sure never to turn back.
+    #[inline]
+    pub fn only_rises(self) -> bool {
+        use Family::{Back, Bounce, Elastic};
+        !matches!(
+            self,
+            Self::Bezier
+                | Self::Table { .. }
+                | Self::Spring { .. }
+                | Self::Family(Back | Bounce | Elastic, _)
+        )
+    }
+
+    /// Whether it is made of pieces, which can meet at corners.
+    #[inline]
+    pub fn has_pieces(self) -> bool {
+        matches!(self, Self::Table { .. } | Self::Family(Family::Bounce, _))
+    }
+
+    /// Whether it is a bounce that lands between two fractions of a lap.
+    #[inline]
+    pub fn lands_between(self, fractions: [f32; 2]) -> bool {
+        let Self::Family(Family::Bounce, mode) = self else { return false };
+        let [from, to] = fractions.map(|fraction| match mode {
+            EaseMode::In => 1.0 - fraction,
+            EaseMode::Out => fraction,
+            EaseMode::InOut => (2.0 * fraction - 1.0).abs(),
+            EaseMode::OutIn => 1.0 - (2.0 * fraction - 1.0).abs(),
+        });
+        [1.0, 2.0, 2.5].iter().any(|&landing| (from * 2.75 < landing) != (to * 2.75 < landing))
+    }
+
     #[inline]
     pub fn always_ends_at_one(self) -> bool {
         !matches!(self, Self::Constant | Self::Table { .. })

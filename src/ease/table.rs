@@ -30,6 +30,7 @@ pub(crate) struct EaseTable {
     pub spline: Option<Arc<Spline>>,
     /// As [`EaseKind::wiggles`].
     pub wiggles: f32,
+    starts: Box<[f32]>,
     /// A hash of everything in the table that can affect a pool's results.
     pub checksum: u64,
 }
@@ -50,6 +51,7 @@ impl EaseTable {
             if spline.is_some() { 0.5 / narrowest } else { 1.0 + starts.len() as f32 / 8.0 };
         Self {
             wiggles,
+            starts: starts.into(),
             checksum,
             small: Small::new(starts, cubics),
             large: (starts.len() > SMALL).then(|| Large::new(starts, cubics)),
@@ -59,6 +61,15 @@ impl EaseTable {
 
     pub fn kind(&self) -> EaseKind {
         EaseKind::Table { small: self.large.is_none() }
+    }
+
+    /// Whether it may have a corner or a spike between two fractions of a lap. A curve can have one at any key, and
+    /// a baked function has several pieces round each.
+    #[inline]
+    pub fn may_turn_between(&self, [from, to]: [f32; 2]) -> bool {
+        let next = self.starts.partition_point(|&start| start <= from.at_most(to));
+        let joint = self.starts.get(next + usize::from(self.spline.is_none()));
+        joint.is_some_and(|&joint| joint < to.at_least(from))
     }
 
     /// Each piece's start and coefficients.

@@ -10,7 +10,7 @@ use crate::limits::MAX_SAMPLE_OFFSET;
 use crate::time::{MOST_LAPS, Phase, ROUNDING_SHIFT, Repeat, SECOND, Timetable, is_odd, short_lap};
 
 /// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
-const WAITING: f32 = 1e-30;
+pub(super) const WAITING: f32 = 1e-30;
 
 /// Fills the tile with each row's phase. The fraction is negative for a row that is waiting at the
 /// very start. Laps, and whether they are odd, may be left out if no later stage reads them.

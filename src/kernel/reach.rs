@@ -9,6 +9,7 @@ use super::section::{Detail, Stage};
 use super::tables::{Prefetch, Source};
 use super::tile::{Pose, Reach, Span, Tile, Wants, each_part, prefetch_ahead};
 use super::timing::{SHORT_TICKS, Timing};
+use super::trace::lane_of;
 use super::{effect, pose, shot};
 use crate::ease::EaseKind;
 use crate::lanes::math::clamp;
@@ -53,6 +54,15 @@ macro_rules! straying {
     };
 }
 pub(super) use straying;
+
+/// From a cubic's columns, how far its cubic term takes it from its chord, which its middle does not show. For a
+/// part of it, multiply by the cube of that part's share.
+macro_rules! s_bend {
+    ($start:expr, $end:expr, $first_leg:expr, $last_leg:expr) => {
+        (($first_leg + $last_leg) * 3.0 - ($end - $start) * 2.0) * 0.05
+    };
+}
+pub(super) use s_bend;
 
 /// How many times a shape can bend one way and back, from its start to its end, apart from any wave. A path
 /// is judged by its pieces.
@@ -275,6 +285,12 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
         let prefetch = if index == 0 { span.source.prefetch } else { Prefetch::No };
         let then = Span { source: Source { prefetch, ..span.source.ago(step.now - time) }, ..span };
         phase::at_time(l, then, time, tile);
+        if index < 2 {
+            each_part!(l, span.count.min(N), |block, part| {
+                let fraction = l.max(l.load(&tile.fraction[block], part), l.splat(-phase::WAITING));
+                l.store(fraction, &mut out[block].phases[index], part);
+            });
+        }
         pose::find(l, then, Wants::POSITION, tile, pose);
         if index < 2 {
             each_part!(l, span.count.min(N), |block, part| {
@@ -285,6 +301,7 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
         }
     }
     timed_wiggles(l, span, step, &mut tile.lap);
+    mark_corners(l, span, out, &mut tile.lap);
     let effect = key.effect().map(|stage| span.section(stage));
     if effect.is_some() {
         laps_in_step(l, span, step, 1.0, &mut tile.odd);
@@ -296,8 +313,10 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
         0.0
     };
     let section = |section: super::Section| key.has(section).then(|| span.section(section));
-    let [wave, units, placement] =
-        [Stage::Wave.into(), Detail::Units.into(), Stage::Placement.into()].map(section);
+    let [wave, units, placement, offset] =
+        [Stage::Wave.into(), Detail::Units.into(), Stage::Placement.into(), Stage::Offset.into()]
+            .map(section);
+    let cubics = (key.shape == Shape::Cubic).then(|| span.source.rows.shape.blocks(span.blocks()));
     each_part!(l, span.count.min(N), |block, part| {
         let reach = &mut out[block];
         let from = vector::load::<L, D>(l, &reach.ends[0], part);
@@ -321,7 +340,21 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
         let chord = vector::largest(l, way);
         // A length is at most this many times its largest coordinate.
         let stretch = (D as f32).sqrt();
-        let error = straying!(vector::largest(l, off), chord, wiggles) * stretch + of_effect;
+        let mut error = straying!(vector::largest(l, off), chord, wiggles) * stretch + of_effect;
+        if let Some(cubics) = cubics {
+            let lines = &cubics[block * 4 * D..][..4 * D];
+            let mut most = l.splat(0.0);
+            for axis in 0..D {
+                let bend = s_bend!(
+                    l.load(&lines[axis], part),
+                    l.load(&lines[D + axis], part),
+                    l.load(&lines[2 * D + axis], part),
+                    l.load(&lines[3 * D + axis], part)
+                );
+                most = l.max(most, l.abs(bend));
+            }
+            error = error + most * stretch * done * done * done;
+        }
         let (mut stride, mut slack) = (vector::scale::<L, D>(way, l.splat(0.5)), error);
         let center = vector::add::<L, D>(from, stride);
         // A path can have a corner anywhere, so only the distance along it counts.
@@ -333,11 +366,55 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
             );
             let along = done * units.load::<L, 1>(l, block, part, 0)[0] * scale;
             (stride, slack) = ([l.splat(0.0); D], slack + l.max(chord * stretch, along) * 0.5);
+            // The offset can point one way at both ends, and the other way between them.
+            if let Some(offset) = offset {
+                slack = slack + l.abs(offset.load::<L, 1>(l, block, part, 0)[0] * scale) * 2.0;
+            }
         }
         let (is_tame, endless) = (l.lt(wiggles, l.splat(MOST_WIGGLES)), l.splat(f32::INFINITY));
         reach.set(l, part, [center, stride], l.select(is_tame, slack, endless));
         l.store(l.select(is_tame, error, endless), &mut reach.error, part);
     });
+}
+
+/// Gives endless wiggles to each row whose timing may have a corner within the step: where it sets off, arrives or
+/// begins a lap, or where pieces of its ease meet. Three places say nothing of how far it goes there.
+fn mark_corners<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    reaches: &[Reach; N],
+    wiggles: &mut [CacheLine; N],
+) {
+    let key = span.key();
+    let is_line = key.shape == Shape::Line && !key.sections.has_stages();
+    // Within a lap such a row stays between its two places. At a steady speed, `straying` covers a new lap too.
+    let stays_between = key.ease.only_rises() && (is_line || key.shape == Shape::Path);
+    let has_laps = key.timing.has_laps() && !(is_line && key.ease == EaseKind::Linear);
+    if has_laps || !stays_between {
+        each_part!(l, span.count.min(N), |block, part| {
+            let [from, to] = &reaches[block].phases;
+            let (from, to) = (l.load(from, part), l.load(to, part));
+            let (zero, one, endless) = (l.splat(0.0), l.splat(1.0), l.splat(f32::INFINITY));
+            // A row that plays half a lap in a step has too many wiggles already, so only a new lap differs by that.
+            let change = l.abs(to - from);
+            let mut marked =
+                if has_laps { l.select(l.lt(change, l.splat(0.5)), zero, endless) } else { zero };
+            marked = l.select(l.lt(from, zero), endless, marked);
+            marked = l.select(l.lt(zero, to), marked, endless);
+            marked = l.select(l.lt(l.max(from, to), one), marked, endless);
+            let own = l.load(&wiggles[block], part);
+            l.store(own + l.select(l.lt(zero, change), marked, zero), &mut wiggles[block], part);
+        });
+    }
+    if key.ease.has_pieces() {
+        for index in 0..span.rows {
+            let (block, lane) = (index / BLOCK, index % BLOCK);
+            let fractions = lane_of(&reaches[block].phases, lane);
+            if span.source.ease_may_turn(span.first * BLOCK + index, fractions) {
+                wiggles[block].0[lane] = f32::INFINITY;
+            }
+        }
+    }
 }
 
 /// How many times each row's ease and laps can turn it back and forth during the step.

@@ -237,6 +237,22 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Whether the row's ease may have a corner or a spike between two fractions of a lap, which their middle need
+    /// not show.
+    #[inline]
+    pub fn ease_may_turn(self, row: usize, [from, to]: [f32; 2]) -> bool {
+        // Half the gap at which a function is probed when it is baked.
+        const NARROWEST: f32 = 1.0 / 8192.0;
+        let key = self.rows.key;
+        let may_turn = |fractions| match self.rows.ease_table(row) {
+            Some(number) => (self.tables.eases.shared.get(number))
+                .is_some_and(|table| table.may_turn_between(fractions)),
+            None => key.ease.lands_between(fractions),
+        };
+        (to - from).abs() > NARROWEST
+            && (may_turn([from, to]) || key.repeat.turns_back() && may_turn([1.0 - from, 1.0 - to]))
+    }
+
     pub fn route(self, row: usize) -> Option<&'a Route> {
         Some(self.tables.routes.get(self.rows.route(row)?)?)
     }

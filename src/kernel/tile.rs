@@ -73,6 +73,8 @@ pub(super) struct Reach {
     pub ends: [[CacheLine; 3]; 2],
     pub ways: [CacheLine; 2],
     pub error: CacheLine,
+    /// Their fractions of a lap at those two times.
+    pub phases: [CacheLine; 2],
 }
 
 /// The parts of a pose that are needed. A rotation needs a direction.

@@ -11,7 +11,7 @@ use glam::{DVec3, Vec3};
 use super::effect;
 use super::flight::Flight;
 use super::key::Shape;
-use super::reach::{Interval, MOST_WIGGLES, are_steady_lines, shape_wiggles, straying};
+use super::reach::{Interval, MOST_WIGGLES, are_steady_lines, s_bend, shape_wiggles, straying};
 use super::rows::Rows;
 use super::section::{Sections, Stage};
 use super::tables::Source;
@@ -72,6 +72,11 @@ trait Curve {
     /// How far it can be from the chord there, beyond what its middle and its wiggles show.
     fn hidden_bend(&self, _from: &Probe, _to: &Probe) -> f64 {
         0.0
+    }
+
+    /// Whether there may be a corner or a spike there, however straight it seems.
+    fn may_turn(&self, _from: &Probe, _to: &Probe) -> bool {
+        false
     }
 
     fn can_jump(&self) -> bool {
@@ -196,12 +201,20 @@ impl Tracer {
             if key.has(Stage::Wave) { rows.section::<1>(row, Stage::Wave)[0].abs() } else { 0.0 };
         let swinging = key.effect().map(|stage| Swinging::of::<D>(rows, row, stage));
         let of_effect = swinging.map_or(0.0, |it| it.swings as f32 * effect::WIGGLES_PER_SWING);
+        let s_bend = if key.shape == Shape::Cubic {
+            let [start, end, first_leg, last_leg] =
+                [0, 1, 2, 3].map(|index| wide(rows.shape.get::<D>(row, index * D)));
+            s_bend!(start, end, first_leg, last_leg).length()
+        } else {
+            0.0
+        };
         let mut curve = Eased::<D> {
             subject,
             course,
             route,
             wiggles: [source.ease_wiggles(row) + of_effect, shape_wiggles(key.shape) + waves],
             swinging,
+            s_bend,
             tile: Tile::zeroed(),
             pose: Pose::zeroed(),
         };
@@ -255,7 +268,9 @@ impl Tracer {
                         && straying!(deviation, from.at.distance(to.at), wiggles)
                             + curve.hidden_bend(&from, &to)
                             <= tolerance.at_least(rounding);
-                    if !is_straight && to.time - from.time > shortest {
+                    if (!is_straight || curve.may_turn(&from, &to))
+                        && to.time - from.time > shortest
+                    {
                         self.halves.extend(
                             [[from, middle], [middle, to]].map(|ends| Part { ends, ..part }),
                         );
@@ -386,6 +401,8 @@ struct Eased<'a, const D: usize> {
     /// In a lap, and from its shape's start to its end.
     wiggles: [f32; 2],
     swinging: Option<Swinging>,
+    /// Of its whole shape.
+    s_bend: f64,
     tile: Tile<1>,
     pose: Pose<1>,
 }
@@ -408,9 +425,14 @@ impl<const D: usize> Curve for Eased<'_, D> {
     }
 
     fn hidden_bend(&self, from: &Probe, to: &Probe) -> f64 {
-        let ease = self.subject.source.rows.key.ease;
+        let (ease, done) = (self.subject.source.rows.key.ease, f64::from(to.way - from.way).abs());
         hidden_bend(ease, self.route, [from.way, to.way], [from.at, to.at])
             + self.swinging.map_or(0.0, |it| it.hidden_bend([from.fraction, to.fraction]))
+            + self.s_bend * done * done * done
+    }
+
+    fn may_turn(&self, from: &Probe, to: &Probe) -> bool {
+        self.subject.source.ease_may_turn(self.subject.row, [from.fraction, to.fraction])
     }
 
     fn can_jump(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Hits and the index, one topic a module.
 
+mod corners;
 mod effects;
 mod hitboxes;
 mod index;
