@@ -4,10 +4,10 @@ use bytemuck::Pod;
 
 use super::flight::{self, Fate};
 use super::{Event, Motion, Pool, Store, smooth};
-use crate::kernel::{Detail, Prefetch, Source, Stage, Timing};
+use crate::kernel::{Detail, Prefetch, SHORT_TICKS, Source, Stage, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Address, Selection};
-use crate::time::{Marks, Moment, SECOND};
+use crate::time::{Crossing, Marks, Moment, SECOND, round};
 use crate::value::coordinates;
 use crate::{Error, Seconds};
 
@@ -197,6 +197,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ) -> bool {
         let (source, now) = (self.store.source(&self.store.groups[group]), self.clock.now());
         let mut playhead = self.store.groups[group].playhead(row, before);
+        // The ticks since it arrived, if it holds.
+        let mut rested = f64::INFINITY;
         let finished = if M::IS_SHOT {
             match flight::catch_up(source.rows, row, &mut playhead, now, events) {
                 Fate::FliesOn => {
@@ -208,7 +210,12 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         } else if source.rows.key.has(Stage::Smooth) {
             smooth::catch_up(source, row, &mut playhead, self.clock.when(now), events)
         } else {
-            let mut report = |moment| events.push(Event::new(source, row, moment));
+            let mut report = |moment: Moment| {
+                if moment.crossing == Crossing::Arrival {
+                    rested = round(moment.left_over * SECOND);
+                }
+                events.push(Event::new(source, row, moment));
+            };
             let report: &mut dyn FnMut(Moment) = &mut report;
             match playhead.notes.marks {
                 None => playhead.catch_up(now, None, report),
@@ -217,6 +224,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 }
             }
         };
+        // A row at rest no longer tells how it got there. Long after that, a one shot's 32 bits would wrap.
+        if rested < SHORT_TICKS && now - rested > self.clock.before() {
+            self.store.remember(Address { group, row }, now - rested);
+        }
         if !finished {
             let group = &mut self.store.groups[group];
             group.set_playhead(group.key(), row, &playhead);

@@ -186,3 +186,21 @@ fn one_at_the_limit_is_a_target_there_and_one_beyond_is_still_accepted() {
         assert_eq!(touched(&[high, [0.0, 1e9]], &targets_of(&mut wild, 1.0)), [0]);
     }
 }
+
+#[test]
+fn one_that_holds_is_there_on_its_way_to_its_end() {
+    fn check<M: Motion<Value = Vec2>>(mut pool: Pool<M>) {
+        let targets = targets_of(&mut pool, 0.1);
+        for (share, x) in [(0.0, 0.0), (0.25, 50.0), (0.5, 100.0), (0.9, 100.0)] {
+            let (at, mut values) = (Vec2::new(x, 0.0), Vec::<Vec2>::new());
+            let gaps = targets.iter().map(|target| distance_to(target, share, wide(at)));
+            assert!(gaps.fold(f64::INFINITY, f64::min) < 0.01, "nothing is at {at}: {targets:?}");
+            pool.sample().at((share - 1.0) * 0.1).values(&mut values).write().unwrap();
+            assert!(values[0].abs_diff_eq(at, 0.01), "{values:?} is not {at}");
+        }
+        assert_eq!(touched(&[[50.0, 0.0], [100.0, 0.0]], &targets_of(&mut pool, 0.1)), [1]);
+    }
+    let path = Path::polyline(&[[0.0, 0.0], [100.0, 0.0]]).build().unwrap();
+    check(pool_of(Tween::line([0.0, 0.0], [100.0, 0.0]).duration(0.05).hold()).0);
+    check(pool_of(Follower::new(&path).duration(0.05).hold()).0);
+}
