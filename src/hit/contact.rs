@@ -67,6 +67,9 @@ impl Body {
         let (way, gap) = (to - from, f64::from(radius) + f64::from(skin));
         let (along, nearest, normal) = match self.core {
             Core::Point(center) => meet_point(center.as_dvec3(), from, way, gap),
+            Core::Outside(corners) => {
+                self.leave(corners, from, way, f64::from(radius) - f64::from(skin))
+            }
             _ => self.meet(from, way, gap),
         }?;
         let to_go = to_go[0] + (to_go[1] - to_go[0]) * along;
@@ -81,7 +84,7 @@ impl Body {
     fn meet(&self, from: DVec3, way: DVec3, gap: f64) -> Option<Meeting> {
         let (center, axes, mut half) = match self.core {
             Core::Point(center) => return meet_point(center.as_dvec3(), from, way, gap),
-            Core::Outside(corners) => return self.meet_outside(corners, from, way, gap),
+            Core::Outside(_) => return None,
             Core::Segment(ends) => {
                 let [start, end] = ends.map(Vec3::as_dvec3);
                 let (along, length) = (end - start).normalize_and_length();
@@ -105,32 +108,26 @@ impl Body {
         Some((along, center + axes * nearest, axes * normal))
     }
 
-    fn meet_outside(
-        &self,
-        corners: [Vec3; 2],
-        from: DVec3,
-        way: DVec3,
-        gap: f64,
-    ) -> Option<Meeting> {
-        let nearest = from.clamp(corners[0].as_dvec3(), corners[1].as_dvec3());
-        if let Some(normal) = (nearest - from).try_normalize() {
-            return Some((0.0, nearest, normal));
-        }
-        let mut first: Option<Meeting> = None;
+    /// When it is first more than `gap` beyond a face, and heading away from that.
+    #[inline(never)]
+    fn leave(&self, corners: [Vec3; 2], from: DVec3, way: DVec3, gap: f64) -> Option<Meeting> {
+        let [low, high] = corners.map(Vec3::as_dvec3);
+        let mut first: Option<(f64, usize, f64)> = None;
         for axis in 0..if self.is_flat { 2 } else { 3 } {
-            for (corner, outwards) in corners.into_iter().zip([-1.0, 1.0]) {
-                let face = f64::from(corner[axis]);
-                let (room, travel) = ((face - from[axis]) * outwards - gap, way[axis] * outwards);
-                // Of the faces that it overlaps from the start, the nearest comes first.
-                let along = if room < 0.0 { room } else { room / travel };
-                if (room < 0.0 || room < travel) && first.is_none_or(|first| along < first.0) {
-                    let mut nearest = from + way * along.at_least(0.0);
-                    nearest[axis] = if face.is_finite() { face } else { nearest[axis] };
-                    first = Some((along, nearest, DVec3::AXES[axis] * -outwards));
-                }
+            let (face, outwards) = if way[axis] < 0.0 { (low, -1.0) } else { (high, 1.0) };
+            let (room, travel) = ((face[axis] - from[axis]) * outwards + gap, way[axis].abs());
+            let along = (room / travel).at_least(0.0);
+            if travel > 0.0 && room < travel && first.is_none_or(|first| along < first.0) {
+                first = Some((along, axis, outwards));
             }
         }
-        first.map(|(along, nearest, normal)| (along.at_least(0.0), nearest, normal))
+        first.map(|(along, axis, outwards)| {
+            let at = from + way * along;
+            let mut nearest = at.clamp(low, high);
+            nearest[axis] = if outwards < 0.0 { low[axis] } else { high[axis] };
+            let nearest = DVec3::select(nearest.is_finite_mask(), nearest, at);
+            (along, nearest, DVec3::AXES[axis] * -outwards)
+        })
     }
 }
 

@@ -41,13 +41,13 @@ impl Hitbox {
     }
 
     /// It passes through this many targets, and ends on the next. It hits each only once, however long
-    /// they overlap. With `u32::MAX` no hit ends it.
+    /// they overlap. With `u32::MAX` only [culling](crate::Target::outside) ends it.
     pub const fn pierce(self, targets: u32) -> Self {
         Self { pierces: if targets == Self::ONLY_REPORTS { targets - 1 } else { targets }, ..self }
     }
 
-    /// No hit ends it, and it reports a target in every step in which they touch. It replaces
-    /// [`Hitbox::pierce`].
+    /// It reports a target in every step in which they touch, and only [culling](crate::Target::outside) ends it.
+    /// It replaces [`Hitbox::pierce`].
     pub const fn only_report(self) -> Self {
         Self { pierces: Self::ONLY_REPORTS, ..self }
     }

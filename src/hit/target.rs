@@ -88,6 +88,9 @@ impl<V: Spatial> Target<V> {
     /// All that is outside the box from `low` to `high`, whose coordinates may be infinite. It culls tweens
     /// and followers in the pass that finds their hits. Shots have [bounds](crate::Shots::set_bounds), which
     /// need no pass.
+    ///
+    /// It ends an entity even if that pierces or only reports, once all of its hitbox is beyond a face of the box
+    /// and it is heading away from that face. So one that starts outside can wait there, and fly in.
     pub fn outside(
         id: u64,
         low: impl IntoValue<Value = V>,
@@ -162,6 +165,12 @@ impl Target<Vec3> {
 }
 
 impl Body {
+    /// Whether it ends every entity that hits it.
+    #[inline(always)]
+    pub fn culls(&self) -> bool {
+        matches!(self.core, Core::Outside(_))
+    }
+
     #[inline(always)]
     pub fn check(&self) -> Result<(), Error> {
         // Most are circles with nothing wrong.

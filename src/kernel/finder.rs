@@ -187,6 +187,7 @@ impl Finder {
             if body.mask & hitbox.layers == 0 || !arena.grid.extents[target].overlaps(extent) {
                 continue;
             }
+            let usual = if body.culls() { Outcome::Ends } else { usual };
             let mut surface =
                 body.graze.map_or((body.radius, usual), |graze| (graze, Outcome::Grazes));
             while let Some(touch) = body.first_touch(&self.tracer.chords, hitbox.radius, surface.0)
@@ -223,7 +224,10 @@ impl Finder {
     /// has not touched before, until one ends it.
     #[inline(never)]
     fn sift(&mut self, arena: &Arena<'_>, first: usize, handle: Handle, hitbox: Hitbox) {
-        let what = |contact: &Contact| (contact.target, contact.outcome != Outcome::Grazes);
+        // Being culled is new even to one that has pierced a target with the same id.
+        let what = |&Contact { target, outcome, .. }: &Contact| {
+            (target, outcome != Outcome::Grazes, outcome == Outcome::Ends)
+        };
         let own = &mut self.contacts[first..];
         // The sorts are not stable, and so go by all that could tell two contacts apart.
         let place = |contact: &Contact| {
@@ -254,16 +258,20 @@ impl Finder {
         let struck = arena.struck.of(handle).filter(|pair| pair.is_graze || !only_reports);
         for pair in struck.chain(reported.filter(|_| only_reports)) {
             left = left.saturating_sub((!pair.is_graze).into());
-            if let Ok(index) = own.binary_search_by_key(&(pair.target, !pair.is_graze), what) {
+            if let Ok(index) = own.binary_search_by_key(&(pair.target, !pair.is_graze, false), what)
+            {
                 own[index].touch.share = f64::INFINITY;
             }
         }
         let is_hit = |contact: &Contact| contact.outcome != Outcome::Grazes;
         own.sort_unstable_by(|one, other| {
-            when(one, other).then((is_hit(one), one.target).cmp(&(is_hit(other), other.target)))
+            when(one, other).then((is_hit(one), what(one)).cmp(&(is_hit(other), what(other))))
         });
 
         let mut len = own.partition_point(|contact| contact.touch.share < f64::INFINITY);
+        if let Some(index) = own[..len].iter().position(|one| one.outcome == Outcome::Ends) {
+            len = index + 1;
+        }
         let pierced = own[..len]
             .iter_mut()
             .enumerate()

@@ -45,7 +45,8 @@ pub fn distance_to<V>(target: &Target<V>, share: f64, point: DVec3) -> f64 {
 /// share of the step, or `None` if it is not under way.
 ///
 /// It cuts the step into `parts`, and looks closer at the first that ends in a touch. So a touch that it finds is
-/// real, but it misses one that begins and ends within a part.
+/// real, but it misses one that begins and ends within a part. To [`Target::outside`] it gives the first overlap,
+/// which comes before a pool culls the entity.
 ///
 /// ```
 /// use tweenswarm::glam::DVec3;

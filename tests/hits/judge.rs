@@ -115,7 +115,8 @@ pub struct Mark<V> {
     mask: u32,
     /// How far beyond its surface it is grazed.
     graze: Option<f64>,
-    is_outside: bool,
+    /// For the outside of a box: that box's corners as the step ends, and how far it has moved.
+    outside: Option<[DVec3; 3]>,
 }
 
 impl<V: Solid> Mark<V> {
@@ -124,14 +125,16 @@ impl<V: Solid> Mark<V> {
         let share = f64::from(rng.u32(..=PARTS)) / f64::from(PARTS);
         let (at, id, kind) = (way.at(share)?, rng.u64(..40), rng.u8(..60));
         let is_outside = kind == 0;
+        let id = if is_outside { id + 40 } else { id };
         let moved = point::<V>(rng, 1.0) * [0.0, 0.0, 5.0, 300.0][rng.usize(..4)];
         let reach = if is_outside { 900.0 } else { [0.3, 4.0, 25.0][rng.usize(..3)] };
         let span = narrow::<V>(wide(point::<V>(rng, reach)).abs());
         let radius = if (1..40).contains(&kind) { between(rng, 0.0, reach) } else { 0.0 };
         let turn = Quat::from_array([(); 4].map(|()| within(rng, 1.0)));
         let along = point::<V>(rng, 3.0 * reach);
+        let last_place = |center: DVec3| narrow::<V>(center + wide(moved) * (1.0 - share));
         let make = |center: DVec3| {
-            let center = narrow::<V>(center + wide(moved) * (1.0 - share));
+            let center = last_place(center);
             let target = match kind {
                 0 => Target::outside(id, center - span, center + span),
                 1..25 => V::ball(id, center, radius),
@@ -146,7 +149,8 @@ impl<V: Solid> Mark<V> {
         let (mut near, mut far) = (0.0, 2000.0);
         for _ in 0..24 {
             let middle = (near + far) / 2.0;
-            let gap = distance_to(&centered, share, at + out * middle) - f64::from(bullet.radius);
+            let radius = f64::from(if is_outside { -bullet.radius } else { bullet.radius });
+            let gap = distance_to(&centered, share, at + out * middle) - radius;
             *if (gap < -depth) != is_outside { &mut near } else { &mut far } = middle;
         }
         let mask = maybe(rng, 4, u32::MAX, |_, rng| rng.u32(..8) << 29);
@@ -154,7 +158,33 @@ impl<V: Solid> Mark<V> {
         let graze = (!is_outside && rng.u8(..4) == 0).then(|| radius + between(rng, 0.0, 9.0));
         let target = graze.map_or(target, |graze| target.graze(graze));
         let graze = graze.map(|graze| f64::from(graze) - f64::from(radius));
-        Some(Self { target, id, mask, graze, is_outside })
+        let center = last_place(at - out * near);
+        let outside = is_outside.then(|| [center - span, center + span, moved].map(wide));
+        Some(Self { target, id, mask, graze, outside })
+    }
+
+    /// How far `at` is beyond the face of an outside's box that looks along the axis `out`.
+    fn beyond(&self, out: DVec3, share: f64, at: DVec3) -> f64 {
+        let [low, high, moved] = self.outside.unwrap();
+        let face = if out.element_sum() < 0.0 { low } else { high };
+        (at + moved * (1.0 - share) - face).dot(out)
+    }
+
+    /// A share of the step by which a ball has surely been culled: it is beyond a face, and going steadily on.
+    fn first_exit(&self, way: &Way, radius: f64, slack: f64) -> Option<f64> {
+        let shares =
+            |part: u32| [part - 2, part - 1, part].map(|at| f64::from(at) / f64::from(PARTS));
+        let leaves = |shares: [f64; 3], out: DVec3| {
+            let depths = shares.map(|share| Some(self.beyond(out, share, way.at(share)?)));
+            let [Some(first), Some(middle), Some(last)] = depths else { return false };
+            let strides = [middle - first, last - middle];
+            first > radius + slack
+                && strides[0] > 2.0 * slack
+                && (0.8..1.25).contains(&(strides[1] / strides[0]))
+        };
+        let faces = || DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        let found = (2..=PARTS).map(shares).find(|&shares| faces().any(|out| leaves(shares, out)));
+        found.map(|shares| shares[2])
     }
 
     /// How far beyond its surface a hit or a graze happens.
@@ -167,12 +197,16 @@ impl<V: Solid> Mark<V> {
         let Some(skin) = self.skin(hit.is_graze()) else { return false };
         let gap = |point: DVec3| distance_to(&self.target, share, point) - skin;
         let (point, normal) = (wide(hit.point()), wide(hit.normal()));
-        // On its convex side, a step along the normal goes straight away from the surface.
-        let side = if self.is_outside { -1.0 } else { 1.0 };
         let rounding = 1e-4 + 3e-7 * point.length();
+        if self.outside.is_some() {
+            return self.beyond(-normal, share, at) >= f64::from(radius) - slack
+                && self.beyond(-normal, share, point).abs() < rounding
+                && gap(point).abs() < rounding
+                && DVec3::AXES.contains(&normal.abs());
+        }
         gap(at) <= f64::from(radius) + slack
             && gap(point).abs() < rounding
-            && (gap(point + normal * side) - side).abs() < rounding
+            && (gap(point + normal) - 1.0).abs() < rounding
             && (normal.length() - 1.0).abs() < 1e-6
             && at.distance(point + normal * gap(at)) <= 2.0 * slack
     }
@@ -202,9 +236,11 @@ impl<V: Solid> Trial<'_, V> {
             let is_new = !bullet.struck.contains(&(mark.id, is_graze));
             let Some(skin) = mark.skin(is_graze).filter(|_| is_new) else { continue };
             let deep = f64::from(bullet.radius) + skin - slack;
-            let Some(share) = first_touch(&mark.target, deep, PARTS, |share| way.at(share)) else {
-                continue;
+            let share = match mark.outside {
+                Some(_) => mark.first_exit(way, bullet.radius.into(), slack),
+                None => first_touch(&mark.target, deep, PARTS, |share| way.at(share)),
             };
+            let Some(share) = share else { continue };
             let by = share * dt + f64::from(TICKS_OFF) * TICK;
             let is_it = |hit: &Hit<V>| (hit.target(), hit.is_graze()) == (mark.id, is_graze);
             if by < until && !hits.iter().any(|hit| is_it(hit) && hit.time() <= by) {
@@ -230,7 +266,8 @@ impl<V: Solid> Trial<'_, V> {
                 return Err(format!("twice: {hit:?}"));
             }
             let count = bullet.struck.iter().filter(|(_, is_graze)| !is_graze).count() as u32;
-            let ends = bullet.pierces.is_some_and(|pierces| count > pierces);
+            let ends = bullet.pierces.is_some_and(|pierces| count > pierces)
+                || parts().any(|mark| mark.outside.is_some());
             if hit.is_last() != ends || ends && index + 1 < hits.len() {
                 return Err(format!("wrong end: {hit:?}"));
             }

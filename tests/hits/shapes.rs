@@ -27,7 +27,7 @@ fn each_shape_gives_the_time_the_point_and_the_normal() {
     let diamond = Target::rectangle(0, [50.0, 4.0], [10.0 * SQRT_2; 2], FRAC_PI_4);
     assert_hit(&only_hit(0.0, diamond), 0.44, [44.0, 0.0], [-FRAC_1_SQRT_2; 2]);
     let outside = Target::outside(0, [-9.0, f32::NEG_INFINITY], [80.0, f32::INFINITY]);
-    assert_hit(&only_hit(5.0, outside), 0.75, [80.0, 0.0], [-1.0, 0.0]);
+    assert_hit(&only_hit(5.0, outside), 0.85, [80.0, 0.0], [-1.0, 0.0]);
 }
 
 #[test]
@@ -81,18 +81,8 @@ fn one_that_starts_inside_gets_the_nearest_point_of_the_surface() {
     assert_hit(&only_hit(0.0, post(0, 0.0, 5.0)), 0.0, [-5.0, 0.0], [-1.0, 0.0]);
     let room = Target::rectangle(0, [1.0, -3.0], [20.0, 10.0], 0.0);
     assert_hit(&only_hit(0.0, room), 0.0, [0.0, 2.0], [0.0, 1.0]);
-    assert_hit(
-        &only_hit(0.0, Target::outside(0, [3.0, 4.0], [9.0, 9.0])),
-        0.0,
-        [3.0, 4.0],
-        [0.6, 0.8],
-    );
-    assert_hit(
-        &only_hit(5.0, Target::outside(0, [-4.0, -9.0], [9.0, 1.0])),
-        0.0,
-        [0.0, 1.0],
-        [0.0, -1.0],
-    );
+    let behind = Target::outside(0, [-9.0, 4.0], [-3.0, 9.0]);
+    assert_hit(&only_hit(0.0, behind), 0.0, [-3.0, 4.0], [-1.0, 0.0]);
 }
 
 #[test]
@@ -117,6 +107,24 @@ fn the_outside_of_a_box_culls_tweens() {
     assert_eq!(kinds(&events)[..2], [EventKind::Hit; 2]);
     let everywhere = Target::outside(0, [f32::NEG_INFINITY; 2], [f32::INFINITY; 2]);
     assert_eq!(step(&mut pool, 1.0, &[everywhere]).0, []);
+}
+
+#[test]
+fn any_hitbox_is_culled_once_it_is_wholly_outside_and_heading_away() {
+    let (ball, screen) = (Hitbox::new(5.0), Target::outside(7, [20.0, -9.0], [60.0, 9.0]));
+    for hitbox in [ball, ball.pierce(3), ball.pierce(u32::MAX), ball.only_report()] {
+        // It waits outside, flies in, and leaves on the far side.
+        let (mut pool, _) = pool_of(Tween::line([0.0, 0.0], [100.0, 0.0]).hitbox(hitbox));
+        for dt in [0.0, 0.1, 0.54] {
+            assert_eq!(step(&mut pool, dt, &[screen]).0, []);
+        }
+        let (hits, events) = step(&mut pool, 0.3, &[screen, post(8, 80.0, 1.0)]);
+        assert_hit(&hits[0], 0.01, [60.0, 0.0], [-1.0, 0.0]);
+        assert_eq!((ids(&hits), kinds(&events), pool.len()), (vec![7], vec![EventKind::Hit], 0));
+    }
+    let (mut pool, _) = pool_of(shot(100.0).hitbox(ball.pierce(3)));
+    let hits = [0.5; 2].map(|dt| ids(&step(&mut pool, dt, &[screen, post(7, 30.0, 1.0)]).0));
+    assert_eq!((hits, pool.len()), ([vec![7], vec![7]], 0));
 }
 
 #[test]
