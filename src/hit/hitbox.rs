@@ -52,6 +52,18 @@ impl Hitbox {
         Self { pierces: Self::ONLY_REPORTS, ..self }
     }
 
+    /// Its radius.
+    #[must_use]
+    pub const fn radius(self) -> f32 {
+        self.radius
+    }
+
+    /// The bits of its [layers](Hitbox::layers).
+    #[must_use]
+    pub const fn layer_bits(self) -> u32 {
+        self.layers
+    }
+
     /// `None` if it only reports.
     #[inline]
     pub(crate) fn pierces(self) -> Option<u32> {

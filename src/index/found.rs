@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::Index;
 use crate::value::in_space;
-use crate::{Follower, Handle, Motion, Spatial};
+use crate::{Follower, Handle, Hitbox, Motion, Spatial};
 
 /// An entity that an [`Index`] has found, as it was when that was written.
 pub struct Found<'a, M: Motion, P = ()> {
@@ -45,6 +45,12 @@ impl<'a, M: Motion<Value: Spatial>, P: Pod> Found<'a, M, P> {
         if size_of::<P>() == 0 { P::zeroed() } else { self.index.payloads[self.row] }
     }
 
+    /// Its own hitbox, or else its pool's.
+    #[inline(always)]
+    pub fn hitbox(&self) -> Hitbox {
+        *self.index.hitboxes.get(self.row).unwrap_or(&self.index.default_hitbox)
+    }
+
     #[inline(always)]
     pub(super) fn place(&self) -> Vec3 {
         in_space(self.value())
@@ -52,7 +58,7 @@ impl<'a, M: Motion<Value: Spatial>, P: Pod> Found<'a, M, P> {
 
     #[inline(always)]
     pub(super) fn radius(&self) -> f32 {
-        self.index.radii.get(self.row).copied().unwrap_or(self.index.largest_radius)
+        self.hitbox().radius
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use crate::hit::entry;
 use crate::kernel::Output;
 use crate::limits::MAX_COORDINATE;
 use crate::value::{check_coordinates, checked_box, coordinates, dims, in_space};
-use crate::{Error, Follower, Handle, IntoValue, Motion, Pool, Spatial};
+use crate::{Error, Follower, Handle, Hitbox, IntoValue, Motion, Pool, Spatial};
 
 /// A pool's entities as they were at one moment, sorted so that asking what is near a place is quick.
 ///
@@ -47,12 +47,13 @@ pub struct Index<M: Motion, P = ()> {
     payloads: Vec<P>,
     /// Negative for a row that is in its delay.
     fractions: Vec<f32>,
-    /// Empty if every row has the largest.
-    radii: Vec<f32>,
+    /// Empty if every row has the pool's.
+    hitboxes: Vec<Hitbox>,
     /// These two are empty unless the rows are followers.
     distances: Vec<f32>,
     remaining: Vec<f32>,
 
+    default_hitbox: Hitbox,
     largest_radius: f32,
     cells: Cells,
 }
@@ -78,9 +79,9 @@ impl<M: Motion<Value: Spatial>, P: Pod + Send + Sync> Pool<M, P> {
                 .with::<f32>(Output::Remaining, (&mut index.remaining).into());
         }
         sample.write()?;
-        let common = self.write_radii(&mut index.radii)?;
-        index.largest_radius =
-            index.radii.iter().copied().reduce(Bound::at_least).unwrap_or(common);
+        index.default_hitbox = self.write_hitboxes(&mut index.hitboxes)?;
+        let radii = index.hitboxes.iter().map(|hitbox| hitbox.radius);
+        index.largest_radius = radii.reduce(Bound::at_least).unwrap_or(index.default_hitbox.radius);
         index.cells.fill(coordinates(&index.values), dims::<M::Value>(), &index.fractions)
     }
 }
@@ -105,9 +106,10 @@ impl<M: Motion<Value: Spatial>, P: Pod> Index<M, P> {
             tags: Vec::new(),
             payloads: Vec::new(),
             fractions: Vec::new(),
-            radii: Vec::new(),
+            hitboxes: Vec::new(),
             distances: Vec::new(),
             remaining: Vec::new(),
+            default_hitbox: Hitbox::POINT,
             largest_radius: 0.0,
             cells: Cells::default(),
         }

@@ -1,7 +1,8 @@
 //! What a hit does to an entity, and whose hitbox it has.
 
 use tweenswarm::{
-    EventKind, Hit, Hitbox, Pattern, Pool, Shot, Shots, Smoothing, Target, Tween, Tweens, Vec2,
+    EventKind, Hit, Hitbox, Index, Pattern, Pool, Shot, Shots, Smoothing, Target, Tween, Tweens,
+    Vec2,
 };
 
 use crate::{assert_hit, ids, pool_of, post, shot, step};
@@ -92,16 +93,41 @@ fn layers_must_meet_the_mask() {
 }
 
 #[test]
-fn a_new_hitbox_forgets_what_was_pierced() {
+fn a_boomerang_that_forgets_its_hits_can_hit_again() {
     let (hitbox, targets) = (Hitbox::new(0.0).pierce(1), [post(1, 50.0, 1.0)]);
     let (mut pool, handle) = pool_of(shot(100.0).hitbox(hitbox));
     let mut counts = Vec::new();
     for forgets in [false, true, true] {
         counts.push(flight(&mut pool, 1, &targets).len());
         pool.reflect(handle, [1.0, 0.0]).unwrap();
-        assert!(!forgets || pool.set_hitbox(handle, hitbox).unwrap());
+        assert!(!forgets || pool.forget_hits(handle));
     }
     assert_eq!(counts, [1, 0, 1]);
+    assert!(pool.remove(handle) && !pool.forget_hits(handle));
+}
+
+#[test]
+fn a_blast_that_grows_hits_each_once() {
+    let ((mut pool, blast), mut hits) = (pool_of(shot(0.0)), Vec::new());
+    for radius in 0..60_u8 {
+        pool.set_hitbox(blast, Hitbox::new(radius.into()).pierce(u32::MAX)).unwrap();
+        hits.extend(flight(&mut pool, 1, &[post(1, 10.0, 1.0), post(2, 40.0, 1.0).graze(5.0)]));
+    }
+    assert_eq!(summary(&hits), [(1, false, false), (2, true, false), (2, false, false)]);
+}
+
+#[test]
+fn an_index_gives_each_its_own_hitbox_or_else_the_default() {
+    let ((mut pool, _), mut index) = (pool_of(shot(0.0)), Index::new());
+    pool.set_default_hitbox(Hitbox::new(2.0).layers(4)).unwrap();
+    let mut hitbox_near = |pool: &Shots<Vec2>, x: f32| {
+        pool.write_index(&mut index).unwrap();
+        let hitbox = index.nearest([x, 0.0], 99.0, |_| true).unwrap().unwrap().hitbox();
+        (hitbox.radius(), hitbox.layer_bits())
+    };
+    assert_eq!(hitbox_near(&pool, 0.0), (2.0, 4));
+    pool.spawn(shot(0.0).from([50.0, 0.0]).hitbox(Hitbox::new(7.0))).unwrap();
+    assert_eq!([0.0, 50.0].map(|x| hitbox_near(&pool, x)), [(2.0, 4), (7.0, u32::MAX)]);
 }
 
 #[test]

@@ -124,17 +124,23 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         Ok(())
     }
 
-    /// Gives the entity a hitbox of its own. It forgets what it has pierced and grazed, so a boomerang can hit
-    /// the same enemies on its way back. Returns whether it was there.
+    /// Gives the entity a hitbox of its own. It remembers what it has pierced and grazed, so a blast that grows
+    /// hits each enemy once, and those count towards the new [`Hitbox::pierce`]. Returns whether it was there.
     ///
     /// # Errors
     /// If the radius is out of range.
     pub fn set_hitbox(&mut self, handle: Handle, hitbox: Hitbox) -> Result<bool, Error> {
-        let is_there = self.set_section(handle, Detail::Hitbox, Some(&hitbox.checked()?.columns()));
+        Ok(self.set_section(handle, Detail::Hitbox, Some(&hitbox.checked()?.columns())))
+    }
+
+    /// Has the entity forget what it has pierced and grazed, so a boomerang can hit the same enemies on its way
+    /// back. It can then pierce its whole number again. Returns whether it was there.
+    pub fn forget_hits(&mut self, handle: Handle) -> bool {
+        let is_there = self.contains(handle);
         if is_there {
             self.rules.struck.forget(handle);
         }
-        Ok(is_there)
+        is_there
     }
 
     /// The entity's own hitbox, or else the pool's.
@@ -154,17 +160,16 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         Ok(())
     }
 
-    /// Replaces the contents of `radii` with each row's, or with nothing if all have the pool's, which is returned.
-    pub(crate) fn write_radii(&self, radii: &mut Vec<f32>) -> Result<f32, Error> {
-        radii.clear();
+    /// Replaces the contents of `hitboxes` with each row's, or with nothing if all have the pool's, which is returned.
+    pub(crate) fn write_hitboxes(&self, hitboxes: &mut Vec<Hitbox>) -> Result<Hitbox, Error> {
+        hitboxes.clear();
         if self.keys().any(|key| key.has(Detail::Hitbox)) {
-            make_room(radii, self.len())?;
+            make_room(hitboxes, self.len())?;
             for (source, run) in self.sampler(self.now()).runs() {
-                radii.extend(
-                    run.map(|row| source.rows.hitbox(row).unwrap_or(self.rules.hitbox).radius),
-                );
+                hitboxes
+                    .extend(run.map(|row| source.rows.hitbox(row).unwrap_or(self.rules.hitbox)));
             }
         }
-        Ok(self.rules.hitbox.radius)
+        Ok(self.rules.hitbox)
     }
 }
