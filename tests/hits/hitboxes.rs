@@ -228,3 +228,20 @@ fn one_that_is_kept_is_drawn_where_it_hit_and_hits_no_more() {
     assert_eq!(step(&mut pool, 1.0, &[post(0, 51.0, 9.0)]), (vec![], vec![]));
     assert_eq!(drawn(&pool, 0.0), []);
 }
+
+#[test]
+fn a_shot_that_is_fired_again_from_each_hit_ricochets_between_thin_walls() {
+    let walls = [-50.0, 50.0].map(|x| Target::capsule(0, [x, -900.0], [x, 900.0], 0.0));
+    let ((mut pool, _), mut sides) = (pool_of(shot(900.0).heading([4.0, 1.0])), Vec::new());
+    for _ in 0..60 {
+        let (hits, events) = step(&mut pool, 1.0 / 60.0, &walls);
+        let ends = events.iter().filter(|event| event.kind() == EventKind::Hit);
+        for (hit, end) in hits.iter().filter(|hit| hit.is_last()).zip(ends) {
+            let from = end.value() + hit.normal() * 0.05;
+            pool.spawn(shot(900.0).from(from).heading(end.direction().reflect(hit.normal())))
+                .unwrap();
+            sides.push(hit.point().x.round());
+        }
+    }
+    assert_eq!((sides, pool.len()), ([50.0, -50.0].repeat(5)[..9].to_vec(), 1));
+}
