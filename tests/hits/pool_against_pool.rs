@@ -204,3 +204,18 @@ fn one_that_holds_is_there_on_its_way_to_its_end() {
     check(pool_of(Tween::line([0.0, 0.0], [100.0, 0.0]).duration(0.05).hold()).0);
     check(pool_of(Follower::new(&path).duration(0.05).hold()).0);
 }
+
+#[test]
+fn a_follower_that_reports_its_start_is_never_behind_that() {
+    let road = Path::polyline(&[[0.0, 0.0], [900.0, 0.0]]).build().unwrap();
+    let creep = Follower::new(&road).speed(100.0).start_at(300.0).report_start();
+    let (places, mut pool) = ([[280.0, 0.0], [300.0, 0.0], [340.0, 0.0]], Pool::new());
+    pool.emit(Pattern::ring(1).of(creep.clone()).delay(0.5)).unwrap();
+    assert_eq!(touched(&places, &targets_of(&mut pool, 1.0)), [1, 2]);
+
+    let mut targets = Vec::new();
+    pool.clear();
+    pool.spawn(creep).unwrap();
+    pool.write_targets(&mut targets).unwrap();
+    assert_eq!(touched(&places, &targets), [1]);
+}

@@ -81,6 +81,12 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// layers. One that curved is several targets with one id, and one that is in its delay is none. Those that
     /// finished in the step are there only if the pool [keeps them](Pool::keep_finished).
     ///
+    /// Call it straight after the step. It [looks back](crate::Sample::at) from each entity's present timing, so
+    /// after a spawn, a seek, a new distance, a pause or a new rate it gives a way that the entity never took.
+    /// Likewise one that a pattern fired within the step, [part-way along](crate::Follower::start_at) or with a
+    /// negative delay, is there before its birth. A follower that [reports its start](crate::Follower::report_start)
+    /// is never behind the distance that it starts at.
+    ///
     /// # Errors
     /// If there would be more than [`MAX_TARGETS`], or there is no memory for them. It is then left empty.
     pub fn write_targets(&self, targets: &mut Vec<Target<M::Value>>) -> Result<(), Error> {
