@@ -180,7 +180,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Index<M, P> {
     }
 
     /// Of the entities [within](Index::within) `range` of `point` that pass `filter`, the one whose center is nearest.
-    /// The range may be infinite.
+    /// The range may be infinite. It may call `filter` more than once for an entity.
     ///
     /// # Errors
     /// If `point` or `range` is out of range.
