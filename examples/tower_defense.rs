@@ -64,15 +64,18 @@ impl Game {
         self.killed +=
             events.iter().map(|hit| u32::from(self.creeps.remove(hit.tag().into()))).sum::<u32>();
 
-        self.creeps.write_index(&mut self.index)?;
-        if frame.is_multiple_of(30)
+        let (cannon_fires, hammer_falls) = (frame.is_multiple_of(30), frame.is_multiple_of(120));
+        if cannon_fires || hammer_falls {
+            self.creeps.write_index(&mut self.index)?;
+        }
+        if cannon_fires
             && let Some(leader) = self.index.nearest_end(CANNON.0, CANNON.1, |_| true)?
             && let Some(impact) = self.creeps.predict(leader.handle(), SHOT_SECONDS)?
         {
             let shot = Tween::line(CANNON.0, impact).duration(SHOT_SECONDS);
             self.shots.spawn(shot.tag(leader.handle().into()))?;
         }
-        if frame.is_multiple_of(120) {
+        if hammer_falls {
             let hit = self.index.within(HAMMER.0, HAMMER.1)?;
             self.knocked = hit.map(|creep| (creep.handle(), creep.value())).collect();
             for &(creep, _) in &self.knocked {
