@@ -287,13 +287,17 @@ impl Tracer {
             }
             std::mem::swap(&mut self.parts, &mut self.halves);
         }
-        for &Part { ends: [from, to], verdict, .. } in &self.parts {
+        for &Part { ends: [from, to], verdict, lap } in &self.parts {
             let times = [from.time, to.time];
             if verdict == Verdict::Jump {
-                self.chords.extend([
-                    course.chord(times, [from.at; 2]),
-                    course.chord([to.time; 2], [to.at; 2]),
-                ]);
+                // The next lap begins on the very tick of this one's end, which is then never shown.
+                let Timetable { period, duration, last_lap, .. } = course.timetable;
+                let shows_end = period > duration || lap >= last_lap.abs();
+                for (probe, times) in [(from, times), (to, [to.time; 2])] {
+                    if shows_end || probe.fraction < 1.0 {
+                        self.chords.push(course.chord(times, [probe.at; 2]));
+                    }
+                }
             } else {
                 self.chords.push(course.chord(times, [from.at, to.at]));
             }

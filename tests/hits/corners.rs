@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use tweenswarm::{
-    Ease, EaseMode, Follower, Motion, Path, Pool, Repeat, Target, Tween, Tweens, Vec2,
+    Ease, EaseMode, Follower, Jump, Motion, Path, Pool, Repeat, Target, Tween, Tweens, Vec2,
 };
 
 use crate::random::{between, each_seed, point, seconds};
@@ -78,5 +78,15 @@ fn a_follower_with_an_offset_swings_wide_at_a_jog() {
     for start in [91.0, 93.0, 96.0, 99.0] {
         let (mut pool, _) = pool_of(Follower::new(&road).speed(130.0).offset(15.0).start_at(start));
         assert_eq!(ids(&step(&mut pool, 0.1, &[Target::circle(1, [85.0, 1.5], 1.0)]).0), [1]);
+    }
+}
+
+#[test]
+fn steps_that_restart_never_reach_their_end() {
+    let stairs = line().ease(Ease::steps(5, Jump::End).unwrap()).laps(2, Repeat::Restart);
+    for (tween, dt, wanted) in
+        [(stairs.clone(), 1.5, &[][..]), (stairs.clone().gap(0.1), 1.5, &[1]), (stairs, 2.5, &[1])]
+    {
+        assert_eq!(ids(&step(&mut pool_of(tween).0, dt, &[post(1, 500.0, 8.0)]).0), wanted);
     }
 }
