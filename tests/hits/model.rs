@@ -152,6 +152,8 @@ struct Entity {
     bullet: Bullet,
     /// Its own number, and that of the shot that split into it.
     family: [usize; 2],
+    /// The tag of the gun that fired it.
+    gun: Option<u64>,
     description: Rc<str>,
 }
 
@@ -195,6 +197,7 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
             model,
             bullet,
             family: [self.spawned, 0],
+            gun: None,
             description,
         });
     }
@@ -210,7 +213,12 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
         self.add(Some(handle), model, bullet, format!("{motion:?}").into());
     }
 
-    /// The motion must report its start.
+    /// Two guns can fire at once, so a tag tells whose a start is.
+    fn next_gun(&self) -> u64 {
+        self.guns.len() as u64 + 1
+    }
+
+    /// The motion must report its start, and have the [next gun's](Self::next_gun) tag.
     fn emit(
         &mut self,
         (motion, bullet): (M, Bullet),
@@ -222,7 +230,6 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
     {
         let description = format!("fired {motion:?}").into();
         let pattern = Pattern::ring(count).of(motion).from(self.stage.cast.base);
-        // No two fire at once, so the time of a start tells whose it is.
         let delay = seconds(rng, 0.01, 0.3) + 16.0 * TICK * self.guns.len() as f64;
         let pattern = pattern.spin(within(rng, 3.0)).delay(delay);
         let pattern = pattern.every(seconds(rng, 0.02, 0.1)).bursts(3);
@@ -294,9 +301,10 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
         self.stage.scene.step(dt).unwrap();
         let scene = &Rc::new(self.stage.scene.clone());
         let mut guns = std::mem::take(&mut self.guns);
-        for Gun { emitter, fire, bullet, description } in &mut guns {
+        for (tag, Gun { emitter, fire, bullet, description }) in (1..).zip(&mut guns) {
             for placing in emitter.step(scene) {
                 self.add(None, fire(&placing, scene), bullet.fresh(), Rc::clone(description));
+                self.entities.last_mut().unwrap().gun = Some(tag);
             }
         }
         self.guns = guns;
@@ -337,7 +345,10 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
                 continue;
             }
             if let (None, Some(start)) = (entity.handle, start) {
-                let mut new = events.iter().filter(|event| !known.contains(&event.handle()));
+                let mut new = events.iter().filter(|event| {
+                    !known.contains(&event.handle())
+                        && entity.gun.is_none_or(|tag| tag == event.tag())
+                });
                 entity.handle = Some(new.find(|event| is_start(event, *start)).unwrap().handle());
                 known.extend(entity.handle);
             }
@@ -418,7 +429,8 @@ fn shot<V: Solid>(world: &mut World<Shot<V>>, rng: &mut Rng) {
         _ => plan,
     };
     if kind % 5 == 1 {
-        let (plan, bullet) = world.arm(plan.report_start(), Shot::hitbox, rng);
+        let (plan, bullet) =
+            world.arm(plan.report_start().tag(world.next_gun()), Shot::hitbox, rng);
         let own = plan.clone();
         let fire = move |placing: &Placing, scene: &Scene| {
             Model::Shot(reference::Shot::fired(&own, placing, scene).unwrap().into())
@@ -498,7 +510,12 @@ fn tween<V: Solid>(world: &mut World<Tween<V>>, rng: &mut Rng) {
         let model = Model::Tween(reference::Tween::new(&tween).unwrap().into(), None);
         let fire =
             move |placing: &Placing, _: &Scene| Model::Placed(model.clone().into(), *placing);
-        return world.emit(world.arm(tween, Tween::hitbox, rng), 1, fire, rng);
+        return world.emit(
+            world.arm(tween.tag(world.next_gun()), Tween::hitbox, rng),
+            1,
+            fire,
+            rng,
+        );
     }
     let tween = maybe(rng, 4, tween, |tween, rng| {
         tween.wave(Wave::new(between(rng, 0.0, 12.0), within(rng, 15.0)).phase(within(rng, 3.0)))
@@ -550,7 +567,8 @@ fn follower<V: Solid>(world: &mut World<Follower<V>>, rng: &mut Rng) {
         _ => follower,
     };
     let model = Model::Follower(reference::Follower::new(&follower, route).unwrap().into(), speed);
-    let armed = world.arm(follower, Follower::hitbox, rng);
+    let armed =
+        world.arm(follower.tag(if is_fired { world.next_gun() } else { 0 }), Follower::hitbox, rng);
     if is_fired {
         let fire =
             move |placing: &Placing, _: &Scene| Model::Placed(model.clone().into(), *placing);
