@@ -82,17 +82,20 @@ impl<H: Host> Chains<H> {
     #[inline]
     fn prefetch_upcoming(&self) {
         let ops = |due: &Due| self.runs.all.all.get(due.index as usize)?.ops.as_deref();
-        if let Some(due) = self.agenda.upcoming(12) {
+        if let Some(due) = self.agenda.upcoming(18) {
             self.runs.prefetch(due.index);
         }
-        if let Some(due) = self.agenda.upcoming(8)
+        if let Some(due) = self.agenda.upcoming(12)
             && let Some(ops) = ops(due)
         {
-            for op in [0, due.next, due.next + 1] {
+            // An operation lies across two cache lines, and a repeat mostly goes back to the first.
+            let is_last = due.next as usize + 2 >= ops.len();
+            let first = if is_last { 0 } else { due.next };
+            for op in [due.next, due.next + 1, first, first + 1] {
                 prefetch_index(ops, op as usize);
             }
         }
-        if let Some(due) = self.agenda.upcoming(4)
+        if let Some(due) = self.agenda.upcoming(5)
             && let Some(ops) = ops(due)
         {
             let next = match ops.get(due.next as usize) {

@@ -177,9 +177,12 @@ impl<H: Host, M: Motion + 'static> AnyPool<H> for PoolOf<H, M> {
                 // Finding a row's target misses the cache, and so does writing to that target. In a
                 // loop of their own, the first misses overlap and do not hold up the writes.
                 let (mut found, mut skipped) = ([any; WRITES], 0);
-                for (bit, (target, &outlet)) in found.iter_mut().zip(outlets).enumerate() {
+                for (target, &outlet) in found.iter_mut().zip(outlets) {
                     *target = targets[(outlet & !MUTED) as usize];
-                    skipped |= u64::from(outlet >= MUTED) << bit;
+                }
+                if outlets.iter().fold(0, |all, outlet| all | outlet) >= MUTED {
+                    skipped =
+                        outlets.iter().rfold(0, |bits, &it| bits << 1 | u64::from(it >= MUTED));
                 }
                 let mut failed = property.write(host, Writes { targets: &found, values, skipped });
                 while failed != 0 {

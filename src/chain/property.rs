@@ -207,10 +207,16 @@ impl<H: Host, V: Value> Writes<'_, H, V> {
     #[inline]
     fn each(self, mut write: impl FnMut(H::Target, V) -> Option<()>) -> u64 {
         let mut failed = 0;
-        for ((&target, &value), bit) in self.targets.iter().zip(self.values).zip(0..WRITES) {
-            if self.skipped >> bit & 1 == 0 && write(target, value).is_none() {
+        let all = self.targets.iter().zip(self.values).enumerate();
+        let mut write = |(bit, (&target, &value)): (usize, (&H::Target, &V))| {
+            if write(target, value).is_none() {
                 failed |= 1 << bit;
             }
+        };
+        if self.skipped == 0 {
+            all.for_each(&mut write);
+        } else {
+            all.filter(|(bit, _)| self.skipped >> bit & 1 == 0).for_each(&mut write);
         }
         failed
     }
