@@ -5,6 +5,8 @@
 
 #[cfg(feature = "chain")]
 mod cocos;
+#[cfg(feature = "chain")]
+mod gsap;
 
 use std::path::PathBuf;
 
@@ -27,6 +29,8 @@ const FILES: &[(&str, Check)] = &[
     ("rigid.json", rigid),
     #[cfg(feature = "chain")]
     ("timelines_cocos.json", cocos::timeline),
+    #[cfg(feature = "chain")]
+    ("timelines_gsap.json", gsap::timeline),
 ];
 
 #[test]
