@@ -225,10 +225,11 @@ impl<H: Host> Chains<H> {
 
     /// Has the value that a branch's move has at the present moment written, once the hook has returned.
     fn show_later(&mut self, index: u32, branch: u32) {
-        if self.holds_track(index, branch)
-            && let Some(value) = self.value_of(index, branch)
-            && let Some((own, gesture, _)) = self.runs.all[index].present_move(branch)
-        {
+        let Some(value) = self.value_of(index, branch) else { return };
+        let Some((own, gesture, _)) = self.runs.all[index].present_move(branch) else { return };
+        if gesture.manner.is_additive {
+            self.layers.offsets[own.outlet].value = value;
+        } else if self.holds_track(index, branch) {
             let target = self.tracks.targets[own.outlet as usize];
             self.to_show.push((Arc::clone(&gesture.what), target, value));
         }
