@@ -326,7 +326,10 @@ impl<H: Host> Chains<H> {
             Some(track) => {
                 let (serial, rate) = (run.serial, run.clock.rate());
                 found = self.rival_value(track, serial).unwrap_or(found);
-                self.layers.absorb(&self.tracks, track, &mut found);
+                // The way back of a ping-pong has its start already, so ended offsets stay on top of it.
+                if memory != Memory::Pop {
+                    self.layers.absorb(&self.tracks, track, &mut found);
+                }
                 if let Op::Move { gesture, .. } = &self.runs.all[index].ops.as_deref()?[next] {
                     start = gesture.start(&found);
                     if manner.keeps_velocity && !gesture.backwards {

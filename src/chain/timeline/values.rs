@@ -65,7 +65,8 @@ impl<H: Host> Values<H> {
             let ended = additives
                 .iter()
                 .take_while(|&&other| score.leaves[other as usize].reach[1] <= leaf.reach[0]);
-            let mut start = gesture.start(&self.sum(pools, found.value, ended, leaf.reach[0]));
+            let found = self.sum(pools, found.value, ended, leaf.reach[0]);
+            let mut start = gesture.start(&found);
             if let Some(twin) = leaf.twin {
                 start = self.outsets[twin as usize].start;
             } else if let Some(from) =
@@ -83,7 +84,7 @@ impl<H: Host> Values<H> {
                 );
             }
             gesture.what.check(&start, &gesture.ease, &Cue::bare(gesture.duration))?;
-            self.outsets[index] = Outset { found: found.value, start };
+            self.outsets[index] = Outset { found, start };
         }
         Ok(())
     }
@@ -105,10 +106,12 @@ impl<H: Host> Values<H> {
 
     fn of_span(&self, pools: &mut Pools<H>, span: u32, time: f64) -> Reading {
         match self.score.spans[span as usize].child {
-            Child::Leaf(leaf) => Reading {
-                value: self.of_leaf(pools, leaf, time),
-                since: self.score.leaves[leaf as usize].reach[0],
-            },
+            Child::Leaf(leaf) => {
+                // The way back of a ping-pong has only those offsets in it that the way out had.
+                let first = self.score.leaves[leaf as usize].twin.unwrap_or(leaf);
+                let since = self.score.leaves[first as usize].reach[0];
+                Reading { value: self.of_leaf(pools, leaf, time), since }
+            }
             Child::Node(node) => {
                 let warp = &self.score.warps[self.score.nodes[node as usize].warp as usize];
                 self.of_node(pools, node, warp.inner(time))
