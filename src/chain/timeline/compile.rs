@@ -208,9 +208,18 @@ impl<H: Host> Compiler<'_, H> {
             }
             Kind::Sequence(actions) => self.sequence(actions, start, setting)?,
             Kind::Parallel(actions) => {
+                let first = self.cues.len();
                 for part in in_order(actions, backwards) {
                     let wait = if backwards { action.duration - part.duration } else { 0 };
+                    let own = self.cues.len();
                     self.action(part, start + wait, setting)?;
+                    if backwards {
+                        self.cues[own..].reverse();
+                    }
+                }
+                // At one time, the hooks of the parts run in the order that those were written in, as in a chain.
+                if backwards {
+                    self.cues[first..].reverse();
                 }
             }
             Kind::Repeat(body, count) => {
