@@ -59,6 +59,8 @@ impl<H: Host> Chains<H> {
     ) -> usize {
         let mut indices = std::mem::take(&mut self.selection);
         indices.extend(self.selected(select));
+        // Of timelines, the one that was started last must write last.
+        indices.sort_unstable_by_key(|&index| self.runs.all[index].serial);
         let count = indices.len();
         for index in indices.drain(..) {
             visit(self, index);
@@ -126,6 +128,7 @@ impl<H: Host> Chains<H> {
         }
         for branch in 0..self.runs.all[index].branches.len() {
             self.release(index, branch);
+            self.count_as_paused(index, branch, false);
             if let Some((own, gesture, _)) = self.runs.all[index].present_move(branch)
                 && gesture.manner.is_additive
             {
@@ -216,6 +219,7 @@ impl<H: Host> Chains<H> {
             if run.present_move(branch).is_some_and(|(_, gesture, _)| !gesture.manner.is_additive) {
                 if clock.paused || old.paused {
                     self.mute(index, branch, clock.paused);
+                    self.count_as_paused(index, branch, clock.paused);
                 }
                 if clock.paused { self.release(index, branch) } else { self.claim(index, branch) }
             }
@@ -276,7 +280,7 @@ impl<H: Host> Chains<H> {
     /// In a hook, that happens once the hook has returned, or in the next step for a chain that a
     /// hook has just started. The [limit](super::MAX_ACTIONS_PER_STEP) on the work of a step applies.
     pub fn finish(&mut self, select: impl Into<Select<H::Target>>, host: &mut H) -> usize {
-        self.at_once(select.into(), host, |chains, index| {
+        self.at_once(select.into(), host, |chains, index, _| {
             chains.change_clock(index, |clock| {
                 clock.paused = false;
                 clock.unpaused_rate =
@@ -298,18 +302,18 @@ impl<H: Host> Chains<H> {
     }
 
     /// Changes the selected runs, and then plays all that has fallen due by that, unless a hook is calling.
-    /// `change` returns whether it has changed the run.
+    /// `change` returns whether the run must be woken.
     pub(super) fn at_once(
         &mut self,
         select: Select<H::Target>,
         host: &mut H,
-        mut change: impl FnMut(&mut Self, u32) -> bool,
+        mut change: impl FnMut(&mut Self, u32, &mut H) -> bool,
     ) -> usize {
         if !self.in_hook {
             self.begin_round(self.round.now);
         }
         let count = self.each(select, |chains, index| {
-            match change(chains, index).then(|| chains.runs.handle(index)).flatten() {
+            match change(chains, index, host).then(|| chains.runs.handle(index)).flatten() {
                 Some(handle) if handle.serial > chains.round.last_serial => {
                     chains.deferred.push(handle)
                 }
@@ -318,6 +322,7 @@ impl<H: Host> Chains<H> {
             }
         });
         if !self.in_hook {
+            self.reels.flush(host);
             self.conclude(host);
         }
         count

@@ -105,7 +105,8 @@ impl<H: Host> Chains<H> {
         self.move_playheads(select.into(), to.into(), false, host)
     }
 
-    /// As [`Chains::seek`], and runs the hooks on the way, in order.
+    /// As [`Chains::seek`], and runs the hooks on the way, in order. It ends past those at exactly that place,
+    /// unless that is 0.
     ///
     /// # Errors
     /// As for [`Chains::seek`].
@@ -129,8 +130,12 @@ impl<H: Host> Chains<H> {
         let count = self
             .timelines(select)?
             .try_fold(0, |count, index| self.place(index, to.base).map(|_| count + 1))?;
-        self.at_once(select, host, |chains, index| {
+        let is_alone = !self.in_hook && self.layers.laid() == 0;
+        self.at_once(select, host, |chains, index, host| {
             let Ok(time) = chains.place(index, to.base) else { return false };
+            if is_alone && chains.jump_simply(index, time + offset, host) {
+                return false;
+            }
             let run = &mut chains.runs.all[index];
             let (rest, clock) = (&mut *chains.reels.all[run.reel as usize].rest, &mut run.clock);
             let (time, present) =
@@ -141,7 +146,7 @@ impl<H: Host> Chains<H> {
                 clock.at(present.clamp(clock.anchor, f64::INFINITY))
             };
             if has_hooks {
-                rest.seeking = Some((time, time < from.clamp(0.0, rest.warp.end)));
+                rest.seeking = Some((time, time == 0.0 || time < from.clamp(0.0, rest.warp.end)));
             } else {
                 let is_behind = if clock.unpaused_rate < 0.0 {
                     time > 0.0
@@ -154,7 +159,7 @@ impl<H: Host> Chains<H> {
                     .cues
                     .passed(&rest.warp, |cue| cue < time || cue == time && is_behind);
                 (clock.base, clock.anchor) = (time, present.clamp(clock.anchor, f64::INFINITY));
-                (rest.seeking, rest.has_jumped) = (None, true);
+                (rest.seeking, rest.has_jumped, rest.is_quiet) = (None, true, !chains.in_hook);
             }
             (rest.rests, run.finishing, run.epoch) = (false, false, run.epoch.wrapping_add(1));
             true
@@ -162,24 +167,47 @@ impl<H: Host> Chains<H> {
         Ok(count)
     }
 
+    /// A shortcut for a simple timeline with no hooks, and a time within it. Returns whether it applied.
+    fn jump_simply(&mut self, index: u32, time: f64, host: &mut H) -> bool {
+        let (run, now) = (&mut self.runs.all[index], self.round.now);
+        let reel = &mut self.reels.all[run.reel as usize];
+        let (rest, rate) = (&mut *reel.rest, f64::from(run.clock.rate()));
+        let applies =
+            reel.simple_length > 0.0 && !rest.has_cues && !run.finishing && time < rest.warp.end;
+        let Some(ramp) = rest.warp.ramp(time).filter(|_| applies && host.exists(run.target)) else {
+            return false;
+        };
+        let end = if rate < 0.0 { 0.0 } else { rest.warp.end };
+        if !reel.show_simply(&mut self.reels.easel, ramp.inner(time)) {
+            return false;
+        }
+        (run.clock.base, run.clock.anchor, reel.rest.rests) = (time, now, false);
+        (reel.ramp, reel.base, reel.anchor, reel.rate) = (ramp, time, now, rate);
+        let due =
+            if rate == 0.0 { f64::INFINITY } else { (now + (end - time) / rate + 0.5).floor() };
+        self.reels.wake_at(run.reel as usize, due);
+        self.reels.easel.flush_if_full(host);
+        true
+    }
+
     /// The time of a place on a timeline that is running.
     fn place(&self, index: u32, base: Base<'_>) -> Result<f64, Error> {
         let reel =
             self.reels.all.get(self.runs.all[index].reel as usize).ok_or(Error::NotATimeline)?;
-        let (warp, labels) = (&reel.rest.warp, &reel.rest.values.score.labels);
+        let (warp, score) = (&reel.rest.warp, &reel.rest.values.score);
         match base {
             Base::Start => Ok(0.0),
             Base::End if warp.end.is_finite() => Ok(warp.end),
             Base::End => Err(Error::NotInTimeline {
-                what: "an end to seek to, if it is endless: `finish` it",
+                what: "an endless timeline has no end to seek to: `finish` it",
             }),
             Base::Label(name) => {
-                let time = *labels.get(name).ok_or_else(|| Error::no_such_label(name))?;
+                let time = *score.labels.get(name).ok_or_else(|| Error::no_such_label(name))?;
                 Ok(warp.outer(0.0, warp.uneased(time as f64)))
             }
-            Base::LastStart | Base::LastEnd => Err(Error::NotInTimeline {
-                what: "a last item to seek to: use a time, a label or `At::END`",
-            }),
+            Base::LastStart | Base::LastEnd => {
+                Err(Error::NotInTimeline { what: "a seek goes to a time, a label or `At::END`" })
+            }
         }
     }
 }
