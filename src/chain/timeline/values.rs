@@ -126,16 +126,20 @@ impl<H: Host> Values<H> {
             return self.of_span(pools, piece.span, time);
         }
         let (first, number) = (&score.spans[node.spans.start], node.spans.start as u32);
-        let is_shown = match first.child {
-            Child::Node(_) => true,
+        let (is_shown, is_from) = match first.child {
+            Child::Node(_) => (true, false),
             Child::Leaf(leaf) => {
-                let gesture = &score.leaves[leaf as usize].gesture;
+                let is_from = score.leaves[leaf as usize].gesture.what.mode() == Mode::From;
                 let is_rewound = time == REWOUND && first.times[0] == 0.0;
-                first.times[0] < first.times[1] && (is_rewound || gesture.what.mode() == Mode::From)
+                (first.times[0] < first.times[1] && (is_rewound || is_from), is_from)
             }
         };
         match self.entries[index as usize] {
             Some(entry) if !is_shown => entry,
+            // A `from` that is shown early has taken over no offset yet.
+            Some(Reading { since, .. }) if is_from => {
+                Reading { since, ..self.of_span(pools, number, time) }
+            }
             _ => self.of_span(pools, number, time),
         }
     }
