@@ -5,9 +5,11 @@
 mod actions;
 mod additive;
 mod control;
+mod evaluator;
 mod exact;
 mod hooks;
 mod interpreter;
+mod model;
 mod parts;
 mod refusals;
 mod timelines;
