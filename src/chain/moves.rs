@@ -89,6 +89,10 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
     }
 
     fn write(&self, host: &mut H, target: H::Target, value: &Numbers) -> bool {
+        // Offsets can overflow, and a scale of 0 cannot be divided out. The host then keeps what it has.
+        if !value.iter().all(|number| number.is_finite()) {
+            return true;
+        }
         self.property.write_one(host, target, from_numbers(value))
     }
 
