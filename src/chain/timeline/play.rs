@@ -20,14 +20,9 @@ impl<H: Host> Chains<H> {
     pub(in crate::chain) fn wake_reels(&mut self) {
         let Self { reels, runs, agenda, round, .. } = self;
         if reels.gone * 4 > reels.all.len() {
-            // One with hooks or that is large would hold too much.
-            let is_small = |reel: &Reel<H>| {
-                reel.rest.values.score.hooks.is_empty() && reel.strokes.capacity() <= 1024
-            };
-            reels
-                .spare
-                .0
-                .extend(reels.all.extract_if(.., |reel| reel.index == NONE).filter(is_small));
+            for reel in reels.all.extract_if(.., |reel| reel.index == NONE) {
+                reels.spare.keep(reel);
+            }
             (0..).zip(&reels.all).for_each(|(number, reel)| runs.all[reel.index].reel = number);
             reels.gone = 0;
             if reels.all.is_empty() {

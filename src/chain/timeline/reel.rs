@@ -136,11 +136,27 @@ pub(in crate::chain) struct Reels<H: Host> {
 clone_fields!(Reels<H>: all, gone, due, easel, updating, spare);
 
 /// Reels that have ended, kept for their memory. A copy has none.
-pub(super) struct Spare<H: Host>(pub Vec<Reel<H>>);
+///
+/// Each has an empty score in place of its own, so that no hook outlives its timeline.
+pub(super) struct Spare<H: Host>(Vec<Reel<H>>, Option<Arc<Score<H>>>);
+
+impl<H: Host> Spare<H> {
+    /// Keeps a reel, unless it is large.
+    pub fn keep(&mut self, mut reel: Reel<H>) {
+        if self.1.is_none() {
+            let plan = super::Timeline::new().plan;
+            self.1 = plan.and_then(|plan| Score::new(&plan, &[0])).ok().map(Arc::new);
+        }
+        if let Some(empty) = self.1.as_ref().filter(|_| reel.strokes.capacity() <= 1024) {
+            reel.rest.values.score = Arc::clone(empty);
+            self.0.push(reel);
+        }
+    }
+}
 
 impl<H: Host> Clone for Spare<H> {
     fn clone(&self) -> Self {
-        Self(Vec::new())
+        Self(Vec::new(), None)
     }
 
     fn clone_from(&mut self, _: &Self) {}
@@ -149,7 +165,7 @@ impl<H: Host> Clone for Spare<H> {
 impl<H: Host> Reels<H> {
     pub fn new() -> Self {
         let (all, gone, due, updating) = Default::default();
-        Self { all, gone, due, easel: Easel::new(), updating, spare: Spare(Vec::new()) }
+        Self { all, gone, due, easel: Easel::new(), updating, spare: Spare(Vec::new(), None) }
     }
 
     /// Writes the values that are waiting.
