@@ -74,6 +74,8 @@ impl<H: Host> Chains<H> {
         // This is the only entry for it that counts from now on.
         let epoch = chains.runs.all[index].epoch.wrapping_add(1);
         chains.runs.all[index].epoch = epoch;
+        // A panic in the host may have left older values waiting, which must not be written after newer ones.
+        chains.reels.easel.flush(host);
         chains.lift_for_reel(number, host);
         if !chains.reels.all[number].rest.is_laid_out
             && let Err(error) = chains.lay_out_reel(number, host)
