@@ -6,7 +6,9 @@
 
 use std::iter::{from_fn, repeat_n};
 
-use tweenswarm::chain::{self, Chain, Chains, MAX_CHAINS, tween};
+use tweenswarm::chain::{
+    self, Chain, Chains, MAX_CHAINS, Property, Stagger, Timeline, timeline, tween,
+};
 use tweenswarm::limits::*;
 use tweenswarm::{
     Curve, Ease, Error, EventKind, Extrapolation, Hitbox, Keyframe, Path, Repeat, Smoothing,
@@ -22,6 +24,7 @@ fn nothing_aborts_under_a_memory_cap() {
     paths();
     curves_and_eases();
     chains();
+    timelines();
     targets();
     hits();
 }
@@ -153,6 +156,46 @@ fn chains() {
         Err(chain::Error::TooManyChains)
     );
     assert!(chains.is_empty());
+}
+
+fn timelines() {
+    const LEVEL: Property<Vec<f32>, f32> =
+        Property::field(&|levels: &mut Vec<f32>, id| levels.get_mut(id));
+    let rise = || Timeline::from(tween(0).by(1.0, LEVEL, 1.0));
+    let doubled = |inner: Timeline<_>, _| timeline(0).play(inner.clone()).play(inner);
+    let lapped = |inner: Timeline<_>, _| timeline(0).play(inner.laps(2, Repeat::Restart)).rate(2.0);
+    let mut chains = Chains::new();
+    for too_large in [
+        (0..64).fold(rise(), doubled),
+        (0..64).fold(Timeline::new(), doubled),
+        (0..64).fold(rise().call(|_| {}), lapped),
+        timeline(0).play(rise().call(|_| {}).laps(u32::MAX, Repeat::Restart).rate(1e6)),
+        timeline(0).stagger(0.., Stagger::each(0.0), rise()),
+        tween(0).set(LEVEL, 1.0).repeat(u32::MAX).repeat(u32::MAX).into(),
+    ] {
+        assert_eq!(too_large.start(&mut chains), Err(chain::Error::TimelineTooLarge));
+    }
+
+    // The deepest chain, within the deepest timeline.
+    let deep = move |depth| {
+        let chain =
+            (1..chain::MAX_DEPTH).fold(tween(0).by(1.0, LEVEL, 1.0), |chain, _| chain.union());
+        let eased = |inner: Timeline<_>, _| timeline(0).play(inner.ease(Ease::SMOOTHSTEP));
+        (0..depth).fold(Timeline::from(chain).call(|_| {}), eased)
+    };
+    for depth in [chain::MAX_DEPTH + 1, 1_000_000] {
+        assert_eq!(deep(depth).start(&mut chains), Err(chain::Error::TooDeep));
+    }
+    assert!(chains.is_empty());
+    let play = move || {
+        let mut levels = vec![0.0];
+        deep(chain::MAX_DEPTH).start(&mut chains).unwrap();
+        for level in [0.5, 1.0] {
+            chains.step(0.5, &mut levels).unwrap();
+            assert_eq!(levels, [level]);
+        }
+    };
+    std::thread::Builder::new().stack_size(512 << 10).spawn(play).unwrap().join().unwrap();
 }
 
 /// It stands at the origin for a second.

@@ -225,6 +225,59 @@ fn warm_chains_allocate_nothing_as_they_loop_end_and_start_again() {
 }
 
 #[test]
+#[cfg(feature = "chain")]
+fn warm_timelines_and_offsets_allocate_nothing() {
+    use tweenswarm::Effect;
+    use tweenswarm::chain::{Chain, Chains, Property, Stagger, Timeline, timeline, tween};
+
+    type Levels = Vec<f32>;
+    const LEVEL: Property<Levels, f32> = Property::field(&|all: &mut Levels, id| all.get_mut(id));
+    let allocations = |first: &Timeline<Levels>, act: &dyn Fn(&mut Chains<_>, _, &mut _, usize)| {
+        let (mut levels, mut tweens) = (vec![0.0; 50], Chains::new());
+        let handle = first.start(&mut tweens).unwrap();
+        let mut frames = || {
+            for frame in 0..600 {
+                act(&mut tweens, handle, &mut levels, frame);
+                tweens.step(0.01, &mut levels).unwrap();
+            }
+        };
+        frames();
+        let count = measure(frames).count_total;
+        assert!(tweens.running(handle) == 1 && levels.iter().any(|&level| level != 0.0));
+        count
+    };
+    let rise = Chain::new().by(0.1, LEVEL, 1.0).ease(Ease::BACK_OUT);
+    let punch = tween(0).effect(0.2, LEVEL, Effect::punch(1.0)).by(0.1, LEVEL, 1.0).additive();
+    let swing = Timeline::from(rise.clone().on_update(|_| {})).laps(3, Repeat::PingPong);
+    let looping = (timeline(0).stagger(0..40, Stagger::each(0.01), swing).label("cue"))
+        .call(|_| {})
+        .stagger(30..50, Stagger::total(0.1), punch.clone())
+        .endless(Repeat::PingPong)
+        .hold();
+    let small = timeline(0).play(rise.clone()).play(punch.clone());
+    let hooked = timeline(0).play(rise).on_complete(|_| {});
+
+    let counts = [
+        allocations(&looping, &|_, _, _, _| {}),
+        allocations(&looping, &|tweens, handle, levels, frame| {
+            tweens.seek(handle, "cue", levels).unwrap();
+            tweens.seek_with_hooks(handle, (frame * 7 % 30) as f64 / 10.0, levels).unwrap();
+            tweens.set_rate(handle, [1.0, -1.0][frame % 2]).unwrap();
+        }),
+        allocations(&looping, &|tweens, _, _, frame| {
+            punch.clone().target(frame % 50).start(tweens).unwrap();
+        }),
+        allocations(&looping, &|tweens, _, _, frame| {
+            small.clone().target(frame % 50).start(tweens).unwrap();
+        }),
+        allocations(&looping, &|tweens, _, _, frame| {
+            hooked.clone().target(frame % 50).start(tweens).unwrap();
+        }),
+    ];
+    assert_eq!(counts, [0; 5], "looping, seeking, punches, starts, and starts with a hook");
+}
+
+#[test]
 fn shrinking_returns_the_memory_of_custom_eases_that_are_gone() {
     let mut pool = Tweens::new();
     let info = measure(|| {

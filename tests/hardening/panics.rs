@@ -3,8 +3,10 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tweenswarm::chain::{Chain, Chains, Context, Host, Property, tween};
-use tweenswarm::{Ease, Tween, Tweens};
+use tweenswarm::chain::{
+    Chain, Chains, Context, Host, Property, Stagger, Timeline, timeline, tween,
+};
+use tweenswarm::{Ease, Effect, Repeat, Tween, Tweens};
 
 #[track_caller]
 fn assert_panics<R>(call: impl FnOnce() -> R) {
@@ -74,6 +76,47 @@ fn chains_play_to_their_ends_whichever_call_into_the_host_panics() {
             return assert!(fuse > 100);
         }
     }
+}
+
+/// Starts something for each fuse that it outlasts, and checks the levels that it ends on.
+fn ends_on_whichever_call_panics(levels: [f32; 3], start: impl Fn(&mut Chains<Fused>)) {
+    let mut wrong = Vec::new();
+    for fuse in 0.. {
+        let (mut host, mut chains) = (Fused { levels: [1.0; 3], fuse: fuse.into() }, Chains::new());
+        start(&mut chains);
+        for _ in 0..24 {
+            _ = catch_unwind(AssertUnwindSafe(|| chains.step(0.1875, &mut host).unwrap()));
+        }
+        if (host.levels, chains.len()) != (levels, 0) {
+            wrong.push((fuse, host.levels, chains.len()));
+        }
+        if host.fuse.get() >= 0 {
+            return assert!(fuse > 50 && wrong.is_empty(), "of {fuse} fuses: {wrong:?}");
+        }
+    }
+}
+
+#[test]
+fn timelines_play_to_their_ends_whichever_call_into_the_host_panics() {
+    let hook = |cx: Context<Fused>| cx.host.burn();
+    let rise = Chain::new().by(0.25, LEVEL, 2.0).on_start(hook).on_update(hook).on_complete(hook);
+    let swing = Timeline::from(rise.clone()).laps(3, Repeat::PingPong);
+    let all = timeline(0).stagger(0..3, Stagger::each(0.125), swing).call(hook);
+    let all = all.stagger(0..3, Stagger::each(0.125), rise).on_update(hook).on_complete(hook);
+    ends_on_whichever_call_panics([5.0; 3], |chains| _ = all.start(chains).unwrap());
+    let plain = timeline(0).stagger(0..3, Stagger::each(0.5), Chain::new().by(2.0, LEVEL, 2.0));
+    let plain = plain.play(Chain::new().from(0.5, LEVEL, 7.0));
+    ends_on_whichever_call_panics([3.0; 3], |chains| _ = plain.start(chains).unwrap());
+}
+
+#[test]
+fn offsets_are_added_once_whichever_call_into_the_host_panics() {
+    let nudge = tween(0).by(0.5, LEVEL, 4.0).additive().effect(0.5, LEVEL, Effect::punch(3.0));
+    ends_on_whichever_call_panics([9.0, 5.0, 1.0], |chains| {
+        nudge.stagger([0, 0, 1], 0.125, chains).unwrap();
+    });
+    let all = timeline(0).stagger([0, 0, 1], Stagger::each(0.125), nudge);
+    ends_on_whichever_call_panics([9.0, 5.0, 1.0], |chains| _ = all.start(chains).unwrap());
 }
 
 #[test]

@@ -13,3 +13,4 @@ pub mod pools;
 pub mod scenario;
 pub mod shots;
 pub mod stock;
+pub mod timelines;
