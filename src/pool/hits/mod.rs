@@ -81,6 +81,12 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// layers. One that curved is several targets with one id, and one that is in its delay is none. Those that
     /// finished in the step are there only if the pool [keeps them](Pool::keep_finished).
     ///
+    /// Call it straight after the step. It [looks back](crate::Sample::at) from each entity's present timing, so
+    /// after a spawn, a seek, a new distance, a pause or a new rate it gives a way that the entity never took.
+    /// Likewise one that a pattern fired within the step, [part-way along](crate::Follower::start_at) or with a
+    /// negative delay, is there before its birth. A follower that [reports its start](crate::Follower::report_start)
+    /// is never behind the distance that it starts at.
+    ///
     /// # Errors
     /// If there would be more than [`MAX_TARGETS`], or there is no memory for them. It is then left empty.
     pub fn write_targets(&self, targets: &mut Vec<Target<M::Value>>) -> Result<(), Error> {
@@ -124,17 +130,23 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         Ok(())
     }
 
-    /// Gives the entity a hitbox of its own. It forgets what it has pierced and grazed, so a boomerang can hit
-    /// the same enemies on its way back. Returns whether it was there.
+    /// Gives the entity a hitbox of its own. It remembers what it has pierced and grazed, so a blast that grows
+    /// hits each enemy once, and those count towards the new [`Hitbox::pierce`]. Returns whether it was there.
     ///
     /// # Errors
     /// If the radius is out of range.
     pub fn set_hitbox(&mut self, handle: Handle, hitbox: Hitbox) -> Result<bool, Error> {
-        let is_there = self.set_section(handle, Detail::Hitbox, Some(&hitbox.checked()?.columns()));
+        Ok(self.set_section(handle, Detail::Hitbox, Some(&hitbox.checked()?.columns())))
+    }
+
+    /// Has the entity forget what it has pierced and grazed, so a boomerang can hit the same enemies on its way
+    /// back. It can then pierce its whole number again. Returns whether it was there.
+    pub fn forget_hits(&mut self, handle: Handle) -> bool {
+        let is_there = self.contains(handle);
         if is_there {
             self.rules.struck.forget(handle);
         }
-        Ok(is_there)
+        is_there
     }
 
     /// The entity's own hitbox, or else the pool's.
@@ -154,17 +166,16 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         Ok(())
     }
 
-    /// Replaces the contents of `radii` with each row's, or with nothing if all have the pool's, which is returned.
-    pub(crate) fn write_radii(&self, radii: &mut Vec<f32>) -> Result<f32, Error> {
-        radii.clear();
+    /// Replaces the contents of `hitboxes` with each row's, or with nothing if all have the pool's, which is returned.
+    pub(crate) fn write_hitboxes(&self, hitboxes: &mut Vec<Hitbox>) -> Result<Hitbox, Error> {
+        hitboxes.clear();
         if self.keys().any(|key| key.has(Detail::Hitbox)) {
-            make_room(radii, self.len())?;
+            make_room(hitboxes, self.len())?;
             for (source, run) in self.sampler(self.now()).runs() {
-                radii.extend(
-                    run.map(|row| source.rows.hitbox(row).unwrap_or(self.rules.hitbox).radius),
-                );
+                hitboxes
+                    .extend(run.map(|row| source.rows.hitbox(row).unwrap_or(self.rules.hitbox)));
             }
         }
-        Ok(self.rules.hitbox.radius)
+        Ok(self.rules.hitbox)
     }
 }
