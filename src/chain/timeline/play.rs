@@ -20,14 +20,9 @@ impl<H: Host> Chains<H> {
     pub(in crate::chain) fn wake_reels(&mut self) {
         let Self { reels, runs, agenda, round, .. } = self;
         if reels.gone * 4 > reels.all.len() {
-            // One with hooks or that is large would hold too much.
-            let is_small = |reel: &Reel<H>| {
-                reel.rest.values.score.hooks.is_empty() && reel.strokes.capacity() <= 1024
-            };
-            reels
-                .spare
-                .0
-                .extend(reels.all.extract_if(.., |reel| reel.index == NONE).filter(is_small));
+            for reel in reels.all.extract_if(.., |reel| reel.index == NONE) {
+                reels.spare.keep(reel);
+            }
             (0..).zip(&reels.all).for_each(|(number, reel)| runs.all[reel.index].reel = number);
             reels.gone = 0;
             if reels.all.is_empty() {
@@ -79,6 +74,8 @@ impl<H: Host> Chains<H> {
         // This is the only entry for it that counts from now on.
         let epoch = chains.runs.all[index].epoch.wrapping_add(1);
         chains.runs.all[index].epoch = epoch;
+        // A panic in the host may have left older values waiting, which must not be written after newer ones.
+        chains.reels.easel.flush(host);
         chains.lift_for_reel(number, host);
         if !chains.reels.all[number].rest.is_laid_out
             && let Err(error) = chains.lay_out_reel(number, host)
