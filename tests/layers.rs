@@ -3,9 +3,9 @@
 use std::fs;
 
 pub use tweenswarm::{
-    Backend, Ease, Effect, Error, Event, Follower, Handle, IntoValue, Motion, Path, Pool, Quat,
-    Repeat, Seconds, Spatial, TICKS_PER_SECOND, Transform, Tween, Tweens, Value, Vec2, Vec3, Vec4,
-    Vector, limits,
+    Backend, Ease, Effect, Error, Event, EventKind, Follower, Handle, IntoValue, Motion, Path,
+    Pool, Quat, Repeat, Seconds, Spatial, TICKS_PER_SECOND, Transform, Tween, Tweens, Value, Vec2,
+    Vec3, Vec4, Vector, limits,
 };
 
 #[path = "../src/chain/mod.rs"]

@@ -18,7 +18,7 @@ use crate::{EventKind, Handle, Tweens};
 pub enum Select<T> {
     /// That one, if it is still running.
     Chain(ChainHandle),
-    /// Those with this [tag](Chain::tag). It costs in proportion to them, unless it is 0.
+    /// Those with this [tag](super::Chain::tag). It costs in proportion to them, unless it is 0.
     Tag(u64),
     /// Those whose own target this is. It costs in proportion to them.
     Target(T),

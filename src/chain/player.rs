@@ -60,8 +60,11 @@ pub struct Chains<H: Host> {
     lost: Vec<[u32; 2]>,
     pub(super) selection: Vec<u32>,
     /// Values to write once a hook has returned.
-    pub(super) to_show: Vec<(Arc<dyn Move<H>>, H::Target, Numbers)>,
+    pub(super) to_show: Vec<Showing<H>>,
 }
+
+/// A move on a property, a target, and its value there.
+type Showing<H> = (Arc<dyn Move<H>>, <H as Host>::Target, Numbers);
 
 /// A wait that has an update hook to run in each step. The hooks run in the order that these sort in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -78,8 +78,11 @@ fn playing_a_timeline_gives_the_values_of_the_evaluator() {
     });
 }
 
+/// A time, with a hook's number and whether it is crossed backwards.
+type TimedHook = (f64, (u32, bool));
+
 /// The hooks that one long step runs, with the model's times. The model has no order for those at one time.
-fn timed_hooks(timeline: &Timeline<Rig>, model: &Model) -> Result<Vec<(f64, (u32, bool))>, String> {
+fn timed_hooks(timeline: &Timeline<Rig>, model: &Model) -> Result<Vec<TimedHook>, String> {
     let ((mut player, _), mut expected) = (Player::holding(timeline), model.hooks());
     player.step(model.duration() + 1.0);
     let mut timed = Vec::new();

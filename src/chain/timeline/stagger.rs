@@ -31,10 +31,6 @@ enum Origin {
     End,
 }
 
-#[expect(
-    clippy::wrong_self_convention,
-    reason = "these say where it starts from, and convert nothing"
-)]
 impl Stagger {
     /// Each starts `interval` after its neighbour.
     pub fn each(interval: impl Seconds) -> Self {
