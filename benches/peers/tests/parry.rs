@@ -85,15 +85,12 @@ fn straight_hits_agree_with_parry() {
         let Some(late) = smaller.filter(|_| early.time_of_impact > 0.0) else { continue };
         assert!(time <= late.time_of_impact, "{hit:?} is late: {case:?}");
 
-        // Between the two casts the touch slides along the surface, and ours is on that way.
-        let [first, last] = [early, late].map(|cast| {
-            let point = case.pose * cast.witness1 + theirs(case.moved) * time;
-            [point, case.pose.rotation * cast.normal1]
-        });
-        for (index, ours) in [hit.point(), hit.normal()].map(theirs).into_iter().enumerate() {
-            let room = first[index].distance(last[index]) + 5.0 * SLACK;
-            assert!(ours.distance(first[index]) <= room, "{hit:?} is not {first:?}: {case:?}");
-        }
+        // A cast's own point drifts along a flat side, but a projection is in closed form.
+        let (center, shift) = (theirs(case.from + case.velocity * time), theirs(case.moved) * time);
+        let point = case.shape.project_point(&case.pose, center - shift, false).point + shift;
+        assert!(theirs(hit.point()).distance(point) < 1e-3, "{hit:?} is not at {point}: {case:?}");
+        let normal = (center - point) / case.radius;
+        assert!(theirs(hit.normal()).distance(normal) < 2e-3, "{hit:?} is not {normal}: {case:?}");
         hits += 1;
     }
     assert!(hits > 4000 && misses > 4000, "{hits} hits and {misses} misses");
