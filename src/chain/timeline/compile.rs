@@ -124,9 +124,8 @@ impl<H: Host> Compiler<'_, H> {
             self.items(plan, Setting { warp, origin: 0.0, scale: 1.0, ..outer })?;
             cues::unroll(&mut self.cues, first_cue, &own)?;
             for inner in first_node..self.extents.len() {
-                if let Node { warp: its_warp, leaf, .. } = self.score.nodes[inner]
-                    && its_warp == warp
-                {
+                let Node { warp: its_warp, leaf, .. } = self.score.nodes[inner];
+                if its_warp == warp {
                     self.add_span(
                         outer.warp,
                         leaf,
