@@ -122,6 +122,12 @@ impl Clock {
         (rate != 0.0).then(|| self.anchor + (time - self.base) / f64::from(rate))
     }
 
+    /// The whole moment nearest to when it [reaches](Self::reaches) `time`, or infinity.
+    #[inline]
+    pub fn due(&self, time: f64) -> f64 {
+        self.reaches(time).map_or(f64::INFINITY, |moment| (moment + 0.5).floor())
+    }
+
     /// Moves the anchor on to `moment`. Call this before changing the rate, or the run's time would jump.
     pub fn anchor(&mut self, moment: f64) {
         if moment > self.anchor {

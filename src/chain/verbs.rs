@@ -23,11 +23,7 @@ impl<H: Host> Chain<H> {
         property: Property<H, V>,
         value: impl IntoValue<Value = V>,
     ) -> Self {
-        self.moving(
-            ticks(duration),
-            property,
-            checked(value).map(|to| Goal { mode: Mode::To, value: to }),
-        )
+        self.straight(ticks(duration), property, Mode::To, value)
     }
 
     /// Moves the property by `change`, from whatever it is when the action begins. So repeated, it
@@ -41,11 +37,7 @@ impl<H: Host> Chain<H> {
         property: Property<H, V>,
         change: impl IntoValue<Value = V>,
     ) -> Self {
-        self.moving(
-            ticks(duration),
-            property,
-            checked(change).map(|by| Goal { mode: Mode::By, value: by }),
-        )
+        self.straight(ticks(duration), property, Mode::By, change)
     }
 
     /// Moves the property from `value` back to whatever it is when the action begins.
@@ -58,11 +50,7 @@ impl<H: Host> Chain<H> {
         property: Property<H, V>,
         value: impl IntoValue<Value = V>,
     ) -> Self {
-        self.moving(
-            ticks(duration),
-            property,
-            checked(value).map(|value| Goal { mode: Mode::From, value }),
-        )
+        self.straight(ticks(duration), property, Mode::From, value)
     }
 
     /// Moves the property from one value to another, whatever it was.
@@ -105,7 +93,7 @@ impl<H: Host> Chain<H> {
 
     /// Sets the property at once.
     pub fn set<V: Value>(self, property: Property<H, V>, value: impl IntoValue<Value = V>) -> Self {
-        self.moving(Ok(0), property, checked(value).map(|to| Goal { mode: Mode::Set, value: to }))
+        self.straight(Ok(0), property, Mode::Set, value)
     }
 
     /// As [`Chain::to`], along a Bézier. `points` are one or two control points and then the end.
@@ -136,6 +124,16 @@ impl<H: Host> Chain<H> {
         path: &Path<V>,
     ) -> Self {
         self.moving(ticks(duration), property, Ok(path.clone()))
+    }
+
+    fn straight<V: Value>(
+        self,
+        duration: Result<u64, Error>,
+        property: Property<H, V>,
+        mode: Mode,
+        value: impl IntoValue<Value = V>,
+    ) -> Self {
+        self.moving(duration, property, checked(value).map(|value| Goal { mode, value }))
     }
 
     fn moving<W: Course>(

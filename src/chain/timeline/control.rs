@@ -183,9 +183,7 @@ impl<H: Host> Chains<H> {
         }
         (run.clock.base, run.clock.anchor, reel.rest.rests) = (time, now, false);
         (reel.ramp, reel.base, reel.anchor, reel.rate) = (ramp, time, now, rate);
-        let due =
-            if rate == 0.0 { f64::INFINITY } else { (now + (end - time) / rate + 0.5).floor() };
-        self.reels.wake_at(run.reel as usize, due);
+        self.reels.wake_at(run.reel as usize, run.clock.due(end));
         self.reels.easel.flush_if_full(host);
         true
     }

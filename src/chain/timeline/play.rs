@@ -139,7 +139,7 @@ impl<H: Host> Chains<H> {
             None => {
                 let time =
                     next.map_or(if backwards { 0.0 } else { rest.warp.end }, |(cue, _)| cue.time);
-                let moment = (clock.anchor + (time - clock.base) / rate + 0.5).floor();
+                let moment = clock.due(time);
                 if moment > round.now && !run.finishing {
                     self.reels.wake_at(number, moment);
                     return false;
