@@ -207,7 +207,8 @@ impl fmt::Display for Error {
             Self::BufferTooShort { needed, room } => {
                 write!(
                     f,
-                    "the buffer has room for {room} rows, but {needed} are needed: give a longer one, or a `Vec`"
+                    "the buffer has room for {room} rows, but {needed} are needed: lengthen it first, \
+                     since only a `Vec` that holds one output and nothing else grows by itself"
                 )
             }
             Self::StrideTooSmall { stride, size } => {

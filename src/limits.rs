@@ -52,6 +52,9 @@ pub const MAX_SVG_BYTES: usize = 1 << 24;
 /// Marks on one path.
 pub const MAX_MARKS: usize = 1 << 16;
 
+/// [Slows](crate::Followers::slow) on one follower at a time.
+pub const MAX_SLOWS: usize = 1 << 10;
+
 /// Cycles in a [wave](crate::Wave).
 pub const MAX_WAVE_CYCLES: f32 = 1e3;
 

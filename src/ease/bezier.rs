@@ -2,7 +2,7 @@
 //!
 //! Each lane has its own four numbers, so a million different curves cost what one does.
 
-use crate::lanes::math::one_minus;
+use crate::lanes::math::{clamp, one_minus};
 use crate::lanes::solve::{self, Equation, TOGETHER};
 use crate::lanes::{CacheLine, Lanes};
 
@@ -11,6 +11,26 @@ const NEWTON_STEPS: u32 = 3;
 
 /// As [`super::formula::apply`].
 pub(super) fn apply<L: Lanes>(l: L, parameters: &[CacheLine], fractions: &mut [CacheLine]) {
+    solve_for(l, parameters, fractions, None);
+}
+
+/// As [`super::slope::apply`], up to a size of `steepest`.
+pub(super) fn slopes<L: Lanes>(
+    l: L,
+    parameters: &[CacheLine],
+    fractions: &mut [CacheLine],
+    steepest: f32,
+) {
+    solve_for(l, parameters, fractions, Some(steepest));
+}
+
+/// The values, or with a `steepest` the slopes.
+fn solve_for<L: Lanes>(
+    l: L,
+    parameters: &[CacheLine],
+    fractions: &mut [CacheLine],
+    steepest: Option<f32>,
+) {
     let (blocks, (parameters, _)) = (TOGETHER / L::PARTS, parameters.as_chunks::<4>());
     l.enter(
         #[inline(always)]
@@ -33,6 +53,15 @@ pub(super) fn apply<L: Lanes>(l: L, parameters: &[CacheLine], fractions: &mut [C
                     let (block, part) = (i / L::PARTS, i % L::PARTS);
                     let (late, y) =
                         axis(l, l.load(&fractions[block], part), &parameters[block], 1, part);
+                    if let Some(steepest) = steepest {
+                        // At an end both derivatives can vanish, so this keeps just off it.
+                        let u = l.max(equation.root, l.splat(1e-6));
+                        let run = l.max(equation.slope::<L>(u), l.splat(f32::MIN_POSITIVE));
+                        let slope = solve::slope::<L, 3>(y, u) / run;
+                        let slope = clamp(l, slope, l.splat(-steepest), l.splat(steepest));
+                        l.store(slope, &mut fractions[block], part);
+                        continue;
+                    }
                     let y = solve::value::<L, 3>(y, equation.root);
                     l.store(l.select(late, one_minus(l, y), y), &mut fractions[block], part);
                 }

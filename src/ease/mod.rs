@@ -8,6 +8,7 @@ pub(crate) mod formula;
 mod kind;
 mod large;
 mod parse;
+pub(crate) mod slope;
 mod small;
 pub(crate) mod spring;
 mod table;

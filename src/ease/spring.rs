@@ -169,3 +169,30 @@ pub(crate) fn apply<L: Lanes>(
         },
     );
 }
+
+/// As [`super::slope::apply`]. The equation of motion gives both slopes from the offset and the kick.
+pub(super) fn slopes<L: Lanes>(
+    l: L,
+    rings: bool,
+    parameters: &[CacheLine],
+    fractions: &mut [CacheLine],
+    kicks: &mut [CacheLine],
+) {
+    apply(l, rings, parameters, fractions, kicks);
+    l.enter(
+        #[inline(always)]
+        |l| {
+            let lines = fractions.iter_mut().zip(&mut *kicks);
+            for ((ways, kicks), [decays, rates]) in lines.zip(parameters.as_chunks().0) {
+                for part in 0..L::PARTS {
+                    let (fall, rate) = (l.load(decays, part), l.load(rates, part));
+                    let stiffness = fall * fall + rate * if rings { rate } else { fall };
+                    let damping = if rings { fall + fall } else { fall + fall + rate };
+                    let (offset, kick) = (one_minus(l, l.load(ways, part)), l.load(kicks, part));
+                    l.store(stiffness * kick, ways, part);
+                    l.store(offset - damping * kick, kicks, part);
+                }
+            }
+        },
+    );
+}

@@ -72,6 +72,21 @@ impl EaseTable {
         joint.is_some_and(|&joint| joint < to.at_least(from))
     }
 
+    /// The derivative at `t`, from 0 to 1. Where two pieces meet it is that of the later, or of the `earlier`.
+    pub(super) fn slope(&self, t: f32, earlier: bool) -> f32 {
+        let after = self.starts.partition_point(|&start| start < t || start == t && !earlier);
+        // The last piece only holds the end value.
+        let index = after.min(self.starts.len() - 1).max(1) - 1;
+        let piece = match &self.large {
+            Some(large) => large.pieces().nth(index),
+            None => self.small.pieces().nth(index),
+        };
+        piece.zip(self.starts.get(index + 1)).map_or(0.0, |((start, [_, c1, c2, c3]), end)| {
+            let u = (t - start) / (end - start);
+            (c1 + (2.0 * c2 + 3.0 * c3 * u) * u) / (end - start)
+        })
+    }
+
     /// Each piece's start and coefficients.
     pub fn pieces(&self) -> Vec<(f32, Cubic)> {
         match &self.large {
@@ -150,9 +165,14 @@ impl<'t> View<'t> {
         Self { tables: std::slice::from_ref(&ease.table), smalls }
     }
 
+    #[inline(always)]
+    pub(super) fn get(self, number: u32) -> Option<&'t EaseTable> {
+        self.tables.get(number as usize)?.as_deref()
+    }
+
     /// The table with this number, if there is one and it is large.
     #[inline(always)]
     pub(super) fn large(self, number: u32) -> Option<&'t Large> {
-        self.tables.get(number as usize)?.as_ref()?.large.as_ref()
+        self.get(number)?.large.as_ref()
     }
 }

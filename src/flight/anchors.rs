@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::bound::Bound;
 use crate::storage::{Address, Checksum, Slots, make_room};
+use crate::time::SECOND;
 use crate::{Error, Handle};
 
 /// Names a movable point in one pool, such as the player: see [`Pool::add_anchor`](crate::Pool::add_anchor).
@@ -129,6 +130,15 @@ impl Anchors {
     pub fn by_number(&self, number: u32, back: f32) -> (Vec3, bool) {
         let point = self.points.get(number as usize);
         point.map_or((Vec3::ZERO, false), |point| (point.glide.at(back), !point.is_removed))
+    }
+
+    /// How fast a row's anchor moved in the latest step, per second.
+    #[inline]
+    pub fn velocity(&self, number: u32) -> Vec3 {
+        let point = self.points.get(number as usize).filter(|_| self.last_step > 0.0);
+        point.map_or(Vec3::ZERO, |point| {
+            (point.glide.to - point.glide.from) * (SECOND / self.last_step) as f32
+        })
     }
 
     pub fn retain(&mut self, number: u32) {

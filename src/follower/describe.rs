@@ -23,7 +23,12 @@ impl<V: Spatial> Describe for Follower<V> {
         put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let route = &self.path.route;
-        check_coordinates("the starting distance", &[self.start])?;
+        check_coordinates("the starting distance", self.start.as_slice())?;
+        if self.rate < 0.0 {
+            let needs = "a rate from 0 up: to send it the other way, use `backwards`";
+            return Err(Error::Incompatible { what: "spawning a follower", needs });
+        }
+        let rate = in_range("the rate", self.rate, 0.0, MAX_FACTOR)?;
         let Schedule { laps, repeat, duration, .. } = self.schedule;
         if !matches!(repeat, Repeat::Restart | Repeat::PingPong) {
             return Err(Error::Incompatible {
@@ -32,7 +37,7 @@ impl<V: Spatial> Describe for Follower<V> {
             });
         }
         // At a speed, a path of no length is covered at once, however many times.
-        let covered = route.length == 0.0 && laps.is_some() && self.speed.is_some();
+        let covered = PathUnits::is_point(route.length) && laps.is_some() && self.speed.is_some();
         // Of laps that take no time, only as many are kept as end at the same place.
         let instant = self.speed.is_none() && round(duration * SECOND) == 0.0;
         let laps = laps.map(|laps| match laps {
@@ -50,18 +55,27 @@ impl<V: Spatial> Describe for Follower<V> {
             )?,
             None => PathUnits::in_duration(route.length, schedule, now)?,
         };
-        let fraction = if covered {
-            1.0
-        } else if self.start == 0.0 {
-            0.0
-        } else {
-            self.ease.time_of(route.way(self.start.into()))
+        if rate != 1.0 {
+            playhead.notes.rate *= f64::from(rate.abs());
+            playhead.timetable.rate = playhead.notes.rate;
+        }
+        let fraction = match self.start.map(|start| route.way(start.into())) {
+            _ if covered => 1.0,
+            // The seam of a closed path is where it would have started anyway.
+            Some(way) if self.backwards && (way > 0.0 || !route.closed) => {
+                self.ease.time_of(1.0 - way)
+            }
+            Some(way) if way > 0.0 => self.ease.time_of(way),
+            _ => 0.0,
         };
         let unmoved = AgeScale::new(units, &playhead.timetable);
         let age = unmoved.age(&playhead.timetable, now);
         playhead.start_at(fraction, self.report_marks);
 
         let mut optional = SectionNumbers::NONE;
+        if self.backwards {
+            optional.add(Stage::Backwards, &[]);
+        }
         if route.closed {
             optional.add(Stage::Wrap, &[]);
         }
@@ -74,6 +88,9 @@ impl<V: Spatial> Describe for Follower<V> {
         }
         optional.add(Detail::Units, &units.columns());
         optional.add(Detail::Age, &unmoved.giving(age, &playhead.timetable, now).columns());
+        if covered {
+            optional.add(Detail::NoWay, &[]);
+        }
         if let Some(hitbox) = self.hitbox {
             optional.add(Detail::Hitbox, &hitbox.checked()?.columns());
         }

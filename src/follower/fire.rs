@@ -38,6 +38,8 @@ impl<V: Spatial> Ammunition for Follower<V> {
             speed,
             schedule,
             ease,
+            rate,
+            backwards,
             start,
             offset,
             placement,
@@ -48,6 +50,8 @@ impl<V: Spatial> Ammunition for Follower<V> {
         checksum.add_fields(&(
             speed,
             schedule,
+            rate,
+            backwards,
             start,
             offset,
             placement,
@@ -79,7 +83,7 @@ impl<V: Spatial> Follower<V> {
         follower.schedule.duration /= f64::from(speed);
         // One that is frozen has gone nowhere since, and can have no delay.
         if follower.speed != Some(0.0) {
-            follower.schedule.hasten(discharge.lag);
+            follower.schedule.hasten(discharge.lag * f64::from(self.rate));
         }
         follower.describe(store, discharge.now, |store, entry| discharge.insert(store, entry))
     }

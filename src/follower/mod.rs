@@ -3,6 +3,7 @@
 mod describe;
 mod fire;
 mod output;
+mod pace;
 mod steer;
 
 use glam::{Quat, Vec2, Vec3};
@@ -63,7 +64,10 @@ pub struct Follower<V> {
     pub(crate) speed: Option<f32>,
     pub(crate) schedule: Schedule,
     pub(crate) ease: Ease,
-    pub(crate) start: f32,
+    pub(crate) rate: f32,
+    pub(crate) backwards: bool,
+    /// `None` is the end of the path that it sets off from.
+    pub(crate) start: Option<f32>,
     pub(crate) offset: Option<f32>,
     pub(crate) placement: Option<Placement<V>>,
     pub(crate) report_marks: bool,
@@ -80,7 +84,9 @@ impl<V: Spatial> Follower<V> {
             speed: None,
             schedule: Schedule::ONE_SECOND,
             ease: Ease::LINEAR,
-            start: 0.0,
+            rate: 1.0,
+            backwards: false,
+            start: None,
             offset: None,
             placement: None,
             report_marks: false,
@@ -91,7 +97,8 @@ impl<V: Spatial> Follower<V> {
 
     /// Moves this far each second, from 0 up; with an ease, on average. It replaces a duration.
     ///
-    /// One that is spawned frozen, at 0, cannot have a delay, and its [rate](Pool::rate) is its speed.
+    /// At 0 it cannot have a delay, and its [rate](Pool::rate) is its speed. To spawn one frozen, it is better to give
+    /// it its speed and a [rate](Follower::rate) of 0.
     #[inline]
     pub fn speed(mut self, speed: f32) -> Self {
         self.speed = Some(speed);
@@ -103,6 +110,21 @@ impl<V: Spatial> Follower<V> {
     pub fn duration(mut self, duration: impl Seconds) -> Self {
         self.speed = None;
         self.schedule.set_duration(duration.to_seconds());
+        self
+    }
+
+    /// Starts at this [rate](Pool::set_rate), from 0 up, in place of 1. At 0 it is frozen, and any delay waits too.
+    #[inline]
+    pub fn rate(mut self, rate: f32) -> Self {
+        self.rate = rate;
+        self
+    }
+
+    /// Goes from the end of the path to its start. Its delay, ease, laps and speed work as they do for any other,
+    /// and it finishes at the path's start. Distances are still measured from there, and left is still the path's.
+    #[inline]
+    pub fn backwards(mut self) -> Self {
+        self.backwards = true;
         self
     }
 
@@ -125,7 +147,7 @@ impl<V: Spatial> Follower<V> {
     /// Starts, and waits out any delay, this far along the path. The first lap is that much shorter.
     #[inline]
     pub fn start_at(mut self, distance: f32) -> Self {
-        self.start = distance;
+        self.start = Some(distance);
         self
     }
 

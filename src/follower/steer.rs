@@ -27,23 +27,35 @@ impl Spot<'_> {
         self.playhead.repeat.returns_on(self.phase.lap)
     }
 
+    /// Whether it was spawned to go from the end of its path to the start.
+    fn is_backwards(&self) -> bool {
+        self.source.rows.key.has(Stage::Backwards)
+    }
+
+    /// Whether its present lap ends at the start of the path.
+    fn ends_at_start(&self) -> bool {
+        self.is_returning() != self.is_backwards()
+    }
+
+    /// The fraction of its lap's time, finer than the kernel's, so that many small changes add up.
+    fn done(&self, now: f64) -> f64 {
+        let timetable = &self.playhead.timetable;
+        let position = timetable.position(now).at_least(timetable.start);
+        ((position - self.phase.lap * timetable.period) / timetable.duration).clamp(0.0, 1.0)
+    }
+
     /// The fraction of the path, which an ease may take outside `0..=1`.
     fn way(&self, now: f64) -> f64 {
-        let timetable = &self.playhead.timetable;
         if self.source.rows.key.ease != EaseKind::Linear {
             return kernel::sample_row(self.source, self.row, self.phase, Quantity::Way)[0].into();
         }
-        // Finer than the kernel's, so that many small knocks add up.
-        let done = ((timetable.position(now).at_least(timetable.start)
-            - self.phase.lap * timetable.period)
-            / timetable.duration)
-            .clamp(0.0, 1.0);
-        if self.is_returning() { 1.0 - done } else { done }
+        if self.ends_at_start() { 1.0 - self.done(now) } else { self.done(now) }
     }
 
     /// The fraction of this lap at which it is at `way`.
     fn fraction_at(&self, way: f64) -> f64 {
-        let fraction = self.source.ease(self.row).time_of(way);
+        let own_way = if self.is_backwards() { 1.0 - way } else { way };
+        let fraction = self.source.ease(self.row).time_of(own_way);
         if self.is_returning() { 1.0 - fraction } else { fraction }
     }
 
@@ -64,22 +76,31 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
         Some(Spot { source, row, playhead, phase, route })
     }
 
-    /// Jumps to a lap and a fraction of it, perhaps on a path with `new` units, and keeps the age.
-    fn put(&mut self, handle: Handle, new: Option<PathUnits>, to: (f64, f64)) -> bool {
+    /// Lets `change` move a follower's playhead, given its units, and return new ones. It keeps its age.
+    pub(super) fn retime(
+        &mut self,
+        handle: Handle,
+        change: impl FnOnce(&mut Playhead, f64, PathUnits) -> PathUnits,
+    ) -> bool {
         let moved = self.edit(handle, |playhead, now, rows, row| {
-            let ([second, head_start], old) = (rows.section(row, Detail::Age), rows.units(row));
+            let [second, head_start] = rows.section(row, Detail::Age);
             let age = AgeScale { second, head_start }.age(&playhead.timetable, now);
-            match new {
-                Some(new) => playhead.change_path(now, old, new, to),
-                None => playhead.place(now, to),
-            }
-            let (units, timetable) = (new.unwrap_or(old), &playhead.timetable);
+            let units = change(playhead, now, rows.units(row));
+            let timetable = &playhead.timetable;
             let scale = AgeScale::new(units, timetable).giving(age, timetable, now);
             rows.set_section(row, Detail::Units, &units.columns());
             rows.set_section(row, Detail::Age, &scale.columns());
             Ok(())
         });
         moved == Ok(true)
+    }
+
+    /// Jumps to a lap and a fraction of it.
+    fn put(&mut self, handle: Handle, to: (f64, f64)) -> bool {
+        self.retime(handle, |playhead, now, units| {
+            playhead.place(now, to);
+            units
+        })
     }
 
     /// How far the follower is from the start of its path, along it.
@@ -95,29 +116,9 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     pub fn remaining(&self, handle: Handle) -> Option<f32> {
         let spot = self.spot(handle)?;
         let way = spot.way(self.now()).clamp(0.0, 1.0);
-        let laps = if spot.is_returning() { way } else { 1.0 - way }
+        let laps = if spot.ends_at_start() { way } else { 1.0 - way }
             + spot.playhead.timetable.laps_after(spot.phase.lap);
         Some((laps * f64::from(spot.route.length)) as f32)
-    }
-
-    /// The distance that the follower covers each second when it is not paused; with an ease, on
-    /// average. It is its [rate](crate::Pool::rate) times the speed that it was spawned with.
-    #[must_use]
-    pub fn speed(&self, handle: Handle) -> Option<f32> {
-        let (source, row, Playhead { timetable, notes, .. }) = self.row(handle)?;
-        Some(source.rows.units(row).speed(notes.rate, &timetable) + 0.0)
-    }
-
-    /// Sets the [rate](crate::Pool::set_rate) that gives the follower this [speed](Followers::speed).
-    ///
-    /// # Errors
-    /// If `speed` is out of range.
-    pub fn set_speed(&mut self, handle: Handle, speed: f32) -> Result<bool, Error> {
-        check_coordinates("the speed", &[speed])?;
-        self.edit(handle, |playhead, now, rows, row| {
-            playhead.set_rate(now, rows.units(row).rate(speed, &playhead.timetable));
-            Ok(())
-        })
     }
 
     /// Puts the follower at `distance` along its path, which clamps or wraps it. It keeps its
@@ -132,7 +133,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let way = spot.route.way(distance.into());
         let to = spot.move_to(self.now(), 0.0, way);
-        Ok(to.is_none_or(|to| self.put(handle, None, to)))
+        Ok(to.is_none_or(|to| self.put(handle, to)))
     }
 
     /// Pushes the follower back against its direction of travel, or on if `distance` is negative,
@@ -142,16 +143,27 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// # Errors
     /// If `distance` is out of range.
     pub fn knock_back(&mut self, handle: Handle, distance: f32) -> Result<bool, Error> {
+        let heads_back = self.progress(handle).is_some_and(|progress| progress.is_heading_back());
+        self.knock_towards_start(handle, if heads_back { -distance } else { distance })
+    }
+
+    /// As [`Followers::knock_back`], but towards the start of the path, whichever way the follower is heading. A
+    /// negative `distance` is towards the end.
+    ///
+    /// # Errors
+    /// If `distance` is out of range.
+    pub fn knock_towards_start(&mut self, handle: Handle, distance: f32) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
         let Playhead { timetable, repeat, .. } = spot.playhead;
-        let push = spot.route.share(distance.into());
-        let push = if spot.playhead.heads_back(spot.phase.lap) { push } else { -push };
         let here = spot.way(self.now());
-        let way = if spot.route.closed { here } else { here.clamp(0.0, 1.0) } + push;
+        let way = if spot.route.closed { here } else { here.clamp(0.0, 1.0) }
+            - spot.route.share(distance.into());
         // An ease that has overshot the seam has not begun another lap.
         let circles = spot.route.closed && !repeat.turns_back() && (0.0..=1.0).contains(&here);
-        let lap = spot.phase.lap;
+        // The laps are counted in its own direction.
+        let own = |way: f64| if spot.is_backwards() { 1.0 - way } else { way };
+        let (lap, way) = (spot.phase.lap, own(way));
         let (laps, way) = match way.floor() {
             _ if !circles => (0.0, way),
             whole if timetable.is_endless() => (whole.clamp(-1e9, 1e9), way - whole),
@@ -160,13 +172,13 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
                 (laps, way - laps)
             }
         };
-        let to = spot.move_to(self.now(), laps, way.clamp(0.0, 1.0));
-        Ok(to.is_none_or(|to| self.put(handle, None, to)))
+        let to = spot.move_to(self.now(), laps, own(way).clamp(0.0, 1.0));
+        Ok(to.is_none_or(|to| self.put(handle, to)))
     }
 
     /// Moves the follower to `distance` along another path, as [`Followers::set_distance`] does.
     /// It keeps its handle, its speed and everything else. [`Path::closest`] finds a distance
-    /// near where it is.
+    /// near where it is. On a path of no length it covers all its laps at once, when any delay is over.
     ///
     /// # Errors
     /// If `distance` is out of range.
@@ -178,13 +190,15 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     ) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
         let Some(spot) = self.spot(handle) else { return Ok(false) };
-        let (route, old) = (&path.route, spot.source.rows.units(spot.row));
-        let to = if route.length == 0.0 && !spot.playhead.timetable.is_endless() {
-            (spot.playhead.timetable.last_lap, 1.0)
-        } else {
-            (spot.phase.lap, spot.fraction_at(route.way(distance.into())))
-        };
-        self.put(handle, Some(PathUnits { length: route.length, ..old }), to);
+        let route = &path.route;
+        let to = (spot.phase.lap, spot.fraction_at(route.way(distance.into())));
+        let no_way = PathUnits::is_point(route.length) && !spot.playhead.timetable.is_endless();
+        self.set_section(handle, Detail::NoWay, no_way.then_some(&[]));
+        self.retime(handle, |playhead, now, old| {
+            let new = PathUnits { length: route.length, ..old };
+            playhead.change_path(now, old, new, to);
+            new
+        });
         self.set_section(handle, Stage::Wrap, route.closed.then_some(&[]));
         self.set_route(handle, route);
         Ok(true)

@@ -1,10 +1,11 @@
 //! Looking up each row's anchor, and the stage that stretches a Bézier to end on it.
 
+use super::even;
 use super::rows::Rows;
 use super::section::Stage;
 use super::tables::Tables;
-use super::tile::{Pose, Span, Tile, Vectors, Wants, each_part};
-use crate::lanes::{Lanes, common_bits};
+use super::tile::{Pose, Rates, Span, Tile, Vectors, Wants, each_part};
+use crate::lanes::{CacheLine, Lanes, common_bits};
 
 /// The three coordinates of each row's anchor, and then the line [`IS_THERE`].
 pub(super) type Points<const N: usize> = Vectors<N>;
@@ -68,6 +69,39 @@ pub(super) fn stretch<L: Lanes, const N: usize>(
             if wants.direction {
                 let line = &mut direction[block][axis];
                 l.store(l.load(line, part) + (anchor - end) * per_leg, line, part);
+            }
+        }
+    });
+}
+
+/// The derivative of [`stretch`], which must have run. An anchor is taken to move as it did in the latest step.
+pub(super) fn add_rates<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    pose: &mut Pose<N>,
+    rates: &mut Rates<N>,
+) {
+    let (dims, shape) = (span.dims(), &span.source.rows.shape);
+    let (ends, width) = (&shape.blocks(span.blocks())[dims..], shape.width());
+    let (numbers, anchors) = (span.section(Stage::Anchor), &span.source.tables.anchors);
+    let per_leg = 1.0 / (span.key().shape.points() - 1) as f32;
+    each_part!(l, span.count.min(N), |block, part| {
+        let mut glides = [CacheLine::default(); 3];
+        for lane in l.first_lane(part)..l.first_lane(part) + L::WIDTH {
+            let velocity = anchors.velocity(numbers.line(block).0[lane].to_bits()).to_array();
+            glides.iter_mut().zip(velocity).for_each(|(line, x)| line.0[lane] = x);
+        }
+        let (u, rate) = even::parameter_and_rate(l, span, (tile, pose, rates), block, part);
+        for (axis, end) in ends[block * width..][..dims].iter().enumerate() {
+            let gap = l.load(&pose.anchor[block][axis], part) - l.load(end, part);
+            let glide = l.load(&glides[axis], part);
+            for (line, more) in [
+                (&mut pose.velocity[block][axis], gap * rate + glide * u),
+                (&mut rates.tangent[block][axis], gap * per_leg),
+                (&mut rates.swerve[block][axis], glide * per_leg),
+            ] {
+                l.store(l.load(line, part) + more, line, part);
             }
         }
     });

@@ -3,11 +3,13 @@
 //! A Bézier's columns are its start, its end, the first leg of its control polygon and, for a
 //! cubic, the last leg.
 
-use super::even::fit_even;
+use super::even::{self, fit_even};
 use super::key::Shape;
 use super::rows::Rows;
 use super::section::Stage;
-use super::tile::{Pose, Span, Tile, Wants, prefetch_ahead, prefetch_output, with_const};
+use super::tile::{
+    Pose, Rates, Span, Tile, Wants, each_part, prefetch_ahead, prefetch_output, with_const,
+};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::time::Repeat;
@@ -64,7 +66,7 @@ pub(super) fn packed_poses<L: Lanes, const N: usize>(
         for ((lines, out), block) in columns.chunks_exact(P * 2).zip(out.chunks_exact_mut(BLOCK * 4)).zip(0..N) {
             if prefetches {
                 prefetch_ahead(lines);
-            prefetch_output(out);
+                prefetch_output(out);
             }
             for part in 0..L::PARTS {
                 let (fractions, laps) = (&tile.fraction[block], accumulates.then_some(&tile.lap[block]));
@@ -108,6 +110,36 @@ pub(super) fn poses<L: Lanes, const N: usize>(
                     vector::store(l, along, &mut direction[block], part);
                 }
             }
+        }
+    });
+}
+
+/// Sets the velocities, tangents and swerves, after [`poses`].
+pub(super) fn rates<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    pose: &mut Pose<N>,
+    rates: &mut Rates<N>,
+) {
+    let (key, dims) = (span.key(), span.dims());
+    let (columns, degree) = (span.source.rows.shape.blocks(span.blocks()), key.shape.points() - 1);
+    each_part!(l, span.count.min(N), |block, part| {
+        let (u, rate) = even::parameter_and_rate(l, span, (tile, pose, rates), block, part);
+        let lines = &columns[block * (degree + 1) * dims..];
+        for axis in 0..dims {
+            let mut p = [u; 4];
+            for (point, p) in p.iter_mut().enumerate().take(degree + 1) {
+                *p = l.load(&lines[point * dims + axis], part);
+            }
+            let [first, second, _] = match degree {
+                1 => derivatives(l, [p[0], p[1]], u, rate),
+                2 => derivatives(l, [p[0], p[1], p[2]], u, rate),
+                _ => derivatives(l, p, u, rate),
+            };
+            l.store(first * rate * degree as f32, &mut pose.velocity[block][axis], part);
+            l.store(first, &mut rates.tangent[block][axis], part);
+            l.store(second * (degree - 1) as f32, &mut rates.swerve[block][axis], part);
         }
     });
 }

@@ -45,26 +45,33 @@ pub(super) fn keep_time<L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     let turns_back = span.key().repeat.turns_back();
+    let leftovers = span.key().has(Stage::Leftover).then(|| span.section(Stage::Leftover));
     each_part!(l, span.count.min(N), |block, part| {
         let mut time = clamp(l, l.load(&tile.fraction[block], part), l.splat(0.0), l.splat(1.0));
         if turns_back {
             let odd = l.load(&tile.odd[block], part);
             time = odd + time * one_minus(l, odd + odd);
         }
+        if let Some(leftovers) = leftovers {
+            let [share] = leftovers.load(l, block, part, 1);
+            time = one_minus(l, share * one_minus(l, time));
+        }
         l.store(time, &mut pose.time[block], part);
     });
 }
 
-/// Adds the effect to the positions. `stage` is the one of [`Stage::EFFECTS`] that the rows have.
+/// Adds the effect to the positions, or with the `rates` of its time, its derivative to the velocities. `stage` is
+/// the one of [`Stage::EFFECTS`] that the rows have.
 pub(super) fn add<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     stage: Stage,
     pose: &mut Pose<N>,
+    rates: Option<&[CacheLine; N]>,
 ) {
     with_const!(D = span.dims(), [1, 2, 3; 4], match stage {
-        Stage::Shake => shake::<L, N, D>(l, span, pose),
-        _ => along_strength::<L, N, D>(l, span, stage, pose),
+        Stage::Shake => shake::<L, N, D>(l, span, pose, rates),
+        _ => along_strength::<L, N, D>(l, span, stage, pose, rates),
     });
 }
 
@@ -75,12 +82,12 @@ struct Between<F> {
     /// The share of the lap's swings that were left at the peak behind and at the one ahead, counting its own.
     /// The start of the lap has 0.
     left: [F; 2],
-    /// How far it has gone from the one to the other.
-    way: F,
+    /// How much each of the two counts, or the derivatives of that by the time.
+    weights: [F; 2],
 }
 
 #[inline(always)]
-fn between<L: Lanes>(l: L, time: L::F, swings: L::F) -> Between<L::F> {
+fn between<L: Lanes>(l: L, time: L::F, swings: L::F, derivative: bool) -> Between<L::F> {
     let (done, zero, one) = (time * swings, l.splat(0.0), l.splat(1.0));
     let ahead = l.floor(done + 0.5);
     let to_go = swings - ahead;
@@ -88,8 +95,15 @@ fn between<L: Lanes>(l: L, time: L::F, swings: L::F) -> Between<L::F> {
     let pace = l.select(l.lt(zero, l.min(ahead, to_go)), one, l.splat(2.0));
     let x = clamp(l, (done - l.max(ahead - 0.5, zero)) * pace, zero, one);
     // It sets off at full speed, as if struck.
-    let way = x * l.select(l.lt(zero, ahead), x * (l.splat(3.0) - x - x), l.splat(2.0) - x);
-    Between { ahead, left: [if_positive(l, ahead, (to_go + 1.0) / swings), to_go / swings], way }
+    let weights = if derivative {
+        let slope = one_minus(l, x) * l.select(l.lt(zero, ahead), x * 6.0, l.splat(2.0));
+        [zero - slope * pace * swings, slope * pace * swings]
+    } else {
+        let way = x * l.select(l.lt(zero, ahead), x * (l.splat(3.0) - x - x), l.splat(2.0) - x);
+        [one_minus(l, way), way]
+    };
+    let left = [if_positive(l, ahead, (to_go + 1.0) / swings), to_go / swings];
+    Between { ahead, left, weights }
 }
 
 /// A punch or a jump.
@@ -98,24 +112,36 @@ fn along_strength<L: Lanes, const N: usize, const D: usize>(
     span: Span<'_>,
     stage: Stage,
     pose: &mut Pose<N>,
+    rates: Option<&[CacheLine; N]>,
 ) {
     let (columns, rotates) = (span.section(stage), matches!(span.key().shape, Shape::Rigid(_)));
     each_part!(l, span.count.min(N), |block, part| {
         let ([swings], time) = (columns.load(l, block, part, 0), l.load(&pose.time[block], part));
         let share = if stage == Stage::Jump {
             let hop = time * swings - l.floor(time * swings);
-            hop * one_minus(l, hop) * 4.0
+            if rates.is_some() {
+                let hop = l.select(l.lt(time, l.splat(1.0)), hop, l.splat(1.0));
+                one_minus(l, hop + hop) * swings * 4.0
+            } else {
+                hop * one_minus(l, hop) * 4.0
+            }
         } else {
-            let Between { ahead, left: [from, to], way } = between(l, time, swings);
+            let Between { ahead, left: [from, to], weights } =
+                between(l, time, swings, rates.is_some());
             let side = one_minus(l, (ahead - l.floor(ahead * 0.5) * 2.0) * 2.0);
-            side * (to * to * way - from * from * one_minus(l, way))
+            side * (to * to * weights[1] - from * from * weights[0])
         };
         let offset = vector::scale::<L, D>(columns.load(l, block, part, 1), share);
-        displace(l, offset, time, rotates, &mut pose.position[block], part);
+        displace(l, offset, (rotates, rates), pose, (block, part));
     });
 }
 
-fn shake<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) {
+fn shake<L: Lanes, const N: usize, const D: usize>(
+    l: L,
+    span: Span<'_>,
+    pose: &mut Pose<N>,
+    rates: Option<&[CacheLine; N]>,
+) {
     /// Adding this puts a whole number in the low bits of an `f32`.
     const SHIFT: f32 = 8_388_608.0;
     let (columns, key) = (span.section(Stage::Shake), span.key());
@@ -129,10 +155,10 @@ fn shake<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, pose: &
             for block in 0..span.count.min(N) {
                 for part in 0..L::PARTS {
                     let [swings] = columns.load(l, block, part, 0);
-                    let Between { ahead, left: [from, to], way } =
-                        between(l, l.load(&pose.time[block], part), swings);
+                    let Between { ahead, left: [from, to], weights: [behind, next] } =
+                        between(l, l.load(&pose.time[block], part), swings, rates.is_some());
                     l.store(ahead + SHIFT, &mut peaks, part);
-                    vector::store(l, [from * one_minus(l, way), to * way], &mut weights, part);
+                    vector::store(l, [from * behind, to * next], &mut weights, part);
                 }
                 let keys = columns.column(block, 1 + D);
                 for (axis, shares) in shares.iter_mut().enumerate() {
@@ -152,8 +178,7 @@ fn shake<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, pose: &
                     if let Some(axes) = axes {
                         offset = turned(l, offset, axes, block, part);
                     }
-                    let time = l.load(&pose.time[block], part);
-                    displace(l, offset, time, rotates, &mut pose.position[block], part);
+                    displace(l, offset, (rotates, rates), pose, (block, part));
                 }
             }
         },
@@ -176,15 +201,21 @@ fn turned<L: Lanes, const D: usize>(
 }
 
 /// Adds an offset to a vector, or turns a rotation by a rotation vector. The ends of a lap keep their bits.
+/// With `rates`, the offset is a derivative, and goes to the velocity.
 #[inline(always)]
-fn displace<L: Lanes, const D: usize>(
+fn displace<L: Lanes, const N: usize, const D: usize>(
     l: L,
     offset: [L::F; D],
-    time: L::F,
-    rotates: bool,
-    lines: &mut [CacheLine],
-    part: usize,
+    (rotates, rates): (bool, Option<&[CacheLine; N]>),
+    pose: &mut Pose<N>,
+    (block, part): (usize, usize),
 ) {
+    if let Some(rates) = rates {
+        let (lines, rate) = (&mut pose.velocity[block], l.load(&rates[block], part));
+        let sum = vector::add_scaled::<L, D>(vector::load(l, lines, part), offset, rate);
+        return vector::store(l, sum, lines, part);
+    }
+    let (time, lines) = (l.load(&pose.time[block], part), &mut pose.position[block]);
     let is_on = l.lt(l.splat(0.0), l.min(time, one_minus(l, time)));
     if D == 4 && rotates {
         let (own, along) =

@@ -1,7 +1,7 @@
 //! The stage that evens out a Bézier's speed, and the fit that it needs.
 
 use super::section::Stage;
-use super::tile::{Pose, Span, Tile};
+use super::tile::{Pose, Rates, Span, Tile};
 use crate::bound::Bound;
 use crate::lanes::Lanes;
 use crate::lanes::solve::{self, Equation, TOGETHER};
@@ -88,4 +88,37 @@ pub(super) fn even_out<L: Lanes, const N: usize>(
             }
         },
     );
+}
+
+/// The derivative of the pose's stretch by the fraction of the way.
+#[inline(always)]
+pub(super) fn stretch_slope<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    pose: &Pose<N>,
+    block: usize,
+    part: usize,
+) -> L::F {
+    let [_, c2, c3, c4, c5, c6] = span.section(Stage::Even).load(l, block, part, 0);
+    let (u, stretch) = (l.load(&pose.parameter[block], part), l.load(&pose.stretch[block], part));
+    let bend = solve::slope::<L, 5>([c2 * 2.0, c3 * 3.0, c4 * 4.0, c5 * 5.0, c6 * 6.0], u);
+    l.splat(0.0) - bend * stretch * stretch * stretch
+}
+
+/// A Bézier's parameter and its rate, whether its speed is even or not.
+#[inline(always)]
+pub(super) fn parameter_and_rate<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    (tile, pose, rates): (&Tile<N>, &Pose<N>, &Rates<N>),
+    block: usize,
+    part: usize,
+) -> (L::F, L::F) {
+    let (way, rate) = (l.load(&tile.fraction[block], part), l.load(&rates.way[block], part));
+    if !span.key().has(Stage::Even) {
+        return (way, rate);
+    }
+    let outside = l.lt(l.min(way, l.splat(1.0) - way), l.splat(0.0));
+    let stretched = rate * l.load(&pose.stretch[block], part);
+    (l.load(&pose.parameter[block], part), l.select(outside, rate, stretched))
 }

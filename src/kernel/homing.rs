@@ -1,37 +1,83 @@
 //! The stage that hides the jump that a new end would cause, with an offset that fades.
 
 use super::section::Stage;
-use super::tile::{Pose, Span, Tile, Wants, each_part};
-use crate::lanes::Lanes;
+use super::tile::{Pose, Rates, SectionColumns, Span, Tile, Wants, each_part};
+use super::{even, phase};
 use crate::lanes::math::one_minus;
+use crate::lanes::{BLOCK, CacheLine, Lanes};
 
 /// How much of each row's homing offset applies: all of it at the moment of homing, falling in a
 /// straight line to none at both ends of that lap. It reads the fractions before they are eased,
 /// since time, unlike the way, never overshoots or stalls.
+///
+/// With `rates`, it also finds how fast that share changes.
 pub(super) fn weigh<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     tile: &Tile<N>,
-    pose: &mut Pose<N>,
+    weights: &mut [CacheLine; N],
+    mut rates: Option<&mut Rates<N>>,
 ) {
     let (moments, has_laps) = (span.section(Stage::Homing), span.key().timing.has_laps());
-    each_part!(l, span.count, |block, part| {
-        let ([lap, then], zero) = (moments.load(l, block, part, 0), l.splat(0.0));
+    // At the moment itself a row is on the side that it is playing towards. Only rows with laps can play backwards.
+    if has_laps {
+        weights[..span.count].fill(CacheLine([1.0; BLOCK]));
+        phase::negate_reversed(l, span, weights);
+    }
+    each_part!(l, span.count.min(N), |block, part| {
+        let ([lap, then], zero, one) =
+            (moments.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
         let now = l.max(l.load(&tile.fraction[block], part), zero);
-        let fading = one_minus(l, now) / l.max(one_minus(l, then), l.splat(f32::MIN_POSITIVE));
-        let mut weight = l.select(l.lt(now, then), zero - now / then, fading);
+        let (mut since, mut applies) = (now - then, one);
         if has_laps {
-            weight =
-                l.select(l.lt(zero, l.abs(l.load(&tile.lap[block], part) - lap)), zero, weight);
+            let at_moment = l.load(&weights[block], part) * then;
+            since = l.select(l.lt(zero, l.abs(since)), since, at_moment);
+            applies = l.select(l.lt(zero, l.abs(l.load(&tile.lap[block], part) - lap)), zero, one);
         }
-        l.store(weight, &mut pose.homing[block], part);
+        let early = l.lt(since, zero);
+        let width = l.select(early, then, l.max(one_minus(l, then), l.splat(f32::MIN_POSITIVE)));
+        let weight = l.select(early, zero - now, one_minus(l, now)) / width;
+        l.store(weight * applies, &mut weights[block], part);
+        if let Some(Rates { fraction, homing, .. }) = &mut rates {
+            let rate = l.load(&fraction[block], part) * applies / l.max(width, l.splat(1e-9));
+            l.store(l.select(early, rate, zero - rate), &mut homing[block], part);
+        }
     });
 }
 
-/// Adds the homing offset to the positions, and its rate of change to the tangents.
+/// What a block's tangents are made of: the shape's times `to_go`, less the offset times `pull`.
 ///
 /// The ease's slope is taken as its mean over the time in which the offset fades. That is exact
 /// for a linear ease, and with any ease it points a line at its end.
+struct Blend<F> {
+    to_go: F,
+    pull: F,
+    /// The fraction of the way, less that at which the offset has gone.
+    lead: F,
+    stretch: F,
+    /// -1 in a lap that goes back, and otherwise 1.
+    sign: F,
+}
+
+#[inline(always)]
+fn blend<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    pose: &Pose<N>,
+    (block, part): (usize, usize),
+) -> Blend<L::F> {
+    let (key, zero, one) = (span.key(), l.splat(0.0), l.splat(1.0));
+    let weight = l.load(&pose.homing[block], part);
+    let odd = if key.repeat.turns_back() { l.load(&tile.odd[block], part) } else { zero };
+    let stretch = if key.has(Stage::Even) { l.load(&pose.stretch[block], part) } else { one };
+    let lead = l.load(&tile.fraction[block], part) - l.select(l.lt(weight, zero), odd, one - odd);
+    let to_go = l.abs(lead) * stretch * (key.shape.points() - 1) as f32;
+    let to_go = l.select(l.lt(zero, l.abs(weight)), l.max(to_go, l.splat(1e-9)), one);
+    Blend { to_go, pull: weight * (one - odd - odd), lead, stretch, sign: one - odd - odd }
+}
+
+/// Adds the homing offset to the positions, and its rate of change to the tangents.
 pub(super) fn add<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -39,30 +85,14 @@ pub(super) fn add<L: Lanes, const N: usize>(
     tile: &Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    let (key, offsets) = (span.key(), span.section(Stage::Homing));
-    let degree = (key.shape.points() - 1) as f32;
-    each_part!(l, span.count, |block, part| {
-        let (weight, zero, one) = (l.load(&pose.homing[block], part), l.splat(0.0), l.splat(1.0));
-        let odd = if key.repeat.turns_back() { l.load(&tile.odd[block], part) } else { zero };
-        let (early, stretch) = (
-            l.lt(weight, zero),
-            if key.has(Stage::Even) { l.load(&pose.stretch[block], part) } else { one },
-        );
-        let to_go = l.abs(l.load(&tile.fraction[block], part) - l.select(early, odd, one - odd))
-            * stretch
-            * degree;
-        let to_go = l.select(l.lt(zero, l.abs(weight)), l.max(to_go, l.splat(1e-9)), one);
-        let pull = weight * (one - odd - odd);
+    let offsets = span.section(Stage::Homing);
+    each_part!(l, span.count.min(N), |block, part| {
+        let Blend { to_go, pull, .. } = blend(l, span, tile, pose, (block, part));
         for axis in 0..span.dims() {
             let [offset] = offsets.load(l, block, part, 2 + axis);
             if wants.position {
                 let line = &mut pose.position[block][axis];
-                let [swing] = if wants.wave && key.has(Stage::Wave) {
-                    offsets.load(l, block, part, 2 + span.dims() + axis)
-                } else {
-                    [zero]
-                };
-                l.store(l.load(line, part) + (offset + swing) * l.abs(weight), line, part);
+                l.store(l.load(line, part) + offset * l.abs(pull), line, part);
             }
             if wants.direction {
                 let line = &mut pose.direction[block][axis];
@@ -70,4 +100,58 @@ pub(super) fn add<L: Lanes, const N: usize>(
             }
         }
     });
+}
+
+/// The derivative of [`add`], for the velocities and the swerves.
+pub(super) fn add_rates<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    pose: &mut Pose<N>,
+    rates: &mut Rates<N>,
+) {
+    let (key, offsets) = (span.key(), span.section(Stage::Homing));
+    each_part!(l, span.count.min(N), |block, part| {
+        let Blend { to_go, pull, lead, stretch, sign } = blend(l, span, tile, pose, (block, part));
+        let (zero, weight) = (l.splat(0.0), l.load(&pose.homing[block], part));
+        let (way_rate, fading) =
+            (l.load(&rates.way[block], part), l.load(&rates.homing[block], part));
+        let mut growth = l.select(l.lt(lead, zero), zero - way_rate, way_rate) * stretch;
+        if key.has(Stage::Even) {
+            growth =
+                growth + l.abs(lead) * even::stretch_slope(l, span, pose, block, part) * way_rate;
+        }
+        let is_on = l.lt(zero, l.abs(pull));
+        let growth = l.select(is_on, growth * (key.shape.points() - 1) as f32, zero);
+        let pull_rate = l.select(l.lt(weight, zero), zero - fading, fading) * sign;
+        let pull_rate = l.select(is_on, pull_rate, zero);
+        for axis in 0..span.dims() {
+            let [offset] = offsets.load(l, block, part, 2 + axis);
+            let line = &mut pose.velocity[block][axis];
+            l.store(l.load(line, part) + offset * fading, line, part);
+            let (tangent, line) =
+                (l.load(&rates.tangent[block][axis], part), &mut rates.swerve[block][axis]);
+            l.store(l.load(line, part) * to_go + tangent * growth - offset * pull_rate, line, part);
+        }
+    });
+}
+
+/// In three dimensions, the offset that hides the jump of a row's wave, on the side of the moment that `weight` says.
+#[inline(always)]
+pub(super) fn wave_offset<L: Lanes>(
+    l: L,
+    offsets: SectionColumns<'_>,
+    dims: usize,
+    weight: L::F,
+    (block, part): (usize, usize),
+) -> [L::F; 3] {
+    let mut offset = [l.splat(0.0); 3];
+    for (axis, offset) in offset.iter_mut().enumerate().take(dims) {
+        let ([late], [early]) = (
+            offsets.load(l, block, part, 2 + dims + axis),
+            offsets.load(l, block, part, 2 + 2 * dims + axis),
+        );
+        *offset = l.select(l.lt(weight, l.splat(0.0)), early, late);
+    }
+    offset
 }

@@ -158,6 +158,8 @@ impl Key {
     /// Whether a row can be moving towards the start of its shape.
     #[inline]
     pub fn may_head_back(self) -> bool {
-        self.timing == Timing::General && self.shape != Shape::Shot || self.repeat.turns_back()
+        self.timing == Timing::General && self.shape != Shape::Shot
+            || self.repeat.turns_back()
+            || self.has(Stage::Backwards)
     }
 }

@@ -45,6 +45,8 @@ mod pack;
 mod reach;
 mod smooth;
 
+mod velocity;
+
 // One row's way through a step, and what it hits.
 mod trace;
 
@@ -72,7 +74,7 @@ pub(crate) use output::{Output, Outputs, Sink};
 pub(crate) use query::{Filter, Region, search};
 pub(crate) use reach::Interval;
 pub(crate) use rigid::rigid_columns;
-pub(crate) use row::{Quantity, row_pose, sample_row, shown_row, spring_velocity};
+pub(crate) use row::{Quantity, row_pose, row_velocity, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::Rows;
 pub(crate) use sample::{count_started, sample, sample_distances};
 pub(crate) use scratch::warm_up;

@@ -2,8 +2,8 @@
 //!
 //! It samples the rows, moves their ends, samples them again, and stores the difference as the offset
 //! that the [homing](super::homing) stage fades out. A wave swings across the curve as corrected, so
-//! for rows with one that is done twice: for the curve, and then for the curve with its wave. An effect
-//! does not depend on the ends, so it is left out.
+//! for rows with one that is done for the curve, and then for the curve with its wave on each side of the moment.
+//! An effect does not depend on the ends, so it is left out.
 
 use super::even::fit_even;
 use super::key::Shape;
@@ -27,8 +27,8 @@ pub(crate) enum NewEnd<'a> {
     Point(&'a [f32]),
     /// This moves the end of one row, given that row's present value without any effect.
     ByRow(&'a mut dyn FnMut(&mut Rows, usize, &[f32])),
-    /// The ends have been moved already, and the rows were at this value before.
-    MovedFrom(&'a [f32]),
+    /// The ends have been moved already, and the rows were at these values before: without their wave, and with it.
+    MovedFrom([&'a [f32]; 2]),
 }
 
 /// The rows must have the homing stage, and `chosen` must be in rising order.
@@ -60,9 +60,6 @@ impl Task for SetEnds<'_, '_> {
     }
 }
 
-/// The curve with its wave.
-const WAVING: Wants = Wants { wave: true, ..Wants::CURVE };
-
 impl SetEnds<'_, '_> {
     fn span(&self, chosen: &[Selection]) -> Span<'_> {
         let source =
@@ -79,7 +76,7 @@ impl SetEnds<'_, '_> {
         let (key, count) = (self.rows.key, chosen.len());
         let (dims, blocks) = (usize::from(key.dims), self.span(chosen).blocks());
         let quantities =
-            if key.has(Stage::Wave) { &[Wants::CURVE, WAVING][..] } else { &[Wants::CURVE] };
+            if key.has(Stage::Wave) { &[Wants::CURVE, Wants::WAVING][..] } else { &[Wants::CURVE] };
         // No reading is wanted here, so their lines are free: for 1 in each lane that is chosen, for 1 in
         // each of those that is to get an offset, and for the fractions before they are eased.
         let Readings { age: picked, distance: gets_offset, fraction: fractions, .. } = readings;
@@ -99,7 +96,7 @@ impl SetEnds<'_, '_> {
                 let before = &mut before.as_chunks_mut().0[index * dims..][..dims];
                 for (axis, line) in before.iter_mut().enumerate() {
                     *line = match self.end {
-                        NewEnd::MovedFrom(value) => [value[axis]; BLOCK],
+                        NewEnd::MovedFrom(values) => [values[index][axis]; BLOCK],
                         _ => position[axis].0,
                     };
                 }
@@ -146,10 +143,15 @@ impl SetEnds<'_, '_> {
                 part,
             );
         });
-        for (index, &wants) in quantities.iter().enumerate() {
-            pose::shape(l, self.span(chosen), wants, tile, pose);
-            let offsets =
-                &mut self.rows.stages.blocks_mut(blocks.clone())[homing.start + 2 + index * dims..];
+        for offset in 0..2 * quantities.len() - 1 {
+            // The third offset is the wave's before the moment.
+            if offset == 2 {
+                pose.homing[..count].fill(CacheLine([-1.0; BLOCK]));
+            }
+            let index = offset.min(1);
+            pose::shape(l, self.span(chosen), quantities[index], tile, pose);
+            let offsets = &mut self.rows.stages.blocks_mut(blocks.clone())
+                [homing.start + 2 + offset * dims..];
             let rotates = matches!(key.shape, Shape::Rigid(_));
             with_const!(D = dims, [1, 2, 3, 4; 10], each_part!(l, count.min(N), |block, part| {
                 let before = &staging[block][index * D * BLOCK..][..D * BLOCK];

@@ -1,7 +1,9 @@
 //! The shape stage of followers: a lookup in a shared route, a sideways offset and a placement.
 
-use super::section::Stage;
-use super::tile::{Pose, Span, Tile, Wants, each_part, prefetch_ahead};
+use glam::{DQuat, DVec3};
+
+use super::section::{Detail, Stage};
+use super::tile::{Pose, Rates, Span, Tile, Wants, each_lane, each_part, prefetch_ahead};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, Table, formula, row_width};
 use crate::lanes::math::clamp;
@@ -212,6 +214,83 @@ fn sidestep<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) 
             part,
         );
     });
+}
+
+/// The derivative of [`follow`]. It overwrites the rest of the pose.
+pub(super) fn velocities<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    tile: &Tile<N>,
+    pose: &mut Pose<N>,
+    rates: &mut Rates<N>,
+) {
+    let section = |stage: Stage| span.key().has(stage).then(|| span.section(stage));
+    let [offsets, placements] = [Stage::Offset, Stage::Placement].map(section);
+    let rolls = offsets.is_some() && span.dims() == 3;
+    follow(l, span, Wants { direction: true, rotation: rolls, ..Wants::NOTHING }, tile, pose);
+    if offsets.is_some() {
+        each_lane(l, span.count, |block, lane| {
+            let route = span.source.route((span.first + block) * BLOCK + lane);
+            let x = pose.parameter[block].0[lane];
+            let turns = route.map_or([0.0; 2], |route| yaw_and_roll(route, x));
+            rates.swerve[block].iter_mut().zip(turns).for_each(|(line, x)| line.0[lane] = x);
+        });
+    }
+    let (units, wraps) = (span.section(Detail::Units), span.key().has(Stage::Wrap));
+    each_part!(l, span.count.min(N), |block, part| {
+        let ([length], zero, one) = (units.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
+        let (way, mut speed) =
+            (l.load(&tile.fraction[block], part), l.load(&rates.way[block], part) * length);
+        if !wraps {
+            speed = l.select(l.lt(l.min(way, one - way), zero), zero, speed);
+        }
+        if let Some(placements) = placements {
+            speed = speed * placements.load::<L, 1>(l, block, part, 0)[0];
+        }
+        let mut along = vector::normalize(l, span.in_space(l, &pose.direction[block], part));
+        // A lane on the inside of a bend is shorter, and one that is banking rises.
+        if let Some(offsets) = offsets {
+            let ([offset], [yaw, roll]) =
+                (offsets.load(l, block, part, 0), vector::load(l, &rates.swerve[block], part));
+            along = vector::scale::<L, 3>(along, one - offset * yaw);
+            if rolls {
+                let frame = vector::load(l, &pose.rotation[block], part);
+                let up = vector::rotate(l, frame, [zero, one, zero]);
+                along = vector::add_scaled::<L, 3>(along, up, offset * roll);
+            }
+        }
+        vector::store(l, vector::scale::<L, 3>(along, speed), &mut pose.velocity[block], part);
+    });
+}
+
+/// At a fraction of its length, the radians for each unit of distance by which a route turns to its left, and by
+/// which its left turns towards its up.
+fn yaw_and_roll(route: &Route, x: f32) -> [f32; 2] {
+    let (row, u): (&[[f32; 4]], f32) = if route.dims == 2 {
+        let (row, u) = Table::<{ row_width(2) }>(route).locate(x);
+        (row, u)
+    } else {
+        let (row, u) = Table::<{ row_width(3) }>(route).locate(x);
+        (row, u)
+    };
+    let (mut numbers, u) = ([[0.0; row_width(3)]; 3], f64::from(u));
+    for (index, cubic) in row.iter().enumerate() {
+        let [c0, c1, c2, c3] = cubic.map(f64::from);
+        numbers[0][index] = c0 + (c1 + (c2 + c3 * u) * u) * u;
+        numbers[1][index] = c1 + (2.0 * c2 + 3.0 * c3 * u) * u;
+        numbers[2][index] = 2.0 * c2 + 6.0 * c3 * u;
+    }
+    let [_, tangent, bend] = numbers.map(|numbers| DVec3::from_slice(&numbers));
+    let [frame, frame_rate, _] = numbers.map(|numbers| DQuat::from_slice(&numbers[3..]));
+    let length = tangent.length();
+    let (left, roll) = if route.dims == 2 {
+        (DVec3::Z.cross(tangent) / length, 0.0)
+    } else {
+        let roll = 2.0 * frame.conjugate().mul_quat(frame_rate).x / frame.length_squared();
+        (frame.normalize() * DVec3::NEG_Z, roll)
+    };
+    [left.dot(bend) / length, roll]
+        .map(|turn| if length > 0.0 { (turn / length) as f32 } else { 0.0 })
 }
 
 /// Scales, rotates and then translates.

@@ -239,7 +239,7 @@ impl<'a> Forwards<'a> {
 
 /// As [`crate::time::round`].
 #[inline(always)]
-fn round<L: Lanes>(l: L, x: L::D) -> L::D {
+pub(super) fn round<L: Lanes>(l: L, x: L::D) -> L::D {
     (x + l.splat_double(ROUNDING_SHIFT)) - l.splat_double(ROUNDING_SHIFT)
 }
 
@@ -255,6 +255,7 @@ fn forwards<L: Lanes, const N: usize>(
     let Some(rows) = Forwards::of(span) else { return };
     let (key, count) = (span.key(), span.count.min(N));
     let needs_lap = key.repeat == Repeat::Accumulate || key.has(Stage::Homing);
+    let spins = needs_lap && matches!(key.shape, Shape::Rigid(_));
     let turns_back = key.repeat.turns_back();
     let common_period =
         span.source.rows.timetables.common_period().filter(|_| !rows.has_lap_columns);
@@ -264,7 +265,8 @@ fn forwards<L: Lanes, const N: usize>(
             $l.enter(
                 #[inline(always)]
                 |$l| {
-                    let ($rows, needs_lap, turns_back) = ($known, needs_lap, turns_back);
+                    let ($rows, needs_lap, spins, turns_back) =
+                        ($known, needs_lap, spins, turns_back);
                     for $block in 0..count {
                         $rows.prefetch($block, common_period.is_none());
                         for $part in 0..L::PARTS {
@@ -281,6 +283,10 @@ fn forwards<L: Lanes, const N: usize>(
                                     &mut tile.lap[$block],
                                     $part,
                                 );
+                            }
+                            if spins {
+                                let residue = $l.narrow(lap - $l.widen($l.narrow(lap)));
+                                $l.store(residue, &mut tile.lap_residue[$block], $part);
                             }
                             if turns_back {
                                 $l.store(oddness($l, lap), &mut tile.odd[$block], $part);
@@ -419,6 +425,7 @@ pub(super) fn each_general<L: Lanes>(
 pub(super) fn put<const N: usize>(tile: &mut Tile<N>, block: usize, lane: usize, phase: Phase) {
     tile.fraction[block].0[lane] = phase.fraction - if phase.waiting { WAITING } else { 0.0 };
     tile.lap[block].0[lane] = short_lap(phase.lap);
+    tile.lap_residue[block].0[lane] = (phase.lap - f64::from(phase.lap as f32)) as f32;
     tile.odd[block].0[lane] = f32::from(is_odd(phase.lap));
 }
 
@@ -437,15 +444,25 @@ pub(super) fn headings<L: Lanes, const N: usize>(
     headings: &mut [CacheLine; N],
 ) {
     let turns_back = span.key().repeat.turns_back();
+    let sign = if span.key().has(Stage::Backwards) { -1.0 } else { 1.0 };
     each_part!(l, span.count.min(N), |block, part| {
         let odd = if turns_back { l.load(&tile.odd[block], part) } else { l.splat(0.0) };
-        l.store(one_minus(l, odd + odd), &mut headings[block], part);
+        l.store(one_minus(l, odd + odd) * sign, &mut headings[block], part);
     });
+    negate_reversed(l, span, headings);
+}
+
+/// Negates the number of each row that is playing backwards.
+pub(super) fn negate_reversed<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    lines: &mut [CacheLine; N],
+) {
     each_general(
         l,
         span,
         N,
         #[inline(always)]
-        |block, lane, timetable| headings[block].0[lane] *= 1.0_f64.copysign(timetable.rate) as f32,
+        |block, lane, timetable| lines[block].0[lane] *= 1.0_f64.copysign(timetable.rate) as f32,
     );
 }

@@ -46,7 +46,7 @@ pub(super) fn ease<L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     if span.key().has(Stage::Homing) {
-        homing::weigh(l, span, tile, pose);
+        homing::weigh(l, span, tile, &mut pose.homing, None);
     }
     if span.key().effect().is_some() {
         effect::keep_time(l, span, tile, pose);
@@ -93,7 +93,7 @@ pub(super) fn shape<L: Lanes, const N: usize>(
         }
     }
     if wants.position && key.has(Stage::Velocity) {
-        add_velocity(l, span, pose);
+        add_kicks(l, span, &pose.kick, &mut pose.position);
     }
     if key.has(Stage::Homing) {
         homing::add(l, span, needs, tile, pose);
@@ -106,19 +106,24 @@ pub(super) fn shape<L: Lanes, const N: usize>(
         rigid::normalize(l, span, pose);
     }
     if let Some(stage) = key.effect().filter(|_| wants.position && wants.effect) {
-        effect::add(l, span, stage, pose);
+        effect::add(l, span, stage, pose, None);
     }
     if wants.direction && may_head_back {
         turn_round(l, span, wants, pose);
     }
 }
 
-/// Adds where a spring's starting velocity has carried it.
-fn add_velocity<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) {
+/// Adds each spring's starting velocity times its kick, which is where that velocity has carried it.
+pub(super) fn add_kicks<L: Lanes, const N: usize, const WIDTH: usize>(
+    l: L,
+    span: Span<'_>,
+    kicks: &[CacheLine; N],
+    out: &mut [[CacheLine; WIDTH]; N],
+) {
     let (velocities, dims) = (span.section(Stage::Velocity), span.dims());
     each_part!(l, span.count, |block, part| {
-        let kick = l.load(&pose.kick[block], part);
-        for (axis, line) in pose.position[block][..dims].iter_mut().enumerate() {
+        let kick = l.load(&kicks[block], part);
+        for (axis, line) in out[block][..dims].iter_mut().enumerate() {
             let [velocity] = velocities.load(l, block, part, axis);
             l.store(l.load(line, part) + velocity * kick, line, part);
         }

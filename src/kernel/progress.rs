@@ -171,9 +171,11 @@ pub(super) fn remaining<L: Lanes, const N: usize>(
         },
     );
     let (units, turns_back) = (span.section(Detail::Units), span.key().repeat.turns_back());
+    let backwards = span.key().has(Stage::Backwards);
     each_part!(l, span.count.min(N), |block, part| {
         let ([length], zero, one) = (units.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
         let goal = if turns_back { one_minus(l, l.load(&tile.odd[block], part)) } else { one };
+        let goal = if backwards { one_minus(l, goal) } else { goal };
         let in_this_lap = l.abs(goal - clamp(l, l.load(&tile.fraction[block], part), zero, one));
         l.store((in_this_lap + l.load(&out[block], part)) * length, &mut out[block], part);
     });

@@ -106,7 +106,7 @@ pub(super) fn find<L: Lanes, const N: usize, const D: usize>(
     } else if are_steady_lines(key) {
         lines::<L, N, D>(l, span, step, out);
     } else if key.has(Stage::Smooth) {
-        smoothed::<L, N, D>(l, span, step, out);
+        smoothed::<L, N, D>(l, span, out);
     } else {
         curves::<L, N, D>(l, span, step, (tile, pose), out);
     }
@@ -226,12 +226,7 @@ fn most_speed<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L:
     speed
 }
 
-fn smoothed<L: Lanes, const N: usize, const D: usize>(
-    l: L,
-    span: Span<'_>,
-    step: Interval,
-    out: &mut [Reach; N],
-) {
+fn smoothed<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, out: &mut [Reach; N]) {
     let state = &span.source.rows.state;
     each_part!(l, span.count.min(N), |block, part| {
         let lines = state.blocks(span.first + block..span.first + block + 1);
@@ -242,33 +237,6 @@ fn smoothed<L: Lanes, const N: usize, const D: usize>(
         );
         out[block].set(l, part, [vector::add::<L, D>(shown, half), half], l.splat(0.0));
     });
-    // With a half-life, one that finishes does so at a value that its state does not hold.
-    if span.key().has(Stage::HalfLife) && !span.key().holds {
-        each_one_shot(
-            l,
-            span,
-            N,
-            step.now,
-            #[inline(always)]
-            |l, block, part, elapsed, duration| {
-                let slack = l.load(&out[block].slack, part);
-                let slack = l.select(l.lt(elapsed, duration), slack, l.splat(f32::INFINITY));
-                l.store(slack, &mut out[block].slack, part);
-            },
-        );
-        each_general(
-            l,
-            span,
-            N,
-            #[inline(always)]
-            |block, lane, timetable| {
-                let position = timetable.position(step.now);
-                if timetable.within_laps(position) != position {
-                    out[block].slack.0[lane] = f32::INFINITY;
-                }
-            },
-        );
-    }
 }
 
 /// Any tween or follower, from where it is at the step's two ends and its middle. One that wiggles too much for

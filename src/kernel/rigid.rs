@@ -4,8 +4,10 @@
 //! them. The sign of the end's quaternion says which way round to go.
 
 use super::key::Shape;
+use super::phase;
 use super::tile::{Pose, Span, Tile, Values, each_part, with_const};
 use crate::Blend;
+use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, rigid, vector};
 use crate::time::Repeat;
 use crate::value::{MAX_COORDINATES, Value, coordinates, dims, rotation_mut};
@@ -41,11 +43,24 @@ pub(super) fn values<L: Lanes, const N: usize>(
             let (ends, arc) = lines.split_at(2 * D);
             let ends = [vector::load::<L, D>(l, ends, part), vector::load(l, &ends[D..], part)];
             let arc = if kind == Blend::Slerp { vector::load(l, arc, part) } else { [zero; 3] };
-            let laps = if accumulates { l.load(&tile.lap[block], part) } else { zero };
+            let mut laps = [zero; 2];
+            if accumulates {
+                let [lap, residue] =
+                    [l.load(&tile.lap[block], part), l.load(&tile.lap_residue[block], part)];
+                laps = [lap, part_turn(l, lap, arc[0]) + part_turn(l, residue, arc[0])];
+            }
             let value = rigid::blend(l, kind, ends, arc, l.load(&tile.fraction[block], part), laps);
             vector::store(l, value, &mut out[block], part);
         })
     );
+}
+
+/// `laps` times the `turns` in each, less any whole turns. After a day an `f32` product would be degrees off, and
+/// in `f64` it is exact.
+#[inline(always)]
+fn part_turn<L: Lanes>(l: L, laps: L::F, turns: L::F) -> L::F {
+    let all = l.widen(laps) * l.widen(turns);
+    clamp(l, l.narrow(all - phase::round(l, all)), l.splat(-1.0), l.splat(1.0))
 }
 
 /// Brings the rotations back to unit length, after offsets were added to them.

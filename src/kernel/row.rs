@@ -8,12 +8,12 @@ use super::section::Stage;
 use super::shot::ShotPose;
 use super::smooth::{self, Shown};
 use super::tables::Source;
-use super::tile::{Pose, Span, Tile, Wants};
-use super::{ease, even, phase, pose};
+use super::tile::{Pose, Rates, Span, Tile, Wants};
+use super::{ease, even, phase, pose, velocity};
 use crate::ease::spring::Spring;
 use crate::lanes::math::atan2;
 use crate::lanes::{BLOCK, CacheLine, Scalar, vector};
-use crate::time::{Phase, Repeat};
+use crate::time::{Phase, Repeat, SampleTime};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 type Numbers = [f32; MAX_COORDINATES];
@@ -24,6 +24,8 @@ pub(crate) enum Quantity {
     Output(Output),
     /// The value without any wave or effect.
     Curve,
+    /// The value without any effect.
+    Waving,
     /// How far along its shape the ease has taken it.
     Way,
     /// A Bézier's own parameter there.
@@ -59,9 +61,10 @@ pub(crate) fn sample_row(
             pose::find(l, span, Wants::of(|other| other == output), &mut tile, &mut pose);
             read(&pose, lane, output)
         }
-        Quantity::Curve => {
+        Quantity::Curve | Quantity::Waving => {
             let mut pose = Pose::zeroed();
-            pose::find(l, span, Wants::CURVE, &mut tile, &mut pose);
+            let wants = if quantity == Quantity::Curve { Wants::CURVE } else { Wants::WAVING };
+            pose::find(l, span, wants, &mut tile, &mut pose);
             read(&pose, lane, Output::Values)
         }
         Quantity::Way | Quantity::Parameter => {
@@ -87,8 +90,15 @@ pub(crate) fn row_pose(source: Source<'_>, row: usize, phase: Phase) -> [Numbers
     [read(&pose, lane, Output::Values), tangent]
 }
 
+/// The velocity that a sample gives.
+pub(crate) fn row_velocity(source: Source<'_>, row: usize, when: SampleTime) -> [f32; MAX_DIMS] {
+    let ((l, lane, span), mut pose) = (alone(source, row), Pose::zeroed());
+    velocity::find(l, span, when, (&mut Tile::<1>::zeroed(), &mut pose), &mut Rates::zeroed());
+    pose.velocity[0].map(|line| line.0[lane])
+}
+
 impl ShotPose {
-    /// What a sample would write.
+    /// What a sample would write, except that the velocity is the shot's own.
     pub fn read(self, quantity: Quantity) -> [f32; MAX_DIMS] {
         match quantity {
             Quantity::Output(Output::Directions) => self.direction,

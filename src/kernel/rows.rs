@@ -222,10 +222,15 @@ impl Rows {
         self.state.get::<1>(row, 2 * usize::from(self.key.dims))[0] <= 0.0
     }
 
+    /// The shares of its wave and of its effect that a tween plays.
+    pub fn leftovers(&self, row: usize) -> [f32; 2] {
+        if self.key.has(Stage::Leftover) { self.section(row, Stage::Leftover) } else { [1.0; 2] }
+    }
+
     /// The rows must be followers.
     pub fn units(&self, row: usize) -> PathUnits {
-        let [length, nominal] = self.section(row, Detail::Units);
-        PathUnits { length, nominal }
+        let [length, base_speed] = self.section(row, Detail::Units);
+        PathUnits { length, base_speed }
     }
 
     pub fn rate_units(&self, row: usize) -> RateUnits {

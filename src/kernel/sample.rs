@@ -7,7 +7,7 @@ use super::output::{Output, Outputs, Written};
 use super::scratch::{Scratch, Task, perform};
 use super::tables::Prefetch;
 use super::tile::{Runs, Span, Wants};
-use super::{bezier, ease, pack, path, phase, pose, progress, shot, smooth};
+use super::{bezier, ease, pack, path, phase, pose, progress, shot, smooth, velocity};
 use crate::geometry::Route;
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, Scalar};
 use crate::time::SampleTime;
@@ -46,9 +46,9 @@ impl Task for Sampling<'_, '_, '_> {
             let key = source.rows.key;
             let (is_shot, recalls) = (key.shape == Shape::Shot, source.may_recall());
             let flat_poses = with_directions && key.dims == 2 && !key.may_head_back();
-            let direct = !recalls
+            let direct = !(recalls || wants.velocity)
                 && if is_shot {
-                    flat_poses && shot::are_straight(key) && !wants.velocity
+                    flat_poses && shot::are_straight(key)
                 } else {
                     key.is_plain() && (values_alone || flat_poses)
                 };
@@ -128,9 +128,14 @@ fn measure<L: Lanes, const N: usize>(
     span: Span<'_>,
     when: SampleTime,
     wants: Wants,
-    Scratch { tile, pose, readings, .. }: &mut Scratch<N>,
+    Scratch { tile, pose, readings, rates, .. }: &mut Scratch<N>,
     outputs: &Outputs<'_>,
 ) {
+    if wants.velocity {
+        velocity::find(l, span, when, (tile, pose), rates);
+        phase::at_time(l, span, when.time, tile);
+    }
+    let wants = Wants { velocity: false, ..wants };
     match (outputs.wants(Output::Fractions), span.key().shape) {
         (false, _) => {}
         (true, Shape::Shot) => shot::fractions(l, span, tile, &mut readings.fraction),
@@ -143,7 +148,7 @@ fn measure<L: Lanes, const N: usize>(
     }
     let (distances, remaining) =
         (outputs.wants(Output::Distances), outputs.wants(Output::Remaining));
-    if wants.position || wants.direction || wants.velocity {
+    if wants.position || wants.direction {
         smooth::find_shown(l, span, when, wants, tile, pose);
     } else if distances || remaining {
         ease::ease(l, span, tile, &mut []);

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use bytemuck::Zeroable;
 
-use super::tile::{Pose, Reach, Tile};
+use super::tile::{Pose, Rates, Reach, Tile};
 use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar};
 
 /// Blocks in a tile. A `u32` has a bit for each.
@@ -30,6 +30,7 @@ pub(super) struct Scratch<const N: usize> {
     pub staging: [[f32; BLOCK * WIDEST]; N],
     pub pose: Pose<N>,
     pub readings: Readings<N>,
+    pub rates: Rates<N>,
     pub reaches: [Reach; N],
 }
 
@@ -100,7 +101,7 @@ impl<const N: usize> Scratch<N> {
 impl Scratch<TILE> {
     /// Makes a stage that reads what it did not write fail the tests.
     fn spoil(&mut self) {
-        let Tile { fraction, lap, odd } = &mut self.tile;
+        let Tile { fraction, lap, lap_residue, odd } = &mut self.tile;
         let Readings { angle, fraction: shown, age, distance, remaining } = &mut self.readings;
         let Pose {
             position,
@@ -119,11 +120,14 @@ impl Scratch<TILE> {
             cell,
             place,
         } = &mut self.pose;
-        let lines = [fraction, lap, odd, angle, shown, age, distance, remaining]
+        let lines = [fraction, lap, lap_residue, odd, angle, shown, age, distance, remaining]
             .into_iter()
             .chain([heading, parameter, stretch, homing, time, kick, pull, gap, cell, place]);
-        let vectors =
-            [direction, rotation, velocity, anchor].into_iter().flat_map(|lines| &mut lines[0]);
+        let Rates { fraction, time, way, kick, homing, tangent, swerve } = &mut self.rates;
+        let lines = lines.chain([fraction, time, way, kick, homing]);
+        let vectors = [direction, rotation, velocity, anchor, tangent, swerve]
+            .into_iter()
+            .flat_map(|lines| &mut lines[0]);
         let Reach { center, stride, slack, ends, ways, error, .. } = &mut self.reaches[0];
         let reach = center
             .iter_mut()

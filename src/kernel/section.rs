@@ -19,8 +19,13 @@ pub(crate) enum Stage {
     /// Columns: the hops in a lap, and the height.
     Jump,
     /// Fades out the jump that a new end would cause. Columns: the lap and fraction at which the end
-    /// was moved, and the offset that hides the jump. With a wave, a second offset hides the wave's.
+    /// was moved, and the offset that hides the jump. With a wave, two more hide the wave's: one
+    /// after that moment and one before it, since the curve has a corner there.
     Homing,
+    /// Columns: the share of its wave, and of its effect, that a spring had left when it started again.
+    Leftover,
+    /// Takes a follower from the end of its path to the start. No columns.
+    Backwards,
     /// Wraps an ease that overshoots a closed path. No columns.
     Wrap,
     /// Column: the distance to the left of the path.
@@ -61,6 +66,8 @@ pub(crate) enum Detail {
     Units,
     /// A follower's [`AgeScale`](crate::time::AgeScale).
     Age,
+    /// Says that a follower has a speed, and a path of no length, which it covers at once. No columns.
+    NoWay,
     /// The size of a whole turn, for an angle that goes the short way.
     Turn,
     /// How near its end the shown value must get to finish.
@@ -109,7 +116,7 @@ impl Section {
     pub const MOST: usize = MOST_STAGES + MOST_DETAILS;
 
     /// In the order of their columns.
-    pub const ALL: [Self; 33] = [
+    pub const ALL: [Self; 36] = [
         Self::Stage(Stage::Even),
         Self::Stage(Stage::Wave),
         Self::Stage(Stage::Shake),
@@ -117,6 +124,8 @@ impl Section {
         Self::Stage(Stage::Punch),
         Self::Stage(Stage::Jump),
         Self::Stage(Stage::Homing),
+        Self::Stage(Stage::Leftover),
+        Self::Stage(Stage::Backwards),
         Self::Stage(Stage::Wrap),
         Self::Stage(Stage::Offset),
         Self::Stage(Stage::Placement),
@@ -136,6 +145,7 @@ impl Section {
         Self::Stage(Stage::Seek),
         Self::Detail(Detail::Units),
         Self::Detail(Detail::Age),
+        Self::Detail(Detail::NoWay),
         Self::Detail(Detail::Turn),
         Self::Detail(Detail::Settle),
         Self::Detail(Detail::Flown),
@@ -156,18 +166,19 @@ impl Section {
     /// Its columns, for a value of `dims` coordinates that `waves` or not.
     pub const fn width(self, dims: usize, waves: bool) -> usize {
         match self {
-            Self::Stage(Stage::Wrap | Stage::HalfLife) => 0,
+            Self::Stage(Stage::Backwards | Stage::Wrap | Stage::HalfLife) => 0,
             Self::Stage(Stage::Offset) | Self::Detail(Detail::Turn | Detail::Settle) => 1,
-            Self::Stage(Stage::Smooth) | Self::Detail(Detail::Units | Detail::Age) => 2,
+            Self::Stage(Stage::Smooth | Stage::Leftover)
+            | Self::Detail(Detail::Units | Detail::Age) => 2,
             Self::Stage(Stage::Even) => 6,
             Self::Stage(Stage::Wave) => 7,
             Self::Stage(Stage::Shake) => 2 + dims,
             Self::Stage(Stage::ShakeAxes) => dims * dims,
             Self::Stage(Stage::Punch | Stage::Jump) => 1 + dims,
-            Self::Stage(Stage::Homing) => 2 + if waves { 2 * dims } else { dims },
+            Self::Stage(Stage::Homing) => 2 + if waves { 3 * dims } else { dims },
             Self::Stage(Stage::Velocity) => dims,
             Self::Stage(Stage::Placement) => 3 * dims - 1,
-            Self::Detail(Detail::Renews) => 0,
+            Self::Detail(Detail::Renews | Detail::NoWay) => 0,
             Self::Stage(Stage::Anchor | Stage::Acceleration | Stage::Drag | Stage::Turning)
             | Self::Detail(Detail::Flown) => 1,
             Self::Stage(Stage::Seek) | Self::Detail(Detail::Life) => 2,

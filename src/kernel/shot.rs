@@ -21,7 +21,8 @@ const CURVING: Sections = Sections::NONE.with_stage(Stage::Acceleration).with_st
 pub(super) const SEEKING: Sections =
     Sections::NONE.with_stage(Stage::Anchor).with_stage(Stage::Seek);
 
-/// From the tile's times to the pose. The directions are unit vectors.
+/// From the tile's times to the pose. The directions are unit vectors, and the velocities are per second of a
+/// shot's own time.
 pub(super) fn poses<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -60,7 +61,7 @@ pub(super) fn poses<L: Lanes, const N: usize>(
                                 );
                             }
                             if wants.velocity {
-                                vector::store(l, state.velocity, &mut velocity[block], part);
+                                vector::store(l, state.motion, &mut velocity[block], part);
                             }
                         }
                     }
@@ -223,7 +224,7 @@ pub(super) fn fractions<L: Lanes, const N: usize>(
     });
 }
 
-/// One shot's position, direction and velocity, with the bits that a sample gives.
+/// One shot's position and direction, with the bits that a sample gives, and its own velocity.
 #[derive(Clone, Copy)]
 pub(crate) struct ShotPose {
     pub position: [f32; MAX_DIMS],

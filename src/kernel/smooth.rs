@@ -11,7 +11,7 @@ use super::pose;
 use super::scratch::{Scratch, Task, perform};
 use super::section::{Detail, Stage};
 use super::tables::Source;
-use super::tile::{Pose, Span, Tile, Wants, each_part, with_const};
+use super::tile::{Pose, Span, Tile, Wants, each_lane, each_part, with_const};
 use super::timing::{SHORT_TICKS, Timing};
 use crate::Blend;
 use crate::bound::Bound;
@@ -69,6 +69,38 @@ pub(super) fn find_shown<L: Lanes, const N: usize>(
     }
 }
 
+/// How fast the shown values are closing on the tweens' own. The tile must hold the phases at `when`.
+pub(super) fn velocities<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    when: SampleTime,
+    tile: &mut Tile<N>,
+    pose: &mut Pose<N>,
+) {
+    let (key, rates, dims) = (span.key(), span.section(Stage::Smooth), span.dims());
+    let mut pulls = tile.fraction;
+    pose::find(l, span, Wants::POSITION, tile, pose);
+    for block in 0..span.count {
+        pose.velocity[block][..dims].copy_from_slice(&pose.position[block][..dims]);
+    }
+    if !key.holds {
+        // One that has finished chases no further, as if it were in its delay.
+        each_lane(l, span.count, |block, lane| {
+            if span.timetable(block, lane, when).until_goal(when.time) < when.time {
+                pulls[block].0[lane] = -1.0;
+            }
+        });
+    }
+    find_shown(l, span, when, Wants::POSITION, tile, pose);
+    each_part!(l, span.count.min(N), |block, part| {
+        let ([rate, unpaused], zero) = (rates.load(l, block, part, 0), l.splat(0.0));
+        let pull = l.select(l.lt(l.load(&pulls[block], part), zero), zero, rate * unpaused);
+        for (own, shown) in pose.velocity[block][..dims].iter_mut().zip(&pose.position[block]) {
+            l.store((l.load(own, part) - l.load(shown, part)) * pull, own, part);
+        }
+    });
+}
+
 /// Puts the shown values in the pose's positions. It may overwrite the rest, and the tile.
 pub(super) fn show<L: Lanes, const N: usize>(
     l: L,
@@ -109,12 +141,12 @@ fn aim<L: Lanes, const N: usize>(
     // One shots are over long before this, and could not tell a later time from an earlier one.
     let is_one_shot = key.timing == Timing::OneShot;
     let excess = if is_one_shot { (ticks - 2.0 * SHORT_TICKS).at_least(0.0) } else { 0.0 };
-    let (end, ticks) = (end - excess, (ticks - excess) as f32);
-    let mut lags = since_start::<L, N>(l, span, end);
+    let end = end - excess;
+    let mut lags = time_to_chase::<L, N>(l, span, end, ticks - excess);
     each_part!(l, span.count, |block, part| {
         let ([rate, unpaused], zero, one) =
             (rates.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
-        let ticks = clamp(l, l.load(&lags[block], part), zero, unpaused * ticks);
+        let ticks = l.max(l.load(&lags[block], part), zero) * unpaused;
         let x = ticks * rate / l.splat(SECOND as f32);
         let (pull, lag) = if key.has(Stage::HalfLife) {
             // The centre is `1/x - 1/(eˣ - 1)` of the step before its end. Below 1, that is its series.
@@ -133,33 +165,61 @@ fn aim<L: Lanes, const N: usize>(
     pose::find(l, span, Wants::POSITION, tile, pose);
 }
 
-/// The ticks on the clock since each row's delay ended, or more if its rate has changed since.
-/// Smoothed rows are one shots or general.
-fn since_start<L: Lanes, const N: usize>(l: L, span: Span<'_>, now: f64) -> [CacheLine; N] {
-    let mut lines = [CacheLine::default(); N];
+/// Whether the rows stop chasing at the moment when they finish, and not at the end of that step.
+#[inline]
+fn stop_at_end(span: Span<'_>) -> bool {
+    span.key().has(Stage::HalfLife) && !span.key().holds
+}
+
+/// How many of the `ticks` before the clock time `now` each row chases for: those after its delay, and before any
+/// [stop](stop_at_end). It is negative if there are none. Smoothed rows are one shots or general.
+fn time_to_chase<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    now: f64,
+    ticks: f64,
+) -> [CacheLine; N] {
+    let (mut lines, stops) = ([CacheLine::default(); N], stop_at_end(span));
     each_one_shot(
         l,
         span,
         N,
         now,
         #[inline(always)]
-        |l, block, part, elapsed, _| l.store(elapsed, &mut lines[block], part),
+        |l, block, part, elapsed, _| {
+            l.store(l.min(elapsed, l.splat(ticks as f32)), &mut lines[block], part)
+        },
     );
+    if stops {
+        each_one_shot(
+            l,
+            span,
+            N,
+            now - ticks,
+            #[inline(always)]
+            |l, block, part, elapsed, duration| {
+                let to_go = duration - l.max(elapsed, l.splat(0.0));
+                l.store(l.min(l.load(&lines[block], part), to_go), &mut lines[block], part);
+            },
+        );
+    }
     each_general(
         l,
         span,
         N,
         #[inline(always)]
         |block, lane, timetable| {
-            let ticks = (timetable.position(now) - timetable.start) / timetable.rate.abs();
-            // One that stands still at its very start gives 0/0.
-            lines[block].0[lane] = if ticks < f64::INFINITY { ticks as f32 } else { f32::INFINITY };
+            let end = if stops { timetable.until_goal(now) } else { now };
+            // One that stands still at its very start gives 0/0, and chases throughout.
+            let since_start = (timetable.position(end) - timetable.start) / timetable.rate.abs();
+            let most = ticks - (now - end);
+            lines[block].0[lane] = if since_start < most { since_start } else { most } as f32;
         },
     );
     lines
 }
 
-/// As [`phase::at_time`], with each row some ticks before `now`.
+/// As [`phase::at_time`], with each row some ticks before `now`, or before any earlier [stop](stop_at_end).
 fn lagging<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -167,6 +227,7 @@ fn lagging<L: Lanes, const N: usize>(
     lags: &[CacheLine; N],
     tile: &mut Tile<N>,
 ) {
+    let stops = stop_at_end(span);
     each_one_shot(
         l,
         span,
@@ -174,6 +235,7 @@ fn lagging<L: Lanes, const N: usize>(
         now,
         #[inline(always)]
         |l, block, part, elapsed, duration| {
+            let elapsed = if stops { l.min(elapsed, duration) } else { elapsed };
             let fraction = (elapsed - l.load(&lags[block], part)) / duration;
             l.store(l.min(fraction, l.splat(1.0)), &mut tile.fraction[block], part);
         },
@@ -184,7 +246,8 @@ fn lagging<L: Lanes, const N: usize>(
         N,
         #[inline(always)]
         |block, lane, timetable| {
-            let then = now - f64::from(lags[block].0[lane]);
+            let end = if stops { timetable.until_goal(now) } else { now };
+            let then = end - f64::from(lags[block].0[lane]);
             phase::put(tile, block, lane, timetable.phase(timetable.elapsed(then)));
         },
     );
@@ -216,7 +279,8 @@ fn chase<L: Lanes, const N: usize>(
                     Blend::Slerp => rigid::arc(l, rigid::rotation(from), rigid::rotation(to)),
                     _ => [zero; 3],
                 };
-                let (value, mut gap) = (rigid::blend(l, kind, [from, to], arc, pull, zero), zero);
+                let (value, mut gap) =
+                    (rigid::blend(l, kind, [from, to], arc, pull, [zero; 2]), zero);
                 for axis in 0..D {
                     let value = unstalled(l, from[axis], value[axis], to[axis], pull, &mut gap);
                     l.store(value, &mut position[block][axis], part);

@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::key::Shape;
 use super::past::Past;
 use super::rows::Rows;
-use super::section::Detail;
+use super::section::{Detail, Stage};
 use crate::Error;
 use crate::ease::{Ease, EaseKind, EaseTables};
 use crate::flight::{Anchors, Orders};
-use crate::geometry::Route;
+use crate::geometry::{Mark, Route};
 use crate::storage::{Checksum, Columns, Selection, Shared, Slots};
 
 #[derive(Clone, Debug)]
@@ -251,6 +251,12 @@ impl<'a> Source<'a> {
         };
         (to - from).abs() > NARROWEST
             && (may_turn([from, to]) || key.repeat.turns_back() && may_turn([1.0 - from, 1.0 - to]))
+    }
+
+    /// The mark of a follower's route that its first lap comes to after `index` others.
+    pub fn mark(self, row: usize, index: usize) -> Option<&'a Mark> {
+        let mut marks = self.route(row)?.marks.iter();
+        if self.rows.key.has(Stage::Backwards) { marks.nth_back(index) } else { marks.nth(index) }
     }
 
     pub fn route(self, row: usize) -> Option<&'a Route> {

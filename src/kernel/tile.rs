@@ -10,6 +10,7 @@ use super::output::Output;
 use super::section::Section;
 use super::tables::Source;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
+use crate::time::{SampleTime, Timetable};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
 /// The phases of `N` blocks.
@@ -18,6 +19,8 @@ pub(super) struct Tile<const N: usize> {
     /// The fraction of the lap; after the ease stage, of the way. For a shot it is its time in seconds.
     pub fraction: [CacheLine; N],
     pub lap: [CacheLine; N],
+    /// What rounding to an `f32` took from the lap. Only rotations that accumulate need it.
+    pub lap_residue: [CacheLine; N],
     /// 1 on odd laps and 0 on even ones.
     pub odd: [CacheLine; N],
 }
@@ -57,6 +60,22 @@ pub(super) struct Pose<const N: usize> {
     /// A follower's cell on its route, and its place within that.
     pub cell: [CacheLine; N],
     pub place: [CacheLine; N],
+}
+
+/// How fast the stages' inputs change, for each second on the clock.
+#[derive(Zeroable)]
+pub(super) struct Rates<const N: usize> {
+    /// Of the fraction of the lap; for a shot, of its own time.
+    pub fraction: [CacheLine; N],
+    /// The same, mirrored in laps that go back.
+    pub time: [CacheLine; N],
+    pub way: [CacheLine; N],
+    pub kick: [CacheLine; N],
+    /// Of the size of the pose's `homing`.
+    pub homing: [CacheLine; N],
+    /// A Bézier's derivative over its degree, and the rate of that.
+    pub tangent: Vectors<N>,
+    pub swerve: Vectors<N>,
 }
 
 /// Where the rows of one block can be during a step.
@@ -102,6 +121,8 @@ impl Wants {
     pub const POSITION: Self = Self { position: true, ..Self::NOTHING };
     /// The position without any wave or effect.
     pub const CURVE: Self = Self { wave: false, effect: false, ..Self::POSITION };
+    /// The curve with its wave.
+    pub const WAVING: Self = Self { wave: true, ..Self::CURVE };
 
     #[inline]
     pub fn of(wanted: impl Fn(Output) -> bool) -> Self {
@@ -172,6 +193,12 @@ impl<'a> Span<'a> {
     #[inline(always)]
     pub fn blocks(self) -> Range<usize> {
         self.first..self.first + self.count
+    }
+
+    /// A row's timetable, for a sample at `when`.
+    #[inline(always)]
+    pub fn timetable(self, block: usize, lane: usize, when: SampleTime) -> Timetable {
+        self.source.rows.timetables.get((self.first + block) * BLOCK + lane, when.time - when.lead)
     }
 
     /// A 2D or 3D vector in three dimensions.
@@ -281,6 +308,15 @@ macro_rules! each_part {
     }};
 }
 pub(super) use each_part;
+
+/// For work that cannot be done in lanes: visits each lane of each of `count` blocks.
+#[inline(always)]
+pub(super) fn each_lane<L: Lanes>(l: L, count: usize, mut visit: impl FnMut(usize, usize)) {
+    l.enter(
+        #[inline(always)]
+        |l| (0..count).for_each(|block| l.lanes().for_each(|lane| visit(block, lane))),
+    );
+}
 
 /// Evaluates the body with the constant `$name` set to `$value`, which is one of the listed numbers.
 macro_rules! with_const {

@@ -16,14 +16,14 @@ use super::rows::Rows;
 use super::section::{Sections, Stage};
 use super::tables::Source;
 use super::tile::{Pose, Reach, Span, Tile, Wants};
-use super::{Shown, phase, pose, shown_row};
+use super::{phase, pose};
 use crate::bound::Bound;
 use crate::ease::{EaseKind, EaseMode};
 use crate::geometry::Route;
 use crate::hit::Chord;
 use crate::lanes::{BLOCK, CacheLine, Scalar};
 use crate::limits::MAX_CHORDS;
-use crate::time::{SECOND, Timetable, round};
+use crate::time::{SECOND, Timetable};
 
 /// A row, and the part of a step in which it stands for its entity.
 #[derive(Clone, Copy)]
@@ -314,14 +314,8 @@ pub(crate) fn chase<const D: usize>(
     since: f64,
 ) -> Chord {
     let course = Course::of(Subject { source, row, window: [since, step.now], reach: None }, step);
-    let (shares, key) = (course.map_or([0.0; 2], |course| course.times), source.rows.key);
-    let mut points = [D, 0].map(|first| source.rows.state.get::<D>(row, first));
-    // Its state has gone on chasing after its end.
-    if course.is_some() && shares[1] < step.ticks() && key.has(Stage::HalfLife) && !key.finished {
-        let ticks = round(shares[1]);
-        let shown = Shown::Stepped { end: step.before + ticks, ticks, in_place: true };
-        points[1].copy_from_slice(&shown_row(source, row, shown)[..D]);
-    }
+    let shares = course.map_or([0.0; 2], |course| course.times);
+    let points = [D, 0].map(|first| source.rows.state.get::<D>(row, first));
     Chord { shares, points: points.map(wide) }
 }
 
@@ -348,6 +342,8 @@ struct Swinging {
     swings: f64,
     strength: f64,
     lands: bool,
+    /// The share of it that is [left](Stage::Leftover) for the lap.
+    left: f64,
 }
 
 impl Swinging {
@@ -357,12 +353,14 @@ impl Swinging {
             swings: rows.section::<1>(row, stage)[0].into(),
             strength: wide(rows.stages.get::<D>(row, first + 1)).length(),
             lands: stage == Stage::Jump,
+            left: rows.leftovers(row)[1].into(),
         }
     }
 
     /// How far it can be from its chord between two fractions of a lap.
     fn hidden_bend(self, fractions: [f32; 2]) -> f64 {
-        let [from, to] = fractions.map(|fraction| f64::from(fraction) * self.swings);
+        let [from, to] =
+            fractions.map(|fraction| (1.0 - self.left * (1.0 - f64::from(fraction))) * self.swings);
         let has_corner = fractions.iter().any(|&fraction| fraction <= 0.0 || fraction >= 1.0)
             || self.lands && from.floor() != to.floor();
         let span = (to - from).abs();

@@ -74,7 +74,8 @@ pub(crate) fn arc<L: Lanes>(l: L, a: [L::F; 4], b: [L::F; 4]) -> [L::F; 3] {
     [atan2(l, tangent, one) * std::f32::consts::FRAC_1_PI, cosecant, tangent]
 }
 
-/// The value at `way` from `a` to `b`. Only a slerp reads `arc` and `laps`.
+/// The value at `way` from `a` to `b`. Only a slerp reads `arc`, and can have accumulated `laps`. Those
+/// are `spun` turns of the arc, apart from whole ones.
 ///
 /// Every part is an offset from the nearer end, so the ends are exact and what does not change
 /// holds still.
@@ -85,15 +86,16 @@ pub(crate) fn blend<L: Lanes, const D: usize>(
     [a, b]: [[L::F; D]; 2],
     [angle, cosecant, tangent]: [L::F; 3],
     way: L::F,
-    laps: L::F,
+    [laps, spun]: [L::F; 2],
 ) -> [L::F; D] {
     let early = l.lt(way, l.splat(0.5));
-    let across = l.select(early, way, way - 1.0) + laps;
+    let in_lap = l.select(early, way, way - 1.0);
+    let across = in_lap + laps;
     let (near, chord) = (select(l, early, a, b), subtract::<L, D>(b, a));
     let mut value = add_scaled::<L, D>(near, chord, across);
     let mut q = rotation(value);
     if kind == Blend::Slerp {
-        let (sin, cos) = sin_cos_turns(l, across * angle);
+        let (sin, cos) = sin_cos_turns(l, in_lap * angle + spun);
         let stay = cos + sin * l.select(early, tangent, l.splat(0.0) - tangent);
         q = add_scaled::<L, 4>(
             scale::<L, 4>(rotation(near), stay),

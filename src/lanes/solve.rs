@@ -22,6 +22,12 @@ impl<F: Copy, const N: usize> Equation<F, N> {
     pub fn new<L: Lanes<F = F>>(l: L, c: [F; N], target: F) -> Self {
         Self { c, target, low: l.splat(0.0), root: l.splat(0.0) }
     }
+
+    /// The derivative of its left side.
+    #[inline(always)]
+    pub fn slope<L: Lanes<F = F>>(&self, u: F) -> F {
+        slope::<L, N>(self.c, u)
+    }
 }
 
 /// `c[0] u + c[1] u² + ...`

@@ -72,8 +72,8 @@ pub struct Batch<'a, M: Motion, P = ()> {
     // The rest are computed when they are first asked for.
     /// Fractions, angles, ages, distances and distances remaining.
     numbers: [OnceCell<[f32; BATCH_ROWS]>; 5],
-    /// Directions or matrices, since no value has both, and then rotations or velocities.
-    wide: [OnceCell<Wide>; 2],
+    /// Directions or matrices, since no value has both, then rotations, and then velocities.
+    wide: [OnceCell<Wide>; 3],
 }
 
 impl<M: Motion, P: Pod> Batch<'_, M, P> {
@@ -135,10 +135,12 @@ impl<M: Motion, P: Pod> Batch<'_, M, P> {
     /// Directions, matrices, rotations or velocities.
     #[inline]
     pub(crate) fn vectors<T: Pod>(&self, output: Output) -> &[T] {
-        self.computed(
-            &self.wide[usize::from(matches!(output, Output::Rotations | Output::Velocities))],
-            output,
-        )
+        let index = match output {
+            Output::Rotations => 1,
+            Output::Velocities => 2,
+            _ => 0,
+        };
+        self.computed(&self.wide[index], output)
     }
 
     #[inline]
@@ -168,6 +170,12 @@ impl<M: Motion<Value: Vector>, P: Pod> Batch<'_, M, P> {
     #[must_use]
     pub fn directions(&self) -> &[M::Value] {
         self.vectors(Output::Directions)
+    }
+
+    /// Each row's velocity, as [`Sample::velocities`](crate::Sample::velocities) gives it. Computed on the first call.
+    #[must_use]
+    pub fn velocities(&self) -> &[M::Value] {
+        self.vectors(Output::Velocities)
     }
 }
 
@@ -223,7 +231,7 @@ impl<'a> Sampler<'a> {
                         OnceCell::new(),
                         OnceCell::new(),
                     ],
-                    wide: [OnceCell::new(), OnceCell::new()],
+                    wide: [OnceCell::new(), OnceCell::new(), OnceCell::new()],
                 });
             }
         }

@@ -102,7 +102,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     }
 
     /// Plays the entity again from the start of its first lap, forwards, at the size of its present
-    /// rate. For a follower that is the start of its path, wherever it was spawned.
+    /// rate. For a follower that is the start of its path, or the end if it goes
+    /// [backwards](crate::Follower::backwards), wherever it was spawned.
     ///
     /// It keeps its handle, its pause and any delay still to be served, and sends no event. A
     /// smoothed value chases its way back. A tween that has been retargeted, or a spring that has
@@ -116,6 +117,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         }
         self.remember(handle);
         self.set_section(handle, Stage::Homing, None);
+        self.set_section(handle, Stage::Leftover, None);
         let restarted = self.edit(handle, |playhead, now, rows, row| {
             playhead.restart(now, playhead.timetable.duration)?;
             drop_head_start(rows, row, playhead);

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::{Motion, Pool, Store};
 use crate::geometry::Route;
-use crate::kernel::{self, Key, Quantity, Rows, Section, Shown, Source, Stage, Tables};
+use crate::kernel::{self, Detail, Key, Quantity, Rows, Section, Shown, Source, Stage, Tables};
 use crate::lanes::Engine;
 use crate::storage::{Address, Selection};
 use crate::time::Playhead;
@@ -130,6 +130,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             from_coordinates(&self.store.foresee(source.rows, row, self.now(), time).position)
         } else if source.rows.key.has(Stage::Smooth) {
             from_coordinates(&kernel::shown_row(source, row, Shown::at(self.clock.when(time))))
+        } else if let Some(timetable) = self.slowed_timetable(handle, time) {
+            let phase = timetable.phase(timetable.elapsed(time));
+            from_coordinates(&kernel::sample_row(source, row, phase, Quantity::VALUE))
         } else {
             self.read_row(source, row, Quantity::VALUE, time)
         })
@@ -163,7 +166,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         }) == Ok(true)
     }
 
-    /// As [`Self::steer`], and `change` may rewrite the row. If it fails, it must have left it alone.
+    /// As [`Self::steer`], and `change` may rewrite the row. If it fails, it must have left it alone. The
+    /// rate that it sees and sets is that without any slows.
     pub(crate) fn edit(
         &mut self,
         handle: Handle,
@@ -172,7 +176,18 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let Some(address) = self.store.slots.get(handle) else { return Ok(false) };
         let (group, now) = (&mut self.store.groups[address.group], self.clock.now());
         let mut playhead = group.playhead(address.row, now);
+        let slowed = if M::IS_FOLLOWER { self.slows.find(handle) } else { None };
+        if let Some(index) = slowed {
+            playhead.notes.rate = self.slows.slowed[index].own_rate;
+        }
         change(&mut playhead, now, &mut group.rows, address.row)?;
+        if M::IS_FOLLOWER && group.rows.key.has(Detail::NoWay) {
+            playhead.skip_laps(now);
+        }
+        if let Some(index) = slowed {
+            self.slows.slowed[index].own_rate = playhead.notes.rate;
+            playhead.set_rate(now, playhead.notes.rate * self.slows.factor(index));
+        }
         let key = group.rows.key.timed(&playhead);
         self.store.refile(address, key, &playhead, now);
         Ok(true)

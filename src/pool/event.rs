@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::{Vec2, Vec3};
 
-use crate::kernel::{self, Rows, ShotPose, Source};
+use crate::kernel::{self, Rows, ShotPose, Source, Stage};
 use crate::lanes::math::atan2;
 use crate::lanes::{Scalar, vector};
 use crate::storage::Checksum;
@@ -84,7 +84,7 @@ impl<V: Value, P: Pod> Event<V, P> {
             Crossing::Start => EventKind::Started,
             Crossing::Laps(times) => EventKind::Looped { times },
             Crossing::Mark { mark, times } => EventKind::Passed {
-                mark: source.route(row).map_or(0, |route| route.marks[mark].index),
+                mark: source.mark(row, mark).map_or(0, |mark| mark.index),
                 times,
             },
             Crossing::Arrival => EventKind::Arrived,
@@ -98,7 +98,7 @@ impl<V: Value, P: Pod> Event<V, P> {
             left_over: moment.left_over,
             value,
             tangent,
-            heading_back: moment.heading_back,
+            heading_back: moment.heading_back != rows.key.has(Stage::Backwards),
             payload: rows.payloads.read(row),
         }
     }
@@ -146,6 +146,10 @@ impl<V: Value, P: Pod> Event<V, P> {
     /// With a smoothed value in place of the entity's own.
     pub(super) fn showing(self, value: V) -> Self {
         Self { value, ..self }
+    }
+
+    pub(super) fn with_left_over(self, left_over: f64) -> Self {
+        Self { left_over, ..self }
     }
 
     pub(super) fn of_kind(self, kind: EventKind) -> Self {

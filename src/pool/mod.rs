@@ -19,6 +19,7 @@ mod query;
 mod read;
 mod sample;
 mod sampler;
+mod slows;
 mod smooth;
 mod snapshot;
 mod spawn;
@@ -43,6 +44,7 @@ pub(crate) use motion::Describe;
 pub use motion::Motion;
 pub use read::Progress;
 pub use sample::Sample;
+use slows::Slows;
 pub use snapshot::Snapshot;
 pub(crate) use store::Store;
 pub use threads::Threads;
@@ -80,6 +82,7 @@ pub struct Pool<M: Motion, P = ()> {
     queued: Vec<Event<M::Value, P>>,
     emitters: Emitters<P>,
     rules: Rules,
+    slows: Slows,
     /// Working memory, for steps against targets.
     sweeper: Option<Box<Sweeper>>,
     /// Working memory: the shots whose rows a step has found to be over, and which may fly on.
@@ -108,6 +111,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             queued: Vec::new(),
             emitters: Emitters::new(M::KIND),
             rules: Rules::new(),
+            slows: Slows::new(),
             sweeper: None,
             handed_on: Vec::new(),
             selected: Vec::new(),
@@ -201,6 +205,7 @@ impl<M: Motion, P: Pod> Clone for Pool<M, P> {
             queued: self.queued.clone(),
             emitters: self.emitters.clone(),
             rules: self.rules.clone(),
+            slows: self.slows.clone(),
             sweeper: None,
             handed_on: Vec::new(),
             selected: Vec::new(),

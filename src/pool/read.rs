@@ -3,10 +3,11 @@
 use bytemuck::Pod;
 
 use super::{Motion, Pool};
-use crate::kernel::{Output, Quantity};
+use crate::kernel::{self, Output, Quantity, Stage};
 use crate::limits::MAX_SECONDS;
 use crate::storage::Address;
 use crate::time::{self, Phase, Playhead, SECOND};
+use crate::value::from_coordinates;
 use crate::{Error, Handle, Seconds, Vec2, Vector};
 
 /// Where an entity is in its delay and laps.
@@ -35,7 +36,7 @@ impl Progress {
 
     /// The entity's own seconds since its first lap began, as [`Pool::seek`] takes them. For a
     /// tween they are negative during the delay. For a follower they are the seconds that getting
-    /// there from the start of its path would take at the speed that it was spawned with.
+    /// there from the start of its first lap would take at its [base speed](crate::Followers::base_speed).
     #[must_use]
     pub fn elapsed(&self) -> f64 {
         self.elapsed
@@ -53,7 +54,8 @@ impl Progress {
         !self.phase.waiting
     }
 
-    /// Whether the entity is moving towards its start: on a lap back, or at a negative rate.
+    /// Whether the entity is moving towards its start: on a lap back, or at a negative rate. For a follower
+    /// that is the start of its path, even if it was spawned [backwards](crate::Follower::backwards).
     #[must_use]
     pub fn is_heading_back(&self) -> bool {
         self.heading_back
@@ -76,7 +78,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     /// The entity's value in `seconds` on the pool's clock, if it is left alone: for leading a
     /// target. If it will have finished by then, that is its final value. A smoothed value is what
-    /// one step of that length would make it, as if the tween stayed at its end.
+    /// one step of that length would make it.
     ///
     /// A negative time looks back, as [`Sample::at`](crate::Sample::at) does.
     ///
@@ -114,7 +116,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             });
         }
         let (elapsed, second) = (
-            timetable.elapsed(self.now()),
+            timetable.within_laps(timetable.elapsed(self.now())),
             SECOND * source.rows.rate_units(row).ticks_per_own_tick(&timetable),
         );
         let phase = timetable.phase(elapsed);
@@ -122,17 +124,19 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             elapsed: elapsed / second,
             total: timetable.end() / second,
             phase,
-            heading_back: playhead.heads_back(phase.lap),
+            heading_back: playhead.heads_back(phase.lap) != source.rows.key.has(Stage::Backwards),
             paused: notes.paused,
         })
     }
 
     /// How many times as fast as it was spawned the entity plays, when it is not paused. It starts
-    /// at 1, unless it is a follower with [no speed](crate::Follower::speed), and is negative for backwards.
+    /// at 1, unless it is a follower with [another](crate::Follower::rate) or with [no speed](crate::Follower::speed),
+    /// and is negative for backwards. A follower's multiplies its base speed, and leaves out its slows.
     #[must_use]
     pub fn rate(&self, handle: Handle) -> Option<f32> {
         let (source, row, Playhead { timetable, notes, .. }) = self.row(handle)?;
-        Some(source.rows.rate_units(row).factor(notes.rate, &timetable) + 0.0)
+        let rate = self.slows.find(handle).map_or(notes.rate, |at| self.slows.slowed[at].own_rate);
+        Some(source.rows.rate_units(row).factor(rate, &timetable) + 0.0)
     }
 }
 
@@ -141,6 +145,14 @@ impl<M: Motion<Value: Vector>, P: Pod> Pool<M, P> {
     #[must_use]
     pub fn direction(&self, handle: Handle) -> Option<M::Value> {
         self.read(handle, Quantity::Output(Output::Directions))
+    }
+
+    /// How fast the entity's value is changing now. See [`Sample::velocities`](crate::Sample::velocities).
+    #[must_use]
+    pub fn velocity(&self, handle: Handle) -> Option<M::Value> {
+        let Address { group, row } = self.store.slots.get(handle)?;
+        let source = self.store.source(&self.store.groups[group]);
+        Some(from_coordinates(&kernel::row_velocity(source, row, self.clock.when(self.now()))))
     }
 }
 

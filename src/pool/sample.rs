@@ -172,6 +172,8 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
 
     /// Gives the memory that each [`Buffer::field`] is part of, with `stride` bytes from one row to
     /// the next. This is how one pass fills several fields of a GPU instance.
+    ///
+    /// It must have room for every row, even if it is a `Vec`: call `resize(pool.len(), ..)` first.
     pub fn instances<E: bytemuck::Pod>(mut self, memory: &'a mut [E], stride: usize) -> Self {
         self.request.set_instances(memory, stride);
         self
@@ -221,9 +223,31 @@ impl<'a, M: Motion<Value: Vector>, P: Pod> Sample<'a, M, P> {
     /// An ease that backs up, or a spring's own velocity, does not turn it. Where a curve comes to a halt it
     /// is the limit of the direction, and for a shape that is a single point it is +X.
     ///
-    /// For a shot it is the direction of its whole motion, or at rest the way that it faces.
+    /// It leaves out a tween's wave and effect too, so to point a sprite where it is really going, use
+    /// [`Sample::velocities`]. For a shot it is the direction of its whole motion, or at rest the way that it faces.
     pub fn directions(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
         self.with(Output::Directions, buffer.into())
+    }
+
+    /// Asks for each entity's velocity: the derivative of its value, per second on the pool's clock.
+    ///
+    /// It counts everything that moves the entity: its rate, ease, wave, effect, homing, anchor, lane and
+    /// smoothing. A jump, such as that of a `steps` ease or a new lap, counts for nothing. So it is zero in a
+    /// delay, a gap or a pause, and once the entity has arrived.
+    ///
+    /// ```
+    /// use tweenswarm::{Ease, Tween, Tweens, Vec2};
+    ///
+    /// let mut pool = Tweens::new();
+    /// pool.spawn(Tween::line([0.0, 0.0], [100.0, 0.0]).duration(2.0).ease(Ease::QUAD_IN))?;
+    ///
+    /// let mut velocities = Vec::<Vec2>::new();
+    /// pool.sample().at(1.0).velocities(&mut velocities).write()?;
+    /// assert_eq!(velocities, [Vec2::new(50.0, 0.0)]);
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    pub fn velocities(self, buffer: impl Into<Buffer<'a, M::Value>>) -> Self {
+        self.with(Output::Velocities, buffer.into())
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn catch_up<V: Value, P: Pod>(
         let ticks = (when.last_step - round(moment.left_over * SECOND)).at_least(0.0);
         let shown = match moment.crossing {
             Crossing::Arrival if settles => return,
-            Crossing::End if !has_half_life => Shown::Stored,
+            Crossing::End => Shown::Stored,
             _ => Shown::Stepped { end: now - when.last_step + ticks, ticks, in_place: true },
         };
         let value = from_coordinates(&kernel::shown_row(source, row, shown));

@@ -49,7 +49,7 @@ impl<M: Motion, P: Pod> Snapshot<M, P> {
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Replaces the contents of `snapshot` with the pool's state: its entities, payloads, handles and clock,
-    /// its anchors, emitters, bounds and hitboxes, what has been pierced or grazed,
+    /// its anchors, emitters, bounds, slows and hitboxes, what has been pierced or grazed,
     /// any events that wait for the next step, and its [id](Pool::set_id) and [`Pool::keep_finished`] setting.
     ///
     /// # Errors
@@ -88,6 +88,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             self.store.add_to(checksum, self.now());
             self.emitters.add_to(checksum);
             self.rules.add_to(checksum);
+            self.slows.add_to(checksum);
         })
     }
 
@@ -95,7 +96,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         make_room(&mut self.queued, other.queued.len())?;
         self.emitters.make_room_for(&other.emitters)?;
         self.rules.make_room_for(&other.rules)?;
+        self.slows.make_room_for(&other.slows)?;
         self.store.copy_from(&other.store)?;
+        self.slows.copy_from(&other.slows);
         self.rules.copy_from(&other.rules);
         self.emitters.copy_from(&other.emitters)?;
         self.queued.clone_from(&other.queued);

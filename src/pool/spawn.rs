@@ -57,7 +57,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// Gives an entity a new motion, which starts as if it were spawned now: at its own start, and at
     /// a rate of 1. The old motion ends with no event. Returns whether the entity was there.
     ///
-    /// The entity keeps its handle, its payload and its pause. It keeps its tag too, unless `motion`
+    /// The entity keeps its handle, its payload, its pause and any slows. It keeps its tag too, unless `motion`
     /// has one other than 0, and its hitbox, unless `motion` has one. To avoid a jump, start `motion` at the entity's [value](Pool::value).
     ///
     /// A [shot](crate::Shot) with no `from` carries on as a later leg would: from where the old one is, and at its
@@ -81,7 +81,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub fn set_motion(&mut self, handle: Handle, mut motion: M) -> Result<bool, Error> {
         let now = self.clock.now();
         motion.take_over(|| Some(self.store.course(self.store.slots.get(handle)?, now)));
-        motion.describe(&mut self.store, now, |store, entry| {
+        let was_there = motion.describe(&mut self.store, now, |store, entry| {
             let Some(old) = store.slots.get(handle) else { return Ok(false) };
             let mut playhead = *entry.playhead;
             if store.groups[old.group].playhead(old.row, now).notes.paused {
@@ -89,7 +89,14 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
             let entry = Entry { key: entry.key.timed(&playhead), playhead: &playhead, ..*entry };
             store.replace(old, &entry, now, now).map(|()| true)
-        })
+        })?;
+        if let Some(index) = self.slows.find(handle)
+            && let Some((.., playhead)) = self.row(handle)
+        {
+            self.slows.slowed[index].own_rate = playhead.notes.rate;
+            self.end_slows(handle, now);
+        }
+        Ok(was_there)
     }
 
     /// Removes an entity, with no event, unlike [`Pool::stop`]. Returns whether it was there.
@@ -138,6 +145,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub fn clear(&mut self) {
         self.queued.clear();
         self.emitters.drop_splits();
+        self.slows.clear();
         self.store.clear();
     }
 
@@ -164,6 +172,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub fn shrink_to_fit(&mut self) {
         self.store.shrink();
         self.rules.struck.shrink(&self.store.slots);
+        self.slows.shrink();
         self.sweeper = None;
         self.queued.shrink_to_fit();
         self.handed_on.shrink_to_fit();

@@ -4,6 +4,7 @@ use bytemuck::Pod;
 
 use super::flight::{self, Fate};
 use super::{Event, Motion, Pool, Store, smooth};
+use crate::geometry::Mark;
 use crate::kernel::{Detail, Prefetch, SHORT_TICKS, Source, Stage, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Address, Selection};
@@ -60,6 +61,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ) {
         events.clear();
         events.append(&mut self.queued);
+        let queued = events.len();
         self.store.drop_finished();
         let (before, now) = (self.clock.before(), self.clock.now());
         self.store.tables.forget();
@@ -77,14 +79,18 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 self.advance_shown(index);
             }
         }
+        let slows_end = M::IS_FOLLOWER && self.average_slows();
         self.emitters.move_muzzles(now > before);
         // The rows that new legs and emitters add may themselves have fallen due within the step.
         loop {
             sweep(self, round, events);
             if !self.play_round(round, events) {
-                return;
+                break;
             }
             round = Round { recent: now, is_first: false };
+        }
+        if slows_end {
+            self.expire_slows(&mut events[queued..]);
         }
     }
 
@@ -310,12 +316,22 @@ pub(super) fn with_marks<R>(
 ) -> R {
     let ease = source.ease(row);
     let route = source.route(row);
-    let marks = route.map_or(&[][..], |route| &route.marks);
-    let way = |distance: f32| route.map_or(0.0, |route| route.share(distance.into()));
-    let count = if ease.kind.always_ends_at_one() {
-        marks.len()
-    } else {
-        marks.partition_point(|mark| ease.first_reaches(way(mark.distance)).is_some())
+    let mut count = route.map_or(0, |route| route.marks.len());
+    let way = |mark: &Mark| {
+        let way = route.map_or(0.0, |route| route.share(mark.distance.into()));
+        if source.rows.key.has(Stage::Backwards) { 1.0 - way } else { way }
     };
-    visit(&Marks { count, fraction: &|index| ease.time_of(way(marks[index].distance)) })
+    let way = |index: usize| source.mark(row, index).map_or(0.0, way);
+    if !ease.kind.always_ends_at_one() {
+        let mut reached = 0;
+        while reached < count {
+            let middle = reached.midpoint(count);
+            if ease.first_reaches(way(middle)).is_some() {
+                reached = middle + 1
+            } else {
+                count = middle
+            }
+        }
+    }
+    visit(&Marks { count, fraction: &|index| ease.time_of(way(index)) })
 }

@@ -21,6 +21,8 @@ pub struct Follower {
     /// Its number of laps, or infinity.
     total: f64,
     turns_back: bool,
+    /// Whether its first lap goes from the end of the path to the start.
+    backwards: bool,
     holds: bool,
     offset: f64,
     placement: (DVec3, DQuat, f64),
@@ -30,7 +32,11 @@ pub struct Follower {
     /// The delay that is left, as the distance that would be covered in it. It is negative for
     /// a head start that no step has taken yet.
     wait: f64,
+    base_speed: f64,
+    /// Without its slows.
     speed: f64,
+    /// Each one's factor, and the seconds that it has left.
+    slows: Vec<(f64, f64)>,
     forward: bool,
     started: bool,
     /// At the end that it is facing, and that has been reported.
@@ -63,18 +69,24 @@ impl Follower {
             ease: follower.ease.clone(),
             total: follower.schedule.laps.map_or(f64::INFINITY, f64::from),
             turns_back: follower.schedule.repeat == Repeat::PingPong,
+            backwards: follower.backwards,
             holds: follower.schedule.holds,
             offset: follower.offset.unwrap_or(0.0).into(),
             placement,
             flat: size_of::<V>() == size_of::<[f32; 2]>(),
             laps: 0.0,
             wait: 0.0,
-            speed,
+            base_speed: speed,
+            speed: speed * f64::from(follower.rate),
+            slows: Vec::new(),
             forward: true,
             started: false,
             done: false,
         };
-        model.set_path(&follower.path, path, follower.start.into())?;
+        let start = follower.start.map(|start| model.wrapped(start.into()));
+        let is_at_seam = start == Some(0.0) && path.is_closed();
+        let start = start.filter(|_| !is_at_seam).unwrap_or(model.own(0.0)) * path.length();
+        model.set_path(&follower.path, path, start)?;
         model.wait = follower.schedule.delay * speed;
         Ok(model)
     }
@@ -96,7 +108,8 @@ impl Follower {
     #[must_use]
     pub fn distance_at(&self, laps: f64) -> f64 {
         let (_, fraction, returning) = self.split(laps);
-        self.path.length() * ease(&self.ease, if returning { 1.0 - fraction } else { fraction })
+        let way = ease(&self.ease, if returning { 1.0 - fraction } else { fraction });
+        self.path.length() * self.own(way)
     }
 
     /// The pose after `laps`, with its offset and placement, facing the way that it is going.
@@ -105,7 +118,7 @@ impl Follower {
         let Pose { position, direction, up } = self.path.pose(self.distance_at(laps));
         let (translation, rotation, scale) = self.placement;
         let position = position + up.cross(direction) * self.offset;
-        let heading = if self.forward == self.split(laps).2 { -1.0 } else { 1.0 };
+        let heading = self.heading(laps);
         let up = if self.flat { up } else { rotation * up };
         Pose {
             position: translation + rotation * position * scale,
@@ -119,16 +132,51 @@ impl Follower {
     /// # Errors
     /// If `dt` is out of range, or would take it round more than 100,000 laps.
     pub fn step(&mut self, dt: impl Seconds) -> Result<Vec<Event>, Error> {
-        let dt = dt.to_seconds();
-        let (length, mut events) = (self.path.length(), Vec::new());
-        let reach = in_range("the step", dt, 0.0, MAX_SECONDS)? * self.speed.abs();
+        let (mut left, mut events) =
+            (in_range("the step", dt.to_seconds(), 0.0, MAX_SECONDS)?, Vec::new());
+        loop {
+            let part = self.slows.iter().map(|slow| slow.1).fold(left, f64::min);
+            left -= part;
+            let crossed = self.travel(part, self.speed())?.into_iter();
+            events
+                .extend(crossed.map(|event| Event { left_over: event.left_over + left, ..event }));
+            self.slows.iter_mut().for_each(|slow| slow.1 -= part);
+            self.slows.retain(|slow| slow.1 > 1e-9);
+            if left <= 1e-9 {
+                return Ok(events);
+            }
+        }
+    }
+
+    /// Its speed, with its slows.
+    #[must_use]
+    pub fn speed(&self) -> f64 {
+        self.slows.iter().fold(self.speed, |speed, slow| speed * slow.0)
+    }
+
+    /// Adds a slow. Its numbers must be ones that a pool would accept.
+    pub fn slow(&mut self, factor: f32, duration: impl Seconds) {
+        if duration.to_seconds() > 0.0 {
+            self.slows.push((factor.into(), duration.to_seconds()));
+        }
+    }
+
+    /// Changes the base speed, which must be above 0.
+    pub fn set_base_speed(&mut self, speed: f32) {
+        let factor = f64::from(speed) / self.base_speed;
+        (self.base_speed, self.speed) = (speed.into(), self.speed * factor);
+        self.wait *= if self.wait > 0.0 { factor } else { 1.0 };
+    }
+
+    fn travel(&mut self, dt: f64, speed: f64) -> Result<Vec<Event>, Error> {
+        let (length, reach, mut events) = (self.path.length(), dt * speed.abs(), Vec::new());
         in_range(
             "the number of laps in a step",
             (reach - self.wait.min(0.0)) / length,
             0.0,
             MOST_LAPS,
         )?;
-        if self.speed == 0.0 || self.done {
+        if speed == 0.0 || self.done {
             return Ok(events);
         }
         let last = if self.holds { EventKind::Arrived } else { EventKind::Finished };
@@ -136,8 +184,8 @@ impl Follower {
             self.done = true;
             return Ok(vec![Event { kind: last, phase: self.phase(self.laps), left_over: dt }]);
         }
-        let (from, sign) = (self.laps, self.speed.signum());
-        let (moved, pace) = ((reach - self.wait) / length, self.speed.abs() / length);
+        let (from, sign) = (self.laps, speed.signum());
+        let (moved, pace) = ((reach - self.wait) / length, speed.abs() / length);
         self.wait = (self.wait - reach).max(0.0);
         if moved < 0.0 {
             return Ok(events);
@@ -199,10 +247,14 @@ impl Follower {
 
     /// Pushes it against its direction of travel. A distance that is not finite counts as 0.
     pub fn knock_back(&mut self, distance: f64) {
-        let heading = if self.forward == self.split(self.laps()).2 { -1.0 } else { 1.0 };
+        self.knock_towards_start(self.heading(self.laps()) * distance);
+    }
+
+    /// Pushes it towards the start of its path. A distance that is not finite counts as 0.
+    pub fn knock_towards_start(&mut self, distance: f64) {
         let (here, closed) = (self.way(), self.path.is_closed());
-        let push = if distance.is_finite() { heading * distance / self.path.length() } else { 0.0 };
-        let way = if closed { here } else { here.clamp(0.0, 1.0) } - push;
+        let push = if distance.is_finite() { distance / self.path.length() } else { 0.0 };
+        let way = self.own(if closed { here } else { here.clamp(0.0, 1.0) } - push);
         let lap = self.split(self.laps()).0;
         let laps = if self.is_endless() {
             way.floor()
@@ -210,9 +262,10 @@ impl Follower {
             way.floor().clamp(-lap, self.total - 1.0 - lap)
         };
         if closed && !self.turns_back && laps != 0.0 && (0.0..=1.0).contains(&here) {
-            self.place(if self.has_started() { laps } else { 0.0 }, (way - laps).clamp(0.0, 1.0));
+            let way = self.own(way - laps).clamp(0.0, 1.0);
+            self.place(if self.has_started() { laps } else { 0.0 }, way);
         } else {
-            self.set_distance(way.clamp(0.0, 1.0) * self.path.length());
+            self.set_distance(self.own(way).clamp(0.0, 1.0) * self.path.length());
         }
     }
 
@@ -236,6 +289,16 @@ impl Follower {
         (self.laps, self.wait, self.path) = (self.laps(), self.wait.max(0.0), path);
         self.place(0.0, self.wrapped(distance));
         Ok(())
+    }
+
+    /// From a fraction of the path to one of its first lap's way, or back.
+    fn own(&self, way: f64) -> f64 {
+        if self.backwards { 1.0 - way } else { way }
+    }
+
+    /// 1 if it is going towards the end of the path after `laps`, and otherwise -1.
+    fn heading(&self, laps: f64) -> f64 {
+        if (self.forward == self.split(laps).2) == self.backwards { 1.0 } else { -1.0 }
     }
 
     fn way(&self) -> f64 {
@@ -285,7 +348,7 @@ impl Follower {
 
     /// When in a lap the ease first gets to `way`.
     fn time_of(&self, way: f64) -> f64 {
-        let reached = |t: &f64| ease(&self.ease, *t) >= way;
+        let reached = |t: &f64| ease(&self.ease, *t) >= self.own(way);
         let Some(mut high) = (0..=256).map(|probe| f64::from(probe) / 256.0).find(reached) else {
             return 1.0;
         };

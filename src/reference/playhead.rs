@@ -83,9 +83,7 @@ impl Playhead {
     #[must_use]
     pub fn phase(&self) -> Phase {
         let (time, period) = (self.time.round_ties_even(), self.duration + self.gap);
-        // Laps that take no time rest a tick before their start, which is not a delay.
-        let rests_at_start = self.resting && !self.forward && self.time == -1.0;
-        if rests_at_start && self.duration == 0.0 && self.laps.is_some() {
+        if self.rests_at_start() {
             return Phase { lap: 0, fraction: 0.0 };
         }
         if time < 0.0 && !self.beginless {
@@ -97,6 +95,13 @@ impl Playhead {
         let into_lap = time.rem_euclid(period);
         let fraction = if into_lap < self.duration { into_lap / self.duration } else { 1.0 };
         Phase { lap: time.div_euclid(period) as i64, fraction }
+    }
+
+    /// Whether laps that take no time have played back to their start. A pool counts the tick before that too.
+    fn rests_at_start(&self) -> bool {
+        let is_home = self.resting && !self.forward;
+        let is_instant = self.duration == 0.0 && self.laps.is_some();
+        is_home && is_instant && (-1.0..=0.0).contains(&self.time.round_ties_even())
     }
 
     /// Where it was, at its present speed, some ticks on the clock ago.
@@ -114,10 +119,29 @@ impl Playhead {
         }
     }
 
+    /// How fast its fraction is changing, per second.
+    #[must_use]
+    pub fn laps_per_second(&self) -> f64 {
+        let (Phase { fraction, .. }, time) = (self.phase(), self.time.round_ties_even());
+        let is_in_lap = if self.forward {
+            (0.0..1.0).contains(&fraction)
+        } else {
+            let is_in_gap = time.rem_euclid(self.duration + self.gap) > self.duration;
+            (time > 0.0 || self.beginless) && !is_in_gap
+        };
+        let moves = is_in_lap && !self.paused && !self.resting && self.duration > 0.0;
+        if moves { self.speed * SECOND / self.duration } else { 0.0 }
+    }
+
     /// Whether it plays forwards, or did before its rate was set to 0.
     #[must_use]
     pub fn is_forward(&self) -> bool {
         self.forward
+    }
+
+    /// Whether it has one lap, and is playing that forwards or waiting to.
+    pub(super) fn is_on_its_only_lap(&self) -> bool {
+        self.laps == Some(1) && self.forward && self.phase().fraction < 1.0
     }
 
     /// Whether a pool would have dropped it. It then has no more events, unless it is moved back.
@@ -171,13 +195,14 @@ impl Playhead {
         let (at, place, reached) = if self.forward {
             (self.end(), phase, time.round_ties_even() >= self.end())
         } else {
-            (time_before.min(0.0), start, !self.beginless && time.round_ties_even() <= 0.0)
+            let place = if phase_before.fraction < 0.0 { phase_before } else { start };
+            (time_before.min(0.0), place, !self.beginless && time.round_ties_even() <= 0.0)
         };
         if reached {
             self.resting = true;
             report(if self.holds { EventKind::Arrived } else { EventKind::Finished }, at, place);
             if self.holds {
-                self.time = if self.forward || self.duration > 0.0 { at } else { at.min(-1.0) };
+                self.time = at;
                 self.settle();
             }
         }
@@ -194,6 +219,7 @@ impl Playhead {
         let end = match (self.laps, self.forward) {
             (Some(_), true) => self.last_phase(),
             (None, true) => Phase { fraction: 1.0, ..here },
+            (_, false) if here.fraction < 0.0 => here,
             (Some(_), false) => start,
             (None, false) => Phase { fraction: 0.0, ..here },
         };
@@ -216,6 +242,9 @@ impl Playhead {
     /// If `rate` is out of range.
     pub fn set_rate(&mut self, rate: f32) -> Result<(), Error> {
         self.speed = in_range("the rate", rate, -MAX_FACTOR, MAX_FACTOR)?.into();
+        if self.rests_at_start() {
+            self.time = 0.0;
+        }
         if rate != 0.0 && self.forward != (rate > 0.0) {
             (self.forward, self.resting) = (rate > 0.0, false);
         }
@@ -246,7 +275,7 @@ impl Playhead {
 
     fn jump(&mut self, time: f64) {
         self.time = time;
-        self.resting &= if self.forward { time >= self.end() } else { time.min(self.end()) <= 0.0 };
+        self.resting &= if self.forward { time >= self.end() } else { time <= 0.0 };
         self.beginless &= !self.forward;
         self.settle();
         self.reported_lap = self.reported_lap.map(|_| self.phase().lap);

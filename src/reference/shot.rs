@@ -21,7 +21,7 @@ pub struct ShotState {
     pub position: DVec3,
     /// The unit vector along its motion, or the way that it faces if it has none.
     pub direction: DVec3,
-    /// Its [velocity](crate::Shots::velocity), without that of any wave.
+    /// Its [own velocity](crate::Shots::own_velocity), without that of any wave.
     pub velocity: DVec3,
     /// Its velocity with that of any wave.
     pub motion: DVec3,

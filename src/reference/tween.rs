@@ -15,7 +15,7 @@ use crate::kernel::Shape;
 use crate::value::{MAX_COORDINATES, checked, coordinates, dims};
 use crate::{Blend, Ease, Error, IntoValue, Repeat, Seconds, Spatial, Value, Wave};
 
-type Offsets = [[f64; MAX_COORDINATES]; 2];
+type Offset = [f64; MAX_COORDINATES];
 
 /// One tween, without any smoothing. Values are lists of coordinates.
 #[derive(Clone, Debug)]
@@ -35,8 +35,11 @@ pub struct Tween {
     turn: Option<f32>,
     /// A spring's velocity at the start, per lap.
     velocity: Vec<f64>,
-    /// When the end was last moved, and by how much the curve and its wave would have jumped back.
-    homing: Option<(Phase, Offsets)>,
+    /// When the end was last moved, and by how much the curve would have jumped back, and its wave after that
+    /// moment and before it.
+    homing: Option<(Phase, [Offset; 3])>,
+    /// The shares of its wave and of its effect that a spring had left when it started again.
+    leftovers: [f64; 2],
 }
 
 impl Tween {
@@ -64,6 +67,7 @@ impl Tween {
                 .map(|&x| f64::from(x) * playhead.duration / SECOND)
                 .collect(),
             homing: None,
+            leftovers: [1.0; 2],
             playhead,
         };
         let from = model.widened(&points[..dims]);
@@ -114,15 +118,17 @@ impl Tween {
     pub fn value_at(&self, phase: Phase) -> Vec<f64> {
         let Some(effect) = &self.effect else { return self.waving(phase) };
         let time = if self.is_returning(phase) { 1.0 - phase.fraction } else { phase.fraction };
-        effect.apply(self.waving(phase), time)
+        effect.apply(self.waving(phase), 1.0 - self.leftovers[1] * (1.0 - time.max(0.0)))
     }
 
     /// The value without any effect.
     fn waving(&self, phase: Phase) -> Vec<f64> {
-        let (wave, (weight, [_, offset])) = (self.wave_at(phase).to_array(), self.homing_at(phase));
-        let add = |(axis, x): (usize, f64)| {
-            x + wave.get(axis).unwrap_or(&0.0) + weight.abs() * offset[axis]
-        };
+        let (weight, [_, offset]) = self.homing_at(phase);
+        let wave = self.wave_at(phase, weight) + DVec3::from_slice(&offset) * weight.abs();
+        let most =
+            self.wave.map_or(0.0, |wave| wave.amplitudes[0].abs().max(wave.amplitudes[1].abs()));
+        let wave = wave.clamp_length_max(most.into()).to_array();
+        let add = |(axis, x): (usize, f64)| x + wave.get(axis).unwrap_or(&0.0);
         self.carrier(phase).into_iter().enumerate().map(add).collect()
     }
 
@@ -146,7 +152,7 @@ impl Tween {
     /// The direction of travel at `phase`.
     #[must_use]
     pub fn direction_at(&self, phase: Phase) -> Vec<f64> {
-        let mut along = self.homed_tangent(phase);
+        let mut along = self.homed_tangent(phase, self.homing_at(phase).0);
         if length(&along) == 0.0 {
             along[0] = self.heading(phase);
         }
@@ -187,8 +193,8 @@ impl Tween {
         self.normalized(on_shape.into_iter().enumerate().map(add).collect())
     }
 
-    fn homed_tangent(&self, phase: Phase) -> Vec<f64> {
-        let (along, (weight, [offset, _])) = (self.tangent(phase), self.homing_at(phase));
+    fn homed_tangent(&self, phase: Phase, weight: f64) -> Vec<f64> {
+        let (along, (_, [offset, _])) = (self.tangent(phase), self.homing_at(phase));
         if weight == 0.0 {
             return along;
         }
@@ -217,7 +223,13 @@ impl Tween {
         if self.velocity().is_some() {
             let moved =
                 self.short_way(&to, &end).iter().zip(&end).any(|(&a, &b)| a as f32 != b as f32);
-            return if moved { self.start_again(&to, self.playhead.duration) } else { Ok(()) };
+            let (phase, gap) = (self.playhead.phase(), |other: Vec<f64>| {
+                other.iter().zip(&end).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)
+            });
+            let carries_on = self.playhead.is_on_its_only_lap()
+                && gap(self.short_way(&to, &end)) <= 2.0 * gap(self.carrier(phase));
+            let duration = self.playhead.duration;
+            return if moved { self.start_again(&to, duration, carries_on) } else { Ok(()) };
         }
         let phase = self.playhead.phase();
         let lap = if self.playhead.repeat == Repeat::Accumulate { 0 } else { phase.lap };
@@ -252,7 +264,7 @@ impl Tween {
 
     /// As [`Pool::restart`](crate::Pool::restart).
     pub fn restart(&mut self) {
-        self.homing = None;
+        (self.homing, self.leftovers) = (None, [1.0; 2]);
         // It can refuse only a new duration.
         self.playhead.start_again(self.playhead.duration).unwrap_or_default();
     }
@@ -263,17 +275,25 @@ impl Tween {
     /// If `to` or `duration` is out of range, an endless loop would take no time, or it is a track.
     pub fn retarget(&mut self, to: impl IntoValue, duration: impl Seconds) -> Result<(), Error> {
         let duration = ticks("the duration", duration, 0.0)?;
-        self.start_again(&self.target(to)?, duration)
+        self.start_again(&self.target(to)?, duration, false)
     }
 
-    fn start_again(&mut self, to: &[f64], duration: f64) -> Result<(), Error> {
-        let (from, velocity, old) = (self.value(), self.velocity(), self.playhead.duration);
+    fn start_again(&mut self, to: &[f64], duration: f64, carries_on: bool) -> Result<(), Error> {
+        let (phase, velocity, old) =
+            (self.playhead.phase(), self.velocity(), self.playhead.duration);
+        let (carrier, waving) = (self.carrier(phase), self.waving(phase));
+        let shown = if carries_on { waving.clone() } else { self.value() };
+        let from: Vec<f64> =
+            (0..shown.len()).map(|axis| carrier[axis] + shown[axis] - waving[axis]).collect();
+        let [wave, effect] = self.leftovers;
+        let left = [wave * (1.0 - self.way(phase)), effect * (1.0 - phase.fraction.max(0.0))];
         let cut = if velocity.is_some() {
             1.0
         } else {
             self.parameter(self.playhead.phase()).clamp(0.0, 1.0)
         };
         self.playhead.start_again(duration)?;
+        self.leftovers = if carries_on { left } else { [1.0; 2] };
         if let Some(velocity) = velocity {
             self.velocity =
                 velocity.iter().map(|x| if old > 0.0 { x * duration / old } else { 0.0 }).collect();
@@ -283,7 +303,7 @@ impl Tween {
         }
         self.move_ends(&from, &self.short_way(to, &from));
         if self.wave.is_some() {
-            self.hide_jump(&from, &from);
+            self.hide_jump(&from, &shown);
         }
         Ok(())
     }
@@ -308,33 +328,41 @@ impl Tween {
             return;
         }
         let first = gap(&self.nearest(carrier, &self.carrier(phase)), self.carrier(phase));
-        self.homing = Some((phase, [first, [0.0; MAX_COORDINATES]]));
+        self.homing = Some((phase, [first, Offset::default(), Offset::default()]));
         if self.wave.is_some() {
-            self.homing = Some((phase, [first, gap(value, self.waving(phase))]));
+            let [late, early] = [1.0, -1.0].map(|weight| {
+                let wave = self.wave_at(phase, weight).to_array();
+                gap(value, self.carrier(phase).iter().zip(wave).map(|(x, wave)| x + wave).collect())
+            });
+            self.homing = Some((phase, [first, late, early]));
         }
     }
 
-    /// The share of the homing offset that applies, negative before the moment of homing.
-    fn homing_at(&self, phase: Phase) -> (f64, Offsets) {
-        let Some((then, offset)) = self.homing.filter(|(then, _)| then.lap == phase.lap) else {
-            return (0.0, Offsets::default());
+    /// The share of the homing offsets that applies, negative before the moment of homing, and the curve's offset
+    /// and the wave's.
+    fn homing_at(&self, phase: Phase) -> (f64, [Offset; 2]) {
+        let Some((then, [curve, late, early])) =
+            self.homing.filter(|(then, _)| then.lap == phase.lap)
+        else {
+            return (0.0, Default::default());
         };
         let (now, then) = (phase.fraction.max(0.0), then.fraction.max(0.0));
-        let weight = if now < then {
+        let weight = if now < then || now == then && now > 0.0 && !self.playhead.is_forward() {
             -now / then
         } else if then < 1.0 {
             (1.0 - now) / (1.0 - then)
         } else {
             0.0
         };
-        (weight, offset)
+        (weight, [curve, if weight < 0.0 { early } else { late }])
     }
 
-    fn wave_at(&self, phase: Phase) -> DVec3 {
+    fn wave_at(&self, phase: Phase, weight: f64) -> DVec3 {
         let Some(Wave { cycles, phase: shift, amplitudes, axis }) = self.wave else {
             return DVec3::ZERO;
         };
-        let (way, tangent) = (self.way(phase), self.homed_tangent(phase));
+        let way = 1.0 - self.leftovers[0] * (1.0 - self.way(phase));
+        let tangent = self.homed_tangent(phase, weight);
         let along = DVec3::from_array(std::array::from_fn(|axis| {
             tangent.get(axis).copied().unwrap_or(0.0)
         }));

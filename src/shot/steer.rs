@@ -3,13 +3,13 @@
 use bytemuck::Pod;
 use glam::Vec3;
 
-use super::{Shot, Shots};
+use super::Shots;
 use crate::error::in_range;
 use crate::flight::{speed_in_range, unit};
 use crate::kernel::{Output, Quantity};
 use crate::limits::MAX_FACTOR;
 use crate::value::{checked_box, dims, in_space};
-use crate::{Batch, Buffer, Error, Handle, IntoValue, Sample, Spatial};
+use crate::{Error, Handle, IntoValue, Spatial};
 
 impl<V: Spatial, P: Pod> Shots<V, P> {
     /// Ends each shot as it leaves the box from `low` to `high`, with an
@@ -36,14 +36,14 @@ impl<V: Spatial, P: Pod> Shots<V, P> {
         self.change_bounds((!(0..dims::<V>()).all(is_open)).then_some(corners))
     }
 
-    /// The shot's velocity, without that of any wave. It is per second of its own time, so a pause or a
-    /// [rate](crate::Pool::set_rate) does not change it.
+    /// What [`Shots::set_velocity`] sets. Unlike [`Pool::velocity`](crate::Pool::velocity) it leaves out any wave,
+    /// and a delay, a pause or a [rate](crate::Pool::set_rate) does not change it.
     #[must_use]
-    pub fn velocity(&self, handle: Handle) -> Option<V> {
+    pub fn own_velocity(&self, handle: Handle) -> Option<V> {
         self.read(handle, Quantity::Output(Output::Velocities))
     }
 
-    /// Changes the shot's velocity, with no jump. Returns whether it was there.
+    /// Changes the shot's [own velocity](Shots::own_velocity), with no jump. Returns whether it was there.
     ///
     /// The rest of its leg and its plan go on from there: it still accelerates, turns, falls and ends as it was
     /// told to, and its speed stays within its limits, unless it has gravity, which they do not bind.
@@ -133,19 +133,4 @@ fn checked<V: Spatial>(velocity: impl IntoValue<Value = V>) -> Result<Vec3, Erro
 fn unit_normal<V: Spatial>(normal: impl IntoValue<Value = V>) -> Result<Vec3, Error> {
     let normal = in_space(normal);
     in_range("the length of the normal", normal.length(), 1e-18, 1e18).map(|_| unit(normal))
-}
-
-impl<'a, V: Spatial, P: Pod> Sample<'a, Shot<V>, P> {
-    /// Asks for each shot's [velocity](Shots::velocity).
-    pub fn velocities(self, buffer: impl Into<Buffer<'a, V>>) -> Self {
-        self.with(Output::Velocities, buffer.into())
-    }
-}
-
-impl<V: Spatial, P: Pod> Batch<'_, Shot<V>, P> {
-    /// Each row's [velocity](Shots::velocity). Computed on the first call.
-    #[must_use]
-    pub fn velocities(&self) -> &[V] {
-        self.vectors(Output::Velocities)
-    }
 }

@@ -205,9 +205,7 @@ impl Playhead {
         report(if notes.holds { Crossing::Arrival } else { Crossing::End }, at, phase);
         if notes.holds {
             notes.resting = true;
-            // Laps that take no time are over at 0, so their start is only seen before that.
-            let rest = if forward || timetable.duration > 0.0 { at } else { at.at_most(-1.0) };
-            self.anchor(now, rest);
+            self.anchor(now, at);
         }
         !self.notes.holds
     }

@@ -24,6 +24,7 @@ impl Playhead {
 
     pub fn set_rate(&mut self, now: f64, rate: f64) {
         let position = self.timetable.position(now);
+        let position = if self.rests_before_start(position) { 0.0 } else { position };
         let was_forward = self.timetable.faces_forward();
         self.notes.rate = if rate == 0.0 { rate.copysign(self.notes.rate) } else { rate };
         let turns = was_forward != self.notes.rate.is_sign_positive();
@@ -59,6 +60,30 @@ impl Playhead {
         self.place_after(now, spot, wait.map(|wait| wait / before * after));
     }
 
+    /// Makes its own time pass `factor` times as fast along its path. A delay still ends when it would have.
+    pub fn change_pace(&mut self, now: f64, factor: f64) {
+        let position = match self.wait(now) {
+            Some(wait) => self.timetable.start - wait * factor,
+            None => self.timetable.position(now),
+        };
+        self.notes.rate *= factor;
+        self.anchor(now, position);
+    }
+
+    /// Jumps to the end that it is facing, unless its laps are endless. A delay still to be served is kept.
+    pub fn skip_laps(&mut self, now: f64) {
+        let Timetable { last_lap, .. } = self.timetable;
+        match self.wait(now) {
+            _ if self.timetable.is_endless() => {}
+            Some(wait) => {
+                self.timetable.start = self.timetable.end();
+                self.jump(now, self.timetable.start - wait);
+            }
+            None if self.timetable.faces_forward() => self.place_after(now, (last_lap, 1.0), None),
+            None => self.place_after(now, (0.0, 0.0), None),
+        }
+    }
+
     /// The elapsed time still to be waited, if it is in its delay.
     fn wait(&self, now: f64) -> Option<f64> {
         (self.timetable.elapsed(now) < self.timetable.start)
@@ -91,7 +116,7 @@ impl Playhead {
     fn jump(&mut self, now: f64, elapsed: f64) {
         let at = round(elapsed.at_most(self.timetable.end()));
         // Going backwards, all of the delay is the goal.
-        let is_home = at == 0.0 || at < self.timetable.start;
+        let is_home = round(elapsed) == 0.0 || at < self.timetable.start;
         self.notes.resting &=
             if self.timetable.faces_forward() { at == self.timetable.end() } else { is_home };
         self.anchor(now, elapsed);
@@ -135,7 +160,17 @@ impl Playhead {
         self.jump(now, lap * self.timetable.period + round(self.ticks_into_lap(lap, fraction)));
     }
 
+    /// Laps that take no time are over at an elapsed time of 0. So to show their start, a playhead that has played
+    /// back to it rests one tick earlier. That tick is not a delay, and is dropped when it sets off again.
+    fn rests_before_start(&self, position: f64) -> bool {
+        let Self { timetable, notes, .. } = self;
+        let is_instant = timetable.duration == 0.0 && !timetable.is_endless();
+        let is_home = notes.resting && notes.rate.is_sign_negative();
+        is_instant && is_home && (-1.0..=0.0).contains(&round(position))
+    }
+
     pub(super) fn anchor(&mut self, now: f64, position: f64) {
+        let before_start = self.rests_before_start(position);
         let Self { timetable, notes, .. } = self;
         let position = position.at_most(timetable.end());
         (timetable.anchor, notes.steered) = (now, true);
@@ -143,10 +178,8 @@ impl Playhead {
         timetable.base = if notes.rate == 1.0 { round(position) } else { position };
         let still = notes.paused || notes.resting;
         timetable.rate = if still { 0.0_f64.copysign(notes.rate) } else { notes.rate };
-        // Laps that take no time rest a tick before their start, which is not a delay.
-        let rests_at_start = notes.resting && !timetable.faces_forward() && position == -1.0;
-        if rests_at_start && timetable.duration == 0.0 && !timetable.is_endless() {
-            timetable.start = f64::NEG_INFINITY;
+        if before_start {
+            (timetable.base, timetable.start) = (-1.0, f64::NEG_INFINITY);
             return;
         }
         if round(position) < timetable.start {

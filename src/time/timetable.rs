@@ -2,7 +2,7 @@
 //!
 //! *Elapsed* time is the entity's own: 0 where its first lap begins.
 
-use super::round;
+use super::{SECOND, round};
 use crate::bound::Bound;
 
 /// A place on a playhead.
@@ -122,13 +122,31 @@ impl Timetable {
             (!self.is_endless()).then(|| (self.end(), Phase::at(self.last_lap, 1.0)))
         } else {
             let here = self.phase(round(self.base));
-            let goal = if here.waiting {
-                (self.base, Phase::at(here.lap, if self.start > 0.0 { here.fraction } else { 0.0 }))
-            } else {
-                (0.0, Phase::START)
-            };
+            let goal = if here.waiting { (self.base, here) } else { (0.0, Phase::START) };
             (self.last_lap >= 0.0).then_some(goal)
         }
+    }
+
+    /// The clock time `now`, or that at which it finished if it has by then.
+    #[inline(always)]
+    pub fn until_goal(&self, now: f64) -> f64 {
+        let over = self.goal().map_or(0.0, |(at, _)| (self.position(now) - at) / self.rate);
+        if self.rate != 0.0 && over > 0.0 { now - over } else { now }
+    }
+
+    /// The laps that it plays in a second at the clock time `now`, negative for backwards. It is 0 in a delay or a
+    /// gap, and once it has finished.
+    #[inline(always)]
+    pub fn laps_per_second(&self, now: f64) -> f32 {
+        let elapsed = self.elapsed(now);
+        let into_lap = elapsed - self.lap_of(elapsed) * self.period;
+        let is_in_lap = if self.rate > 0.0 {
+            into_lap < self.duration
+        } else {
+            into_lap <= self.duration && (elapsed > 0.0 || self.last_lap < 0.0)
+        };
+        let moves = is_in_lap && into_lap >= 0.0 && elapsed >= self.start && self.duration > 0.0;
+        if moves { (self.rate * SECOND / self.duration).clamp(-1e15, 1e15) as f32 } else { 0.0 }
     }
 
     /// A clock time no later than the tick on which `elapsed` is reached.

@@ -23,20 +23,20 @@ impl RateUnits {
     /// A playhead's rate as the host has it, which is 1 as the entity was spawned.
     pub fn factor(self, rate: f64, timetable: &Timetable) -> f32 {
         let factor = (rate / self.ticks_per_own_tick(timetable)) as f32;
-        // A nominal speed that came from a duration has been rounded.
-        let is_nominal = matches!(self, Self::Follower(_)) && factor.abs() == 1.0_f32.next_down();
-        if is_nominal { factor.signum() } else { factor.clamp(f32::MIN, f32::MAX) }
+        // A base speed that came from a duration has been rounded.
+        let is_base = matches!(self, Self::Follower(_)) && factor.abs() == 1.0_f32.next_down();
+        if is_base { factor.signum() } else { factor.clamp(f32::MIN, f32::MAX) }
     }
 }
 
 /// A follower's lap is its whole path. Its *own* time is the time that it would take at its
-/// nominal speed, and a lap has about one tick for each tick of that.
+/// base speed, and a lap has about one tick for each tick of that.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PathUnits {
     /// The path's length.
     pub length: f32,
-    /// The speed that it was spawned with, or 1 if that was 0.
-    pub nominal: f32,
+    /// Its speed at a rate of 1. It is 0 for one that was spawned with no speed, whose rate is its speed.
+    pub base_speed: f32,
 }
 
 impl PathUnits {
@@ -51,16 +51,13 @@ impl PathUnits {
         schedule: Schedule,
         now: f64,
     ) -> Result<(Playhead, Self), Error> {
-        let mut units = Self { length, nominal: speed };
-        if speed == 0.0 {
-            // A delay passes at the follower's speed, relative to the one that it was spawned with.
-            if schedule.delay != 0.0 {
-                return Err(Error::Incompatible {
-                    what: "a follower's delay",
-                    needs: "a speed above 0: to keep it still, pause it",
-                });
-            }
-            units.nominal = 1.0;
+        let units = Self { length, base_speed: speed };
+        // A delay passes at the follower's rate, which here is its speed.
+        if speed == 0.0 && schedule.delay != 0.0 {
+            return Err(Error::Incompatible {
+                what: "a follower's delay",
+                needs: "a speed above 0: to spawn it frozen, give it a speed and a rate of 0",
+            });
         }
         let mut playhead = Schedule { duration: 1.0, ..schedule }.begin(now)?;
         let timetable = &mut playhead.timetable;
@@ -85,8 +82,8 @@ impl PathUnits {
             // still ends when its delay does.
             (timetable.duration, timetable.base) = (1.0, timetable.base + timetable.last_lap + 1.0);
         }
-        let nominal =
-            (Self { length, nominal: 0.0 }.lap_length() * SECOND / timetable.duration) as f32;
+        let base_speed =
+            (Self { length, base_speed: 0.0 }.lap_length() * SECOND / timetable.duration) as f32;
         let rate = (Self::LAP_TICKS.0 / timetable.duration).ceil();
         let duration = timetable.duration * rate;
         *timetable = Timetable {
@@ -97,20 +94,29 @@ impl PathUnits {
             ..*timetable
         };
         playhead.notes.rate = rate;
-        Ok((playhead, Self { length, nominal }))
+        Ok((playhead, Self { length, base_speed }))
     }
 
     pub fn columns(self) -> [f32; 2] {
-        [self.length, self.nominal]
+        [self.length, self.base_speed]
+    }
+
+    fn unit_speed(self) -> f64 {
+        if self.base_speed > 0.0 { self.base_speed.into() } else { 1.0 }
+    }
+
+    /// Whether the path has next to no length.
+    pub fn is_point(length: f32) -> bool {
+        length <= 1e-20
     }
 
     /// A path of next to no length is timed as one of length 1, so that speeds keep a meaning.
     fn lap_length(self) -> f64 {
-        if self.length > 1e-20 { self.length.into() } else { 1.0 }
+        if Self::is_point(self.length) { 1.0 } else { self.length.into() }
     }
 
     fn own_lap_ticks(self) -> f64 {
-        self.lap_length() * SECOND / f64::from(self.nominal)
+        self.lap_length() * SECOND / self.unit_speed()
     }
 
     /// The duration to give a follower's lap.
@@ -126,10 +132,10 @@ impl PathUnits {
     }
 
     pub fn rate(self, speed: f32, timetable: &Timetable) -> f64 {
-        f64::from(speed) / f64::from(self.nominal) * self.ticks_per_own_tick(timetable)
+        f64::from(speed) / self.unit_speed() * self.ticks_per_own_tick(timetable)
     }
 
     pub fn speed(self, rate: f64, timetable: &Timetable) -> f32 {
-        (rate / self.ticks_per_own_tick(timetable) * f64::from(self.nominal)) as f32
+        (rate / self.ticks_per_own_tick(timetable) * self.unit_speed()) as f32
     }
 }

@@ -4,6 +4,7 @@ use bytemuck::Pod;
 
 use super::Tweens;
 use super::describe::nearest_turn;
+use crate::bound::Bound;
 use crate::ease::EaseKind;
 use crate::kernel::{
     self, Detail, Key, MAX_OFFSET, NewEnd, Prefetch, Quantity, Rows, Shape, Source, Stage, Tables,
@@ -24,7 +25,8 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     /// laps afresh, forwards, at the size of its present rate, so a ping-pong now comes back to where
     /// it was retargeted. A Bézier keeps the bend of the part that it had not yet flown.
     /// An ease that does not start at 0 jumps as it starts again. An [effect](crate::Effect) starts again too,
-    /// with as many swings as it had.
+    /// with as many swings as it had. So does a [wave](crate::Wave): the new curve begins on the old one, and the wave
+    /// goes on from where it has swung to, never further from its curve than its amplitude.
     ///
     /// A [spring](crate::Ease::spring) keeps its velocity in place of its bend, and is stretched to `duration`.
     ///
@@ -42,7 +44,7 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         let to = self.check_target(&[handle], to.into_value())?;
         let Some(from) = self.read::<V>(handle, Quantity::VALUE) else { return Ok(false) };
         check_coordinates("a coordinate of the tween's value", coordinates(&[from]))?;
-        self.start_again(handle, from, to, duration)
+        self.start_again(handle, to, duration, None)
     }
 
     /// Homing: moves the tween's end to `to` with no jump, and it arrives when it would have.
@@ -59,8 +61,9 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     /// way from where it is; if that is over 240° from its start, the start becomes where it is.
     ///
     /// A [spring](crate::Ease::spring) has no time to keep. It starts again from where it is, with the
-    /// velocity that it has and with no bend, unless `to` is its end already. Its
-    /// [effect](crate::Effect) starts again with it, whereas that of any other tween carries on.
+    /// velocity that it has and with no bend, unless `to` is its end already. Its wave and its
+    /// [effect](crate::Effect) carry on, as any tween's do. They start again with it only if it has several laps,
+    /// is at rest or reversed, or its end moves more than twice as far as it still had to go.
     ///
     /// # Errors
     /// If `to` is out of range, or the tween is a track.
@@ -116,12 +119,26 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     fn set_spring_end(&mut self, handle: Handle, to: V) -> Result<(), Error> {
         let Some((source, row, playhead)) = self.row(handle) else { return Ok(()) };
         let end = source.rows.point(row, 1);
-        if short_way(source.rows, row, to, end) != end
-            && let Some(value) = self.read(handle, Quantity::VALUE)
-        {
-            self.start_again(handle, in_bounds(value), to, playhead.timetable.duration)?;
+        let moved = short_way(source.rows, row, to, end);
+        if moved == end {
+            return Ok(());
         }
-        Ok(())
+        // Under many small changes, a wave or an effect that began again each time would never get past its first
+        // push, and those would add up.
+        let (key, timetable) = (source.rows.key, playhead.timetable);
+        let phase = timetable.phase(timetable.elapsed(self.now()));
+        let read = |quantity| kernel::sample_row(source, row, phase, quantity);
+        let is_under_way =
+            timetable.last_lap == 0.0 && timetable.faces_forward() && phase.fraction < 1.0;
+        let carries_on = (key.has(Stage::Wave) || key.effect().is_some())
+            && is_under_way
+            && gap(moved, end) <= 2.0 * gap(end, from_coordinates(&read(Quantity::Curve)));
+        let leftovers = carries_on.then(|| {
+            let [wave, effect] = source.rows.leftovers(row);
+            [wave * (1.0 - read(Quantity::Way)[0]), effect * (1.0 - phase.fraction)]
+                .map(|share| if share.abs() > 1e-12 { share } else { 0.0 })
+        });
+        self.start_again(handle, to, timetable.duration, leftovers).map(drop)
     }
 
     fn check_target(&self, handles: &[Handle], to: V) -> Result<V, Error> {
@@ -136,15 +153,17 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         checked("a coordinate of the target", to)
     }
 
-    /// `from` is its value now, and `duration` is in ticks.
+    /// `duration` is in ticks. With `leftovers`, its wave and its effect play only those shares that they have left.
     fn start_again(
         &mut self,
         handle: Handle,
-        from: V,
         to: V,
         duration: f64,
+        leftovers: Option<[f32; 2]>,
     ) -> Result<bool, Error> {
-        let Some((_, _, mut restarted)) = self.row(handle) else { return Ok(false) };
+        let Some((source, row, mut restarted)) = self.row(handle) else { return Ok(false) };
+        let phase = restarted.timetable.phase(restarted.timetable.elapsed(self.now()));
+        let [from, shown] = new_start(source, row, phase, leftovers.is_some());
         restarted.restart(self.now(), duration)?;
         self.remember(handle);
         self.leave_anchor(handle);
@@ -165,17 +184,18 @@ impl<V: Value, P: Pod> Tweens<V, P> {
             Ok(())
         })?;
         self.set_section(handle, Stage::Homing, None);
+        self.set_section(handle, Stage::Leftover, leftovers.as_ref().map(|shares| &shares[..]));
         self.set_section(
             handle,
             Stage::Velocity,
             velocity.as_ref().map(|velocity| &velocity[..dims::<V>()]),
         );
-        // A wave with a phase does not start on its curve.
+        // The wave must go on from where it has swung to.
         if waves {
-            let (now, from) = (self.now(), [from]);
+            let (now, from, shown) = (self.now(), [from], [shown]);
             self.set_section(handle, Stage::Homing, Some(&[]));
             self.rewrite(&[handle], |engine, rows, tables, chosen| {
-                let end = NewEnd::MovedFrom(coordinates(&from));
+                let end = NewEnd::MovedFrom([coordinates(&from), coordinates(&shown)]);
                 kernel::set_ends(engine, rows, tables, chosen, now, end);
             });
         }
@@ -210,6 +230,28 @@ impl<V: Vector, P: Pod> Tweens<V, P> {
             .map(|x| ((x * rate) as f32).clamp(f32::MIN, f32::MAX) + 0.0);
         Some(from_coordinates(&velocity))
     }
+}
+
+/// Where the curve of a tween that starts again must begin, and where its wave must, for no jump. An effect that does
+/// not `carry_on` begins again from nothing, so what it has added so far becomes part of both.
+fn new_start<V: Value>(source: Source<'_>, row: usize, phase: Phase, carry_on: bool) -> [V; 2] {
+    let read = |quantity| kernel::sample_row(source, row, phase, quantity);
+    let shown = read(if carry_on { Quantity::Waving } else { Quantity::VALUE });
+    let mut from = shown;
+    if source.rows.key.has(Stage::Wave) {
+        let (curve, waving) = (read(Quantity::Curve), read(Quantity::Waving));
+        from = std::array::from_fn(|axis| curve[axis] + (shown[axis] - waving[axis]));
+    }
+    [from, shown].map(|numbers| in_bounds(from_coordinates(&numbers)))
+}
+
+/// The largest difference in any coordinate.
+fn gap<V: Value>(a: V, b: V) -> f32 {
+    let (a, b) = ([a], [b]);
+    coordinates(&a)
+        .iter()
+        .zip(coordinates(&b))
+        .fold(0.0, |most, (a, b)| (a - b).abs().at_least(most))
 }
 
 fn is_spring(key: Key) -> bool {

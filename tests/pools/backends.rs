@@ -66,6 +66,21 @@ impl<M: Motion> Backends<M> {
 }
 
 impl<M: Motion<Value: Vector>> Backends<M> {
+    /// The velocities, which must have the same bits on every backend, however they are read.
+    pub fn velocities(&self) -> Vec<(Handle, M::Value)> {
+        let sampled = |pool: &Pool<M>| {
+            let mut velocities = Vec::<M::Value>::new();
+            pool.sample().velocities(&mut velocities).write().unwrap();
+            velocities
+        };
+        self.all_equal(|pool| cast_slice::<M::Value, u32>(&sampled(pool)).to_vec());
+        let rows: Vec<_> = self.handles().into_iter().zip(sampled(self.first())).collect();
+        for &(handle, velocity) in rows.iter().step_by(5) {
+            assert_eq!(self.first().velocity(handle), Some(velocity));
+        }
+        rows
+    }
+
     /// The rows, which must have the same bits on every backend, however they are read.
     pub fn rows(&self) -> Vec<Row<M::Value>> {
         let (n, zero) = (self.first().len(), bytemuck::Zeroable::zeroed());

@@ -21,8 +21,11 @@ enum Op {
     Spawn(usize),
     Step(f64),
     Speed(f32),
+    BaseSpeed(f32),
+    Slow(f32, f64),
     SetDistance(f32),
-    KnockBack(f32),
+    /// Against its heading, or else towards the start of its path.
+    KnockBack(f32, bool),
     SetPath(f32),
     Remove,
     Search,
@@ -34,7 +37,9 @@ fn op() -> impl Strategy<Value = Op> {
         10 => prop_oneof![8 => 0..40, 1 => 0..900].prop_map(|n| Op::Step(f64::from(n) / 100.0)),
         6 => prop_oneof![4 => -400.0..400.0_f32, 1 => Just(0.0)].prop_map(Op::Speed),
         3 => (-0.3..1.3_f32).prop_map(Op::SetDistance),
-        4 => (-150.0..300.0_f32).prop_map(Op::KnockBack),
+        2 => (20.0..400.0_f32).prop_map(Op::BaseSpeed),
+        4 => (0..6_u8, 0..90).prop_map(|(quarters, n)| Op::Slow(f32::from(quarters) / 4.0, f64::from(n) / 100.0)),
+        4 => (-150.0..300.0_f32, any::<bool>()).prop_map(|(distance, against)| Op::KnockBack(distance, against)),
         3 => (-0.3..1.3_f32).prop_map(Op::SetPath),
         1 => Just(Op::Remove),
         2 => Just(Op::Search),
@@ -55,8 +60,6 @@ struct Entity {
     reports: bool,
     offset: f64,
     scale: f64,
-    /// The size of the speed that it was given.
-    speed: f64,
     /// How far, in laps, the rounding to ticks may have taken the pool from the reference.
     slack: f64,
 }
@@ -168,14 +171,13 @@ impl<V: Space> World<V> {
             let Route { baked, model, .. } = &self.routes[route];
             let mut follow =
                 Follower::new(baked).delay([0.0, rng.f64(), -rng.f64()][rng.usize(..3)]);
-            let speed;
-            (follow, speed) = if kind.bool() {
-                let speed = 20.0 + 2000.0 * rng.f32().powi(3);
-                (follow.speed(speed), speed.into())
+            follow = if kind.bool() {
+                follow.speed(20.0 + 2000.0 * rng.f32().powi(3))
             } else {
-                let duration = 0.3 + rng.f64();
-                (follow.duration(duration), model.length() / duration)
+                follow.duration(0.3 + rng.f64())
             };
+            follow = if kind.u8(..3) == 0 { follow.backwards() } else { follow };
+            follow = follow.rate([1.0, 1.0, 1.0, 0.5, 0.0][kind.usize(..5)]);
             let repeat = if kind.bool() { Repeat::Restart } else { Repeat::PingPong };
             follow = match kind.u8(..5) {
                 0 | 1 => follow,
@@ -214,7 +216,6 @@ impl<V: Space> World<V> {
                 reports,
                 offset: offset.into(),
                 scale: scale.into(),
-                speed,
                 slack: 2e-5,
             };
             self.entities.insert(handle, entity);
@@ -240,18 +241,43 @@ impl<V: Space> World<V> {
             Op::Search => self.search(),
             Op::Speed(speed) => self.steer(|pools, handle, entity, _| {
                 assert_eq!(pools.all(|pool| pool.set_speed(handle, speed)), Ok(true));
-                assert_eq!(pools.first().speed(handle), Some(speed));
                 entity.model.set_speed(speed);
-                entity.speed = speed.abs().into();
+                assert_eq!(pools.first().speed(handle), Some(entity.model.speed() as f32));
+            }),
+            Op::BaseSpeed(speed) => self.steer(|pools, handle, entity, _| {
+                let (rate, before) = (pools.first().rate(handle), pools.first().base_speed(handle));
+                assert_eq!(pools.all(|pool| pool.set_base_speed(handle, speed)), Ok(true));
+                assert_near(
+                    pools.first().rate(handle).unwrap(),
+                    rate.unwrap().into(),
+                    1e-6 * f64::from(rate.unwrap().abs()),
+                );
+                entity.model.set_base_speed(speed);
+                // A delay is kept in time, so the doubt about what is left of it is now more distance.
+                if !entity.model.has_started() {
+                    entity.slack *= f64::from(speed / before.unwrap()).max(1.0);
+                }
+            }),
+            Op::Slow(factor, seconds) => self.steer(|pools, handle, entity, _| {
+                assert_eq!(pools.all(|pool| pool.slow(handle, factor, seconds)), Ok(true));
+                entity.model.slow(factor, seconds);
             }),
             Op::SetDistance(share) => self.steer(|pools, handle, entity, routes| {
                 let distance = share * routes[entity.route].baked.length();
                 assert_eq!(pools.all(|pool| pool.set_distance(handle, distance)), Ok(true));
                 entity.model.set_distance(distance.into());
             }),
-            Op::KnockBack(distance) => self.steer(|pools, handle, entity, _| {
-                assert_eq!(pools.all(|pool| pool.knock_back(handle, distance)), Ok(true));
-                entity.model.knock_back(distance.into());
+            Op::KnockBack(distance, against) => self.steer(|pools, handle, entity, _| {
+                if against {
+                    assert_eq!(pools.all(|pool| pool.knock_back(handle, distance)), Ok(true));
+                    entity.model.knock_back(distance.into());
+                } else {
+                    assert_eq!(
+                        pools.all(|pool| pool.knock_towards_start(handle, distance)),
+                        Ok(true)
+                    );
+                    entity.model.knock_towards_start(distance.into());
+                }
                 // The ratio of the ease's greatest slope to its least, on the way up.
                 entity.slack *= if entity.eased { 5.0 } else { 1.0 };
             }),
@@ -267,7 +293,7 @@ impl<V: Space> World<V> {
                 assert_near(
                     pools.first().speed(handle).unwrap(),
                     speed.into(),
-                    1e-6 * entity.speed,
+                    1e-6 * f64::from(speed.abs()),
                 );
                 entity
                     .model
@@ -299,9 +325,20 @@ impl<V: Space> World<V> {
             let own: Vec<_> = events.iter().filter(|event| event.handle() == handle).collect();
             assert!(self.pools.first().value(handle).is_none_or(|now| Some(now) == predicted));
 
-            let pace = entity.speed / self.routes[entity.route].model.length();
-            entity.slack += 5e-6 * pace * dt;
-            let doubt = if pace > 0.0 { entity.slack / pace } else { 0.0 };
+            // Slows end on whole hundredths of a second, so these are all the speeds that it has in the step.
+            let mut probe = entity.model.clone();
+            let paces = (0..=((dt * 100.0).round() as usize).min(90)).map(|_| {
+                let speed = probe.speed().abs();
+                probe.step(0.01).unwrap();
+                speed / self.routes[entity.route].model.length()
+            });
+            let [least, most] = paces
+                .filter(|&pace| pace > 0.0)
+                .fold([f64::INFINITY, 0.0], |[least, most], pace| {
+                    [least.min(pace), pace.max(most)]
+                });
+            entity.slack += 5e-6 * most * dt;
+            let doubt = entity.slack / least;
             let after = |dt: f64| {
                 tally(
                     entity.model.clone().step(dt).unwrap().iter().map(|crossing| crossing.kind),
@@ -359,7 +396,7 @@ impl<V: Space> World<V> {
 
     fn check(&mut self) {
         let (rows, ups, mut doubtful) = (self.pools.rows(), V::ups(&mut self.pools), Vec::new());
-        assert_eq!(rows.len(), self.entities.len());
+        assert_eq!(self.pools.velocities().len(), self.entities.len());
         for (row, up) in rows.into_iter().zip(ups) {
             let Entity { model, route, offset, scale, slack, eased, .. } =
                 &self.entities[&row.handle];
@@ -384,6 +421,11 @@ impl<V: Space> World<V> {
                 continue;
             }
             assert_eq!(row.progress >= 0.0, model.has_started());
+            assert_near(
+                self.pools.first().speed(row.handle).unwrap(),
+                model.speed(),
+                3e-5 * model.speed().abs(),
+            );
             let got = f64::from(self.pools.first().distance(row.handle).unwrap());
             let error =
                 (got - if path.is_closed() { wrapped } else { distance.clamp(0.0, length) }).abs();

@@ -7,15 +7,15 @@ use crate::paths::ROUTE;
 use crate::{assert_near, final_value, pool_of, step, value_after};
 
 /// From 0 to 100 along X.
-fn road() -> Path<Vec2> {
+pub fn road() -> Path<Vec2> {
     Path::polyline(&[[0.0, 0.0], [100.0, 0.0]]).build().unwrap()
 }
 
-fn square() -> Path<Vec2> {
+pub fn square() -> Path<Vec2> {
     Path::polyline(&[[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]]).closed().build().unwrap()
 }
 
-fn kinds(events: &[Event<Vec2>]) -> Vec<EventKind> {
+pub fn kinds(events: &[Event<Vec2>]) -> Vec<EventKind> {
     events.iter().map(Event::kind).collect()
 }
 

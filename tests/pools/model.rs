@@ -161,6 +161,37 @@ impl Entity {
             assert_near(got, expected, 1e-3 + swing);
         }
     }
+
+    /// It must lie among the slopes of the reference's values, on each side of the places that it could be at.
+    #[track_caller]
+    fn check_velocity<V: Vector>(&self, got: V, phase: Phase) {
+        let pace = self.model.playhead.laps_per_second();
+        if pace == 0.0 {
+            return assert_eq!(got, V::zeroed(), "{:?}", self.model);
+        }
+        let value = |nudge: f64| {
+            let mut near = phase;
+            near.fraction = (phase.fraction + nudge).clamp(1e-12, 1.0 - 1e-12);
+            (near.fraction, self.model.value_at(near))
+        };
+        let near = [-1e-5, -9.9e-6, -1e-7, 0.0, 1e-7, 9.9e-6, 1e-5].map(value);
+        for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
+            let slopes = near.windows(2).filter(|pair| pair[0].0 < pair[1].0);
+            let slopes =
+                slopes.map(|pair| (pair[1].1[axis] - pair[0].1[axis]) / (pair[1].0 - pair[0].0));
+            let [low, high] =
+                slopes.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)]);
+            let tolerance = 1e-3 * (self.size + low.abs().max(high.abs())) + (high - low);
+            // Where an ease is vertical, any steep slope will do.
+            let is_vertical = low.abs().max(high.abs()) > 100.0 * self.size;
+            let within = low - tolerance..=high + tolerance;
+            assert!(
+                within.contains(&(f64::from(got) / pace)) || is_vertical,
+                "{got} / {pace} is not in {within:?} at {phase:?}: {:?}",
+                self.model
+            );
+        }
+    }
 }
 
 struct World<V: Vector> {
@@ -385,6 +416,13 @@ impl<V: Vector> World<V> {
             assert_near(row.progress, phase.fraction, 2e-7);
             entity.check_value(row.value, phase);
             entity.check_direction(row.direction, phase);
+        }
+        let latest = &self.handles[self.handles.len().saturating_sub(8)..];
+        for (handle, velocity) in
+            self.pools.velocities().into_iter().filter(|it| latest.contains(&it.0))
+        {
+            let entity = &self.entities[&handle];
+            entity.check_velocity(velocity, entity.model.playhead.phase());
         }
     }
 }

@@ -219,3 +219,15 @@ fn a_buffer_may_outlive_the_borrow_of_the_pool() {
     draw(&pool_of(Tween::line(3.0, 4.0)).0, (&mut values).into());
     assert_eq!(values, [3.0]);
 }
+
+#[test]
+fn instances_that_are_too_few_say_what_to_do() {
+    let (pool, mut instances) = (crate::pool_of(crate::percent()).0, Vec::<[f32; 5]>::new());
+    let write = |instances: &mut Vec<[f32; 5]>| {
+        pool.sample().values(Buffer::field(0)).instances(instances, 20).write()
+    };
+    let refusal = write(&mut instances).unwrap_err().to_string();
+    assert!(refusal.contains("room for 0 rows, but 1 are needed: lengthen it first"), "{refusal}");
+    instances.resize(pool.len(), [0.0; 5]);
+    assert_eq!(write(&mut instances), Ok(1));
+}

@@ -245,3 +245,22 @@ fn a_smoothed_angle_chases_the_short_way() {
         .shown_from(350.0);
     assert_eq!(value_after(angle, 0.1), 0.0);
 }
+
+#[test]
+fn a_spin_turns_evenly_for_years() {
+    let quarter = Tween::line(Quat::IDENTITY, Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+    for (days, rate) in [(7.0, 1.0), (3650.0, 1.0), (3650.0, -1.0)] {
+        let (mut pool, handle) =
+            pool_of(quarter.clone().duration(0.25).endless(Repeat::Accumulate));
+        pool.set_rate(handle, rate).unwrap();
+        step(&mut pool, days * 86_400.0);
+        for _ in 0..130 {
+            let (before, mut after) = (pool.value(handle).unwrap(), Vec::<Quat>::new());
+            step(&mut pool, 1.0 / 60.0);
+            pool.write_values(&mut after).unwrap();
+            let turn = (after[0] * before.conjugate()).to_scaled_axis().z.to_degrees();
+            assert_near(turn, 6.0 * f64::from(rate), 1e-3);
+            assert_eq!(pool.value(handle), Some(after[0]));
+        }
+    }
+}

@@ -196,3 +196,18 @@ fn threads_change_no_bits() {
     };
     assert!(run(1) == run(3));
 }
+
+#[test]
+fn a_prediction_past_the_end_is_the_value_that_it_finishes_on() {
+    // A ramp of 100 a second is trailed by 100 τ (1 - 1/16) after four half-lives, where τ is 0.25 / ln 2.
+    let expected = 100.0 - 25.0 / std::f64::consts::LN_2 * 15.0 / 16.0;
+    for (duration, rate) in [(1.0, 1.0), (2.0, 2.0)] {
+        let (mut pool, handle) =
+            pool_of(percent().duration(duration).smooth(Smoothing::half_life(0.25)));
+        pool.set_rate(handle, rate).unwrap();
+        let (predicted, mut sampled) = (pool.predict(handle, 2.0).unwrap().unwrap(), [0.0]);
+        pool.sample().at(2.0).values(&mut sampled).write().unwrap();
+        assert_near(predicted, expected, 1e-4);
+        assert_eq!([sampled[0], final_value(&step(&mut pool, 2.0))], [predicted; 2]);
+    }
+}

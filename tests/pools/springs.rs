@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use proptest::prelude::*;
-use tweenswarm::{Ease, Error, Quat, Repeat, Tween, Tweens, Vec2};
+use tweenswarm::{Ease, Effect, Error, Handle, Quat, Repeat, Tween, Tweens, Vec2, Wave};
 
 use crate::rotations::{about_z, degrees};
 use crate::{assert_near, final_value, percent, pool_of, seeded, step};
@@ -184,4 +184,41 @@ fn a_bezier_spring_whose_target_wobbles_flies_the_same_at_any_frame_rate() {
         pool.value(handle).unwrap()
     };
     assert!(fly(1).distance(fly(48)) < 0.02, "{} {}", fly(1), fly(48));
+}
+
+/// The distance from a target that moves 1 a second, in each frame of a chase.
+fn chase(tween: Tween<Vec2>, home: fn(&mut Tweens<Vec2>, Handle, Vec2)) -> Vec<f32> {
+    let (mut pool, handle) = pool_of(tween.hold());
+    let frame = |frame: u16| {
+        let target = Vec2::new(100.0 + f32::from(frame) / 60.0, 0.0);
+        home(&mut pool, handle, target);
+        step(&mut pool, 1.0 / 60.0);
+        pool.value(handle).unwrap().distance(target)
+    };
+    (1..1200).map(frame).collect()
+}
+
+#[test]
+fn a_wave_or_an_effect_does_not_add_up_when_it_is_homed_in_every_frame() {
+    let line = Tween::line([0.0, 0.0], [100.0, 0.0]);
+    let (spring, wave) =
+        (line.clone().ease(Ease::spring(0.5, 0.3).unwrap()), Wave::new(10.0, 50.0));
+    for tween in [spring.clone().wave(wave), spring.effect(Effect::punch([0.0, 50.0]))] {
+        let gaps = chase(tween, |pool, handle, to| drop(pool.set_end(handle, to)));
+        assert!(gaps[60..].iter().all(|&gap| gap <= 50.0), "{gaps:?}");
+        assert!(gaps[900..].iter().all(|&gap| gap < 0.2), "{gaps:?}");
+    }
+    // The curve itself stays 1 behind.
+    let gaps = chase(line.wave(wave), |pool, handle, to| drop(pool.retarget(handle, to, 1.0)));
+    assert!(gaps[900..].iter().all(|&gap| gap <= 50.02), "{gaps:?}");
+}
+
+#[test]
+fn a_spring_that_is_sent_far_has_its_whole_wave_again() {
+    let spring = Tween::line([0.0, 0.0], [100.0, 0.0]).ease(Ease::spring(0.5, 0.0).unwrap());
+    let (mut pool, handle) = pool_of(spring.wave(Wave::new(0.5, 50.0)));
+    step(&mut pool, 0.8);
+    pool.set_end(handle, [200.0, 0.0]).unwrap();
+    let heights = (0..400).map(|ms| pool.predict(handle, f64::from(ms) / 1e3).unwrap().unwrap().y);
+    assert_near(heights.fold(0.0, f32::max), 50.0, 0.01);
 }

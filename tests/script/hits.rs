@@ -113,6 +113,7 @@ fn arm<V: Solid, M: Motion<Value = V>>(pool: &mut Pool<M>, handle: Handle, d: &m
     match d.below(4) {
         0 => pool.set_default_hitbox(hitbox(d)).map(|()| true),
         1 => pool.set_hit_tolerance(d.number(0.0, 1.0)).map(|()| true),
+        _ if d.one_in(4) => Ok(pool.forget_hits(handle)),
         _ => pool.set_hitbox(handle, hitbox(d)),
     }
 }

@@ -131,7 +131,11 @@ fn rigid<V: Oriented>(d: &mut Dice, log: &mut Log) -> Tween<V> {
 
 pub fn read_directions<M: Motion<Value: Vector>>(pool: &Pool<M>, handle: Handle, log: &mut Log) {
     log.note(pool.direction(handle));
-    pool.for_each_batch(|batch| log_directions(batch.directions(), log));
+    log.note(pool.velocity(handle));
+    pool.for_each_batch(|batch| {
+        log_directions(batch.directions(), log);
+        log.floats(batch.velocities());
+    });
 }
 
 fn read_vectors<V: Vector>(pool: &Tweens<V>, handle: Handle, log: &mut Log) {
@@ -315,6 +319,8 @@ impl<V: Followed> Subject for Follower<V> {
             _ => follow.duration(d.wide(0.0, 2.0)),
         };
         let follow = d.maybe(3, follow, |follow, d| follow.delay(d.wide(-1.0, 1.0)));
+        let follow = d.maybe(4, follow, |follow, _| follow.backwards());
+        let follow = d.maybe(6, follow, |follow, d| follow.rate(d.number(0.0, 2.0)));
         let follow = d.maybe(3, follow, |follow, d| follow.start_at(d.number(-50.0, 300.0)));
         let follow = d.maybe(3, follow, |follow, d| follow.offset(d.number(-9.0, 9.0)));
         let follow = d.maybe(4, follow, |follow, d| follow.translate(d.value::<V>()));
@@ -327,8 +333,12 @@ impl<V: Followed> Subject for Follower<V> {
 
     fn steer(pool: &mut Pool<Self>, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done {
         let (handle, distance) = (handles[0], d.number(-100.0, 300.0));
-        match d.below(5) {
+        match d.below(10) {
             4 => pool.set_speed(handle, distance),
+            5 => pool.set_base_speed(handle, distance),
+            6 | 7 => pool.slow(handle, d.number(0.0, 1.5), d.wide(0.0, 1.0)),
+            8 => Ok(pool.clear_slows(handle)),
+            9 => pool.knock_towards_start(handle, distance),
             0 => pool.set_distance(handle, distance),
             1 => pool.knock_back(handle, distance),
             2 => pool.set_offset(handle, distance),
@@ -345,7 +355,7 @@ impl<V: Followed> Subject for Follower<V> {
             log.floats(batch.distances());
             log.floats(batch.remaining());
         });
-        log.note(pool.speed(handle));
+        log.note((pool.speed(handle), pool.base_speed(handle)));
         log.note((pool.distance(handle), pool.remaining(handle), pool.nearest_end()));
         let near = log.outcome(pool.nearest_end_within(d.value::<V>(), d.number(0.0, 150.0)));
         log.note(near);

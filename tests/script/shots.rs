@@ -130,8 +130,7 @@ impl<V: Flown> Subject for Shot<V> {
     }
 
     fn read(pool: &Pool<Self>, handle: Handle, d: &mut Dice, log: &mut Log) {
-        log.note(pool.velocity(handle));
-        pool.for_each_batch(|batch| log.floats(batch.velocities()));
+        log.note(pool.own_velocity(handle));
         read_directions(pool, handle, log);
         search(pool, d, log);
         V::read(pool, handle, log);

@@ -108,10 +108,13 @@ fn a_new_velocity_causes_no_jump_and_keeps_the_lifetime() {
     step(&mut pool, 1.1);
     let before = pool.value(handle);
     assert_eq!(pool.set_velocity_batch(&[handle, 0.into()], &[[0.0, -8.0]; 2]), Ok(1));
-    assert_eq!((pool.value(handle), pool.velocity(handle)), (before, Some(Vec2::new(0.0, -8.0))));
+    assert_eq!(
+        (pool.value(handle), pool.own_velocity(handle)),
+        (before, Some(Vec2::new(0.0, -8.0)))
+    );
     let mut velocities = Vec::<Vec2>::new();
     pool.sample().velocities(&mut velocities).write().unwrap();
-    assert_eq!(velocities, [Vec2::new(0.0, -8.0)]);
+    assert_at(Some(velocities[0].normalize()), pool.direction(handle).unwrap().to_array(), 1e-6);
     let events = step(&mut pool, 2.0);
     assert_eq!((kinds(&events), events[0].left_over()), (vec![EventKind::Finished], 0.1));
 }

@@ -255,7 +255,12 @@ impl<V: Space> World<V> {
             let [velocity, position, direction] = entity.tolerances(&state);
             assert_near("position", wide(got[0]), state.position, position);
             assert_near("direction", wide(got[1]), state.direction, direction);
-            assert_near("velocity", wide(got[2]), state.velocity, velocity);
+            if offset == 0.0 {
+                let own = pool.own_velocity(handle).unwrap();
+                assert_near("own velocity", wide(own), state.velocity, velocity);
+            }
+            let rate = if entity.model.paused || state.age < 0.0 { 0.0 } else { entity.rate };
+            assert_near("velocity", wide(got[2]), state.motion * rate, velocity * rate);
             let [age, wanted] = [rows.ages[row].into(), state.age].map(|age| DVec3::X * age);
             assert_near("age", age, wanted, 5e-7 * (1.0 + state.age.abs()));
             if offset == 0.0 {

@@ -1,0 +1,110 @@
+//! Slows: factors on a follower's rate that end by themselves.
+//!
+//! A row knows nothing of them: its playhead has the slowed rate. For a step in which one ends it has the mean rate
+//! of that step, which takes it to the right place through the usual stages.
+
+mod list;
+
+use bytemuck::Pod;
+pub(super) use list::Slows;
+
+use super::{Event, Motion, Pool};
+use crate::bound::Bound;
+use crate::time::{Playhead, SECOND, Timetable};
+use crate::{Error, Handle};
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// `ticks` is its duration.
+    pub(crate) fn add_slow(
+        &mut self,
+        handle: Handle,
+        factor: f32,
+        ticks: f64,
+    ) -> Result<bool, Error> {
+        let Some((.., Playhead { notes, .. })) = self.row(handle) else { return Ok(false) };
+        if ticks > 0.0 {
+            self.slows.add(handle, notes.rate, factor, self.now() + ticks)?;
+        }
+        Ok(self.end_slows(handle, self.now()))
+    }
+
+    /// Drops the follower's slows that end by the clock time `until`, and gives it the rate that the rest make.
+    /// Returns whether it was there.
+    pub(crate) fn end_slows(&mut self, handle: Handle, until: f64) -> bool {
+        if let Some(index) = self.slows.find(handle) {
+            let rate = self.slows.slowed[index].own_rate * self.slows.end(index, until);
+            self.set_playhead_rate(handle, self.now(), rate);
+        }
+        self.contains(handle)
+    }
+
+    fn set_playhead_rate(&mut self, handle: Handle, now: f64, rate: f64) {
+        if let Some(address) = self.store.slots.get(handle) {
+            let group = &self.store.groups[address.group];
+            let mut playhead = group.playhead(address.row, now);
+            playhead.set_rate(now, rate);
+            self.store.refile(address, group.key().timed(&playhead), &playhead, now);
+        }
+    }
+
+    /// Before the step that the clock has just taken is played. Returns whether any slow ends in it.
+    pub(super) fn average_slows(&mut self) -> bool {
+        let (before, now, mut any) = (self.clock.before(), self.now(), false);
+        for index in 0..self.slows.slowed.len() {
+            let slowed = self.slows.slowed[index];
+            if slowed.due < now {
+                let mean = self.slows.mean(index, before, now - before);
+                self.set_playhead_rate(slowed.handle, before, slowed.own_rate * mean);
+            }
+            any |= slowed.due <= now;
+        }
+        any
+    }
+
+    /// After that step. Its `events` have the times that the mean rates gave.
+    pub(super) fn expire_slows(&mut self, events: &mut [Event<M::Value, P>]) {
+        let (before, now) = (self.clock.before(), self.now());
+        for event in events {
+            if let Some(index) = self.slows.find(event.handle())
+                && self.slows.slowed[index].due < now
+            {
+                let ticks = now - before;
+                let at_mean = (ticks - event.left_over() * SECOND).at_least(0.0);
+                let own_ticks = at_mean * self.slows.mean(index, before, ticks);
+                let taken = time_taken(self.slows.parts(index, before), own_ticks);
+                // What a negative delay skipped happened before the step.
+                if at_mean > 0.0 {
+                    *event = event.with_left_over((ticks - taken).at_least(0.0) / SECOND);
+                }
+            }
+        }
+        for index in (0..self.slows.slowed.len()).rev() {
+            let slowed = self.slows.slowed[index];
+            if slowed.due <= now {
+                self.remember(slowed.handle);
+                self.end_slows(slowed.handle, now);
+            }
+        }
+    }
+
+    /// The timetable that a step to the clock time `time` would give a follower, if one of its slows ends before then.
+    pub(super) fn slowed_timetable(&self, handle: Handle, time: f64) -> Option<Timetable> {
+        let index = self.slows.find(handle).filter(|&index| self.slows.slowed[index].due < time)?;
+        let ((.., mut playhead), now) = (self.row(handle)?, self.now());
+        let rate = self.slows.slowed[index].own_rate * self.slows.mean(index, now, time - now);
+        playhead.set_rate(now, rate);
+        Some(playhead.timetable)
+    }
+}
+
+/// The ticks in which `parts`, each of some ticks and a factor, add up to `own_ticks`.
+fn time_taken(parts: impl Iterator<Item = (f64, f64)>, mut own_ticks: f64) -> f64 {
+    let mut taken = 0.0;
+    for (ticks, factor) in parts {
+        if factor > 0.0 && own_ticks <= ticks * factor {
+            return taken + own_ticks / factor;
+        }
+        (taken, own_ticks) = (taken + ticks, own_ticks - ticks * factor);
+    }
+    taken
+}
