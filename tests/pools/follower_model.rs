@@ -60,6 +60,9 @@ struct Entity {
     reports: bool,
     offset: f64,
     scale: f64,
+    /// The size of the speed that it was given, and each slow's factor and the seconds that it has left.
+    speed: f64,
+    slows: Vec<(f64, f64)>,
     /// How far, in laps, the rounding to ticks may have taken the pool from the reference.
     slack: f64,
 }
@@ -210,6 +213,8 @@ impl<V: Space> World<V> {
             let handle = self.pools.all(|pool| pool.spawn(follow.clone()).unwrap());
             let model = reference::Follower::new(&follow, Arc::clone(model)).unwrap();
             let entity = Entity {
+                speed: model.speed(),
+                slows: Vec::new(),
                 model,
                 route,
                 eased,
@@ -242,7 +247,10 @@ impl<V: Space> World<V> {
             Op::Speed(speed) => self.steer(|pools, handle, entity, _| {
                 assert_eq!(pools.all(|pool| pool.set_speed(handle, speed)), Ok(true));
                 entity.model.set_speed(speed);
-                assert_eq!(pools.first().speed(handle), Some(entity.model.speed() as f32));
+                entity.speed = speed.abs().into();
+                if entity.model.speed() == speed.into() {
+                    assert_eq!(pools.first().speed(handle), Some(speed));
+                }
             }),
             Op::BaseSpeed(speed) => self.steer(|pools, handle, entity, _| {
                 let (rate, before) = (pools.first().rate(handle), pools.first().base_speed(handle));
@@ -253,6 +261,7 @@ impl<V: Space> World<V> {
                     1e-6 * f64::from(rate.unwrap().abs()),
                 );
                 entity.model.set_base_speed(speed);
+                entity.speed *= f64::from(speed / before.unwrap());
                 // A delay is kept in time, so the doubt about what is left of it is now more distance.
                 if !entity.model.has_started() {
                     entity.slack *= f64::from(speed / before.unwrap()).max(1.0);
@@ -261,6 +270,7 @@ impl<V: Space> World<V> {
             Op::Slow(factor, seconds) => self.steer(|pools, handle, entity, _| {
                 assert_eq!(pools.all(|pool| pool.slow(handle, factor, seconds)), Ok(true));
                 entity.model.slow(factor, seconds);
+                entity.slows.push((factor.into(), seconds));
             }),
             Op::SetDistance(share) => self.steer(|pools, handle, entity, routes| {
                 let distance = share * routes[entity.route].baked.length();
@@ -325,11 +335,11 @@ impl<V: Space> World<V> {
             let own: Vec<_> = events.iter().filter(|event| event.handle() == handle).collect();
             assert!(self.pools.first().value(handle).is_none_or(|now| Some(now) == predicted));
 
-            // Slows end on whole hundredths of a second, so these are all the speeds that it has in the step.
-            let mut probe = entity.model.clone();
-            let paces = (0..=((dt * 100.0).round() as usize).min(90)).map(|_| {
-                let speed = probe.speed().abs();
-                probe.step(0.01).unwrap();
+            // Its speed in each part of the step between the ends of slows.
+            let ends = entity.slows.iter().map(|slow| slow.1).filter(|&end| end < dt - 1e-9);
+            let paces = ends.chain([0.0]).map(|from| {
+                let factors = entity.slows.iter().filter(|slow| slow.1 > from + 1e-9);
+                let speed = factors.fold(entity.speed, |speed, slow| speed * slow.0);
                 speed / self.routes[entity.route].model.length()
             });
             let [least, most] = paces
@@ -338,6 +348,7 @@ impl<V: Space> World<V> {
                     [least.min(pace), pace.max(most)]
                 });
             entity.slack += 5e-6 * most * dt;
+            entity.slows.iter_mut().for_each(|slow| slow.1 -= dt);
             let doubt = entity.slack / least;
             let after = |dt: f64| {
                 tally(

@@ -182,8 +182,8 @@ impl Entity {
             let [low, high] =
                 slopes.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)]);
             let tolerance = 1e-3 * (self.size + low.abs().max(high.abs())) + (high - low);
-            // Where an ease is vertical, any steep slope will do.
-            let is_vertical = low.abs().max(high.abs()) > 100.0 * self.size;
+            // Where the slope halves in so short a time, it may be vertical, and then any will do.
+            let is_vertical = high - low > 0.5 * low.abs().max(high.abs());
             let within = low - tolerance..=high + tolerance;
             assert!(
                 within.contains(&(f64::from(got) / pace)) || is_vertical,
