@@ -34,13 +34,51 @@ pub enum ColorSpace {
     Linear,
     /// Lightness from 0 to 1, and two axes of hue. A tween in it looks even.
     Oklab,
+    /// [`ColorSpace::Srgb`] times alpha.
+    ///
+    /// In a tween between premultiplied colours, each counts for as much as it is opaque, as in CSS.
+    /// So white fades to transparent black without turning grey.
+    ///
+    /// ```
+    /// use tweenswarm::ColorSpace::{PremultipliedSrgb, Srgb};
+    /// use tweenswarm::Vec4;
+    ///
+    /// let [white, clear] = [Vec4::ONE, Vec4::ZERO].map(|color| Srgb.convert(color, PremultipliedSrgb));
+    /// assert_eq!(PremultipliedSrgb.convert((white + clear) / 2.0, Srgb), Vec4::new(1.0, 1.0, 1.0, 0.5));
+    /// ```
+    PremultipliedSrgb,
+    /// [`ColorSpace::Linear`] times alpha.
+    PremultipliedLinear,
+    /// [`ColorSpace::Oklab`] times alpha.
+    PremultipliedOklab,
+}
+
+/// What the coordinates of a colour are, before any multiplication by alpha.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Axes {
+    Srgb,
+    Linear,
+    Oklab,
 }
 
 impl ColorSpace {
+    fn axes(self) -> Axes {
+        match self {
+            Self::Srgb | Self::PremultipliedSrgb => Axes::Srgb,
+            Self::Linear | Self::PremultipliedLinear => Axes::Linear,
+            Self::Oklab | Self::PremultipliedOklab => Axes::Oklab,
+        }
+    }
+
+    fn is_premultiplied(self) -> bool {
+        !matches!(self, Self::Srgb | Self::Linear | Self::Oklab)
+    }
+
     /// `color`, which is in this space, in the space `to`.
     ///
     /// Colours outside the gamut are not clipped: negative light mirrors positive. Each coordinate
-    /// is clamped to ±[`MAX_COLOR`], and NaN counts as 0.
+    /// is clamped to ±[`MAX_COLOR`], and NaN counts as 0. A premultiplied colour whose alpha is 0 is
+    /// not divided by it.
     #[must_use]
     pub fn convert(self, color: impl IntoValue<Value = Vec4>, to: Self) -> Vec4 {
         Vec4::from_array(convert(Scalar::ALL, self, to, color.into_value().to_array()))
@@ -114,11 +152,28 @@ fn convert<L: Lanes>(l: L, from: ColorSpace, to: ColorSpace, color: [L::F; 4]) -
     let [x, y, z, alpha] = array(
         color[0],
         #[inline(always)]
-        |axis| {
-            let bounded = clamp(l, color[axis], l.splat(-MAX_COLOR), l.splat(MAX_COLOR));
-            if_positive(l, l.abs(color[axis]), bounded)
-        },
+        |axis| if_positive(l, l.abs(color[axis]), bounded(l, color[axis])),
     );
+    if from == to {
+        return [x, y, z, alpha];
+    }
+    let straight = if from.is_premultiplied() {
+        let divisor = l.select(l.lt(l.splat(0.0), l.abs(alpha)), alpha, l.splat(1.0));
+        [bounded(l, x / divisor), bounded(l, y / divisor), bounded(l, z / divisor)]
+    } else {
+        [x, y, z]
+    };
+    let [x, y, z] = change_axes(l, from.axes(), to.axes(), straight);
+    if to.is_premultiplied() { [x * alpha, y * alpha, z * alpha, alpha] } else { [x, y, z, alpha] }
+}
+
+#[inline(always)]
+fn bounded<L: Lanes>(l: L, coordinate: L::F) -> L::F {
+    clamp(l, coordinate, l.splat(-MAX_COLOR), l.splat(MAX_COLOR))
+}
+
+#[inline(always)]
+fn change_axes<L: Lanes>(l: L, from: Axes, to: Axes, [x, y, z]: [L::F; 3]) -> [L::F; 3] {
     macro_rules! mirrored {
         ($color:expr, |$size:ident| $result:expr) => {{
             let color: [L::F; 3] = $color;
@@ -134,30 +189,29 @@ fn convert<L: Lanes>(l: L, from: ColorSpace, to: ColorSpace, color: [L::F; 4]) -
         }};
     }
     let light = match from {
-        _ if from == to => return [x, y, z, alpha],
-        ColorSpace::Linear => [x, y, z],
-        ColorSpace::Srgb => mirrored!([x, y, z], |size| {
+        _ if from == to => return [x, y, z],
+        Axes::Linear => [x, y, z],
+        Axes::Srgb => mirrored!([x, y, z], |size| {
             let curved = power(l, (size + 0.055) / l.splat(1.055), 2.4);
             l.select(l.lt(l.splat(0.04045), size), curved, size * (1.0 / 12.92))
         }),
-        ColorSpace::Oklab => {
+        Axes::Oklab => {
             let [a, b, c] = multiply::<L>(LAB_TO_ROOTS, [x, y, z]);
             from_grey::<L>(CONES_TO_LIGHT, [1.0; 3], [a * a * a, b * b * b, c * c * c])
         }
     };
-    let [x, y, z] = match to {
-        ColorSpace::Linear => light,
-        ColorSpace::Srgb => mirrored!(light, |size| {
+    match to {
+        Axes::Linear => light,
+        Axes::Srgb => mirrored!(light, |size| {
             let curved = (power(l, size, 1.0 / 2.4) - 1.0) * 1.055 + 1.0;
             l.select(l.lt(l.splat(0.003_130_8), size), curved, size * 12.92)
         }),
-        ColorSpace::Oklab => {
+        Axes::Oklab => {
             let cones = from_grey::<L>(LIGHT_TO_CONES, [1.0; 3], light);
             let roots = mirrored!(cones, |size| power(l, size, 1.0 / 3.0));
             from_grey::<L>(ROOTS_TO_LAB, [1.0, 0.0, 0.0], roots)
         }
-    };
-    [x, y, z, alpha]
+    }
 }
 
 #[inline(always)]

@@ -30,8 +30,14 @@ pub const MAX_EASE_OUTPUT: f32 = 1e3;
 /// Cubic pieces in the table of a [custom ease](crate::Ease::from_fn).
 pub const MAX_EASE_PIECES: usize = 1 << 14;
 
-/// Bytes in the name of an ease.
+/// Bytes in the name of an ease, unless it is a CSS `linear()`.
 pub const MAX_NAME_BYTES: usize = 256;
+
+/// Bytes in the text of a CSS `linear()`.
+pub const MAX_LINEAR_BYTES: usize = 1 << 23;
+
+/// Stops in a CSS `linear()`.
+pub const MAX_LINEAR_STOPS: usize = 1 << 16;
 
 /// Points in the description of a path, control points included.
 pub const MAX_PATH_POINTS: usize = 400_000;
@@ -60,6 +66,9 @@ pub const MAX_SWINGS: u32 = 100_000;
 
 /// Keys in a [curve](crate::Curve), and in the whole cycles of its span.
 pub const MAX_KEYS: usize = 1 << 20;
+
+/// Cubic pieces that follow the [weighted](crate::Keyframe::weights) segments in a curve's span.
+pub const MAX_WEIGHTED_PIECES: usize = 1 << 20;
 
 /// The least seconds from one key of a curve to the next.
 pub const MIN_KEY_SPACING: f64 = 1e-9;

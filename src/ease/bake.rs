@@ -1,6 +1,7 @@
 //! A user's function as cubic pieces, narrow only where the function needs them to be.
 
 use super::EaseTable;
+use super::table::Corners;
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
@@ -19,7 +20,7 @@ pub(super) fn bake(
     let mut baker = Baker { function, tolerance, starts: Vec::new(), cubics: Vec::new() };
     baker.cover(0.0, 1.0)?;
     baker.push_level(1.0)?;
-    Ok(EaseTable::new(&baker.starts, &baker.cubics, None))
+    Ok(EaseTable::new(&baker.starts, &baker.cubics, Corners::Followed, None))
 }
 
 struct Baker<'f> {

@@ -2,7 +2,14 @@
 
 use super::{Ease, EaseKind, EaseMode, Family};
 
-const CLASSIC_OVERSHOOT: f32 = 1.70158;
+pub(super) const CLASSIC_OVERSHOOT: f64 = 1.70158;
+/// What the classic back curve multiplies its overshoot by for in-out.
+pub(super) const IN_OUT_WIDENING: f64 = 1.525;
+
+/// The period of elastic in easings.net and GSAP.
+pub(super) const fn classic_period(mode: EaseMode) -> f32 {
+    if matches!(mode, EaseMode::InOut) { 0.45 } else { 0.3 }
+}
 
 macro_rules! families {
     ($($doc:literal $family:ident: $in:ident, $out:ident, $in_out:ident, $out_in:ident;)*) => {$(
@@ -42,10 +49,9 @@ impl Ease {
 
     /// A family's curve with the parameter that easings.net gives it.
     pub(super) const fn classic(family: Family, mode: EaseMode) -> Self {
-        let parameter = match (family, mode) {
-            (Family::Back, _) => CLASSIC_OVERSHOOT,
-            (Family::Elastic, EaseMode::InOut) => 0.45,
-            (Family::Elastic, _) => 0.3,
+        let parameter = match family {
+            Family::Back => CLASSIC_OVERSHOOT as f32,
+            Family::Elastic => classic_period(mode),
             _ => 0.0,
         };
         Self::family(family, mode, parameter)

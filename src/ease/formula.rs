@@ -1,5 +1,6 @@
 //! Every ease's formula, in lanes.
 
+use super::catalog::IN_OUT_WIDENING;
 use super::{Ease, EaseKind, EaseMode, Family, bezier, large, small, spring, table};
 use crate::bound::Bound;
 use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
@@ -64,7 +65,7 @@ pub(crate) fn apply<L: Lanes>(
             Family::Circ => modes!(mode, |x, rest, []| circ(l, x, rest)),
             Family::Bounce => modes!(mode, |_, rest, []| bounce(l, rest)),
             Family::Back => {
-                let scale = if mode == EaseMode::InOut { 1.525 } else { 1.0 };
+                let scale = if mode == EaseMode::InOut { IN_OUT_WIDENING as f32 } else { 1.0 };
                 modes!(mode, |x, rest, [overshoot]| x * x * (x - overshoot * scale * rest));
             }
             Family::Elastic => {

@@ -6,7 +6,7 @@
 //! so nothing is approximated a second time. A cell inside which a piece starts is *marked*, and
 //! the few lanes that land in one go on to the pieces. That keeps jumps and keys where they are.
 
-use super::table::{CHUNK, Cubic, View};
+use super::table::{CHUNK, Cubic, DELAY, View};
 use crate::knots::{Knots, WHOLE};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, common_bits, solve};
@@ -39,12 +39,18 @@ struct Cells {
 }
 
 impl Large {
-    /// `starts` must rise strictly from 0 to 1.
+    /// `starts` must rise strictly from 0 to 1, after any at [`DELAY`].
     pub fn new(starts: &[f32], cubics: &[Cubic]) -> Self {
-        Self { cells: Cells::new(starts, cubics), knots: Knots::new(starts), cubics: cubics.into() }
+        let (delay, first) = (cubics[0], usize::from(starts[0] == DELAY));
+        let (starts, cubics) = (&starts[first..], &cubics[first..]);
+        Self {
+            cells: Cells::new(starts, cubics, delay),
+            knots: Knots::new(starts),
+            cubics: cubics.into(),
+        }
     }
 
-    /// Each piece's start and coefficients.
+    /// The start and coefficients of each piece from 0 on.
     pub fn pieces(&self) -> impl Iterator<Item = (f32, Cubic)> {
         self.knots.starts().zip(self.cubics.iter().copied())
     }
@@ -78,11 +84,12 @@ impl Large {
 }
 
 impl Cells {
-    fn new(starts: &[f32], pieces: &[Cubic]) -> Self {
+    /// Fractions below 0 get the value that `delay` starts with.
+    fn new(starts: &[f32], pieces: &[Cubic], delay: Cubic) -> Self {
         let count = cell_count(starts);
         let level = |[value, ..]: Cubic| [value, 0.0, 0.0, 0.0];
         let mut cubics = Vec::with_capacity(count + 2);
-        cubics.push(level(pieces[0]));
+        cubics.push(level(delay));
         let mut piece = 0;
         for cell in 0..count {
             let [from, to] = [cell, cell + 1].map(|edge| edge as f64 / count as f64);

@@ -5,19 +5,24 @@ mod bezier;
 mod catalog;
 mod curve;
 pub(crate) mod formula;
+mod gsap;
 mod kind;
 mod large;
+mod name;
 mod parse;
+mod print;
 mod small;
 pub(crate) mod spring;
+mod stops;
 mod table;
+mod text;
 
 use std::sync::Arc;
 
-#[cfg(feature = "reference")]
-pub(crate) use curve::Segment;
 pub(crate) use curve::Spline;
 pub use curve::{Curve, CurveBuilder, Extrapolation, Keyframe};
+#[cfg(feature = "reference")]
+pub(crate) use curve::{Segment, Weight};
 pub(crate) use kind::{EaseKind, Family};
 pub(crate) use table::{EaseTable, EaseTables};
 
@@ -34,7 +39,7 @@ const MAX_STEPS: u32 = 1_000_000;
 ///
 /// The built-in eases are within 5e-6 of their textbook formulas and exact at both ends.
 /// An `Ease` is cheap to clone. It [parses](#impl-FromStr-for-Ease) from the names of CSS, easings.net,
-/// Cocos and tween.js.
+/// Cocos, tween.js and GSAP, and [prints](#impl-Display-for-Ease) as text that parses back.
 ///
 /// ```
 /// use tweenswarm::{Ease, EaseMode};
@@ -206,7 +211,8 @@ impl Ease {
     }
 
     /// The ease at `t`, with the same bits that a pool computes. `t` is clamped to `0..=1`, and
-    /// NaN counts as 0. A negative `t` is before the first jump of [`Ease::steps`].
+    /// NaN counts as 0. A negative `t` is before a jump at the start of [`Ease::steps`] or of a
+    /// CSS `linear()`.
     #[must_use]
     pub fn sample(&self, t: f32) -> f32 {
         formula::sample(self, if t.is_nan() { 0.0 } else { t.at_most(1.0) })

@@ -1,187 +1,150 @@
-//! Eases from the names that people type.
+//! Eases from the text that people type and paste.
 
 use std::str::FromStr;
 
-use super::{Ease, EaseMode, Family, Jump};
+use super::catalog::{CLASSIC_OVERSHOOT, classic_period};
+use super::name::{A_FUNCTION, A_MODE, Library, Meaning, Name, mode};
+use super::text::{Call, boolean, dotted, letters, number, unwrapped, without_comments};
+use super::{Ease, EaseMode, Family, Jump, MAX_STEPS, gsap, stops};
 use crate::Error;
 use crate::error::in_range;
-use crate::limits::MAX_NAME_BYTES;
+use crate::limits::{MAX_LINEAR_BYTES, MAX_NAME_BYTES};
 
-/// The first match wins, so `quadratic` must come before `quad`, and so on.
-const FAMILIES: [(&str, Family); 16] = [
-    ("quadratic", Family::Quad),
-    ("quad", Family::Quad),
-    ("cubic", Family::Cubic),
-    ("quartic", Family::Quart),
-    ("quart", Family::Quart),
-    ("quintic", Family::Quint),
-    ("quint", Family::Quint),
-    ("sinusoidal", Family::Sine),
-    ("sine", Family::Sine),
-    ("exponential", Family::Expo),
-    ("expo", Family::Expo),
-    ("circular", Family::Circ),
-    ("circ", Family::Circ),
-    ("bounce", Family::Bounce),
-    ("back", Family::Back),
-    ("elastic", Family::Elastic),
-];
-
-const MODES: [(&str, EaseMode); 4] = [
-    ("inout", EaseMode::InOut),
-    ("outin", EaseMode::OutIn),
-    ("in", EaseMode::In),
-    ("out", EaseMode::Out),
-];
-
-/// What code writes in front of a name, as in `TWEEN.Easing.Back.Out` or `Ease::BACK_OUT`.
-const NAMESPACES: [&str; 6] = ["tweenswarm::", "tween.", "cc.", "easing.", "ease.", "ease::"];
-
-const A_NAME: &str = "an ease such as linear, quadOut, easeInOutBack, Bounce.Out, ease-in, \
-                      cubic-bezier(x1, y1, x2, y2) or steps(n)";
-const A_MODE: &str = "in, out, in-out or out-in with the family's name, as in quad-out";
+const SHORTER: &str = "a name of at most 256 bytes, or a linear() of at most 8 MiB";
 
 /// Reads the spellings of Cocos (`backOut`), easings.net (`easeOutBack`), tween.js (`Back.Out`,
-/// `generatePow(2.5).In`) and CSS (`ease-in`, `cubic-bezier(.4, 0, .2, 1)`, `steps(4, start)`),
-/// and the names of the constants (`BACK_OUT`, `back-out`).
+/// `generatePow(2.5).In`), GSAP (`power2.out`, `back.out(1.7)`, `elastic.out(1, 0.3)`) and CSS
+/// (`ease-in`, `cubic-bezier(.4, 0, .2, 1)`, `steps(4, start)`, `linear(0, 1.2 40%, 1)`), and the
+/// names of the constants (`BACK_OUT`, `back-out`).
 ///
-/// Case, spacing, surrounding quotes and a closing semicolon do not matter. Only elastic differs
-/// between libraries: `elasticOut` and `Elastic.Out` have the period 0.4 of Cocos and tween.js,
-/// and every other spelling is the constant, which follows easings.net.
+/// Case, spacing, quotes, `/* comments */`, a library's prefix (`DG.Tweening.Ease.OutBack`) and the
+/// rest of a declaration (`--pop: ease-in;`) do not matter.
+///
+/// A few spellings mean different curves in different libraries. `elasticOut` and `Elastic.Out`
+/// have the period 0.4 of Cocos and tween.js, `back.inOut` and `expo.out` are the constants, and
+/// `steps(4)` is that of CSS. With `gsap.` in front, each is GSAP's.
 impl FromStr for Ease {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        if text.len() > MAX_NAME_BYTES {
-            return Err(Error::parse(text, "a name of at most 256 bytes"));
+        if text.len() > MAX_LINEAR_BYTES {
+            return Err(Error::parse(text, SHORTER));
         }
-        let text = text.trim_matches(|c: char| is_blank(c) || "\"'`“”‘’;,".contains(c));
-        let Some((name, call)) = text.split_once('(') else {
-            return named(text);
-        };
-        let (arguments, after) =
-            call.split_once(')').ok_or_else(|| Error::parse(text, "a closing parenthesis"))?;
-        let list: Vec<&str> =
-            arguments.split(',').map(|part| part.trim_matches(is_blank)).collect();
-        match (letters(&unqualified(name)).as_str(), &list[..]) {
-            ("generatepow", [exponent]) => {
-                let mode = mode(&letters(after))
-                    .ok_or_else(|| Error::parse(after, ".In, .Out or .InOut"))?;
-                Ease::power(mode, if exponent.is_empty() { 4.0 } else { number(exponent)? })
-            }
-            ("generatepow", _) => Err(Error::parse(arguments, "one exponent, such as 2.5")),
-            ("cubicbezier" | "steps", _) if !after.is_empty() => {
-                Err(Error::parse(after, "nothing after the closing parenthesis"))
-            }
-            ("cubicbezier", [x1, y1, x2, y2]) => {
-                Ease::cubic_bezier(number(x1)?, number(y1)?, number(x2)?, number(y2)?)
-            }
-            ("cubicbezier", _) => Err(Error::parse(
-                arguments,
-                "four numbers with commas between them and points for decimals, as in .4, 0, .2, 1",
-            )),
-            ("steps", [count]) => Ease::steps(whole_number(count)?, Jump::End),
-            ("steps", [count, position]) => Ease::steps(whole_number(count)?, jump(position)?),
-            ("steps", _) => Err(Error::parse(arguments, "a count and at most one jump position")),
-            _ => {
-                Err(Error::parse(text, "parentheses only after cubic-bezier, steps or generatePow"))
-            }
+        let plain = without_comments(text)?;
+        let call = Call::new(&plain)?;
+        let has_stops = call.arguments.is_some()
+            && call.name.len() <= MAX_NAME_BYTES
+            && letters(call.name).ends_with("linear");
+        if text.len() > MAX_NAME_BYTES && !has_stops {
+            return Err(Error::parse(text, SHORTER));
         }
+        read(&call, Library::Other)
     }
 }
 
-fn named(text: &str) -> Result<Ease, Error> {
-    let spelling = unqualified(text);
-    let name = letters(&spelling);
-    let bare = name.strip_prefix("ease").unwrap_or(&name);
-    match (name.as_str(), bare) {
-        ("ease", _) => Ease::cubic_bezier(0.25, 0.1, 0.25, 1.0),
-        ("easein", _) => Ease::cubic_bezier(0.42, 0.0, 1.0, 1.0),
-        ("easeout", _) => Ease::cubic_bezier(0.0, 0.0, 0.58, 1.0),
-        ("easeinout", _) => Ease::cubic_bezier(0.42, 0.0, 0.58, 1.0),
-        ("cubicbezier" | "steps", _) => {
-            Err(Error::parse(text, "its numbers in parentheses after it"))
+/// `library` is the one that a name with no prefix is from.
+fn read(call: &Call<'_>, library: Library) -> Result<Ease, Error> {
+    let name = Name::read(call, library)?;
+    if !matches!(name.meaning, Meaning::GeneratePow) {
+        call.check_nothing_follows()?;
+    }
+    // One more than any but `linear()` takes is enough to tell that there are too many.
+    let list: Vec<&str> = call.list().take(5).collect();
+    match (&name.meaning, &list[..]) {
+        (Meaning::Stops, _) => stops::read(call),
+        (Meaning::Fixed(ease), []) => Ok(ease.clone()),
+        (Meaning::Fixed(_), _) => Err(Error::parse(call.text, A_FUNCTION)),
+        (Meaning::Family(_, None), _) => Err(Error::parse(call.text, A_MODE)),
+        (&Meaning::Family(family, Some(mode)), []) => plain_family(family, mode, &name),
+        (&Meaning::Family(family, Some(mode)), _) => tuned_family(family, mode, &name, call, &list),
+        (Meaning::Slow, [_, _, _, _, ..]) => {
+            Err(call.expected("at most a ratio, a power, and true or false"))
         }
-        ("stepstart", _) => Ease::steps(1, Jump::Start),
-        ("stepend", _) => Ease::steps(1, Jump::End),
-        (_, "linear" | "linearnone" | "linearin" | "linearout" | "linearinout") => Ok(Ease::LINEAR),
-        (_, "smooth" | "smoothstep") => Ok(Ease::SMOOTHSTEP),
-        (_, "fade" | "smootherstep") => Ok(Ease::SMOOTHERSTEP),
-        (_, "constant") => Ok(Ease::CONSTANT),
+        (Meaning::Slow, _) => {
+            let given = |index: usize| list.get(index).copied().map_or(Ok(0.7), number);
+            gsap::slow(given(0)?, given(1)?, list.get(2).copied().map_or(Ok(false), boolean)?)
+        }
+        _ if call.arguments.is_none() => {
+            Err(Error::parse(call.text, "its numbers in parentheses after it"))
+        }
+        (Meaning::GeneratePow, [] | [_]) => {
+            let mode =
+                mode(call.after).ok_or_else(|| Error::parse(call.after, ".In, .Out or .InOut"))?;
+            Ease::power(mode, list.first().copied().map_or(Ok(4.0), number)?)
+        }
+        (Meaning::GeneratePow, _) => Err(call.expected("one exponent, such as 2.5")),
+        (Meaning::CubicBezier, [x1, y1, x2, y2]) => {
+            Ease::cubic_bezier(number(x1)?, number(y1)?, number(x2)?, number(y2)?)
+        }
+        (Meaning::CubicBezier, _) => Err(call.expected(
+            "four numbers with commas between them and points for decimals, as in .4, 0, .2, 1",
+        )),
+        (Meaning::Steps, [count]) if name.library == Library::Gsap => steps(count, "false"),
+        (Meaning::Steps, [count]) => steps(count, "end"),
+        (Meaning::Steps, [count, position]) => steps(count, position),
+        (Meaning::Steps, _) => Err(call.expected("a count and at most one jump position")),
+        (Meaning::ExpoScale, [from, to] | [from, to, _]) => {
+            let pace = list.get(2).copied().map_or("none", unwrapped);
+            let ease = read(&Call::new(pace)?, Library::Gsap)?;
+            gsap::expo_scale(number(from)?, number(to)?, &dotted(pace), &ease)
+        }
+        (Meaning::ExpoScale, _) => Err(call.expected("two scales and at most one ease")),
+    }
+}
+
+/// A family's curve with no arguments. Libraries differ on three of them.
+fn plain_family(family: Family, mode: EaseMode, name: &Name) -> Result<Ease, Error> {
+    let after_elastic = name.spelling.strip_prefix("elastic").unwrap_or_default();
+    let is_cocos_elastic = after_elastic.trim_start_matches('.').starts_with(['i', 'o']);
+    match (family, name.library) {
+        (Family::Back, Library::Gsap | Library::D3) => gsap::back(mode, CLASSIC_OVERSHOOT),
+        (Family::Expo, Library::Gsap) => gsap::expo(mode),
+        (Family::Elastic, Library::D3) => Ease::elastic(mode, 0.3),
+        (Family::Elastic, Library::Other) if is_cocos_elastic => Ease::elastic(mode, 0.4),
+        _ => Ok(Ease::classic(family, mode)),
+    }
+}
+
+/// A family's curve with a `list` of arguments, which mean what they do in GSAP.
+fn tuned_family(
+    family: Family,
+    mode: EaseMode,
+    name: &Name,
+    call: &Call<'_>,
+    list: &[&str],
+) -> Result<Ease, Error> {
+    // Elsewhere a lone number can be the period, as in Cocos's `easeElasticOut(0.3)`.
+    let is_gsap = name.library == Library::Gsap || name.spelling.starts_with("elastic.");
+    match (family, list) {
+        (Family::Back, [overshoot]) => gsap::back(mode, number(overshoot)?),
+        (Family::Back, _) => Err(call.expected("one overshoot, with a point for decimals")),
+        (Family::Elastic, [amplitude]) if is_gsap => {
+            gsap::elastic(mode, number(amplitude)?, classic_period(mode))
+        }
+        (Family::Elastic, [amplitude, period]) => {
+            gsap::elastic(mode, number(amplitude)?, number(period)?)
+        }
+        (Family::Elastic, _) => {
+            Err(call.expected("an amplitude and a period, with points for decimals, as in 1, 0.3"))
+        }
+        _ => Err(Error::parse(call.text, A_FUNCTION)),
+    }
+}
+
+/// `position` is that of CSS, or GSAP's `true` or `false` for whether it jumps at once.
+fn steps(count: &str, position: &str) -> Result<Ease, Error> {
+    let whole = number::<f32>(count).ok().filter(|&count| count % 1.0 == 0.0);
+    let whole = whole.ok_or_else(|| Error::parse(count, "a whole number"))?;
+    let count = in_range("the number of steps", whole, 1.0, MAX_STEPS as f32)? as u32;
+    match letters(position).as_str() {
+        "jumpstart" | "start" | "true" => Ease::steps(count, Jump::Start),
+        "jumpend" | "end" => Ease::steps(count, Jump::End),
+        "jumpnone" => Ease::steps(count, Jump::None),
+        "jumpboth" => Ease::steps(count, Jump::Both),
+        // GSAP counts the jumps, and CSS the level stretches.
+        "false" => Ease::steps(count + 1, Jump::None),
         _ => {
-            let (family, rest) = FAMILIES
-                .iter()
-                .find_map(|&(word, family)| {
-                    Some((family, bare.strip_prefix(word).or(bare.strip_suffix(word))?))
-                })
-                .ok_or_else(|| Error::parse(text, A_NAME))?;
-            let mode = mode(rest.strip_prefix("ease").unwrap_or(rest))
-                .ok_or_else(|| Error::parse(text, A_MODE))?;
-            let after_family =
-                spelling.strip_prefix("elastic").map(|rest| rest.trim_start_matches('.'));
-            if after_family.is_some_and(|rest| rest.starts_with(['i', 'o'])) {
-                Ease::elastic(mode, 0.4)
-            } else {
-                Ok(Ease::classic(family, mode))
-            }
+            Err(Error::parse(position, "jump-start, jump-end, jump-none, jump-both, start or end"))
         }
     }
-}
-
-/// White space, and the invisible characters that come along when text is pasted or saved.
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}')
-}
-
-/// The hyphen, and what word processors turn it into.
-fn is_dash(c: char) -> bool {
-    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
-}
-
-/// `name` in lower case, without namespaces.
-fn unqualified(name: &str) -> String {
-    // A space separates words, except beside punctuation that already does.
-    let visible = name.to_lowercase().replace(|c: char| is_blank(c) && !c.is_whitespace(), "");
-    let words: Vec<&str> = visible.split_whitespace().collect();
-    let lower = words
-        .join(" ")
-        .replace(" .", ".")
-        .replace(". ", ".")
-        .replace(" ::", "::")
-        .replace(":: ", "::");
-    let strip = |rest, namespace| match str::strip_prefix(rest, namespace) {
-        // In `ease.in`, `ease` is part of the name and not a namespace.
-        Some(shorter) if mode(&letters(shorter)).is_none() => shorter,
-        _ => rest,
-    };
-    NAMESPACES.into_iter().fold(lower.as_str(), strip).to_owned()
-}
-
-/// `name` in lower case, without separators.
-fn letters(name: &str) -> String {
-    name.to_lowercase().replace(|c| is_blank(c) || is_dash(c) || c == '_' || c == '.', "")
-}
-
-fn mode(letters: &str) -> Option<EaseMode> {
-    MODES.iter().find(|(word, _)| *word == letters).map(|&(_, mode)| mode)
-}
-
-fn jump(text: &str) -> Result<Jump, Error> {
-    match letters(text).as_str() {
-        "jumpstart" | "start" => Ok(Jump::Start),
-        "jumpend" | "end" => Ok(Jump::End),
-        "jumpnone" => Ok(Jump::None),
-        "jumpboth" => Ok(Jump::Both),
-        _ => Err(Error::parse(text, "jump-start, jump-end, jump-none, jump-both, start or end")),
-    }
-}
-
-fn number(text: &str) -> Result<f32, Error> {
-    text.replace(is_dash, "-").parse().map_err(|_| Error::parse(text, "a number"))
-}
-
-fn whole_number(text: &str) -> Result<u32, Error> {
-    let count = number(text).ok().filter(|&count| count % 1.0 == 0.0);
-    let count = count.ok_or_else(|| Error::parse(text, "a whole number"))?;
-    Ok(in_range("the number of steps", count, 1.0, super::MAX_STEPS as f32)? as u32)
 }

@@ -37,11 +37,6 @@ impl Small {
     }
 }
 
-#[inline(always)]
-fn load_clamped<L: Lanes>(l: L, line: &CacheLine, part: usize) -> L::F {
-    clamp(l, l.load(line, part), l.splat(0.0), l.splat(1.0))
-}
-
 /// For each lane in one part of a block, replaces its place with the value of its `cubic` there.
 #[inline(always)]
 fn evaluate<L: Lanes>(l: L, places: &mut CacheLine, part: usize, cubic: impl Fn(usize) -> Cubic) {
@@ -147,7 +142,9 @@ fn locate<'t, L: Lanes>(
                 },
             )
         };
-        let (piece, place) = bisect(l, starts, load_clamped(l, fractions, part));
+        // The first piece starts at 0, unless the table has one for rows in their delay.
+        let fraction = clamp(l, l.load(fractions, part), starts[0][0], l.splat(1.0));
+        let (piece, place) = bisect(l, starts, fraction);
         l.store(piece + WHOLE, &mut located.pieces, part);
         l.store(place, fractions, part);
     }

@@ -21,13 +21,28 @@ pub(super) type Cubic = [f32; 4];
 /// evaluated. By then the first block's stores have landed.
 pub(super) const CHUNK: usize = 4;
 
-#[derive(PartialEq)]
+/// The start of a level piece before 0, for a table that has another value in a row's delay.
+pub(super) const DELAY: f32 = -1.0;
+
+/// Where a table can have corners, and so spikes.
+#[derive(Clone, Copy)]
+pub(super) enum Corners<'a> {
+    /// At these of its pieces' starts: a curve's keys, or the stops of a `linear()`.
+    At(&'a [f32]),
+    /// Anywhere, but each has several narrow pieces round it, as in a baked function.
+    Followed,
+}
+
 pub(crate) struct EaseTable {
     /// The table's first pieces, which are all of them unless the table is large.
     small: Small,
     large: Option<Large>,
     /// The keys that the table was made from, if it is a curve's.
     pub spline: Option<Arc<Spline>>,
+    /// Text that parses to this table, if any does.
+    pub(super) name: Option<Box<str>>,
+    /// Whether its corners are [`Corners::Followed`].
+    follows_corners: bool,
     /// As [`EaseKind::wiggles`].
     pub wiggles: f32,
     starts: Box<[f32]>,
@@ -37,19 +52,31 @@ pub(crate) struct EaseTable {
 
 impl EaseTable {
     /// `starts` must rise strictly from 0 to 1, so that the last piece holds the exact end value.
-    pub fn new(starts: &[f32], cubics: &[Cubic], spline: Option<Arc<Spline>>) -> Self {
+    /// A piece at [`DELAY`] may come before those.
+    pub(super) fn new(
+        starts: &[f32],
+        cubics: &[Cubic],
+        corners: Corners<'_>,
+        spline: Option<Arc<Spline>>,
+    ) -> Self {
         let checksum = Checksum::of(|checksum| {
             checksum.add_list(starts);
             checksum.add(cubics);
             checksum.add_list(spline.as_ref().map_or(&[][..], |spline| &spline.span));
         });
-        // A keyframe curve can have a spike of two pieces anywhere. A baked function has many pieces for each
-        // bend, and very narrow ones at a mere corner.
-        let narrowest =
-            starts.windows(2).map(|piece| piece[1] - piece[0]).fold(1.0, Bound::at_most);
-        let wiggles =
-            if spline.is_some() { 0.5 / narrowest } else { 1.0 + starts.len() as f32 / 8.0 };
+        // Any three corners can be a spike. Pieces that were fitted are many for each bend, and very
+        // narrow at a mere corner, so only their number says anything.
+        let wiggles = match corners {
+            Corners::At(corners) => {
+                let gaps = corners.windows(2).map(|pair| pair[1] - pair[0]);
+                let narrowest = gaps.fold(1.0, Bound::at_most).at_least(f32::MIN_POSITIVE);
+                0.5 / narrowest + (starts.len() - corners.len()) as f32 / 8.0
+            }
+            Corners::Followed => 1.0 + starts.len() as f32 / 8.0,
+        };
         Self {
+            name: None,
+            follows_corners: matches!(corners, Corners::Followed),
             wiggles,
             starts: starts.into(),
             checksum,
@@ -57,6 +84,10 @@ impl EaseTable {
             large: (starts.len() > SMALL).then(|| Large::new(starts, cubics)),
             spline,
         }
+    }
+
+    pub(super) fn named(self, name: String) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     pub fn kind(&self) -> EaseKind {
@@ -68,16 +99,27 @@ impl EaseTable {
     #[inline]
     pub fn may_turn_between(&self, [from, to]: [f32; 2]) -> bool {
         let next = self.starts.partition_point(|&start| start <= from.at_most(to));
-        let joint = self.starts.get(next + usize::from(self.spline.is_none()));
+        let joint = self.starts.get(next + usize::from(self.follows_corners));
         joint.is_some_and(|&joint| joint < to.at_least(from))
     }
 
     /// Each piece's start and coefficients.
     pub fn pieces(&self) -> Vec<(f32, Cubic)> {
         match &self.large {
-            Some(large) => large.pieces().collect(),
+            Some(large) => {
+                let delay = self.small.pieces().take_while(|&(start, _)| start == DELAY);
+                delay.chain(large.pieces()).collect()
+            }
             None => self.small.pieces().collect(),
         }
+    }
+}
+
+/// The name does not count, since one table can be written in many ways.
+impl PartialEq for EaseTable {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.small, &self.large, &self.spline, self.follows_corners)
+            == (&other.small, &other.large, &other.spline, other.follows_corners)
     }
 }
 

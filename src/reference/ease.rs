@@ -8,10 +8,10 @@ use super::curve::curve;
 use crate::ease::{EaseKind, Family};
 use crate::{Ease, EaseMode};
 
-/// `ease` at `t`, which is clamped to `0..=1`; NaN counts as 0. A negative `t` is before the first
-/// jump of [`Ease::steps`].
+/// `ease` at `t`, which is clamped to `0..=1`; NaN counts as 0. A negative `t` is before a jump
+/// at the start of [`Ease::steps`] or of a CSS `linear()`.
 ///
-/// The pools keep only the table of a custom ease, so that is what is evaluated here.
+/// The pools keep only the table of a custom ease or a `linear()`, so that is what is evaluated here.
 #[must_use]
 pub fn ease(ease: &Ease, t: f64) -> f64 {
     let before = t < 0.0;
@@ -38,6 +38,8 @@ pub fn ease(ease: &Ease, t: f64) -> f64 {
         }
         EaseKind::Table { .. } => ease.table.as_deref().map_or(0.0, |table| {
             let pieces: Vec<_> = table.pieces().into_iter().chain([(2.0, [0.0; 4])]).collect();
+            // A table that jumps as it starts has a piece for the time before that.
+            let t = if before { pieces[0].0.into() } else { t };
             let piece = pieces.partition_point(|&(start, _)| f64::from(start) <= t) - 1;
             let [start, end] = [piece, piece + 1].map(|piece| f64::from(pieces[piece].0));
             let u = (t - start) / (end - start);

@@ -1,10 +1,12 @@
 //! Colour conversions.
 
 use fastrand::Rng;
-use tweenswarm::ColorSpace::{Linear, Oklab, Srgb};
-use tweenswarm::Vec4;
+use tweenswarm::ColorSpace::{
+    Linear, Oklab, PremultipliedLinear, PremultipliedOklab, PremultipliedSrgb, Srgb,
+};
+use tweenswarm::{Tween, Vec4};
 
-use crate::assert_near;
+use crate::{assert_near, value_after};
 
 #[test]
 fn the_primaries_have_the_oklab_coordinates_that_css_gives_them() {
@@ -55,15 +57,41 @@ fn lanes_give_the_same_bits_and_never_a_nan() {
     let odd = [f32::NAN, f32::INFINITY, -1e38, 1e-44, -0.0, 0.5, 0.02, 1.0, 7.0];
     let colors: Vec<[f32; 4]> =
         (0..1003).map(|_| [(); 4].map(|()| rng.choice(odd).unwrap() * rng.f32())).collect();
-    for (from, to) in [Srgb, Linear, Oklab]
-        .into_iter()
-        .flat_map(|from| [Srgb, Linear, Oklab].map(|to| (from, to)))
-    {
+    let spaces = [Srgb, Linear, Oklab, PremultipliedSrgb, PremultipliedLinear, PremultipliedOklab];
+    for (from, to) in spaces.into_iter().flat_map(|from| spaces.map(|to| (from, to))) {
         let mut all = colors.clone();
         from.convert_batch(&mut all, to);
         for (&color, got) in colors.iter().zip(all) {
             assert_eq!(from.convert(color, to).to_array().map(f32::to_bits), got.map(f32::to_bits));
             assert!(Vec4::from_array(got).is_finite());
         }
+    }
+}
+
+#[test]
+fn a_premultiplied_fade_to_transparent_black_keeps_its_colour() {
+    for space in [PremultipliedSrgb, PremultipliedLinear, PremultipliedOklab] {
+        for color in [Vec4::ONE, Vec4::new(1.0, 0.5, 0.25, 1.0)] {
+            let fade = Tween::line(Srgb.convert(color, space), Srgb.convert(Vec4::ZERO, space));
+            for time in [0.5, 0.9999] {
+                let got = space.convert(value_after(fade.clone(), time), Srgb);
+                assert!(got.abs_diff_eq(color.with_w(1.0 - time as f32), 3e-6), "{space:?}: {got}");
+            }
+        }
+    }
+}
+
+#[test]
+fn premultiplied_colours_count_for_as_much_as_they_are_opaque() {
+    let [red, blue] = [[1.0, 0.0, 0.0, 0.75], [0.0, 0.0, 1.0, 0.25]];
+    let [red, blue] = [red, blue].map(|color| Srgb.convert(color, PremultipliedSrgb));
+    assert_eq!(red, Vec4::new(0.75, 0.0, 0.0, 0.75));
+    let middle = value_after(Tween::line(red, blue), 0.5);
+    assert_eq!(PremultipliedSrgb.convert(middle, Srgb), Vec4::new(0.75, 0.0, 0.25, 0.5));
+    // Alpha comes off before the curve of sRGB does, and goes on again after.
+    let light = ((0.75_f64 + 0.055) / 1.055).powf(2.4);
+    assert_near(PremultipliedSrgb.convert(middle, PremultipliedLinear).x, light * 0.5, 1e-6);
+    for unseen in [Vec4::ZERO, Vec4::X] {
+        assert_eq!(PremultipliedLinear.convert(unseen, Linear), unseen);
     }
 }

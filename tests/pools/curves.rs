@@ -21,6 +21,17 @@ fn keys(rng: &mut Rng, count: usize, kinds: &[fn(f64, f32) -> Keyframe]) -> Vec<
     (0..count).map(key).collect()
 }
 
+/// Any weights that fit between [`keys`], on neither side, one or both.
+fn weighted(rng: &mut Rng, key: Keyframe) -> Keyframe {
+    let [arriving, leaving] =
+        [(); 2].map(|()| [None, Some(0.0), Some(1.0), Some(rng.f32())][rng.usize(..6).min(3)]);
+    if rng.bool() {
+        key.weights(arriving, leaving)
+    } else {
+        key.handle_lengths(arriving.map(|it| it * 0.09), leaving.map(|it| it * 0.09))
+    }
+}
+
 /// A curve with no jumps.
 pub fn smooth_curve(rng: &mut Rng) -> Curve {
     let count = rng.usize(2..12);
@@ -234,10 +245,16 @@ proptest! {
         let (mut rng, mut pools, mut tracks) = (Rng::with_seed(seed), Backends::new(), Vec::new());
         for _ in 0..40 {
             let count = rng.choice([1, 2, 3, 8, 9, 10, 40, 300]).unwrap();
-            let keys = keys(&mut rng, count, &[Keyframe::cubic, Keyframe::cubic, Keyframe::linear, Keyframe::constant]);
+            let mut keys = keys(&mut rng, count, &[Keyframe::cubic, Keyframe::cubic, Keyframe::linear, Keyframe::constant]);
+            if rng.u8(..3) == 0 {
+                keys.iter_mut().for_each(|key| *key = weighted(&mut rng, *key));
+            }
             let mut builder = Curve::through(&keys).before(rng.choice(MODES).unwrap()).after(rng.choice(MODES).unwrap());
             if rng.bool() {
                 builder = builder.span(-4.0 * rng.f64(), 0.1 + 4.0 * rng.f64());
+            }
+            if rng.bool() {
+                builder = builder.wrap_tangents();
             }
             let curve = builder.build().unwrap();
             for _ in 0..rng.choice([1, 2, 33]).unwrap() {

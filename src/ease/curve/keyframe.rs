@@ -10,6 +10,17 @@ pub(crate) enum Segment {
     Cubic,
 }
 
+/// How far a tangent's handle reaches into its segment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Weight {
+    /// A third of the segment's time, which makes it a Hermite cubic.
+    Third,
+    /// This share of the segment's time.
+    Share(f32),
+    /// This far along the tangent, in the plane of seconds and values.
+    Length(f32),
+}
+
 /// A key of a [`Curve`](crate::Curve). Its constructor says how the curve goes on to the next key.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
@@ -19,6 +30,8 @@ pub struct Keyframe {
     pub(crate) segment: Segment,
     /// The arriving and leaving slopes, or `None` if they are automatic.
     pub(crate) tangents: Option<[f32; 2]>,
+    /// Those of the arriving and leaving tangents.
+    pub(crate) weights: [Weight; 2],
 }
 
 impl Keyframe {
@@ -36,14 +49,57 @@ impl Keyframe {
     ///
     /// Tangents that are not [given](Keyframe::tangents) are automatic: the slope from the key
     /// before to the key after, reduced as far as is needed not to overshoot either. They are flat
-    /// at the first and last keys, and at peaks and troughs.
+    /// at peaks and troughs, and at the first and last keys unless they
+    /// [wrap](crate::CurveBuilder::wrap_tangents).
     pub fn cubic(time: impl Seconds, value: f32) -> Self {
-        Self { time: time.to_seconds(), value, segment: Segment::Cubic, tangents: None }
+        Self {
+            time: time.to_seconds(),
+            value,
+            segment: Segment::Cubic,
+            tangents: None,
+            weights: [Weight::Third; 2],
+        }
     }
 
     /// The slopes with which cubic segments arrive at this key and leave it, in value per second.
     pub fn tangents(self, arriving: f32, leaving: f32) -> Self {
         Self { tangents: Some([arriving, leaving]), ..self }
+    }
+
+    /// Weights its tangents as Unity's `inWeight` and `outWeight` do. Each is the share of its
+    /// segment's time that the tangent's handle covers, from 0 to 1. `None` is no weight, which is
+    /// the same as a third.
+    ///
+    /// ```
+    /// use tweenswarm::{Curve, Keyframe};
+    ///
+    /// // The same curve as `cubic-bezier(0.42, 0, 0.58, 1)`.
+    /// let keys = [Keyframe::cubic(0.0, 0.0).weights(None, 0.42), Keyframe::cubic(1.0, 1.0).weights(0.42, None)];
+    /// assert!((Curve::through(&keys).build()?.sample(0.25) - 0.129_162).abs() < 1e-6);
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    pub fn weights(
+        self,
+        arriving: impl Into<Option<f32>>,
+        leaving: impl Into<Option<f32>>,
+    ) -> Self {
+        // An `f32` third is not quite a third, but is what Unity saves for no weight.
+        let shares = [arriving.into(), leaving.into()].map(|it| it.filter(|&it| it != 1.0 / 3.0));
+        Self { weights: shares.map(|share| share.map_or(Weight::Third, Weight::Share)), ..self }
+    }
+
+    /// Weights its tangents as Unreal's `ArriveTangentWeight` and `LeaveTangentWeight` do. Each is
+    /// the length of the tangent's handle, `√(seconds² + value²)`, or `None` for no weight. A handle
+    /// may not reach past the time of the neighbouring key.
+    ///
+    /// This replaces any [`Keyframe::weights`].
+    pub fn handle_lengths(
+        self,
+        arriving: impl Into<Option<f32>>,
+        leaving: impl Into<Option<f32>>,
+    ) -> Self {
+        let lengths = [arriving.into(), leaving.into()];
+        Self { weights: lengths.map(|length| length.map_or(Weight::Third, Weight::Length)), ..self }
     }
 }
 

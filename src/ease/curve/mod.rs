@@ -1,21 +1,21 @@
 //! Keyframe curves: a number as a function of time.
 
 mod keyframe;
+mod pieces;
 mod spline;
+mod weighted;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use keyframe::Segment;
 pub use keyframe::{Extrapolation, Keyframe};
+pub(crate) use keyframe::{Segment, Weight};
 pub(crate) use spline::Spline;
 pub(super) use spline::reframed;
 
 use super::{Ease, EaseTable};
-use crate::bound::Bound;
 use crate::error::in_range;
-use crate::limits::{MAX_COORDINATE, MAX_EASE_OUTPUT, MAX_KEYS, MAX_SECONDS};
-use crate::time::SECOND;
+use crate::limits::{MAX_EASE_OUTPUT, MAX_KEYS, MAX_SECONDS};
 use crate::{Error, Seconds};
 
 /// A number as a function of time, through [keys](Keyframe).
@@ -53,6 +53,7 @@ pub struct CurveBuilder {
     keys: Result<Box<[Keyframe]>, usize>,
     before: Extrapolation,
     after: Extrapolation,
+    wraps: bool,
     span: Option<[f64; 2]>,
 }
 
@@ -63,6 +64,7 @@ impl Curve {
             keys: if keys.len() <= MAX_KEYS { Ok(keys.into()) } else { Err(keys.len()) },
             before: Extrapolation::Clamp,
             after: Extrapolation::Clamp,
+            wraps: false,
             span: None,
         }
     }
@@ -89,7 +91,7 @@ impl Curve {
 
     fn derivative(&self, time: f64, order: usize) -> f32 {
         let time = if time.is_nan() { self.spline.span[0] } else { time.clamp(-1e30, 1e30) };
-        (self.spline.at(time).over(time, 1.0)[order] as f32).clamp(f32::MIN, f32::MAX)
+        (self.spline.at(time).value_and_slope(time)[order] as f32).clamp(f32::MIN, f32::MAX)
     }
 
     /// The curve as an ease for a track, whose output may be as large as a coordinate.
@@ -121,6 +123,24 @@ impl CurveBuilder {
         Self { after, ..self }
     }
 
+    /// Makes automatic tangents treat the last key and the first as one, so that a curve that cycles
+    /// or is played in laps goes through that seam smoothly. Without this it comes to a stop there.
+    ///
+    /// If only one of the two keys has [given](Keyframe::tangents) tangents, the other takes them.
+    /// An end that [oscillates](Extrapolation::Oscillate) stays flat, since the curve turns there.
+    ///
+    /// ```
+    /// use tweenswarm::{Curve, Extrapolation, Keyframe};
+    ///
+    /// let keys = [(0.0, 0.0), (1.0, 10.0), (2.0, 0.0), (3.0, -10.0), (4.0, 0.0)];
+    /// let sway = Curve::through(&keys.map(|(time, value)| Keyframe::cubic(time, value)));
+    /// assert_eq!(sway.after(Extrapolation::Cycle).wrap_tangents().build()?.slope(4.0), 10.0);
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    pub fn wrap_tangents(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
     /// Has tweens play the curve from `start` to `end`, which may lie inside the keys or beyond them.
     pub fn span(self, start: impl Seconds, end: impl Seconds) -> Self {
         Self { span: Some([start.to_seconds(), end.to_seconds()]), ..self }
@@ -129,46 +149,25 @@ impl CurveBuilder {
     /// Checks the keys and makes the table that pools read.
     ///
     /// # Errors
-    /// [`Error::Item`] for the first key that is not finite or not after the one before it. Any
-    /// other error is about the span, or the [limits](crate::limits).
+    /// [`Error::Item`] for the first key that is not finite, is not after the one before it or has
+    /// a weight out of range. Any other error is about the span, or the [limits](crate::limits).
     pub fn build(&self) -> Result<Curve, Error> {
         let count = self.keys.as_ref().map_or_else(|&count| count, |keys| keys.len());
         in_range("the number of keys", count as f64, 1.0, MAX_KEYS as f64)?;
         let keys = self.keys.clone().unwrap_or_default();
         let span @ [start, end] = self.span.unwrap_or([keys[0].time, keys[count - 1].time]);
-        let spline = Arc::new(Spline { keys, before: self.before, after: self.after, span });
+        let spline = Arc::new(Spline {
+            keys,
+            before: self.before,
+            after: self.after,
+            wraps: self.wraps,
+            span,
+        });
         spline.check()?;
         in_range("the start of the span", start, -MAX_SECONDS, MAX_SECONDS)?;
         in_range("the end of the span", end, start, MAX_SECONDS)?;
 
-        // A key that falls on a tick must be reached on that tick. So its fraction is rounded just
-        // as a pool rounds that of a lap as long as the span: ticks as `f32`, then a division.
-        let fraction =
-            |time: f64| ((time - start) * SECOND) as f32 / ((end - start) * SECOND) as f32;
-        let joints = spline.joints()?;
-        let (mut starts, mut cubics, mut reach) = (Vec::new(), Vec::new(), 0.0_f64);
-        let mut add = |start: f32, cubic @ [a, b, c, d]: [f64; 4]| {
-            // A cubic stays within its Bézier control points.
-            let hull = [a, a + b / 3.0, a + (2.0 * b + c) / 3.0, a + b + c + d];
-            reach = hull.iter().fold(reach, |reach, point| point.abs().at_least(reach));
-            starts.push(start);
-            cubics.push(cubic.map(|coefficient| coefficient as f32));
-        };
-        let mut covered = 0.0;
-        for (&from, &to) in joints.iter().zip(joints[1..].iter().chain([&end])) {
-            // A piece too narrow to hold an `f32` fraction is left out.
-            if fraction(to) > covered {
-                add(covered, spline.at(f64::midpoint(from, to)).over(from, to - from));
-                covered = fraction(to);
-            }
-        }
-        let last = [spline.at(end).over(end, 1.0)[0], 0.0, 0.0, 0.0];
-        if covered == 0.0 {
-            add(0.0, last);
-        }
-        add(1.0, last);
-        in_range("the reach of the curve", reach as f32, 0.0, MAX_COORDINATE)?;
-        let table = Arc::new(EaseTable::new(&starts, &cubics, Some(Arc::clone(&spline))));
-        Ok(Curve { spline, table, reach: f64::from(reach as f32) })
+        let (table, reach) = pieces::table(&spline)?;
+        Ok(Curve { spline, table: Arc::new(table), reach: reach.into() })
     }
 }

@@ -1,10 +1,11 @@
 //! Checked keys, as a function of all time.
 
-use super::{Extrapolation, Keyframe, Segment};
+use super::weighted::Weighted;
+use super::{Extrapolation, Keyframe, Segment, Weight};
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
-use crate::limits::{MAX_KEYS, MAX_SECONDS, MIN_KEY_SPACING};
+use crate::limits::{MAX_COORDINATE, MAX_KEYS, MAX_SECONDS, MIN_KEY_SPACING};
 use crate::value::check_coordinates;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,8 +14,34 @@ pub(crate) struct Spline {
     pub keys: Box<[Keyframe]>,
     pub before: Extrapolation,
     pub after: Extrapolation,
+    /// Whether automatic tangents treat the first and last keys as one.
+    pub wraps: bool,
     /// The times that a tween plays.
     pub span: [f64; 2],
+}
+
+/// What a curve is from one key to the next, or beyond its keys.
+#[derive(Clone, Copy)]
+pub(super) enum Stretch {
+    Cubic(Cubic),
+    Weighted(Weighted),
+}
+
+impl Stretch {
+    fn line(key: Keyframe, slope: f64) -> Self {
+        let coefficients = [key.value.into(), slope, 0.0, 0.0];
+        Self::Cubic(Cubic { origin: key.time, width: 1.0, coefficients })
+    }
+
+    pub fn value_and_slope(&self, time: f64) -> [f64; 2] {
+        match self {
+            Self::Cubic(cubic) => {
+                let [value, slope, ..] = cubic.over(time, 1.0);
+                [value, slope]
+            }
+            Self::Weighted(weighted) => weighted.value_and_slope(time),
+        }
+    }
 }
 
 /// A polynomial in `u = (time - origin) / width`.
@@ -26,10 +53,6 @@ pub(super) struct Cubic {
 }
 
 impl Cubic {
-    fn line(key: Keyframe, slope: f64) -> Self {
-        Self { origin: key.time, width: 1.0, coefficients: [key.value.into(), slope, 0.0, 0.0] }
-    }
-
     /// The coefficients for a `u` that is 0 at `origin` and 1 a `width` later.
     pub fn over(self, origin: f64, width: f64) -> [f64; 4] {
         reframed(self.coefficients, (origin - self.origin) / self.width, width / self.width)
@@ -47,6 +70,14 @@ pub(crate) fn reframed([a, b, c, d]: [f64; 4], from: f64, width: f64) -> [f64; 4
     ]
 }
 
+/// `slope`, reduced so that a key between segments with these secants is not overshot. As Fritsch and
+/// Carlson show, a cubic is monotone if neither tangent exceeds thrice its secant.
+fn without_overshoot(slope: f64, arriving: f64, leaving: f64) -> f64 {
+    let most =
+        if arriving * leaving > 0.0 { 3.0 * arriving.abs().at_most(leaving.abs()) } else { 0.0 };
+    slope.clamp(-most, most)
+}
+
 impl Spline {
     pub fn check(&self) -> Result<(), Error> {
         let mut previous = f64::NEG_INFINITY;
@@ -57,11 +88,35 @@ impl Spline {
             }
             previous = time;
             check_coordinates("the value", &[key.value])?;
+            for weight in key.weights {
+                match weight {
+                    Weight::Third => continue,
+                    Weight::Share(share) => in_range("a weight", share, 0.0, 1.0)?,
+                    Weight::Length(it) => in_range("a handle's length", it, 0.0, MAX_COORDINATE)?,
+                };
+            }
             check_coordinates("a tangent", &key.tangents.unwrap_or_default())
         };
         self.keys.iter().enumerate().try_for_each(|(index, key)| {
             check(key).map_err(|cause: Error| cause.in_item("key", index))
-        })
+        })?;
+        (1..self.keys.len()).try_for_each(|right| self.check_handles(right - 1))
+    }
+
+    /// A handle that reached past the other key of its segment could make time run backwards.
+    fn check_handles(&self, left: usize) -> Result<(), Error> {
+        let width = self.keys[left + 1].time - self.keys[left].time;
+        for (key, side) in [(left, 1), (left + 1, 0)] {
+            if let (Segment::Cubic, Weight::Length(length)) =
+                (self.keys[left].segment, self.keys[key].weights[side])
+            {
+                // Rounded up, so that a handle that ends at the other key's time is accepted.
+                let most = ((width * libm::hypot(1.0, self.tangents(key)[side])) as f32).next_up();
+                in_range("the length of a handle within its segment", length, 0.0, most)
+                    .map_err(|cause| cause.in_item("key", key))?;
+            }
+        }
+        Ok(())
     }
 
     pub fn ends(&self) -> [Keyframe; 2] {
@@ -80,19 +135,59 @@ impl Spline {
             return given.map(f64::from);
         }
         if key == 0 || key + 1 == self.keys.len() {
-            return [0.0; 2];
+            return self.end_tangents(key);
         }
-        // Fritsch and Carlson: a cubic is monotone if neither tangent exceeds thrice its secant.
         let (arriving, leaving) = (self.secant(key - 1, key), self.secant(key, key + 1));
-        let most = if arriving * leaving > 0.0 {
-            3.0 * arriving.abs().at_most(leaving.abs())
-        } else {
-            0.0
-        };
-        [self.secant(key - 1, key + 1).clamp(-most, most); 2]
+        [without_overshoot(self.secant(key - 1, key + 1), arriving, leaving); 2]
     }
 
-    fn segment(&self, left: usize) -> Cubic {
+    /// The automatic tangents of the first or last key, of two or more.
+    fn end_tangents(&self, key: usize) -> [f64; 2] {
+        let last = self.keys.len() - 1;
+        let beyond = if key == 0 { self.before } else { self.after };
+        // Where the curve turns back, its neighbour on both sides is the same key.
+        if !self.wraps || beyond == Extrapolation::Oscillate {
+            return [0.0; 2];
+        }
+        if let Some(given) = self.keys[last - key].tangents {
+            return given.map(f64::from);
+        }
+        let [(arriving, before), (leaving, after)] = [last - 1, 0].map(|left| {
+            (self.secant(left, left + 1), self.keys[left + 1].time - self.keys[left].time)
+        });
+        let across = (arriving * before + leaving * after) / (before + after);
+        [without_overshoot(across, arriving, leaving); 2]
+    }
+
+    /// The cubic segment from key `left`, if either of its tangents is weighted.
+    fn weighted(&self, left: usize) -> Option<Weighted> {
+        let (from, to) = (self.keys[left], self.keys[left + 1]);
+        if from.segment != Segment::Cubic || [from.weights[1], to.weights[0]] == [Weight::Third; 2]
+        {
+            return None;
+        }
+        let width = to.time - from.time;
+        let [(early, lift), (late, drop)] = [(left, 1), (left + 1, 0)].map(|(key, side)| {
+            let slope = self.tangents(key)[side];
+            let share = match self.keys[key].weights[side] {
+                Weight::Third => 1.0 / 3.0,
+                Weight::Share(share) => share.into(),
+                Weight::Length(it) => {
+                    (f64::from(it) / libm::hypot(1.0, slope) / width).at_most(1.0)
+                }
+            };
+            (share, slope * share * width)
+        });
+        let [first, last] = [from.value, to.value].map(f64::from);
+        let (shares, values) =
+            ([0.0, early, 1.0 - late, 1.0], [first, first + lift, last - drop, last]);
+        Some(Weighted { start: from.time, width, shares, values })
+    }
+
+    fn segment(&self, left: usize) -> Stretch {
+        if let Some(weighted) = self.weighted(left) {
+            return Stretch::Weighted(weighted);
+        }
         let (from, to) = (self.keys[left], self.keys[left + 1]);
         let (start, width) = (f64::from(from.value), to.time - from.time);
         let rise = f64::from(to.value) - start;
@@ -104,17 +199,17 @@ impl Spline {
                 [start, a, 3.0 * rise - 2.0 * a - b, a + b - 2.0 * rise]
             }
         };
-        Cubic { origin: from.time, width, coefficients }
+        Stretch::Cubic(Cubic { origin: from.time, width, coefficients })
     }
 
-    /// The polynomial at a `time` within the keys. No segment starts at the last key, so there it is
+    /// The stretch at a `time` within the keys. No segment starts at the last key, so there it is
     /// a line through that key with the slope that the curve arrives with.
-    fn inside(&self, time: f64) -> Cubic {
+    fn inside(&self, time: f64) -> Stretch {
         let [_, last] = self.ends();
         match self.keys.partition_point(|key| key.time <= time).saturating_sub(1) {
             left if left + 1 < self.keys.len() => self.segment(left),
-            0 => Cubic::line(last, 0.0),
-            left => Cubic::line(last, self.segment(left - 1).over(last.time, 1.0)[1]),
+            0 => Stretch::line(last, 0.0),
+            left => Stretch::line(last, self.segment(left - 1).value_and_slope(last.time)[1]),
         }
     }
 
@@ -128,8 +223,8 @@ impl Spline {
         }
     }
 
-    /// The polynomial that holds at `time`. Where two cycles meet, it is the one nearer the keys.
-    pub(super) fn at(&self, time: f64) -> Cubic {
+    /// The stretch that holds at `time`. Where two cycles meet, it is the one nearer the keys.
+    pub(super) fn at(&self, time: f64) -> Stretch {
         let ends @ [first, last] = self.ends();
         if (first.time..=last.time).contains(&time) {
             return self.inside(time);
@@ -138,7 +233,7 @@ impl Spline {
         let (mode, end) = (if after { self.after } else { self.before }, ends[usize::from(after)]);
         if !mode.repeats() || period == 0.0 {
             let extends = mode == Extrapolation::Linear;
-            return Cubic::line(end, if extends { self.outer_slope(after) } else { 0.0 });
+            return Stretch::line(end, if extends { self.outer_slope(after) } else { 0.0 });
         }
         // Taking whole cycles off a time rounds it, which could move a key's time to just before
         // that key. Times within this much of a key therefore count as on it.
@@ -150,15 +245,26 @@ impl Spline {
         let local = (time - cycle * period).clamp(first.time, last.time);
         let backwards = mode == Extrapolation::Oscillate && cycle % 2.0 != 0.0;
         let local = if backwards { last.time - (local - first.time) } else { local };
-        let width = if backwards { -1.0 } else { 1.0 };
-        let mut coefficients = self.inside(local + blur).over(local, width);
-        if mode == Extrapolation::CycleWithOffset {
-            coefficients[0] += cycle * (f64::from(last.value) - f64::from(first.value));
+        let offset = (mode == Extrapolation::CycleWithOffset)
+            .then(|| cycle * (f64::from(last.value) - f64::from(first.value)));
+        let shifted = |value: f64| offset.map_or(value, |offset| value + offset);
+        match self.inside(local + blur) {
+            Stretch::Cubic(cubic) => {
+                let [a, b, c, d] = cubic.over(local, if backwards { -1.0 } else { 1.0 });
+                Stretch::Cubic(Cubic {
+                    origin: time,
+                    width: 1.0,
+                    coefficients: [shifted(a), b, c, d],
+                })
+            }
+            Stretch::Weighted(weighted) => {
+                let moved = weighted.moved(local, time, backwards);
+                Stretch::Weighted(Weighted { values: moved.values.map(shifted), ..moved })
+            }
         }
-        Cubic { origin: time, width: 1.0, coefficients }
     }
 
-    /// The start of the span, and then every time within it at which another polynomial begins.
+    /// The start of the span, and then every time within it at which another stretch begins.
     pub(super) fn joints(&self) -> Result<Vec<f64>, Error> {
         let ([start, end], [first, last]) = (self.span, self.ends().map(|key| key.time));
         let period = last - first;
