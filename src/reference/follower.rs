@@ -16,6 +16,7 @@ use crate::{Ease, Error, EventKind, Motion, Repeat, Seconds, Spatial};
 #[derive(Clone, Debug)]
 pub struct Follower {
     path: Arc<Path>,
+    /// The fraction of a lap at which each mark is reached.
     marks: Vec<f64>,
     ease: Ease,
     /// Its number of laps, or infinity.
@@ -134,12 +135,16 @@ impl Follower {
     pub fn step(&mut self, dt: impl Seconds) -> Result<Vec<Event>, Error> {
         let (mut left, mut events) =
             (in_range("the step", dt.to_seconds(), 0.0, MAX_SECONDS)?, Vec::new());
+        let has_slows = !self.slows.is_empty();
         loop {
             let part = self.slows.iter().map(|slow| slow.1).fold(left, f64::min);
             left -= part;
+            // With slows, what a negative delay skipped counts as at the first moment that it moves.
+            let most = if has_slows { part } else { f64::INFINITY };
             let crossed = self.travel(part, self.speed())?.into_iter();
-            events
-                .extend(crossed.map(|event| Event { left_over: event.left_over + left, ..event }));
+            events.extend(
+                crossed.map(|event| Event { left_over: event.left_over.min(most) + left, ..event }),
+            );
             self.slows.iter_mut().for_each(|slow| slow.1 -= part);
             self.slows.retain(|slow| slow.1 > 1e-9);
             if left <= 1e-9 {
@@ -204,11 +209,10 @@ impl Follower {
             cross(EventKind::Started, from);
         }
         let is_crossed = |at: f64| (at - from) * sign > 0.0 && (self.laps - at) * sign >= 0.0;
-        let times: Vec<f64> = self.marks.iter().map(|&mark| self.time_of(mark / length)).collect();
         for lap in (from.min(self.laps).floor() as i64..=from.max(self.laps).floor() as i64)
             .map(|lap| lap as f64)
         {
-            for (mark, &time) in (0..).zip(&times) {
+            for (mark, &time) in (0..).zip(&self.marks) {
                 let at = lap + if self.turns_back && lap % 2.0 != 0.0 { 1.0 - time } else { time };
                 if is_crossed(at) {
                     cross(EventKind::Passed { mark, times: 1 }, at);
@@ -281,11 +285,10 @@ impl Follower {
     ) -> Result<(), Error> {
         in_range("the path's length", path.length(), f64::MIN_POSITIVE, f64::MAX)?;
         self.marks = vec![0.0; baked.route.marks.len()];
-        baked
-            .route
-            .marks
-            .iter()
-            .for_each(|mark| self.marks[mark.index as usize] = mark.distance.into());
+        for mark in &baked.route.marks {
+            self.marks[mark.index as usize] =
+                self.time_of(f64::from(mark.distance) / path.length());
+        }
         (self.laps, self.wait, self.path) = (self.laps(), self.wait.max(0.0), path);
         self.place(0.0, self.wrapped(distance));
         Ok(())

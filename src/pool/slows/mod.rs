@@ -72,10 +72,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 let at_mean = (ticks - event.left_over() * SECOND).at_least(0.0);
                 let own_ticks = at_mean * self.slows.mean(index, before, ticks);
                 let taken = time_taken(self.slows.parts(index, before), own_ticks);
-                // What a negative delay skipped happened before the step.
-                if at_mean > 0.0 {
-                    *event = event.with_left_over((ticks - taken).at_least(0.0) / SECOND);
-                }
+                *event = event.with_left_over((ticks - taken).at_least(0.0) / SECOND);
             }
         }
         for index in (0..self.slows.slowed.len()).rev() {
