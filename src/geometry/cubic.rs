@@ -26,6 +26,17 @@ impl Cubic {
         self.0[2..] == [DVec3::ZERO; 2]
     }
 
+    /// The same curve from `from` to `to`, as a piece of its own.
+    pub fn part(&self, from: f64, to: f64) -> Self {
+        let ([_, _, c2, c3], width) = (self.0, to - from);
+        Self([
+            self.position(from),
+            self.velocity(from) * width,
+            (c2 + 3.0 * from * c3) * (width * width),
+            c3 * (width * width * width),
+        ])
+    }
+
     pub fn rows(self, dims: usize) -> impl Iterator<Item = [f32; 4]> {
         (0..dims).map(move |axis| self.0.map(|coefficient| coefficient[axis] as f32))
     }

@@ -4,20 +4,25 @@
 
 mod bake;
 mod cells;
+mod corners;
 mod cubic;
 pub(crate) mod formula;
 mod frame;
 mod outline;
+#[cfg(feature = "svg")]
+mod pasted;
 mod search;
 mod segment;
 #[cfg(feature = "svg")]
 mod svg;
+mod upright;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use cells::Table;
 use cubic::Cubic;
+use glam::DVec3;
 pub(crate) use outline::{Ellipse, Outline, Part};
 
 use crate::Error;
@@ -59,12 +64,24 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    /// `tolerance` is a distance, or `None` for the default.
-    pub fn bake(outline: &Outline, dims: usize, tolerance: Option<f64>) -> Result<Self, Error> {
+    /// `tolerance` is a distance, or `None` for the default. `up` is the unit up of an upright path.
+    pub fn bake(
+        outline: &Outline,
+        dims: usize,
+        tolerance: Option<f64>,
+        up: Option<DVec3>,
+    ) -> Result<Self, Error> {
         let closed = outline.is_closed();
-        let baked = bake::bake(&outline.segments()?, tolerance)?;
+        let mut baked = bake::bake(&outline.segments()?, tolerance)?;
+        let frames = match up {
+            Some(up) => {
+                upright::cut(&mut baked, up)?;
+                upright::frames(&baked, closed, up)
+            }
+            None if dims == 3 => frame::frames(&baked.starts, &baked.pieces, closed, DVec3::Y),
+            None => Vec::new(),
+        };
         let (starts, pieces, length) = (&baked.starts, &baked.pieces, baked.length);
-        let frames = if dims == 3 { frame::frames(starts, pieces, closed) } else { Vec::new() };
         let mut cubics = Vec::with_capacity(pieces.len() * row_width(dims));
         for (index, piece) in pieces.iter().enumerate() {
             cubics.extend(piece.rows(dims));
@@ -73,7 +90,7 @@ impl Route {
         let last = pieces.len() - 1;
         let bounds =
             search::bounds(if length > 0.0 { &pieces[..last] } else { &[] }, pieces[last].0[0]);
-        let cells = cells::cells(&baked, &cubics, dims);
+        let cells = cells::cells(&baked, &cubics, dims, up.is_some());
         let checksum = Checksum::of(|checksum| {
             checksum.add(&[length, f32::from(closed)]);
             checksum.add_list(starts);

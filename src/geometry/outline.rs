@@ -9,7 +9,6 @@ use crate::limits::{MAX_BEZIER_POINTS, MAX_COORDINATE, MAX_PATH_POINTS};
 
 /// The arc `a cos θ + b sin θ` for θ from `-sweep / 2` to `sweep / 2`, moved to where its part starts.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "svg"), allow(dead_code, reason = "only SVG describes arcs"))]
 pub(crate) struct Ellipse {
     pub a: DVec3,
     pub b: DVec3,
@@ -18,7 +17,6 @@ pub(crate) struct Ellipse {
 
 /// Each part goes on from where the last one ended, by way of the next few points.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "svg"), allow(dead_code, reason = "only SVG describes arcs"))]
 pub(crate) enum Part {
     /// A jump to one point, which adds no length. The first part is one.
     Move,
@@ -84,6 +82,12 @@ impl Outline {
         Ok(())
     }
 
+    /// Adds a part that was made from checked ones, and so does not count towards the limits.
+    pub(super) fn push_unchecked(&mut self, part: Part, points: &[DVec3]) {
+        self.points.extend(points);
+        self.parts.push(part);
+    }
+
     /// Fails unless a path can have `count` points.
     pub fn check_count(&mut self, count: usize) {
         self.error = self.error.take().or(enough(count).err());
@@ -116,7 +120,8 @@ impl Outline {
     /// that is not a ring ends with a line back to its start, which is not among them.
     pub fn parts(&self) -> Result<impl Iterator<Item = (&Part, &[DVec3])>, Error> {
         self.error.clone().map_or(Ok(()), Err)?;
-        enough(self.points.len())?;
+        // Too many were refused as they were pushed.
+        enough(self.points.len().min(2))?;
         let mut from = 0;
         Ok(self.parts[1..].iter().map(move |part| {
             from += part.points();

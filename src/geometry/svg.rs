@@ -1,37 +1,23 @@
 //! SVG path data as an outline. `svgtypes` reads the text.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use glam::DVec2;
 use svgtypes::{PathParser, PathSegment};
 
+use super::pasted::{data_range, error_at, plain_characters};
 use super::{Ellipse, Outline, Part};
 use crate::Error;
 use crate::bound::Bound;
+use crate::error::in_range;
 use crate::limits::MAX_SVG_BYTES;
 
 impl Outline {
-    pub fn from_svg(data: &str) -> Self {
+    pub fn from_svg(text: &str) -> Self {
         let mut pen = Pen::default();
-        if data.len() > MAX_SVG_BYTES {
-            let (value, max) = (data.len() as f64, MAX_SVG_BYTES as f64);
-            pen.outline.fail(Error::OutOfRange {
-                what: "the size of the SVG data",
-                value,
-                min: 0.0,
-                max,
-            });
-            return pen.outline;
-        }
-        // One character for one, so that positions stay right.
-        let text = data
-            .replace(|c: char| c.is_whitespace() || c == '\u{feff}', " ")
-            .replace('\u{2212}', "-");
-        for segment in PathParser::from(text.as_str()) {
-            match segment {
-                Ok(segment) => pen.draw(segment),
-                Err(error) => pen.outline.fail(located(&error, data)),
-            }
+        if let Err(error) = pen.read(text) {
+            pen.outline.fail(error);
         }
         if pen.just_closed && pen.outline.ends_meet() {
             pen.outline.close();
@@ -40,18 +26,16 @@ impl Outline {
     }
 }
 
-fn located(error: &svgtypes::Error, data: &str) -> Error {
+/// Finds the place of an error of `svgtypes`, which saw only the plain characters, in `text`.
+fn located(error: &svgtypes::Error, text: &str, data: Range<usize>) -> Error {
     use svgtypes::Error::{InvalidNumber, UnexpectedData};
     let (position, expected) = match *error {
         UnexpectedData(position) => (position, "a command (M comes first) or an arc's flag"),
         InvalidNumber(position) => (position, "a number"),
-        _ => (data.chars().count() + 1, "more numbers"),
+        _ => (usize::MAX, "more numbers"),
     };
-    Error::Svg {
-        position,
-        found: data.chars().skip(position.saturating_sub(1)).take(12).collect(),
-        expected,
-    }
+    let character = plain_characters(text, data.clone()).nth(position.saturating_sub(1));
+    error_at(text, character.map_or(data.end, |(offset, _)| offset), expected)
 }
 
 #[derive(Default)]
@@ -65,6 +49,16 @@ struct Pen {
 }
 
 impl Pen {
+    fn read(&mut self, text: &str) -> Result<(), Error> {
+        in_range("the size of the SVG data", text.len() as f64, 0.0, MAX_SVG_BYTES as f64)?;
+        let data = data_range(text)?;
+        let plain: String = plain_characters(text, data.clone()).map(|(_, plain)| plain).collect();
+        for segment in PathParser::from(plain.as_str()) {
+            self.draw(segment.map_err(|error| located(&error, text, data.clone()))?);
+        }
+        Ok(())
+    }
+
     fn draw(&mut self, segment: PathSegment) {
         let (at, last_control) = (self.at, self.last_control.take());
         let origin = if segment.is_abs() { DVec2::ZERO } else { at };
@@ -145,7 +139,7 @@ fn ellipse(
     let radii = radii * reach.at_least(1.0);
     let most = crate::limits::MAX_COORDINATE.into();
     for radius in radii.to_array() {
-        crate::error::in_range("an arc's radius", radius, 0.0, most)?;
+        in_range("an arc's radius", radius, 0.0, most)?;
     }
     let small = 2.0 * libm::asin(reach.at_most(1.0));
     let sweep = if large { TAU - small } else { small } * if positive { 1.0 } else { -1.0 };

@@ -163,7 +163,8 @@ where
         Select::<F>::select(mask, yes, no)
     }
 
-    // The x86 instructions are defined as the trait defines these.
+    // `fearless_simd` leaves the result for NaN and for zeros of both signs open. It uses the x86
+    // instructions, which give `b` as the trait does, and a test holds it to that for `f64` too.
     #[inline(always)]
     fn min(self, a: F, b: F) -> F {
         a.min(b)

@@ -168,7 +168,8 @@ impl Path<Vec3> {
     ///
     /// Up starts as near to +Y as it can be, and from there twists as little as possible. On a
     /// closed path the roll that is left after a lap is spread along it, so the rotation has
-    /// no seam. The quaternion may change its sign there.
+    /// no seam. The quaternion may change its sign there. An [upright](PathBuilder::upright) path
+    /// keeps to a fixed up instead.
     #[must_use]
     pub fn rotation(&self, distance: f32) -> Quat {
         let (cubics, frame, u) = self.piece(distance);

@@ -27,8 +27,8 @@ pub struct Path {
     /// Each chord's distance from the start, and its pose there. The last is the end point.
     chords: Vec<(f64, Pose)>,
     closed: bool,
-    /// The turn about the direction that a whole lap adds, to close the seam.
-    roll: f64,
+    /// For each chord, a turn about its direction: at its start, and more for each unit along it.
+    rolls: Vec<[f64; 2]>,
 }
 
 impl Path {
@@ -37,7 +37,8 @@ impl Path {
     /// # Errors
     /// If the description would be refused.
     pub fn new<V: Spatial>(builder: &PathBuilder<V>) -> Result<Self, Error> {
-        let outline = &builder.outline;
+        let (outline, fixed_up) = builder.resolve()?;
+        let vertical = fixed_up.unwrap_or(DVec3::Y);
         let mut lines: Vec<Vec<DVec3>> = Vec::new();
         for (part, points) in outline.parts()? {
             let curve = |at: &dyn Fn(f64) -> DVec3| {
@@ -77,7 +78,7 @@ impl Path {
         let mut end = Pose {
             position: first,
             direction: DVec3::X,
-            up: if flat { DVec3::Z } else { DVec3::Y },
+            up: if flat { DVec3::Z } else { upright(DVec3::X, vertical) },
         };
         let (mut chords, mut distance) = (Vec::new(), 0.0);
         let pairs = lines.iter().flat_map(|line| line.windows(2));
@@ -86,10 +87,7 @@ impl Path {
             let direction = (pair[1] - pair[0]).normalize();
             let up = match chords.is_empty() {
                 _ if flat => DVec3::Z,
-                true => DVec3::Y
-                    .reject_from(direction)
-                    .try_normalize()
-                    .unwrap_or(DVec3::Z.cross(direction)),
+                true => upright(direction, vertical),
                 false => carry(end, direction),
             };
             chords.push((distance, Pose { position: pair[0], direction, up }));
@@ -99,11 +97,54 @@ impl Path {
         chords.push((distance, end));
         let (start, closed) = (chords[0].1, outline.is_closed());
         let back = if flat || !closed { start.up } else { carry(end, start.direction) };
-        Ok(Self {
-            chords,
-            closed,
-            roll: libm::atan2(back.cross(start.up).dot(start.direction), back.dot(start.up)),
-        })
+        // A closed path spreads the roll that a lap leaves over its length.
+        let rate = if distance > 0.0 { roll(back, start) / distance } else { 0.0 };
+        let rolls = chords.iter().map(|chord| [rate * chord.0, rate]).collect();
+        let mut path = Self { chords, closed, rolls };
+        if let Some(up) = fixed_up {
+            path.stand_upright(up);
+        }
+        Ok(path)
+    }
+
+    /// Stands each chord upright, unless it is within 15° of vertical. A run of those is carried on
+    /// from the chord before it, and rolls evenly to meet the chord after it.
+    fn stand_upright(&mut self, up: DVec3) {
+        let count = self.chords.len();
+        let steep: Vec<bool> = (self.chords.iter())
+            .map(|chord| chord.1.direction.dot(up).abs() > libm::cos(15_f64.to_radians()))
+            .collect();
+        if !steep.contains(&false) {
+            return;
+        }
+        for index in (0..count).filter(|&index| !steep[index]) {
+            let pose = &mut self.chords[index].1;
+            (pose.up, self.rolls[index]) = (upright(pose.direction, up), [0.0; 2]);
+        }
+        let closed = self.closed;
+        let before = |index: usize| index.checked_sub(1).or(closed.then_some(count - 1));
+        let after = |index: usize| (closed || index + 1 < count).then_some((index + 1) % count);
+        for first in (0..count).filter(|&i| steep[i] && before(i).is_none_or(|i| !steep[i])) {
+            // Each chord of the run, with how far into the run it starts.
+            let (mut run, mut length, mut next) = (Vec::new(), 0.0, Some(first));
+            let mut last = self.chords[before(first).unwrap_or(first)].1;
+            while let Some(index) = next.filter(|&index| steep[index]) {
+                let (start, pose) = &mut self.chords[index];
+                pose.up = carry(last, pose.direction);
+                last = *pose;
+                run.push((index, length));
+                length += -*start + self.chords[(index + 1).min(count - 1)].0;
+                next = after(index);
+            }
+            let exit = next.map(|index| self.chords[index].1);
+            let whole = exit.map_or(0.0, |exit| roll(carry(last, exit.direction), exit));
+            for (index, along) in run {
+                self.rolls[index] = match before(first) {
+                    Some(_) if length > 0.0 => [whole * along / length, whole / length],
+                    _ => [whole, 0.0],
+                };
+            }
+        }
     }
 
     /// The arc length.
@@ -127,15 +168,27 @@ impl Path {
         }
         let distance =
             if self.closed { distance.rem_euclid(length) } else { distance.clamp(0.0, length) };
-        let (start, Pose { position, direction, up }) =
-            self.chords[self.chords.partition_point(|chord| chord.0 <= distance) - 1];
-        let (sin, cos) = libm::sincos(self.roll * distance / length);
+        let index = self.chords.partition_point(|chord| chord.0 <= distance) - 1;
+        let ((start, Pose { position, direction, up }), [roll, rate]) =
+            (self.chords[index], self.rolls[index]);
+        let (sin, cos) = libm::sincos(roll + rate * (distance - start));
         Pose {
             position: position + direction * (distance - start),
             direction,
             up: up * cos + direction.cross(up) * sin,
         }
     }
+}
+
+/// The up that is nearest to `vertical`. Going straight up or down, it is that of having pitched from +X.
+fn upright(direction: DVec3, vertical: DVec3) -> DVec3 {
+    let pitched = DVec3::X.cross(vertical).normalize_or(DVec3::Z).cross(direction);
+    vertical.reject_from(direction).normalize_or(pitched)
+}
+
+/// The turn about `pose`'s direction that takes `up` to its own.
+fn roll(up: DVec3, pose: Pose) -> f64 {
+    libm::atan2(up.cross(pose.up).dot(pose.direction), up.dot(pose.up))
 }
 
 /// The up after the least turn from `pose`'s direction to `direction`.
