@@ -2,6 +2,7 @@
 
 use super::{BLOCK, Backend, CacheLine, Engine, Job, Lanes, array};
 
+#[derive(Clone, Copy)]
 struct CheckOperations;
 
 impl Job for CheckOperations {
@@ -82,6 +83,40 @@ impl Job for CheckOperations {
     }
 }
 
+/// Hardware and libraries differ on NaN and on zeros of both signs, and `fearless_simd` promises
+/// nothing for them. Equal bits on every backend need the second operand in each such case.
+#[derive(Clone, Copy)]
+struct CheckMinAndMax;
+
+impl Job for CheckMinAndMax {
+    fn run<L: Lanes>(self, l: L) {
+        let odd = [0.0, -0.0, f32::NAN, 1.0, -2.0, 1e-40, f32::INFINITY, f32::NEG_INFINITY];
+        for (a, b) in odd.into_iter().flat_map(|a| odd.map(|b| (a, b))) {
+            let [first, second] = [a, b].map(|x| std::hint::black_box(CacheLine([x; BLOCK])));
+            let mut results = [CacheLine::default(); 4];
+            each_part(l, |l, part| {
+                let (a, b) = (l.load(&first, part), l.load(&second, part));
+                let doubles = [L::min_double, L::max_double];
+                let [low, high] = doubles.map(|bound| l.narrow(bound(l, l.widen(a), l.widen(b))));
+                for (x, line) in [l.min(a, b), l.max(a, b), low, high].into_iter().zip(&mut results)
+                {
+                    l.store(x, line, part);
+                }
+            });
+            let (low, high) = (if a < b { a } else { b }, if a > b { a } else { b });
+            let expected = [("min", low), ("max", high), ("min_double", low), ("max_double", high)];
+            for (line, (name, expected)) in results.iter().zip(expected) {
+                for got in line.0 {
+                    assert!(
+                        got.to_bits() == expected.to_bits() || got.is_nan() && expected.is_nan(),
+                        "{name}({a:?}, {b:?}) is {got:?}, and not {expected:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
 fn each_part<L: Lanes>(l: L, mut body: impl FnMut(L, usize)) {
     l.enter(|l| (0..L::PARTS).for_each(|part| body(l, part)));
 }
@@ -104,15 +139,24 @@ fn check_rows<L: Lanes, const D: usize>(l: L) {
     assert_eq!(packed, rows.map(|row| std::array::from_fn(|axis| row[axis])));
 }
 
-#[test]
-fn every_backend_computes_what_plain_arithmetic_does() {
+fn on_every_backend(job: impl Job + Copy) {
     for backend in Backend::available() {
         println!("checking {backend}");
-        Engine::new(backend).unwrap().run(CheckOperations);
+        Engine::new(backend).unwrap().run(job);
     }
     #[cfg(all(feature = "avx", target_arch = "x86_64"))]
     if let Some(avx2) = super::x86::Avx2::detect() {
         println!("checking sixteen lanes on avx2");
-        CheckOperations.run(avx2.doubled());
+        job.run(avx2.doubled());
     }
+}
+
+#[test]
+fn every_backend_computes_what_plain_arithmetic_does() {
+    on_every_backend(CheckOperations);
+}
+
+#[test]
+fn min_and_max_give_their_second_operand_for_nan_and_for_zeros_on_every_backend() {
+    on_every_backend(CheckMinAndMax);
 }

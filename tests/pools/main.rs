@@ -3,6 +3,7 @@
 mod backends;
 mod colors;
 mod control;
+mod corners;
 mod crossings;
 mod crowds;
 mod curves;
@@ -29,8 +30,11 @@ mod rotations;
 mod shapes;
 mod smoothing;
 mod springs;
+#[cfg(feature = "svg")]
+mod svg_text;
 mod swarm;
 mod time;
+mod upright;
 mod value_model;
 
 use proptest::test_runner::{Config, RngSeed};
