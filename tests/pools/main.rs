@@ -3,6 +3,7 @@
 mod backends;
 mod colors;
 mod control;
+mod corners;
 mod crossings;
 mod crowds;
 mod curves;
@@ -33,9 +34,12 @@ mod rotations;
 mod shapes;
 mod smoothing;
 mod springs;
+#[cfg(feature = "svg")]
+mod svg_text;
 mod swarm;
 mod tangents;
 mod time;
+mod upright;
 mod value_model;
 mod velocities;
 
