@@ -116,12 +116,12 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             });
         }
         let (elapsed, second) = (
-            timetable.within_laps(timetable.elapsed(self.now())),
+            timetable.elapsed(self.now()),
             SECOND * source.rows.rate_units(row).ticks_per_own_tick(&timetable),
         );
         let phase = timetable.phase(elapsed);
         Some(Progress {
-            elapsed: elapsed / second,
+            elapsed: timetable.within_laps(elapsed) / second,
             total: timetable.end() / second,
             phase,
             heading_back: playhead.heads_back(phase.lap) != source.rows.key.has(Stage::Backwards),

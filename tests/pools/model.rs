@@ -171,7 +171,7 @@ impl Entity {
         }
         let value = |nudge: f64| {
             let mut near = phase;
-            near.fraction = (phase.fraction + nudge).clamp(1e-12, 1.0 - 1e-12);
+            near.fraction = (phase.fraction + nudge).clamp(0.0, 1.0);
             (near.fraction, self.model.value_at(near))
         };
         let near = [-1e-5, -9.9e-6, -1e-7, 0.0, 1e-7, 9.9e-6, 1e-5].map(value);
@@ -213,6 +213,7 @@ impl<V: Vector> World<V> {
     fn new(wave: fn(Tween<V>, Wave) -> Tween<V>) -> Self {
         let custom: [fn(f64) -> f64; 3] = [f64::sqrt, |t| 4.0 * t * (1.0 - t), |t| (t - 0.3).abs()];
         let mut eases = crate::eases::builtin();
+        eases.push("linear(0, 0.5 0%, 1.2 40%, 0.3 60% 70%, 1)".parse().unwrap());
         eases.extend(custom.map(|function| Ease::from_fn(function).unwrap()));
         Self {
             pools: Backends::new(),
@@ -384,9 +385,14 @@ impl<V: Vector> World<V> {
         });
         assert!(looked.is_ok() || dt > 100.0);
         let events: Vec<Event<V>> = self.pools.all(|pool| crate::step(pool, dt));
-        assert!(ahead.into_iter().all(|(handle, value)| {
-            self.pools.first().value(handle).is_none_or(|now| now == value)
-        }));
+        for (handle, value) in ahead {
+            let now = self.pools.first().value(handle);
+            assert!(
+                now.is_none_or(|now| now == value),
+                "{value:?} {now:?} {dt} {:?}",
+                self.entities[&handle].model
+            );
+        }
         assert_eq!(
             events
                 .iter()

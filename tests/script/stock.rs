@@ -32,6 +32,12 @@ pub fn ease(d: &mut Dice, log: &mut Log) -> Ease {
             Ease::from_fn_within(tolerance, |t| if t < kink { a * t * t } else { b - t })
         }
         11 => curve(d, log, 1.5).and_then(|curve| Ease::curve(&curve)),
+        12 => {
+            let [first, peak, at] =
+                [(0.0, 0.5), (-1.0, 2.0), (-20.0, 120.0)].map(|(a, b)| d.number(a, b));
+            format!("linear(0, {first} 0%, {peak} {at}%, 0.2 70% 80%, 1)").parse()
+        }
+        13 if d.one_in(4) => format!("elastic.out({}, 0.4)", d.number(0.5, 2.0)).parse(),
         _ => format!("{}{mode:?}", d.pick(&FAMILIES)).parse(),
     };
     let ease = log.outcome(made).unwrap_or_default();
@@ -41,7 +47,7 @@ pub fn ease(d: &mut Dice, log: &mut Log) -> Ease {
 
 pub fn read_ease(ease: &Ease, d: &mut Dice, log: &mut Log) {
     log.floats(&[0.0, d.number(0.0, 1.0), 1.0].map(|t| ease.sample(t)));
-    log.note(ease.duration());
+    log.note((ease.duration(), ease.to_string()));
 }
 
 pub fn curve(d: &mut Dice, log: &mut Log, reach: f64) -> Result<Curve, Error> {
@@ -53,11 +59,14 @@ pub fn curve(d: &mut Dice, log: &mut Log, reach: f64) -> Result<Curve, Error> {
             time,
             d.number(-reach, reach),
         );
+        let key = d.maybe(12, key, |key, d| key.weights(d.number(0.0, 1.0), None));
+        let key = d.maybe(12, key, |key, d| key.handle_lengths(None, d.number(0.0, 0.05)));
         d.maybe(3, key, |key, d| key.tangents(d.number(-reach, reach), d.number(-reach, reach)))
     };
     let keys: Vec<Keyframe> = (0..count).map(key).collect();
     let ways = [Clamp, Linear, Cycle, CycleWithOffset, Oscillate];
     let builder = Curve::through(&keys).before(d.pick(&ways)).after(d.pick(&ways));
+    let builder = d.maybe(4, builder, |builder, _| builder.wrap_tangents());
     let curve = d.maybe(3, builder, |b, d| b.span(d.wide(-3.0, 0.0), d.wide(0.0, 4.0))).build()?;
     let time = d.wide(-5.0, 5.0);
     log.note((curve.span(), curve.sample(time), curve.slope(time)));
@@ -68,6 +77,10 @@ pub fn curve(d: &mut Dice, log: &mut Log, reach: f64) -> Result<Curve, Error> {
 pub trait Place: Spatial {
     fn special_path(_: &mut Dice) -> Option<PathBuilder<Self>> {
         None
+    }
+
+    fn upright(builder: PathBuilder<Self>, _: &mut Dice) -> PathBuilder<Self> {
+        builder
     }
 
     fn read_facing(path: &Path<Self>, distances: &[f32], log: &mut Log);
@@ -109,6 +122,10 @@ impl Place for Vec2 {
 }
 
 impl Place for Vec3 {
+    fn upright(builder: PathBuilder<Self>, d: &mut Dice) -> PathBuilder<Self> {
+        builder.upright(if d.one_in(2) { Vec3::Y } else { d.value() })
+    }
+
     fn read_facing(path: &Path<Self>, distances: &[f32], log: &mut Log) {
         let mut rotations = vec![Quat::IDENTITY; distances.len()];
         path.sample(distances).rotations(&mut rotations).write().unwrap();
@@ -137,6 +154,8 @@ pub fn path<V: Place>(d: &mut Dice, log: &mut Log) -> Option<Path<V>> {
         _ => V::special_path(d).unwrap_or_else(|| Path::catmull_rom(&points)),
     };
     let builder = d.maybe(3, builder, |path, _| path.closed());
+    let builder = d.maybe(4, builder, |path, d| path.rounded(d.number(0.0, 30.0)));
+    let builder = d.maybe(3, builder, V::upright);
     let path =
         log.outcome(d.maybe(2, builder, |path, d| path.tolerance(d.number(0.01, 2.0))).build())?;
     read_path(&path, d, log);
@@ -172,7 +191,14 @@ pub fn log_directions<V: tweenswarm::Value>(directions: &[V], log: &mut Log) {
 }
 
 pub fn colors(d: &mut Dice, log: &mut Log) {
-    let spaces = [ColorSpace::Srgb, ColorSpace::Linear, ColorSpace::Oklab];
+    let spaces = [
+        ColorSpace::Srgb,
+        ColorSpace::Linear,
+        ColorSpace::Oklab,
+        ColorSpace::PremultipliedSrgb,
+        ColorSpace::PremultipliedLinear,
+        ColorSpace::PremultipliedOklab,
+    ];
     let (from, to) = (d.pick(&spaces), d.pick(&spaces));
     let mut colors = [(); 17].map(|()| Vec4::from_array([(); 4].map(|()| d.number(-0.2, 1.2))));
     let first = from.convert(colors[0], to);
