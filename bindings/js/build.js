@@ -2,9 +2,10 @@
 // With --wasm-only it stops after cargo, and so needs nothing from `npm ci`.
 
 import { spawnSync } from 'node:child_process';
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { deflateRawSync } from 'node:zlib';
 
 const TARGET = 'wasm32-unknown-unknown';
 
@@ -20,6 +21,15 @@ function run(command, args, advice, env = {}) {
 function compile(project) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   run(process.execPath, [tsc, '--project', project], 'The TypeScript did not compile.');
+}
+
+/** Copies dist/ to dist/cjs/ as CommonJS. The same declarations serve, under that folder's type. */
+async function copyAsCommonJs(esbuild) {
+  await esbuild.build({ entryPoints: ['dist/**/*.js'], format: 'cjs', outdir: 'dist/cjs' });
+  for (const file of readdirSync('dist', { recursive: true })) {
+    if (file.endsWith('.d.ts')) cpSync(`dist/${file}`, `dist/cjs/${file}`);
+  }
+  writeFileSync('dist/cjs/package.json', '{ "type": "commonjs", "sideEffects": false }\n');
 }
 
 process.chdir(fileURLToPath(new URL('.', import.meta.url)));
@@ -40,12 +50,28 @@ run(
 );
 if (process.argv[2] === '--wasm-only') process.exit();
 
+const esbuild = await import('esbuild');
+const wasm = readFileSync(`wasm/target/${TARGET}/release/tweenswarm_wasm.wasm`);
+
 for (const folder of ['dist', 'demo/site']) rmSync(folder, { recursive: true, force: true });
 compile('.');
-cpSync(`wasm/target/${TARGET}/release/tweenswarm_wasm.wasm`, 'dist/tweenswarm.wasm');
+writeFileSync('dist/tweenswarm.wasm', wasm);
+await esbuild.build({
+  entryPoints: ['src/engine/embedded.ts'],
+  outfile: 'dist/engine/embedded.js',
+  bundle: true,
+  format: 'esm',
+  define: {
+    WASM_LENGTH: String(wasm.length),
+    DEFLATED_WASM: JSON.stringify(deflateRawSync(wasm, { level: 9 }).toString('base64')),
+  },
+});
 for (const licence of ['LICENSE-APACHE', 'LICENSE-MIT'])
   cpSync(`../../${licence}`, `dist/${licence}`);
+cpSync('node_modules/fflate/LICENSE', 'dist/LICENSE-fflate');
 
 compile('demo');
 cpSync('dist', 'demo/site/tweenswarm', { recursive: true });
 for (const file of ['index.html', 'style.css']) cpSync(`demo/${file}`, `demo/site/${file}`);
+
+await copyAsCommonJs(esbuild);

@@ -10,8 +10,8 @@ const { ModifierFlags, ObjectFlags, SignatureKind, SymbolFlags, TypeFlags } = ts
 /** The file of declarations, or the other file, for each name that can be imported. */
 function entries(folder) {
   const { exports } = JSON.parse(readFileSync(resolve(folder, 'package.json'), 'utf8'));
-  const file = (path) => resolve(folder, path.replace(/\.js$/, '.d.ts'));
-  return new Map(Object.entries(exports).map(([name, path]) => [name, file(path)]));
+  const file = (target) => resolve(folder, (target.default ?? target).replace(/\.js$/, '.d.ts'));
+  return new Map(Object.entries(exports).map(([name, target]) => [name, file(target)]));
 }
 
 const [before, after] = process.argv.slice(2).map(entries);

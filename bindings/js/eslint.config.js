@@ -7,8 +7,8 @@ export default defineConfig(
   { ignores: ['dist', 'demo/site', 'wasm'] },
   js.configs.recommended,
   { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
-  { files: ['test/demo.test.js'], languageOptions: { globals: globals.browser } },
-  { files: ['**/*.mts'], extends: [typescript.configs.strict] },
+  { files: ['test/{demo,tools}.test.js'], languageOptions: { globals: globals.browser } },
+  { files: ['**/*.{mts,cts}'], extends: [typescript.configs.strict] },
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],

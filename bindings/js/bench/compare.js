@@ -68,10 +68,12 @@ function swarmSide() {
   };
 }
 
+/** In CPU time, which other programs on the machine disturb less. */
 function timed(work) {
-  const before = performance.now();
+  const before = process.cpuUsage();
   const result = work();
-  return [performance.now() - before, result];
+  const { user, system } = process.cpuUsage(before);
+  return [(user + system) / 1000, result];
 }
 
 function median(numbers) {

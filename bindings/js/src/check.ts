@@ -25,6 +25,14 @@ export function number(what: string, value: unknown): number {
   return value;
 }
 
+/** A number, or what arithmetic would take as one, such as `'1000'` or null. */
+export function numeric(what: string, value: unknown): number {
+  if (typeof value === 'number') return number(what, value);
+  const converted = typeof value === 'symbol' ? NaN : Number(value);
+  if (Number.isNaN(converted)) throw wrongType(what, value, 'a number');
+  return converted;
+}
+
 export function integer(what: string, value: unknown, least: number, most: number): number {
   const given = number(what, value);
   if (Number.isInteger(given) && least <= given && given <= most) return given;

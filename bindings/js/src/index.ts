@@ -1,6 +1,7 @@
 // The swarm API. The API of tween.js is in `tweenswarm/tween`.
 
-export { init, type WasmSource } from './engine/load.js';
+export { init, initSync } from './engine/load.js';
+export type { WasmSource } from './engine/source.js';
 export { type ErrorCode, TweenswarmError } from './error.js';
 export type { PerEntity, Repeat } from './swarm/batch.js';
 export type { Handle, Handles, Numbers } from './swarm/columns.js';

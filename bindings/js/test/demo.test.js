@@ -1,22 +1,13 @@
-// The demo in headless Chromium, which is found in CHROMIUM or on the PATH.
+// The demo in headless Chromium.
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
-import which from 'which';
+import { launch } from './browser.js';
 
 const [WIDTH, HEIGHT] = [1280, 720];
-
-function findChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const found =
-    process.env.CHROMIUM ?? names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
-  assert.ok(found, 'install Chromium, or put its path in CHROMIUM');
-  return found;
-}
 
 /** Runs in the page: after some more frames, the lit pixels' number, hash and mean x. */
 async function look(frames) {
@@ -43,8 +34,7 @@ test('the demo draws, moves, obeys its controls and logs no error', async (t) =>
   t.after(() => server.kill());
   const address = String(await once(server.stdout, 'data')).trim();
   assert.equal(new URL(address).hostname, '127.0.0.1');
-  const args = ['--enable-unsafe-swiftshader', '--disable-quic'];
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  const browser = await launch();
   t.after(() => browser.close());
 
   const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } });

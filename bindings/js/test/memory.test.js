@@ -3,9 +3,8 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { setTimeout } from 'node:timers/promises';
-import { init, Path, Tweens } from 'tweenswarm';
-import { Easing, Group, Tween } from 'tweenswarm/tween';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { Ease, init, Path, Tweens } from 'tweenswarm';
 import { wasm } from '../dist/engine/load.js';
 import { observed } from './observed.js';
 
@@ -22,14 +21,13 @@ async function collect(goal) {
 
 test('use before init is an error, and a failed init can be tried again', async () => {
   assert.throws(() => new Tweens(1), { code: 'state', message: /await init\(\)/ });
-  const tween = new Tween({ x: 0 }).to({ x: 1 }).easing(Easing.Back.In).start(0);
   await assert.rejects(init(new URL('absent.wasm', import.meta.url)), {
     code: 'load',
     message: /absent/,
   });
   await assert.rejects(init(new Response('', { status: 404 })), { code: 'load', message: /404/ });
   await init(await readFile(new URL('../dist/tweenswarm.wasm', import.meta.url)));
-  assert.equal(tween.update(1000), false);
+  new Tweens(1).free();
 });
 
 test('free gives memory back at once, and a pool outlives its ease', () => {
@@ -44,16 +42,16 @@ test('free gives memory back at once, and a pool outlives its ease', () => {
   assert.throws(() => pool.step(1), { code: 'state', message: /freed/ });
 });
 
-test('pools, paths and groups that are dropped while playing are freed', async () => {
+test('pools, paths and eases that are dropped while playing are freed', async () => {
   const before = wasm().count_objects();
   (() => {
     for (let round = 0; round < 20; round++) {
       new Tweens(1).spawn({ from: 0, to: 1 });
       Path.polyline([0, 0, 1, 1]);
-      new Group(new Tween({}).easing(Easing.generatePow(3).In).repeat(Infinity).start(0)).update(1);
+      Ease.parse('quadIn');
     }
   })();
-  assert.equal(wasm().count_objects(), before + 80);
+  assert.equal(wasm().count_objects(), before + 60);
   assert.equal(await collect(before), before);
 });
 
@@ -65,22 +63,7 @@ test('a pool that is freed through a proxy does not free its successor when it i
   assert.equal(pool.size, 1);
 });
 
-test('tweens that are dropped or removed without being stopped hold no wasm memory', () => {
-  const group = new Group(new Tween({}).repeat(Infinity).start(0));
-  const churn = (count) => {
-    for (let index = 0; index < count; index++) {
-      const tween = new Tween({}, group).repeat(Infinity).start(0);
-      group.update(1);
-      tween.remove().update(2);
-    }
-  };
-  churn(10);
-  const before = bytes();
-  churn(20_000);
-  assert.equal(bytes(), before);
-});
-
-test('growth of the memory leaves arrays, and an update that is under way, as they were', () => {
+test('growth of the memory leaves arrays as they were', () => {
   const grow = () => {
     const before = bytes();
     new Tweens(1).spawn({ count: before / 16, from: 0, to: 1 });
@@ -91,11 +74,20 @@ test('growth of the memory leaves arrays, and an update that is under way, as th
   const [events, values] = [pool.step(1), pool.values()];
   grow();
   assert.deepEqual([...values, ...events.values, ...events.handles], [4, 4, handles[1]]);
+});
 
-  const box = { x: 0 };
-  const group = new Group(new Tween({}).start(0), new Tween(box).to({ x: 100 }).start(0));
-  group.update(0);
-  group.getAll()[0].onUpdate(grow);
-  group.update(500);
-  assert.equal(box.x, 50);
+test('a snapshot that is dropped in every frame does not pile up', async () => {
+  const pool = new Tweens(2);
+  pool.spawn({ count: 100_000, from: [0, 0], to: [1, 1] });
+  const before = wasm().heap_bytes();
+  const kept = pool.save();
+  const saves = Math.ceil(2 ** 30 / (wasm().heap_bytes() - before));
+  for (let frame = 0; frame < saves; frame++) {
+    pool.save();
+    await setImmediate();
+  }
+  assert.ok(bytes() < 2 ** 29, `1 GiB of snapshots took ${bytes()} bytes`);
+  pool.clear();
+  pool.restore(kept);
+  assert.equal(pool.size, 100_000);
 });

@@ -7,8 +7,6 @@ import seedrandom from 'seedrandom';
 import * as ours from 'tweenswarm/tween';
 import { assertClose, closedForm, play } from './scenario.js';
 
-await ours.init();
-
 const FAMILIES = Object.keys(theirs.Easing).filter((name) => name !== 'generatePow');
 const EASINGS = [
   ...FAMILIES.flatMap((name) => ['In', 'Out', 'InOut'].map((mode) => `${name}.${mode}`)),
@@ -16,8 +14,8 @@ const EASINGS = [
   (t) => t ** 1.5,
 ];
 
-/** Values span up to about 400, and an ease is within 5e-6. */
-const TOLERANCE = 2e-3;
+/** Values span up to about 400, and are doubles. */
+const TOLERANCE = 1e-10;
 
 function dice(seed) {
   const random = seedrandom(String(seed));

@@ -4,38 +4,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as theirs from '@tweenjs/tween.js';
 import * as ours from 'tweenswarm/tween';
+import { likeTweenJs, moving } from './beside.js';
 import { observed } from './observed.js';
 
-const { Easing, Group, Interpolation, Tween } = ours;
-await ours.init();
-
-/** Runs a script on both libraries, which must note the same things. */
-function likeTweenJs(name, script) {
-  test(`as in tween.js, ${name}`, () => {
-    const [got, expected] = [ours, theirs].map((library) => {
-      const [notes, box, group] = [[], { x: 0 }, new library.Group()];
-      const note = (...things) =>
-        notes.push(things.map((thing) => (typeof thing === 'number' ? thing.toFixed(3) : thing)));
-      const tween = new library.Tween(box, group).to({ x: 100 }, 100);
-      for (const on of [
-        'onStart',
-        'onEveryStart',
-        'onUpdate',
-        'onRepeat',
-        'onComplete',
-        'onStop',
-      ]) {
-        tween[on](({ x }, elapsed) => note(on, x, elapsed));
-      }
-      const run = (...times) =>
-        times.forEach((time) => note(group.update(time), box.x, tween.isPlaying()));
-      script({ library, tween, box, group, note, run });
-      return notes;
-    });
-    assert.ok(expected.length > 0);
-    assert.deepEqual(got, expected);
-  });
-}
+const { Easing, Interpolation, Tween } = ours;
 
 likeTweenJs('the same names are exported', ({ library, note }) => {
   const extra = ['init', 'TweenswarmError'];
@@ -209,12 +181,6 @@ likeTweenJs('a yoyo gives your interpolation its points in reverse', ({ tween, r
   run(50, 110, 130, 170, 230, 250, 290);
 });
 
-function moving(from = 0, to = 100, duration = 100) {
-  const [box, group] = [{ x: from }, new Group()];
-  const tween = new Tween(box, group).to({ x: to }, duration);
-  return { box, group, tween, at: (time) => (group.update(time), box.x) };
-}
-
 test('the ends are the exact numbers given', () => {
   for (const to of [0.1, 1e-300, 1_700_000_000_000.25, [5, 0.1]]) {
     for (const curve of ['Linear', 'Bezier', 'CatmullRom']) {
@@ -327,10 +293,12 @@ test('bad input is refused by name, and changes nothing', () => {
   loop.self = loop;
   tween.start(0);
   for (const [call, code, message] of [
-    [() => new Tween(null), 'type', /thing to tween is null/],
+    [() => new Tween(5), 'type', /thing to tween is 5/],
+    [() => new Tween(null).to({ x: 1 }).start(), 'type', /thing to tween is null/],
+    [() => new Tween({}).to(100), 'type', /target is 100/],
     [() => tween.to({ x: 1 }), 'state', /stop it first/],
     [() => tween.duration(NaN), 'range', /duration is NaN/],
-    [() => tween.delay('5'), 'type', /delay is "5"/],
+    [() => tween.delay('soon'), 'type', /delay is "soon"/],
     [() => tween.easing('quadIn'), 'type', /must be a function/],
     [() => tween.onUpdate(3), 'type', /callback is 3/],
     [() => tween.chain({}), 'type', /a Tween/],

@@ -8,8 +8,6 @@ import { fileURLToPath } from 'node:url';
 import * as ours from 'tweenswarm/tween';
 import { assertClose, closedForm, play } from './scenario.js';
 
-await ours.init();
-
 const folder =
   process.env.TWEENSWARM_VECTORS ??
   fileURLToPath(new URL('../../../tests/vectors', import.meta.url));
@@ -20,8 +18,8 @@ function load(name) {
   return file;
 }
 
-/** What the core promises of a built-in ease. */
-const EASE_ERROR = 5e-6;
+/** The recorded numbers are rounded. */
+const EASE_ERROR = 1e-8;
 
 for (const scenario of load('timelines_tweenjs.json').cases) {
   const { name, frames, continuous } = scenario;

@@ -21,7 +21,8 @@ function replyBytes(index: number): Uint8Array {
 /** Passes on the result of a call, or throws its failure. */
 export function checked(result: number): number {
   if (!Number.isNaN(result)) return result;
-  const text = (reply: number): string => new TextDecoder().decode(replyBytes(reply));
+  // Not by TextDecoder, which jsdom lacks.
+  const text = (index: number): string => String.fromCharCode(...reply(index, Uint16Array));
   const index = text(2);
   throw TweenswarmError._create(
     text(0) as ErrorCode,

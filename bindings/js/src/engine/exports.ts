@@ -10,6 +10,7 @@ export interface Exports {
   reply_length(index: number): number;
   release(id: number): number;
   count_objects(): number;
+  heap_bytes(): number;
 
   /** The name. */
   ease_parse(): number;
@@ -68,17 +69,4 @@ export interface Exports {
     repeat: number,
     path: number,
   ): number;
-
-  playheads_new(): number;
-  playheads_address(id: number): number;
-  playheads_add(
-    id: number,
-    ease: number,
-    delay: number,
-    duration: number,
-    gap: number,
-    laps: number,
-  ): number;
-  playheads_remove(id: number, place: number): number;
-  playheads_step(id: number, ticks: number): number;
 }

@@ -1,70 +1,96 @@
-// Finding and starting the wasm module, of which there is one for each thread.
+// Starting the wasm module, of which there is one for each thread, and starting it again if it aborts.
 
 import { TweenswarmError } from '../error.js';
+import { embeddedWasm } from './embedded.js';
 import type { Exports } from './exports.js';
-
-/**
- * The address of `tweenswarm.wasm`, or its contents. It must come from the same version of the
- * package as this code: its exports are private, and change between versions.
- */
-export type WasmSource =
-  string | URL | Response | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
+import { handover } from './handover.js';
+import { compile, loadFailure, type WasmSource } from './source.js';
 
 /** What the module calls. `customEase` is set for the length of a bake. */
 export const hooks: { customEase: (t: number) => number } = { customEase: () => NaN };
 
-let loaded: Exports | undefined;
+const imports = { host: { custom_ease: (t: number): number => hooks.customEase(t) } };
+
+let compiled: WebAssembly.Module | undefined;
+let running: Exports | undefined;
 let loading: Promise<void> | undefined;
+let aborts = 0;
+
+/** How many times the module has aborted. An id means nothing once this has changed. */
+export function generation(): number {
+  return aborts;
+}
 
 export function wasm(): Exports {
-  if (loaded) return loaded;
+  if (running) return running;
+  if (compiled || handover.wasAsked) return startNow(compiled);
   throw TweenswarmError._create('state', 'tweenswarm is not ready: `await init()` first');
 }
 
-async function readFile(url: URL): Promise<BufferSource> {
-  // In a variable, so that a bundler for the browser does not look for it.
-  const name = 'node:fs/promises';
-  const fs = (await import(/* webpackIgnore: true */ /* @vite-ignore */ name)) as {
-    readFile(url: URL): Promise<BufferSource>;
+/**
+ * Rust aborts when it has no memory for something that it cannot refuse. That leaves the call half
+ * done, so the instance is dropped, with all its memory, and the next call starts another.
+ */
+function guard(call: (...args: unknown[]) => unknown): (...args: unknown[]) => unknown {
+  const born = aborts;
+  return (...args) => {
+    try {
+      return call(...args);
+    } catch (cause) {
+      if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
+      if (born === aborts) [running, aborts] = [undefined, aborts + 1];
+      const message =
+        'the wasm memory ran out in the middle of a call, and every pool, path, ease and snapshot is lost: make new ones, and free those that you are done with';
+      throw TweenswarmError._create('memory', message, { cause });
+    }
   };
-  return fs.readFile(url);
 }
 
-async function compile(source: WasmSource): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source;
-  if (typeof source === 'string' || source instanceof URL) {
-    const onDisk = String(source).startsWith('file:');
-    return compile(onDisk ? await readFile(new URL(source)) : await fetch(source));
+function adopt(module: WebAssembly.Module, { exports }: WebAssembly.Instance): Exports {
+  if (!('heap_bytes' in exports)) throw new Error('it is some other module, or another version');
+  const guarded = Object.entries(exports).map(([name, member]) => [
+    name,
+    typeof member === 'function' ? guard(member as () => unknown) : member,
+  ]);
+  compiled = module;
+  return (running = Object.fromEntries(guarded) as Exports);
+}
+
+function startNow(source: Parameters<typeof initSync>[0]): Exports {
+  try {
+    const module =
+      source instanceof WebAssembly.Module
+        ? source
+        : new WebAssembly.Module((source ?? embeddedWasm()) as BufferSource);
+    return adopt(module, new WebAssembly.Instance(module, imports));
+  } catch (cause) {
+    throw loadFailure(cause, source !== undefined && !compiled);
   }
-  // Node loads its whole HTTP client when `Response` is first named.
-  if (
-    source instanceof ArrayBuffer ||
-    ArrayBuffer.isView(source) ||
-    !(source instanceof Response)
-  ) {
-    return WebAssembly.compile(source as BufferSource);
-  }
-  if (!source.ok) throw new Error(`${source.url} answered with status ${source.status}`);
-  return WebAssembly.compile(await source.arrayBuffer());
 }
 
 async function start(source: WasmSource | undefined): Promise<void> {
-  const module = await compile(source ?? new URL('../tweenswarm.wasm', import.meta.url));
-  const host = { custom_ease: (t: number): number => hooks.customEase(t) };
-  const { exports } = await WebAssembly.instantiate(module, { host });
-  if (!('playheads_new' in exports)) throw new Error('it is some other module');
-  loaded = exports as unknown as Exports;
+  const module = await compile(source ?? embeddedWasm());
+  const instance = await WebAssembly.instantiate(module, imports);
+  // `initSync` may have got there first.
+  if (!compiled) adopt(module, instance);
 }
 
 /**
- * Loads the wasm module, from beside the package's code unless `source` is given. Await it before
- * using anything else. Later calls wait for the first, or try again if that failed.
+ * Starts the wasm module, which is built into the package's code unless `source` is given. Await it
+ * before using anything else. Later calls wait for the first, or try again if that failed.
  */
 export function init(source?: WasmSource): Promise<void> {
+  if (compiled) return Promise.resolve();
   loading ??= start(source).catch((cause: unknown) => {
     loading = undefined;
-    const message = `could not load tweenswarm.wasm (${String(cause)}): pass its URL or its bytes to init`;
-    throw TweenswarmError._create('load', message, { cause });
+    throw loadFailure(cause, source !== undefined);
   });
   return loading;
 }
+
+/** As `init`, but the module is ready when it returns. It does nothing if the module is ready already. */
+export function initSync(source?: ArrayBuffer | ArrayBufferView | WebAssembly.Module): void {
+  if (!compiled) startNow(source);
+}
+
+handover.load = init;

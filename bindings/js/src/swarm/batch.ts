@@ -2,6 +2,7 @@
 
 import * as check from '../check.js';
 import { ABSENT, checked, type Column, push, reply } from '../engine/call.js';
+import type { Resource } from '../engine/resource.js';
 import { TweenswarmError } from '../error.js';
 import { type Numbers, points } from './columns.js';
 import { Ease, LINEAR } from './ease.js';
@@ -142,7 +143,7 @@ export class Batch {
   }
 
   /** Makes the call, and returns the handles. */
-  spawn(call: (...shared: Shared) => number): BigUint64Array<ArrayBuffer> {
+  spawn(pool: Resource, call: (...shared: Shared) => number): BigUint64Array<ArrayBuffer> {
     const ease = typeof this.ease === 'string' ? Ease.parse(this.ease) : this.ease;
     if (ease !== undefined && !(ease instanceof Ease)) {
       throw check.wrongType('ease', ease, 'a name or an Ease, such as from Ease.fromFunction');
@@ -151,6 +152,7 @@ export class Batch {
       const id = ease?._id ?? LINEAR;
       push(...this.columns);
       checked(call(this.size?.count ?? 1, this.flags, id, this.laps, this.repeat));
+      pool._weigh();
       return reply(0, BigUint64Array);
     } finally {
       if (ease !== this.ease) ease?.free();

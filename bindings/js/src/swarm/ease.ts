@@ -36,10 +36,13 @@ export class Ease extends Resource {
         return NaN;
       }
     };
-    const result = module.ease_bake();
-    hooks.customEase = outer;
-    if (thrown.length > 0) throw thrown[0];
-    return new Ease(result);
+    try {
+      const result = module.ease_bake();
+      if (thrown.length > 0) throw thrown[0];
+      return new Ease(result);
+    } finally {
+      hooks.customEase = outer;
+    }
   }
 
   /**

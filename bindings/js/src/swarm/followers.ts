@@ -78,7 +78,7 @@ export class Followers extends Pool {
     for (const key of COLUMN_KEYS)
       batch.add(key, options[key], key === 'translate' ? this.dimensions : 1);
     const [id, route] = [this._id, path._id];
-    return batch.spawn((...shared) => wasm().spawn_followers(id, ...shared, route));
+    return batch.spawn(this, (...shared) => wasm().spawn_followers(id, ...shared, route));
   }
 
   /** How far along its path a follower is, or undefined if it is gone. */

@@ -209,16 +209,28 @@ export abstract class Pool extends Resource {
     return reply(0, BigUint64Array);
   }
 
-  /** Saves the entities, handles, clock and waiting events: into an earlier snapshot, if given. */
+  /**
+   * Saves the entities, handles, clock and waiting events: into an earlier snapshot, if given. That
+   * needs no new memory, so it suits a save in every frame.
+   */
   save(into?: Snapshot): Snapshot {
     const snapshot = into ?? new Snapshot(this._id, this._kind);
-    checked(wasm().pool_save(this._id, snapshotId(snapshot, this._kind)));
+    const id = snapshotId(snapshot, this._kind);
+    try {
+      checked(wasm().pool_save(this._id, id));
+    } catch (error) {
+      // It may have taken part of the memory that it needed.
+      if (snapshot !== into) snapshot.free();
+      throw error;
+    }
+    snapshot._weigh();
     return snapshot;
   }
 
   /** Goes back to a snapshot. Drop the handles from after it: new spawns give them out again. */
   restore(snapshot: Snapshot): void {
     checked(wasm().pool_restore(this._id, snapshotId(snapshot, this._kind)));
+    this._weigh();
   }
 
   /** A hash of all that later results depend on. Within a version, every platform gives the same. */

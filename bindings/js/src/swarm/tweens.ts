@@ -75,7 +75,7 @@ export class Tweens extends Pool {
     batch.add('gap', options.gap);
     for (const key of WAVE_KEYS) batch.add(`wave.${key}`, wave?.[key]);
     const { _id: id } = this;
-    return batch.spawn((...shared) => wasm().spawn_tweens(id, ...shared));
+    return batch.spawn(this, (...shared) => wasm().spawn_tweens(id, ...shared));
   }
 
   /**

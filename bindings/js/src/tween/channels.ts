@@ -1,5 +1,4 @@
-// The properties that a tween moves. A pool says how far along the way they are, and the ends are
-// kept here as doubles, so that they are exact and large numbers do not step.
+// The properties that a tween moves, and their ends.
 
 import * as check from '../check.js';
 import { type InterpolationFunction, mix } from './interpolation.js';
@@ -17,6 +16,8 @@ export class Channel {
   points: number[] | undefined;
   /** The points from last to first, once a yoyo has needed them. */
   pointsBack: number[] | undefined;
+  /** Whether the target's array has the start at index 0. See `shareStarts`. */
+  listsStart: boolean = false;
   children: Channel[] | undefined;
 
   constructor(key: string, from: number) {
@@ -27,25 +28,48 @@ export class Channel {
 
   /** Sets the end, and returns whether `target` is one that a number can move to. */
   aim(target: unknown): boolean {
-    if (Array.isArray(target) && target.length > 0) {
-      this.points = [this.from, ...Array.from(target, (point) => this.resolve(point))];
-      this.pointsBack = undefined;
+    if (isAmount(target)) {
+      this.to = this.resolve(target);
+      this.shift = isRelative(target) ? parseFloat(target) : 0;
+      this.points = undefined;
       return true;
     }
-    if (typeof target !== 'number' && typeof target !== 'string') return false;
-    this.to = this.resolve(target);
-    this.shift = isRelative(target) ? parseFloat(target) : 0;
-    this.points = undefined;
+    if (!Array.isArray(target) || !target.some(isAmount)) return false;
+    const points = this.listsStart ? [] : [this.from];
+    for (const point of target) points.push(this.resolve(point));
+    this.points = points;
+    this.pointsBack = undefined;
     return true;
   }
 
   private resolve(target: unknown): number {
-    const given = typeof target === 'string' ? parseFloat(target) : target;
-    const end = typeof given === 'number' && isRelative(target) ? this.from + given : given;
-    if (typeof end === 'number' && Number.isFinite(end - this.from)) return end;
+    if (typeof target === 'number' && Number.isFinite(target - this.from)) return target;
+    if (typeof target === 'string') {
+      const end = parseFloat(target) + (isRelative(target) ? this.from : 0);
+      if (Number.isFinite(end - this.from)) return end;
+    }
     const what = `the target of ${this.key}, which starts at ${this.from},`;
     throw check.outOfRange(what, target, 'a finite distance from there');
   }
+}
+
+/** A number, or a string that begins with one. */
+function isAmount(target: unknown): target is number | string {
+  if (typeof target === 'string') return !Number.isNaN(parseFloat(target));
+  return typeof target === 'number';
+}
+
+/** A string such as a name or an id, even one that happens to begin with a digit. */
+function isText(value: unknown): boolean {
+  return typeof value === 'string' && (value === '' || Number.isNaN(Number(value)));
+}
+
+/** The arrays that `shareStarts` has put in users' targets. */
+const sharedLists = new WeakSet();
+
+/** A target as its user wrote it. */
+function withoutStart(target: unknown): unknown {
+  return Array.isArray(target) && sharedLists.has(target) ? target.slice(1) : target;
 }
 
 function isRelative(target: unknown): target is string {
@@ -71,8 +95,10 @@ export function bind(
     );
   const channels: Channel[] = [];
   for (const key in targets) {
-    const [current, target] = [object[key], targets[key]];
+    const current = object[key];
+    const target = withoutStart(targets[key]);
     if (current === undefined || typeof current === 'function') continue;
+    if (isText(current) && isText(target)) continue;
     if (!check.isObject(current)) {
       const before = Array.isArray(target)
         ? undefined
@@ -96,9 +122,26 @@ export function copyTargets(targets: Properties, channels: readonly Channel[]): 
   for (const { key, children, points } of channels) {
     const target = copy[key];
     if (children && check.isObject(target)) copy[key] = copyTargets(target, children);
-    else if (points && Array.isArray(target)) copy[key] = target.slice();
+    else if (points && Array.isArray(target))
+      copy[key] = target.slice(sharedLists.has(target) ? 1 : 0);
   }
   return copy;
+}
+
+/**
+ * For a dynamic tween, replaces each array to pass through with one that has the start at index 0,
+ * as tween.js does. Its users count on that when they change the numbers.
+ */
+export function shareStarts(channels: readonly Channel[], targets: Properties): void {
+  for (const channel of channels) {
+    const { key, children, points } = channel;
+    if (children) shareStarts(children, targets[key] as Properties);
+    else if (points && Reflect.set(targets, key, points.slice())) {
+      // Read back, since reactive state hands out a proxy of what it was given.
+      sharedLists.add(targets[key] as object);
+      channel.listsStart = true;
+    }
+  }
 }
 
 /** Reads the ends again, for a dynamic tween. One whose target has gone keeps its last. */

@@ -1,6 +1,6 @@
 import * as check from '../check.js';
-import { now } from './clock.js';
-import { Playheads } from './playheads.js';
+import { TweenswarmError } from '../error.js';
+import { moment, now } from './clock.js';
 import type { Tween } from './tween.js';
 
 /**
@@ -16,26 +16,30 @@ function inOrder(tweens: Roster): Tween[] {
   return [...tweens.values()].sort((a, b) => a.getId() - b.getId());
 }
 
+/** By their shape, since `Tween` itself needs this file. */
 function checkTweens(tweens: readonly unknown[]): void {
-  for (const tween of tweens) checkTween('a member of a group', tween);
-}
-
-/** @internal By its shape, since `Tween` itself needs this file. */
-export function checkTween(what: string, tween: unknown): void {
-  if (!check.isObject(tween) || typeof tween._join !== 'function' || !('_timeline' in tween)) {
-    throw check.wrongType(what, tween, 'a Tween from this package');
+  for (const tween of tweens) {
+    if (!check.isObject(tween) || !('_home' in tween && '_timeline' in tween))
+      throw check.wrongType('a member of a group', tween, 'a Tween from this package');
   }
 }
 
-/** Tweens that are updated together, in the order in which they were made, from one pool. */
+/** One call of a group's `update`. */
+interface Update {
+  readonly time: number;
+  readonly preserve: boolean;
+  /** The tweens that need a turn which they would otherwise miss. */
+  readonly arrivals: Roster;
+  /** The first error of a tween that could not be updated. */
+  refusal?: TweenswarmError;
+}
+
+/** Tweens that are updated together, in the order in which they were made. */
 export class Group {
-  /** @internal */
-  readonly _playheads: Playheads = new Playheads();
   private readonly _members: Roster = new Map();
   /** The members in order. It is replaced and never changed, so an update can loop over it. */
   private _order: Tween[] | undefined;
-  /** During an update, the tweens that need a turn which they would otherwise miss. */
-  private _arrivals: Roster | undefined;
+  private _underWay: Update | undefined;
 
   constructor(...tweens: Tween[]) {
     this.add(...tweens);
@@ -50,7 +54,8 @@ export class Group {
     checkTweens(tweens);
     for (const tween of tweens) {
       if (this._members.has(tween.getId())) continue;
-      tween.remove()._join(this);
+      tween._home?.remove(tween);
+      tween._home = this;
       this._members.set(tween.getId(), tween);
       this._order = undefined;
       this._revisit(tween);
@@ -62,7 +67,7 @@ export class Group {
     checkTweens(tweens);
     for (const tween of tweens) {
       if (!this._members.delete(tween.getId())) continue;
-      tween._join(undefined);
+      tween._home = undefined;
       this._order = undefined;
     }
   }
@@ -76,40 +81,43 @@ export class Group {
   }
 
   /**
-   * Brings every tween to `time`, in milliseconds.
+   * Brings every tween to `time`, in milliseconds. If one is refused, as when its easing gives NaN,
+   * the rest are still updated, and its error is thrown afterwards.
    *
    * @param preserve If false, tweens that are not playing are started, and those that finish are removed.
    */
   update(time: number = now(), preserve: boolean = true): void {
-    this._playheads.moveTo(time);
-    const [outer, arrivals] = [this._arrivals, new Map<number, Tween>()];
-    this._arrivals = arrivals;
+    const update: Update = { time: moment(time), preserve, arrivals: new Map() };
+    const outer = this._underWay;
+    this._underWay = update;
     try {
-      this._visit(this._ordered(), arrivals, time, preserve);
-      for (let round = 0; round < MAX_ROUNDS && arrivals.size > 0; round++) {
-        this._visit(inOrder(arrivals), arrivals, time, preserve);
+      this._visit(this._ordered(), update);
+      for (let round = 0; round < MAX_ROUNDS && update.arrivals.size > 0; round++) {
+        this._visit(inOrder(update.arrivals), update);
       }
     } finally {
-      this._arrivals = outer;
+      this._underWay = outer;
     }
+    if (update.refusal) throw update.refusal;
   }
 
   /** @internal Sees that a tween has a turn in the update that is under way, if there is one. */
   _revisit(tween: Tween): void {
-    this._arrivals?.set(tween.getId(), tween);
+    this._underWay?.arrivals.set(tween.getId(), tween);
   }
 
-  private _visit(
-    tweens: readonly Tween[],
-    arrivals: Roster,
-    time: number,
-    preserve: boolean,
-  ): void {
+  private _visit(tweens: readonly Tween[], update: Update): void {
+    const { time, preserve, arrivals } = update;
     for (const tween of tweens) {
       if (arrivals.size > 0) arrivals.delete(tween.getId());
       // The first test is the fast one, but fails if only one side is a proxy.
       const isMember = tween._home === this || this._members.has(tween.getId());
-      if (isMember && !tween.update(time, !preserve) && !preserve) this.remove(tween);
+      try {
+        if (isMember && !tween.update(time, !preserve) && !preserve) this.remove(tween);
+      } catch (error) {
+        if (!(error instanceof TweenswarmError)) throw error;
+        update.refusal ??= error;
+      }
     }
   }
 

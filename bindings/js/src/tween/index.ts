@@ -1,6 +1,6 @@
 // The API of tween.js 25.
 
-import { init } from '../engine/load.js';
+import { init } from '../engine/handover.js';
 import { now } from './clock.js';
 import { Easing } from './easing.js';
 import { Group, mainGroup } from './group.js';
@@ -8,7 +8,7 @@ import { Interpolation } from './interpolation.js';
 import { Sequence } from './sequence.js';
 import { Tween } from './tween.js';
 
-export type { WasmSource } from '../engine/load.js';
+export type { WasmSource } from '../engine/source.js';
 export { type ErrorCode, TweenswarmError } from '../error.js';
 export type { EasingFunction, EasingFunctionGroup } from './easing.js';
 export type { InterpolationFunction } from './interpolation.js';

@@ -18,19 +18,33 @@ export function packKeys(channels: readonly Channel[]): readonly string[] | unde
   return lastKeys;
 }
 
-/** The start and the end of each channel in turn. */
-export function packEnds(channels: readonly Channel[]): readonly number[] {
-  const ends = new Array<number>(2 * channels.length);
-  channels.forEach(({ from, to }, index) => {
-    ends[2 * index] = from;
-    ends[2 * index + 1] = to;
-  });
-  return ends;
+/**
+ * Tweens that start one after another keep their ends side by side on a page, which an update then
+ * reads in order. A page lives as long as any of its tweens, so it is small.
+ */
+const PAGE_LENGTH = 240;
+export const NO_PAGE: Float64Array = new Float64Array(0);
+let page = NO_PAGE;
+let used = 0;
+
+/** Stores the start and the end of each channel in turn, and returns where they begin. */
+export function packEnds(channels: readonly Channel[]): [page: Float64Array, first: number] {
+  if (used + 2 * channels.length > page.length) {
+    page = new Float64Array(Math.max(PAGE_LENGTH, 2 * channels.length));
+    used = 0;
+  }
+  const first = used;
+  for (const { from, to } of channels) {
+    page[used++] = from;
+    page[used++] = to;
+  }
+  return [page, first];
 }
 
 export function writePacked(
   keys: readonly string[],
-  ends: readonly number[],
+  ends: Float64Array,
+  first: number,
   object: Properties,
   way: number,
   returning: boolean,
@@ -38,7 +52,8 @@ export function writePacked(
   const swap = Number(returning);
   for (let index = 0; index < keys.length; index++) {
     const key = keys[index] ?? '';
-    const value = mix(ends[2 * index + swap] ?? 0, ends[2 * index + 1 - swap] ?? 0, way);
+    const at = first + 2 * index;
+    const value = mix(ends[at + swap] ?? 0, ends[at + 1 - swap] ?? 0, way);
     // The branches are alike on purpose. An engine makes a store fast if it always sees one key.
     if (index === 0) object[key] = value;
     else if (index === 1) object[key] = value;

@@ -1,34 +1,29 @@
-// One tween's timing: which of its laps is next to end, and its row in a pool.
+// One tween's timing: which lap a moment falls in, and how far through it.
 
 import { TweenswarmError } from '../error.js';
-import { type Ease, LINEAR } from '../swarm/ease.js';
-import {
-  FINISHED,
-  type Laps,
-  type Playheads,
-  type Reading,
-  readOnce,
-  TICKS_PER_MS,
-} from './playheads.js';
 
-/** What the setters of a tween choose. Times are in ticks. */
+/** What the setters of a tween choose. */
 export interface Timing {
-  duration: number;
-  delay: number;
-  repeatDelay: number | undefined;
-  /** Laps after the first. */
-  repeats: number;
-  /** Undefined is linear. */
-  ease: (() => Ease) | undefined;
+  readonly duration: number;
+  readonly delay: number;
+  readonly repeatDelay: number | undefined;
+  /** Laps after the first. With a fraction, the last lap skips the part that is missing. */
+  readonly repeats: number;
 }
 
-function gapOf({ delay, repeatDelay }: Timing): number {
-  return Math.max(repeatDelay ?? delay, 0);
+/** The lap of a moment that is before the present lap starts. */
+export const WAITING = -1;
+
+const DEFAULT_TIMING: Timing = { duration: 1000, delay: 0, repeatDelay: undefined, repeats: 0 };
+
+/** From the start of one lap to the start of the next. */
+function periodOf({ duration, delay, repeatDelay }: Timing): number {
+  return duration + Math.max(repeatDelay ?? delay, 0);
 }
 
 /** @throws If it cannot be played. */
 export function checkTiming(timing: Timing): void {
-  if (timing.repeats >= 2 ** 32 - 1 && timing.duration + gapOf(timing) === 0) {
+  if (timing.repeats === Infinity && periodOf(timing) === 0) {
     throw TweenswarmError._create(
       'incompatible',
       'an endless tween must take time: give it a duration or a delay',
@@ -36,100 +31,83 @@ export function checkTiming(timing: Timing): void {
   }
 }
 
-/**
- * The row is only a cache of the fields here. Any change to them drops it, and the next read in a
- * group adds another. A tween that is in no group has none, so there is nothing for it to leak.
- */
+/** Laps are counted from the present one, which is the first that has not been seen to end. */
 export class Timeline {
-  timing: Timing = {
-    duration: 1000 * TICKS_PER_MS,
-    delay: 0,
-    repeatDelay: undefined,
-    repeats: 0,
-    ease: undefined,
-  };
+  private lapStart: number = 0;
+  /** A copy of the timing's, which saves an update from reading another object. */
+  private duration: number = DEFAULT_TIMING.duration;
+  timing: Timing = DEFAULT_TIMING;
   /** Laps after the present one. */
   repeatsLeft: number = 0;
-  private playheads: Playheads | undefined;
-  private place: number = 0;
-  /** The era of the row, or -1 if there is none. */
-  private era: number = -1;
-  /** The row's number for the present lap. */
-  private rowLap: number = 0;
-  private lapStart: number = 0;
+  /** `lapStart` is `periods` after `origin`. Adding one period at a time would let rounding build up. */
+  private origin: number = 0;
+  private periods: number = 0;
 
-  /** The milliseconds at which the present lap ends. */
+  /** When the present lap ends. */
   get lapEnd(): number {
-    return (this.lapStart + this.timing.duration) / TICKS_PER_MS;
-  }
-
-  /** Moves to a group's pool, or to none. */
-  attach(playheads: Playheads | undefined): void {
-    this.dropRow();
-    this.playheads = playheads;
+    return this.lapStart + this.duration;
   }
 
   /** The present lap keeps its start. */
   retime(timing: Timing): void {
-    this.dropRow();
     this.timing = timing;
+    this.duration = timing.duration;
+    this.startLapAt(this.lapStart);
   }
 
-  begin(now: number): void {
-    this.dropRow();
-    this.lapStart = now + this.timing.delay;
+  begin(time: number): void {
+    this.startLapAt(time + this.timing.delay);
     this.repeatsLeft = this.timing.repeats;
   }
 
-  postpone(ticks: number): void {
-    this.dropRow();
-    this.lapStart += ticks;
+  postpone(amount: number): void {
+    this.startLapAt(this.lapStart + amount);
   }
 
   /** Puts laps behind it. */
   pass(laps: number): void {
-    this.lapStart += laps * (this.timing.duration + gapOf(this.timing));
-    this.repeatsLeft -= laps;
-    this.rowLap += laps;
+    const periods = Math.min(laps, this.repeatsLeft);
+    this.repeatsLeft -= periods;
+    this.periods += periods;
+    this.lapStart = this.origin + this.periods * periodOf(this.timing);
   }
 
-  dropRow(): void {
-    if (this.era === this.playheads?.era) this.playheads.remove(this.place);
-    this.era = -1;
+  /** The lap that is showing at `time`, or `WAITING`. A gap belongs to the lap before it. */
+  lapAt(time: number): number {
+    const reached = time - this.lapStart + this.rounding(time);
+    if (reached < this.duration) return reached < 0 ? WAITING : 0;
+    const last = Math.ceil(this.repeatsLeft);
+    if (reached >= this.remaining) return last;
+    return Math.min(Math.floor(reached / periodOf(this.timing)), last, Number.MAX_SAFE_INTEGER);
   }
 
-  /** Where it is at `time`. Laps count from the present one, and are negative before it. */
-  read(time: number): Reading {
-    const { playheads } = this;
-    let reading: Reading;
-    if (playheads !== undefined && playheads.time === time) {
-      if (this.era !== playheads.era) {
-        this.place = playheads.add(this.laps(this.repeatsLeft + 1));
-        this.era = playheads.era;
-        this.rowLap = 0;
-      }
-      reading = playheads.read(this.place);
-      reading.lap -= this.rowLap;
-    } else {
-      reading = readOnce(this.laps(this.repeatsLeft + 1), time);
+  /** How much of the time of `lap` has gone at `time`, from 0 to 1. */
+  fractionAt(time: number, lap: number): number {
+    const rounding = this.rounding(time);
+    let elapsed = time - this.lapStart;
+    if (lap > 0) {
+      if (elapsed + rounding >= this.remaining) return 1;
+      elapsed -= lap * periodOf(this.timing);
     }
-    if (reading.fraction === FINISHED) reading.lap = this.repeatsLeft;
-    return reading;
+    if (elapsed + rounding >= this.duration || this.duration === 0) return 1;
+    return Math.max(elapsed / this.duration, 0);
   }
 
-  /** Where it is as the present lap ends. */
-  readLapEnd(): Reading {
-    return readOnce({ ...this.laps(1), start: 0 }, Infinity);
+  /** From the start of the present lap to the end of the last. */
+  private get remaining(): number {
+    return this.repeatsLeft * periodOf(this.timing) + this.duration;
   }
 
-  private laps(count: number): Laps {
-    const { duration, ease } = this.timing;
-    return {
-      start: this.lapStart,
-      duration,
-      gap: gapOf(this.timing),
-      count,
-      ease: ease?.()._id ?? LINEAR,
-    };
+  /**
+   * How far rounding may have moved `time` from the lap's start. A boundary that is this near counts
+   * as reached: `start + 100 - start` can be just under 100, yet a 100 ms tween must end there.
+   */
+  private rounding(time: number): number {
+    return (Math.abs(time) + Math.abs(this.lapStart)) * Number.EPSILON;
+  }
+
+  private startLapAt(time: number): void {
+    this.lapStart = this.origin = time;
+    this.periods = 0;
   }
 }

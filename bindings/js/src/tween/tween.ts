@@ -1,25 +1,35 @@
 import * as check from '../check.js';
 import { TweenswarmError } from '../error.js';
-import { bind, type Channel, copyTargets, follow, type Properties, write } from './channels.js';
-import { now } from './clock.js';
-import { builtIn, Easing, type EasingFunction } from './easing.js';
-import { checkTween, Group, mainGroup } from './group.js';
+import {
+  bind,
+  type Channel,
+  copyTargets,
+  follow,
+  type Properties,
+  shareStarts,
+  write,
+} from './channels.js';
+import { moment, now, span } from './clock.js';
+import { Easing, type EasingFunction } from './easing.js';
+import { Group, mainGroup } from './group.js';
 import { Interpolation, type InterpolationFunction } from './interpolation.js';
-import { packEnds, packKeys, writePacked } from './packed.js';
-import { FINISHED, MAX_TICKS, type Reading, ticks, TICKS_PER_MS, WAITING } from './playheads.js';
+import { NO_PAGE, packEnds, packKeys, writePacked } from './packed.js';
 import { Sequence } from './sequence.js';
-import { checkTiming, Timeline, type Timing } from './timeline.js';
+import { checkTiming, Timeline, type Timing, WAITING } from './timeline.js';
 
 type Callback<T> = (object: T) => void;
 
 const NONE: readonly never[] = [];
 
-function optional<F>(callback: F | undefined): F | undefined {
-  return callback ? check.callable('the callback', callback) : undefined;
+function optional<F>(what: string, callback: F | undefined): F | undefined {
+  return callback ? check.callable(what, callback) : undefined;
 }
 
-function lapTicks(duration: number): number {
-  return Math.max(ticks('the duration', duration, MAX_TICKS), 0);
+/** tween.js takes any value as a flag. */
+const isOn: (flag: unknown) => boolean = Boolean;
+
+function isAbsent(value: unknown): value is null | undefined {
+  return value === undefined || value === null;
 }
 
 /**
@@ -41,13 +51,13 @@ export class Tween<T extends object = any> {
   /** @internal */
   _home: Group | undefined;
   private _playing: boolean = false;
-  /** The tick at which it was paused. */
   private _pausedAt: number | undefined;
   private readonly _timeline: Timeline = new Timeline();
   private readonly _object: T;
-  /** With `ends`, the short form of the channels, if they have one. */
+  /** With the next two, the short form of the channels, if they have one. */
   private _keys: readonly string[] | undefined;
-  private _ends: readonly number[] = NONE;
+  private _ends: Float64Array = NO_PAGE;
+  private _firstEnd: number = 0;
   /** Changes when it starts, stops or ends a lap, so that an update can tell that a callback did. */
   private _turn: number = 0;
   private _lapAnnounced: boolean = false;
@@ -55,7 +65,8 @@ export class Tween<T extends object = any> {
   private _returning: boolean = false;
   private _shifts: number = 0;
   private _follows: boolean = false;
-  private _customEasing: EasingFunction | undefined;
+  /** Undefined is linear. */
+  private _easing: EasingFunction | undefined;
   private _updateCallback: ((object: T, elapsed: number) => void) | undefined;
 
   private readonly _id: number = Sequence.nextId();
@@ -67,6 +78,8 @@ export class Tween<T extends object = any> {
   /** Channels of earlier targets, which are kept for their starts. */
   private _retired: readonly Channel[] = NONE;
   private _announced: boolean = false;
+  /** Whether it was stopped before it completed, so that `end` has something to finish. */
+  private _interrupted: boolean = false;
   private _chained: readonly Tween[] = NONE;
   private _stoppingChain: boolean = false;
   private _startCallback: Callback<T> | undefined;
@@ -75,10 +88,14 @@ export class Tween<T extends object = any> {
   private _completeCallback: Callback<T> | undefined;
   private _stopCallback: Callback<T> | undefined;
 
-  /** @param group A group to join, or true for that of the global `update`. */
-  constructor(object: T, group: Group | boolean = false) {
-    if (Object(object) !== object) throw check.wrongType('the thing to tween', object, 'an object');
-    this._object = object;
+  /**
+   * @param object Leave it out for a tween that only calls its callbacks.
+   * @param group A group to join, or true for that of the global `update`.
+   */
+  constructor(object?: T, group: Group | boolean = false) {
+    if (!isAbsent(object) && Object(object) !== object)
+      throw check.wrongType('the thing to tween', object, 'an object');
+    this._object = object as T;
     if (group) this.group(group === true ? mainGroup : group);
   }
 
@@ -96,12 +113,13 @@ export class Tween<T extends object = any> {
   }
 
   getDuration(): number {
-    return this._timeline.timing.duration / TICKS_PER_MS;
+    return this._timeline.timing.duration;
   }
 
   /**
    * Where the properties go. A target is a number, a string such as `'+10'` that is relative to the
-   * start, an array of those to pass through, or an object of further targets.
+   * start, an array of those to pass through, or an object of further targets. Anything else,
+   * such as a name, leaves its property as it is.
    */
   to(targets: object, duration: number = 1000): this {
     if (this._playing)
@@ -109,68 +127,73 @@ export class Tween<T extends object = any> {
         'state',
         'a tween that is playing cannot take a new target: stop it first',
       );
-    if (!check.isObject(targets)) throw check.wrongType('the target', targets, 'an object');
+    if (!isAbsent(targets) && !check.isObject(targets))
+      throw check.wrongType('the target', targets, 'an object');
     this.duration(duration);
-    this._targets = targets;
+    this._targets = isAbsent(targets) ? {} : targets;
     this._bound = false;
     return this;
   }
 
   duration(duration: number = 1000): this {
-    return this._retime({ duration: lapTicks(duration) });
+    return this._retime({ duration: Math.max(span('the duration', duration), 0) });
   }
 
   /** The wait before the first lap, and between laps unless there is a `repeatDelay`. */
   delay(amount: number = 0): this {
-    return this._retime({ delay: ticks('the delay', amount, MAX_TICKS) });
+    return this._retime({ delay: span('the delay', amount) });
   }
 
   /** How many laps follow the first, or if it is playing, the present one. It may be `Infinity`. */
   repeat(times: number = 0): this {
-    const repeats = Math.max(Math.ceil(check.number('the number of repeats', times)), 0);
+    const repeats = Math.max(check.numeric('the number of repeats', times), 0);
     this._retime({ repeats })._timeline.repeatsLeft = repeats;
     return this;
   }
 
   repeatDelay(amount?: number): this {
     return this._retime({
-      repeatDelay: amount === undefined ? amount : ticks('the repeat delay', amount, MAX_TICKS),
+      repeatDelay: isAbsent(amount) ? undefined : span('the repeat delay', amount),
     });
   }
 
   /** Has every other lap go from the end to the start. */
   yoyo(yoyo: boolean = false): this {
-    this._swings = yoyo;
+    this._swings = isOn(yoyo);
     return this;
   }
 
-  /** One of `Easing`, which runs on the pool, or your own function, which each update calls. */
+  /** One of `Easing`, or your own function. */
   easing(easing: EasingFunction = Easing.Linear.None): this {
-    const ease = builtIn(check.callable('the easing', easing));
-    this._customEasing = ease ? undefined : easing;
-    return this._retime({ ease });
+    this._easing = easing === Easing.Linear.None ? undefined : optional('the easing', easing);
+    return this;
   }
 
   /** How it passes through the numbers of a target that is an array. */
   interpolation(interpolation: InterpolationFunction = Interpolation.Linear): this {
-    this._curve = check.callable('the interpolation', interpolation);
+    this._curve = optional('the interpolation', interpolation) ?? Interpolation.Linear;
     return this;
   }
 
-  /** Has each update read the object that was given to `to`, so that the end can move. */
+  /**
+   * Has each update read the object that was given to `to`, so that the end can move. `start` then
+   * replaces each of its arrays with one that has the start at index 0.
+   */
   dynamic(dynamic: boolean = false): this {
-    this._follows = dynamic;
+    this._follows = isOn(dynamic);
     return this;
   }
 
   /** The tweens that start at the moment when this one completes. */
   chain(...tweens: Tween[]): this {
-    for (const tween of tweens) checkTween('what is chained', tween);
+    tweens.forEach(checkChained);
     this._chained = tweens;
     return this;
   }
 
-  group(group: Group): this {
+  /** Joins a group. With none, it does nothing. */
+  group(group?: Group): this {
+    if (!group) return this;
     if (!(group instanceof Group)) throw check.wrongType('the group', group, 'a Group');
     group.add(this);
     return this;
@@ -184,35 +207,35 @@ export class Tween<T extends object = any> {
 
   /** Called when the delay is over. */
   onStart(callback?: Callback<T>): this {
-    this._startCallback = optional(callback);
+    this._startCallback = optional('the callback', callback);
     return this;
   }
 
   /** Called as each lap starts. */
   onEveryStart(callback?: Callback<T>): this {
-    this._everyStartCallback = optional(callback);
+    this._everyStartCallback = optional('the callback', callback);
     return this;
   }
 
   /** Called when the properties have been set, with the fraction of the lap's time that has gone. */
   onUpdate(callback?: (object: T, elapsed: number) => void): this {
-    this._updateCallback = optional(callback);
+    this._updateCallback = optional('the callback', callback);
     return this;
   }
 
   /** Called by an update in which any lap but the last ended. */
   onRepeat(callback?: Callback<T>): this {
-    this._repeatCallback = optional(callback);
+    this._repeatCallback = optional('the callback', callback);
     return this;
   }
 
   onComplete(callback?: Callback<T>): this {
-    this._completeCallback = optional(callback);
+    this._completeCallback = optional('the callback', callback);
     return this;
   }
 
   onStop(callback?: Callback<T>): this {
-    this._stopCallback = optional(callback);
+    this._stopCallback = optional('the callback', callback);
     return this;
   }
 
@@ -223,12 +246,12 @@ export class Tween<T extends object = any> {
    */
   start(time: number = now(), fromCurrentValues: boolean = false): this {
     if (this._playing) return this;
-    const tick = ticks('the time', time);
+    const start = moment(time);
     checkTiming(this._timeline.timing);
     if (fromCurrentValues || !this._bound) this._rebind(fromCurrentValues);
-    this._timeline.begin(tick);
+    this._timeline.begin(start);
     this._playing = true;
-    this._announced = this._lapAnnounced = this._returning = false;
+    this._announced = this._lapAnnounced = this._returning = this._interrupted = false;
     this._shifts = 0;
     this._turn++;
     return this;
@@ -243,6 +266,7 @@ export class Tween<T extends object = any> {
     this.stopChainedTweens();
     if (!this._playing) return this;
     this._halt();
+    this._interrupted = true;
     this._stopCallback?.(this._object);
     return this;
   }
@@ -259,47 +283,45 @@ export class Tween<T extends object = any> {
     return this;
   }
 
-  /** Jumps to the end of the present lap, with its callbacks, unless it is paused or not playing. */
+  /**
+   * Jumps to the end of the present lap, with its callbacks, even after `stop`. It does nothing to a
+   * tween that is paused, has completed or was never started.
+   */
   end(): this {
-    if (this._playing && !this.isPaused() && this._announce())
-      this._show(this._timeline.readLapEnd());
+    if (this.isPaused() || !(this._playing || this._interrupted)) return this;
+    if (!this._bound) this._rebind(false);
+    if (this._announce()) this._show(0, 1);
     return this;
   }
 
   pause(time: number = now()): this {
-    const tick = ticks('the time', time);
-    if (this._playing) this._pausedAt ??= tick;
-    this._timeline.dropRow();
+    const at = moment(time);
+    if (this._playing) this._pausedAt ??= at;
     return this;
   }
 
   resume(time: number = now()): this {
-    const tick = ticks('the time', time);
-    if (this._pausedAt !== undefined) this._timeline.postpone(tick - this._pausedAt);
+    const at = moment(time);
+    if (this._pausedAt !== undefined) this._timeline.postpone(at - this._pausedAt);
     this._pausedAt = undefined;
     return this;
   }
 
-  /** Brings it to `time`, and returns whether it is still playing. A group does this much faster. */
+  /** Brings it to `time`, and returns whether it is still playing. */
   update(time: number = now(), autoStart: boolean = Tween.autoStartOnUpdate): boolean {
     if (this._pausedAt !== undefined) return true;
     if (!this._playing) {
       if (!autoStart) return false;
       this.start(time, true);
     }
-    let reading = this._timeline.read(time);
-    if (!this._lapAnnounced && isUnderWay(reading)) {
-      if (!this._announce()) return this._playing;
-      reading = this._timeline.read(time);
-    }
-    if (isUnderWay(reading)) this._show(reading);
+    const at = moment(time);
+    const timeline = this._timeline;
+    if (!this._lapAnnounced && timeline.lapAt(at) !== WAITING && !this._announce())
+      return this._playing;
+    // Only now, since a start callback may have changed the timing.
+    const lap = timeline.lapAt(at);
+    if (lap !== WAITING) this._show(lap, timeline.fractionAt(at, lap));
     return this._playing;
-  }
-
-  /** @internal For the group that it has entered or left. */
-  _join(group: Group | undefined): void {
-    this._home = group;
-    this._timeline.attach(group?._playheads);
   }
 
   private _retime(change: Partial<Timing>): this {
@@ -310,6 +332,8 @@ export class Tween<T extends object = any> {
   }
 
   private _rebind(fromCurrentValues: boolean): void {
+    if (isAbsent(this._object) && Object.keys(this._targets).length > 0)
+      throw check.wrongType('the thing to tween', this._object, 'an object, since it has a target');
     const earlier = [...this._channels, ...this._retired];
     const channels = bind(
       this._object as Properties,
@@ -317,11 +341,12 @@ export class Tween<T extends object = any> {
       fromCurrentValues ? NONE : earlier,
     );
     const unused = earlier.filter(({ key }) => !channels.some((channel) => channel.key === key));
+    if (this._follows) shareStarts(channels, this._targets);
     // The caller may use its object again, which must not move the end of a restart.
-    if (!this._bound && !this._follows) this._targets = copyTargets(this._targets, channels);
+    else if (!this._bound) this._targets = copyTargets(this._targets, channels);
     this._channels = channels;
     this._keys = packKeys(channels);
-    this._ends = this._keys ? packEnds(channels) : NONE;
+    [this._ends, this._firstEnd] = packEnds(this._keys ? channels : NONE);
     this._retired = unused.length > 0 ? unused : NONE;
     this._bound = true;
   }
@@ -341,25 +366,26 @@ export class Tween<T extends object = any> {
   }
 
   /** Sets the properties, and then ends the laps that are over. */
-  private _show({ eased, fraction, lap }: Reading): void {
-    const { _turn: turn, _timeline: timeline, _customEasing: customEasing, _swings: swings } = this;
-    const elapsed = Math.min(fraction, 1);
-    const way = customEasing === undefined ? eased : checkWay(customEasing(elapsed));
-    const returning = this._returning !== (swings && (lap & 1) === 1);
+  private _show(lap: number, elapsed: number): void {
+    const { _turn: turn, _timeline: timeline, _easing: easing, _swings: swings } = this;
+    const way = easing === undefined ? elapsed : checkWay(easing(elapsed));
+    const returning = this._returning !== (swings && lap % 2 === 1);
     const shifts = swings ? this._shifts : this._shifts + lap;
     if (this._follows) {
       follow(this._channels, this._targets);
       this._keys = undefined;
     }
     const object = this._object as Properties;
-    if (this._keys !== undefined) writePacked(this._keys, this._ends, object, way, returning);
+    if (this._keys !== undefined)
+      writePacked(this._keys, this._ends, this._firstEnd, object, way, returning);
     else write(this._channels, object, { way, returning, shifts, interpolation: this._curve });
     this._updateCallback?.(this._object, elapsed);
 
     const ended = elapsed === 1 ? lap + 1 : lap;
     if (ended === 0 || this._turn !== turn) return;
-    if (timeline.repeatsLeft > 0) this._repeatAfter(Math.min(ended, timeline.repeatsLeft));
-    else if (fraction === FINISHED) this._complete();
+    const repeatsLeft = Math.ceil(timeline.repeatsLeft);
+    if (repeatsLeft > 0) this._repeatAfter(Math.min(ended, repeatsLeft));
+    else if (elapsed === 1) this._complete();
   }
 
   private _repeatAfter(laps: number): void {
@@ -374,26 +400,35 @@ export class Tween<T extends object = any> {
   private _complete(): void {
     const { lapEnd } = this._timeline;
     this._halt();
+    this._interrupted = false;
     this._completeCallback?.(this._object);
     for (const tween of this._chained) {
-      if (!tween._playing) tween.start(lapEnd)._home?._revisit(tween);
+      if (!tween._playing) tween._home?._revisit(tween);
+      tween.start(lapEnd, false);
     }
   }
 
   private _halt(): void {
-    this._timeline.dropRow();
     this._playing = false;
     this._pausedAt = undefined;
     this._turn++;
   }
 }
 
-/** False in the delay, in the gap after a lap that has been shown to end, and at any earlier time. */
-function isUnderWay({ fraction, lap }: Reading): boolean {
-  return fraction !== WAITING && lap >= 0;
+/** Anything that starts and stops will do, such as a tween of tween.js itself. */
+function checkChained(tween: unknown): void {
+  if (
+    !check.isObject(tween) ||
+    typeof tween.start !== 'function' ||
+    typeof tween.stop !== 'function'
+  )
+    throw check.wrongType('what is chained', tween, 'a Tween');
 }
 
-function checkWay(way: number): number {
+/** An easing may give a string, as `toFixed` does. */
+function checkWay(output: number): number {
+  if (Number.isFinite(output)) return output;
+  const way = check.numeric("the easing's output", output);
   if (!Number.isFinite(way)) throw check.outOfRange("the easing's output", way, 'a finite number');
   return way;
 }

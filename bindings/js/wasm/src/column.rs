@@ -2,6 +2,16 @@
 
 use tweenswarm::{Handle, Value};
 
+use crate::host::Outcome;
+
+/// Collects items, or fails if there is no memory for them.
+fn gather<T>(items: impl ExactSizeIterator<Item = T>) -> Outcome<Vec<T>> {
+    let mut gathered = Vec::new();
+    gathered.try_reserve_exact(items.len())?;
+    gathered.extend(items);
+    Ok(gathered)
+}
+
 /// Numbers, or else handles or UTF-16 code units, one in each `f64`. In a batch it is empty if it
 /// was not given, and has either one item for all the entities or one for each.
 #[derive(Default)]
@@ -38,12 +48,12 @@ impl Column {
         self.value(index).unwrap_or_else(V::zeroed)
     }
 
-    pub fn points<V: Value>(&self) -> Vec<V> {
-        (0..self.0.len() / (size_of::<V>() / 4)).map(|index| self.point(index)).collect()
+    pub fn points<V: Value>(&self) -> Outcome<Vec<V>> {
+        gather((0..self.0.len() / (size_of::<V>() / 4)).map(|index| self.point(index)))
     }
 
-    pub fn handles(&self) -> Vec<Handle> {
-        self.0.iter().map(|bits| bits.to_bits().into()).collect()
+    pub fn handles(&self) -> Outcome<Vec<Handle>> {
+        gather(self.0.iter().map(|bits| bits.to_bits().into()))
     }
 
     pub fn text(&self) -> String {

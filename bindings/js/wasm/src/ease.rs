@@ -3,6 +3,7 @@
 use tweenswarm::Ease;
 
 use crate::host::{Objects, Outcome, call};
+use crate::memory::growing_call;
 
 // SAFETY: the import takes and returns a plain number. It catches what the user's function throws,
 // so nothing unwinds through Rust's frames.
@@ -20,7 +21,7 @@ impl Objects {
 
 #[unsafe(no_mangle)]
 extern "C" fn ease_parse() -> f64 {
-    call(|host| {
+    growing_call(|host| {
         let [name] = host.columns();
         Ok(host.objects.add(name.text().parse::<Ease>()?))
     })
@@ -30,12 +31,12 @@ extern "C" fn ease_parse() -> f64 {
 extern "C" fn ease_bake() -> f64 {
     // Outside `call`, because the user's function may itself use the module.
     let baked = Ease::from_fn(|t| custom_ease(t));
-    call(|host| Ok(host.objects.add(baked?)))
+    growing_call(|host| Ok(host.objects.add(baked?)))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn ease_spring(duration: f64, bounce: f32) -> f64 {
-    call(|host| Ok(host.objects.add(Ease::spring(duration, bounce)?)))
+    growing_call(|host| Ok(host.objects.add(Ease::spring(duration, bounce)?)))
 }
 
 #[unsafe(no_mangle)]

@@ -25,12 +25,13 @@ impl Host {
         std::array::from_fn(|_| pushed.next().unwrap_or_default())
     }
 
+    /// Leaves its code, message and index as replies, in UTF-16.
     fn report(&mut self, Failure { code, message, index }: Failure) -> f64 {
         self.columns.clear();
         let index = index.map_or(String::new(), |index| index.to_string());
         for (reply, text) in self.replies.iter_mut().zip([code, &message, &index]) {
             reply.0.clear();
-            reply.0.extend(text.bytes());
+            reply.0.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
         }
         f64::NAN
     }

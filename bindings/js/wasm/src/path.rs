@@ -4,18 +4,19 @@ use tweenswarm::{Buffer, Path, PathBuilder, Spatial, Vec2, Vec3};
 
 use crate::column::Column;
 use crate::host::{Host, Outcome, call};
+use crate::memory::growing_call;
 
 const POLYLINE: u32 = 0;
 const CATMULL_ROM: u32 = 1;
 const SVG: u32 = 3;
 
-fn through<V: Spatial>(curve: u32, points: &Column) -> PathBuilder<V> {
-    let points = points.points::<V>();
-    match curve {
+fn through<V: Spatial>(curve: u32, points: &Column) -> Outcome<PathBuilder<V>> {
+    let points = points.points::<V>()?;
+    Ok(match curve {
         POLYLINE => Path::polyline(&points),
         CATMULL_ROM => Path::catmull_rom(&points),
         _ => Path::bezier(&points),
-    }
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -34,18 +35,18 @@ extern "C" fn path_new(curve: u32, dimensions: u32, closed: u32) -> f64 {
         }
         let mut path = builder.build()?;
         if !marks.0.is_empty() {
-            path = path.with_marks(&marks.points())?;
+            path = path.with_marks(&marks.points()?)?;
         }
         host.replies[0].fill([path.length()].into_iter())?;
         Ok(host.objects.add(path))
     }
 
-    call(|host| {
+    growing_call(|host| {
         let ([data, options @ ..], closed) = (host.columns::<3>(), closed != 0);
         match (curve, dimensions) {
             (SVG, _) => build(host, Path::svg(&data.text()), closed, options),
-            (_, 2) => build(host, through::<Vec2>(curve, &data), closed, options),
-            _ => build(host, through::<Vec3>(curve, &data), closed, options),
+            (_, 2) => build(host, through::<Vec2>(curve, &data)?, closed, options),
+            _ => build(host, through::<Vec3>(curve, &data)?, closed, options),
         }
     })
 }
@@ -54,7 +55,7 @@ extern "C" fn path_new(curve: u32, dimensions: u32, closed: u32) -> f64 {
 extern "C" fn path_positions(id: usize, dimensions: u32) -> f64 {
     fn write<V: Spatial>(host: &mut Host, id: usize) -> Outcome {
         let [distances] = host.columns();
-        let (path, distances) = (host.objects.get::<Path<V>>(id)?, distances.points());
+        let (path, distances) = (host.objects.get::<Path<V>>(id)?, distances.points()?);
         let bytes = host.replies[0].bytes(distances.len().saturating_mul(size_of::<V>()))?;
         path.sample(&distances).positions(Buffer::strided(bytes, 0, size_of::<V>())).write()?;
         Ok(0.0)

@@ -5,6 +5,7 @@ use std::any::Any;
 use tweenswarm::{Followers, Motion, Pool, Snapshot, Tweens, Vec2, Vec3, Vec4};
 
 use crate::host::{Outcome, call, mismatch};
+use crate::memory::growing_call;
 
 pub enum AnyPool {
     Tweens1(Tweens<f32>),
@@ -44,7 +45,7 @@ extern "C" fn pool_new(follows: u32, dimensions: u32) -> f64 {
         (true, 2) => AnyPool::Followers2(Pool::new()),
         (true, _) => AnyPool::Followers3(Pool::new()),
     };
-    call(|host| Ok(host.objects.add(pool)))
+    growing_call(|host| Ok(host.objects.add(pool)))
 }
 
 #[unsafe(no_mangle)]
@@ -94,7 +95,7 @@ extern "C" fn snapshot_new(id: usize) -> f64 {
         Snapshot::new()
     }
 
-    call(|host| {
+    growing_call(|host| {
         with_pool!(host.objects.get(id)?, |pool| {
             let snapshot = like(pool);
             Ok(host.objects.add(snapshot))
@@ -108,7 +109,7 @@ fn as_snapshot<M: Motion + 'static>(object: &mut dyn Any) -> Outcome<&mut Snapsh
 
 #[unsafe(no_mangle)]
 extern "C" fn pool_save(id: usize, snapshot: usize) -> f64 {
-    call(|host| {
+    growing_call(|host| {
         let (pool, snapshot) = host.objects.pair(id, snapshot)?;
         with_pool!(pool, |pool| pool.save(as_snapshot(snapshot)?))?;
         Ok(0.0)
@@ -117,7 +118,7 @@ extern "C" fn pool_save(id: usize, snapshot: usize) -> f64 {
 
 #[unsafe(no_mangle)]
 extern "C" fn pool_restore(id: usize, snapshot: usize) -> f64 {
-    call(|host| {
+    growing_call(|host| {
         let (pool, snapshot) = host.objects.pair(id, snapshot)?;
         with_pool!(pool, |pool| pool.restore(as_snapshot(snapshot)?))?;
         Ok(0.0)

@@ -9,7 +9,8 @@ use tweenswarm::{
 
 use crate::column::Column;
 use crate::failure::Failure;
-use crate::host::{Outcome, Reply, call, mismatch};
+use crate::host::{Outcome, Reply, mismatch};
+use crate::memory::growing_call;
 use crate::pool::AnyPool;
 
 // The bits of `flags`, as in `batch.ts`.
@@ -132,7 +133,7 @@ extern "C" fn spawn_tweens(
     laps: u32,
     repeat: usize,
 ) -> f64 {
-    call(|host| {
+    growing_call(|host| {
         let [duration, delay, tag, columns @ ..] = host.columns::<12>();
         let (ease, repeat) = (host.objects.ease(ease)?, REPEATS[repeat]);
         let batch = Batch { count, flags, ease, laps, repeat, columns: [duration, delay, tag] };
@@ -194,7 +195,7 @@ extern "C" fn spawn_followers(
     repeat: usize,
     path: usize,
 ) -> f64 {
-    call(|host| {
+    growing_call(|host| {
         let [duration, delay, tag, columns @ ..] = host.columns::<9>();
         let (ease, repeat) = (host.objects.ease(ease)?, REPEATS[repeat]);
         let batch = Batch { count, flags, ease, laps, repeat, columns: [duration, delay, tag] };

@@ -11,7 +11,7 @@ use crate::pool::with_pool;
 fn count(handles: &Column, mut steer: impl FnMut(Handle) -> Result<bool, Error>) -> Outcome {
     steer(Handle::NULL)?;
     let mut found = 0.0;
-    for handle in handles.handles() {
+    for handle in handles.handles()? {
         found += f64::from(steer(handle)?);
     }
     Ok(found)
@@ -20,7 +20,7 @@ fn count(handles: &Column, mut steer: impl FnMut(Handle) -> Result<bool, Error>)
 /// `action` is one of `Action` in `pool.ts`.
 fn apply<M: Motion>(pool: &mut Pool<M>, handles: &Column, action: u32, number: f64) -> Outcome {
     match action {
-        0 => Ok(pool.remove_batch(&handles.handles()) as f64),
+        0 => Ok(pool.remove_batch(&handles.handles()?) as f64),
         1 => count(handles, |handle| Ok(pool.pause(handle))),
         2 => count(handles, |handle| Ok(pool.resume(handle))),
         3 => count(handles, |handle| Ok(pool.finish(handle).is_some())),
@@ -46,7 +46,7 @@ extern "C" fn pool_set_end(id: usize) -> f64 {
         let to = to.point::<V>(0);
         match duration.number(0) {
             Some(seconds) => count(handles, |handle| pool.retarget(handle, to, seconds)),
-            None => Ok(pool.set_end_batch(&handles.handles(), to)? as f64),
+            None => Ok(pool.set_end_batch(&handles.handles()?, to)? as f64),
         }
     }
 

@@ -1,0 +1,15 @@
+// The wasm, as part of the code. Bundlers and test runners move code, and each needs its own setting
+// to bring a separate file along. `build.js` bundles this file, so users do not install fflate.
+
+import { inflateSync } from 'fflate';
+
+// `build.js` defines these: the deflated wasm in base64, and its bytes when inflated.
+declare const DEFLATED_WASM: string;
+declare const WASM_LENGTH: number;
+
+export function embeddedWasm(): Uint8Array<ArrayBuffer> {
+  const text = atob(DEFLATED_WASM);
+  const deflated = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) deflated[index] = text.charCodeAt(index);
+  return inflateSync(deflated, { out: new Uint8Array(WASM_LENGTH) });
+}
