@@ -37,14 +37,14 @@ export interface Points {
 }
 
 export class Painter {
-  private readonly gl: WebGL2RenderingContext;
   private readonly program: WebGLProgram;
   private readonly buffers: WebGLBuffer[];
 
-  constructor(private readonly canvas: HTMLCanvasElement) {
-    const gl = canvas.getContext('webgl2', { alpha: false, antialias: false, depth: false });
-    if (!gl) throw new Error('This page needs WebGL 2.');
-    this.gl = gl;
+  /** A context that was lost and restored needs a new painter. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly gl: WebGL2RenderingContext,
+  ) {
     this.program = gl.createProgram();
     this.attach(gl.VERTEX_SHADER, VERTEX_SHADER);
     this.attach(gl.FRAGMENT_SHADER, FRAGMENT_SHADER);
@@ -58,10 +58,11 @@ export class Painter {
     this.buffers = [gl.createBuffer(), gl.createBuffer(), gl.createBuffer()];
   }
 
-  /** The point of the scene that is under a point of the page. */
+  /** The point of the scene that is under a point of the page, given from 0 to 1 across and down. */
   toScene(x: number, y: number): [number, number] {
     const { canvas, unit } = this;
-    return [(x - canvas.clientWidth / 2) / unit, (canvas.clientHeight / 2 - y) / unit];
+    if (unit === 0) return [0, 0];
+    return [((x - 0.5) * canvas.clientWidth) / unit, ((0.5 - y) * canvas.clientHeight) / unit];
   }
 
   clear(): void {

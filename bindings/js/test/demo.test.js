@@ -3,7 +3,8 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { test } from 'node:test';
+import { readFileSync } from 'node:fs';
+import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { launch } from './browser.js';
 
@@ -26,18 +27,49 @@ async function look(frames) {
   return { lit, hash, x: sum / lit };
 }
 
-test('the demo draws, moves, obeys its controls and logs no error', async (t) => {
-  const serve = fileURLToPath(new URL('../demo/serve.js', import.meta.url));
-  const server = spawn(process.execPath, [serve, '--port', '0'], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  t.after(() => server.kill());
-  const address = String(await once(server.stdout, 'data')).trim();
-  assert.equal(new URL(address).hostname, '127.0.0.1');
-  const browser = await launch();
-  t.after(() => browser.close());
+const serve = fileURLToPath(new URL('../demo/serve.js', import.meta.url));
+const server = spawn(process.execPath, [serve, '--port', '0'], {
+  stdio: ['ignore', 'pipe', 'inherit'],
+});
+after(() => server.kill());
+const address = String(await once(server.stdout, 'data')).trim();
+const browser = await launch();
+after(() => browser.close());
 
+/** Runs in the page: notes the options of each later spawn of bullets in `window.spawns`. */
+async function watchSpawns() {
+  const { prototype } = (await import('tweenswarm')).Tweens;
+  const { spawn } = prototype;
+  window.spawns = [];
+  prototype.spawn = function (options) {
+    window.spawns.push(options);
+    return spawn.call(this, options);
+  };
+}
+
+/** Opens the demo with few bullets, since Chromium draws them with no GPU. */
+async function visit(t, options, prepare = () => {}) {
+  const page = await browser.newPage({ viewport: { width: 900, height: 540 }, ...options });
+  t.after(() => page.close());
+  const body = readFileSync(new URL('../demo/site/index.html', import.meta.url), 'utf8');
+  await page.route(address, (route) =>
+    route.fulfill({
+      contentType: 'text/html',
+      body: body.replace('value="200000"', 'value="10000"'),
+    }),
+  );
+  await prepare(page);
+  await page.goto(address);
+  return {
+    page,
+    shows: (id, text) => page.locator(id, { hasText: text }).waitFor({ state: 'attached' }),
+  };
+}
+
+test('the demo draws, moves, obeys its controls and logs no error', async (t) => {
+  assert.equal(new URL(address).hostname, '127.0.0.1');
   const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } });
+  t.after(() => page.close());
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => {
@@ -75,4 +107,110 @@ test('the demo draws, moves, obeys its controls and logs no error', async (t) =>
   );
 
   assert.deepEqual(errors, []);
+});
+
+test('on a phone the panel is put away, every control can be reached, and a rotation keeps the aim in view', async (t) => {
+  const [upright, sideways] = [
+    { width: 390, height: 664 },
+    { width: 750, height: 342 },
+  ];
+  const { page, shows } = await visit(t, {
+    viewport: upright,
+    isMobile: true,
+    hasTouch: true,
+    reducedMotion: 'reduce',
+  });
+  await shows('#moving', /^10,120$/);
+  const closed = await page.locator('#panel').boundingBox();
+  assert.ok(closed.y + closed.height < 110, `the panel is ${closed.height} high`);
+  await page.touchscreen.tap(380, 650);
+
+  await page.tap('summary');
+  for (const viewport of [upright, sideways]) {
+    await page.setViewportSize(viewport);
+    for (const control of await page.locator('input, select').all()) {
+      await control.scrollIntoViewIfNeeded();
+      const { y, height } = await control.boundingBox();
+      assert.ok(
+        height >= 44 && y >= 0 && y + height <= viewport.height,
+        `a control is ${height} high, at ${y}`,
+      );
+    }
+  }
+
+  await page.evaluate(watchSpawns);
+  await page.selectOption('#ease', 'linear');
+  const [x, y] = await (await page.waitForFunction(() => window.spawns[0]?.to)).jsonValue();
+  // Sideways, the bottom right corner of the screen is at 750 / 342 and -1 in the scene.
+  assert.ok(x > 2 && x < 750 / 342 && y < -0.9 && y > -1, `the aim is at ${x}, ${y}`);
+});
+
+test('the panel', async (t) => {
+  const { page, shows } = await visit(t, { reducedMotion: 'reduce' });
+  await shows('#moving', /^10,120$/);
+
+  await t.test('starts the scene still, for a visitor who prefers reduced motion', async () => {
+    await shows('#status', /Raise the time scale/);
+    assert.equal((await page.evaluate(look, 2)).hash, (await page.evaluate(look, 2)).hash);
+  });
+
+  await t.test('moves no control when a figure gains digits', async () => {
+    const [short, long] = await page.evaluate(() =>
+      [
+        ['1.00', '120', '9'],
+        ['1000.00', '1,000,120', '144'],
+      ].map((figures) => {
+        ['cost', 'moving', 'rate'].forEach(
+          (id, index) => (document.getElementById(id).textContent = figures[index]),
+        );
+        return document.getElementById('count').getBoundingClientRect().toJSON();
+      }),
+    );
+    assert.deepEqual(long, short);
+  });
+
+  await t.test('fires each new bullet once for a held key, and none in its handlers', async () => {
+    await page.evaluate(watchSpawns);
+    const spawnsAtOnce = await page.evaluate(() => {
+      const count = document.getElementById('count');
+      for (let step = 0; step < 3; step++) {
+        count.stepUp();
+        for (const type of ['input', 'change']) count.dispatchEvent(new Event(type));
+      }
+      return window.spawns.length;
+    });
+    await shows('#moving', /^40,120$/);
+    const counts = await page.evaluate(() => window.spawns.map(({ count }) => count));
+    assert.deepEqual([spawnsAtOnce, counts], [0, [30_000]]);
+  });
+
+  await t.test('reports a lost context, and the picture comes back with it', async () => {
+    const context = await page.evaluateHandle(() =>
+      document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context'),
+    );
+    await context.evaluate((extension) => extension.loseContext());
+    await shows('#status', /took the picture away/);
+    assert.deepEqual(
+      [await page.textContent('#rate'), await page.isDisabled('#count')],
+      ['–', true],
+    );
+    await context.evaluate((extension) => extension.restoreContext());
+    await shows('#status', /Raise the time scale/);
+    assert.ok((await page.evaluate(look, 2)).lit > 3000);
+  });
+});
+
+test('a failed load tells the visitor, and leaves the controls off', async (t) => {
+  for (const [spoil, message] of [
+    [(page) => page.route('**/embedded.js', (route) => route.abort()), /did not load/],
+    [(page) => page.addInitScript(() => delete window.WebAssembly), /cannot run the demo/],
+    [
+      (page) => page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null)),
+      /needs WebGL 2/,
+    ],
+  ]) {
+    const { page, shows } = await visit(t, {}, spoil);
+    await shows('#status', message);
+    assert.ok(await page.isDisabled('#count'));
+  }
 });

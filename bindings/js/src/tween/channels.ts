@@ -35,11 +35,18 @@ export class Channel {
       return true;
     }
     if (!Array.isArray(target) || !target.some(isAmount)) return false;
-    const points = this.listsStart ? [] : [this.from];
-    for (const point of target) points.push(this.resolve(point));
-    this.points = points;
+    this.points = this.pointsOf(target);
     this.pointsBack = undefined;
     return true;
+  }
+
+  private pointsOf(target: unknown[]): number[] {
+    if (!this.listsStart) return [this.from, ...Array.from(target, (point) => this.resolve(point))];
+    // This is asked in every update, so numbers that are ready for use are not copied.
+    for (const point of target) {
+      if (!Number.isFinite(point)) return Array.from(target, (each) => this.resolve(each));
+    }
+    return target as number[];
   }
 
   private resolve(target: unknown): number {
