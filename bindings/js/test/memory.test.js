@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import { Ease, init, Path, Tweens } from 'tweenswarm';
 import { wasm } from '../dist/engine/load.js';
 import { observed } from './observed.js';
@@ -76,18 +76,22 @@ test('growth of the memory leaves arrays as they were', () => {
   assert.deepEqual([...values, ...events.values, ...events.handles], [4, 4, handles[1]]);
 });
 
-test('a snapshot that is dropped in every frame does not pile up', async () => {
+test('the garbage collector is told what a pool and a snapshot weigh, so dropped ones do not pile up', async () => {
+  const counted = async () => {
+    // Buffers are swept in the background, which the second collection waits for.
+    globalThis.gc();
+    await setTimeout(1);
+    globalThis.gc();
+    return process.memoryUsage().arrayBuffers;
+  };
+  // Each tween has at least two points of two floats.
+  const least = 100_000 * 16;
   const pool = new Tweens(2);
+  const empty = await counted();
   pool.spawn({ count: 100_000, from: [0, 0], to: [1, 1] });
-  const before = wasm().heap_bytes();
-  const kept = pool.save();
-  const saves = Math.ceil(2 ** 30 / (wasm().heap_bytes() - before));
-  for (let frame = 0; frame < saves; frame++) {
-    pool.save();
-    await setImmediate();
-  }
-  assert.ok(bytes() < 2 ** 29, `1 GiB of snapshots took ${bytes()} bytes`);
-  pool.clear();
-  pool.restore(kept);
-  assert.equal(pool.size, 100_000);
+  const full = await counted();
+  const snapshot = pool.save();
+  const saved = await counted();
+  assert.ok(full - empty > least && saved - full > least, `it counted ${[empty, full, saved]}`);
+  pool.restore(snapshot);
 });

@@ -34,19 +34,18 @@ export class Channel {
       this.points = undefined;
       return true;
     }
-    if (!Array.isArray(target) || !target.some(isAmount)) return false;
+    // The first item nearly always settles it, and much faster than `some`.
+    if (!Array.isArray(target) || !(isAmount(target[0]) || target.some(isAmount))) return false;
     this.points = this.pointsOf(target);
     this.pointsBack = undefined;
     return true;
   }
 
   private pointsOf(target: unknown[]): number[] {
-    if (!this.listsStart) return [this.from, ...Array.from(target, (point) => this.resolve(point))];
-    // This is asked in every update, so numbers that are ready for use are not copied.
-    for (const point of target) {
-      if (!Number.isFinite(point)) return Array.from(target, (each) => this.resolve(each));
-    }
-    return target as number[];
+    // A dynamic tween asks in every update, so a list that is ready for use is not copied.
+    if (this.listsStart && isAllFinite(target)) return target;
+    const points = Array.from(target, (point) => this.resolve(point));
+    return this.listsStart ? points : [this.from, ...points];
   }
 
   private resolve(target: unknown): number {
@@ -64,6 +63,13 @@ export class Channel {
 function isAmount(target: unknown): target is number | string {
   if (typeof target === 'string') return !Number.isNaN(parseFloat(target));
   return typeof target === 'number';
+}
+
+function isAllFinite(points: unknown[]): points is number[] {
+  for (let index = 0; index < points.length; index++) {
+    if (!Number.isFinite(points[index])) return false;
+  }
+  return true;
 }
 
 /** A string such as a name or an id, even one that happens to begin with a digit. */

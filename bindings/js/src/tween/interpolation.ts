@@ -28,7 +28,8 @@ function span(before: number, start: number, end: number, after: number, t: numb
 function linear(points: number[], way: number): number {
   const place = way * (points.length - 1);
   const index = clamp(Math.floor(place), 0, points.length - 2);
-  return mix(pick(points, index), pick(points, index + 1), place - index);
+  const start = points[index] ?? 0;
+  return mix(start, points[index + 1] ?? start, place - index);
 }
 
 /** By de Casteljau's algorithm, which is stable at any degree. */

@@ -1,5 +1,6 @@
 import * as check from '../check.js';
 import { TweenswarmError } from '../error.js';
+import { checkChained, checkWay, isAbsent, isOn, optional } from './arguments.js';
 import {
   bind,
   type Channel,
@@ -20,17 +21,6 @@ import { checkTiming, Timeline, type Timing, WAITING } from './timeline.js';
 type Callback<T> = (object: T) => void;
 
 const NONE: readonly never[] = [];
-
-function optional<F>(what: string, callback: F | undefined): F | undefined {
-  return callback ? check.callable(what, callback) : undefined;
-}
-
-/** tween.js takes any value as a flag. */
-const isOn: (flag: unknown) => boolean = Boolean;
-
-function isAbsent(value: unknown): value is null | undefined {
-  return value === undefined || value === null;
-}
 
 /**
  * Moves the properties of an object, as tween.js 25 does. Times are in milliseconds.
@@ -413,22 +403,4 @@ export class Tween<T extends object = any> {
     this._pausedAt = undefined;
     this._turn++;
   }
-}
-
-/** Anything that starts and stops will do, such as a tween of tween.js itself. */
-function checkChained(tween: unknown): void {
-  if (
-    !check.isObject(tween) ||
-    typeof tween.start !== 'function' ||
-    typeof tween.stop !== 'function'
-  )
-    throw check.wrongType('what is chained', tween, 'a Tween');
-}
-
-/** An easing may give a string, as `toFixed` does. */
-function checkWay(output: number): number {
-  if (Number.isFinite(output)) return output;
-  const way = check.numeric("the easing's output", output);
-  if (!Number.isFinite(way)) throw check.outOfRange("the easing's output", way, 'a finite number');
-  return way;
 }
