@@ -74,6 +74,8 @@ const A_NAME: &str = "an ease such as linear, quadOut, easeInOutBack, power2.out
                       cubic-bezier(x1, y1, x2, y2), linear(0, 1.2 40%, 1) or steps(n)";
 const A_FAMILY: &str = "a family before the mode: quad, cubic, quart, quint, sine, expo, circ, \
                         bounce, back, elastic, or power0 to power4";
+const A_FAMILY_OR_NO_PREFIX: &str = "a family before the mode, as in Quad.easeIn, or for the CSS \
+                                     keyword, the name without this unknown prefix";
 pub(super) const A_MODE: &str = "in, out, in-out or out-in with the family's name, as in quad-out";
 const A_NAME_ALONE: &str = "the name of one ease with nothing after it, and with a dot or :: \
                             after any prefix, as in Ease.OutBack";
@@ -131,7 +133,7 @@ impl Name {
                     return Ok(Self { meaning, library, spelling: spelling.to_owned() });
                 }
             }
-            let Some((first, rest)) = split.filter(|(first, _)| is_prefix(first)) else {
+            let Some((first, rest)) = split.filter(|(first, _)| is_prefix(first, call)) else {
                 return Err(Error::parse(call.text, what_is_missing(spelling, whole, call)));
             };
             library = match first {
@@ -144,10 +146,15 @@ impl Name {
     }
 }
 
-/// Whether `word` could be the name of a module, class or variable, and is not that of a family.
-fn is_prefix(word: &str) -> bool {
+/// Whether `word` could be the name of a module, class or variable, and is not that of a family or one of its eases.
+fn is_prefix(word: &str, call: &Call<'_>) -> bool {
     word.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '$'))
         && FAMILIES.iter().all(|(family, _)| *family != word)
+        && !is_family_with_mode(word, call)
+}
+
+fn is_family_with_mode(word: &str, call: &Call<'_>) -> bool {
+    matches!(meaning(&letters(word), Library::Other, call), Some(Meaning::Family(_, Some(_))))
 }
 
 pub(super) fn mode(text: &str) -> Option<EaseMode> {
@@ -220,8 +227,12 @@ fn what_is_missing(spelling: &str, whole: &str, call: &Call<'_>) -> &'static str
         "the variable's value: var() is not looked up"
     } else if whole.starts_with("rough") {
         "an ease that is the same every time, which GSAP's rough is not"
+    } else if spelling.split_once('.').is_some_and(|(first, _)| is_family_with_mode(first, call)) {
+        A_NAME_ALONE
     } else if call.arguments.is_some() {
         A_FUNCTION
+    } else if spelling != whole && keyword(&name).is_some() {
+        A_FAMILY_OR_NO_PREFIX
     } else if holds_an_ease || starts_whole {
         A_NAME_ALONE
     } else if FAMILIES.iter().any(|(family, _)| *family == first_word) {

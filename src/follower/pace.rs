@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use super::Followers;
 use crate::error::in_range;
-use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
-use crate::time::{self, PathUnits, Playhead};
+use crate::limits::MAX_COORDINATE;
+use crate::time::{PathUnits, Playhead};
 use crate::value::check_coordinates;
 use crate::{Error, Handle, Seconds, Spatial};
 
@@ -79,7 +79,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// step at its mean speed, and a [sample](crate::Sample::at) that looks ahead takes it to keep its present one.
     ///
     /// # Errors
-    /// If `factor` is not from 0 to [`MAX_FACTOR`], `duration` is out of range, the follower has
+    /// If `factor` is not from 0 to [`MAX_FACTOR`](crate::limits::MAX_FACTOR), `duration` is out of range, the follower has
     /// [`MAX_SLOWS`](crate::limits::MAX_SLOWS) already, or the pool cannot grow.
     pub fn slow(
         &mut self,
@@ -87,8 +87,23 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
         factor: f32,
         duration: impl Seconds,
     ) -> Result<bool, Error> {
-        let factor = in_range("the factor of a slow", factor, 0.0, MAX_FACTOR)?.abs();
-        self.add_slow(handle, factor, time::ticks("the duration", duration.to_seconds(), 0.0)?)
+        self.add_slow(handle, factor, duration.to_seconds(), None)
+    }
+
+    /// As [`Followers::slow`], but it replaces the follower's slow from the same `source` and does not stack with it.
+    /// The source is a number of your choice, such as one for each kind of tower. An aura renews its slow in every
+    /// frame, for as long as that should linger. A duration of 0 lifts it.
+    ///
+    /// # Errors
+    /// As [`Followers::slow`].
+    pub fn renew_slow(
+        &mut self,
+        handle: Handle,
+        source: u32,
+        factor: f32,
+        duration: impl Seconds,
+    ) -> Result<bool, Error> {
+        self.add_slow(handle, factor, duration.to_seconds(), Some(source))
     }
 
     /// Ends all the follower's [slows](Followers::slow) now. Returns whether it was there.

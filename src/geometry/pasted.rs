@@ -21,30 +21,48 @@ pub(super) fn error_at(text: &str, offset: usize, expected: &'static str) -> Err
 }
 
 /// Where the path data is: all of `text`, or what is between the quotes of `"…"` or of CSS's
-/// `path(evenodd, "…")`. Either can be the value of an attribute, `d=`, or a property, `offset-path:`.
+/// `path(evenodd, "…")`, which a program may have put in quotes again. Any of those can be the value
+/// of an attribute, `d=`, or a property, `offset-path:` or `"d":`.
 pub(super) fn data_range(text: &str) -> Result<Range<usize>, Error> {
-    let error =
-        |rest: &str, expected| error_at(text, text.len() - skip_spaces(rest).len(), expected);
     if after(text, "<").is_some() {
-        return Err(error(text, "only the `d` attribute of a <path>, and not a whole element"));
+        let start = text.len() - skip_spaces(text).len();
+        return Err(error_at(
+            text,
+            start,
+            "only the `d` attribute of a <path>, and not a whole element",
+        ));
     }
     let value = after_name(text);
-    let arguments = after(value.unwrap_or(text), "path").and_then(|rest| after(rest, "("));
-    let quoted = skip_spaces(arguments.map(skip_fill_rule).or(value).unwrap_or(text));
-    let opened = QUOTES.iter().find_map(|&(open, close)| Some((quoted.strip_prefix(open)?, close)));
-    let Some((inside, close)) = opened else {
-        let is_bare = arguments.is_none() && value.is_none();
-        return if is_bare { Ok(0..text.len()) } else { Err(error(quoted, "path data in quotes")) };
-    };
+    let start = text.len() - value.unwrap_or(text).len();
+    if value.is_none() && after_path(text).is_none() && after_quote(text).is_none() {
+        return Ok(0..text.len());
+    }
+    let inside = quoted_range(text, start..text.len())?;
+    if after_path(&text[inside.clone()]).is_some() {
+        quoted_range(text, inside)
+    } else {
+        Ok(inside)
+    }
+}
+
+/// What is between the quotes of the `"…"` or `path("…")` that fills `range`.
+fn quoted_range(text: &str, range: Range<usize>) -> Result<Range<usize>, Error> {
+    let error =
+        |rest: &str, expected| error_at(text, range.end - skip_spaces(rest).len(), expected);
+    let arguments = after_path(&text[range.clone()]);
+    let quoted = arguments.map_or(&text[range.clone()], skip_fill_rule);
+    let (inside, close) =
+        after_quote(quoted).ok_or_else(|| error(quoted, "path data in quotes"))?;
     let (data, mut rest) = inside.split_once(close).ok_or_else(|| error("", "a closing quote"))?;
     if arguments.is_some() {
         rest = after(rest, ")").ok_or_else(|| error(rest, "the `)` that closes `path(`"))?;
     }
+    let rest = after(rest, "!").and_then(|rest| after(rest, "important")).unwrap_or(rest);
     let rest = after(rest, ";").or_else(|| after(rest, ",")).unwrap_or(rest);
     if !skip_spaces(rest).is_empty() {
         return Err(error(rest, "nothing more after the quoted path data"));
     }
-    let start = text.len() - inside.len();
+    let start = range.end - inside.len();
     Ok(start..start + data.len())
 }
 
@@ -102,9 +120,23 @@ fn after<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     start.eq_ignore_ascii_case(word).then_some(rest)
 }
 
-/// What follows a name such as `d=`, `android:pathData=` or `offset-path:`.
+/// What follows `path(`.
+fn after_path(text: &str) -> Option<&str> {
+    after(after(text, "path")?, "(")
+}
+
+/// What follows an opening quote, and the quote that closes it.
+fn after_quote(text: &str) -> Option<(&str, char)> {
+    QUOTES.iter().find_map(|&(open, close)| Some((skip_spaces(text).strip_prefix(open)?, close)))
+}
+
+/// What follows a name such as `d=`, `android:pathData=`, `offset-path:` or `"d":`.
 fn after_name(text: &str) -> Option<&str> {
-    let is_in_name = |character: char| character.is_ascii_alphabetic() || character == '-';
+    let is_in_name =
+        |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+    if let Some((inside, close)) = after_quote(text) {
+        return after(inside.trim_start_matches(is_in_name).strip_prefix(close)?, ":");
+    }
     let rest = skip_spaces(text).trim_start_matches(is_in_name);
     let after_colon = after(rest, ":");
     after(after_colon.map_or(rest, |rest| rest.trim_start_matches(is_in_name)), "=").or(after_colon)

@@ -53,11 +53,27 @@ pub(super) fn keep_time<L: Lanes, const N: usize>(
             time = odd + time * one_minus(l, odd + odd);
         }
         if let Some(leftovers) = leftovers {
-            let [share] = leftovers.load(l, block, part, 1);
+            let share = share_in_lap(l, span, leftovers, tile, (block, part));
             time = one_minus(l, share * one_minus(l, time));
         }
         l.store(time, &mut pose.time[block], part);
     });
+}
+
+/// The share of its effect that each row plays in this lap: what was left over in the first, and all of it in any other.
+#[inline(always)]
+pub(super) fn share_in_lap<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    leftovers: SectionColumns<'_>,
+    tile: &Tile<N>,
+    (block, part): (usize, usize),
+) -> L::F {
+    let [share] = leftovers.load(l, block, part, 1);
+    if !span.key().timing.has_laps() {
+        return share;
+    }
+    l.select(l.lt(l.splat(0.0), l.abs(l.load(&tile.lap[block], part))), l.splat(1.0), share)
 }
 
 /// Adds the effect to the positions, or with the `rates` of its time, its derivative to the velocities. `stage` is

@@ -19,6 +19,7 @@ pub(super) fn weigh<L: Lanes, const N: usize>(
     mut rates: Option<&mut Rates<N>>,
 ) {
     let (moments, has_laps) = (span.section(Stage::Homing), span.key().timing.has_laps());
+    let last_column = span.source.rows.layout.columns(Stage::Homing.into()).len() - 1;
     // At the moment itself a row is on the side that it is playing towards. Only rows with laps can play backwards.
     if has_laps {
         weights[..span.count].fill(CacheLine([1.0; BLOCK]));
@@ -32,7 +33,10 @@ pub(super) fn weigh<L: Lanes, const N: usize>(
         if has_laps {
             let at_moment = l.load(&weights[block], part) * then;
             since = l.select(l.lt(zero, l.abs(since)), since, at_moment);
-            applies = l.select(l.lt(zero, l.abs(l.load(&tile.lap[block], part) - lap)), zero, one);
+            let [residue] = moments.load(l, block, part, last_column);
+            let apart = l.abs(l.load(&tile.lap[block], part) - lap)
+                + l.abs(l.load(&tile.lap_residue[block], part) - residue);
+            applies = l.select(l.lt(zero, apart), zero, one);
         }
         let early = l.lt(since, zero);
         let width = l.select(early, then, l.max(one_minus(l, then), l.splat(f32::MIN_POSITIVE)));

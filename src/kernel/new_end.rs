@@ -131,8 +131,11 @@ impl SetEnds<'_, '_> {
                 &mut moment[1],
                 part,
             );
-            for line in offsets {
+            for line in offsets.iter_mut() {
                 store_where(l, mask, zero, line, part);
+            }
+            if let (true, [.., residue]) = (has_laps, offsets) {
+                store_where(l, mask, l.load(&tile.lap_residue[block], part), residue, part);
             }
             l.store(l.splat(1.0), &mut pose.homing[block], part);
             // At the end of a lap there is no time left for an offset to fade in, so it stays 0.

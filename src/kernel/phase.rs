@@ -254,8 +254,9 @@ fn forwards<L: Lanes, const N: usize>(
 ) {
     let Some(rows) = Forwards::of(span) else { return };
     let (key, count) = (span.key(), span.count.min(N));
-    let needs_lap = key.repeat == Repeat::Accumulate || key.has(Stage::Homing);
-    let spins = needs_lap && matches!(key.shape, Shape::Rigid(_));
+    let (accumulates, homes) = (key.repeat == Repeat::Accumulate, key.has(Stage::Homing));
+    let needs_lap = accumulates || homes || key.has(Stage::Leftover);
+    let needs_residue = homes || accumulates && matches!(key.shape, Shape::Rigid(_));
     let turns_back = key.repeat.turns_back();
     let common_period =
         span.source.rows.timetables.common_period().filter(|_| !rows.has_lap_columns);
@@ -265,8 +266,8 @@ fn forwards<L: Lanes, const N: usize>(
             $l.enter(
                 #[inline(always)]
                 |$l| {
-                    let ($rows, needs_lap, spins, turns_back) =
-                        ($known, needs_lap, spins, turns_back);
+                    let ($rows, needs_lap, needs_residue, turns_back) =
+                        ($known, needs_lap, needs_residue, turns_back);
                     for $block in 0..count {
                         $rows.prefetch($block, common_period.is_none());
                         for $part in 0..L::PARTS {
@@ -284,7 +285,7 @@ fn forwards<L: Lanes, const N: usize>(
                                     $part,
                                 );
                             }
-                            if spins {
+                            if needs_residue {
                                 let residue = $l.narrow(lap - $l.widen($l.narrow(lap)));
                                 $l.store(residue, &mut tile.lap_residue[$block], $part);
                             }

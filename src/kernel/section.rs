@@ -20,9 +20,11 @@ pub(crate) enum Stage {
     Jump,
     /// Fades out the jump that a new end would cause. Columns: the lap and fraction at which the end
     /// was moved, and the offset that hides the jump. With a wave, two more hide the wave's: one
-    /// after that moment and one before it, since the curve has a corner there.
+    /// after that moment and one before it, since the curve has a corner there. The last column is what rounding to an
+    /// `f32` took from the lap.
     Homing,
-    /// Columns: the share of its wave, and of its effect, that a spring had left when it started again.
+    /// Columns: the share of its wave, and of its effect, that a tween had left when it started again. They hold
+    /// for its first lap, and only a spring with no other laps has less than a whole wave.
     Leftover,
     /// Takes a follower from the end of its path to the start. No columns.
     Backwards,
@@ -175,7 +177,7 @@ impl Section {
             Self::Stage(Stage::Shake) => 2 + dims,
             Self::Stage(Stage::ShakeAxes) => dims * dims,
             Self::Stage(Stage::Punch | Stage::Jump) => 1 + dims,
-            Self::Stage(Stage::Homing) => 2 + if waves { 3 * dims } else { dims },
+            Self::Stage(Stage::Homing) => 3 + if waves { 3 * dims } else { dims },
             Self::Stage(Stage::Velocity) => dims,
             Self::Stage(Stage::Placement) => 3 * dims - 1,
             Self::Detail(Detail::Renews | Detail::NoWay) => 0,

@@ -69,7 +69,10 @@ pub(super) fn find_shown<L: Lanes, const N: usize>(
     }
 }
 
-/// How fast the shown values are closing on the tweens' own. The tile must hold the phases at `when`.
+/// How fast the shown values move. The tile must hold the phases at `when`.
+///
+/// With a half-life that follows from the gap to the tween's own value. An interpolation speed has a value only for
+/// each step, with a straight line in between, so it is that line's slope.
 pub(super) fn velocities<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -79,7 +82,19 @@ pub(super) fn velocities<L: Lanes, const N: usize>(
 ) {
     let (key, rates, dims) = (span.key(), span.section(Stage::Smooth), span.dims());
     let mut pulls = tile.fraction;
-    pose::find(l, span, Wants::POSITION, tile, pose);
+    // The step that `when` is in, as its ticks and its two ends.
+    let ticks = if when.lead > 0.0 { when.lead } else { when.last_step };
+    let is_stepwise = !key.has(Stage::HalfLife) && ticks > 0.0;
+    let (earlier, later) = match Shown::at(when) {
+        ahead @ Shown::Stepped { .. } => (Shown::Stored, ahead),
+        _ => (Shown::Between(0.0), Shown::Stored),
+    };
+    let state = span.source.rows.state.blocks(span.blocks());
+    if is_stepwise {
+        show(l, span, state, later, tile, pose);
+    } else {
+        pose::find(l, span, Wants::POSITION, tile, pose);
+    }
     for block in 0..span.count {
         pose.velocity[block][..dims].copy_from_slice(&pose.position[block][..dims]);
     }
@@ -91,9 +106,14 @@ pub(super) fn velocities<L: Lanes, const N: usize>(
             }
         });
     }
-    find_shown(l, span, when, Wants::POSITION, tile, pose);
+    if is_stepwise {
+        show(l, span, state, earlier, tile, pose);
+    } else {
+        find_shown(l, span, when, Wants::POSITION, tile, pose);
+    }
     each_part!(l, span.count.min(N), |block, part| {
         let ([rate, unpaused], zero) = (rates.load(l, block, part, 0), l.splat(0.0));
+        let rate = if is_stepwise { l.splat((SECOND / ticks) as f32) } else { rate };
         let pull = l.select(l.lt(l.load(&pulls[block], part), zero), zero, rate * unpaused);
         for (own, shown) in pose.velocity[block][..dims].iter_mut().zip(&pose.position[block]) {
             l.store((l.load(own, part) - l.load(shown, part)) * pull, own, part);

@@ -19,7 +19,7 @@ pub(super) struct Tile<const N: usize> {
     /// The fraction of the lap; after the ease stage, of the way. For a shot it is its time in seconds.
     pub fraction: [CacheLine; N],
     pub lap: [CacheLine; N],
-    /// What rounding to an `f32` took from the lap. Only rotations that accumulate need it.
+    /// What rounding to an `f32` took from the lap. Only homing and rotations that accumulate need it.
     pub lap_residue: [CacheLine; N],
     /// 1 on odd laps and 0 on even ones.
     pub odd: [CacheLine; N],

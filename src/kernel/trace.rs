@@ -342,7 +342,7 @@ struct Swinging {
     swings: f64,
     strength: f64,
     lands: bool,
-    /// The share of it that is [left](Stage::Leftover) for the lap.
+    /// The share of it that is [left](Stage::Leftover) for the first lap.
     left: f64,
 }
 
@@ -358,9 +358,10 @@ impl Swinging {
     }
 
     /// How far it can be from its chord between two fractions of a lap.
-    fn hidden_bend(self, fractions: [f32; 2]) -> f64 {
+    fn hidden_bend(self, lap: f32, fractions: [f32; 2]) -> f64 {
+        let left = if lap == 0.0 { self.left } else { 1.0 };
         let [from, to] =
-            fractions.map(|fraction| (1.0 - self.left * (1.0 - f64::from(fraction))) * self.swings);
+            fractions.map(|fraction| (1.0 - left * (1.0 - f64::from(fraction))) * self.swings);
         let has_corner = fractions.iter().any(|&fraction| fraction <= 0.0 || fraction >= 1.0)
             || self.lands && from.floor() != to.floor();
         let span = (to - from).abs();
@@ -428,8 +429,10 @@ impl<const D: usize> Curve for Eased<'_, D> {
 
     fn hidden_bend(&self, from: &Probe, to: &Probe) -> f64 {
         let (ease, done) = (self.subject.source.rows.key.ease, f64::from(to.way - from.way).abs());
+        // Laps are traced one after another, so this is the lap of both.
+        let lap = self.tile.lap[0].0[self.subject.row % BLOCK];
         hidden_bend(ease, self.route, [from.way, to.way], [from.at, to.at])
-            + self.swinging.map_or(0.0, |it| it.hidden_bend([from.fraction, to.fraction]))
+            + self.swinging.map_or(0.0, |it| it.hidden_bend(lap, [from.fraction, to.fraction]))
             + self.s_bend * done * done * done
     }
 

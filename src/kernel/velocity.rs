@@ -142,7 +142,8 @@ fn of_stages<L: Lanes, const N: usize>(
         if key.has(Stage::Leftover) {
             let leftovers = span.section(Stage::Leftover);
             each_part!(l, count, |block, part| {
-                let ([share], line) = (leftovers.load(l, block, part, 1), &mut rates.time[block]);
+                let share = effect::share_in_lap(l, span, leftovers, tile, (block, part));
+                let line = &mut rates.time[block];
                 l.store(l.load(line, part) * share, line, part);
             });
         }

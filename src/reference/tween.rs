@@ -38,7 +38,7 @@ pub struct Tween {
     /// When the end was last moved, and by how much the curve would have jumped back, and its wave after that
     /// moment and before it.
     homing: Option<(Phase, [Offset; 3])>,
-    /// The shares of its wave and of its effect that a spring had left when it started again.
+    /// The shares of its wave and of its effect that it had left when it started again.
     leftovers: [f64; 2],
 }
 
@@ -117,8 +117,13 @@ impl Tween {
     #[must_use]
     pub fn value_at(&self, phase: Phase) -> Vec<f64> {
         let Some(effect) = &self.effect else { return self.waving(phase) };
+        effect.apply(self.waving(phase), 1.0 - self.effect_left(phase))
+    }
+
+    /// The share of its effect that lies after the point which `phase` shows.
+    fn effect_left(&self, phase: Phase) -> f64 {
         let time = if self.is_returning(phase) { 1.0 - phase.fraction } else { phase.fraction };
-        effect.apply(self.waving(phase), 1.0 - self.leftovers[1] * (1.0 - time.max(0.0)))
+        (1.0 - time.max(0.0)) * if phase.lap == 0 { self.leftovers[1] } else { 1.0 }
     }
 
     /// The value without any effect.
@@ -223,13 +228,8 @@ impl Tween {
         if self.velocity().is_some() {
             let moved =
                 self.short_way(&to, &end).iter().zip(&end).any(|(&a, &b)| a as f32 != b as f32);
-            let (phase, gap) = (self.playhead.phase(), |other: Vec<f64>| {
-                other.iter().zip(&end).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)
-            });
-            let carries_on = self.playhead.is_on_its_only_lap()
-                && gap(self.short_way(&to, &end)) <= 2.0 * gap(self.carrier(phase));
             let duration = self.playhead.duration;
-            return if moved { self.start_again(&to, duration, carries_on) } else { Ok(()) };
+            return if moved { self.start_again(&to, duration, true) } else { Ok(()) };
         }
         let phase = self.playhead.phase();
         let lap = if self.playhead.repeat == Repeat::Accumulate { 0 } else { phase.lap };
@@ -278,15 +278,21 @@ impl Tween {
         self.start_again(&self.target(to)?, duration, false)
     }
 
-    fn start_again(&mut self, to: &[f64], duration: f64, carries_on: bool) -> Result<(), Error> {
+    fn start_again(&mut self, to: &[f64], duration: f64, keeps_wave: bool) -> Result<(), Error> {
         let (phase, velocity, old) =
             (self.playhead.phase(), self.velocity(), self.playhead.duration);
         let (carrier, waving) = (self.carrier(phase), self.waving(phase));
+        let [_, end] = self.ends();
+        let gap =
+            |other: &[f64]| other.iter().zip(&end).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+        let carries_on =
+            phase.fraction < 1.0 && gap(&self.short_way(to, &end)) <= 2.0 * gap(&carrier);
         let shown = if carries_on { waving.clone() } else { self.value() };
         let from: Vec<f64> =
             (0..shown.len()).map(|axis| carrier[axis] + shown[axis] - waving[axis]).collect();
-        let [wave, effect] = self.leftovers;
-        let left = [wave * (1.0 - self.way(phase)), effect * (1.0 - phase.fraction.max(0.0))];
+        let keeps_wave = keeps_wave && self.playhead.is_on_its_only_lap();
+        let wave = if keeps_wave { self.leftovers[0] * (1.0 - self.way(phase)) } else { 1.0 };
+        let left = [wave, self.effect_left(phase)];
         let cut = if velocity.is_some() {
             1.0
         } else {

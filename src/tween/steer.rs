@@ -11,7 +11,7 @@ use crate::kernel::{
     rigid_columns,
 };
 use crate::limits::MAX_COORDINATE;
-use crate::time::{self, Phase, Playhead, SECOND};
+use crate::time::{self, Phase, Playhead, SECOND, Timetable};
 use crate::value::{
     MAX_COORDINATES, agreement, aligned, check_coordinates, checked, coordinates, coordinates_mut,
     dims, from_coordinates, rotates,
@@ -24,9 +24,12 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     /// It keeps its handle, tag, ease, pause and any delay still to be served. It plays all its
     /// laps afresh, forwards, at the size of its present rate, so a ping-pong now comes back to where
     /// it was retargeted. A Bézier keeps the bend of the part that it had not yet flown.
-    /// An ease that does not start at 0 jumps as it starts again. An [effect](crate::Effect) starts again too,
-    /// with as many swings as it had. So does a [wave](crate::Wave): the new curve begins on the old one, and the wave
-    /// goes on from where it has swung to, never further from its curve than its amplitude.
+    /// An ease that does not start at 0 jumps as it starts again. A [wave](crate::Wave) starts again too: the new
+    /// curve begins on the old one, and the wave goes on from where it has swung to, never further from its curve than
+    /// its amplitude.
+    ///
+    /// An [effect](crate::Effect) plays what it has left over the new first lap. It starts again only if its lap was
+    /// over, or the end moves more than twice as far as the tween still had to go.
     ///
     /// A [spring](crate::Ease::spring) keeps its velocity in place of its bend, and is stretched to `duration`.
     ///
@@ -44,7 +47,7 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         let to = self.check_target(&[handle], to.into_value())?;
         let Some(from) = self.read::<V>(handle, Quantity::VALUE) else { return Ok(false) };
         check_coordinates("a coordinate of the tween's value", coordinates(&[from]))?;
-        self.start_again(handle, to, duration, None)
+        self.start_again(handle, to, duration, false)
     }
 
     /// Homing: moves the tween's end to `to` with no jump, and it arrives when it would have.
@@ -61,9 +64,9 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     /// way from where it is; if that is over 240° from its start, the start becomes where it is.
     ///
     /// A [spring](crate::Ease::spring) has no time to keep. It starts again from where it is, with the
-    /// velocity that it has and with no bend, unless `to` is its end already. Its wave and its
-    /// [effect](crate::Effect) carry on, as any tween's do. They start again with it only if it has several laps,
-    /// is at rest or reversed, or its end moves more than twice as far as it still had to go.
+    /// velocity that it has and with no bend, unless `to` is its end already. Its [effect](crate::Effect)
+    /// carries on or starts again as after [`Tweens::retarget`]. So does its wave, except that this always starts again
+    /// in a spring that has several laps or is reversed.
     ///
     /// # Errors
     /// If `to` is out of range, or the tween is a track.
@@ -119,26 +122,10 @@ impl<V: Value, P: Pod> Tweens<V, P> {
     fn set_spring_end(&mut self, handle: Handle, to: V) -> Result<(), Error> {
         let Some((source, row, playhead)) = self.row(handle) else { return Ok(()) };
         let end = source.rows.point(row, 1);
-        let moved = short_way(source.rows, row, to, end);
-        if moved == end {
+        if short_way(source.rows, row, to, end) == end {
             return Ok(());
         }
-        // Under many small changes, a wave or an effect that began again each time would never get past its first
-        // push, and those would add up.
-        let (key, timetable) = (source.rows.key, playhead.timetable);
-        let phase = timetable.phase(timetable.elapsed(self.now()));
-        let read = |quantity| kernel::sample_row(source, row, phase, quantity);
-        let is_under_way =
-            timetable.last_lap == 0.0 && timetable.faces_forward() && phase.fraction < 1.0;
-        let carries_on = (key.has(Stage::Wave) || key.effect().is_some())
-            && is_under_way
-            && gap(moved, end) <= 2.0 * gap(end, from_coordinates(&read(Quantity::Curve)));
-        let leftovers = carries_on.then(|| {
-            let [wave, effect] = source.rows.leftovers(row);
-            [wave * (1.0 - read(Quantity::Way)[0]), effect * (1.0 - phase.fraction)]
-                .map(|share| if share.abs() > 1e-12 { share } else { 0.0 })
-        });
-        self.start_again(handle, to, timetable.duration, leftovers).map(drop)
+        self.start_again(handle, to, playhead.timetable.duration, true).map(drop)
     }
 
     fn check_target(&self, handles: &[Handle], to: V) -> Result<V, Error> {
@@ -153,16 +140,17 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         checked("a coordinate of the target", to)
     }
 
-    /// `duration` is in ticks. With `leftovers`, its wave and its effect play only those shares that they have left.
+    /// `duration` is in ticks. See [`leftovers`] for `keeps_wave`.
     fn start_again(
         &mut self,
         handle: Handle,
         to: V,
         duration: f64,
-        leftovers: Option<[f32; 2]>,
+        keeps_wave: bool,
     ) -> Result<bool, Error> {
         let Some((source, row, mut restarted)) = self.row(handle) else { return Ok(false) };
         let phase = restarted.timetable.phase(restarted.timetable.elapsed(self.now()));
+        let leftovers = leftovers(source, row, &restarted.timetable, phase, to, keeps_wave);
         let [from, shown] = new_start(source, row, phase, leftovers.is_some());
         restarted.restart(self.now(), duration)?;
         self.remember(handle);
@@ -230,6 +218,39 @@ impl<V: Vector, P: Pod> Tweens<V, P> {
             .map(|x| ((x * rate) as f32).clamp(f32::MIN, f32::MAX) + 0.0);
         Some(from_coordinates(&velocity))
     }
+}
+
+/// The shares of its wave and of its effect that a tween which is sent to `to` has left to play, or `None` if both
+/// start again. Under many small changes, one that began again each time would never get past its first push, and
+/// those would add up. The wave carries on only if the caller `keeps_wave`, and only in a tween's one lap.
+fn leftovers<V: Value>(
+    source: Source<'_>,
+    row: usize,
+    timetable: &Timetable,
+    phase: Phase,
+    to: V,
+    keeps_wave: bool,
+) -> Option<[f32; 2]> {
+    let (rows, key) = (source.rows, source.rows.key);
+    let keeps_wave = keeps_wave
+        && key.has(Stage::Wave)
+        && timetable.last_lap == 0.0
+        && timetable.faces_forward();
+    if !(keeps_wave || key.effect().is_some()) || phase.fraction >= 1.0 {
+        return None;
+    }
+    let read = |quantity| kernel::sample_row(source, row, phase, quantity);
+    let end = rows.point(row, key.shape.points() - 1);
+    let to_go = gap(end, from_coordinates(&read(Quantity::Curve)));
+    if gap(short_way(rows, row, to, end), end) > 2.0 * to_go {
+        return None;
+    }
+    let [wave, effect] = if phase.lap == 0.0 { rows.leftovers(row) } else { [1.0; 2] };
+    let wave = if keeps_wave { wave * (1.0 - read(Quantity::Way)[0]) } else { 1.0 };
+    // A lap that goes back plays its effect from the end.
+    let ahead =
+        if key.repeat.returns_on(phase.lap) { phase.fraction } else { 1.0 - phase.fraction };
+    Some([wave, effect * ahead].map(|share| if share.abs() > 1e-12 { share } else { 0.0 }))
 }
 
 /// Where the curve of a tween that starts again must begin, and where its wave must, for no jump. An effect that does

@@ -376,3 +376,52 @@ fn bad_numbers_and_transforms_are_refused() {
     let pattern = Pattern::ring(1).of(bare(Effect::jump(Vec2::NAN)));
     assert!(matches!(Tweens::new().emit(pattern), Err(Error::OutOfRange { .. })));
 }
+
+#[test]
+fn steering_in_every_frame_keeps_an_effect_within_its_strength() {
+    let (to, spring) = (Vec2::new(100.0, 0.0), Ease::spring(1.0, 0.0).unwrap());
+    for effect in all_three(Vec2::splat(50.0)) {
+        for (ease, retargets) in
+            [(Ease::LINEAR, true), (spring.clone(), true), (spring.clone(), false)]
+        {
+            for laps in [1, 2] {
+                let plain = Tween::line(Vec2::ZERO, to)
+                    .ease(ease.clone())
+                    .duration(1.0)
+                    .laps(laps, Repeat::PingPong)
+                    .hold();
+                let (mut pool, bare) = pool_of(plain.clone());
+                let shaken = pool.spawn(plain.effect(effect)).unwrap();
+                let mut furthest = 0.0_f32;
+                for frame in 0..1200 {
+                    step(&mut pool, 1.0 / 60.0);
+                    let to = to + Vec2::Y * frame as f32 / 60.0;
+                    for handle in [bare, shaken] {
+                        if retargets {
+                            pool.retarget(handle, to, 1.0)
+                        } else {
+                            pool.set_end(handle, to)
+                        }
+                        .unwrap();
+                    }
+                    let offset = pool.value(shaken).unwrap() - pool.value(bare).unwrap();
+                    furthest = furthest.max(offset.abs().max_element());
+                }
+                assert!((10.0..=50.001).contains(&furthest), "{furthest} with {effect:?}");
+                assert!(pool.value(shaken).unwrap().abs_diff_eq(pool.value(bare).unwrap(), 1e-3));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_hop_that_is_retargeted_lands_at_the_new_end_and_later_laps_hop_in_full() {
+    let hop = Tween::line([0.0, 0.0], [100.0, 0.0]).effect(Effect::jump([0.0, 40.0]));
+    let (mut pool, frog) = pool_of(hop.laps(2, Repeat::Restart));
+    step(&mut pool, 0.5);
+    pool.retarget(frog, [150.0, 0.0], 1.0).unwrap();
+    for expected in [[100.0, 30.0], [50.0, 0.0], [100.0, 40.0]] {
+        step(&mut pool, 0.5);
+        assert_eq!(pool.value(frog), Some(expected.into()));
+    }
+}

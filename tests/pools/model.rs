@@ -8,7 +8,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 use tweenswarm::reference::{self, Phase};
 use tweenswarm::{
-    Ease, Event, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Vec2, Vec3, Vec4, Vector, Wave,
+    Ease, Event, EventKind, Handle, Repeat, TICKS_PER_SECOND, Tween, Tweens, Vec2, Vec3, Vec4,
+    Vector, Wave,
 };
 
 use crate::backends::Backends;
@@ -366,8 +367,8 @@ impl<V: Vector> World<V> {
     }
 
     fn step(&mut self, dt: f64) {
+        let before = (self.time + 0.5).floor();
         if !self.is_clock_paused {
-            let before = (self.time + 0.5).floor();
             // Every step here is a whole number of 2^-11 ticks, so the sum is exact.
             self.time += (dt * SECOND * 2048.0).round() / 2048.0 * f64::from(self.time_scale);
             let ticks = (self.time + 0.5).floor() - before;
@@ -385,8 +386,13 @@ impl<V: Vector> World<V> {
         });
         assert!(looked.is_ok() || dt > 100.0);
         let events: Vec<Event<V>> = self.pools.all(|pool| crate::step(pool, dt));
+        // A lap of no time is played even by a step of no ticks, while looking no ticks ahead shows the present.
+        let arrives_at_once = |handle| {
+            (self.time + 0.5).floor() == before
+                && events.iter().any(|it| it.handle() == handle && it.kind() == EventKind::Arrived)
+        };
         for (handle, value) in ahead {
-            let now = self.pools.first().value(handle);
+            let now = self.pools.first().value(handle).filter(|_| !arrives_at_once(handle));
             assert!(
                 now.is_none_or(|now| now == value),
                 "{value:?} {now:?} {dt} {:?}",

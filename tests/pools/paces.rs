@@ -236,3 +236,31 @@ fn no_call_gives_a_path_of_no_length_a_way_to_go() {
     pool.set_rate(timer, 0.5).unwrap();
     assert_eq!(step(&mut pool, 5.0), []);
 }
+
+#[test]
+fn an_aura_that_renews_its_slow_is_the_same_at_any_pace_of_the_clock() {
+    for scale in [0.0, 0.1, 1.0, 2.0] {
+        let (mut pool, creep) = pool_of(walker());
+        pool.set_time_scale(scale).unwrap();
+        for _ in 0..=MAX_SLOWS {
+            pool.renew_slow(creep, 7, 0.5, 0.2).unwrap();
+            step(&mut pool, 0.001);
+            assert_eq!(pool.speed(creep), Some(5.0));
+        }
+        assert_near(pool.distance(creep).unwrap(), 5.125 * f64::from(scale), 1e-3);
+    }
+}
+
+#[test]
+fn a_renewed_slow_replaces_only_that_from_its_source() {
+    let (mut pool, creep) = pool_of(walker().speed(16.0));
+    pool.renew_slow(creep, 0, 0.0, 1.0).unwrap();
+    pool.slow(creep, 0.5, 2.0).unwrap();
+    pool.renew_slow(creep, 1, 0.0, 9.0).unwrap();
+    pool.renew_slow(creep, 0, 0.25, 3.0).unwrap();
+    pool.renew_slow(creep, 1, 0.5, 1.0).unwrap();
+    pool.renew_slow(creep, 2, 0.0, 5.0).unwrap();
+    pool.renew_slow(creep, 2, 0.0, 0.0).unwrap();
+    step(&mut pool, 4.0);
+    assert_near(pool.distance(creep).unwrap(), 1.0 + 2.0 + 4.0 + 16.0, 1e-4);
+}

@@ -264,3 +264,18 @@ fn a_spin_turns_evenly_for_years() {
         }
     }
 }
+
+#[test]
+fn a_new_end_after_years_bends_only_the_lap_that_it_is_set_in() {
+    let quarter = Tween::line(Quat::IDENTITY, Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+    let (mut pool, handle) = pool_of(quarter.duration(0.25).endless(Repeat::Accumulate));
+    step(&mut pool, 3650.0 * 86_400.0 + 0.1);
+    pool.set_end(handle, Quat::from_rotation_z(1.0)).unwrap();
+    step(&mut pool, 0.15);
+    for _ in 0..130 {
+        let before = pool.value(handle).unwrap();
+        step(&mut pool, 1.0 / 60.0);
+        let turn = pool.value(handle).unwrap() * before.conjugate();
+        assert_near(turn.to_scaled_axis().z, 1.0 / 15.0, 2e-5);
+    }
+}

@@ -45,6 +45,10 @@ fn data_in_quotes_an_attribute_or_css_is_the_same_path() {
         "path('M0 0 h-30 v40 z')",
         r#"PATH( "M0 0 h-30 v40 z" )"#,
         "path(evenodd, 'M0 0 h-30 v40 z')",
+        "--p1: path('M0 0 h-30 v40 z') !important;",
+        r#""path('M0 0 h-30 v40 z')""#,
+        r#"offsetPath: 'path("M0 0 h-30 v40 z")',"#,
+        r#""d": "M0 0 h-30 v40 z","#,
         "clip-path:path( nonzero ,'M0 0 h-30 v40 z');",
         "offset-path: path('M0 0 \\\r\n h-3\\\n0 v40 z') ;\n",
     ] {
@@ -70,6 +74,7 @@ fn an_error_points_into_the_text_as_it_was_given() {
         ("d=\"M0 0 L1 1'^", "a closing quote"),
         ("path('M0 0 L1 1'^", "`)`"),
         ("path(^M0 0 L1 1)", "in quotes"),
+        ("\"path('M0 0 L1 1'^\",", "`)`"),
         ("path(^oddeven, 'M0 0 L1 1')", "in quotes"),
         ("d=\"M0 0 L1 1\" ^transform=\"scale(2)\"", "nothing more"),
         (" ^<path d='M0 0 L1 1'/>", "only the `d` attribute"),

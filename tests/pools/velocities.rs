@@ -163,3 +163,20 @@ fn shots_give_their_derivatives() {
         _ => {}
     });
 }
+
+#[test]
+fn an_interpolation_speed_gives_that_of_its_step() {
+    for speed in [5.0, 20.0, 60.0, 200.0] {
+        let line = Tween::line(0.0, 1000.0).duration(10.0);
+        let (mut pool, handle) = pool_of(line.smooth(Smoothing::interp_speed(speed)));
+        (0..180).for_each(|_| drop(step(&mut pool, 1.0 / 60.0)));
+        assert_near(pool.velocity(handle).unwrap(), 100.0, 0.01);
+        for offset in [-0.01, 1.0 / 60.0] {
+            let mut then = Vec::<f32>::new();
+            pool.sample().at(offset).velocities(&mut then).write().unwrap();
+            assert_near(then[0], 100.0, 0.01);
+        }
+        pool.pause(handle);
+        assert_eq!(pool.velocity(handle), Some(0.0));
+    }
+}

@@ -336,7 +336,8 @@ impl<V: Followed> Subject for Follower<V> {
         match d.below(10) {
             4 => pool.set_speed(handle, distance),
             5 => pool.set_base_speed(handle, distance),
-            6 | 7 => pool.slow(handle, d.number(0.0, 1.5), d.wide(0.0, 1.0)),
+            6 => pool.slow(handle, d.number(0.0, 1.5), d.wide(0.0, 1.0)),
+            7 => pool.renew_slow(handle, d.below(2) as u32, d.number(0.0, 1.5), d.wide(0.0, 1.0)),
             8 => Ok(pool.clear_slows(handle)),
             9 => pool.knock_towards_start(handle, distance),
             0 => pool.set_distance(handle, distance),

@@ -13,6 +13,8 @@ struct Slow {
     factor: f32,
     /// The clock time at which it ends.
     until: f64,
+    /// A follower has at most one slow from each source.
+    source: Option<u32>,
     /// The same follower's slow that ends next after it, or the next that is vacant.
     next: u32,
 }
@@ -100,9 +102,12 @@ impl Slows {
         own_rate: f64,
         factor: f32,
         until: f64,
+        source: Option<u32>,
     ) -> Result<(), Error> {
-        let count =
-            self.find(handle).map_or(0, |index| self.chain(self.slowed[index].first).count());
+        let stays = |(_, slow): &(u32, Slow)| source.is_none() || slow.source != source;
+        let count = self
+            .find(handle)
+            .map_or(0, |index| self.chain(self.slowed[index].first).filter(stays).count());
         in_range("the number of slows on a follower", count as f64 + 1.0, 0.0, MAX_SLOWS as f64)?;
         let (slot, followers, slows) =
             (handle.slot() as usize, self.slowed.len(), self.slows.len());
@@ -113,7 +118,7 @@ impl Slows {
         if self.vacant == NONE {
             in_range("the number of slows in a pool", slows as f64, 0.0, f64::from(NONE - 1))?;
             make_room(&mut self.slows, slows + 1)?;
-            self.slows.push(Slow { factor, until, next: NONE });
+            self.slows.push(Slow { factor, until, source, next: NONE });
             self.vacant = slows as u32;
         }
         let index = self.find(handle).unwrap_or_else(|| {
@@ -126,18 +131,30 @@ impl Slows {
             self.slowed.len() - 1
         });
 
+        let first = self.slowed[index].first;
+        let replaced = self.chain(first).find(|slow| !stays(slow));
+        if let Some((old, slow)) = replaced {
+            let earlier = self.chain(first).take_while(|it| it.0 != old).last();
+            *self.link_after(index, earlier) = slow.next;
+            self.slows[old as usize].next = std::mem::replace(&mut self.vacant, old);
+        }
+
         let number = self.vacant;
-        let earlier = self.chain(self.slowed[index].first).take_while(|it| it.1.until <= until);
-        let next = match earlier.last() {
-            Some((earlier, _)) => std::mem::replace(&mut self.slows[earlier as usize].next, number),
-            None => {
-                self.slowed[index].due = until;
-                std::mem::replace(&mut self.slowed[index].first, number)
-            }
-        };
+        let earlier =
+            self.chain(self.slowed[index].first).take_while(|it| it.1.until <= until).last();
+        let next = std::mem::replace(self.link_after(index, earlier), number);
         let own = &mut self.slows[number as usize];
-        self.vacant = std::mem::replace(own, Slow { factor, until, next }).next;
+        self.vacant = std::mem::replace(own, Slow { factor, until, source, next }).next;
+        self.slowed[index].due = self.slows[self.slowed[index].first as usize].until;
         Ok(())
+    }
+
+    /// Where the number of the slow after `earlier` is kept, or without one, that of the follower's first.
+    fn link_after(&mut self, index: usize, earlier: Option<(u32, Slow)>) -> &mut u32 {
+        match earlier {
+            Some((number, _)) => &mut self.slows[number as usize].next,
+            None => &mut self.slowed[index].first,
+        }
     }
 
     /// Drops a follower's slows that end by the clock time `now`, and returns the factor of the rest. If there are
@@ -188,7 +205,9 @@ impl Slows {
     pub fn add_to(&self, checksum: &mut Checksum) {
         for &Slowed { handle, own_rate, first, .. } in &self.slowed {
             checksum.add(&[handle.into(), own_rate.to_bits()]);
-            checksum.add_each(self.chain(first).map(|(_, slow)| [slow.factor.into(), slow.until]));
+            checksum.add_each(self.chain(first).map(|(_, slow)| {
+                [slow.factor.into(), slow.until, slow.source.map_or(-1.0, f64::from)]
+            }));
         }
     }
 }

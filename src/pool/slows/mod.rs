@@ -10,20 +10,25 @@ pub(super) use list::Slows;
 
 use super::{Event, Motion, Pool};
 use crate::bound::Bound;
-use crate::time::{Playhead, SECOND, Timetable};
+use crate::error::in_range;
+use crate::limits::MAX_FACTOR;
+use crate::time::{self, Playhead, SECOND, Timetable};
 use crate::{Error, Handle};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
-    /// `ticks` is its duration.
+    /// `seconds` is its duration. It takes the place of the follower's slow from the same `source`.
     pub(crate) fn add_slow(
         &mut self,
         handle: Handle,
         factor: f32,
-        ticks: f64,
+        seconds: f64,
+        source: Option<u32>,
     ) -> Result<bool, Error> {
+        let factor = in_range("the factor of a slow", factor, 0.0, MAX_FACTOR)?.abs();
+        let ticks = time::ticks("the duration", seconds, 0.0)?;
         let Some((.., Playhead { notes, .. })) = self.row(handle) else { return Ok(false) };
-        if ticks > 0.0 {
-            self.slows.add(handle, notes.rate, factor, self.now() + ticks)?;
+        if ticks > 0.0 || source.is_some() {
+            self.slows.add(handle, notes.rate, factor, self.now() + ticks, source)?;
         }
         Ok(self.end_slows(handle, self.now()))
     }
