@@ -240,7 +240,7 @@ fn leftovers<V: Value>(
         return None;
     }
     let read = |quantity| kernel::sample_row(source, row, phase, quantity);
-    let end = rows.point(row, key.shape.points() - 1);
+    let end = rows.point(row, 1);
     let to_go = gap(end, from_coordinates(&read(Quantity::Curve)));
     if gap(short_way(rows, row, to, end), end) > 2.0 * to_go {
         return None;
