@@ -142,6 +142,16 @@ where
     }
 }
 
+/// Refuses the option `what` if it is idle for the lack of what it `needs`.
+#[inline]
+pub(crate) fn refuse_idle(
+    is_idle: bool,
+    what: &'static str,
+    needs: &'static str,
+) -> Result<(), Error> {
+    if is_idle { Err(Error::Incompatible { what, needs }) } else { Ok(()) }
+}
+
 /// Prints a number as it was probably typed.
 struct Typed(f64);
 

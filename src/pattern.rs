@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use glam::{Vec2, Vec3};
 
+use crate::error::refuse_idle;
 use crate::flight::{Figure, Firing, Formation, Heading};
 use crate::value::in_space;
 use crate::{Emitter, Error, IntoValue, Motion, Place, Pool, Seconds, Spatial};
@@ -171,6 +172,17 @@ impl<M: Motion<Value: Spatial>> Pattern<M> {
     pub fn delay(mut self, delay: impl Seconds) -> Self {
         self.firing.delay = delay.to_seconds();
         self
+    }
+
+    /// Finds an option that would do nothing, as [`Tween::check_options`](crate::Tween::check_options) does.
+    /// It does not look at what the pattern fires.
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`], with the option and what it needs.
+    #[inline]
+    pub fn check_options(&self) -> Result<(), Error> {
+        let Firing { formation, interval, .. } = self.firing;
+        refuse_idle(formation.spin != 0.0 && interval.is_none(), "a spin", "a time between bursts")
     }
 
     pub(crate) fn into_parts(self) -> Result<(Firing, M), Error> {

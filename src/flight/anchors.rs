@@ -14,6 +14,21 @@ use crate::{Error, Handle};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Anchor(pub(crate) Handle);
 
+impl From<Anchor> for u64 {
+    #[inline]
+    fn from(anchor: Anchor) -> Self {
+        anchor.0.into()
+    }
+}
+
+/// Any number is accepted, as for a [`Handle`].
+impl From<u64> for Anchor {
+    #[inline]
+    fn from(bits: u64) -> Self {
+        Self(bits.into())
+    }
+}
+
 /// A point that moves in a straight line during each step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Glide {

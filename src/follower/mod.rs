@@ -9,7 +9,7 @@ mod steer;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::time::Schedule;
-use crate::{Ease, Hitbox, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
+use crate::{Ease, Error, Hitbox, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 
 /// A pool of followers in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
 ///
@@ -232,6 +232,15 @@ impl<V: Spatial> Follower<V> {
     pub fn report_marks(mut self) -> Self {
         self.report_marks = true;
         self
+    }
+
+    /// Finds an option that would do nothing, as [`Tween::check_options`](crate::Tween::check_options) does.
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`], with the option and what it needs.
+    #[inline]
+    pub fn check_options(&self) -> Result<(), Error> {
+        self.schedule.check_options()
     }
 
     #[inline]

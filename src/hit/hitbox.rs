@@ -64,9 +64,10 @@ impl Hitbox {
         self.layers
     }
 
-    /// `None` if it only reports.
+    /// The targets that it [passes through](Hitbox::pierce), or `None` if it [only reports](Hitbox::only_report).
     #[inline]
-    pub(crate) fn pierces(self) -> Option<u32> {
+    #[must_use]
+    pub fn pierces(self) -> Option<u32> {
         (self.pierces != Self::ONLY_REPORTS).then_some(self.pierces)
     }
 

@@ -58,7 +58,7 @@ impl Tween {
             shape: tween.shape,
             axes: (0..dims).map(axis).collect(),
             unstretched: None,
-            constant_speed: tween.even,
+            constant_speed: tween.is_even(),
             wave: tween.wave,
             effect: tween.effect.map(|effect| Effect::new(&effect, playhead.duration)),
             turn: tween.turn,

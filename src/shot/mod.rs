@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 pub use plan::Plan;
 
+use crate::error::refuse_idle;
 use crate::flight::{Firing, Heading, Launch, Leg, Options, Salvo, Spot};
 use crate::pool::{Describe, Entry, Gun, Store};
 use crate::value::{VALUE_KINDS, dims, in_space};
@@ -240,6 +241,21 @@ impl<V: Spatial> Shot<V> {
     #[inline]
     pub fn report_start(self) -> Self {
         self.with(Options::NONE, |leg| leg.report_start = true)
+    }
+
+    /// Finds an option that would do nothing, as [`Tween::check_options`](crate::Tween::check_options) does.
+    /// It looks only at the first leg.
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`], with the option and what it needs.
+    #[inline]
+    pub fn check_options(&self) -> Result<(), Error> {
+        let Leg { phase, frequency, amplitude, .. } = self.launch.leg;
+        refuse_idle(
+            phase != 0.0 && frequency == 0.0 && amplitude == 0.0,
+            "a wave's phase",
+            "a wave",
+        )
     }
 
     /// With the pattern's muzzle and facing filled in from the shot's.

@@ -3,7 +3,7 @@
 use super::{Notes, Playhead, SECOND, Timetable, is_odd, ticks};
 use crate::Error;
 use crate::bound::Bound;
-use crate::error::in_range;
+use crate::error::{in_range, refuse_idle};
 use crate::limits::MAX_SECONDS;
 
 /// What each lap after the first does.
@@ -79,6 +79,12 @@ impl Schedule {
     #[inline]
     pub fn hasten(&mut self, ticks: f64) {
         self.delay = (self.delay - ticks / SECOND).at_least(-MAX_SECONDS);
+    }
+
+    /// The options for later laps are not idle with one lap, so that a count need not treat 1 apart.
+    #[inline]
+    pub fn check_options(&self) -> Result<(), Error> {
+        refuse_idle(self.holds && self.laps.is_none(), "holding", "laps that are not endless")
     }
 
     /// Checks the schedule and places it on the clock at `now`.

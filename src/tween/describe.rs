@@ -75,7 +75,7 @@ const COORDINATE: &str = "a coordinate of the tween";
 impl<V: Value> Tween<V> {
     #[inline(always)]
     fn has_options(&self) -> bool {
-        self.even
+        self.is_even()
             || self.wave.is_some()
             || self.effect.is_some()
             || self.turn.is_some()
@@ -177,7 +177,7 @@ impl<V: Value> Tween<V> {
         frame: Option<&Frame>,
     ) -> Result<SectionNumbers, Error> {
         let mut optional = SectionNumbers::NONE;
-        if self.even {
+        if self.is_even() {
             optional.add(Stage::Even, &fit_even(columns, dims::<V>(), self.shape.points() - 1));
         }
         if let Some(wave) = &self.wave {

@@ -33,7 +33,7 @@ impl<V: Value> Ammunition for Tween<V> {
     }
 
     fn add_to(&self, checksum: &mut Checksum) {
-        checksum.add_fields(&Self { ease: Ease::LINEAR, ..self.clone() });
+        checksum.add_fields(&Self { ease: Ease::LINEAR, even: self.is_even(), ..self.clone() });
         self.ease.add_to(checksum);
     }
 }

@@ -13,12 +13,13 @@ pub(crate) use smoothing::Form;
 pub use smoothing::Smoothing;
 pub use wave::Wave;
 
+use crate::error::refuse_idle;
 use crate::kernel::Shape;
 use crate::time::Schedule;
-use crate::value::rotates;
+use crate::value::{dims, rotates};
 use crate::{
-    Anchor, Blend, Curve, Ease, Hitbox, IntoValue, Motion, Oriented, Pool, Repeat, Seconds,
-    Spatial, Value, Vector,
+    Anchor, Blend, Curve, Ease, Error, Hitbox, IntoValue, Motion, Oriented, Pool, Repeat, Seconds,
+    Spatial, Value, Vec3, Vector,
 };
 
 /// A pool of tweens of one type of [`Value`]. Most of its methods are on [`Pool`].
@@ -65,7 +66,8 @@ pub struct Tween<V> {
     pub(crate) points: [V; 4],
     pub(crate) schedule: Schedule,
     pub(crate) ease: Ease,
-    pub(crate) even: bool,
+    /// Whether a constant speed was asked for, even of a line.
+    even: bool,
     pub(crate) wave: Option<Wave>,
     pub(crate) effect: Option<Effect<V>>,
     /// A whole turn, if it is an angle.
@@ -203,6 +205,34 @@ impl<V: Value> Tween<V> {
         self.schedule.report_laps = true;
         self
     }
+
+    /// Finds an option that would do nothing, which a pool accepts and ignores. It is for a front end that
+    /// would rather tell its user.
+    ///
+    /// ```
+    /// use tweenswarm::Tween;
+    ///
+    /// assert!(Tween::quadratic(0.0, 9.0, 1.0).constant_speed().check_options().is_ok());
+    /// assert!(Tween::line(0.0, 1.0).constant_speed().check_options().is_err());
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`], with the option and what it needs.
+    #[inline]
+    pub fn check_options(&self) -> Result<(), Error> {
+        self.schedule.check_options()?;
+        refuse_idle(self.even && !self.is_even(), "a constant speed", "a quadratic or a cubic")?;
+        let is_unsmoothed = self.shown.is_some() && self.smoothing.is_none();
+        refuse_idle(is_unsmoothed, "a value to be shown from", "smoothing")?;
+        let has_axis = self.wave.is_some_and(|wave| wave.axis != Vec3::Z);
+        refuse_idle(has_axis && dims::<V>() == 2, "a wave's axis", "three dimensions")
+    }
+
+    /// Whether its ease drives the distance along a curve.
+    #[inline(always)]
+    pub(crate) fn is_even(&self) -> bool {
+        self.even && self.shape.points() > 2
+    }
 }
 
 impl<V: Vector> Tween<V> {
@@ -255,7 +285,7 @@ impl<V: Vector> Tween<V> {
     /// curves, up to cusps, it is right to 4%; a [`Path`](crate::Path) does better.
     #[inline]
     pub fn constant_speed(mut self) -> Self {
-        self.even = self.shape.points() > 2;
+        self.even = true;
         self
     }
 

@@ -22,6 +22,21 @@ use crate::{Error, Handle, Place, Spatial};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Emitter(Handle);
 
+impl From<Emitter> for u64 {
+    #[inline]
+    fn from(emitter: Emitter) -> Self {
+        emitter.0.into()
+    }
+}
+
+/// Any number is accepted, as for a [`Handle`].
+impl From<u64> for Emitter {
+    #[inline]
+    fn from(bits: u64) -> Self {
+        Self(bits.into())
+    }
+}
+
 impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     pub(crate) fn start_emitter(
         &mut self,
