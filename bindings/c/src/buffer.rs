@@ -33,6 +33,10 @@ pub enum Output {
     Rotations,
     Matrices,
     Fractions,
+    Velocities,
+    Ages,
+    Distances,
+    Payloads,
     Tags,
     Handles,
 }

@@ -57,6 +57,12 @@ pub fn given<T: From<f32> + PartialEq>(number: T) -> Option<T> {
     (number != TWS_UNSET.into()).then_some(number)
 }
 
+/// The number, unless it is its type's default: zero, or no rotation.
+#[inline]
+pub fn nonzero<T: Default + PartialEq>(number: T) -> Option<T> {
+    (number != T::default()).then_some(number)
+}
+
 /// Builder calls that depend on what a definition holds. Unless they are inlined, each copies the
 /// whole builder.
 pub trait Maybe: Sized {

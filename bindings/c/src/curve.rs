@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use tweenswarm::limits::MAX_KEYS;
-use tweenswarm::{Curve, Extrapolation, Keyframe};
+use tweenswarm::{Curve, CurveBuilder, Extrapolation, Keyframe};
 
 use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flags, given};
 use crate::growth::{Definition, Growable, check_reserved};
@@ -94,11 +94,18 @@ impl TwsKeyframe {
     }
 }
 
+/// TwsCurveDef.flags: automatic tangents treat the last key and the first as one, so that a curve
+/// that cycles goes through that seam smoothly.
+pub const TWS_CURVE_WRAP_TANGENTS: u32 = 1;
+/// TwsCurveDef.flags: each weight is the length of its tangent's handle, as in Unreal, and not the
+/// share of its segment's time, as in Unity.
+pub const TWS_CURVE_HANDLE_LENGTHS: u32 = 2;
+
 /// Describes a curve. Start from tws_default_curve_def().
 #[repr(C)]
 pub struct TwsCurveDef {
     pub size: u32,
-    /// None is defined yet.
+    /// Any of TWS_CURVE_WRAP_TANGENTS and TWS_CURVE_HANDLE_LENGTHS.
     pub flags: u32,
     /// At least one, in rising order of time.
     pub keys: In<TwsKeyframe>,
@@ -108,6 +115,10 @@ pub struct TwsCurveDef {
     /// The times that a tween plays. TWS_UNSET, the default, is that of the first or the last key.
     pub span_start: f64,
     pub span_end: f64,
+    /// None, or two for each key: the weights of its arriving and its leaving tangent. TWS_UNSET is no
+    /// weight.
+    pub weights: In<f32>,
+    pub weight_count: usize,
 }
 
 // SAFETY: It is `repr(C)` numbers and a pointer, with no padding.
@@ -125,13 +136,23 @@ unsafe impl Definition for TwsCurveDef {
 
 impl TwsCurveDef {
     fn curve(&self) -> Result<Curve> {
-        flags(self.flags, [])?;
+        let [wraps, are_lengths] =
+            flags(self.flags, [TWS_CURVE_WRAP_TANGENTS, TWS_CURVE_HANDLE_LENGTHS])?;
         // SAFETY: The count came with the pointer.
         let given_keys: &[TwsKeyframe] =
             unsafe { self.keys.array("keys", self.key_count, MAX_KEYS) }?;
         let mut keys = list(given_keys.len())?;
         for (index, key) in given_keys.iter().enumerate() {
             keys.push(key.keyframe().map_err(|cause| cause.within(format_args!("key {index}")))?);
+        }
+        // SAFETY: The count came with the pointer.
+        let weights: &[f32] =
+            unsafe { self.weights.array("weights", self.weight_count, 2 * MAX_KEYS) }?;
+        forbid(are_lengths && weights.is_empty(), "TWS_CURVE_HANDLE_LENGTHS", "`weights`")?;
+        forbid(![0, 2 * keys.len()].contains(&weights.len()), "`weights`", "two for each key")?;
+        let weigh = if are_lengths { Keyframe::handle_lengths } else { Keyframe::weights };
+        for (key, pair) in keys.iter_mut().zip(weights.chunks_exact(2)) {
+            *key = weigh(*key, given(pair[0]), given(pair[1]));
         }
         let span = given_keys.first().zip(given_keys.last()).map(|(first, last)| {
             (
@@ -141,7 +162,8 @@ impl TwsCurveDef {
         });
         let builder = Curve::through(&keys)
             .before(self.before.get("before")?)
-            .after(self.after.get("after")?);
+            .after(self.after.get("after")?)
+            .when(wraps, CurveBuilder::wrap_tangents);
         Ok(builder.maybe(span, |builder, (start, end)| builder.span(start, end)).build()?)
     }
 }

@@ -6,9 +6,10 @@ use tweenswarm::{Handle, Motion, Pool};
 use crate::choice::flag;
 use crate::growth::Growable;
 use crate::object::Mut;
+use crate::payload::Carried;
 use crate::pointer::{In, Out};
-use crate::pool::{TwsPool, with};
-use crate::status::{Result, TwsStatus, call, incompatible};
+use crate::pool::{Entities, TwsPool, with};
+use crate::status::{Result, TwsStatus, call, forbid, incompatible};
 use crate::value::TwsValue;
 
 /// Names an entity in the pool that spawned it, and never a later one. 0 is null. It is stale in a
@@ -24,6 +25,12 @@ pub fn found<T>(handle: TwsHandle, answer: Option<T>) -> Result<T> {
             "the handle {handle:#x} is stale: its entity is not in the pool"
         )),
     })
+}
+
+/// As [`was_there`], for an anchor or an emitter, which is `what`.
+pub fn was_kept(what: &str, name: u64, there: bool) -> Result {
+    let stale = || format!("the {what} {name:#x} is null or stale: it is not in the pool");
+    if there { Ok(()) } else { Err(TwsStatus::StaleHandle.because(stale())) }
 }
 
 #[inline]
@@ -43,7 +50,7 @@ pub const TWS_ENTITY_HEADING_BACK: u32 = 4;
 pub struct TwsEntityInfo {
     pub tag: u64,
     /// Its own seconds since its first lap began, as tws_entity_seek() takes them. For a follower
-    /// they are the time from the start of its path, at the speed that it was spawned with.
+    /// they are the time from the start of its path, at its base speed.
     pub elapsed: f64,
     /// What `elapsed` is at the end of the last lap. Infinite if the laps are endless.
     pub total: f64,
@@ -63,7 +70,7 @@ unsafe impl Growable for TwsEntityInfo {
     const FIRST_SIZE: usize = 48;
 }
 
-fn describe<M: Motion>(pool: &Pool<M>, handle: Handle) -> Option<TwsEntityInfo> {
+fn describe<M: Motion, P: Carried>(pool: &Pool<M, P>, handle: Handle) -> Option<TwsEntityInfo> {
     let progress = pool.progress(handle)?;
     Some(TwsEntityInfo {
         tag: pool.tag(handle)?,
@@ -133,9 +140,24 @@ pub extern "C" fn tws_entity_direction(
 ) -> TwsStatus {
     call(|| {
         let (pool, direction) = (pool.object("pool")?, direction.required("direction")?);
-        with!([Scalars Vec2s Vec3s Vec4s Followers2 Followers3] "scalars or vectors", pool, |core| {
+        with!(vectors, pool, |core| {
             direction.put(TwsValue::new(found(handle, core.direction(handle.into()))?))
         })
+    })
+}
+
+/// How fast its value is changing, per second, with all that moves it. Rotations and transforms have
+/// no velocity.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_entity_velocity(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    velocity: Out<TwsValue>,
+) -> TwsStatus {
+    call(|| {
+        velocity.required("velocity")?.put(with!(vectors, pool.object("pool")?, |core| {
+            TwsValue::new(found(handle, core.velocity(handle.into()))?)
+        }))
     })
 }
 
@@ -148,7 +170,8 @@ pub extern "C" fn tws_entity_angle(
 ) -> TwsStatus {
     call(|| {
         let pool = pool.object("pool")?;
-        let radians = with!([Vec2s Followers2] "vec2", pool, |core| core.angle(handle.into()));
+        let radians = with!([Vec2s Followers2 Shots2 LadenVec2s LadenFollowers2 LadenShots2] "vec2",
+            pool, |core| core.angle(handle.into()));
         angle.required("angle")?.put(found(handle, radians)?)
     })
 }
@@ -210,7 +233,7 @@ pub extern "C" fn tws_entity_rate(
 }
 
 /// Changes its rate with no jump. 0 freezes it, and a negative rate plays it backwards, to finish at
-/// its start.
+/// its start. A shot cannot play backwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_set_rate(
     mut pool: Mut<TwsPool>,
@@ -224,7 +247,7 @@ pub extern "C" fn tws_entity_set_rate(
 }
 
 /// Jumps to `elapsed` seconds after its first lap began, and reports no laps in between. A negative
-/// time is a delay.
+/// time is a delay. A shot cannot seek.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_seek(
     mut pool: Mut<TwsPool>,
@@ -250,14 +273,19 @@ pub extern "C" fn tws_entity_resume(mut pool: Mut<TwsPool>, handle: TwsHandle) -
 }
 
 /// Plays it again from the start of its first lap, forwards. For a follower that is the start of its
-/// path, wherever it was spawned.
+/// path, wherever it was spawned. A shot cannot restart.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_restart(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
-    call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.restart(handle.into()))))
+    call(|| {
+        let pool = pool.object("pool")?;
+        let needs = "a tween or a follower: fire a shot again with tws_shot_set_motion";
+        forbid(pool.kind.entities == Entities::Shots, "restarting", needs)?;
+        was_there(handle, with!(any, pool, |core| core.restart(handle.into())))
+    })
 }
 
 /// Ends it now on its final value, or if it is endless, on that of its present lap. The next step has
-/// the event. `value` may be null.
+/// the event. A shot ends where it is. `value` may be null.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_finish(
     mut pool: Mut<TwsPool>,

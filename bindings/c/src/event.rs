@@ -1,13 +1,14 @@
 //! Steps, and their events.
 
-use tweenswarm::{Event, EventKind, Value};
+use tweenswarm::{Event, EventKind, Quat, Transform, Value, Vec2, Vec3, Vec4};
 
 use crate::choice::flag;
 use crate::entity::TwsHandle;
-use crate::growth::{self, Growable, check_size};
+use crate::growth::{Growable, Loan};
 use crate::object::Mut;
+use crate::payload::{Carried, TwsPayload};
 use crate::pointer::Out;
-use crate::pool::{TwsPool, with};
+use crate::pool::{Lists, TwsPool, with};
 use crate::status::{Result, TwsStatus, call};
 use crate::value::TwsValue;
 
@@ -27,6 +28,13 @@ pub enum TwsEventKind {
     Finished = 4,
     /// tws_entity_stop() ended it, and it has left the pool.
     Stopped = 5,
+    /// A shot crossed the box of tws_pool_set_bounds(), and has left the pool.
+    LeftBounds = 6,
+    /// It ended on a hit, and has left the pool.
+    Hit = 7,
+    /// A pattern held its fire, because the pool was too full. The event has its tag, payload and
+    /// muzzle, and no handle. `times` is the number of entities that it did not fire.
+    Overflowed = 8,
 }
 
 /// TwsEvent.flags: it was moving towards its start, on a lap back or at a negative rate.
@@ -42,13 +50,17 @@ pub struct TwsEvent {
     /// Seconds on the pool's clock from that moment to the end of the step. A follow-up with this much
     /// negative delay loses no time.
     pub left_over: f64,
-    /// How often it happened in this step: more than 1 only for laps and marks.
+    /// How often it happened in this step: more than 1 only for laps, marks and overflows.
     pub times: u64,
     /// The entity's value at that moment.
     pub value: TwsValue,
     /// The index of the mark that was passed.
     pub mark: u32,
     pub reserved: u32,
+    /// Zeros in a pool without payloads.
+    pub payload: TwsPayload,
+    /// The entity's unit direction of travel at that moment. Rotations and transforms have none.
+    pub direction: TwsValue,
 }
 
 // SAFETY: It is `repr(C)` with no padding, and 0 is a `TwsEventKind`.
@@ -57,8 +69,29 @@ unsafe impl Growable for TwsEvent {
     const FIRST_SIZE: usize = 88;
 }
 
+/// A value whose events may have a direction.
+pub trait Directed: Value {
+    fn direction<P>(_: &Event<Self, P>) -> Self {
+        Self::zeroed()
+    }
+}
+
+macro_rules! directed {
+    ($($vector:ty),*) => {$(
+        impl Directed for $vector {
+            #[inline]
+            fn direction<P>(event: &Event<Self, P>) -> Self {
+                event.direction()
+            }
+        }
+    )*};
+}
+directed!(f32, Vec2, Vec3, Vec4);
+impl Directed for Quat {}
+impl Directed for Transform {}
+
 #[inline]
-fn translate<V: Value>(event: &Event<V>) -> Result<TwsEvent> {
+fn translate<V: Directed, P: Carried>(event: &Event<V, P>, is_directed: bool) -> Result<TwsEvent> {
     let (kind, times, mark) = match event.kind() {
         EventKind::Started => (TwsEventKind::Started, 1, 0),
         EventKind::Passed { mark, times } => (TwsEventKind::Passed, times, mark),
@@ -66,6 +99,9 @@ fn translate<V: Value>(event: &Event<V>) -> Result<TwsEvent> {
         EventKind::Arrived => (TwsEventKind::Arrived, 1, 0),
         EventKind::Finished => (TwsEventKind::Finished, 1, 0),
         EventKind::Stopped => (TwsEventKind::Stopped, 1, 0),
+        EventKind::LeftBounds => (TwsEventKind::LeftBounds, 1, 0),
+        EventKind::Hit => (TwsEventKind::Hit, 1, 0),
+        EventKind::Overflowed { unfired } => (TwsEventKind::Overflowed, unfired, 0),
         other => {
             return Err(TwsStatus::Internal.because(format_args!("{other:?} has no TwsEventKind")));
         }
@@ -79,21 +115,22 @@ fn translate<V: Value>(event: &Event<V>) -> Result<TwsEvent> {
         times,
         value: TwsValue::new(event.value()),
         mark,
+        payload: event.payload().shown(),
+        direction: TwsValue::new(if is_directed { V::direction(event) } else { V::zeroed() }),
         ..TwsEvent::zeroed()
     })
 }
 
-/// Lays `events` out as an array of the host's own struct, which has `size` bytes. The memory is made
-/// of `u64`s for their alignment.
-fn lay_out<V: Value>(events: &[Event<V>], size: usize, memory: &mut Vec<u64>) -> Result<usize> {
-    // The step has happened, so a refusal would be untrue. This aborts as the core's own list does.
-    memory.resize(events.len().saturating_mul(size).div_ceil(8), 0);
-    let places = bytemuck::cast_slice_mut::<u64, u8>(memory).chunks_exact_mut(size);
-    for (event, place) in events.iter().zip(places) {
-        // SAFETY: `place` has `size` bytes, and an event has no padding to leave uninitialised there.
-        unsafe { growth::write(&translate(event)?, place.as_mut_ptr(), size) };
+impl<V: Directed, P: Carried> Lists<V, P> {
+    pub fn lend_events(&mut self, loan: Option<Loan<TwsEvent>>) -> Result {
+        let Some(loan) = loan else { return Ok(()) };
+        // Finding a direction takes a square root, which a host with no field for it need not pay for.
+        let is_directed = loan.size > std::mem::offset_of!(TwsEvent, direction);
+        loan.lend(
+            self.events.iter().map(|event| translate(event, is_directed)),
+            &mut self.lent_events,
+        )
     }
-    Ok(events.len())
 }
 
 /// Advances the clock by `dt` seconds, removes the entities that finish, and tells what happened.
@@ -111,16 +148,10 @@ pub extern "C" fn tws_pool_step(
 ) -> TwsStatus {
     call(|| {
         let pool = pool.object("pool")?;
-        if events.raw().is_null() && count.raw().is_null() {
-            return Ok(with!(any, pool, |core, list| core.step(dt, list))?);
-        }
-        let (events, count) = (events.required("events")?, count.required("count")?);
-        check_size::<TwsEvent>(event_size)?;
-        with!(any, &mut *pool, |core, list| core.step(dt, list))?;
-        let mut memory = std::mem::take(&mut pool.events);
-        let laid_out = with!(any, &*pool, |_core, list| lay_out(list, event_size, &mut memory));
-        pool.events = memory;
-        count.put(laid_out?)?;
-        events.put(pool.events.as_ptr().cast())
+        let loan = Loan::new(("events", &events), ("count", &count), event_size)?;
+        with!(any, pool, |core, lists| {
+            core.step(dt, &mut lists.events)?;
+            lists.lend_events(loan)
+        })
     })
 }

@@ -1,16 +1,19 @@
 //! Describing a follower, and what only a pool of them can do.
 
-use tweenswarm::{Follower, Quat, Spatial, Vec2, Vec3};
+use tweenswarm::{Follower, Quat};
 
-use crate::choice::{Maybe, Raw, TWS_UNSET, given};
+use crate::choice::{Maybe, Raw, TWS_UNSET, given, nonzero};
 use crate::ease::TwsEase;
 use crate::entity::{TwsHandle, found, was_there};
 use crate::growth::{Definition, Growable, check_reserved};
+use crate::hitbox::TwsHitbox;
 use crate::object::Mut;
 use crate::path::TwsPath;
+use crate::payload::TwsPayload;
 use crate::play::{Play, TwsRepeat};
 use crate::pointer::{In, Out};
 use crate::pool::{TwsPool, with};
+use crate::space::{Space, Turn};
 use crate::spawn::{self, Described};
 use crate::status::{Result, TwsStatus, call, forbid};
 use crate::value::{TwsQuat, TwsValue};
@@ -50,6 +53,10 @@ pub struct TwsFollowerDef {
     pub rotation: TwsQuat,
     pub translation: TwsValue,
     pub reserved: u32,
+    /// All zeros, the default, is the pool's.
+    pub hitbox: TwsHitbox,
+    /// For a pool with TWS_POOL_PAYLOADS.
+    pub payload: TwsPayload,
 }
 
 // SAFETY: It is `repr(C)` numbers and pointers, with no padding.
@@ -72,26 +79,9 @@ unsafe impl Definition for TwsFollowerDef {
     }
 }
 
-/// A space, with its own way of rotating a path.
-trait Turned: Spatial {
-    fn turned(follower: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>>;
-}
+impl<V: Space> Described for Follower<V> {
+    type Def = TwsFollowerDef;
 
-impl Turned for Vec2 {
-    fn turned(follower: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
-        forbid(rotation != Quat::IDENTITY, "`rotation`", "a 3D path: in 2D, use `angle`")?;
-        Ok(follower.when(angle != 0.0, |follower| follower.rotate(angle)))
-    }
-}
-
-impl Turned for Vec3 {
-    fn turned(follower: Follower<Self>, angle: f32, rotation: Quat) -> Result<Follower<Self>> {
-        forbid(angle != 0.0, "`angle`", "a 2D path: in 3D, use `rotation`")?;
-        Ok(follower.when(rotation != Quat::IDENTITY, |follower| follower.rotate(rotation)))
-    }
-}
-
-impl<V: Turned> Described<TwsFollowerDef> for Follower<V> {
     #[inline(always)]
     fn from_def(def: &TwsFollowerDef) -> Result<Self> {
         check_reserved(def.reserved)?;
@@ -111,7 +101,8 @@ impl<V: Turned> Described<TwsFollowerDef> for Follower<V> {
         let follower = follower
             .tag(def.tag)
             .delay(def.delay)
-            .start_at(def.start_at)
+            .maybe(nonzero(def.start_at), Self::start_at)
+            .maybe(def.hitbox.given()?, Self::hitbox)
             .maybe(def.ease.optional_object("ease")?, |follower, ease| {
                 follower.ease(ease.0.clone())
             })
@@ -124,7 +115,12 @@ impl<V: Turned> Described<TwsFollowerDef> for Follower<V> {
             .when(play.report_start, Self::report_start)
             .when(play.report_laps, Self::report_laps)
             .when(play.report_marks, Self::report_marks);
-        V::turned(follower, def.angle, bytemuck::cast(def.rotation))
+        follower.check_options()?;
+        V::turned(follower, Turn { angle: def.angle, rotation: bytemuck::cast(def.rotation) })
+    }
+
+    fn payload(def: &TwsFollowerDef) -> TwsPayload {
+        def.payload
     }
 
     fn spoiled(self) -> Self {
@@ -203,7 +199,7 @@ pub extern "C" fn tws_follower_remaining(
 }
 
 /// The distance that the follower covers each second when it is not paused; with an ease, on average.
-/// It is its rate times the speed that it was spawned with.
+/// It is its base speed times its rate and its slows.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_speed(
     pool: In<TwsPool>,
@@ -230,6 +226,58 @@ pub extern "C" fn tws_follower_set_speed(
     })
 }
 
+/// The follower's speed at a rate of 1, before any slows. It starts as that of its definition.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_follower_base_speed(
+    pool: In<TwsPool>,
+    handle: TwsHandle,
+    speed: Out<f32>,
+) -> TwsStatus {
+    call(|| {
+        let base = with!(followers, pool.object("pool")?, |core| core.base_speed(handle.into()));
+        speed.required("speed")?.put(found(handle, base)?)
+    })
+}
+
+/// Changes the follower's base speed to one above 0. It keeps its rate and its slows.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_follower_set_base_speed(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    speed: f32,
+) -> TwsStatus {
+    call(|| {
+        with!(followers, pool.object("pool")?, |core| {
+            was_there(handle, core.set_base_speed(handle.into(), speed)?)
+        })
+    })
+}
+
+/// Multiplies the follower's speed by `factor` for `duration` seconds. 0 is a stun, and above 1 is a
+/// haste. Slows stack by multiplying, and each ends by itself.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_follower_slow(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    factor: f32,
+    duration: f64,
+) -> TwsStatus {
+    call(|| {
+        with!(followers, pool.object("pool")?, |core| {
+            was_there(handle, core.slow(handle.into(), factor, duration)?)
+        })
+    })
+}
+
+/// Ends all the follower's slows now.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_follower_clear_slows(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
+    call(|| {
+        let pool = pool.object("pool")?;
+        was_there(handle, with!(followers, pool, |core| core.clear_slows(handle.into())))
+    })
+}
+
 /// The orientation of a 3D follower. It turns +X to its direction and +Y to its path's up.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_rotation(
@@ -239,8 +287,7 @@ pub extern "C" fn tws_follower_rotation(
 ) -> TwsStatus {
     call(|| {
         let pool = pool.object("pool")?;
-        let facing =
-            with!([Followers3] "vec3 followers", pool, |core| core.rotation(handle.into()));
+        let facing = with!([Followers3 LadenFollowers3] "vec3 followers", pool, |core| core.rotation(handle.into()));
         rotation.required("rotation")?.put(bytemuck::cast(found(handle, facing)?))
     })
 }

@@ -6,7 +6,7 @@
 
 use std::ptr;
 
-use crate::pointer::{In, Out, check, check_count};
+use crate::pointer::{In, Out, Slot, check, check_count, check_room};
 use crate::status::{Result, TwsStatus};
 
 /// Bytes. A larger size is taken to be garbage.
@@ -49,8 +49,12 @@ pub fn check_size<T: Growable>(size: usize) -> Result {
 }
 
 /// Checks a field that fills what would be padding, so that it can be given a meaning later.
-pub fn check_reserved(reserved: u32) -> Result {
-    if reserved == 0 { Ok(()) } else { Err(TwsStatus::BadSize.because("`reserved` is not 0")) }
+pub fn check_reserved<T: Default + PartialEq>(reserved: T) -> Result {
+    if reserved == T::default() {
+        Ok(())
+    } else {
+        Err(TwsStatus::BadSize.because("`reserved` is not 0"))
+    }
 }
 
 /// Writes `value` as a struct of `size` bytes: cut short, or with zeros for the fields it lacks.
@@ -67,7 +71,74 @@ pub unsafe fn write<T: Growable>(value: &T, to: *mut u8, size: usize) {
     }
 }
 
+/// Where the host is to be told of a list that the library lends it.
+pub struct Loan<T> {
+    first: Slot<*const T>,
+    count: Slot<usize>,
+    /// Bytes in the host's own struct.
+    pub size: usize,
+}
+
+impl<T: Growable> Loan<T> {
+    /// It is `None` if the host declines the list, with two nulls.
+    pub fn new(
+        first: (&str, &Out<*const T>),
+        count: (&str, &Out<usize>),
+        size: usize,
+    ) -> Result<Option<Self>> {
+        if first.1.raw().is_null() && count.1.raw().is_null() {
+            return Ok(None);
+        }
+        let loan =
+            Self { first: first.1.required(first.0)?, count: count.1.required(count.0)?, size };
+        check_size::<T>(size).map(|()| Some(loan))
+    }
+
+    /// Lays `items` out as an array of the host's own struct. The memory is made of `u64`s for their
+    /// alignment.
+    pub fn lend(
+        self,
+        items: impl ExactSizeIterator<Item = Result<T>>,
+        memory: &mut Vec<u64>,
+    ) -> Result {
+        let count = items.len();
+        // The step has happened, so a refusal would be untrue. This aborts as the core's own list does.
+        memory.resize(count.saturating_mul(self.size).div_ceil(8), 0);
+        let places = bytemuck::cast_slice_mut::<u64, u8>(memory).chunks_exact_mut(self.size);
+        for (item, place) in items.zip(places) {
+            // SAFETY: `place` has `size` bytes, and a `T` has no padding to leave uninitialised there.
+            unsafe { write(&item?, place.as_mut_ptr(), self.size) };
+        }
+        self.count.put(count)?;
+        self.first.put(memory.as_ptr().cast())
+    }
+}
+
 impl<T: Growable> Out<T> {
+    /// Writes an array of the host's own struct, if there is room for all of it. It may be null if
+    /// it has none.
+    ///
+    /// # Safety
+    /// `capacity` and `size` are those that the host gave with this pointer.
+    pub unsafe fn fill_all(
+        &self,
+        name: &str,
+        capacity: usize,
+        size: usize,
+        values: &[T],
+    ) -> Result {
+        check_size::<T>(size)?;
+        if capacity > 0 {
+            check(name, self.raw().addr(), ALIGNMENT)?;
+        }
+        check_room(name, self.raw().addr(), size, capacity, values.len())?;
+        for (index, value) in values.iter().enumerate() {
+            // SAFETY: The host promises `capacity` structs of `size` bytes, and these are no more.
+            unsafe { write(value, self.raw().cast::<u8>().add(index * size), size) };
+        }
+        Ok(())
+    }
+
     /// # Safety
     /// `size` is the one that the host gave with this pointer.
     pub unsafe fn fill(&self, name: &str, size: usize, value: &T) -> Result {
@@ -126,6 +197,10 @@ impl<T: Definition> In<T> {
 }
 
 impl<T: Definition> Definitions<'_, T> {
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
     /// A copy in this version's layout.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Result<T> {

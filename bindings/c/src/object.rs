@@ -56,8 +56,12 @@ impl<T: Object> Mut<T> {
     #[inline]
     pub fn object(&mut self, name: &str) -> Result<&mut T> {
         // SAFETY: The pointer is the host's, and the label shows that `create::<T>` made it. No
-        // function takes two objects of one type, and the host keeps other threads away.
+        // function borrows an object twice at once, and the host keeps other threads away.
         Ok(unsafe { &mut (*labelled(name, self.0)?).object })
+    }
+
+    pub fn address(&self) -> usize {
+        self.0.addr()
     }
 
     /// Null is nothing to destroy, as for `free`.

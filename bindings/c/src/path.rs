@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use tweenswarm::limits::{MAX_MARKS, MAX_PATH_POINTS};
 use tweenswarm::{Path, PathBuilder, Spatial, Vec2, Vec3};
 
-use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flag, flags, given};
+use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, flag, flags, given, nonzero};
 use crate::growth::{Definition, Growable, check_reserved};
 use crate::object::{Mut, Object, create};
 use crate::pointer::{In, Out};
@@ -98,6 +98,11 @@ pub struct TwsPathDef {
     /// How far the path may be from the true curve. TWS_UNSET, the default, is 1e-5 of its length.
     pub tolerance: f32,
     pub reserved: u32,
+    /// Rounds each corner between two straight lines into an arc of this radius.
+    pub corner_radius: f32,
+    /// In 3D, keeps the path's frames upright for this up, so that followers do not lean. It is off
+    /// while it is zero.
+    pub up: TwsVec3,
 }
 
 // SAFETY: It is `repr(C)` numbers and pointers, with no padding.
@@ -122,10 +127,14 @@ impl TwsPathDef {
         forbid(!is_svg && !self.svg.is_null(), "`svg`", "TWS_PATH_SHAPE_SVG")?;
         forbid(!is_pieces && self.degree_count > 0, "`degrees`", "TWS_PATH_SHAPE_PIECES")?;
         forbid(is_svg && self.point_count > 0, "`points`", "a shape that is not SVG")?;
+        let up = nonzero(bytemuck::cast::<_, Vec3>(self.up));
         Ok(match self.value_type.get("value_type")? {
+            TwsType::Vec2 if up.is_some() => return Err(incompatible("`up`", "TWS_TYPE_VEC3")),
             TwsType::Vec2 if is_svg => TwsPath::Vec2(self.build(Path::svg(self.svg.text("svg")?))?),
             TwsType::Vec2 => TwsPath::Vec2(self.build(self.outline(shape)?)?),
-            TwsType::Vec3 => TwsPath::Vec3(self.build(self.outline(shape)?)?),
+            TwsType::Vec3 => {
+                TwsPath::Vec3(self.build(self.outline(shape)?.maybe(up, PathBuilder::upright))?)
+            }
             _ => return Err(incompatible("a path", "TWS_TYPE_VEC2 or TWS_TYPE_VEC3")),
         })
     }
@@ -179,6 +188,7 @@ impl TwsPathDef {
         let marks = unsafe { self.marks.array("marks", self.mark_count, MAX_MARKS) }?;
         let path = (outline.when(closed, PathBuilder::closed))
             .maybe(given(self.tolerance), PathBuilder::tolerance)
+            .rounded(self.corner_radius)
             .build()?;
         Ok(if marks.is_empty() { path } else { path.with_marks(marks)? })
     }

@@ -3,7 +3,7 @@
 use tweenswarm::Repeat;
 
 use crate::choice::{Choice, Raw, flags};
-use crate::status::{Result, forbid};
+use crate::status::Result;
 
 /// What the laps after the first do.
 #[repr(u32)]
@@ -31,7 +31,7 @@ impl Choice for TwsRepeat {
 
 /// The `laps` of a tween or a follower: until it is removed or told to finish.
 pub const TWS_ENDLESS: u32 = 0xFFFFFFFF;
-/// The `flags` of a tween or a follower: send TWS_EVENT_KIND_STARTED.
+/// The `flags` of a tween, a follower or a shot: send TWS_EVENT_KIND_STARTED.
 pub const TWS_REPORT_START: u32 = 1;
 /// The `flags` of a tween or a follower: send TWS_EVENT_KIND_LOOPED.
 pub const TWS_REPORT_LAPS: u32 = 2;
@@ -64,8 +64,6 @@ impl Play {
             [TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD, TWS_CONSTANT_SPEED];
         let [report_start, report_laps, report_marks, hold, constant_speed] = flags(bits, known)?;
         let (laps, repeat) = ((laps != TWS_ENDLESS).then_some(laps), repeat.get("repeat")?);
-        forbid(laps == Some(1) && repeat != Repeat::Restart, "`repeat`", "more than one lap")?;
-        forbid(laps.is_none() && hold, "TWS_HOLD", "laps that are not endless")?;
         Ok(Self { laps, repeat, report_start, report_laps, report_marks, hold, constant_speed })
     }
 }

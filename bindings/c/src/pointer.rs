@@ -39,6 +39,22 @@ pub fn check_count(name: &str, address: usize, size: usize, count: usize, limit:
     Ok(())
 }
 
+/// Checks an array with room for `capacity` elements, which is to take `found` of them.
+pub fn check_room(
+    name: &str,
+    address: usize,
+    size: usize,
+    capacity: usize,
+    found: usize,
+) -> Result {
+    check_count(name, address, size, capacity, usize::MAX)?;
+    if found > capacity {
+        return Err(TwsStatus::ShortBuffer
+            .because(format_args!("`{name}` has room for {capacity}, but {found} were found")));
+    }
+    Ok(())
+}
+
 impl<T> In<T> {
     pub fn raw(&self) -> *const T {
         self.0

@@ -1,21 +1,23 @@
 //! Pools, and what is done to one as a whole.
 
-use tweenswarm::{Backend, Event, Followers, Pool, Quat, Transform, Tweens, Vec2, Vec3, Vec4};
+use tweenswarm::{
+    Backend, Event, Follower, Hit, Motion, Pool, Quat, Shot, Transform, Tween, Vec2, Vec3, Vec4,
+};
 
-use crate::choice::{Choice, Raw, flag};
+use crate::choice::{self, Choice, Raw, flag};
 use crate::entity::TwsHandle;
 use crate::growth::Growable;
 use crate::object::{Mut, Object, create};
+use crate::payload::{Carried, Words};
 use crate::pointer::{In, Out};
 use crate::status::{Refusal, Result, TwsStatus, call, incompatible};
+use crate::target::Targets;
 use crate::value::TwsType;
 
-/// Tweens or followers of one type of value, on one clock.
+/// Tweens, followers or shots of one type of value, on one clock.
 pub struct TwsPool {
     pub core: Core,
     pub kind: Kind,
-    /// The latest step's events, as the host sees them.
-    pub events: Vec<u64>,
 }
 
 impl Object for TwsPool {
@@ -23,28 +25,79 @@ impl Object for TwsPool {
     const LABEL: [u8; 8] = *b"TwsPool ";
 }
 
-/// Each pool is with the list that its steps fill.
+/// The core is compiled again for each of these, so there is one size of payload, and only in 2D and 3D.
 pub enum Core {
-    Scalars(Tweens<f32>, Vec<Event<f32>>),
-    Vec2s(Tweens<Vec2>, Vec<Event<Vec2>>),
-    Vec3s(Tweens<Vec3>, Vec<Event<Vec3>>),
-    Vec4s(Tweens<Vec4>, Vec<Event<Vec4>>),
-    Quats(Tweens<Quat>, Vec<Event<Quat>>),
-    Transforms(Tweens<Transform>, Vec<Event<Transform>>),
-    Followers2(Followers<Vec2>, Vec<Event<Vec2>>),
-    Followers3(Followers<Vec3>, Vec<Event<Vec3>>),
+    Scalars(Typed<Tween<f32>>),
+    Vec2s(Typed<Tween<Vec2>>),
+    Vec3s(Typed<Tween<Vec3>>),
+    Vec4s(Typed<Tween<Vec4>>),
+    Quats(Typed<Tween<Quat>>),
+    Transforms(Typed<Tween<Transform>>),
+    Followers2(Typed<Follower<Vec2>>),
+    Followers3(Typed<Follower<Vec3>>),
+    Shots2(Typed<Shot<Vec2>>),
+    Shots3(Typed<Shot<Vec3>>),
+    LadenVec2s(Typed<Tween<Vec2>, Words>),
+    LadenVec3s(Typed<Tween<Vec3>, Words>),
+    LadenFollowers2(Typed<Follower<Vec2>, Words>),
+    LadenFollowers3(Typed<Follower<Vec3>, Words>),
+    LadenShots2(Typed<Shot<Vec2>, Words>),
+    LadenShots3(Typed<Shot<Vec3>, Words>),
+}
+
+/// A pool of the core, with the lists that its steps fill.
+pub struct Typed<M: Motion, P = ()> {
+    pub pool: Pool<M, P>,
+    pub lists: Lists<M::Value, P>,
+}
+
+impl<M: Motion, P: Carried> Typed<M, P> {
+    fn new() -> Self {
+        Self { pool: Pool::with_payload(), lists: Lists::default() }
+    }
+}
+
+pub struct Lists<V, P> {
+    pub events: Vec<Event<V, P>>,
+    pub targets: Targets<V>,
+    pub hits: Vec<Hit<V, P>>,
+    /// The latest step's events and hits, as the host sees them.
+    pub lent_events: Vec<u64>,
+    pub lent_hits: Vec<u64>,
+}
+
+impl<V, P> Default for Lists<V, P> {
+    fn default() -> Self {
+        let (lent_events, lent_hits) = Default::default();
+        Self {
+            events: Vec::new(),
+            targets: Targets::default(),
+            hits: Vec::new(),
+            lent_events,
+            lent_hits,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Entities {
+    Tweens,
+    Followers,
+    Shots,
 }
 
 #[derive(Clone, Copy)]
 pub struct Kind {
     pub value_type: TwsType,
-    pub follows: bool,
+    pub entities: Entities,
+    pub has_payloads: bool,
 }
 
 impl std::fmt::Display for Kind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let entities = if self.follows { "followers" } else { "tweens" };
-        write!(f, "{} {entities}", self.value_type.name())
+        let entities = ["tweens", "followers", "shots"][self.entities as usize];
+        let payloads = if self.has_payloads { " with payloads" } else { "" };
+        write!(f, "{} {entities}{payloads}", self.value_type.name())
     }
 }
 
@@ -58,21 +111,37 @@ impl Kind {
 /// others. It stands in for a generic closure, which Rust lacks.
 macro_rules! with {
     (any, $($rest:tt)*) => {
-        with!([Scalars Vec2s Vec3s Vec4s Quats Transforms Followers2 Followers3], $($rest)*)
+        with!([Scalars Vec4s Quats Transforms Vec2s Vec3s Followers2 Followers3 Shots2 Shots3
+            LadenVec2s LadenVec3s LadenFollowers2 LadenFollowers3 LadenShots2 LadenShots3], $($rest)*)
+    };
+    (vectors, $($rest:tt)*) => {
+        with!([Scalars Vec4s Vec2s Vec3s Followers2 Followers3 Shots2 Shots3
+            LadenVec2s LadenVec3s LadenFollowers2 LadenFollowers3 LadenShots2 LadenShots3
+            ] "scalars or vectors", $($rest)*)
+    };
+    (places, $($rest:tt)*) => {
+        with!([Vec2s Vec3s Followers2 Followers3 Shots2 Shots3
+            LadenVec2s LadenVec3s LadenFollowers2 LadenFollowers3 LadenShots2 LadenShots3
+            ] "vec2 or vec3", $($rest)*)
     };
     (tweens, $($rest:tt)*) => {
-        with!([Scalars Vec2s Vec3s Vec4s Quats Transforms] "tweens", $($rest)*)
+        with!([Scalars Vec2s Vec3s Vec4s Quats Transforms LadenVec2s LadenVec3s] "tweens", $($rest)*)
     };
-    (followers, $($rest:tt)*) => { with!([Followers2 Followers3] "followers", $($rest)*) };
-    (places, $($rest:tt)*) => {
-        with!([Vec2s Vec3s Followers2 Followers3] "vec2 or vec3", $($rest)*)
+    (followers, $($rest:tt)*) => {
+        with!([Followers2 Followers3 LadenFollowers2 LadenFollowers3] "followers", $($rest)*)
+    };
+    (shots, $($rest:tt)*) => {
+        with!([Shots2 Shots3 LadenShots2 LadenShots3] "shots", $($rest)*)
     };
     ($family:tt $($needs:literal)?, $pool:expr, |$core:ident| $body:expr) => {
         with!($family $($needs)?, $pool, |$core, _| $body)
     };
-    ([$($variant:ident)*] $($needs:literal)?, $pool:expr, |$core:ident, $events:pat_param| $body:expr) => {
+    ([$($variant:ident)*] $($needs:literal)?, $pool:expr, |$core:ident, $lists:pat_param| $body:expr) => {
         match $pool {
-            $($crate::pool::TwsPool { core: $crate::pool::Core::$variant($core, $events), .. } => $body,)*
+            $($crate::pool::TwsPool {
+                core: $crate::pool::Core::$variant($crate::pool::Typed { pool: $core, lists: $lists }),
+                ..
+            } => $body,)*
             $(other => return Err(other.kind.refuse($needs)),)?
         }
     };
@@ -105,6 +174,10 @@ impl Choice for TwsBackend {
 pub const TWS_POOL_FOLLOWERS: u32 = 1;
 /// TwsPoolInfo.flags: its clock is paused.
 pub const TWS_POOL_CLOCK_PAUSED: u32 = 2;
+/// TwsPoolInfo.flags: it holds shots and not tweens.
+pub const TWS_POOL_SHOTS: u32 = 4;
+/// TwsPoolInfo.flags: each of its entities carries a TwsPayload.
+pub const TWS_POOL_PAYLOADS: u32 = 8;
 
 /// What tws_pool_info() tells.
 #[repr(C)]
@@ -123,21 +196,40 @@ unsafe impl Growable for TwsPoolInfo {
     const FIRST_SIZE: usize = 24;
 }
 
-fn open(kind: Kind) -> Result<*mut TwsPool> {
-    let core = match (kind.follows, kind.value_type) {
-        (false, TwsType::Scalar) => Core::Scalars(Pool::new(), Vec::new()),
-        (false, TwsType::Vec2) => Core::Vec2s(Pool::new(), Vec::new()),
-        (false, TwsType::Vec3) => Core::Vec3s(Pool::new(), Vec::new()),
-        (false, TwsType::Vec4) => Core::Vec4s(Pool::new(), Vec::new()),
-        (false, TwsType::Quat) => Core::Quats(Pool::new(), Vec::new()),
-        (false, TwsType::Transform) => Core::Transforms(Pool::new(), Vec::new()),
-        (true, TwsType::Vec2) => Core::Followers2(Pool::new(), Vec::new()),
-        (true, TwsType::Vec3) => Core::Followers3(Pool::new(), Vec::new()),
-        (true, _) => {
-            return Err(incompatible("a pool of followers", "TWS_TYPE_VEC2 or TWS_TYPE_VEC3"));
+fn open(value_type: &Raw<TwsType>, flags: u32, pool: &Out<*mut TwsPool>) -> Result {
+    use {Entities::*, TwsType::*};
+
+    let known = [TWS_POOL_FOLLOWERS, TWS_POOL_SHOTS, TWS_POOL_PAYLOADS];
+    let (value_type, pool) = (value_type.get("value_type")?, pool.required("pool")?);
+    let (entities, has_payloads) = match choice::flags(flags, known)? {
+        [false, false, payloads] => (Tweens, payloads),
+        [true, false, payloads] => (Followers, payloads),
+        [false, true, payloads] => (Shots, payloads),
+        [true, true, _] => return Err(incompatible("a pool", "followers or shots, and not both")),
+    };
+    let core = match (entities, value_type, has_payloads) {
+        (Tweens, Scalar, false) => Core::Scalars(Typed::new()),
+        (Tweens, Vec2, false) => Core::Vec2s(Typed::new()),
+        (Tweens, Vec2, true) => Core::LadenVec2s(Typed::new()),
+        (Tweens, Vec3, false) => Core::Vec3s(Typed::new()),
+        (Tweens, Vec3, true) => Core::LadenVec3s(Typed::new()),
+        (Tweens, Vec4, false) => Core::Vec4s(Typed::new()),
+        (Tweens, Quat, false) => Core::Quats(Typed::new()),
+        (Tweens, Transform, false) => Core::Transforms(Typed::new()),
+        (Followers, Vec2, false) => Core::Followers2(Typed::new()),
+        (Followers, Vec2, true) => Core::LadenFollowers2(Typed::new()),
+        (Followers, Vec3, false) => Core::Followers3(Typed::new()),
+        (Followers, Vec3, true) => Core::LadenFollowers3(Typed::new()),
+        (Shots, Vec2, false) => Core::Shots2(Typed::new()),
+        (Shots, Vec2, true) => Core::LadenShots2(Typed::new()),
+        (Shots, Vec3, false) => Core::Shots3(Typed::new()),
+        (Shots, Vec3, true) => Core::LadenShots3(Typed::new()),
+        _ => {
+            let what = "a pool with followers, shots or payloads";
+            return Err(incompatible(what, "TWS_TYPE_VEC2 or TWS_TYPE_VEC3"));
         }
     };
-    Ok(create(TwsPool { core, kind, events: Vec::new() }))
+    pool.put(create(TwsPool { core, kind: Kind { value_type, entities, has_payloads } }))
 }
 
 /// An empty pool of tweens, on the widest backend that the processor has.
@@ -146,10 +238,7 @@ pub extern "C" fn tws_pool_create_tweens(
     value_type: Raw<TwsType>,
     pool: Out<*mut TwsPool>,
 ) -> TwsStatus {
-    call(|| {
-        let kind = Kind { value_type: value_type.get("value_type")?, follows: false };
-        pool.required("pool")?.put(open(kind)?)
-    })
+    call(|| open(&value_type, 0, &pool))
 }
 
 /// An empty pool of followers, of TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
@@ -158,9 +247,38 @@ pub extern "C" fn tws_pool_create_followers(
     value_type: Raw<TwsType>,
     pool: Out<*mut TwsPool>,
 ) -> TwsStatus {
+    call(|| open(&value_type, TWS_POOL_FOLLOWERS, &pool))
+}
+
+/// An empty pool of shots, of TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_pool_create_shots(
+    value_type: Raw<TwsType>,
+    pool: Out<*mut TwsPool>,
+) -> TwsStatus {
+    call(|| open(&value_type, TWS_POOL_SHOTS, &pool))
+}
+
+/// An empty pool of any kind. It is of tweens unless `flags` has TWS_POOL_FOLLOWERS or TWS_POOL_SHOTS,
+/// and `flags` may have TWS_POOL_PAYLOADS. Each of those needs TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_pool_create(
+    value_type: Raw<TwsType>,
+    flags: u32,
+    pool: Out<*mut TwsPool>,
+) -> TwsStatus {
+    call(|| open(&value_type, flags, &pool))
+}
+
+/// Marks a new pool's handles, anchors and emitters with an `id` from 0 to 255, so that no pool with
+/// another id takes them for its own. It starts as 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_pool_set_id(mut pool: Mut<TwsPool>, id: u32) -> TwsStatus {
     call(|| {
-        let kind = Kind { value_type: value_type.get("value_type")?, follows: true };
-        pool.required("pool")?.put(open(kind)?)
+        let id = u8::try_from(id).map_err(|_| {
+            TwsStatus::OutOfRange.because(format_args!("the id is {id}, but must be from 0 to 255"))
+        })?;
+        Ok(with!(any, pool.object("pool")?, |core| core.set_id(id))?)
     })
 }
 
@@ -208,7 +326,9 @@ pub unsafe extern "C" fn tws_pool_info(
         let found = TwsPoolInfo {
             time,
             time_scale,
-            flags: flag(TWS_POOL_FOLLOWERS, pool.kind.follows)
+            flags: flag(TWS_POOL_FOLLOWERS, pool.kind.entities == Entities::Followers)
+                | flag(TWS_POOL_SHOTS, pool.kind.entities == Entities::Shots)
+                | flag(TWS_POOL_PAYLOADS, pool.kind.has_payloads)
                 | flag(TWS_POOL_CLOCK_PAUSED, paused),
             value_type: pool.kind.value_type,
             backend,
@@ -263,21 +383,21 @@ pub extern "C" fn tws_pool_remove_tagged(
 }
 
 /// Removes every entity, with no events, and drops any that tws_entity_finish() and
-/// tws_entity_stop() have left for the next step. The memory is kept.
+/// tws_entity_stop() have left for the next step. The memory is kept. Anchors stay, and emitters go on
+/// firing.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_clear(mut pool: Mut<TwsPool>) -> TwsStatus {
     call(|| pool.object("pool").map(|pool| with!(any, pool, |core| core.clear())))
 }
 
-/// Frees the memory that the present entities do not need. The latest step's events go with it.
+/// Frees the memory that the present entities do not need. The latest step's events and hits go
+/// with it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_shrink_to_fit(mut pool: Mut<TwsPool>) -> TwsStatus {
     call(|| {
-        let pool = pool.object("pool")?;
-        pool.events = Vec::new();
-        with!(any, pool, |core, events| {
+        with!(any, pool.object("pool")?, |core, lists| {
             core.shrink_to_fit();
-            *events = Vec::new();
+            *lists = Lists::default();
         });
         Ok(())
     })

@@ -3,7 +3,7 @@
 use tweenswarm::Handle;
 
 use crate::entity::TwsHandle;
-use crate::pointer::{In, Out, check_count};
+use crate::pointer::{In, Out, check_room};
 use crate::pool::{TwsPool, with};
 use crate::status::{Result, TwsStatus, call};
 use crate::value::TwsValue;
@@ -19,11 +19,7 @@ unsafe fn deliver(
     let (count, needed) = (count.required("count")?, found.len());
     let room =
         if capacity == 0 { handles.optional("handles") } else { handles.required("handles") }?;
-    check_count("handles", handles.raw().addr(), size_of::<TwsHandle>(), capacity, usize::MAX)?;
-    if needed > capacity {
-        return Err(TwsStatus::ShortBuffer
-            .because(format_args!("`handles` has room for {capacity}, but {needed} were found")));
-    }
+    check_room("handles", handles.raw().addr(), size_of::<TwsHandle>(), capacity, needed)?;
     // SAFETY: They are no more than the capacity, which the caller vouches for.
     unsafe { room.put_all(found.into_iter().map(u64::from)) }?;
     count.put(needed)

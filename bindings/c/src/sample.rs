@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use tweenswarm::{Motion, Path, PathSample, Pool, Sample, Spatial, Vec2, Vector};
+use tweenswarm::{Follower, Motion, Path, PathSample, Pool, Sample, Spatial, Vec2, Vec3, Vector};
 
 use crate::buffer::{Output, Pass, Targets, TwsBuffer};
 use crate::choice::{Maybe, flags};
 use crate::growth::{Definition, Growable};
 use crate::path::TwsPath;
+use crate::payload::{Carried, NEEDS_PAYLOADS, TwsPayload};
 use crate::pointer::{In, Out};
-use crate::pool::{Core, Kind, TwsPool, with};
+use crate::pool::{Core, Entities, Kind, TwsPool, with};
 use crate::status::{Result, TwsStatus, call, incompatible};
 use crate::value::TwsType;
 
@@ -34,12 +35,22 @@ pub struct TwsSampleDef {
     pub rotations: TwsBuffer,
     /// Sixteen floats, column by column, for transforms.
     pub matrices: TwsBuffer,
-    /// A float: the fraction of the lap's time, or -1 for an entity that has not started.
+    /// A float: the fraction of the lap's time, or -1 for an entity that has not started. A shot's
+    /// lap is its whole life.
     pub fractions: TwsBuffer,
     /// A uint64_t.
     pub tags: TwsBuffer,
     /// A TwsHandle.
     pub handles: TwsBuffer,
+    /// One of the pool's type: how fast the value is changing, per second. Rotations and transforms
+    /// have none.
+    pub velocities: TwsBuffer,
+    /// A float: the entity's own seconds since its delay ended, and negative until then.
+    pub ages: TwsBuffer,
+    /// A float, for followers: the distance along the path.
+    pub distances: TwsBuffer,
+    /// A TwsPayload, in a pool that has them.
+    pub payloads: TwsBuffer,
 }
 
 // SAFETY: It is `repr(C)` numbers and pointers, with no padding.
@@ -98,6 +109,10 @@ impl TwsSampleDef {
             (Output::Fractions, "fractions", &self.fractions),
             (Output::Tags, "tags", &self.tags),
             (Output::Handles, "handles", &self.handles),
+            (Output::Velocities, "velocities", &self.velocities),
+            (Output::Ages, "ages", &self.ages),
+            (Output::Distances, "distances", &self.distances),
+            (Output::Payloads, "payloads", &self.payloads),
         ];
         targets(&buffers, kind, rows)
     }
@@ -113,7 +128,11 @@ impl TwsPathSampleDef {
             (Output::Rotations, "rotations", &self.rotations),
         ];
         // A path's rows are those of its followers.
-        targets(&buffers, Kind { value_type, follows: true }, rows)
+        targets(
+            &buffers,
+            Kind { value_type, entities: Entities::Followers, has_payloads: false },
+            rows,
+        )
     }
 }
 
@@ -125,17 +144,22 @@ fn targets(
 ) -> Result<Targets> {
     let (of, mut targets) = (kind.value_type, Targets::new(rows));
     let only = |has: bool, size: usize, needs| if has { Ok(size) } else { Err(needs) };
+    let follows = kind.entities == Entities::Followers;
     let is_vector = !matches!(of, TwsType::Quat | TwsType::Transform);
     for &(output, name, buffer) in buffers.iter().filter(|(.., buffer)| buffer.is_wanted()) {
         let size = match output {
             Output::Values => Ok(of.bytes()),
-            Output::Directions => only(is_vector, of.bytes(), "scalars or vectors"),
+            Output::Directions | Output::Velocities => {
+                only(is_vector, of.bytes(), "scalars or vectors")
+            }
             Output::Angles => only(of == TwsType::Vec2, 4, "vec2 values"),
             Output::Rotations => {
-                only(kind.follows && of == TwsType::Vec3, 16, "a vec3 path or its followers")
+                only(follows && of == TwsType::Vec3, 16, "a vec3 path or its followers")
             }
             Output::Matrices => only(of == TwsType::Transform, 64, "transforms"),
-            Output::Fractions => Ok(4),
+            Output::Fractions | Output::Ages => Ok(4),
+            Output::Distances => only(follows, 4, "followers"),
+            Output::Payloads => only(kind.has_payloads, size_of::<TwsPayload>(), NEEDS_PAYLOADS),
             Output::Tags | Output::Handles => Ok(8),
         };
         let size = size.map_err(|needs| incompatible(&format!("`{name}`"), needs))?;
@@ -144,49 +168,80 @@ fn targets(
     Ok(targets)
 }
 
-fn any<'a, M: Motion>(pool: &'a Pool<M>, at: f64, pass: &mut Pass<'a>) -> Sample<'a, M> {
+fn any<'a, M: Motion, P: Carried>(
+    pool: &'a Pool<M, P>,
+    at: f64,
+    pass: &mut Pass<'a>,
+) -> Sample<'a, M, P> {
     let sample = (pool.sample().at(at))
         .maybe(pass.instances.take(), |sample, (bytes, stride)| sample.instances(bytes, stride));
     let sample = pass.add(sample, Output::Values, Sample::values);
     let sample = pass.add(sample, Output::Fractions, Sample::fractions);
+    let sample = pass.add(sample, Output::Ages, Sample::ages);
+    let sample = pass.add(sample, Output::Payloads, Sample::payloads);
     let sample = pass.add(sample, Output::Tags, Sample::tags);
     pass.add(sample, Output::Handles, Sample::handles)
 }
 
-fn vector<'a, M: Motion<Value: Vector>>(
-    pool: &'a Pool<M>,
+fn vector<'a, M: Motion<Value: Vector>, P: Carried>(
+    pool: &'a Pool<M, P>,
     at: f64,
     pass: &mut Pass<'a>,
-) -> Sample<'a, M> {
+) -> Sample<'a, M, P> {
     let sample = any(pool, at, pass);
-    pass.add(sample, Output::Directions, Sample::directions)
+    let sample = pass.add(sample, Output::Directions, Sample::directions);
+    pass.add(sample, Output::Velocities, Sample::velocities)
 }
 
-fn planar<'a, M: Motion<Value = Vec2>>(
-    pool: &'a Pool<M>,
+fn planar<'a, M: Motion<Value = Vec2>, P: Carried>(
+    pool: &'a Pool<M, P>,
     at: f64,
     pass: &mut Pass<'a>,
-) -> Sample<'a, M> {
+) -> Sample<'a, M, P> {
     let sample = vector(pool, at, pass);
     pass.add(sample, Output::Angles, Sample::angles)
+}
+
+fn followers2<'a, P: Carried>(
+    pool: &'a Pool<Follower<Vec2>, P>,
+    at: f64,
+    pass: &mut Pass<'a>,
+) -> Sample<'a, Follower<Vec2>, P> {
+    let sample = planar(pool, at, pass);
+    pass.add(sample, Output::Distances, Sample::distances)
+}
+
+fn followers3<'a, P: Carried>(
+    pool: &'a Pool<Follower<Vec3>, P>,
+    at: f64,
+    pass: &mut Pass<'a>,
+) -> Sample<'a, Follower<Vec3>, P> {
+    let sample = vector(pool, at, pass);
+    let sample = pass.add(sample, Output::Distances, Sample::distances);
+    pass.add(sample, Output::Rotations, Sample::rotations)
 }
 
 fn write_pool<'a>(pool: &'a TwsPool, at: f64, mut pass: Pass<'a>) -> Result {
     let pass = &mut pass;
     match &pool.core {
-        Core::Scalars(pool, _) => vector(pool, at, pass).write(),
-        Core::Vec2s(pool, _) => planar(pool, at, pass).write(),
-        Core::Vec3s(pool, _) => vector(pool, at, pass).write(),
-        Core::Vec4s(pool, _) => vector(pool, at, pass).write(),
-        Core::Quats(pool, _) => any(pool, at, pass).write(),
-        Core::Transforms(pool, _) => {
-            let sample = any(pool, at, pass);
+        Core::Scalars(core) => vector(&core.pool, at, pass).write(),
+        Core::Vec2s(core) => planar(&core.pool, at, pass).write(),
+        Core::Vec3s(core) => vector(&core.pool, at, pass).write(),
+        Core::Vec4s(core) => vector(&core.pool, at, pass).write(),
+        Core::Quats(core) => any(&core.pool, at, pass).write(),
+        Core::Followers2(core) => followers2(&core.pool, at, pass).write(),
+        Core::Followers3(core) => followers3(&core.pool, at, pass).write(),
+        Core::Shots2(core) => planar(&core.pool, at, pass).write(),
+        Core::Shots3(core) => vector(&core.pool, at, pass).write(),
+        Core::LadenVec2s(core) => planar(&core.pool, at, pass).write(),
+        Core::LadenVec3s(core) => vector(&core.pool, at, pass).write(),
+        Core::LadenFollowers2(core) => followers2(&core.pool, at, pass).write(),
+        Core::LadenFollowers3(core) => followers3(&core.pool, at, pass).write(),
+        Core::LadenShots2(core) => planar(&core.pool, at, pass).write(),
+        Core::LadenShots3(core) => vector(&core.pool, at, pass).write(),
+        Core::Transforms(core) => {
+            let sample = any(&core.pool, at, pass);
             pass.add(sample, Output::Matrices, Sample::matrices).write()
-        }
-        Core::Followers2(pool, _) => planar(pool, at, pass).write(),
-        Core::Followers3(pool, _) => {
-            let sample = vector(pool, at, pass);
-            pass.add(sample, Output::Rotations, Sample::rotations).write()
         }
     }?;
     Ok(())

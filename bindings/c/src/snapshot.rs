@@ -5,6 +5,7 @@ use std::any::Any;
 use tweenswarm::{Motion, Pool, Snapshot};
 
 use crate::object::{Mut, Object, create};
+use crate::payload::Carried;
 use crate::pointer::{In, Out};
 use crate::pool::{Kind, TwsPool, with};
 use crate::status::{Refusal, Result, TwsStatus, call, incompatible};
@@ -25,13 +26,13 @@ fn mismatch(kind: Kind) -> Refusal {
     incompatible("this snapshot", format_args!("a pool of {kind}"))
 }
 
-fn first_save<M: Motion>(pool: &Pool<M>) -> Result<Box<Snapshot<M>>> {
+fn first_save<M: Motion, P: Carried>(pool: &Pool<M, P>) -> Result<Box<Snapshot<M, P>>> {
     let mut state = Box::default();
     pool.save(&mut state)?;
     Ok(state)
 }
 
-/// A new snapshot of the pool's entities, handles and clock.
+/// A new snapshot of the pool's entities, handles, clock, anchors, emitters, bounds and hitboxes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_snapshot_create(
     pool: In<TwsPool>,

@@ -30,13 +30,16 @@ pub enum TwsStatus {
     ShortBuffer = 8,
     /// Two buffers share bytes.
     Overlap = 9,
-    /// The handle is null, or its entity is gone, or it is from another kind of pool.
+    /// A handle, an anchor or an emitter is null, or is gone, or is from another kind of pool.
     StaleHandle = 10,
     /// This build, processor or process cannot do it.
     Unavailable = 11,
     OutOfMemory = 12,
     /// A bug in the library. The pool may be half changed: restore it or destroy it.
     Internal = 13,
+    /// tws_pool_step_against() ran out of room for hits. It has finished the step as if the targets
+    /// had gone part-way through, and has written its events and the hits that took effect.
+    TooManyHits = 14,
 }
 
 /// Why a call was refused.

@@ -114,7 +114,8 @@ pub extern "C" fn tws_tween_spring_velocity(
 ) -> TwsStatus {
     call(|| {
         let velocity = velocity.required("velocity")?;
-        let sprung = with!([Scalars Vec2s Vec3s Vec4s] "scalar or vector tweens", pool.object("pool")?, |core| {
+        let sprung = with!([Scalars Vec2s Vec3s Vec4s LadenVec2s LadenVec3s] "scalar or vector tweens",
+            pool.object("pool")?, |core| {
             was_there(handle, core.contains(handle.into()))?;
             core.spring_velocity(handle.into()).map(TwsValue::new)
         });

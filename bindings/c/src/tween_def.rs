@@ -1,14 +1,17 @@
 //! Describing a tween.
 
 use tweenswarm::{
-    Blend, Oriented, Quat, Smoothing, Spatial, Transform, Tween, Value, Vec2, Vec3, Vec4, Vector,
-    Wave,
+    Anchor, Blend, Hitbox, Oriented, Quat, Smoothing, Spatial, Transform, Tween, Value, Vec2, Vec3,
+    Vec4, Vector, Wave,
 };
 
-use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, given};
+use crate::anchor::TwsAnchor;
+use crate::choice::{Choice, Maybe, Raw, TWS_UNSET, given, nonzero};
 use crate::curve::TwsCurve;
 use crate::ease::TwsEase;
 use crate::growth::{Definition, Growable, check_reserved};
+use crate::hitbox::TwsHitbox;
+use crate::payload::TwsPayload;
 use crate::play::{Play, TwsRepeat};
 use crate::pointer::In;
 use crate::spawn::Described;
@@ -97,8 +100,8 @@ pub struct TwsTweenDef {
     pub to: TwsValue,
     /// Per second, to throw a spring with. Scalars and vectors only.
     pub spring_velocity: TwsValue,
-    /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
-    /// phase are 0.
+    /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while all its numbers
+    /// have their defaults.
     pub wave_cycles: f32,
     pub wave_amplitude: f32,
     /// TWS_UNSET, the default, keeps the amplitude steady.
@@ -118,6 +121,12 @@ pub struct TwsTweenDef {
     /// Where the smoothed value starts. By default its `scalar` is TWS_UNSET, which means at `from`.
     pub shown_from: TwsValue,
     pub reserved: u32,
+    /// In 2D and 3D, an anchor to end on, wherever it goes. The curve is stretched from `to` to there.
+    pub end_on: TwsAnchor,
+    /// In 2D and 3D. All zeros, the default, is the pool's.
+    pub hitbox: TwsHitbox,
+    /// For a pool with TWS_POOL_PAYLOADS.
+    pub payload: TwsPayload,
 }
 
 // SAFETY: It is `repr(C)` numbers and pointers, with no padding.
@@ -135,13 +144,11 @@ unsafe impl Definition for TwsTweenDef {
             wave_end_amplitude: TWS_UNSET,
             wave_axis: bytemuck::cast(Vec3::Z),
             smooth_settle: TWS_UNSET,
-            shown_from: TwsValue::new(TWS_UNSET),
+            shown_from: TwsValue::unset(),
             ..Self::zeroed()
         }
     }
 }
-
-const SMOOTHING: &str = "smoothing: set `smooth_interp_speed` or `smooth_half_life`";
 
 /// The parts of a definition that only some types of value have.
 struct Form {
@@ -149,13 +156,17 @@ struct Form {
     blend: Blend,
     constant_speed: bool,
     wave: Option<Wave>,
+    end_on: Option<Anchor>,
+    hitbox: Option<Hitbox>,
 }
 
 trait Shaped: Value {
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>>;
 }
 
-impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
+impl<V: Shaped> Described for Tween<V> {
+    type Def = TwsTweenDef;
+
     #[inline(always)]
     fn from_def(def: &TwsTweenDef) -> Result<Self> {
         check_reserved(def.reserved)?;
@@ -163,9 +174,9 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
         forbid(play.report_marks, "TWS_REPORT_MARKS", "a follower")?;
         let (shape, blend) = (def.shape.get("shape")?, def.blend.get("blend")?);
         let (ease, constant_speed) = (def.ease.optional_object("ease")?, play.constant_speed);
-        forbid(def.laps == 1 && def.gap != 0.0, "`gap`", "more than one lap")?;
+        let (end_on, hitbox) = (nonzero(def.end_on).map(Anchor::from), def.hitbox.given()?);
 
-        let form = Form { shape, blend, constant_speed, wave: def.wave()? };
+        let form = Form { shape, blend, constant_speed, wave: def.wave()?, end_on, hitbox };
         let tween = V::shaped(def, &form)?;
         def.check_unused_by::<V>(&form)?;
         let tween = match play.laps {
@@ -174,15 +185,20 @@ impl<V: Shaped> Described<TwsTweenDef> for Tween<V> {
         };
         let smoothing = def.smoothing()?;
         let shown = given(def.shown_from.get::<f32>()).map(|_| def.shown_from.get::<V>());
-        forbid(shown.is_some() && smoothing.is_none(), "`shown_from`", SMOOTHING)?;
-        Ok((tween.tag(def.tag).delay(def.delay).gap(def.gap))
+        let tween = (tween.tag(def.tag).delay(def.delay).gap(def.gap))
             .maybe(ease, |tween, ease| tween.ease(ease.0.clone()))
             .maybe(given(def.duration), Self::duration)
             .maybe(smoothing, Self::smooth)
             .maybe(shown, Self::shown_from)
             .when(play.hold, Self::hold)
             .when(play.report_start, Self::report_start)
-            .when(play.report_laps, Self::report_laps))
+            .when(play.report_laps, Self::report_laps);
+        tween.check_options()?;
+        Ok(tween)
+    }
+
+    fn payload(def: &TwsTweenDef) -> TwsPayload {
+        def.payload
     }
 
     fn spoiled(self) -> Self {
@@ -194,7 +210,7 @@ impl TwsTweenDef {
     /// Refuses the fields that the shape would ignore.
     #[inline(always)]
     fn check_unused_by<V: Value>(&self, form: &Form) -> Result {
-        let is_set = |value: &TwsValue| value.get::<V>() != V::zeroed();
+        let is_set = |value: &TwsValue| value.nonzero::<V>().is_some();
         if form.shape == TwsShape::Track {
             let has_ends = is_set(&self.from) || is_set(&self.to);
             forbid(has_ends, "a track", "its curve, and no `from` or `to`")?;
@@ -202,34 +218,25 @@ impl TwsTweenDef {
         } else {
             forbid(!self.curve.is_null(), "`curve`", "TWS_SHAPE_TRACK")?;
         }
-        if !matches!(form.shape, TwsShape::Quadratic | TwsShape::Cubic) {
-            let bezier = "TWS_SHAPE_QUADRATIC or TWS_SHAPE_CUBIC";
-            forbid(is_set(&self.control), "`control`", bezier)?;
-            forbid(form.constant_speed, "TWS_CONSTANT_SPEED", bezier)?;
-        }
+        let is_bezier = matches!(form.shape, TwsShape::Quadratic | TwsShape::Cubic);
+        let bezier = "TWS_SHAPE_QUADRATIC or TWS_SHAPE_CUBIC";
+        forbid(!is_bezier && is_set(&self.control), "`control`", bezier)?;
         let is_cubic = form.shape == TwsShape::Cubic;
         forbid(!is_cubic && is_set(&self.second_control), "`second_control`", "TWS_SHAPE_CUBIC")
     }
 
     #[inline(always)]
-    fn has_wave_axis(&self) -> bool {
-        bytemuck::cast::<_, Vec3>(self.wave_axis) != Vec3::Z
-    }
-
-    #[inline(always)]
     fn wave(&self) -> Result<Option<Wave>> {
-        let end_amplitude = given(self.wave_end_amplitude);
-        // With a phase and no cycles it is a steady offset. An amplitude of 0 is a number like any other.
-        if self.wave_cycles != 0.0 || self.wave_phase != 0.0 {
-            let wave = (Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase))
-                .axis(bytemuck::cast::<_, Vec3>(self.wave_axis));
-            return Ok(Some(wave.maybe(end_amplitude, Wave::end_amplitude)));
+        let (end_amplitude, axis) =
+            (given(self.wave_end_amplitude), bytemuck::cast::<_, Vec3>(self.wave_axis));
+        let numbers = [self.wave_cycles, self.wave_amplitude, self.wave_phase];
+        if numbers == [0.0; 3] && end_amplitude.is_none() {
+            return forbid(Vec3::Z != axis, "`wave_axis`", "a wave: set `wave_cycles`")
+                .map(|()| None);
         }
-        let wave = "a wave: set `wave_cycles`";
-        forbid(self.wave_amplitude != 0.0, "`wave_amplitude`", wave)?;
-        forbid(end_amplitude.is_some(), "`wave_end_amplitude`", wave)?;
-        forbid(self.has_wave_axis(), "`wave_axis`", wave)?;
-        Ok(None)
+        let wave =
+            Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase).axis(axis);
+        Ok(Some(wave.maybe(end_amplitude, Wave::end_amplitude)))
     }
 
     #[inline(always)]
@@ -237,7 +244,8 @@ impl TwsTweenDef {
         let settle = given(self.smooth_settle);
         let smoothing = match (self.smooth_interp_speed, self.smooth_half_life) {
             (0.0, 0.0) => {
-                return forbid(settle.is_some(), "`smooth_settle`", SMOOTHING).map(|()| None);
+                let needs = "smoothing: set `smooth_interp_speed` or `smooth_half_life`";
+                return forbid(settle.is_some(), "`smooth_settle`", needs).map(|()| None);
             }
             (speed, 0.0) => Smoothing::interp_speed(speed),
             (0.0, half_life) => Smoothing::half_life(half_life),
@@ -267,22 +275,24 @@ impl TwsTweenDef {
     #[inline(always)]
     fn vector<V: Vector>(&self, form: &Form, tween: Tween<V>) -> Result<Tween<V>> {
         forbid(form.blend != Blend::Slerp, "`blend`", "a pool of quats or transforms")?;
-        let velocity =
-            Some(self.spring_velocity.get::<V>()).filter(|&velocity| velocity != V::zeroed());
         Ok(tween
             .when(form.constant_speed, Tween::constant_speed)
-            .maybe(velocity, Tween::spring_velocity))
+            .maybe(self.spring_velocity.nonzero::<V>(), Tween::spring_velocity))
     }
 
     #[inline(always)]
     fn spatial<V: Spatial>(&self, form: &Form) -> Result<Tween<V>> {
-        Ok(self.vector(form, self.bezier(form)?)?.maybe(form.wave, Tween::wave))
+        Ok(self
+            .vector(form, self.bezier(form)?)?
+            .maybe(form.wave, Tween::wave)
+            .maybe(form.end_on, Tween::end_on)
+            .maybe(form.hitbox, Tween::hitbox))
     }
 
     #[inline(always)]
     fn oriented<V: Oriented>(&self, form: &Form) -> Result<Tween<V>> {
         let vectors = "a pool of scalars or vectors";
-        form.forbid_wave()?;
+        form.forbid_spatial()?;
         forbid(form.shape != TwsShape::Line, "a shape that is not a line", vectors)?;
         forbid(form.constant_speed, "TWS_CONSTANT_SPEED", vectors)?;
         forbid(self.spring_velocity.get::<V>() != V::zeroed(), "`spring_velocity`", vectors)?;
@@ -291,15 +301,18 @@ impl TwsTweenDef {
 }
 
 impl Form {
-    fn forbid_wave(&self) -> Result {
-        forbid(self.wave.is_some(), "a wave", "a pool of vec2 or vec3")
+    fn forbid_spatial(&self) -> Result {
+        let places = "a pool of vec2 or vec3";
+        forbid(self.wave.is_some(), "a wave", places)?;
+        forbid(self.end_on.is_some(), "`end_on`", places)?;
+        forbid(self.hitbox.is_some(), "`hitbox`", places)
     }
 }
 
 impl Shaped for f32 {
     #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
-        form.forbid_wave()?;
+        form.forbid_spatial()?;
         let tween = match form.shape {
             TwsShape::Radians => Tween::radians(def.from.get(), def.to.get()),
             TwsShape::Degrees => Tween::degrees(def.from.get(), def.to.get()),
@@ -313,7 +326,6 @@ impl Shaped for f32 {
 impl Shaped for Vec2 {
     #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
-        forbid(def.has_wave_axis(), "`wave_axis`", "a pool of vec3")?;
         def.spatial(form)
     }
 }
@@ -328,7 +340,7 @@ impl Shaped for Vec3 {
 impl Shaped for Vec4 {
     #[inline(always)]
     fn shaped(def: &TwsTweenDef, form: &Form) -> Result<Tween<Self>> {
-        form.forbid_wave()?;
+        form.forbid_spatial()?;
         def.vector(form, def.bezier(form)?)
     }
 }

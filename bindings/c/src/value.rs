@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use tweenswarm::{ColorSpace, Motion, Pool, Value};
 
-use crate::choice::{Choice, Raw};
+use crate::choice::{Choice, Raw, TWS_UNSET};
 use crate::pointer::{In, Out, check_count};
 use crate::status::{Result, TwsStatus, call};
 
@@ -65,6 +65,24 @@ pub union TwsValue {
 }
 
 impl TwsValue {
+    /// The default of a field for which zero is a value like any other.
+    #[inline]
+    pub fn unset() -> Self {
+        Self::new(TWS_UNSET)
+    }
+
+    /// The value, unless it is still [`Self::unset`].
+    #[inline]
+    pub fn given<V: Value>(&self) -> Option<V> {
+        Some(self.get()).filter(|&value| value != Self::unset().get())
+    }
+
+    /// The value, unless it is zero.
+    #[inline]
+    pub fn nonzero<V: Value>(&self) -> Option<V> {
+        Some(self.get()).filter(|&value| value != V::zeroed())
+    }
+
     #[inline]
     pub fn new<V: Value>(value: V) -> Self {
         let mut floats = [0.0; 10];
@@ -84,7 +102,7 @@ impl TwsValue {
 
 impl In<TwsValue> {
     /// The member that a pool of this type uses.
-    pub fn value_for<M: Motion>(&self, _: &Pool<M>, name: &str) -> Result<M::Value> {
+    pub fn value_for<M: Motion, P>(&self, _: &Pool<M, P>, name: &str) -> Result<M::Value> {
         self.read_start(name)
     }
 }
@@ -136,6 +154,10 @@ pub enum TwsColorSpace {
     Srgb = 0,
     Linear = 1,
     Oklab = 2,
+    /// These three are times alpha, so that in a tween each end counts for as much as it is opaque.
+    PremultipliedSrgb = 3,
+    PremultipliedLinear = 4,
+    PremultipliedOklab = 5,
 }
 
 impl Choice for TwsColorSpace {
@@ -145,6 +167,9 @@ impl Choice for TwsColorSpace {
         (Self::Srgb, ColorSpace::Srgb),
         (Self::Linear, ColorSpace::Linear),
         (Self::Oklab, ColorSpace::Oklab),
+        (Self::PremultipliedSrgb, ColorSpace::PremultipliedSrgb),
+        (Self::PremultipliedLinear, ColorSpace::PremultipliedLinear),
+        (Self::PremultipliedOklab, ColorSpace::PremultipliedOklab),
     ];
 }
 

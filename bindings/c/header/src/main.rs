@@ -6,7 +6,8 @@ use std::{env, fs, io, process};
 
 /// The modules that export something, in the order that a reader needs them.
 const MODULES: &str = "status library choice value pool event buffer sample play tween_def tween \
-                       entity ease curve path follower query snapshot";
+                       entity ease curve path follower anchor shot_def shot plan pattern hitbox \
+                       target sweep query index payload snapshot";
 
 /// The transparent wrappers that keep the host's input from being used unchecked, and what C sees.
 /// cbindgen would make a typedef of each use.
