@@ -152,3 +152,37 @@ fn a_count_is_written_out_in_a_message() {
     let refusal = Tweens::new().spawn(percent().laps(0, Repeat::Restart)).unwrap_err();
     assert_eq!(refusal.to_string(), "the number of laps is 0, but must be from 1 to 4294967295");
 }
+
+#[test]
+fn builders_name_an_option_that_would_do_nothing() {
+    use tweenswarm::{Follower, Path, Pattern, Shot, Smoothing, Wave};
+
+    let idle = |checked: Result<(), Error>| match checked {
+        Ok(()) => None,
+        Err(Error::Incompatible { what, .. }) => Some(what),
+        Err(other) => panic!("{other:?}"),
+    };
+    let line = || Tween::line(Vec2::ZERO, Vec2::X);
+    let (wave, smoothing) = (Wave::new(0.0, 1.0), Smoothing::half_life(1.0));
+    for (tween, option) in [
+        (line().endless(Repeat::Restart).hold(), Some("holding")),
+        (line().constant_speed(), Some("a constant speed")),
+        (line().shown_from(Vec2::Y), Some("a value to be shown from")),
+        (line().wave(wave.axis([0.0, 1.0, 0.0])), Some("a wave's axis")),
+        (line().shown_from(Vec2::Y).smooth(smoothing).wave(wave), None),
+        (line().laps(1, Repeat::PingPong).gap(1.0).report_laps().hold(), None),
+    ] {
+        assert_eq!(idle(tween.check_options()), option);
+        Tweens::new().spawn(tween).unwrap();
+    }
+
+    let follower = Follower::new(&Path::polyline(&[Vec2::ZERO, Vec2::X]).build().unwrap()).hold();
+    assert_eq!(idle(follower.check_options()), None);
+    assert_eq!(idle(follower.endless(Repeat::Restart).check_options()), Some("holding"));
+    let shot = Shot::<Vec2>::new().wave_phase(1.0);
+    assert_eq!(idle(shot.check_options()), Some("a wave's phase"));
+    assert_eq!(idle(shot.wave(1.0, 1.0).check_options()), None);
+    let spiral = Pattern::ring(3).of(line()).spin(0.1);
+    assert_eq!(idle(spiral.check_options()), Some("a spin"));
+    assert_eq!(idle(spiral.every(1.0).check_options()), None);
+}

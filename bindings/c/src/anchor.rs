@@ -1,10 +1,11 @@
 //! Anchors, and the places that are either one or a point.
 
-use tweenswarm::{Anchor, Spatial};
+use tweenswarm::{Anchor, Motion, Pool, Spatial};
 
 use crate::choice::nonzero;
 use crate::entity::was_kept;
 use crate::object::Mut;
+use crate::payload::Carried;
 use crate::pointer::{In, Out, check};
 use crate::pool::{TwsPool, with};
 use crate::status::{Result, TwsStatus, call, incompatible};
@@ -66,6 +67,14 @@ macro_rules! at {
 }
 pub(crate) use at;
 
+/// The core takes a null anchor for another pool's, which would be the wrong refusal.
+fn live<M: Motion<Value: Spatial>, P: Carried>(
+    pool: &Pool<M, P>,
+    anchor: TwsAnchor,
+) -> Result<Anchor> {
+    was_kept("anchor", anchor, pool.anchor(anchor.into()).is_some()).map(|()| anchor.into())
+}
+
 /// Adds a point that patterns fire from, shots aim at and home on, and tweens end on. Moving it costs
 /// the same however many do.
 #[unsafe(no_mangle)]
@@ -90,7 +99,8 @@ pub extern "C" fn tws_anchor_move(
 ) -> TwsStatus {
     call(|| {
         with!(places, pool.object("pool")?, |core| {
-            was_kept("anchor", anchor, core.move_anchor(anchor.into(), to.value_for(core, "to")?)?)
+            core.move_anchor(live(core, anchor)?, to.value_for(core, "to")?)?;
+            Ok(())
         })
     })
 }
@@ -104,8 +114,8 @@ pub extern "C" fn tws_anchor_teleport(
 ) -> TwsStatus {
     call(|| {
         with!(places, pool.object("pool")?, |core| {
-            let to = to.value_for(core, "to")?;
-            was_kept("anchor", anchor, core.teleport_anchor(anchor.into(), to)?)
+            core.teleport_anchor(live(core, anchor)?, to.value_for(core, "to")?)?;
+            Ok(())
         })
     })
 }

@@ -64,6 +64,18 @@ TwsPool *followers_of(TwsType type) {
     return keep(pool);
 }
 
+TwsPool *shots_of(TwsType type) {
+    TwsPool *pool;
+    OK(tws_pool_create_shots(type, &pool));
+    return keep(pool);
+}
+
+TwsPool *pool_of(TwsType type, uint32_t flags) {
+    TwsPool *pool;
+    OK(tws_pool_create(type, flags, &pool));
+    return keep(pool);
+}
+
 TwsEase *ease_named(const char *name) {
     CHECK(made.ease_count < COUNT(made.eases));
     OK(tws_ease_create_parsed(name, &made.eases[made.ease_count]));
@@ -121,6 +133,32 @@ TwsFollowerDef walker(const TwsPath *path, float speed) {
     return def;
 }
 
+TwsShotDef shot_at(float speed) {
+    TwsShotDef def = tws_default_shot_def();
+    def.speed = speed;
+    return def;
+}
+
+TwsTargetDef ball(uint64_t id, float x, float radius) {
+    TwsTargetDef def = tws_default_target_def();
+    def.id = id;
+    def.center.vec2.x = x;
+    def.radius = radius;
+    return def;
+}
+
+TwsAnchor anchor_at(TwsPool *pool, float x, float y) {
+    TwsAnchor anchor;
+    OK(tws_anchor_add(pool, VEC2(x, y), &anchor));
+    return anchor;
+}
+
+TwsHandle fire(TwsPool *pool, TwsShotDef def) {
+    TwsHandle handle;
+    OK(tws_shot_spawn(pool, &def, &handle));
+    return handle;
+}
+
 TwsHandle spawn(TwsPool *pool, TwsTweenDef def) {
     TwsHandle handle;
     OK(tws_tween_spawn(pool, &def, &handle));
@@ -161,6 +199,12 @@ Events step(TwsPool *pool, double dt) {
     return events;
 }
 
+Hits sweep(TwsPool *pool, const TwsTargetDef *targets, size_t count) {
+    Hits hits;
+    OK(tws_pool_step_against(pool, 1, targets, count, NULL, NULL, 0, &hits.at, &hits.count, sizeof(TwsHit)));
+    return hits;
+}
+
 void run(void (*test)(void)) {
     test();
     while (made.ease_count)
@@ -186,9 +230,14 @@ int main(int argc, char **argv) {
         test_entities();
         test_followers();
         test_growth(strcmp(mode, "grown") == 0);
+        test_hits();
+        test_index();
         test_paths();
+        test_patterns();
+        test_payloads();
         test_pools();
         test_samples();
+        test_shots();
         test_tweens();
     }
     printf("%d checks passed\n", checks);

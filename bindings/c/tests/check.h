@@ -29,6 +29,8 @@ void remember_pool(void);
 // Objects from these are destroyed when the test ends.
 TwsPool *tweens_of(TwsType type);
 TwsPool *followers_of(TwsType type);
+TwsPool *shots_of(TwsType type);
+TwsPool *pool_of(TwsType type, uint32_t flags);
 TwsEase *ease_named(const char *name);
 // From (0, 0) to (100, 0) to (100, 100), with marks at 150 and 30.
 TwsPath *corner_path(void);
@@ -40,6 +42,11 @@ TwsCurve *ramp_curve(void);
 TwsTweenDef scalar_line(float from, float to);
 TwsTweenDef line_from_origin(float x, float y);
 TwsFollowerDef walker(const TwsPath *path, float speed);
+TwsShotDef shot_at(float speed);
+// Its center is on the X axis.
+TwsTargetDef ball(uint64_t id, float x, float radius);
+TwsAnchor anchor_at(TwsPool *pool, float x, float y);
+TwsHandle fire(TwsPool *pool, TwsShotDef def);
 TwsHandle spawn(TwsPool *pool, TwsTweenDef def);
 TwsHandle follow(TwsPool *pool, TwsFollowerDef def);
 TwsValue value_of(const TwsPool *pool, TwsHandle handle);
@@ -55,6 +62,14 @@ typedef struct Events {
 
 Events step(TwsPool *pool, double dt);
 
+typedef struct Hits {
+    const TwsHit *at;
+    size_t count;
+} Hits;
+
+// Steps by a second.
+Hits sweep(TwsPool *pool, const TwsTargetDef *targets, size_t count);
+
 void run(void (*test)(void));
 
 void test_eases(void);
@@ -62,11 +77,16 @@ void test_entities(void);
 void test_extremes(void);
 void test_followers(void);
 void test_growth(int library_has_grown);
+void test_hits(void);
+void test_index(void);
 void test_large_samples(void);
 void test_no_threads(void);
 void test_paths(void);
+void test_patterns(void);
+void test_payloads(void);
 void test_pools(void);
 void test_samples(void);
+void test_shots(void);
 void test_threads(void);
 void test_tweens(void);
 

@@ -147,6 +147,39 @@ static void curves_go_on_outside_their_keys(void) {
     NEAR(curve_at(def, NAN), 4);
 }
 
+static float slope_of(TwsCurveDef def, double time) {
+    TwsCurve *curve;
+    float slope;
+    OK(tws_curve_create(&def, &curve));
+    OK(tws_curve_slope(curve, time, &slope));
+    OK(tws_curve_destroy(curve));
+    return slope;
+}
+
+static void tangents_wrap_and_have_weights(void) {
+    TwsKeyframe sway[] = {{.time = 0}, {.time = 1, .value = 10}, {.time = 3, .value = -10}, {.time = 4}};
+    TwsCurveDef def = through(sway, 4);
+    NEAR(slope_of(def, 0), 0);
+    def.flags = TWS_CURVE_WRAP_TANGENTS;
+    NEAR(slope_of(def, 0), 10);
+
+    // With flat handles that each cover a share w of the time, the middle is 1 / (1 - w) times as steep
+    // as the chord.
+    TwsKeyframe rise[] = {{.time = 0}, {.time = 2, .value = 2}};
+    def = through(rise, 2);
+    def.weights = (float[]){TWS_UNSET, 0.5f, 0.5f, TWS_UNSET};
+    def.weight_count = 4;
+    CHECK(fabsf(slope_of(def, 1) - 2) < 0.01f);
+    def.flags = TWS_CURVE_HANDLE_LENGTHS;
+    CHECK(fabsf(slope_of(def, 1) - 4.0f / 3) < 0.01f);
+
+    TwsCurve *curve;
+    def.weight_count = 2;
+    REFUSED(tws_curve_create(&def, &curve), TWS_STATUS_INCOMPATIBLE, "two for each key");
+    def.weight_count = 0;
+    REFUSED(tws_curve_create(&def, &curve), TWS_STATUS_INCOMPATIBLE, "needs `weights`");
+}
+
 static void bad_curves_are_refused(void) {
     TwsKeyframe keys[] = {{.time = 1}, {.time = 0}};
     TwsCurveDef def = through(keys, 2);
@@ -179,10 +212,15 @@ static void colours_convert_in_place(void) {
     OK(tws_color_convert_batch(colors, 2, TWS_COLOR_SPACE_LINEAR, TWS_COLOR_SPACE_OKLAB));
     NEAR(colors[1].x, 0.62796);
     CHECK(colors[0].w == 0.3f);
+    for (TwsColorSpace space = TWS_COLOR_SPACE_SRGB; space <= TWS_COLOR_SPACE_OKLAB; space++) {
+        TwsVec4 color = {0.8f, 0, 0, 0.5f};
+        OK(tws_color_convert_batch(&color, 1, space, TWS_COLOR_SPACE_PREMULTIPLIED_SRGB + space));
+        NEAR(color.x, 0.4);
+    }
     OK(tws_color_convert_batch(NULL, 0, 0, 1));
     REFUSED(tws_color_convert_batch(NULL, 1, 0, 1), TWS_STATUS_NULL_POINTER, "`colors`");
     REFUSED(tws_color_convert_batch(colors, SIZE_MAX / 8, 0, 1), TWS_STATUS_OUT_OF_RANGE, "count");
-    REFUSED(tws_color_convert_batch(colors, 2, 0, 3), TWS_STATUS_BAD_ENUM, "`to`");
+    REFUSED(tws_color_convert_batch(colors, 2, 0, 6), TWS_STATUS_BAD_ENUM, "`to`");
 }
 
 void test_eases(void) {
@@ -192,6 +230,7 @@ void test_eases(void) {
     run(bad_eases_are_refused);
     run(curves_follow_their_segments_and_tangents);
     run(curves_go_on_outside_their_keys);
+    run(tangents_wrap_and_have_weights);
     run(bad_curves_are_refused);
     run(colours_convert_in_place);
 }

@@ -66,7 +66,41 @@ static void followers_survive(void) {
     CHECK(spawned > TRIES / 10 && spawned < TRIES);
 }
 
+static void shots_survive(void) {
+    TwsPool *pools[] = {shots_of(TWS_TYPE_VEC2), shots_of(TWS_TYPE_VEC3)};
+    int spawned = 0;
+    for (int i = 0; i < TRIES; i++) {
+        TwsShotDef def = shot_at(1);
+        scramble(&def.flags, &def.plan);
+        scramble(&def.from, &def + 1);
+        spawned += check_outcome(pools[i % 2], tws_shot_spawn(pools[i % 2], &def, NULL));
+    }
+    CHECK(spawned > TRIES / 10 && spawned < TRIES);
+}
+
+static void targets_survive(void) {
+    TwsPool *pools[] = {shots_of(TWS_TYPE_VEC2), shots_of(TWS_TYPE_VEC3)};
+    int struck = 0;
+    for (int i = 0; i < TRIES / 3; i++) {
+        TwsPool *pool = pools[i % 2];
+        TwsTargetDef def = tws_default_target_def();
+        def.shape = below(TWS_TARGET_SHAPE_POOL);
+        scramble(&def.center, &def + 1);
+        Hits hits = {NULL, 0};
+        fire(pool, shot_at(1));
+        CHECK(tws_pool_step_against(pool, 1, &def, 1, NULL, NULL, 0, &hits.at, &hits.count, sizeof(TwsHit)) !=
+              TWS_STATUS_INTERNAL);
+        for (size_t axis = 0; hits.count && axis < 3; axis++)
+            CHECK(isfinite(hits.at->point.floats[axis]) && isfinite(hits.at->normal.floats[axis]));
+        struck += hits.count > 0;
+        OK(tws_pool_clear(pool));
+    }
+    CHECK(struck > TRIES / 30 && struck < TRIES / 3);
+}
+
 void test_extremes(void) {
     run(tweens_survive);
     run(followers_survive);
+    run(shots_survive);
+    run(targets_survive);
 }

@@ -176,6 +176,39 @@ static void every_follower_call_is_refused(TwsPool *pool, TwsStatus status, cons
 #define SPOILED(change, status, text)                                                                        \
     (def = good, def.change, REFUSED(tws_follower_spawn(pool, &def, NULL), status, text))
 
+static void slows_multiply_the_base_speed_until_they_end(void) {
+    TwsPool *pool = followers_of(TWS_TYPE_VEC2);
+    TwsHandle creep = follow(pool, walker(corner_path(), 10));
+    float speed;
+    OK(tws_follower_set_base_speed(pool, creep, 40));
+    OK(tws_follower_slow(pool, creep, 0.5f, 1));
+    OK(tws_follower_slow(pool, creep, 0.5f, 9));
+    OK(tws_follower_base_speed(pool, creep, &speed));
+    NEAR(speed, 40);
+    step(pool, 2);
+    OK(tws_follower_clear_slows(pool, creep));
+    step(pool, 2);
+
+    float distance;
+    TwsVec2 velocity;
+    TwsSampleDef sample = tws_default_sample_def();
+    sample.distances = tws_buffer(&distance, sizeof distance, 1);
+    sample.velocities = tws_buffer(&velocity, sizeof velocity, 1);
+    OK(tws_pool_sample(pool, &sample, NULL));
+    NEAR(distance, 10 + 20 + 80);
+    NEAR(velocity.y, 40);
+    REFUSED(tws_follower_set_base_speed(pool, creep, 0), TWS_STATUS_OUT_OF_RANGE, "base speed");
+    REFUSED(tws_follower_slow(pool, creep, -1, 1), TWS_STATUS_OUT_OF_RANGE, "factor");
+    REFUSED(tws_follower_base_speed(pool, 5, &speed), TWS_STATUS_STALE_HANDLE, "0x5");
+    REFUSED(tws_follower_clear_slows(pool, 5), TWS_STATUS_STALE_HANDLE, "0x5");
+
+    pool = tweens_of(TWS_TYPE_QUAT);
+    REFUSED(tws_entity_velocity(pool, creep, VEC2(0, 0)), TWS_STATUS_INCOMPATIBLE, "scalars or vectors");
+    REFUSED(tws_pool_sample(pool, &sample, NULL), TWS_STATUS_INCOMPATIBLE, "`velocities` needs scalars");
+    pool = tweens_of(TWS_TYPE_VEC2);
+    REFUSED(tws_pool_sample(pool, &sample, NULL), TWS_STATUS_INCOMPATIBLE, "`distances` needs followers");
+}
+
 static void bad_followers_are_refused(void) {
     every_follower_call_is_refused(NULL, TWS_STATUS_NULL_POINTER, "`pool`");
     every_follower_call_is_refused(tweens_of(TWS_TYPE_VEC3), TWS_STATUS_INCOMPATIBLE, "has vec3 tweens");
@@ -191,7 +224,6 @@ static void bad_followers_are_refused(void) {
     SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "TWS_CONSTANT_SPEED needs a tween");
     SPOILED(reserved = 1, TWS_STATUS_BAD_SIZE, "`reserved`");
     SPOILED(laps = 0, TWS_STATUS_OUT_OF_RANGE, "laps");
-    SPOILED(repeat = TWS_REPEAT_PING_PONG, TWS_STATUS_INCOMPATIBLE, "`repeat` needs more than one lap");
     good.laps = TWS_ENDLESS;
     SPOILED(flags = TWS_HOLD, TWS_STATUS_INCOMPATIBLE, "not endless");
     good.laps = 2;
@@ -213,5 +245,6 @@ void test_followers(void) {
     run(a_path_is_placed_for_each_follower);
     run(a_follower_can_be_moved);
     run(the_leader_is_found);
+    run(slows_multiply_the_base_speed_until_they_end);
     run(bad_followers_are_refused);
 }

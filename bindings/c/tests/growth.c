@@ -37,6 +37,10 @@ static void the_first_sizes_are_accepted_and_not_overrun(void) {
     KEEPS_TO(32 + 2 * WORD, tws_curve_def_init(memory, size));
     KEEPS_TO(16 + 24 * WORD, tws_sample_def_init(memory, size));
     KEEPS_TO(8 + 12 * WORD, tws_path_sample_def_init(memory, size));
+    KEEPS_TO(504 + 2 * WORD, tws_shot_def_init(memory, size));
+    KEEPS_TO(248 + 4 * WORD, tws_pattern_def_init(memory, size));
+    KEEPS_TO(248 + 2 * WORD, tws_target_def_init(memory, size));
+    KEEPS_TO(152, tws_query_def_init(memory, size));
     KEEPS_TO(24, tws_pool_info(pool, memory, size));
     KEEPS_TO(48, tws_entity_info(pool, handle, memory, size));
     KEEPS_TO(36, tws_path_info(corner_path(), memory, size));
@@ -45,6 +49,25 @@ static void the_first_sizes_are_accepted_and_not_overrun(void) {
     spawn(pool, scalar_line(0, 1));
     OK(tws_pool_step(pool, 1, &events.at, &events.count, 88));
     CHECK(events.count == 2 && ((const TwsEvent *)((const uint64_t *)events.at + 11))->value.scalar == 1);
+}
+
+static void the_first_hits_and_finds_are_laid_out_at_their_sizes(void) {
+    TwsPool *pool = shots_of(TWS_TYPE_VEC2);
+    TwsHandle handles = fire(pool, shot_at(0)) + fire(pool, shot_at(0));
+    TwsIndex *index;
+    TwsQueryDef query = tws_default_query_def();
+    void *memory;
+    size_t size, count;
+    query.limit = 1;
+    OK(tws_index_create(pool, &index));
+    KEEPS_TO(104, tws_index_find(index, &query, memory, 1, size, &count));
+    OK(tws_index_destroy(index));
+
+    Hits hits;
+    TwsTargetDef target = ball(0, 0, 1);
+    OK(tws_pool_step_against(pool, 1, &target, 1, NULL, NULL, 0, &hits.at, &hits.count, 136));
+    const TwsHit *second = (const void *)((const uint64_t *)hits.at + 17);
+    CHECK(hits.count == 2 && hits.at->handle + second->handle == handles);
 }
 
 static void a_newer_host_works_until_it_uses_a_new_field(void) {
@@ -84,6 +107,10 @@ static void a_definition_that_was_not_initialised_is_refused(void) {
     REFUSED(tws_curve_def_init((void *)&def, sizeof(TwsCurveDef) + 1), TWS_STATUS_BAD_SIZE, "TwsCurveDef");
     REFUSED(tws_sample_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsSampleDef");
     REFUSED(tws_path_sample_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsPathSampleDef");
+    REFUSED(tws_shot_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsShotDef");
+    REFUSED(tws_pattern_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsPatternDef");
+    REFUSED(tws_target_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsTargetDef");
+    REFUSED(tws_query_def_init((void *)&def, WORD), TWS_STATUS_BAD_SIZE, "TwsQueryDef");
 }
 
 // After a refusal for a bad size, whose message gives the library's own.
@@ -105,15 +132,22 @@ static void the_library_has_the_structs_that_the_test_expects(void) {
     check_librarys_size(tws_curve_def_init(memory, 0), sizeof(TwsCurveDef) + gained);
     check_librarys_size(tws_sample_def_init(memory, 0), sizeof(TwsSampleDef) + gained);
     check_librarys_size(tws_path_sample_def_init(memory, 0), sizeof(TwsPathSampleDef) + gained);
+    check_librarys_size(tws_shot_def_init(memory, 0), sizeof(TwsShotDef) + gained);
+    check_librarys_size(tws_pattern_def_init(memory, 0), sizeof(TwsPatternDef) + gained);
+    check_librarys_size(tws_target_def_init(memory, 0), sizeof(TwsTargetDef) + gained);
+    check_librarys_size(tws_query_def_init(memory, 0), sizeof(TwsQueryDef) + gained);
     check_librarys_size(tws_pool_info(pool, memory, 0), sizeof(TwsPoolInfo) + gained);
     check_librarys_size(tws_entity_info(pool, handle, memory, 0), sizeof(TwsEntityInfo) + gained);
     check_librarys_size(tws_path_info(corner_path(), memory, 0), sizeof(TwsPathInfo) + gained);
     check_librarys_size(tws_pool_step(pool, 0, memory, memory, 0), sizeof(TwsEvent) + gained);
+    check_librarys_size(tws_pool_step_against(pool, 0, NULL, 0, NULL, NULL, 0, memory, memory, 0),
+                        sizeof(TwsHit) + gained);
 }
 
 void test_growth(int library_has_grown) {
     gained = library_has_grown ? 24 : 0;
     run(the_first_sizes_are_accepted_and_not_overrun);
+    run(the_first_hits_and_finds_are_laid_out_at_their_sizes);
     run(a_newer_host_works_until_it_uses_a_new_field);
     run(a_definition_that_was_not_initialised_is_refused);
     run(the_library_has_the_structs_that_the_test_expects);

@@ -119,6 +119,24 @@ static void bad_readings_are_refused(void) {
     CHECK(numbers[0] == 1 && numbers[1] == 2 && numbers[2] == 3);
 }
 
+static void corners_are_rounded_and_frames_kept_upright(void) {
+    TwsPathDef def = outline(TWS_PATH_SHAPE_POLYLINE, (float[]){0, 0, 0, 100, 0, 0, 100, 100, 0}, 3);
+    def.value_type = TWS_TYPE_VEC3;
+    def.corner_radius = 20;
+    def.up = (TwsVec3){0, 0, 1};
+    TwsPath *path;
+    TwsPathInfo info;
+    TwsQuat rotation;
+    TwsPathSampleDef sample = tws_default_path_sample_def();
+    sample.rotations = tws_buffer(&rotation, sizeof rotation, 1);
+    OK(tws_path_create(&def, &path));
+    OK(tws_path_info(path, &info, sizeof info));
+    OK(tws_path_sample(path, &(float){0}, 1, &sample));
+    OK(tws_path_destroy(path));
+    NEAR(info.length, 160 + 10 * PI);
+    NEAR(rotation.x * rotation.w, 0.5);
+}
+
 // Bakes `good` with one field changed.
 #define SPOILED(change, status, text)                                                                        \
     (def = good, def.change, REFUSED(tws_path_create(&def, &path), status, text))
@@ -134,6 +152,8 @@ static void bad_paths_are_refused(void) {
     SPOILED(flags = 2, TWS_STATUS_BAD_ENUM, "`flags`");
     SPOILED(value_type = TWS_TYPE_QUAT, TWS_STATUS_INCOMPATIBLE, "TWS_TYPE_VEC2");
     SPOILED(tolerance = -1, TWS_STATUS_OUT_OF_RANGE, "tolerance");
+    SPOILED(corner_radius = -1, TWS_STATUS_OUT_OF_RANGE, "radius");
+    SPOILED(up.y = 1, TWS_STATUS_INCOMPATIBLE, "`up` needs TWS_TYPE_VEC3");
     SPOILED(mark_count = 2, TWS_STATUS_OUT_OF_RANGE, "the mark's distance is 99");
     SPOILED(degree_count = 1, TWS_STATUS_INCOMPATIBLE, "TWS_PATH_SHAPE_PIECES");
     SPOILED(svg = "", TWS_STATUS_INCOMPATIBLE, "TWS_PATH_SHAPE_SVG");
@@ -149,6 +169,7 @@ void test_paths(void) {
     run(each_shape_has_its_own_extent);
     run(pieces_take_their_points_by_degree);
     run(a_path_is_read_by_distance);
+    run(corners_are_rounded_and_frames_kept_upright);
     run(bad_readings_are_refused);
     run(bad_paths_are_refused);
 }

@@ -237,17 +237,12 @@ static void fields_that_would_have_no_effect_are_refused(void) {
     TwsTweenDef good = line_from_origin(1, 0), def;
     UNUSED(control.vec3.z = 1, "`control` needs TWS_SHAPE_QUADRATIC or TWS_SHAPE_CUBIC");
     UNUSED(second_control.vec3.z = 1, "`second_control` needs TWS_SHAPE_CUBIC");
-    UNUSED(flags = TWS_CONSTANT_SPEED, "TWS_CONSTANT_SPEED needs TWS_SHAPE_QUADRATIC");
-    UNUSED(repeat = TWS_REPEAT_PING_PONG, "`repeat` needs more than one lap");
-    UNUSED(gap = 1, "`gap` needs more than one lap");
+    UNUSED(flags = TWS_CONSTANT_SPEED, "a constant speed needs a quadratic or a cubic");
     UNUSED(smooth_settle = 0, "`smooth_settle` needs smoothing");
-    UNUSED(shown_from.scalar = 0, "`shown_from` needs smoothing");
-    UNUSED(wave_amplitude = 1, "`wave_amplitude` needs a wave");
-    UNUSED(wave_end_amplitude = 0, "`wave_end_amplitude` needs a wave");
-    UNUSED(wave_end_amplitude = 1, "`wave_end_amplitude` needs a wave");
+    UNUSED(shown_from.scalar = 0, "shown from needs smoothing");
     UNUSED(wave_axis.y = 1, "`wave_axis` needs a wave");
     good.laps = TWS_ENDLESS;
-    UNUSED(flags = TWS_HOLD, "TWS_HOLD needs laps that are not endless");
+    UNUSED(flags = TWS_HOLD, "holding needs laps that are not endless");
     good.shape = TWS_SHAPE_QUADRATIC;
     UNUSED(second_control.vec3.x = 1, "`second_control`");
 
@@ -259,7 +254,7 @@ static void fields_that_would_have_no_effect_are_refused(void) {
     UNUSED(wave_amplitude = 1, "a wave needs a pool of vec2 or vec3");
     pool = tweens_of(TWS_TYPE_VEC2);
     good.wave_amplitude = 1;
-    UNUSED(wave_axis.y = 1, "`wave_axis` needs a pool of vec3");
+    UNUSED(wave_axis.y = 1, "axis needs three dimensions");
 
     pool = tweens_of(TWS_TYPE_TRANSFORM);
     good = quarter_turn_and_move();
@@ -274,6 +269,17 @@ static void fields_that_would_have_no_effect_are_refused(void) {
     UNUSED(ease = ease_named("linear"), "no ease");
 }
 
+static void a_count_of_laps_or_cycles_has_no_special_case(void) {
+    TwsPool *pool = tweens_of(TWS_TYPE_VEC2);
+    TwsTweenDef def = line_from_origin(8, 0);
+    def.repeat = TWS_REPEAT_PING_PONG;
+    def.gap = 1;
+    def.wave_amplitude = 5;
+    spawn(pool, def);
+    Events events = step(pool, 1);
+    CHECK(events.count == 1 && events.at->value.vec2.x == 8 && events.at->value.vec2.y == 0);
+}
+
 void test_tweens(void) {
     run(shapes_pass_through_their_middles);
     run(laps_repeat_in_each_way);
@@ -286,4 +292,5 @@ void test_tweens(void) {
     run(a_batch_is_spawned_whole_or_not_at_all);
     run(bad_definitions_are_refused);
     run(fields_that_would_have_no_effect_are_refused);
+    run(a_count_of_laps_or_cycles_has_no_special_case);
 }
