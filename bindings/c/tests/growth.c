@@ -70,6 +70,21 @@ static void the_first_hits_and_finds_are_laid_out_at_their_sizes(void) {
     CHECK(hits.count == 2 && hits.at->handle + second->handle == handles);
 }
 
+static void a_default_definition_knows_its_size(void) {
+    TwsShotDef shot;
+    TwsPatternDef pattern;
+    TwsTargetDef target;
+    TwsQueryDef query;
+    OK(tws_shot_def_init(&shot, sizeof shot));
+    OK(tws_pattern_def_init(&pattern, sizeof pattern));
+    OK(tws_target_def_init(&target, sizeof target));
+    OK(tws_query_def_init(&query, sizeof query));
+    CHECK(shot.size == sizeof shot && shot.duration == TWS_UNSET);
+    CHECK(pattern.size == sizeof pattern && pattern.bursts == TWS_ENDLESS);
+    CHECK(target.size == sizeof target && target.mask == TWS_ALL_LAYERS);
+    CHECK(query.size == sizeof query && query.mask == TWS_ALL_LAYERS);
+}
+
 static void a_newer_host_works_until_it_uses_a_new_field(void) {
     struct {
         TwsTweenDef known;
@@ -148,6 +163,7 @@ void test_growth(int library_has_grown) {
     gained = library_has_grown ? 24 : 0;
     run(the_first_sizes_are_accepted_and_not_overrun);
     run(the_first_hits_and_finds_are_laid_out_at_their_sizes);
+    run(a_default_definition_knows_its_size);
     run(a_newer_host_works_until_it_uses_a_new_field);
     run(a_definition_that_was_not_initialised_is_refused);
     run(the_library_has_the_structs_that_the_test_expects);
