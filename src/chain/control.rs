@@ -24,6 +24,8 @@ pub enum Select<T> {
     Target(T),
     /// All that are running now.
     All,
+    /// Those with this own target and this tag. It costs in proportion to the target's.
+    TargetAndTag(T, u64),
 }
 
 impl<T> From<ChainHandle> for Select<T> {
@@ -39,7 +41,9 @@ impl<H: Host> Chains<H> {
         // which two are empty.
         let (one, list, scanned) = match select {
             Select::Chain(handle) => (self.runs.peek(handle).map(|_| handle.index), None, 0),
-            Select::Target(target) => (None, self.tracks.seat_of(target).map(|seat| seat.runs), 0),
+            Select::Target(target) | Select::TargetAndTag(target, _) => {
+                (None, self.tracks.seat_of(target).map(|seat| seat.runs), 0)
+            }
             Select::Tag(0) | Select::All => (None, None, self.runs.all.all.len() as u32),
             Select::Tag(tag) => (None, self.runs.by_tag.get(&tag).copied(), 0),
         };
@@ -47,7 +51,11 @@ impl<H: Host> Chains<H> {
             let run = &self.runs.all[index];
             run.serial != 0 && (select == Select::All || run.tag == 0)
         };
-        let listed = self.runs.lists.runs(list.unwrap_or(NONE));
+        let has_tag = move |&index: &u32| match select {
+            Select::TargetAndTag(_, tag) => self.runs.all[index].tag == tag,
+            _ => true,
+        };
+        let listed = self.runs.lists.runs(list.unwrap_or(NONE)).filter(has_tag);
         one.into_iter().chain(listed).chain((0..scanned).filter(is_selected))
     }
 
@@ -73,6 +81,12 @@ impl<H: Host> Chains<H> {
     #[must_use]
     pub fn running(&self, select: impl Into<Select<H::Target>>) -> usize {
         self.selected(select.into()).count()
+    }
+
+    /// The handle of the selected chain that was started last, if any is running.
+    #[must_use]
+    pub fn latest(&self, select: impl Into<Select<H::Target>>) -> Option<ChainHandle> {
+        self.selected(select.into()).filter_map(|index| self.runs.handle(index)).max()
     }
 
     /// The seconds that it has played, which for a timeline is where its playhead is. `None` if it is not running.
@@ -118,7 +132,8 @@ impl<H: Host> Chains<H> {
             ChainHandle { serial: run.serial, index },
             (self.round.now - self.round.present()) / SECOND,
         );
-        self.ending.push(Ended { handle, target: run.target, tag: run.tag, kind, left_over });
+        let (target, tag, heading_back) = (run.target, run.tag, run.clock.unpaused_rate < 0.0);
+        self.ending.push(Ended { handle, target, tag, kind, left_over, heading_back });
     }
 
     pub(super) fn remove(&mut self, index: u32, kind: EventKind) {

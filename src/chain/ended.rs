@@ -11,6 +11,7 @@ pub struct Ended<T> {
     pub(super) tag: u64,
     pub(super) kind: EventKind,
     pub(super) left_over: f64,
+    pub(super) heading_back: bool,
 }
 
 impl<T: Copy> Ended<T> {
@@ -43,5 +44,11 @@ impl<T: Copy> Ended<T> {
     #[must_use]
     pub fn left_over(&self) -> f64 {
         self.left_over
+    }
+
+    /// Whether it was a timeline that was playing backwards.
+    #[must_use]
+    pub fn is_heading_back(&self) -> bool {
+        self.heading_back
     }
 }

@@ -236,6 +236,14 @@ impl PacksInto<f32> for Mat4 {}
 impl PacksInto<f32> for Vec2 {}
 impl PacksInto<f32> for Vec3 {}
 impl PacksInto<f32> for Vec4 {}
+#[cfg(feature = "glam032")]
+impl PacksInto<glam032::Vec2> for Vec2 {}
+#[cfg(feature = "glam032")]
+impl PacksInto<glam032::Vec3> for Vec3 {}
+#[cfg(feature = "glam032")]
+impl PacksInto<glam032::Vec4> for Vec4 {}
+#[cfg(feature = "glam032")]
+impl PacksInto<glam032::Quat> for Quat {}
 
 impl<'a, T: PacksInto<E>, E: Pod> From<&'a mut [E]> for Buffer<'a, T> {
     fn from(rows: &'a mut [E]) -> Self {

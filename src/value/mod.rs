@@ -1,5 +1,7 @@
 //! The types that pools move, and the plain arrays that stand in for them.
 
+#[cfg(feature = "glam032")]
+mod older_glam;
 mod transform;
 
 use std::fmt::Debug;

@@ -162,3 +162,26 @@ fn chains_can_be_sent_to_other_threads() {
     assert_eq!(std::thread::scope(|scope| scope.spawn(|| tweens.len()).join().unwrap()), 1);
     assert_eq!(std::thread::spawn(move || stage.step(0.5).x).join().unwrap(), 4.0);
 }
+
+#[test]
+fn a_target_and_a_tag_together_select_only_the_chains_that_have_both() {
+    let (mut stage, handles) = four();
+    assert_eq!(stage.tweens.latest(Select::TargetAndTag(1, 1)), Some(handles[2]));
+    assert_eq!(stage.tweens.latest(Select::Target(0)), Some(handles[1]));
+    assert_eq!(stage.tweens.latest(Select::TargetAndTag(1, 0)), None);
+    assert_eq!(stage.tweens.stop(Select::TargetAndTag(0, 2)), 1);
+    stage.step(1.0);
+    assert_eq!(values(&stage), [2.0, 1.0, 2.0, 2.0]);
+}
+
+#[test]
+fn the_end_of_a_timeline_says_which_way_it_was_playing() {
+    let mut stage = Stage::new();
+    let scene = tweenswarm::chain::timeline(0).play(tween(0).to(2.0, X, 1.0));
+    let [forwards, backwards] = [(); 2].map(|()| scene.start(&mut stage.tweens).unwrap());
+    stage.step(0.5);
+    stage.tweens.reverse(backwards).unwrap();
+    stage.step(9.0);
+    let ends = stage.tweens.ended().iter().map(|end| (end.handle(), end.is_heading_back()));
+    assert_eq!(ends.collect::<Vec<_>>(), [(backwards, true), (forwards, false)]);
+}

@@ -1,0 +1,117 @@
+//! How properties reach the world. It is public only so that the macros can name it.
+
+use std::any::type_name;
+
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+use bytemuck::TransparentWrapper;
+use tweenswarm::chain::{self, Host};
+
+use super::Property;
+use crate::{Animations, Tweenable};
+
+/// The world, as the host of the core's chains.
+#[derive(TransparentWrapper)]
+#[repr(transparent)]
+pub struct Stage(pub(crate) World);
+
+impl Host for Stage {
+    type Target = Entity;
+
+    #[inline]
+    fn exists(&self, entity: Entity) -> bool {
+        self.0.entities().contains_spawned(entity)
+    }
+}
+
+/// The first argument is there only to tie `T` to what the getter gives.
+pub const fn property<T: Tweenable, G, S>(
+    _: fn(&World, Entity) -> Option<T>,
+    get: &'static G,
+    set: &'static S,
+) -> Property<T>
+where
+    G: Fn(&Stage, Entity) -> Option<T::Value> + Sync,
+    S: Fn(&mut Stage, Entity, T::Value) -> Option<()> + Sync,
+{
+    Property(chain::Property::new(get, set))
+}
+
+#[inline]
+pub fn get<T: Tweenable>(
+    stage: &Stage,
+    entity: Entity,
+    get: impl Fn(&World, Entity) -> Option<T>,
+) -> Option<T::Value> {
+    get(&stage.0, entity).map(T::to_value)
+}
+
+/// The getter is there only to give the setter its type.
+#[inline]
+pub fn set<T: Tweenable>(
+    stage: &mut Stage,
+    entity: Entity,
+    value: T::Value,
+    _: impl Fn(&World, Entity) -> Option<T>,
+    set: impl Fn(&mut World, Entity, T) -> Option<()>,
+) -> Option<()> {
+    set(&mut stage.0, entity, T::from_value(value))
+}
+
+#[inline]
+pub fn read<C: Component, T>(world: &World, entity: Entity, get: impl Fn(&C) -> T) -> Option<T> {
+    world.get(entity).or_else(|| missing::<C, _>(world, entity)).map(get)
+}
+
+pub fn read_resource<R: Resource, T>(
+    world: &World,
+    entity: Entity,
+    get: impl Fn(&R) -> T,
+) -> Option<T> {
+    world.get_resource().or_else(|| missing::<R, _>(world, entity)).map(get)
+}
+
+/// Writes only a value that differs, so that an entity at rest does not count as changed.
+#[inline]
+pub fn write<C: Component<Mutability = Mutable>, T: Tweenable>(
+    world: &mut World,
+    entity: Entity,
+    value: T,
+    get: impl Fn(&C) -> T,
+    set: impl Fn(&mut C, T),
+) -> Option<()> {
+    let mut component = world.get_mut::<C>(entity)?;
+    if get(&component).to_value() != value.to_value() {
+        set(&mut component, value);
+    }
+    Some(())
+}
+
+pub fn resource_entity<R: Resource>(world: &World) -> Option<Entity> {
+    world.resource_entities().get(world.component_id::<R>()?)
+}
+
+pub fn borrow<C: Component<Mutability = Mutable>>(
+    Stage(world): &mut Stage,
+    entity: Entity,
+) -> Option<&mut C> {
+    read(world, entity, |_: &C| ())?;
+    world.get_mut(entity).map(Mut::into_inner)
+}
+
+pub fn borrow_resource<R: Resource<Mutability = Mutable>>(
+    Stage(world): &mut Stage,
+    entity: Entity,
+) -> Option<&mut R> {
+    read_resource(world, entity, |_: &R| ())?;
+    world.get_resource_mut().map(Mut::into_inner)
+}
+
+/// Notes that a living entity lacks a `C`, to be reported after the step.
+#[cold]
+fn missing<C, T>(world: &World, entity: Entity) -> Option<T> {
+    if world.entities().contains_spawned(entity) {
+        world.get_resource::<Animations>()?.note_missing(entity, type_name::<C>());
+    }
+    None
+}

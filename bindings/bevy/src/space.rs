@@ -1,0 +1,70 @@
+//! What differs between 2D and 3D.
+
+use bevy_math::{Quat, Vec3};
+use bevy_transform::prelude::*;
+use tweenswarm::{IntoValue, Spatial, Target};
+
+use crate::ToBevy;
+
+/// The core's `Vec2` or `Vec3`, as the type of a swarm's or a path's places.
+pub trait Space: Spatial {
+    /// With a z of 0 if it has none.
+    #[doc(hidden)]
+    fn in_3d(self) -> Vec3;
+
+    /// Without the z if it has none.
+    #[doc(hidden)]
+    fn from_3d(point: Vec3) -> Self;
+
+    /// A circle or a sphere.
+    #[doc(hidden)]
+    fn round(id: u64, center: Vec3, radius: f32) -> Target<Self>;
+
+    /// A box whose sides lie along `axes`, which may have any length.
+    #[doc(hidden)]
+    fn cuboid(id: u64, center: Vec3, size: Vec3, axes: [Vec3; 3]) -> Target<Self>;
+}
+
+impl Space for tweenswarm::Vec2 {
+    #[inline]
+    fn in_3d(self) -> Vec3 {
+        self.to_bevy().extend(0.0)
+    }
+
+    #[inline]
+    fn from_3d(point: Vec3) -> Self {
+        point.truncate().into_value()
+    }
+
+    #[inline]
+    fn round(id: u64, center: Vec3, radius: f32) -> Target<Self> {
+        Target::circle(id, center.truncate(), radius)
+    }
+
+    fn cuboid(id: u64, center: Vec3, size: Vec3, [x, ..]: [Vec3; 3]) -> Target<Self> {
+        Target::rectangle(id, center.truncate(), size.truncate(), x.truncate().to_angle())
+    }
+}
+
+impl Space for tweenswarm::Vec3 {
+    #[inline]
+    fn in_3d(self) -> Vec3 {
+        self.to_bevy()
+    }
+
+    #[inline]
+    fn from_3d(point: Vec3) -> Self {
+        point.into_value()
+    }
+
+    #[inline]
+    fn round(id: u64, center: Vec3, radius: f32) -> Target<Self> {
+        Target::sphere(id, center, radius)
+    }
+
+    fn cuboid(id: u64, center: Vec3, size: Vec3, [_, y, z]: [Vec3; 3]) -> Target<Self> {
+        // Unlike taking the matrix apart, this gives a rotation even if a scale is 0.
+        let rotation: Quat = Transform::IDENTITY.looking_to(-z, y).rotation;
+        Target::cuboid(id, center, size, rotation.into_value())
+    }
+}
