@@ -75,3 +75,8 @@ pub mod prelude {
         timeline, tween,
     };
 }
+
+/// Compiles the examples in the manual.
+#[cfg(all(doctest, feature = "window"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -9,7 +9,7 @@ use bevy_ui::{
 };
 use tweenswarm::Vec4;
 
-use super::{Property, access, alpha};
+use super::{Property, alpha};
 use crate::{Cause, Tweenable, ValueOf, property};
 
 /// `TextColor`, with its alpha.
