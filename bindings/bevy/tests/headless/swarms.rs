@@ -172,3 +172,17 @@ fn with_a_fixed_clock_a_swarm_takes_whole_steps() {
     game.step(0.6);
     assert_eq!(game.get::<ShotSwarm2d>(swarm).time(), 0.5);
 }
+
+#[test]
+fn observers_hear_no_more_of_a_target_once_one_has_despawned_it() {
+    let mut game = Game::new();
+    game.spawn(one_shot());
+    game.spawn(one_shot());
+    game.spawn((Hurtbox::circle(5.0), Transform::from_xyz(50.0, 0.0, 0.0)));
+    game.app.add_observer(|hit: On<SwarmHit>, mut commands: Commands| {
+        // On an entity that is gone, this is an error.
+        commands.entity(hit.entity).insert(Transform::default()).despawn();
+    });
+    game.step(1.0);
+    assert_eq!((points(&mut game).len(), errors().len()), (2, 0));
+}
