@@ -82,7 +82,7 @@ pub use error::Error;
 pub use failure::Failure;
 pub use host::Host;
 pub use player::Chains;
-pub use property::{Counter, Property};
+pub use property::{Counter, Property, Writes, Written};
 pub use runs::ChainHandle;
 pub use snapshot::ChainSnapshot;
 pub use timeline::{At, Stagger, Timeline, timeline};

@@ -94,6 +94,7 @@ type Getter<H, V> = dyn Fn(&H, <H as Host>::Target) -> Option<V> + Sync;
 enum Access<H: Host, V: Value> {
     Field(&'static dyn Field<H, V>),
     Methods(&'static Getter<H, V>, &'static dyn Setter<H, V>),
+    Batched(&'static Getter<H, V>, &'static dyn BatchSetter<H, V>),
     /// `V` is `Vec4`.
     Count(&'static (dyn Any + Sync), &'static Tally<H, V>),
 }
@@ -101,7 +102,7 @@ enum Access<H: Host, V: Value> {
 /// Reads and writes through a closure that borrows an integer, which it is given with its type erased.
 struct Tally<H: Host, V> {
     read: fn(&dyn Any, &mut H, H::Target) -> Option<V>,
-    write: fn(&dyn Any, &mut H, Writes<'_, H, V>) -> u64,
+    write: fn(&dyn Any, &mut H, Writes<'_, H, V>) -> Written,
 }
 
 impl<H: Host, V: Value> Property<H, V> {
@@ -122,10 +123,47 @@ impl<H: Host, V: Value> Property<H, V> {
         Self(Access::Methods(get, set))
     }
 
+    /// As [`Property::new`], with a setter that is given up to 64 values at once. That is for a host, such as an
+    /// ECS, in which finding where a property is stored costs more than writing it.
+    ///
+    /// ```
+    /// use std::collections::HashMap;
+    /// use tweenswarm::chain::{Chains, Host, Property, Writes, tween};
+    ///
+    /// struct Table(HashMap<&'static str, Vec<f32>>);
+    /// # impl Host for Table {
+    /// #     type Target = usize;
+    /// #     fn exists(&self, _: usize) -> bool { true }
+    /// # }
+    /// const X: Property<Table, f32> = Property::batched(
+    ///     &|table: &Table, row| table.0.get("x")?.get(row).copied(),
+    ///     &|table: &mut Table, writes: Writes<Table, f32>| {
+    ///         let column = table.0.entry("x").or_default();
+    ///         writes.each(|row, x| Some(*column.get_mut(row)? = x))
+    ///     },
+    /// );
+    ///
+    /// let (mut table, mut tweens) = (Table([("x", vec![0.0; 3])].into()), Chains::new());
+    /// tween(0).to(2.0, X, 8.0).stagger(0..3, 0.0, &mut tweens)?;
+    /// tweens.step(0.5, &mut table)?;
+    /// table.0.entry("x").or_default().pop();
+    /// tweens.step(0.5, &mut table)?;
+    /// assert_eq!((&table.0["x"], tweens.len()), (&vec![4.0, 4.0], 2));
+    /// # Ok::<(), tweenswarm::chain::Error>(())
+    /// ```
+    pub const fn batched<G, S>(get: &'static G, set: &'static S) -> Self
+    where
+        G: Fn(&H, H::Target) -> Option<V> + Sync,
+        S: Fn(&mut H, Writes<'_, H, V>) -> Written + Sync,
+    {
+        Self(Access::Batched(get, set))
+    }
+
     pub(super) fn id(self) -> PropertyId {
         let writer: &dyn Any = match self.0 {
             Access::Field(field) => field,
             Access::Methods(_, set) => set,
+            Access::Batched(_, set) => set,
             Access::Count(borrow, _) => borrow,
         };
         (
@@ -143,7 +181,7 @@ impl<H: Host, V: Value> Property<H, V> {
     pub(super) fn read(self, host: &mut H, target: H::Target) -> Option<V> {
         match self.0 {
             Access::Field(field) => field.read(host, target),
-            Access::Methods(get, _) => get(host, target),
+            Access::Methods(get, _) | Access::Batched(get, _) => get(host, target),
             Access::Count(borrow, tally) => (tally.read)(borrow, host, target),
         }
     }
@@ -157,11 +195,13 @@ impl<H: Host, V: Value> Property<H, V> {
     /// Returns a bit for each target that lacks the property.
     #[inline]
     pub(super) fn write(self, host: &mut H, writes: Writes<'_, H, V>) -> u64 {
-        match self.0 {
+        let written = match self.0 {
             Access::Field(field) => field.write(host, writes),
             Access::Methods(_, set) => set.write(host, writes),
+            Access::Batched(_, set) => set.write(host, writes),
             Access::Count(borrow, tally) => (tally.write)(borrow, host, writes),
-        }
+        };
+        written.failed
     }
 }
 
@@ -180,7 +220,7 @@ impl<H: Host> Counter<H> {
                     Some(from_numbers(&split_count(count.try_into().unwrap_or(i64::MAX) as f64)))
                 },
                 write: |borrow, host, writes| {
-                    writes.each(|target, value| {
+                    writes.each_small(|target, value| {
                         let field = borrow.downcast_ref::<F>()?(host, target)?;
                         *field = I::try_from(count_of(&to_numbers(value)) as i64).unwrap_or(*field);
                         Some(())
@@ -195,30 +235,51 @@ impl<H: Host> Counter<H> {
 /// The most values that are written in one call.
 pub(super) const WRITES: usize = 64;
 
-/// Values on their way to the host.
-pub(super) struct Writes<'a, H: Host, V> {
-    pub targets: &'a [H::Target],
-    pub values: &'a [V],
+/// Values on their way to the host. See [`Property::batched`].
+pub struct Writes<'a, H: Host, V> {
+    pub(super) targets: &'a [H::Target],
+    pub(super) values: &'a [V],
     /// A bit for each that is not to be written.
-    pub skipped: u64,
+    pub(super) skipped: u64,
+}
+
+/// Which of some [`Writes`] were made. The setter returns it.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Written {
+    /// A bit for each target that lacks the property.
+    failed: u64,
 }
 
 impl<H: Host, V: Value> Writes<'_, H, V> {
+    /// The targets, to count or to prefetch. They may include some that [`Writes::each`] passes over.
     #[inline]
-    fn each(self, mut write: impl FnMut(H::Target, V) -> Option<()>) -> u64 {
+    #[must_use]
+    pub fn targets(&self) -> &[H::Target] {
+        &self.targets[..self.values.len()]
+    }
+
+    /// Hands `write` each target and its value. It gives `None` if the target is gone or lacks the property.
+    #[inline]
+    pub fn each(&self, mut write: impl FnMut(H::Target, V) -> Option<()>) -> Written {
         let mut failed = 0;
-        let all = self.targets.iter().zip(self.values).enumerate();
-        let mut write = |(bit, (&target, &value)): (usize, (&H::Target, &V))| {
-            if write(target, value).is_none() {
+        // With a single call of `write`, that is inlined however large it is.
+        for (bit, (&target, &value)) in self.targets.iter().zip(self.values).enumerate() {
+            if self.skipped >> bit & 1 == 0 && write(target, value).is_none() {
                 failed |= 1 << bit;
             }
-        };
-        if self.skipped == 0 {
-            all.for_each(&mut write);
-        } else {
-            all.filter(|(bit, _)| self.skipped >> bit & 1 == 0).for_each(&mut write);
         }
-        failed
+        Written { failed }
+    }
+
+    /// As [`Self::each`], for a `write` that is so small that the test for a skipped value would slow it.
+    #[inline]
+    fn each_small(self, mut write: impl FnMut(H::Target, V) -> Option<()>) -> Written {
+        if self.skipped == 0 {
+            Self { skipped: 0, ..self }.each(&mut write)
+        } else {
+            self.each(&mut write)
+        }
     }
 }
 
@@ -226,11 +287,15 @@ impl<H: Host, V: Value> Writes<'_, H, V> {
 /// [`Setter`] write many rows a call, and the closure is inlined into that loop.
 trait Field<H: Host, V>: Any + Sync {
     fn read(&self, host: &mut H, target: H::Target) -> Option<V>;
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> u64;
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written;
 }
 
 trait Setter<H: Host, V>: Any + Sync {
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> u64;
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written;
+}
+
+trait BatchSetter<H: Host, V>: Any + Sync {
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written;
 }
 
 impl<H: Host, V: Value, F> Field<H, V> for F
@@ -241,8 +306,8 @@ where
         self(host, target).copied()
     }
 
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> u64 {
-        writes.each(|target, value| self(host, target).map(|field| *field = value))
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written {
+        writes.each_small(|target, value| self(host, target).map(|field| *field = value))
     }
 }
 
@@ -250,8 +315,17 @@ impl<H: Host, V: Value, F> Setter<H, V> for F
 where
     F: Fn(&mut H, H::Target, V) -> Option<()> + Sync + 'static,
 {
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> u64 {
-        writes.each(|target, value| self(host, target, value))
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written {
+        writes.each_small(|target, value| self(host, target, value))
+    }
+}
+
+impl<H: Host, V: Value, F> BatchSetter<H, V> for F
+where
+    F: Fn(&mut H, Writes<'_, H, V>) -> Written + Sync + 'static,
+{
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written {
+        self(host, writes)
     }
 }
 
@@ -289,5 +363,11 @@ impl<H: Host, V: Value> fmt::Debug for Property<H, V> {
 impl<H: Host> fmt::Debug for Counter<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Counter")
+    }
+}
+
+impl<H: Host, V> fmt::Debug for Writes<'_, H, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writes").field("len", &self.values.len()).finish_non_exhaustive()
     }
 }

@@ -12,7 +12,7 @@ use tweenswarm::chain::{ChainHandle, Chains, Context, Select};
 
 use crate::announce::announce;
 use crate::error::{Cause, report};
-use crate::properties::access::{Stage, resource_entity};
+use crate::properties::access::{Queries, Stage, resource_entity};
 
 /// An animation has played to its end, or a timeline to the end that it was heading for. Being stopped is not that.
 ///
@@ -57,6 +57,7 @@ pub struct Animations {
     missing: Mutex<Missing>,
     /// Those that the latest step of each clock reported, which are not reported again in the next.
     reported: [Missing; 2],
+    pub(crate) queries: Queries,
 }
 
 impl Animations {

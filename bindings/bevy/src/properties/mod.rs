@@ -69,13 +69,18 @@ macro_rules! property {
             },
         )
     };
-    ($owner:ty, $($field:tt).+) => {
-        $crate::property!(
-            get: |world, entity| access::read(world, entity, |it: &$owner| it$(.$field)+),
-            set: |world, entity, value| {
-                access::write(world, entity, value, |it: &$owner| it$(.$field)+, |it, value| it$(.$field)+ = value)
+    (@ $owner:ty, $get:expr, $set:expr) => {{
+        use $crate::properties::access;
+        access::component_property::<$owner, _, _, _>(
+            $get,
+            &|stage: &access::Stage, entity| access::read_value::<$owner, _>(stage, entity, $get),
+            &|stage: &mut access::Stage, writes: access::Writes<'_, _>| {
+                access::write_batch::<$owner, _>(stage, writes, $get, $set)
             },
         )
+    }};
+    ($owner:ty, $($field:tt).+) => {
+        $crate::property!(@ $owner, |it| it$(.$field)+, |it, value| it$(.$field)+ = value)
     };
 }
 
@@ -108,13 +113,7 @@ macro_rules! counter {
 #[cfg(any(feature = "sprite", feature = "ui"))]
 macro_rules! alpha {
     ($owner:ty, $field:tt) => {
-        crate::property!(
-            get: |world, entity| access::read(world, entity, |it: &$owner| it.$field.alpha()),
-            set: |world, entity, alpha: f32| {
-                let get = |it: &$owner| it.$field.alpha();
-                access::write(world, entity, alpha.clamp(0.0, 1.0), get, |it, alpha| it.$field.set_alpha(alpha))
-            },
-        )
+        crate::property!(@ $owner, |it| it.$field.alpha(), |it, alpha| it.$field.set_alpha(alpha.clamp(0.0, 1.0)))
     };
 }
 #[cfg(any(feature = "sprite", feature = "ui"))]

@@ -10,10 +10,8 @@ use super::{Property, access};
 use crate::property;
 
 /// The whole `Transform`.
-pub const TRANSFORM: Property<Transform> = property!(
-    get: |world, entity| access::read(world, entity, |it: &Transform| *it),
-    set: |world, entity, value| access::write(world, entity, value, |it: &Transform| *it, |it, value| *it = value),
-);
+pub const TRANSFORM: Property<Transform> =
+    property!(@ Transform, |it| *it, |it, value| *it = value);
 
 /// `Transform::translation`.
 pub const TRANSLATION: Property<Vec3> = property!(Transform, translation);
@@ -30,13 +28,7 @@ pub const ROTATION: Property<Quat> = property!(Transform, rotation);
 
 macro_rules! xy {
     ($field:ident) => {
-        property!(
-            get: |world, entity| access::read(world, entity, |it: &Transform| it.$field.truncate()),
-            set: |world, entity, value| {
-                let get = |it: &Transform| it.$field.truncate();
-                access::write(world, entity, value, get, |it, xy| it.$field = xy.extend(it.$field.z))
-            },
-        )
+        property!(@ Transform, |it| it.$field.truncate(), |it, xy| it.$field = xy.extend(it.$field.z))
     };
 }
 

@@ -197,3 +197,19 @@ fn an_entity_at_rest_does_not_trip_change_detection() {
     game.command(|commands| _ = commands.entity(entity).animations().pause());
     assert!(!game.step_changes::<Transform>(1.0, entity));
 }
+
+#[test]
+fn in_a_crowd_each_entity_is_moved_overruled_lost_or_left_unchanged_as_it_would_be_alone() {
+    let mut game = Game::new();
+    let goal = |index: usize| tween().to(4.0, TRANSLATION_X, 4.0 * index as f32);
+    let crowd: Vec<_> = (0..200).map(|index| game.spawn_with(goal(index))).collect();
+    assert!(!game.step_changes::<Transform>(1.0, crowd[0]));
+    game.world().entity_mut(crowd[70]).remove::<Transform>();
+    game.world().entity_mut(crowd[71]).insert(bevy_ecs::entity_disabling::Disabled);
+    game.animate(crowd[150], tween().from_to(2.0, TRANSLATION_X, 0.0, -2.0));
+    game.step(1.0);
+    assert_eq!(game.running(), 200);
+    for (index, &entity) in crowd.iter().enumerate().filter(|&(index, _)| index != 70) {
+        assert_eq!(game.at(entity).x, if index == 150 { -1.0 } else { 2.0 * index as f32 });
+    }
+}
