@@ -161,6 +161,37 @@ impl Entity {
             assert_near(got, expected, 1e-3 + swing);
         }
     }
+
+    /// It must lie among the slopes of the reference's values, on each side of the places that it could be at.
+    #[track_caller]
+    fn check_velocity<V: Vector>(&self, got: V, phase: Phase) {
+        let pace = self.model.playhead.laps_per_second();
+        if pace == 0.0 {
+            return assert_eq!(got, V::zeroed(), "{:?}", self.model);
+        }
+        let value = |nudge: f64| {
+            let mut near = phase;
+            near.fraction = (phase.fraction + nudge).clamp(0.0, 1.0);
+            (near.fraction, self.model.value_at(near))
+        };
+        let near = [-1e-5, -9.9e-6, -1e-7, 0.0, 1e-7, 9.9e-6, 1e-5].map(value);
+        for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
+            let slopes = near.windows(2).filter(|pair| pair[0].0 < pair[1].0);
+            let slopes =
+                slopes.map(|pair| (pair[1].1[axis] - pair[0].1[axis]) / (pair[1].0 - pair[0].0));
+            let [low, high] =
+                slopes.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)]);
+            let tolerance = 1e-3 * (self.size + low.abs().max(high.abs())) + (high - low);
+            // Where the slope halves in so short a time, it may be vertical, and then any will do.
+            let is_vertical = high - low > 0.5 * low.abs().max(high.abs());
+            let within = low - tolerance..=high + tolerance;
+            assert!(
+                within.contains(&(f64::from(got) / pace)) || is_vertical,
+                "{got} / {pace} is not in {within:?} at {phase:?}: {:?}",
+                self.model
+            );
+        }
+    }
 }
 
 struct World<V: Vector> {
@@ -182,6 +213,7 @@ impl<V: Vector> World<V> {
     fn new(wave: fn(Tween<V>, Wave) -> Tween<V>) -> Self {
         let custom: [fn(f64) -> f64; 3] = [f64::sqrt, |t| 4.0 * t * (1.0 - t), |t| (t - 0.3).abs()];
         let mut eases = crate::eases::builtin();
+        eases.push("linear(0, 0.5 0%, 1.2 40%, 0.3 60% 70%, 1)".parse().unwrap());
         eases.extend(custom.map(|function| Ease::from_fn(function).unwrap()));
         Self {
             pools: Backends::new(),
@@ -353,9 +385,14 @@ impl<V: Vector> World<V> {
         });
         assert!(looked.is_ok() || dt > 100.0);
         let events: Vec<Event<V>> = self.pools.all(|pool| crate::step(pool, dt));
-        assert!(ahead.into_iter().all(|(handle, value)| {
-            self.pools.first().value(handle).is_none_or(|now| now == value)
-        }));
+        for (handle, value) in ahead {
+            let now = self.pools.first().value(handle);
+            assert!(
+                now.is_none_or(|now| now == value),
+                "{value:?} {now:?} {dt} {:?}",
+                self.entities[&handle].model
+            );
+        }
         assert_eq!(
             events
                 .iter()
@@ -385,6 +422,13 @@ impl<V: Vector> World<V> {
             assert_near(row.progress, phase.fraction, 2e-7);
             entity.check_value(row.value, phase);
             entity.check_direction(row.direction, phase);
+        }
+        let latest = &self.handles[self.handles.len().saturating_sub(8)..];
+        for (handle, velocity) in
+            self.pools.velocities().into_iter().filter(|it| latest.contains(&it.0))
+        {
+            let entity = &self.entities[&handle];
+            entity.check_velocity(velocity, entity.model.playhead.phase());
         }
     }
 }
