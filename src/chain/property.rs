@@ -237,6 +237,7 @@ pub(super) const WRITES: usize = 64;
 
 /// Values on their way to the host. See [`Property::batched`].
 pub struct Writes<'a, H: Host, V> {
+    /// Either of these two may go on past the last write.
     pub(super) targets: &'a [H::Target],
     pub(super) values: &'a [V],
     /// A bit for each that is not to be written.
@@ -252,11 +253,11 @@ pub struct Written {
 }
 
 impl<H: Host, V: Value> Writes<'_, H, V> {
-    /// The targets, to count or to prefetch. They may include some that [`Writes::each`] passes over.
+    /// The most calls that [`Writes::each`] will make.
     #[inline]
     #[must_use]
-    pub fn targets(&self) -> &[H::Target] {
-        &self.targets[..self.values.len()]
+    pub fn count(&self) -> usize {
+        self.targets.len().min(self.values.len())
     }
 
     /// Hands `write` each target and its value. It gives `None` if the target is gone or lacks the property.
@@ -366,8 +367,8 @@ impl<H: Host> fmt::Debug for Counter<H> {
     }
 }
 
-impl<H: Host, V> fmt::Debug for Writes<'_, H, V> {
+impl<H: Host, V: Value> fmt::Debug for Writes<'_, H, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Writes").field("len", &self.values.len()).finish_non_exhaustive()
+        f.debug_struct("Writes").field("count", &self.count()).finish_non_exhaustive()
     }
 }

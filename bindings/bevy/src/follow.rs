@@ -30,7 +30,7 @@ use crate::{Space, ToBevy};
 ///
 /// fn slow_all(creeps: Query<&Follow2d>, mut following: ResMut<Following2d>) -> Result {
 ///     for creep in creeps {
-///         following.set_rate(creep.handle(), 0.5)?;
+///         following.slow(creep.handle(), 0.5, 2.0)?; // half speed, for two seconds
 ///     }
 ///     Ok(())
 /// }

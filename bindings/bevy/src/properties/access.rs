@@ -131,7 +131,7 @@ pub fn write_batch<C: Component<Mutability = Mutable>, T: Tweenable>(
     get: impl Fn(&C) -> T,
     set: impl Fn(&mut C, T),
 ) -> Written {
-    if writes.targets().len() >= FEWEST_FOR_A_QUERY {
+    if writes.count() >= FEWEST_FOR_A_QUERY {
         // It is taken out, since the query borrows the whole world.
         let Queries(queries) = &mut world.resource_mut::<Animations>().into_inner().queries;
         let known = queries.iter().position(|(id, _)| *id == TypeId::of::<C>());
