@@ -416,14 +416,14 @@ impl<V: Space> World<V> {
             let reach = slack * length * if *eased { 5.0 } else { 1.0 };
             let wrapped = if path.is_closed() { distance.rem_euclid(length) } else { distance };
             let near_edge = laps.fract() != 0.0 && (laps - laps.round()).abs() < *slack;
-            // A delay of less than half a tick is none.
+            // A delay is none if it is less than half a tick, or less than the doubt about where the follower is.
+            let starts_within = |speed: Option<f32>, dt: f64| {
+                let mut model = model.clone();
+                speed.into_iter().for_each(|speed| model.set_speed(speed));
+                model.step(dt).unwrap().iter().any(|crossing| crossing.kind == EventKind::Started)
+            };
             let starts_at_once = !model.has_started()
-                && model
-                    .clone()
-                    .step(7e-7)
-                    .unwrap()
-                    .iter()
-                    .any(|crossing| crossing.kind == EventKind::Started);
+                && (starts_within(None, 7e-7) || starts_within(Some(1e6), slack * length / 1e6));
             if near_edge
                 || starts_at_once
                 || marks.iter().any(|&mark| (f64::from(mark) - wrapped).abs() < reach)
@@ -447,12 +447,12 @@ impl<V: Space> World<V> {
 
             // How much the frame turns within the doubt about where it is, which at a corner is a lot.
             let (pose, here) = (model.pose_at(laps), path.pose(distance));
-            let around =
-                [-1.0, 1.0].map(|side| path.pose(distance + side * (reach + 2e-4 * length)));
-            let swing: f64 = around
-                .iter()
-                .map(|near| near.direction.distance(here.direction) + near.up.distance(here.up))
-                .sum();
+            let turn = |share: f64| {
+                let near = path.pose(distance + share * (reach + 2e-4 * length));
+                near.direction.distance(here.direction) + near.up.distance(here.up)
+            };
+            // Just past a corner it can have turned further than at the edge of the doubt.
+            let swing = turn(-1.0).max(turn(-1e-6)) + turn(1.0).max(turn(1e-6));
             let tolerance = scale * (reach + 1e-5 * length + offset.abs() * (swing + 5e-3)) + 1e-4;
             assert_near(in_space(row.value).distance(pose.position), 0.0, tolerance);
             assert_near(in_space(row.direction).distance(pose.direction), 0.0, swing + 2e-3);
