@@ -17,9 +17,11 @@ if(CMAKE_CROSSCOMPILING AND NOT TWEENSWARM_RUST_TARGET)
     message(FATAL_ERROR "To cross-compile tweenswarm, set TWEENSWARM_RUST_TARGET to Rust's name for the target.")
 endif()
 
+# Cargo would build everything again for each symbolic link that led here.
+file(REAL_PATH "${CMAKE_CURRENT_SOURCE_DIR}/Cargo.toml" manifest)
 set(environment "")
 set(arguments --locked --lib --profile "${TWEENSWARM_PROFILE}" --target-dir "${TWEENSWARM_TARGET_DIR}"
-              --manifest-path "${CMAKE_CURRENT_SOURCE_DIR}/Cargo.toml")
+              --manifest-path "${manifest}")
 set(built "${TWEENSWARM_TARGET_DIR}")
 if(NOT TWEENSWARM_THREADS)
     list(APPEND arguments --no-default-features)
