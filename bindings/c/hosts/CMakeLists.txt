@@ -3,8 +3,5 @@
 add_executable(volley-shared ../examples/volley.c)
 target_link_libraries(volley-shared PRIVATE tweenswarm::shared)
 
-add_executable(maths maths.c)
-target_link_libraries(maths PRIVATE tweenswarm::static)
-
 add_executable(two-runtimes two_runtimes.c)
 target_link_libraries(two-runtimes PRIVATE tweenswarm::static "${NEIGHBOUR}")

@@ -16,6 +16,8 @@ namespace Tweenswarm
 
         readonly List<NativeObject> objects = new List<NativeObject>();
         readonly List<IntPtr> blocks = new List<IntPtr>();
+        NativeObject changed;
+        void* changedPointer;
 
         public static Call Begin()
         {
@@ -30,13 +32,21 @@ namespace Tweenswarm
             for (int i = 0; i < blocks.Count; i++) Marshal.FreeHGlobal(blocks[i]);
             objects.Clear();
             blocks.Clear();
+            changed = null;
             spare = this;
         }
 
-        /// <summary>Null is passed on as null, here and below, for the library to accept or refuse.</summary>
-        public void* Read(NativeObject used) => Hold(used, false);
+        /// <summary>
+        /// Null is passed on, and so is the object that this call changes: the library accepts or refuses them.
+        /// </summary>
+        public void* Read(NativeObject used) => used != null && used == changed ? changedPointer : Hold(used, false);
 
-        public void* Change(NativeObject used) => Hold(used, true);
+        public void* Change(NativeObject used)
+        {
+            changedPointer = Hold(used, true);
+            changed = used;
+            return changedPointer;
+        }
 
         void* Hold(NativeObject used, bool toChange)
         {
@@ -56,8 +66,14 @@ namespace Tweenswarm
         public void* Copy<T>(T[] items, out UIntPtr count) where T : struct
         {
             count = (UIntPtr)(items?.Length ?? 0);
-            if (count == UIntPtr.Zero) return null;
-            var bytes = MemoryMarshal.AsBytes(new Span<T>(items));
+            return count == UIntPtr.Zero ? null : CopyBytes(MemoryMarshal.AsBytes(new Span<T>(items)));
+        }
+
+        public void* CopyOne<T>(T item) where T : struct =>
+            CopyBytes(MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref item, 1)));
+
+        void* CopyBytes(Span<byte> bytes)
+        {
             void* copy = Allocate(bytes.Length, 1);
             bytes.CopyTo(new Span<byte>(copy, bytes.Length));
             return copy;
@@ -68,7 +84,7 @@ namespace Tweenswarm
             if (text == null) return null;
             if (text.IndexOf('\0') >= 0)
                 throw new TweenswarmException(Status.BadText, "the text has a null character");
-            return (byte*)Copy(Encoding.UTF8.GetBytes(text + '\0'), out UIntPtr _);
+            return (byte*)CopyBytes(Encoding.UTF8.GetBytes(text + '\0'));
         }
     }
 }

@@ -36,6 +36,18 @@ namespace Tweenswarm
         }
     }
 
+    /// <summary>Describes a curve.</summary>
+    public partial struct CurveDef
+    {
+        /// <summary>Automatic tangents treat the last key and the first as one, for a curve that cycles.</summary>
+        public bool WrapTangents { get => Has(TWS_CURVE_WRAP_TANGENTS); set => Set(TWS_CURVE_WRAP_TANGENTS, value); }
+
+        /// <summary>
+        /// Each weight is the length of its handle, as in Unreal, and not a share of time, as in Unity.
+        /// </summary>
+        public bool HandleLengths { get => Has(TWS_CURVE_HANDLE_LENGTHS); set => Set(TWS_CURVE_HANDLE_LENGTHS, value); }
+    }
+
     /// <summary>A key of a curve. With only a time and a value it is cubic, with automatic tangents.</summary>
     public partial struct CurveKey
     {

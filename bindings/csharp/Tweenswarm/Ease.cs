@@ -110,7 +110,9 @@ namespace Tweenswarm
             return way;
         }
 
-        /// <summary>The seconds in a lap that is given no duration: a spring's time to rest, a curve's span, or 1.</summary>
+        /// <summary>
+        /// The seconds in a lap that is given no duration: a spring's time to rest, a curve's span, or 1.
+        /// </summary>
         public double Duration
         {
             get

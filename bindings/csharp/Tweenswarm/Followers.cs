@@ -8,12 +8,8 @@ namespace Tweenswarm
     /// <summary>A pool of entities that follow paths, in 2D or 3D.</summary>
     public sealed unsafe class Followers<T> : Pool<T> where T : struct
     {
-        public Followers()
-        {
-            void* made;
-            Check(tws_pool_create_followers(Values<T>.Type, &made));
-            pointer = made;
-        }
+        /// <summary>With `payloads`, each entity carries a Payload. That needs 2D or 3D.</summary>
+        public Followers(bool payloads = false) : base(TWS_POOL_FOLLOWERS, payloads) { }
 
         /// <summary>Adds a follower, whose delay counts from now.</summary>
         public Handle Spawn(FollowerDef<T> def)
@@ -54,7 +50,7 @@ namespace Tweenswarm
         {
             float distance;
             using (var call = Call.Begin())
-                if (!Found(tws_follower_distance(call.Read(this), handle, &distance))) return null;
+                if (!IsLive(tws_follower_distance(call.Read(this), handle, &distance))) return null;
             return distance;
         }
 
@@ -63,7 +59,7 @@ namespace Tweenswarm
         {
             float remaining;
             using (var call = Call.Begin())
-                if (!Found(tws_follower_remaining(call.Read(this), handle, &remaining))) return null;
+                if (!IsLive(tws_follower_remaining(call.Read(this), handle, &remaining))) return null;
             return remaining;
         }
 
@@ -72,7 +68,7 @@ namespace Tweenswarm
         {
             float speed;
             using (var call = Call.Begin())
-                if (!Found(tws_follower_speed(call.Read(this), handle, &speed))) return null;
+                if (!IsLive(tws_follower_speed(call.Read(this), handle, &speed))) return null;
             return speed;
         }
 
@@ -81,40 +77,68 @@ namespace Tweenswarm
         {
             TwsQuat rotation;
             using (var call = Call.Begin())
-                if (!Found(tws_follower_rotation(call.Read(this), handle, &rotation))) return null;
+                if (!IsLive(tws_follower_rotation(call.Read(this), handle, &rotation))) return null;
             return rotation.Load();
         }
 
         /// <summary>A negative speed plays it backwards.</summary>
         public bool SetSpeed(Handle handle, float speed)
         {
-            using (var call = Call.Begin()) return Found(tws_follower_set_speed(call.Change(this), handle, speed));
+            using (var call = Call.Begin()) return IsLive(tws_follower_set_speed(call.Change(this), handle, speed));
+        }
+
+        /// <summary>Its speed at a rate of 1, before any slows.</summary>
+        public float? BaseSpeed(Handle handle)
+        {
+            float speed;
+            using (var call = Call.Begin())
+                if (!IsLive(tws_follower_base_speed(call.Read(this), handle, &speed))) return null;
+            return speed;
+        }
+
+        /// <summary>It keeps its rate and its slows.</summary>
+        public bool SetBaseSpeed(Handle handle, float speed)
+        {
+            using (var call = Call.Begin())
+                return IsLive(tws_follower_set_base_speed(call.Change(this), handle, speed));
+        }
+
+        /// <summary>Multiplies its speed for so many seconds. Slows stack, and each ends by itself.</summary>
+        public bool Slow(Handle handle, float factor, double duration)
+        {
+            using (var call = Call.Begin())
+                return IsLive(tws_follower_slow(call.Change(this), handle, factor, duration));
+        }
+
+        public bool ClearSlows(Handle handle)
+        {
+            using (var call = Call.Begin()) return IsLive(tws_follower_clear_slows(call.Change(this), handle));
         }
 
         /// <summary>Puts it there along its path. It passes no marks on the way.</summary>
         public bool SetDistance(Handle handle, float distance)
         {
             using (var call = Call.Begin())
-                return Found(tws_follower_set_distance(call.Change(this), handle, distance));
+                return IsLive(tws_follower_set_distance(call.Change(this), handle, distance));
         }
 
         /// <summary>Pushes it back against its direction of travel.</summary>
         public bool KnockBack(Handle handle, float distance)
         {
-            using (var call = Call.Begin()) return Found(tws_follower_knock_back(call.Change(this), handle, distance));
+            using (var call = Call.Begin()) return IsLive(tws_follower_knock_back(call.Change(this), handle, distance));
         }
 
         /// <summary>Moves it to a distance along another path. It keeps its speed and everything else.</summary>
         public bool SetPath(Handle handle, Path<T> path, float distance)
         {
             using (var call = Call.Begin())
-                return Found(tws_follower_set_path(call.Change(this), handle, call.Read(path), distance));
+                return IsLive(tws_follower_set_path(call.Change(this), handle, call.Read(path), distance));
         }
 
         /// <summary>Changes how far it keeps to the left of its path.</summary>
         public bool SetOffset(Handle handle, float offset)
         {
-            using (var call = Call.Begin()) return Found(tws_follower_set_offset(call.Change(this), handle, offset));
+            using (var call = Call.Begin()) return IsLive(tws_follower_set_offset(call.Change(this), handle, offset));
         }
 
         /// <summary>The follower that has started and has the least remaining, or Handle.None.</summary>

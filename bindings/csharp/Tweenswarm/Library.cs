@@ -13,6 +13,9 @@ namespace Tweenswarm
         /// <summary>The laps of an entity that goes on until it is removed or told to finish.</summary>
         public const uint Endless = TWS_ENDLESS;
 
+        /// <summary>A hitbox's layers, or a target's or a query's mask: every bit.</summary>
+        public const uint AllLayers = TWS_ALL_LAYERS;
+
         /// <summary>The version of these classes: major * 1000000 + minor * 1000 + patch.</summary>
         public const uint Version = TWS_VERSION;
 
@@ -41,7 +44,7 @@ namespace Tweenswarm
         }
 
         /// <summary>As Check, but a stale handle is routine, and gives false.</summary>
-        internal static bool Found(Status status)
+        internal static bool IsLive(Status status)
         {
             if (status == Status.StaleHandle) return false;
             Check(status);
@@ -49,7 +52,7 @@ namespace Tweenswarm
         }
     }
 
-    /// <summary>The library refused a call, which has changed nothing.</summary>
+    /// <summary>The library refused a call, which has changed nothing, unless the status says otherwise.</summary>
     public sealed class TweenswarmException : Exception
     {
         internal TweenswarmException(Status status, string message) : base(message) => Status = status;

@@ -5,7 +5,9 @@ using static Tweenswarm.Native;
 
 namespace Tweenswarm
 {
-    /// <summary>A curve in 2D or 3D that is read by distance. An open one clamps distances and a closed one wraps.</summary>
+    /// <summary>
+    /// A curve in 2D or 3D that is read by distance. An open one clamps distances and a closed one wraps.
+    /// </summary>
     public sealed unsafe class Path<T> : NativeObject where T : struct
     {
         public Path(PathDef<T> def)
@@ -28,7 +30,8 @@ namespace Tweenswarm
             get
             {
                 TwsPathInfo raw;
-                using (var call = Call.Begin()) Check(tws_path_info(call.Read(this), &raw, (UIntPtr)sizeof(TwsPathInfo)));
+                using (var call = Call.Begin())
+                    Check(tws_path_info(call.Read(this), &raw, (UIntPtr)sizeof(TwsPathInfo)));
                 return new PathInfo<T> { raw = raw };
             }
         }

@@ -18,7 +18,8 @@ namespace Tweenswarm
         {
             TwsEntityInfo raw;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_info(call.Read(this), handle, &raw, (UIntPtr)sizeof(TwsEntityInfo)))) return null;
+                if (!IsLive(tws_entity_info(call.Read(this), handle, &raw, (UIntPtr)sizeof(TwsEntityInfo))))
+                    return null;
             return new EntityInfo { raw = raw };
         }
 
@@ -27,7 +28,7 @@ namespace Tweenswarm
         {
             TwsValue value;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_value(call.Read(this), handle, &value))) return null;
+                if (!IsLive(tws_entity_value(call.Read(this), handle, &value))) return null;
             return Values<T>.Load(value);
         }
 
@@ -36,7 +37,7 @@ namespace Tweenswarm
         {
             TwsValue value;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_predict(call.Read(this), handle, seconds, &value))) return null;
+                if (!IsLive(tws_entity_predict(call.Read(this), handle, seconds, &value))) return null;
             return Values<T>.Load(value);
         }
 
@@ -45,7 +46,16 @@ namespace Tweenswarm
         {
             TwsValue value;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_direction(call.Read(this), handle, &value))) return null;
+                if (!IsLive(tws_entity_direction(call.Read(this), handle, &value))) return null;
+            return Values<T>.Load(value);
+        }
+
+        /// <summary>How fast its value is changing, per second, with all that moves it.</summary>
+        public T? Velocity(Handle handle)
+        {
+            TwsValue value;
+            using (var call = Call.Begin())
+                if (!IsLive(tws_entity_velocity(call.Read(this), handle, &value))) return null;
             return Values<T>.Load(value);
         }
 
@@ -54,7 +64,7 @@ namespace Tweenswarm
         {
             float angle;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_angle(call.Read(this), handle, &angle))) return null;
+                if (!IsLive(tws_entity_angle(call.Read(this), handle, &angle))) return null;
             return angle;
         }
 
@@ -63,19 +73,33 @@ namespace Tweenswarm
         {
             double time;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_curve_time(call.Read(this), handle, &time))) return null;
+                if (!IsLive(tws_entity_curve_time(call.Read(this), handle, &time))) return null;
             return time;
         }
 
         /// <summary>Jumps to a time on its curve, within the present lap.</summary>
         public bool SetCurveTime(Handle handle, double time)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_set_curve_time(call.Change(this), handle, time));
+            using (var call = Call.Begin()) return IsLive(tws_entity_set_curve_time(call.Change(this), handle, time));
         }
 
         public bool SetTag(Handle handle, ulong tag)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_set_tag(call.Change(this), handle, tag));
+            using (var call = Call.Begin()) return IsLive(tws_entity_set_tag(call.Change(this), handle, tag));
+        }
+
+        public Payload? PayloadOf(Handle handle)
+        {
+            TwsPayload raw;
+            using (var call = Call.Begin())
+                if (!IsLive(tws_entity_payload(call.Read(this), handle, &raw))) return null;
+            return new Payload { raw = raw };
+        }
+
+        public bool SetPayload(Handle handle, Payload payload)
+        {
+            using (var call = Call.Begin())
+                return IsLive(tws_entity_set_payload(call.Change(this), handle, &payload.raw));
         }
 
         /// <summary>How many times as fast as it was spawned it plays.</summary>
@@ -83,37 +107,37 @@ namespace Tweenswarm
         {
             float rate;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_rate(call.Read(this), handle, &rate))) return null;
+                if (!IsLive(tws_entity_rate(call.Read(this), handle, &rate))) return null;
             return rate;
         }
 
         /// <summary>Changes its rate with no jump. 0 freezes it, and a negative rate plays it backwards.</summary>
         public bool SetRate(Handle handle, float rate)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_set_rate(call.Change(this), handle, rate));
+            using (var call = Call.Begin()) return IsLive(tws_entity_set_rate(call.Change(this), handle, rate));
         }
 
         /// <summary>Jumps to so many seconds after its first lap began.</summary>
         public bool Seek(Handle handle, double elapsed)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_seek(call.Change(this), handle, elapsed));
+            using (var call = Call.Begin()) return IsLive(tws_entity_seek(call.Change(this), handle, elapsed));
         }
 
         /// <summary>Keeps it still, delay included.</summary>
         public bool Pause(Handle handle)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_pause(call.Change(this), handle));
+            using (var call = Call.Begin()) return IsLive(tws_entity_pause(call.Change(this), handle));
         }
 
         public bool Resume(Handle handle)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_resume(call.Change(this), handle));
+            using (var call = Call.Begin()) return IsLive(tws_entity_resume(call.Change(this), handle));
         }
 
         /// <summary>Plays it again from the start of its first lap, forwards.</summary>
         public bool Restart(Handle handle)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_restart(call.Change(this), handle));
+            using (var call = Call.Begin()) return IsLive(tws_entity_restart(call.Change(this), handle));
         }
 
         /// <summary>Ends it now on its final value, which is returned. The next step has the event.</summary>
@@ -121,7 +145,7 @@ namespace Tweenswarm
         {
             TwsValue value;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_finish(call.Change(this), handle, &value))) return null;
+                if (!IsLive(tws_entity_finish(call.Change(this), handle, &value))) return null;
             return Values<T>.Load(value);
         }
 
@@ -130,14 +154,14 @@ namespace Tweenswarm
         {
             TwsValue value;
             using (var call = Call.Begin())
-                if (!Found(tws_entity_stop(call.Change(this), handle, &value))) return null;
+                if (!IsLive(tws_entity_stop(call.Change(this), handle, &value))) return null;
             return Values<T>.Load(value);
         }
 
         /// <summary>Removes it, with no event.</summary>
         public bool Remove(Handle handle)
         {
-            using (var call = Call.Begin()) return Found(tws_entity_remove(call.Change(this), handle));
+            using (var call = Call.Begin()) return IsLive(tws_entity_remove(call.Change(this), handle));
         }
 
         /// <summary>Removes many, with no events, and counts those that were not stale.</summary>

@@ -26,6 +26,10 @@ namespace Tweenswarm
             fixed (byte* fractions = &def.Fractions.First)
             fixed (byte* tags = &def.Tags.First)
             fixed (byte* handles = &def.Handles.First)
+            fixed (byte* velocities = &def.Velocities.First)
+            fixed (byte* ages = &def.Ages.First)
+            fixed (byte* distances = &def.Distances.First)
+            fixed (byte* payloads = &def.Payloads.First)
             using (var call = Call.Begin())
             {
                 raw.values = def.Values.At(values);
@@ -36,6 +40,10 @@ namespace Tweenswarm
                 raw.fractions = def.Fractions.At(fractions);
                 raw.tags = def.Tags.At(tags);
                 raw.handles = def.Handles.At(handles);
+                raw.velocities = def.Velocities.At(velocities);
+                raw.ages = def.Ages.At(ages);
+                raw.distances = def.Distances.At(distances);
+                raw.payloads = def.Payloads.At(payloads);
                 Check(tws_pool_sample(call.Read(this), &raw, &rows));
             }
             return (int)rows;
@@ -90,5 +98,17 @@ namespace Tweenswarm
         public Rows<ulong> Tags;
 
         public Rows<Handle> Handles;
+
+        /// <summary>How fast the value is changing, per second.</summary>
+        public Rows<T> Velocities;
+
+        /// <summary>The entity's own seconds since its delay ended, and negative until then.</summary>
+        public Rows<float> Ages;
+
+        /// <summary>For followers: the distance along the path.</summary>
+        public Rows<float> Distances;
+
+        /// <summary>In a pool that has them.</summary>
+        public Rows<Payload> Payloads;
     }
 }

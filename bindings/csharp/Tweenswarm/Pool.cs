@@ -12,8 +12,15 @@ namespace Tweenswarm
     public abstract unsafe partial class Pool<T> : NativeObject where T : struct
     {
         Event<T>[] events = Array.Empty<Event<T>>();
+        Hit<T>[] hits = Array.Empty<Hit<T>>();
+        int eventCount, hitCount;
 
-        private protected Pool() { }
+        private protected Pool(uint kind, bool payloads)
+        {
+            void* made;
+            Check(tws_pool_create(Values<T>.Type, payloads ? kind | TWS_POOL_PAYLOADS : kind, &made));
+            pointer = made;
+        }
 
         internal override void Destroy() => tws_pool_destroy(pointer);
 
@@ -33,15 +40,19 @@ namespace Tweenswarm
             get
             {
                 TwsPoolInfo raw;
-                using (var call = Call.Begin()) Check(tws_pool_info(call.Read(this), &raw, (UIntPtr)sizeof(TwsPoolInfo)));
+                using (var call = Call.Begin())
+                    Check(tws_pool_info(call.Read(this), &raw, (UIntPtr)sizeof(TwsPoolInfo)));
                 return new PoolInfo { raw = raw };
             }
         }
 
         /// <summary>
-        /// Advances the clock, removes the entities that finish, and tells what happened. You can spawn, steer
-        /// and remove while you read the events. The next step overwrites them.
+        /// What happened in the latest step. You can spawn, steer and remove while you read these. The next step
+        /// overwrites them.
         /// </summary>
+        public ReadOnlySpan<Event<T>> Events => new ReadOnlySpan<Event<T>>(events, 0, eventCount);
+
+        /// <summary>Advances the clock, removes the entities that finish, and returns the Events.</summary>
         public ReadOnlySpan<Event<T>> Step(double dt)
         {
             TwsEvent* first;
@@ -49,8 +60,16 @@ namespace Tweenswarm
             using (var call = Call.Begin())
             {
                 Check(tws_pool_step(call.Change(this), dt, &first, &count, (UIntPtr)sizeof(TwsEvent)));
-                return Keep(first, count, ref events);
+                eventCount = Keep(first, count, ref events);
+                hitCount = 0;
+                return Events;
             }
+        }
+
+        /// <summary>Marks a new pool's handles, so that no pool with another id takes them for its own.</summary>
+        public void SetId(byte id)
+        {
+            using (var call = Call.Begin()) Check(tws_pool_set_id(call.Change(this), id));
         }
 
         /// <summary>Multiplies each step's time, from the next step on.</summary>
@@ -84,17 +103,22 @@ namespace Tweenswarm
             return (int)removed;
         }
 
-        /// <summary>Removes every entity, with no events. The memory is kept.</summary>
+        /// <summary>Removes every entity, with no events. Anchors stay, and emitters go on firing.</summary>
         public void Clear()
         {
             using (var call = Call.Begin()) Check(tws_pool_clear(call.Change(this)));
         }
 
-        /// <summary>Frees the memory that the present entities do not need.</summary>
+        /// <summary>Frees the memory that the present entities do not need. The Events and Hits go with it.</summary>
         public void ShrinkToFit()
         {
-            using (var call = Call.Begin()) Check(tws_pool_shrink_to_fit(call.Change(this)));
-            events = Array.Empty<Event<T>>();
+            using (var call = Call.Begin())
+            {
+                Check(tws_pool_shrink_to_fit(call.Change(this)));
+                eventCount = hitCount = 0;
+                events = Array.Empty<Event<T>>();
+                hits = Array.Empty<Hit<T>>();
+            }
         }
 
         /// <summary>A new snapshot of the pool's entities, handles and clock.</summary>
@@ -106,7 +130,9 @@ namespace Tweenswarm
             using (var call = Call.Begin()) Check(tws_pool_save(call.Read(this), call.Change(into)));
         }
 
-        /// <summary>Goes back to a snapshot. Drop any handles from after the save: spawns give them out again.</summary>
+        /// <summary>
+        /// Goes back to a snapshot. Drop any handles from after the save: spawns give them out again.
+        /// </summary>
         public void Restore(Snapshot snapshot)
         {
             using (var call = Call.Begin()) Check(tws_pool_restore(call.Change(this), call.Read(snapshot)));
@@ -121,13 +147,12 @@ namespace Tweenswarm
         }
 
         /// <summary>Copies a step's results, since a span could outlive the library's own.</summary>
-        static ReadOnlySpan<TItem> Keep<TItem>(void* first, UIntPtr count, ref TItem[] kept) where TItem : struct
+        static int Keep<TItem>(void* first, UIntPtr count, ref TItem[] kept) where TItem : struct
         {
             if (kept.Length < (int)count) kept = new TItem[Math.Max((int)count, 2 * kept.Length)];
-            var items = new Span<TItem>(kept, 0, (int)count);
-            var bytes = MemoryMarshal.AsBytes(items);
+            var bytes = MemoryMarshal.AsBytes(new Span<TItem>(kept, 0, (int)count));
             new Span<byte>(first, bytes.Length).CopyTo(bytes);
-            return items;
+            return (int)count;
         }
 
         /// <summary>Where a batch writes its handles. For an empty span, the address is null.</summary>
@@ -142,6 +167,9 @@ namespace Tweenswarm
 
     public partial struct PoolInfo
     {
+        /// <summary>Each of its entities carries a Payload.</summary>
+        public bool HasPayloads => Has(TWS_POOL_PAYLOADS);
+
         /// <summary>Steps move nothing.</summary>
         public bool IsClockPaused => Has(TWS_POOL_CLOCK_PAUSED);
     }

@@ -7,12 +7,8 @@ namespace Tweenswarm
     /// <summary>A pool of tweens.</summary>
     public sealed unsafe class Tweens<T> : Pool<T> where T : struct
     {
-        public Tweens()
-        {
-            void* made;
-            Check(tws_pool_create_tweens(Values<T>.Type, &made));
-            pointer = made;
-        }
+        /// <summary>With `payloads`, each entity carries a Payload. That needs 2D or 3D.</summary>
+        public Tweens(bool payloads = false) : base(0, payloads) { }
 
         /// <summary>Adds a tween, whose delay counts from now.</summary>
         public Handle Spawn(TweenDef<T> def)
@@ -52,14 +48,15 @@ namespace Tweenswarm
         public bool Retarget(Handle handle, T to, double duration)
         {
             var end = Values<T>.Store(to);
-            using (var call = Call.Begin()) return Found(tws_tween_retarget(call.Change(this), handle, &end, duration));
+            using (var call = Call.Begin())
+                return IsLive(tws_tween_retarget(call.Change(this), handle, &end, duration));
         }
 
         /// <summary>Moves the tween's end with no jump. It arrives when it would have.</summary>
         public bool SetEnd(Handle handle, T to)
         {
             var end = Values<T>.Store(to);
-            using (var call = Call.Begin()) return Found(tws_tween_set_end(call.Change(this), handle, &end));
+            using (var call = Call.Begin()) return IsLive(tws_tween_set_end(call.Change(this), handle, &end));
         }
 
         /// <summary>Moves the ends of many, and counts those that were not stale.</summary>
@@ -78,7 +75,7 @@ namespace Tweenswarm
         {
             TwsValue value;
             using (var call = Call.Begin())
-                if (!Found(tws_tween_spring_velocity(call.Read(this), handle, &value))) return null;
+                if (!IsLive(tws_tween_spring_velocity(call.Read(this), handle, &value))) return null;
             return Values<T>.Load(value);
         }
     }

@@ -23,7 +23,8 @@ static class FollowerTests
             Near(closest, 30, 10);
 
             var (positions, directions, angles) = (new Vector2[2], new Vector2[2], new float[2]);
-            var outputs = new PathSampleDef<Vector2> { Positions = positions, Directions = directions, Angles = angles };
+            var outputs =
+                new PathSampleDef<Vector2> { Positions = positions, Directions = directions, Angles = angles };
             path.Sample(new[] { 10f, 50f }, outputs);
             Near(positions[1], 30, 20);
             Near(directions[1], 0, 1);
@@ -58,6 +59,23 @@ static class FollowerTests
             Equal((pool.NearestEnd(), pool.NearestEnd(At(20, 0), 5)), (leader, last));
             True(pool.SetPath(last, path, 10) && pool.SetOffset(last, 2));
             Near(pool.Value(last), 10, 2);
+        }
+    }
+
+    public static void SlowsMultiplyTheBaseSpeed()
+    {
+        using (var path = Corner())
+        using (var pool = new Followers<Vector2>())
+        {
+            var creep = pool.Spawn(new FollowerDef<Vector2> { Path = path, Speed = 10 });
+            True(pool.SetBaseSpeed(creep, 20) && pool.Slow(creep, 0.25f, 3));
+            pool.Step(1);
+            var distances = new float[1];
+            pool.Sample(new SampleDef<Vector2> { Distances = distances });
+            Near(distances[0], 5);
+            Near(pool.BaseSpeed(creep), 20);
+            True(pool.ClearSlows(creep));
+            Near(pool.Speed(creep), 20);
         }
     }
 

@@ -18,10 +18,15 @@ namespace Tweenswarm
         
 
         internal const uint TWS_KEYFRAME_TANGENTS = 1;
+        internal const uint TWS_CURVE_WRAP_TANGENTS = 1;
+        internal const uint TWS_CURVE_HANDLE_LENGTHS = 2;
         internal const uint TWS_ENTITY_STARTED = 1;
         internal const uint TWS_ENTITY_PAUSED = 2;
         internal const uint TWS_ENTITY_HEADING_BACK = 4;
         internal const uint TWS_EVENT_HEADING_BACK = 1;
+        internal const uint TWS_ALL_LAYERS = 4294967295;
+        internal const uint TWS_HITBOX_ONLY_REPORT = 1;
+        internal const uint TWS_HITBOX_NO_LAYERS = 2;
         internal const uint TWS_VERSION = 1000;
         internal const uint TWS_PATH_CLOSED = 1;
         internal const uint TWS_ENDLESS = 4294967295;
@@ -32,12 +37,31 @@ namespace Tweenswarm
         internal const uint TWS_CONSTANT_SPEED = 16;
         internal const uint TWS_POOL_FOLLOWERS = 1;
         internal const uint TWS_POOL_CLOCK_PAUSED = 2;
+        internal const uint TWS_POOL_SHOTS = 4;
+        internal const uint TWS_POOL_PAYLOADS = 8;
+        internal const uint TWS_HIT_GRAZE = 1;
+        internal const uint TWS_HIT_LAST = 2;
 
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal delegate double tws_ease_create_from_function_function_delegate(double t, void* context);
 
 
+
+        [DllImport(__DllName, EntryPoint = "tws_anchor_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_anchor_add(void* pool, TwsValue* at, Anchor* anchor);
+
+        [DllImport(__DllName, EntryPoint = "tws_anchor_move", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_anchor_move(void* pool, Anchor anchor, TwsValue* to);
+
+        [DllImport(__DllName, EntryPoint = "tws_anchor_teleport", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_anchor_teleport(void* pool, Anchor anchor, TwsValue* to);
+
+        [DllImport(__DllName, EntryPoint = "tws_anchor_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_anchor_position(void* pool, Anchor anchor, TwsValue* position);
+
+        [DllImport(__DllName, EntryPoint = "tws_anchor_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_anchor_remove(void* pool, Anchor anchor);
 
         [DllImport(__DllName, EntryPoint = "tws_curve_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_curve_def_init(TwsCurveDef* def, System.UIntPtr size);
@@ -104,6 +128,9 @@ namespace Tweenswarm
 
         [DllImport(__DllName, EntryPoint = "tws_entity_direction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_entity_direction(void* pool, Handle handle, TwsValue* direction);
+
+        [DllImport(__DllName, EntryPoint = "tws_entity_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_entity_velocity(void* pool, Handle handle, TwsValue* velocity);
 
         [DllImport(__DllName, EntryPoint = "tws_entity_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_entity_angle(void* pool, Handle handle, float* angle);
@@ -174,6 +201,18 @@ namespace Tweenswarm
         [DllImport(__DllName, EntryPoint = "tws_follower_set_speed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_follower_set_speed(void* pool, Handle handle, float speed);
 
+        [DllImport(__DllName, EntryPoint = "tws_follower_base_speed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_follower_base_speed(void* pool, Handle handle, float* speed);
+
+        [DllImport(__DllName, EntryPoint = "tws_follower_set_base_speed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_follower_set_base_speed(void* pool, Handle handle, float speed);
+
+        [DllImport(__DllName, EntryPoint = "tws_follower_slow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_follower_slow(void* pool, Handle handle, float factor, double duration);
+
+        [DllImport(__DllName, EntryPoint = "tws_follower_clear_slows", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_follower_clear_slows(void* pool, Handle handle);
+
         [DllImport(__DllName, EntryPoint = "tws_follower_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_follower_rotation(void* pool, Handle handle, TwsQuat* rotation);
 
@@ -188,6 +227,33 @@ namespace Tweenswarm
 
         [DllImport(__DllName, EntryPoint = "tws_follower_set_offset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_follower_set_offset(void* pool, Handle handle, float offset);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_set_default_hitbox", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_set_default_hitbox(void* pool, TwsHitbox* hitbox);
+
+        [DllImport(__DllName, EntryPoint = "tws_entity_hitbox", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_entity_hitbox(void* pool, Handle handle, TwsHitbox* hitbox);
+
+        [DllImport(__DllName, EntryPoint = "tws_entity_set_hitbox", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_entity_set_hitbox(void* pool, Handle handle, TwsHitbox* hitbox);
+
+        [DllImport(__DllName, EntryPoint = "tws_entity_forget_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_entity_forget_hits(void* pool, Handle handle);
+
+        [DllImport(__DllName, EntryPoint = "tws_index_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_index_create(void* pool, void** index);
+
+        [DllImport(__DllName, EntryPoint = "tws_index_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_index_destroy(void* index);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_write_index", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_write_index(void* pool, void* index);
+
+        [DllImport(__DllName, EntryPoint = "tws_query_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_query_def_init(TwsQueryDef* def, System.UIntPtr size);
+
+        [DllImport(__DllName, EntryPoint = "tws_index_find", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_index_find(void* index, TwsQueryDef* query, TwsFound* found, System.UIntPtr capacity, System.UIntPtr size, System.UIntPtr* count);
 
         [DllImport(__DllName, EntryPoint = "tws_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint tws_version();
@@ -210,11 +276,59 @@ namespace Tweenswarm
         [DllImport(__DllName, EntryPoint = "tws_path_closest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_path_closest(void* path, TwsValue* point, float* distance, TwsValue* position);
 
+        [DllImport(__DllName, EntryPoint = "tws_pattern_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pattern_def_init(TwsPatternDef* def, System.UIntPtr size);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_emit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_emit(void* pool, TwsPatternDef* def, Emitter* emitter);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_has_emitter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_has_emitter(void* pool, Emitter emitter, uint* has);
+
+        [DllImport(__DllName, EntryPoint = "tws_emitter_move", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_emitter_move(void* pool, Emitter emitter, TwsPlace* to);
+
+        [DllImport(__DllName, EntryPoint = "tws_emitter_pause", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_emitter_pause(void* pool, Emitter emitter);
+
+        [DllImport(__DllName, EntryPoint = "tws_emitter_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_emitter_resume(void* pool, Emitter emitter);
+
+        [DllImport(__DllName, EntryPoint = "tws_emitter_stop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_emitter_stop(void* pool, Emitter emitter);
+
+        [DllImport(__DllName, EntryPoint = "tws_entity_payload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_entity_payload(void* pool, Handle handle, TwsPayload* payload);
+
+        [DllImport(__DllName, EntryPoint = "tws_entity_set_payload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_entity_set_payload(void* pool, Handle handle, TwsPayload* payload);
+
+        [DllImport(__DllName, EntryPoint = "tws_plan_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_plan_create(TwsType value_type, TwsShotDef* first, void** plan);
+
+        [DllImport(__DllName, EntryPoint = "tws_plan_then", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_plan_then(void* plan, TwsShotDef* leg);
+
+        [DllImport(__DllName, EntryPoint = "tws_plan_split", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_plan_split(void* plan, TwsPatternDef* pattern);
+
+        [DllImport(__DllName, EntryPoint = "tws_plan_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_plan_destroy(void* plan);
+
         [DllImport(__DllName, EntryPoint = "tws_pool_create_tweens", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_pool_create_tweens(TwsType value_type, void** pool);
 
         [DllImport(__DllName, EntryPoint = "tws_pool_create_followers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_pool_create_followers(TwsType value_type, void** pool);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_create_shots", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_create_shots(TwsType value_type, void** pool);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_create(TwsType value_type, uint flags, void** pool);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_set_id", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_set_id(void* pool, uint id);
 
         [DllImport(__DllName, EntryPoint = "tws_pool_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_pool_destroy(void* pool);
@@ -273,6 +387,36 @@ namespace Tweenswarm
         [DllImport(__DllName, EntryPoint = "tws_path_sample", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_path_sample(void* path, float* distances, System.UIntPtr count, TwsPathSampleDef* def);
 
+        [DllImport(__DllName, EntryPoint = "tws_shot_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_def_init(TwsShotDef* def, System.UIntPtr size);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_spawn(void* pool, TwsShotDef* def, Handle* handle);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_spawn_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_spawn_batch(void* pool, TwsShotDef* defs, System.UIntPtr count, Handle* handles);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_reserve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_reserve(void* pool, System.UIntPtr additional, TwsShotDef* like);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_set_bounds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_set_bounds(void* pool, TwsValue* low, TwsValue* high);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_set_motion", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_set_motion(void* pool, Handle handle, TwsShotDef* def);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_own_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_own_velocity(void* pool, Handle handle, TwsValue* velocity);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_set_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_set_velocity(void* pool, Handle handle, TwsValue* velocity);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_set_velocity_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_set_velocity_batch(void* pool, Handle* handles, System.UIntPtr count, float* velocities, System.UIntPtr* changed);
+
+        [DllImport(__DllName, EntryPoint = "tws_shot_bounce", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_shot_bounce(void* pool, Handle handle, TwsValue* normal, float restitution);
+
         [DllImport(__DllName, EntryPoint = "tws_snapshot_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_snapshot_create(void* pool, void** snapshot);
 
@@ -290,6 +434,15 @@ namespace Tweenswarm
 
         [DllImport(__DllName, EntryPoint = "tws_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* tws_last_error();
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_step_against", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_step_against(void* pool, double dt, TwsTargetDef* targets, System.UIntPtr target_count, TwsEvent** events, System.UIntPtr* event_count, System.UIntPtr event_size, TwsHit** hits, System.UIntPtr* hit_count, System.UIntPtr hit_size);
+
+        [DllImport(__DllName, EntryPoint = "tws_pool_set_hit_tolerance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_pool_set_hit_tolerance(void* pool, float distance);
+
+        [DllImport(__DllName, EntryPoint = "tws_target_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_target_def_init(TwsTargetDef* def, System.UIntPtr size);
 
         [DllImport(__DllName, EntryPoint = "tws_tween_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_tween_def_init(TwsTweenDef* def, System.UIntPtr size);
@@ -319,6 +472,13 @@ namespace Tweenswarm
         internal static extern Status tws_color_convert_batch(TwsVec4* colors, System.UIntPtr count, ColorModel from, ColorModel to);
 
 
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsPlace
+    {
+        public Anchor anchor;
+        public TwsValue point;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -352,6 +512,8 @@ namespace Tweenswarm
         public Extrapolation after;
         public double span_start;
         public double span_end;
+        public float* weights;
+        public System.UIntPtr weight_count;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -379,6 +541,8 @@ namespace Tweenswarm
         public TwsValue value;
         public uint mark;
         public uint reserved;
+        public TwsPayload payload;
+        public TwsValue direction;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -401,6 +565,46 @@ namespace Tweenswarm
         public TwsQuat rotation;
         public TwsValue translation;
         public uint reserved;
+        public TwsHitbox hitbox;
+        public TwsPayload payload;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsHitbox
+    {
+        public float radius;
+        public uint layers;
+        public uint pierce;
+        public uint flags;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsQueryDef
+    {
+        public uint size;
+        public uint flags;
+        public Handle except;
+        public Find find;
+        public uint mask;
+        public uint limit;
+        public float radius;
+        public TwsValue center;
+        public TwsValue from;
+        public TwsValue to;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsFound
+    {
+        public Handle handle;
+        public ulong tag;
+        public TwsValue value;
+        public TwsPayload payload;
+        public TwsHitbox hitbox;
+        public float along;
+        public float distance;
+        public float remaining;
+        public uint reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -419,6 +623,8 @@ namespace Tweenswarm
         public byte* svg;
         public float tolerance;
         public uint reserved;
+        public float corner_radius;
+        public TwsVec3 up;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -429,6 +635,43 @@ namespace Tweenswarm
         public float length;
         public TwsVec3 low;
         public TwsVec3 high;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsPatternDef
+    {
+        public uint size;
+        public Figure figure;
+        public TwsShotDef* shot;
+        public TwsTweenDef* tween;
+        public TwsFollowerDef* follower;
+        public System.UIntPtr reserved;
+        public double delay;
+        public double every;
+        public ulong seed;
+        public TwsPlace from;
+        public TwsPlace aimed_at;
+        public TwsValue heading;
+        public float angle;
+        public TwsValue axis;
+        public uint count;
+        public float spread;
+        public float radius;
+        public uint bursts;
+        public float spin;
+        public uint stack;
+        public float stack_speed;
+        public float scatter;
+        public float scatter_speed;
+    }
+
+    [StructLayout(LayoutKind.Explicit)]
+    internal unsafe partial struct TwsPayload
+    {
+        [FieldOffset(0)]
+        public fixed uint words[4];
+        [FieldOffset(0)]
+        public fixed float floats[4];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -455,6 +698,10 @@ namespace Tweenswarm
         public TwsBuffer fractions;
         public TwsBuffer tags;
         public TwsBuffer handles;
+        public TwsBuffer velocities;
+        public TwsBuffer ages;
+        public TwsBuffer distances;
+        public TwsBuffer payloads;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -466,6 +713,76 @@ namespace Tweenswarm
         public TwsBuffer directions;
         public TwsBuffer angles;
         public TwsBuffer rotations;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsShotDef
+    {
+        public uint size;
+        public uint flags;
+        public ulong tag;
+        public double duration;
+        public double delay;
+        public void* plan;
+        public System.UIntPtr reserved;
+        public TwsPlace from;
+        public TwsPlace aimed_at;
+        public TwsValue heading;
+        public TwsValue velocity;
+        public float angle;
+        public float speed;
+        public float veer;
+        public float acceleration;
+        public float min_speed;
+        public float max_speed;
+        public float turn;
+        public float drag;
+        public TwsValue gravity;
+        public TwsValue drift;
+        public float wave_frequency;
+        public float wave_amplitude;
+        public float wave_phase;
+        public TwsValue axis;
+        public float turn_limit;
+        public Anchor homing;
+        public TwsPlace fly_to;
+        public TwsValue arriving;
+        public TwsHitbox hitbox;
+        public TwsPayload payload;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsHit
+    {
+        public uint flags;
+        public uint reserved;
+        public Handle handle;
+        public ulong tag;
+        public ulong target;
+        public double time;
+        public TwsValue point;
+        public TwsValue normal;
+        public TwsPayload payload;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwsTargetDef
+    {
+        public uint size;
+        public TargetShape shape;
+        public ulong id;
+        public void* pool;
+        public System.UIntPtr reserved;
+        public TwsValue center;
+        public TwsValue from;
+        public TwsValue to;
+        public TwsValue sides;
+        public TwsValue moved_by;
+        public TwsQuat rotation;
+        public float angle;
+        public float radius;
+        public float graze;
+        public uint mask;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -498,6 +815,9 @@ namespace Tweenswarm
         public float smooth_settle;
         public TwsValue shown_from;
         public uint reserved;
+        public Anchor end_on;
+        public TwsHitbox hitbox;
+        public TwsPayload payload;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -560,6 +880,17 @@ namespace Tweenswarm
         public TwsTransform transform;
     }
 
+
+    /// <summary>
+    /// Names a movable point in the 2D or 3D pool that it was added to. 0 is null.
+    /// </summary>
+    public enum Anchor : ulong
+    {
+        /// <summary>
+        /// Null.
+        /// </summary>
+        None = 0,
+    }
 
     /// <summary>
     /// How a curve gets from a key to the next.
@@ -653,6 +984,50 @@ namespace Tweenswarm
         /// Stop() ended it, and it has left the pool.
         /// </summary>
         Stopped = 5,
+        /// <summary>
+        /// A shot crossed the box of SetBounds(), and has left the pool.
+        /// </summary>
+        LeftBounds = 6,
+        /// <summary>
+        /// It ended on a hit, and has left the pool.
+        /// </summary>
+        Hit = 7,
+        /// <summary>
+        /// A pattern held its fire, because the pool was too full. The event has its tag, payload and
+        /// muzzle, and no handle. Times is the number of entities that it did not fire.
+        /// </summary>
+        Overflowed = 8,
+    }
+
+    /// <summary>
+    /// What to find.
+    /// </summary>
+    public enum Find : uint
+    {
+        /// <summary>
+        /// All that are within Radius of Center, in no particular order.
+        /// </summary>
+        Within = 0,
+        /// <summary>
+        /// All that touch the box from From to To, in no particular order.
+        /// </summary>
+        WithinBox = 1,
+        /// <summary>
+        /// All that are within Radius of the line from From to To, in the order that it meets them.
+        /// </summary>
+        Along = 2,
+        /// <summary>
+        /// Of those within Radius of Center, the nearest.
+        /// </summary>
+        Nearest = 3,
+        /// <summary>
+        /// Of the followers there, the one with the least distance left.
+        /// </summary>
+        NearestEnd = 4,
+        /// <summary>
+        /// Of the followers there, the one that has come furthest along its path.
+        /// </summary>
+        FurthestAlong = 5,
     }
 
     /// <summary>
@@ -677,6 +1052,41 @@ namespace Tweenswarm
         /// The 2D path data in Svg, in place of points.
         /// </summary>
         Svg = 4,
+    }
+
+    /// <summary>
+    /// Names a pattern that a pool is firing. 0 is null. It is stale once it is stopped, or has fired its
+    /// last burst.
+    /// </summary>
+    public enum Emitter : ulong
+    {
+        /// <summary>
+        /// Null.
+        /// </summary>
+        None = 0,
+    }
+
+    /// <summary>
+    /// How the directions of a burst are spread.
+    /// </summary>
+    public enum Figure : uint
+    {
+        /// <summary>
+        /// Evenly round a circle. The first is straight ahead.
+        /// </summary>
+        Ring = 0,
+        /// <summary>
+        /// Evenly over an arc of Spread, whose middle is straight ahead.
+        /// </summary>
+        Fan = 1,
+        /// <summary>
+        /// In 3D, evenly round the rim of a cone, with Spread from one side to the other.
+        /// </summary>
+        Cone = 2,
+        /// <summary>
+        /// In 3D, evenly over a sphere.
+        /// </summary>
+        Sphere = 3,
     }
 
     /// <summary>
@@ -759,7 +1169,7 @@ namespace Tweenswarm
         /// </summary>
         Overlap = 9,
         /// <summary>
-        /// The handle is null, or its entity is gone, or it is from another kind of pool.
+        /// A handle, an anchor or an emitter is null, or is gone, or is from another kind of pool.
         /// </summary>
         StaleHandle = 10,
         /// <summary>
@@ -771,6 +1181,40 @@ namespace Tweenswarm
         /// A bug in the library. The pool may be half changed: restore it or destroy it.
         /// </summary>
         Internal = 13,
+        /// <summary>
+        /// StepAgainst() ran out of room for hits. It has finished the step as if the targets
+        /// had gone part-way through, and has written its events and the hits that took effect.
+        /// </summary>
+        TooManyHits = 14,
+    }
+
+    /// <summary>
+    /// What a target is.
+    /// </summary>
+    public enum TargetShape : uint
+    {
+        /// <summary>
+        /// A circle or a sphere, with Center and Radius.
+        /// </summary>
+        Ball = 0,
+        /// <summary>
+        /// All that is within Radius of the line from From to To.
+        /// </summary>
+        Capsule = 1,
+        /// <summary>
+        /// A box with Center and Sides, turned by Angle or Rotation.
+        /// </summary>
+        Box = 2,
+        /// <summary>
+        /// All that is outside the box from From to To, which may be infinite. It ends any entity that
+        /// is beyond a face and heading away, so it culls tweens and followers.
+        /// </summary>
+        Outside = 3,
+        /// <summary>
+        /// Each entity of Pool, as it moved in that pool's latest step. Its id is its handle, and its
+        /// radius and mask are those of its hitbox. Step that pool just before, and by the same time.
+        /// </summary>
+        Pool = 4,
     }
 
     /// <summary>
@@ -835,6 +1279,12 @@ namespace Tweenswarm
         Srgb = 0,
         Linear = 1,
         Oklab = 2,
+        /// <summary>
+        /// These three are times alpha, so that in a tween each end counts for as much as it is opaque.
+        /// </summary>
+        PremultipliedSrgb = 3,
+        PremultipliedLinear = 4,
+        PremultipliedOklab = 5,
     }
 
 

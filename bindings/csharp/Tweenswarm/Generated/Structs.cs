@@ -41,6 +41,9 @@ namespace Tweenswarm
 
         public double SpanEnd { get { Init(); return raw.@span_end; } set { Init(); raw.@span_end = value; } }
 
+        /// <summary>None, or two for each key: the weights of its arriving and its leaving tangent. Library.Unset is no weight.</summary>
+        public float[] Weights { get; set; }
+
         bool Has(uint flag) => (raw.flags & flag) != 0;
 
         void Set(uint flag, bool on) { Init(); raw.flags = on ? raw.flags | flag : raw.flags & ~flag; }
@@ -59,6 +62,7 @@ namespace Tweenswarm
             Init();
             var def = raw;
             *(void**)&def.@keys = call.Copy(Keys, out def.key_count);
+            *(void**)&def.@weights = call.Copy(Weights, out def.weight_count);
             return def;
         }
     }
@@ -69,7 +73,7 @@ namespace Tweenswarm
 
         public ulong Tag => raw.@tag;
 
-        /// <summary>Its own seconds since its first lap began, as Seek() takes them. For a follower they are the time from the start of its path, at the speed that it was spawned with.</summary>
+        /// <summary>Its own seconds since its first lap began, as Seek() takes them. For a follower they are the time from the start of its path, at its base speed.</summary>
         public double Elapsed => raw.@elapsed;
 
         /// <summary>What Elapsed is at the end of the last lap. Infinite if the laps are endless.</summary>
@@ -100,7 +104,7 @@ namespace Tweenswarm
         /// <summary>Seconds on the pool's clock from that moment to the end of the step. A follow-up with this much negative delay loses no time.</summary>
         public double LeftOver => raw.@left_over;
 
-        /// <summary>How often it happened in this step: more than 1 only for laps and marks.</summary>
+        /// <summary>How often it happened in this step: more than 1 only for laps, marks and overflows.</summary>
         public ulong Times => raw.@times;
 
         /// <summary>The entity's value at that moment.</summary>
@@ -108,6 +112,12 @@ namespace Tweenswarm
 
         /// <summary>The index of the mark that was passed.</summary>
         public uint Mark => raw.@mark;
+
+        /// <summary>Zeros in a pool without payloads.</summary>
+        public Payload Payload => new Payload { raw = raw.@payload };
+
+        /// <summary>The entity's unit direction of travel at that moment. Rotations and transforms have none.</summary>
+        public T Direction => Values<T>.Load(raw.@direction);
 
         bool Has(uint flag) => (raw.flags & flag) != 0;
     }
@@ -156,6 +166,12 @@ namespace Tweenswarm
 
         public T Translation { get { Init(); return Values<T>.Load(raw.@translation); } set { Init(); raw.@translation = Values<T>.Store<TwsValue>(value); } }
 
+        /// <summary>All zeros, the default, is the pool's.</summary>
+        public Hitbox Hitbox { get { Init(); return new Hitbox { raw = raw.@hitbox }; } set { Init(); raw.@hitbox = value.raw; } }
+
+        /// <summary>For a pool with payloads.</summary>
+        public Payload Payload { get { Init(); return new Payload { raw = raw.@payload }; } set { Init(); raw.@payload = value.raw; } }
+
         bool Has(uint flag) => (raw.flags & flag) != 0;
 
         void Set(uint flag, bool on) { Init(); raw.flags = on ? raw.flags | flag : raw.flags & ~flag; }
@@ -179,6 +195,93 @@ namespace Tweenswarm
         }
     }
 
+    public unsafe partial struct Hitbox
+    {
+        internal TwsHitbox raw;
+
+        /// <summary>Of a circle or a sphere.</summary>
+        public float Radius { get { return raw.@radius; } set { raw.@radius = value; } }
+
+        /// <summary>It touches only targets whose mask has one of these bits. 0 stands for Library.AllLayers.</summary>
+        public uint Layers { get { return raw.@layers; } set { raw.@layers = value; } }
+
+        /// <summary>It passes through this many targets, hitting each once, and ends on the next.</summary>
+        public uint Pierce { get { return raw.@pierce; } set { raw.@pierce = value; } }
+
+        bool Has(uint flag) => (raw.flags & flag) != 0;
+
+        void Set(uint flag, bool on) { raw.flags = on ? raw.flags | flag : raw.flags & ~flag; }
+    }
+
+    public unsafe partial struct QueryDef<T> where T : struct
+    {
+        internal TwsQueryDef raw;
+
+        /// <summary>An entity to leave out, such as the one that is asking, or 0.</summary>
+        public Handle Except { get { Init(); return raw.@except; } set { Init(); raw.@except = value; } }
+
+        public Find Find { get { Init(); return raw.@find; } set { Init(); raw.@find = value; } }
+
+        /// <summary>Only entities in one of these layers count. With Library.AllLayers, the default, all do.</summary>
+        public uint Mask { get { Init(); return raw.@mask; } set { Init(); raw.@mask = value; } }
+
+        /// <summary>It stops after this many, unless this is 0. With 1, a beam finds the first that it meets.</summary>
+        public uint Limit { get { Init(); return raw.@limit; } set { Init(); raw.@limit = value; } }
+
+        /// <summary>It may be infinite, except for a beam.</summary>
+        public float Radius { get { Init(); return raw.@radius; } set { Init(); raw.@radius = value; } }
+
+        public T Center { get { Init(); return Values<T>.Load(raw.@center); } set { Init(); raw.@center = Values<T>.Store<TwsValue>(value); } }
+
+        public T From { get { Init(); return Values<T>.Load(raw.@from); } set { Init(); raw.@from = Values<T>.Store<TwsValue>(value); } }
+
+        public T To { get { Init(); return Values<T>.Load(raw.@to); } set { Init(); raw.@to = Values<T>.Store<TwsValue>(value); } }
+
+        bool Has(uint flag) => (raw.flags & flag) != 0;
+
+        void Set(uint flag, bool on) { Init(); raw.flags = on ? raw.flags | flag : raw.flags & ~flag; }
+
+        // A struct starts as zeros, which stand for the defaults until it is first used.
+        void Init()
+        {
+            if (raw.size != 0) return;
+            TwsQueryDef def;
+            Library.Check(Native.tws_query_def_init(&def, (UIntPtr)sizeof(TwsQueryDef)));
+            raw = def;
+        }
+
+        internal TwsQueryDef ToNative(Call call)
+        {
+            Init();
+            var def = raw;
+            return def;
+        }
+    }
+
+    public unsafe partial struct Found<T> where T : struct
+    {
+        internal TwsFound raw;
+
+        public Handle Handle => raw.@handle;
+
+        public ulong Tag => raw.@tag;
+
+        public T Value => Values<T>.Load(raw.@value);
+
+        /// <summary>Zeros in a pool without payloads.</summary>
+        public Payload Payload => new Payload { raw = raw.@payload };
+
+        public Hitbox Hitbox => new Hitbox { raw = raw.@hitbox };
+
+        /// <summary>For Find.Along: how far the beam has gone when it meets it.</summary>
+        public float Along => raw.@along;
+
+        /// <summary>For a follower: its distance along its path, and that which it has left.</summary>
+        public float Distance => raw.@distance;
+
+        public float Remaining => raw.@remaining;
+    }
+
     public unsafe partial struct PathDef<T> where T : struct
     {
         internal TwsPathDef raw;
@@ -199,6 +302,12 @@ namespace Tweenswarm
 
         /// <summary>How far the path may be from the true curve. Library.Unset, the default, is 1e-5 of its length.</summary>
         public float Tolerance { get { Init(); return raw.@tolerance; } set { Init(); raw.@tolerance = value; } }
+
+        /// <summary>Rounds each corner between two straight lines into an arc of this radius.</summary>
+        public float CornerRadius { get { Init(); return raw.@corner_radius; } set { Init(); raw.@corner_radius = value; } }
+
+        /// <summary>In 3D, keeps the path's frames upright for this up, so that followers do not lean. It is off while it is zero.</summary>
+        public T Up { get { Init(); return Values<T>.Load(raw.@up); } set { Init(); raw.@up = Values<T>.Store<TwsVec3>(value); } }
 
         bool Has(uint flag) => (raw.flags & flag) != 0;
 
@@ -239,6 +348,89 @@ namespace Tweenswarm
         bool Has(uint flag) => (raw.flags & flag) != 0;
     }
 
+    public unsafe partial struct PatternDef<T> where T : struct
+    {
+        internal TwsPatternDef raw;
+
+        public Figure Figure { get { Init(); return raw.@figure; } set { Init(); raw.@figure = value; } }
+
+        /// <summary>What it fires, with its tag and payload. Set the one that the pool holds. A shot's muzzle and facing count if the pattern has none. Describe a tween or a follower as if it were fired from the origin along +X.</summary>
+        public ShotDef<T>? Shot { get; set; }
+
+        public TweenDef<T>? Tween { get; set; }
+
+        public FollowerDef<T>? Follower { get; set; }
+
+        /// <summary>Seconds before the first burst.</summary>
+        public double Delay { get { Init(); return raw.@delay; } set { Init(); raw.@delay = value; } }
+
+        /// <summary>Seconds from one burst to the next. With Library.Unset, the default, it fires once.</summary>
+        public double Every { get { Init(); return raw.@every; } set { Init(); raw.@every = value; } }
+
+        /// <summary>The same seed gives the same scatter. With UINT64_MAX, the default, each emitter and each split scatters in its own way, which is still the same in every replay.</summary>
+        public ulong Seed { get { Init(); return raw.@seed; } set { Init(); raw.@seed = value; } }
+
+        /// <summary>The muzzle.</summary>
+        public Place<T> From { get { Init(); return new Place<T>(raw.@from); } set { Init(); raw.@from = value.ToNative(); } }
+
+        /// <summary>It faces AimedAt afresh for each burst, or along Heading, or Angle. Set one at most.</summary>
+        public Place<T> AimedAt { get { Init(); return new Place<T>(raw.@aimed_at); } set { Init(); raw.@aimed_at = value.ToNative(); } }
+
+        /// <summary>Of any length but 0.</summary>
+        public T Heading { get { Init(); return Values<T>.Load(raw.@heading); } set { Init(); raw.@heading = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>In 2D. The default is Library.Unset.</summary>
+        public float Angle { get { Init(); return raw.@angle; } set { Init(); raw.@angle = value; } }
+
+        /// <summary>In 3D, its up, which a ring or a fan lies across. The default is +Z.</summary>
+        public T Axis { get { Init(); return Values<T>.Load(raw.@axis); } set { Init(); raw.@axis = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>The directions in a burst.</summary>
+        public uint Count { get { Init(); return raw.@count; } set { Init(); raw.@count = value; } }
+
+        /// <summary>For a fan or a cone.</summary>
+        public float Spread { get { Init(); return raw.@spread; } set { Init(); raw.@spread = value; } }
+
+        /// <summary>How far out from the muzzle each starts.</summary>
+        public float Radius { get { Init(); return raw.@radius; } set { Init(); raw.@radius = value; } }
+
+        /// <summary>It ends after this many. The default is Library.Endless.</summary>
+        public uint Bursts { get { Init(); return raw.@bursts; } set { Init(); raw.@bursts = value; } }
+
+        /// <summary>Turns each burst by this angle from the one before.</summary>
+        public float Spin { get { Init(); return raw.@spin; } set { Init(); raw.@spin = value; } }
+
+        /// <summary>The entities in each direction. Their speeds go evenly from their own to StackSpeed times that. Both are 1 by default.</summary>
+        public uint Stack { get { Init(); return raw.@stack; } set { Init(); raw.@stack = value; } }
+
+        public float StackSpeed { get { Init(); return raw.@stack_speed; } set { Init(); raw.@stack_speed = value; } }
+
+        /// <summary>Turns each at random, within an arc or a cone of this whole angle.</summary>
+        public float Scatter { get { Init(); return raw.@scatter; } set { Init(); raw.@scatter = value; } }
+
+        /// <summary>Makes each faster or slower at random, by up to this share of its speed, from 0 to 1.</summary>
+        public float ScatterSpeed { get { Init(); return raw.@scatter_speed; } set { Init(); raw.@scatter_speed = value; } }
+
+        // A struct starts as zeros, which stand for the defaults until it is first used.
+        void Init()
+        {
+            if (raw.size != 0) return;
+            TwsPatternDef def;
+            Library.Check(Native.tws_pattern_def_init(&def, (UIntPtr)sizeof(TwsPatternDef)));
+            raw = def;
+        }
+
+        internal TwsPatternDef ToNative(Call call)
+        {
+            Init();
+            var def = raw;
+            if (Shot.HasValue) def.@shot = (TwsShotDef*)call.CopyOne(Shot.Value.ToNative(call));
+            if (Tween.HasValue) def.@tween = (TwsTweenDef*)call.CopyOne(Tween.Value.ToNative(call));
+            if (Follower.HasValue) def.@follower = (TwsFollowerDef*)call.CopyOne(Follower.Value.ToNative(call));
+            return def;
+        }
+    }
+
     public unsafe partial struct PoolInfo
     {
         internal TwsPoolInfo raw;
@@ -251,6 +443,195 @@ namespace Tweenswarm
         public Backend Backend => raw.@backend;
 
         bool Has(uint flag) => (raw.flags & flag) != 0;
+    }
+
+    public unsafe partial struct ShotDef<T> where T : struct
+    {
+        internal TwsShotDef raw;
+
+        /// <summary>Your own number, which comes back in samples, events and hits.</summary>
+        public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; } }
+
+        /// <summary>Seconds until it ends. Library.Unset, the default, is never.</summary>
+        public double Duration { get { Init(); return raw.@duration; } set { Init(); raw.@duration = value; } }
+
+        /// <summary>Seconds before it is fired. A negative delay starts part-way. Not for a later leg.</summary>
+        public double Delay { get { Init(); return raw.@delay; } set { Init(); raw.@delay = value; } }
+
+        /// <summary>A plan to fly, or null. Those of the other fields that are set change its first leg.</summary>
+        public Plan<T> Plan { get; set; }
+
+        /// <summary>Where it is fired from. Not for a later leg.</summary>
+        public Place<T> From { get { Init(); return new Place<T>(raw.@from); } set { Init(); raw.@from = value.ToNative(); } }
+
+        /// <summary>It sets off towards AimedAt, along Heading, at Velocity or at Angle. Set one at most.</summary>
+        public Place<T> AimedAt { get { Init(); return new Place<T>(raw.@aimed_at); } set { Init(); raw.@aimed_at = value.ToNative(); } }
+
+        /// <summary>Of any length but 0.</summary>
+        public T Heading { get { Init(); return Values<T>.Load(raw.@heading); } set { Init(); raw.@heading = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>Both a heading and a speed. By default its first coordinate is Library.Unset.</summary>
+        public T Velocity { get { Init(); return Values<T>.Load(raw.@velocity); } set { Init(); raw.@velocity = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>In 2D. The default is Library.Unset.</summary>
+        public float Angle { get { Init(); return raw.@angle; } set { Init(); raw.@angle = value; } }
+
+        /// <summary>Distance per second as it sets off. The default is Library.Unset.</summary>
+        public float Speed { get { Init(); return raw.@speed; } set { Init(); raw.@speed = value; } }
+
+        /// <summary>Turns it once, as it sets off.</summary>
+        public float Veer { get { Init(); return raw.@veer; } set { Init(); raw.@veer = value; } }
+
+        /// <summary>The speed that it gains each second, along its heading.</summary>
+        public float Acceleration { get { Init(); return raw.@acceleration; } set { Init(); raw.@acceleration = value; } }
+
+        /// <summary>Limits on that speed. Library.Unset, the default, is none, so one that slows then flies backwards.</summary>
+        public float MinSpeed { get { Init(); return raw.@min_speed; } set { Init(); raw.@min_speed = value; } }
+
+        public float MaxSpeed { get { Init(); return raw.@max_speed; } set { Init(); raw.@max_speed = value; } }
+
+        /// <summary>The angle that its heading turns by each second.</summary>
+        public float Turn { get { Init(); return raw.@turn; } set { Init(); raw.@turn = value; } }
+
+        /// <summary>After t seconds, exp(-drag * t) of its velocity is left.</summary>
+        public float Drag { get { Init(); return raw.@drag; } set { Init(); raw.@drag = value; } }
+
+        /// <summary>An acceleration and a velocity that are added, whatever its heading.</summary>
+        public T Gravity { get { Init(); return Values<T>.Load(raw.@gravity); } set { Init(); raw.@gravity = Values<T>.Store<TwsValue>(value); } }
+
+        public T Drift { get { Init(); return Values<T>.Load(raw.@drift); } set { Init(); raw.@drift = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>It swings across its heading this many times a second, to the left first.</summary>
+        public float WaveFrequency { get { Init(); return raw.@wave_frequency; } set { Init(); raw.@wave_frequency = value; } }
+
+        public float WaveAmplitude { get { Init(); return raw.@wave_amplitude; } set { Init(); raw.@wave_amplitude = value; } }
+
+        public float WavePhase { get { Init(); return raw.@wave_phase; } set { Init(); raw.@wave_phase = value; } }
+
+        /// <summary>In 3D, what it turns and veers about, and what its wave swings across. The default is +Z.</summary>
+        public T Axis { get { Init(); return Values<T>.Load(raw.@axis); } set { Init(); raw.@axis = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>For Homing: the greatest angle that it steers by each second. The default is Library.Unset.</summary>
+        public float TurnLimit { get { Init(); return raw.@turn_limit; } set { Init(); raw.@turn_limit = value; } }
+
+        /// <summary>An anchor to steer towards. It needs a TurnLimit, and no turn, gravity, drift or wave.</summary>
+        public Anchor Homing { get { Init(); return raw.@homing; } set { Init(); raw.@homing = value; } }
+
+        /// <summary>Follows a Bezier curve that gets here after Duration. Nothing else may change its velocity.</summary>
+        public Place<T> FlyTo { get { Init(); return new Place<T>(raw.@fly_to); } set { Init(); raw.@fly_to = value.ToNative(); } }
+
+        /// <summary>The velocity with which it gets to FlyTo. By default its first coordinate is Library.Unset.</summary>
+        public T Arriving { get { Init(); return Values<T>.Load(raw.@arriving); } set { Init(); raw.@arriving = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>How it hits things. All zeros, the default, is the pool's hitbox.</summary>
+        public Hitbox Hitbox { get { Init(); return new Hitbox { raw = raw.@hitbox }; } set { Init(); raw.@hitbox = value.raw; } }
+
+        /// <summary>For a pool with payloads. Not for a plan's legs and splits, which keep the shot's.</summary>
+        public Payload Payload { get { Init(); return new Payload { raw = raw.@payload }; } set { Init(); raw.@payload = value.raw; } }
+
+        bool Has(uint flag) => (raw.flags & flag) != 0;
+
+        void Set(uint flag, bool on) { Init(); raw.flags = on ? raw.flags | flag : raw.flags & ~flag; }
+
+        // A struct starts as zeros, which stand for the defaults until it is first used.
+        void Init()
+        {
+            if (raw.size != 0) return;
+            TwsShotDef def;
+            Library.Check(Native.tws_shot_def_init(&def, (UIntPtr)sizeof(TwsShotDef)));
+            raw = def;
+        }
+
+        internal TwsShotDef ToNative(Call call)
+        {
+            Init();
+            var def = raw;
+            def.@plan = call.Read(Plan);
+            return def;
+        }
+    }
+
+    public unsafe partial struct Hit<T> where T : struct
+    {
+        internal TwsHit raw;
+
+        /// <summary>Stale if the entity has left the pool.</summary>
+        public Handle Handle => raw.@handle;
+
+        public ulong Tag => raw.@tag;
+
+        /// <summary>The target's id.</summary>
+        public ulong Target => raw.@target;
+
+        /// <summary>Seconds on the pool's clock from the start of the step to the touch.</summary>
+        public double Time => raw.@time;
+
+        /// <summary>Where they touched, on the target's surface.</summary>
+        public T Point => Values<T>.Load(raw.@point);
+
+        /// <summary>The unit vector out of the target there.</summary>
+        public T Normal => Values<T>.Load(raw.@normal);
+
+        /// <summary>Zeros in a pool without payloads.</summary>
+        public Payload Payload => new Payload { raw = raw.@payload };
+
+        bool Has(uint flag) => (raw.flags & flag) != 0;
+    }
+
+    public unsafe partial struct TargetDef<T> where T : struct
+    {
+        internal TwsTargetDef raw;
+
+        public TargetShape Shape { get { Init(); return raw.@shape; } set { Init(); raw.@shape = value; } }
+
+        /// <summary>Your own number, which comes back with each hit. Keep it the same from step to step. Targets with one id are parts of one thing, which an entity hits only once.</summary>
+        public ulong Id { get { Init(); return raw.@id; } set { Init(); raw.@id = value; } }
+
+        /// <summary>For TargetShape.Pool: another pool with the same type of value.</summary>
+        public Pool<T> Pool { get; set; }
+
+        public T Center { get { Init(); return Values<T>.Load(raw.@center); } set { Init(); raw.@center = Values<T>.Store<TwsValue>(value); } }
+
+        public T From { get { Init(); return Values<T>.Load(raw.@from); } set { Init(); raw.@from = Values<T>.Store<TwsValue>(value); } }
+
+        public T To { get { Init(); return Values<T>.Load(raw.@to); } set { Init(); raw.@to = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>A box's whole width, height and depth.</summary>
+        public T Sides { get { Init(); return Values<T>.Load(raw.@sides); } set { Init(); raw.@sides = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>How far it moved during the step, so that it cannot pass through a slow entity.</summary>
+        public T MovedBy { get { Init(); return Values<T>.Load(raw.@moved_by); } set { Init(); raw.@moved_by = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>In 3D.</summary>
+        public System.Numerics.Quaternion Rotation { get { Init(); return raw.@rotation.Load(); } set { Init(); raw.@rotation = new TwsQuat(value); } }
+
+        /// <summary>In 2D: radians from +X towards +Y.</summary>
+        public float Angle { get { Init(); return raw.@angle; } set { Init(); raw.@angle = value; } }
+
+        public float Radius { get { Init(); return raw.@radius; } set { Init(); raw.@radius = value; } }
+
+        /// <summary>A second, larger radius. An entity that comes within it is reported once in its life, with IsGraze. Library.Unset, the default, is none.</summary>
+        public float Graze { get { Init(); return raw.@graze; } set { Init(); raw.@graze = value; } }
+
+        /// <summary>Only entities in one of these layers touch it. The default is Library.AllLayers.</summary>
+        public uint Mask { get { Init(); return raw.@mask; } set { Init(); raw.@mask = value; } }
+
+        // A struct starts as zeros, which stand for the defaults until it is first used.
+        void Init()
+        {
+            if (raw.size != 0) return;
+            TwsTargetDef def;
+            Library.Check(Native.tws_target_def_init(&def, (UIntPtr)sizeof(TwsTargetDef)));
+            raw = def;
+        }
+
+        internal TwsTargetDef ToNative(Call call)
+        {
+            Init();
+            var def = raw;
+            def.@pool = call.Read(Pool);
+            return def;
+        }
     }
 
     public unsafe partial struct TweenDef<T> where T : struct
@@ -299,7 +680,7 @@ namespace Tweenswarm
         /// <summary>Per second, to throw a spring with. Scalars and vectors only.</summary>
         public T SpringVelocity { get { Init(); return Values<T>.Load(raw.@spring_velocity); } set { Init(); raw.@spring_velocity = Values<T>.Store<TwsValue>(value); } }
 
-        /// <summary>A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and phase are 0.</summary>
+        /// <summary>A sine wave across a vec2 or vec3 tween, to the left first. It is off while all its numbers have their defaults.</summary>
         public float WaveCycles { get { Init(); return raw.@wave_cycles; } set { Init(); raw.@wave_cycles = value; } }
 
         public float WaveAmplitude { get { Init(); return raw.@wave_amplitude; } set { Init(); raw.@wave_amplitude = value; } }
@@ -322,8 +703,17 @@ namespace Tweenswarm
         /// <summary>A smoothed tween stays until it is this near its end. With Library.Unset, the default, it finishes on time, on a value that lags. It cannot be combined with Hold.</summary>
         public float SmoothSettle { get { Init(); return raw.@smooth_settle; } set { Init(); raw.@smooth_settle = value; } }
 
-        /// <summary>Where the smoothed value starts. By default its Scalar is Library.Unset, which means at From.</summary>
+        /// <summary>Where the smoothed value starts. By default its first coordinate is Library.Unset, which means at From.</summary>
         public T ShownFrom { get { Init(); return Values<T>.Load(raw.@shown_from); } set { Init(); raw.@shown_from = Values<T>.Store<TwsValue>(value); } }
+
+        /// <summary>In 2D and 3D, an anchor to end on, wherever it goes. The curve is stretched from To to there.</summary>
+        public Anchor EndOn { get { Init(); return raw.@end_on; } set { Init(); raw.@end_on = value; } }
+
+        /// <summary>In 2D and 3D. All zeros, the default, is the pool's.</summary>
+        public Hitbox Hitbox { get { Init(); return new Hitbox { raw = raw.@hitbox }; } set { Init(); raw.@hitbox = value.raw; } }
+
+        /// <summary>For a pool with payloads.</summary>
+        public Payload Payload { get { Init(); return new Payload { raw = raw.@payload }; } set { Init(); raw.@payload = value.raw; } }
 
         bool Has(uint flag) => (raw.flags & flag) != 0;
 

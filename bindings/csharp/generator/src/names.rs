@@ -26,6 +26,17 @@ pub fn of_type(name: &str) -> &str {
     }
 }
 
+/// Mentions in comments that no rule translates.
+const IRREGULAR: &[(&str, &str)] = &[
+    ("TWS_UNSET", "Library.Unset"),
+    ("TWS_ENDLESS", "Library.Endless"),
+    ("TWS_ALL_LAYERS", "Library.AllLayers"),
+    ("TWS_KEYFRAME_TANGENTS", "HasTangents"),
+    ("TWS_HIT_GRAZE", "IsGraze"),
+    ("TWS_POOL_PAYLOADS", "payloads"),
+    ("`scalar`", "first coordinate"),
+];
+
 /// Rewrites the C names in documentation comments.
 pub struct Glossary {
     constants: HashMap<String, String>,
@@ -34,11 +45,8 @@ pub struct Glossary {
 
 impl Glossary {
     pub fn new(interface: &Interface) -> Self {
-        let mut constants = HashMap::from([
-            ("TWS_UNSET".to_owned(), "Library.Unset".to_owned()),
-            ("TWS_ENDLESS".to_owned(), "Library.Endless".to_owned()),
-            ("TWS_KEYFRAME_TANGENTS".to_owned(), "HasTangents".to_owned()),
-        ]);
+        let irregular = IRREGULAR.iter().map(|&(in_c, name)| (in_c.to_owned(), name.to_owned()));
+        let mut constants = HashMap::from_iter(irregular);
         for item in &interface.items {
             let Item::Enum(item) = item else { continue };
             let name = item.ident.to_string();

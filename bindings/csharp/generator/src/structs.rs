@@ -7,12 +7,12 @@ use syn::{Field, Item, ItemStruct};
 use crate::interface::{Interface, doc_line, parts};
 use crate::names::{self, Glossary};
 
-/// Structs that a host's own vectors, and spans, stand in for.
-const REPLACED: &str =
-    "TwsVec2 TwsVec3 TwsVec4 TwsQuat TwsTransform TwsBuffer TwsSampleDef TwsPathSampleDef";
+/// Structs whose place is taken by a host's own vectors, or by C# that is not generated.
+const REPLACED: &str = "TwsVec2 TwsVec3 TwsVec4 TwsQuat TwsTransform TwsBuffer TwsSampleDef \
+                        TwsPathSampleDef TwsPlace";
 
 /// The objects whose classes take the type of value as an argument.
-const GENERIC_OBJECTS: &str = "TwsPath";
+const GENERIC_OBJECTS: &str = "TwsPath TwsPlan TwsPool";
 
 /// What a field is to a user of C#.
 enum Property {
@@ -23,6 +23,11 @@ enum Property {
     /// A `T`, which is stored as this C type.
     Value(String),
     Rotation,
+    Place,
+    /// A struct of this type, round a C struct.
+    Wrapped(String),
+    /// An optional definition of this type, and its C type.
+    Definition(String, String),
     /// A reference to this class.
     Object(String),
     Text,
@@ -48,6 +53,7 @@ fn classify(interface: &Interface, field: &Field, next: Option<&Field>) -> Prope
         ("In", "c_char") => Property::Text,
         ("In", _) if is_listed(GENERIC_OBJECTS, &name) => Property::Object(public + "<T>"),
         ("In", _) if interface.objects.contains(&name) => Property::Object(public),
+        ("In", _) if name.ends_with("Def") => Property::Definition(public, name),
         ("In", _) => {
             // A path's points are packed floats in C, but are counted as vectors.
             let element = if name_of(field) == "points" { "T".to_owned() } else { public };
@@ -55,6 +61,8 @@ fn classify(interface: &Interface, field: &Field, next: Option<&Field>) -> Prope
         }
         (_, "TwsValue" | "TwsVec3") => Property::Value(name),
         (_, "TwsQuat") => Property::Rotation,
+        (_, "TwsPlace") => Property::Place,
+        (_, "TwsHitbox" | "TwsPayload") => Property::Wrapped(public),
         _ => Property::Plain(public),
     }
 }
@@ -89,6 +97,21 @@ impl Wrapper {
                 let (get, set) = (format!("{raw}.Load()"), format!("{raw} = new TwsQuat(value)"));
                 self.accessors("System.Numerics.Quaternion", &name, &get, &set)
             }
+            Property::Place => {
+                let (get, set) =
+                    (format!("new Place<T>({raw})"), format!("{raw} = value.ToNative()"));
+                self.accessors("Place<T>", &name, &get, &set)
+            }
+            Property::Wrapped(of) => {
+                let (get, set) =
+                    (format!("new {of} {{ raw = {raw} }}"), format!("{raw} = value.raw"));
+                self.accessors(&of, &name, &get, &set)
+            }
+            Property::Definition(of, stored) => {
+                let copy = format!("({stored}*)call.CopyOne({name}.Value.ToNative(call))");
+                self.pointers.push(format!("if ({name}.HasValue) def.{field} = {copy};"));
+                format!("public {of}<T>? {name} {{ get; set; }}")
+            }
             Property::Object(class) => {
                 self.pointers.push(format!("def.{field} = call.Read({name});"));
                 format!("public {class} {name} {{ get; set; }}")
@@ -122,7 +145,7 @@ fn wrap(interface: &Interface, glossary: &Glossary, item: &ItemStruct) -> String
     let has_defaults = interface.has_function(&init);
     let mut wrapper = Wrapper {
         init: if has_defaults { "Init(); " } else { "" },
-        is_input: !["Info", "Event"].iter().any(|ending| raw.ends_with(ending)),
+        is_input: !["Info", "Event", "Hit", "Found"].iter().any(|ending| raw.ends_with(ending)),
         is_generic: false,
         members: vec![format!("internal {raw} raw;")],
         pointers: Vec::new(),
