@@ -155,11 +155,14 @@ static class SafetyTests
         using (var ease = Ease.Parse("quad-in"))
         {
             var values = new Vector2[2];
+            var targets = new[] { new TargetDef<Vector2> { Radius = 1 } };
             Action frame = () =>
             {
                 pool.SetRate(pool.Spawn(new TweenDef<Vector2> { To = At(1, 1), Ease = ease }), 2);
                 pool.Sample(values);
                 Equal(pool.Step(1).Length, 1);
+                pool.Spawn(new TweenDef<Vector2>());
+                Equal(pool.StepAgainst(1, targets).Length, 1);
             };
             frame();
             long before = GC.GetAllocatedBytesForCurrentThread();

@@ -981,11 +981,11 @@ namespace Tweenswarm
         /// </summary>
         Finished = 4,
         /// <summary>
-        /// Stop() ended it, and it has left the pool.
+        /// Stop ended it, and it has left the pool.
         /// </summary>
         Stopped = 5,
         /// <summary>
-        /// A shot crossed the box of SetBounds(), and has left the pool.
+        /// A shot crossed the box of SetBounds, and has left the pool.
         /// </summary>
         LeftBounds = 6,
         /// <summary>
@@ -1182,7 +1182,7 @@ namespace Tweenswarm
         /// </summary>
         Internal = 13,
         /// <summary>
-        /// StepAgainst() ran out of room for hits. It has finished the step as if the targets
+        /// StepAgainst ran out of room for hits. It has finished the step as if the targets
         /// had gone part-way through, and has written its events and the hits that took effect.
         /// </summary>
         TooManyHits = 14,

@@ -3,6 +3,9 @@
 // </auto-generated>
 using System;
 
+// The compiler cannot see that the library writes the events, the hits and so on.
+#pragma warning disable 649
+
 namespace Tweenswarm
 {
     public unsafe partial struct CurveKey
@@ -73,7 +76,7 @@ namespace Tweenswarm
 
         public ulong Tag => raw.@tag;
 
-        /// <summary>Its own seconds since its first lap began, as Seek() takes them. For a follower they are the time from the start of its path, at its base speed.</summary>
+        /// <summary>Its own seconds since its first lap began, as Seek takes them. For a follower they are the time from the start of its path, at its base speed.</summary>
         public double Elapsed => raw.@elapsed;
 
         /// <summary>What Elapsed is at the end of the last lap. Infinite if the laps are endless.</summary>
@@ -85,7 +88,7 @@ namespace Tweenswarm
         /// <summary>How much of this lap's time has gone, from 0 to 1.</summary>
         public float Fraction => raw.@fraction;
 
-        /// <summary>As Rate() gives it.</summary>
+        /// <summary>As Rate gives it.</summary>
         public float Rate => raw.@rate;
 
         bool Has(uint flag) => (raw.flags & flag) != 0;
@@ -129,7 +132,7 @@ namespace Tweenswarm
         /// <summary>Your own number, which comes back in samples and events.</summary>
         public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; } }
 
-        /// <summary>Seconds in a lap, which is the whole path, in place of Speed. With both Library.Unset, the default, it is Duration().</summary>
+        /// <summary>Seconds in a lap, which is the whole path, in place of Speed. With both Library.Unset, the default, it is the Duration of its Ease.</summary>
         public double Duration { get { Init(); return raw.@duration; } set { Init(); raw.@duration = value; } }
 
         /// <summary>Seconds before it sets off. A negative delay starts part-way.</summary>
@@ -367,7 +370,7 @@ namespace Tweenswarm
         /// <summary>Seconds from one burst to the next. With Library.Unset, the default, it fires once.</summary>
         public double Every { get { Init(); return raw.@every; } set { Init(); raw.@every = value; } }
 
-        /// <summary>The same seed gives the same scatter. With UINT64_MAX, the default, each emitter and each split scatters in its own way, which is still the same in every replay.</summary>
+        /// <summary>The same seed gives the same scatter. With ulong.MaxValue, the default, each emitter and each split scatters in its own way, which is still the same in every replay.</summary>
         public ulong Seed { get { Init(); return raw.@seed; } set { Init(); raw.@seed = value; } }
 
         /// <summary>The muzzle.</summary>
@@ -641,7 +644,7 @@ namespace Tweenswarm
         /// <summary>Your own number, which comes back in samples and events.</summary>
         public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; } }
 
-        /// <summary>Seconds in a lap. Library.Unset, the default, is Duration(), or a track's span.</summary>
+        /// <summary>Seconds in a lap. Library.Unset, the default, is the Duration of its Ease, or a track's span.</summary>
         public double Duration { get { Init(); return raw.@duration; } set { Init(); raw.@duration = value; } }
 
         /// <summary>Seconds before the first lap. A negative delay starts part-way.</summary>

@@ -35,6 +35,8 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("TWS_HIT_GRAZE", "IsGraze"),
     ("TWS_POOL_PAYLOADS", "payloads"),
     ("`scalar`", "first coordinate"),
+    ("tws_ease_duration()", "the Duration of its Ease"),
+    ("UINT64_MAX", "ulong.MaxValue"),
 ];
 
 /// Rewrites the C names in documentation comments.
@@ -55,8 +57,7 @@ impl Glossary {
                 constants.insert(in_c, format!("{}.{variant}", of_type(&name)));
             }
         }
-        let mention =
-            r"TWS_(?<constant>\w+)|tws_[a-z]+_(?<function>\w+)|`(?<field>[a-z_]+)`|Tws\w+";
+        let mention = r"TWS_(?<constant>\w+)|tws_[a-z]+_(?<function>\w+)\(\)|`(?<field>[a-z_]+)`|Tws\w+|UINT64_MAX";
         Self { constants, mention: Regex::new(mention).expect("the pattern is valid") }
     }
 

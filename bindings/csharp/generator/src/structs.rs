@@ -216,6 +216,9 @@ pub fn all(interface: &Interface) -> String {
 // </auto-generated>
 using System;
 
+// The compiler cannot see that the library writes the events, the hits and so on.
+#pragma warning disable 649
+
 namespace Tweenswarm
 {{
 {}}}
