@@ -1,8 +1,8 @@
 // A host that does maths of its own. Linking the library must leave it with libm's.
 
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,9 +20,8 @@ static void expect(int holds, const char *name, const char *complaint) {
     }
 }
 
-// The loader sees only libm's functions, since those of Rust's runtime are hidden.
 static void *from_libm(const char *name) {
-    return dlsym(RTLD_NEXT, name);
+    return dlsym(dlopen(LIBM_SO, RTLD_NOW), name);
 }
 
 static int same_bits(Function linked, Function libm) {
