@@ -6,6 +6,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { deflateRawSync } from 'node:zlib';
+import { translate } from './abi.js';
 
 const TARGET = 'wasm32-unknown-unknown';
 
@@ -54,6 +55,7 @@ const esbuild = await import('esbuild');
 const wasm = readFileSync(`wasm/target/${TARGET}/release/tweenswarm_wasm.wasm`);
 
 for (const folder of ['dist', 'demo/site']) rmSync(folder, { recursive: true, force: true });
+writeFileSync('src/engine/abi.ts', translate(readFileSync('../c/include/tweenswarm.h', 'utf8')));
 compile('.');
 writeFileSync('dist/tweenswarm.wasm', wasm);
 await esbuild.build({

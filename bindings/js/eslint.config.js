@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', 'demo/site', 'wasm'] },
+  { ignores: ['dist', 'demo/site', 'src/engine/abi.ts', 'wasm'] },
   js.configs.recommended,
   { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
   { files: ['test/{demo,tools}.test.js'], languageOptions: { globals: globals.browser } },

@@ -48,11 +48,22 @@ export function flag(what: string, value: unknown): boolean {
   throw wrongType(what, value, 'true or false');
 }
 
-/** The place of `value` among `choices`, of which the first is the default. */
-export function choice(what: string, value: unknown, choices: readonly unknown[]): number {
-  const place = value === undefined ? 0 : choices.indexOf(value);
-  if (place < 0) throw outOfRange(what, value, `one of ${choices.map(describe).join(', ')}`);
-  return place;
+/** The number that `choices` has for a name. The first is the default. */
+export function choice(what: string, value: unknown, choices: Record<string, number>): number {
+  const entries = Object.entries(choices);
+  const chosen = entries.find(([name]) => value === undefined || name === value);
+  if (chosen) return chosen[1];
+  throw outOfRange(what, value, `one of ${Object.keys(choices).map(describe).join(', ')}`);
+}
+
+export function required(what: string, value: unknown): void {
+  if (value === undefined) throw wrongType(what, value, 'given');
+}
+
+/** A copy, whose length no getter of an item can change. */
+export function list<T>(what: string, value: readonly T[]): T[] {
+  if (!Array.isArray(value)) throw wrongType(what, value, 'an array');
+  return Array.from<T>(value);
 }
 
 export function callable<F>(what: string, value: F): F {
@@ -73,7 +84,11 @@ export function options(what: string, value: unknown, known: readonly string[]):
   }
 }
 
+export function incompatible(message: string): TweenswarmError {
+  return TweenswarmError._create('incompatible', message);
+}
+
 /** Refuses an option that would do nothing, because what it `needs` is missing. */
 export function idle(what: string, needs: string): TweenswarmError {
-  return TweenswarmError._create('incompatible', `${what} needs ${needs}, or leave out ${what}`);
+  return incompatible(`${what} needs ${needs}, or leave out ${what}`);
 }

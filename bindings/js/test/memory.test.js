@@ -4,19 +4,20 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { Ease, init, Path, Tweens } from 'tweenswarm';
-import { wasm } from '../dist/engine/load.js';
+import { Curve, Ease, init, Path, Tweens } from 'tweenswarm';
+import { running } from '../dist/engine/load.js';
+import { countClaims } from '../dist/engine/resource.js';
 import { observed } from './observed.js';
 
-const bytes = () => wasm().memory.buffer.byteLength;
+const bytes = () => running().exports.memory.buffer.byteLength;
 
 /** Collects garbage until the module holds at most `goal` objects, and returns how many it holds. */
 async function collect(goal) {
-  for (let round = 0; round < 50 && wasm().count_objects() > goal; round++) {
+  for (let round = 0; round < 50 && countClaims() > goal; round++) {
     globalThis.gc();
     await setTimeout(1);
   }
-  return wasm().count_objects();
+  return countClaims();
 }
 
 test('use before init is an error, and a failed init can be tried again', async () => {
@@ -31,19 +32,19 @@ test('use before init is an error, and a failed init can be tried again', async 
 });
 
 test('free gives memory back at once, and a pool outlives its ease', () => {
-  const before = wasm().count_objects();
+  const before = countClaims();
   const pool = new Tweens(1);
   pool.spawn({ from: 0, to: 1, ease: 'quadIn' });
   pool.step(0.5);
   assert.deepEqual([...pool.values()], [0.25]);
   pool.free();
   pool.free();
-  assert.equal(wasm().count_objects(), before);
+  assert.equal(countClaims(), before);
   assert.throws(() => pool.step(1), { code: 'state', message: /freed/ });
 });
 
 test('pools, paths and eases that are dropped while playing are freed', async () => {
-  const before = wasm().count_objects();
+  const before = countClaims();
   (() => {
     for (let round = 0; round < 20; round++) {
       new Tweens(1).spawn({ from: 0, to: 1 });
@@ -51,8 +52,34 @@ test('pools, paths and eases that are dropped while playing are freed', async ()
       Ease.parse('quadIn');
     }
   })();
-  assert.equal(wasm().count_objects(), before + 60);
+  assert.equal(countClaims(), before + 60);
   assert.equal(await collect(before), before);
+});
+
+test('every kind of object gives all its bytes back to the module', () => {
+  const cycle = () => {
+    const [pool, curve] = [
+      new Tweens(1),
+      new Curve([
+        { time: 0, value: 0 },
+        { time: 1, value: 1 },
+      ]),
+    ];
+    pool.spawn({ count: 20_000, from: 0, to: 1, ease: 'cubic-bezier(.4, 0, .2, 1)' });
+    assert.throws(() => pool.spawn({ from: 0, to: NaN, ease: 'quadIn' }), { code: 'range' });
+    const others = [pool.save(), Ease.fromCurve(curve), Path.svg('M0 0 h1')];
+    for (const each of [pool, curve, ...others]) each.free();
+    return running().used;
+  };
+  assert.equal(cycle(), cycle());
+});
+
+test('a large batch needs less memory for its definitions than for its entities', () => {
+  const [pool, before] = [new Tweens(2), bytes()];
+  pool.spawn({ count: 500_000, from: [0, 0], to: [1, 1] });
+  const grown = bytes() - before;
+  assert.ok(grown < 2 * running().used, `it grew by ${grown} bytes`);
+  pool.free();
 });
 
 test('a pool that is freed through a proxy does not free its successor when it is collected', async () => {

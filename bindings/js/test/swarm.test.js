@@ -26,6 +26,22 @@ test('a batch takes one item for all or one for each, in any number of dimension
   assert.deepEqual(after(0.5, new Tweens(1), { from: 0, to: [] }), []);
 });
 
+test('a batch of many parts is spawned whole, or not at all', () => {
+  const [pool, pieces, count] = [new Tweens(1), new Tweens(1), 20_000];
+  const tag = Uint32Array.from({ length: count }, (_, index) => index);
+  const to = Float32Array.from(tag);
+  const handles = pool.spawn({ from: 0, to, tag });
+  for (let first = 0; first < count; first += 5000) {
+    const piece = (array) => array.subarray(first, first + 5000);
+    assert.deepEqual(pieces.spawn({ from: 0, to: piece(to), tag: piece(tag) }), piece(handles));
+  }
+  const checksum = pool.checksum();
+  assert.equal(pieces.checksum(), checksum);
+  to[19_000] = NaN;
+  assert.throws(() => pool.spawn({ from: 0, to }), { index: 19_000, message: /item 19000: / });
+  assert.deepEqual([pool.checksum(), pool.size], [checksum, count]);
+});
+
 test('each option of a tween has its effect', () => {
   const laps = { ease: 'quadIn', laps: 2, delay: -1 };
   for (const [options, expected, tolerance = 1e-3] of [
@@ -90,6 +106,13 @@ test('an option is accepted if it is off, or if what it needs is given but comes
     after(0.5, new Tweens(1), { ...line, laps: 1, repeat: 'pingPong', gap: 1 }),
     [4],
   );
+  const flat = { cycles: [0, 0.5], amplitude: 2, endAmplitude: 2 };
+  assertClose(
+    after(0.5, new Tweens(2), { from: [0, 0], to: [8, 0], wave: flat }).sort(),
+    [0, 2, 4, 4],
+    1e-5,
+  );
+  assert.deepEqual(after(0.5, new Tweens(1), { ...line, laps: 2 ** 32 - 1, hold: true }), [4]);
   const path = Path.polyline([0, 0, 8, 0], { marks: [] });
   assert.deepEqual(after(0.5, new Followers(2), { path, reportMarks: true }), [4, 0]);
 });
@@ -318,7 +341,8 @@ test('the members with no underscore are the public ones', () => {
       ? []
       : [...Object.getOwnPropertyNames(object), ...names(Object.getPrototypeOf(object))];
   const pool = `free dimensions size time timeScale step values sample value predict has remove clear pause
-    resume finish stop seek setRate findWithin findOutside save restore checksum spawn`;
+    resume finish stop seek setRate findWithin findOutside save restore checksum spawn
+    sampleInterleaved sampleInstances`;
   for (const [object, expected] of [
     [new Tweens(1), `${pool} setEnd retarget`],
     [new Followers(2), `${pool} distance setDistance setSpeed`],
@@ -349,6 +373,8 @@ test('bad input is refused by name, and changes nothing', () => {
     [spawn({ to: undefined }), 'type', /to is undefined/],
     [spawn({ durration: 1 }), 'type', /"durration"/],
     [spawn({ ease: 'wobbly' }), 'parse', /wobbly/],
+    [spawn({ ease: 'linear\0é' }), 'parse', /é/],
+    [spawn({ laps: 1, gap: -1 }), 'range', /gap is -1/, 0],
     [spawn({ ease: freed }), 'state', /freed/],
     [spawn({ repeat: 'yoyo' }), 'range', /"pingPong"/],
     [spawn({ repeat: 'pingPong' }), 'incompatible', /^repeat needs laps: give laps, such as 2/],

@@ -1,60 +1,69 @@
-// Passing arrays to the wasm module and back. Both ways they are copied, since a view of its
-// memory goes empty when that grows.
+// Calling the C library, and turning its statuses into errors.
 
 import { type ErrorCode, TweenswarmError } from '../error.js';
-import { wasm } from './load.js';
+import { Status } from './abi.js';
+import type { Exports } from './exports.js';
+import type { Heap } from './heap.js';
+import { abandon, running } from './load.js';
 
-export type Column = ArrayLike<number> | BigUint64Array;
+/** Any other is `'range'`. */
+const CODES: Partial<Record<number, ErrorCode>> = {
+  [Status.incompatible]: 'incompatible',
+  [Status.badText]: 'parse',
+  [Status.staleHandle]: 'state',
+  [Status.outOfMemory]: 'memory',
+};
 
-/** The column of an option that was not given. */
-export const ABSENT: readonly number[] = [];
-
-function replyBytes(index: number): Uint8Array {
-  const module = wasm();
-  return new Uint8Array(
-    module.memory.buffer,
-    module.reply_address(index),
-    module.reply_length(index),
-  );
-}
-
-/** Passes on the result of a call, or throws its failure. */
-export function checked(result: number): number {
-  if (!Number.isNaN(result)) return result;
-  // Not by TextDecoder, which jsdom lacks.
-  const text = (index: number): string => String.fromCharCode(...reply(index, Uint16Array));
-  const index = text(2);
-  throw TweenswarmError._create(
-    text(0) as ErrorCode,
-    text(1),
-    index ? { index: Number(index) } : {},
-  );
-}
-
-/** Gives the next call its columns. Nothing that can throw may come between this and that call. */
-export function push(...columns: Column[]): void {
-  const module = wasm();
-  for (const column of columns) {
-    const { length } = column;
-    const address = checked(module.push_column(length));
-    if (column instanceof BigUint64Array) {
-      new BigUint64Array(module.memory.buffer, address, length).set(column);
-    } else if (length > 0) {
-      new Float64Array(module.memory.buffer, address, length).set(column);
-    }
+/**
+ * Runs `body`, which may borrow memory until it ends.
+ *
+ * Rust aborts when it has no memory for something that it cannot refuse. That leaves the call half
+ * done, so the instance is dropped, with all its memory, and the next call starts another.
+ */
+export function call<T>(body: (c: Exports, heap: Heap) => T): T {
+  const heap = running();
+  const { lent, temporaries } = heap;
+  const outer = temporaries.length;
+  try {
+    return body(heap.exports, heap);
+  } catch (cause) {
+    if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
+    abandon(heap);
+    const message =
+      'the wasm memory ran out in the middle of a call, and every pool, path, ease and snapshot is lost: make new ones, and free those that you are done with';
+    throw TweenswarmError._create('memory', message, { cause });
+  } finally {
+    heap.lent = lent;
+    while (temporaries.length > outer) temporaries.pop()?.free();
   }
 }
 
-export function textColumn(text: string): Column {
-  return Uint16Array.from({ length: text.length }, (_, index) => text.charCodeAt(index));
+/** The library names fields and flags as C does. Options are the same names in camel case. */
+function inOurNames(message: string): string {
+  return message.replace(/`(\w+)`|TWS_(\w+)/g, (_, field?: string, flag?: string) =>
+    (field ?? flag ?? '').toLowerCase().replace(/_./g, (pair) => pair.charAt(1).toUpperCase()),
+  );
 }
 
-/** A reply of the last call, as a new array. */
-export function reply<A>(index: number, type: new (buffer: ArrayBuffer) => A): A {
-  return new type(replyBytes(index).slice().buffer);
+/** Throws unless a call went well. `skipped` is how many items of the batch came before that call's. */
+export function must(status: number, skipped: number = 0): void {
+  if (status === Status.ok) return;
+  const heap = running();
+  const text = heap.readText(heap.exports.tws_last_error() >>> 0);
+  const code = CODES[status] ?? 'range';
+  // It quotes the user's text.
+  if (code === 'parse') throw TweenswarmError._create(code, text);
+  const message = inOurNames(text);
+  // A message about one of many things begins as "point 3: ".
+  const [, what, place, rest] = /^([a-z ]+) (\d+)(: .*)/s.exec(message) ?? [];
+  if (what === undefined) throw TweenswarmError._create(code, message);
+  const index = Number(place) + skipped;
+  throw TweenswarmError._create(code, `${what} ${index}${rest ?? ''}`, { index });
 }
 
-/** Copies a reply of the last call to the start of `target`, which has room for it. */
-export function copyReply(index: number, target: ArrayBufferView): void {
-  new Uint8Array(target.buffer, target.byteOffset, target.byteLength).set(replyBytes(index));
+/** As `must`, but a stale handle is no mistake. Returns whether the entity was there. */
+export function found(status: number): boolean {
+  if (status === Status.staleHandle) return false;
+  must(status);
+  return true;
 }

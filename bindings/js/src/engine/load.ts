@@ -4,6 +4,7 @@ import { TweenswarmError } from '../error.js';
 import { embeddedWasm } from './embedded.js';
 import type { Exports } from './exports.js';
 import { handover } from './handover.js';
+import { Heap } from './heap.js';
 import { compile, loadFailure, type WasmSource } from './source.js';
 
 /** What the module calls. `customEase` is set for the length of a bake. */
@@ -12,51 +13,35 @@ export const hooks: { customEase: (t: number) => number } = { customEase: () => 
 const imports = { host: { custom_ease: (t: number): number => hooks.customEase(t) } };
 
 let compiled: WebAssembly.Module | undefined;
-let running: Exports | undefined;
+let instance: Heap | undefined;
 let loading: Promise<void> | undefined;
 let aborts = 0;
 
-/** How many times the module has aborted. An id means nothing once this has changed. */
+/** How many times the module has aborted. A pointer means nothing once this has changed. */
 export function generation(): number {
   return aborts;
 }
 
-export function wasm(): Exports {
-  if (running) return running;
+export function running(): Heap {
+  if (instance) return instance;
   if (compiled || handover.wasAsked) return startNow(compiled);
   throw TweenswarmError._create('state', 'tweenswarm is not ready: `await init()` first');
 }
 
-/**
- * Rust aborts when it has no memory for something that it cannot refuse. That leaves the call half
- * done, so the instance is dropped, with all its memory, and the next call starts another.
- */
-function guard(call: (...args: unknown[]) => unknown): (...args: unknown[]) => unknown {
-  const born = aborts;
-  return (...args) => {
-    try {
-      return call(...args);
-    } catch (cause) {
-      if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
-      if (born === aborts) [running, aborts] = [undefined, aborts + 1];
-      const message =
-        'the wasm memory ran out in the middle of a call, and every pool, path, ease and snapshot is lost: make new ones, and free those that you are done with';
-      throw TweenswarmError._create('memory', message, { cause });
-    }
-  };
+/** Drops an instance that has aborted. */
+export function abandon(heap: Heap): void {
+  if (heap === instance) [instance, aborts] = [undefined, aborts + 1];
 }
 
-function adopt(module: WebAssembly.Module, { exports }: WebAssembly.Instance): Exports {
-  if (!('heap_bytes' in exports)) throw new Error('it is some other module, or another version');
-  const guarded = Object.entries(exports).map(([name, member]) => [
-    name,
-    typeof member === 'function' ? guard(member as () => unknown) : member,
-  ]);
+function adopt(module: WebAssembly.Module, { exports }: WebAssembly.Instance): Heap {
+  if (!('custom_ease_pointer' in exports)) {
+    throw new Error('it is some other module, or another version');
+  }
   compiled = module;
-  return (running = Object.fromEntries(guarded) as Exports);
+  return (instance = new Heap(exports as unknown as Exports));
 }
 
-function startNow(source: Parameters<typeof initSync>[0]): Exports {
+function startNow(source: Parameters<typeof initSync>[0]): Heap {
   try {
     const module =
       source instanceof WebAssembly.Module
@@ -70,9 +55,9 @@ function startNow(source: Parameters<typeof initSync>[0]): Exports {
 
 async function start(source: WasmSource | undefined): Promise<void> {
   const module = await compile(source ?? embeddedWasm());
-  const instance = await WebAssembly.instantiate(module, imports);
+  const started = await WebAssembly.instantiate(module, imports);
   // `initSync` may have got there first.
-  if (!compiled) adopt(module, instance);
+  if (!compiled) adopt(module, started);
 }
 
 /**

@@ -1,14 +1,29 @@
 import { TweenswarmError } from '../error.js';
-import { checked } from './call.js';
-import { generation, wasm } from './load.js';
+import { call, must } from './call.js';
+import type { Exports } from './exports.js';
+import type { Heap } from './heap.js';
+import { generation, running } from './load.js';
+
+type Destructor = Extract<keyof Exports, `tws_${string}_destroy`>;
+
+/** Calls a `tws_…_create`, which writes its object's pointer to `out`, and returns its status. */
+export type Create = (c: Exports, out: number, heap: Heap) => number;
 
 /**
- * An id, until it is released. A resource shares this with its finalizer, and does not unregister,
- * which would miss if `this` were a proxy. The id would then be released again under a new owner.
+ * A pointer, until it is released. A resource shares this with its finalizer, and does not unregister,
+ * which would miss if `this` were a proxy. The pointer would then be released again under a new owner.
  */
 interface Claim {
-  id: number | undefined;
+  pointer: number | undefined;
+  readonly destroy: Destructor;
   readonly generation: number;
+}
+
+let claims = 0;
+
+/** How many resources have not been released. */
+export function countClaims(): number {
+  return claims;
 }
 
 /** The size of the module's heap when it was last looked at. */
@@ -17,16 +32,18 @@ let heapBytes = 0;
 /** The bytes by which the module's heap has grown since the last call. */
 function heapGrowth(): number {
   const before = heapBytes;
-  heapBytes = wasm().heap_bytes();
+  heapBytes = running().used;
   return heapBytes - before;
 }
 
 function release(claim: Claim): void {
-  if (claim.id !== undefined && claim.generation === generation()) {
-    wasm().release(claim.id);
-    heapGrowth();
-  }
-  claim.id = undefined;
+  const { pointer } = claim;
+  if (pointer === undefined) return;
+  claim.pointer = undefined;
+  claims--;
+  if (claim.generation !== generation()) return;
+  must(call((c) => c[claim.destroy](pointer)));
+  heapGrowth();
 }
 
 const dropped = new FinalizationRegistry(release);
@@ -49,19 +66,32 @@ export class Resource {
    */
   private _ballast: ArrayBuffer | undefined;
 
-  /** @internal Takes the result of the call that made it. */
-  constructor(result: number) {
-    this._claim = { id: checked(result), generation: generation() };
+  /** @internal */
+  constructor(destroy: Destructor, create: Create) {
+    const born = generation();
+    const pointer = call((c, heap) => {
+      const out = heap.take(4);
+      must(heap.sparing(() => create(c, out, heap)));
+      return heap.readWord(out);
+    });
+    this._claim = { pointer, destroy, generation: born };
+    claims++;
     dropped.register(this, this._claim);
     this._weigh();
   }
 
-  /** @internal */
-  get _id(): number {
-    const { id, generation: born } = this._claim;
-    if (id !== undefined && born === generation()) return id;
-    const fate = id === undefined ? 'has been freed' : 'was lost when the wasm memory ran out';
-    throw TweenswarmError._create('state', `this pool, path, ease or snapshot ${fate}`);
+  /** @internal Read it after the last of the user's getters has run, since one could free this. */
+  get _pointer(): number {
+    const { pointer, generation: born } = this._claim;
+    if (pointer !== undefined && born === generation()) return pointer;
+    const fate = pointer === undefined ? 'has been freed' : 'was lost when the wasm memory ran out';
+    throw TweenswarmError._create('state', `this pool, path, ease or other object ${fate}`);
+  }
+
+  /** @internal Makes a call that may make it larger. */
+  _grow(grow: (c: Exports) => number): void {
+    must(call((c, heap) => heap.sparing(() => grow(c))));
+    this._weigh();
   }
 
   /** @internal Follows a call that may have made it larger. */

@@ -1,94 +1,46 @@
-// What batches of tweens and of followers have in common.
+// Turning options, each with one item for all or one for each entity, into an array of definitions.
 
 import * as check from '../check.js';
-import { ABSENT, checked, type Column, push, reply } from '../engine/call.js';
+import * as abi from '../engine/abi.js';
+import { must } from '../engine/call.js';
+import type { Heap } from '../engine/heap.js';
 import type { Resource } from '../engine/resource.js';
+import { type Field, type Layout, Structs } from '../engine/struct.js';
 import { TweenswarmError } from '../error.js';
 import { type Numbers, points } from './columns.js';
-import { Ease, LINEAR } from './ease.js';
 
 /** One number or point for the whole batch, or one for each entity. */
 export type PerEntity = number | Numbers;
-
-/** As in `spawn.rs`. */
-const REPEATS = ['restart', 'pingPong', 'pingPongSwapped', 'accumulate'] as const;
-
-/**
- * What the second lap does: as the first, the first played backwards, the first with its ends
- * swapped, or the first shifted by `to - from`. Later versions may add members.
- */
-export type Repeat = (typeof REPEATS)[number];
 
 /** Times are in seconds. */
 export interface BatchOptions {
   /** How many to spawn. The default is as many as the arrays describe. */
   count?: number;
-  /** Of one lap. The default is 1, or the time that a spring takes to come to rest. */
-  duration?: PerEntity;
   /** A negative delay starts part-way through. */
   delay?: PerEntity;
-  /** An ease, or a name for {@link Ease.parse}. The default is linear. */
-  ease?: Ease | string;
-  /** How many in all, or `Infinity`. There and back again is two. The default is 1. */
-  laps?: number;
-  /** Needs `laps`. The default is `'restart'`. */
-  repeat?: Repeat;
-  /**
-   * Stays in the pool at its end, with an `Arrived` event in place of `Finished`. It sets off again
-   * if it is reversed, moved back or retargeted. Endless laps refuse it.
-   */
-  hold?: boolean;
   /** Your own whole number below 2³², which comes back with rows and events. The default is 0. */
   tag?: PerEntity;
   /** Asks for a `Started` event when the delay ends. */
   reportStart?: boolean;
-  /** Asks for `Looped` events. Needs `laps`. */
-  reportLaps?: boolean;
 }
 
-export const BATCH_KEYS = [
-  'count',
-  'duration',
-  'delay',
-  'ease',
-  'laps',
-  'repeat',
-  'hold',
-  'tag',
-  'reportStart',
-  'reportLaps',
-];
-
-/** In the order of their bits, as in `spawn.rs`. */
-const FLAGS = ['reportStart', 'reportLaps', 'reportMarks', 'constantSpeed', 'hold'] as const;
+export const BATCH_KEYS = ['count', 'delay', 'tag', 'reportStart'];
 
 const MAX_ENTITIES = 2 ** 28;
-const MAX_LAPS = 2 ** 32 - 1;
 
-/** The module takes 0 for endless laps. */
-function lapCount(given: unknown = 1): number {
-  const laps = check.number('laps', given);
-  if (laps === Infinity) return 0;
-  if (Number.isInteger(laps) && 1 <= laps && laps <= MAX_LAPS) return laps;
-  throw check.outOfRange('laps', laps, `a whole number from 1 to ${MAX_LAPS}, or Infinity`);
+/** A definition is many times the size of its entity, so a large batch goes in parts of this many. */
+const PART = 8192;
+
+/** A kind of entity, by its definition and its name in the library's functions. */
+export interface Motion {
+  readonly name: 'tween' | 'follower';
+  readonly layout: Layout & Record<'flags' | 'delay' | 'tag', Field>;
 }
 
-/** Any `laps` will do, even 1, so that a count which is worked out need not be a special case. */
-function checkLapOptions({
-  laps,
-  repeat,
-  gap,
-  reportLaps,
-  hold,
-}: BatchOptions & { gap?: unknown }): void {
-  if (laps === undefined) {
-    const needs = 'laps: give laps, such as 2 or Infinity';
-    if (repeat !== undefined) throw check.idle('repeat', needs);
-    if (gap !== undefined) throw check.idle('gap', needs);
-    if (reportLaps) throw check.idle('reportLaps', needs);
-  } else if (laps === Infinity && hold) {
-    throw check.idle('hold', 'an end to stay at: give a finite number of laps');
-  }
+interface Column {
+  readonly field: Field;
+  readonly numbers: ArrayLike<number>;
+  readonly width: number;
 }
 
 function checkTags(tags: ArrayLike<number>): void {
@@ -101,61 +53,111 @@ function checkTags(tags: ArrayLike<number>): void {
   }
 }
 
-/** The arguments that both of the module's spawns take. */
-type Shared = [count: number, flags: number, ease: number, laps: number, repeat: number];
-
-/** Gathers the columns of one spawn, and sees that they agree on the number of entities. */
+/** Gathers the options of one spawn, and sees that they agree on the number of entities. */
 export class Batch {
+  /** The definition that every entity starts from. */
+  readonly shared: Structs;
+  /** Changes to make to each finished definition, before the library sees it. */
+  readonly amendments: ((def: Structs) => void)[] = [];
   private readonly columns: Column[] = [];
-  private readonly ease: unknown;
-  private readonly laps: number;
-  private readonly repeat: number;
-  private flags: number = 0;
+  private readonly links: [Field, Resource][] = [];
   private size: { count: number; from: string } | undefined;
 
-  constructor(options: BatchOptions & Partial<Record<(typeof FLAGS)[number], boolean>>) {
+  constructor(
+    readonly heap: Heap,
+    private readonly motion: Motion,
+    options: BatchOptions,
+  ) {
+    const { name, layout } = motion;
+    this.shared = Structs.defaults(heap, layout, heap.exports[`tws_${name}_def_init`]);
     if (options.count !== undefined) {
       this.size = { count: check.integer('count', options.count, 0, MAX_ENTITIES), from: 'count' };
     }
-    FLAGS.forEach((name, bit) => (this.flags |= Number(check.flag(name, options[name])) << bit));
-    this.ease = options.ease;
-    this.laps = lapCount(options.laps);
-    this.repeat = check.choice('repeat', options.repeat, REPEATS);
-    checkLapOptions(options);
-    this.add('duration', options.duration);
-    this.add('delay', options.delay);
-    checkTags(this.add('tag', options.tag));
+    this.flag('reportStart', abi.REPORT_START, options.reportStart);
+    this.add('delay', layout.delay, options.delay);
+    checkTags(this.add('tag', layout.tag, options.tag));
   }
 
-  /** Adds the next column, with `width` numbers for each entity. */
-  add(name: string, given: unknown, width: number = 1): ArrayLike<number> {
-    const column = given === undefined ? ABSENT : points(name, given, width);
-    const count = column.length / width;
-    if (given !== undefined && count !== 1) {
-      this.size ??= { count, from: name };
-      if (count !== this.size.count) {
-        const expected = `1, or ${this.size.count} to agree with ${this.size.from}`;
-        throw check.outOfRange(`the number of items in ${name}`, count, expected);
+  flag(name: string, bit: number, given: unknown): void {
+    const { flags } = this.motion.layout;
+    if (check.flag(name, given)) this.shared.set(flags, this.shared.get(flags) | bit);
+  }
+
+  /** Points a field at an object. */
+  link(field: Field, resource: Resource): void {
+    this.links.push([field, resource]);
+  }
+
+  /** Takes an option with `width` numbers for each entity, if it was given. */
+  add(name: string, field: Field, given: unknown, width: number = 1): ArrayLike<number> {
+    if (given === undefined) return [];
+    const numbers = points(name, given, width);
+    const count = numbers.length / width;
+    if (count === 1) {
+      this.shared.set(field, numbers);
+      return numbers;
+    }
+    this.size ??= { count, from: name };
+    if (count !== this.size.count) {
+      const expected = `1, or ${this.size.count} to agree with ${this.size.from}`;
+      throw check.outOfRange(`the number of items in ${name}`, count, expected);
+    }
+    this.columns.push({ field, numbers, width });
+    return numbers;
+  }
+
+  /** Adds all the entities or none, and returns their handles. */
+  spawn(pool: Resource, poolSize: number): BigUint64Array<ArrayBuffer> {
+    const { heap, motion } = this;
+    const [c, count] = [heap.exports, this.size?.count ?? 1];
+    // Parts need a copy of the pool to go back to, which is worth making only if it is the smaller.
+    const room = Structs.take(heap, motion.layout, Math.min(count, Math.max(PART, poolSize >> 2)));
+    const out = heap.take(8 * room.count);
+    for (const [field, resource] of this.links) this.shared.set(field, resource._pointer);
+    const pointer = pool._pointer;
+    const spawnPart = (first: number): BigUint64Array<ArrayBuffer> => {
+      const defs = this.write(room.slice(0, Math.min(room.count, count - first)), first);
+      must(c[`tws_${motion.name}_spawn_batch`](pointer, defs.address, defs.count, out), first);
+      return heap.readHandles(out, defs.count);
+    };
+    if (count === room.count) return heap.sparing(() => spawnPart(0));
+
+    return undoing(heap, pointer, () => {
+      const start = spawnPart(0);
+      must(c[`tws_${motion.name}_reserve`](pointer, count - room.count, room.address));
+      const handles = new BigUint64Array(count);
+      handles.set(start);
+      for (let first = room.count; first < count; first += room.count) {
+        handles.set(spawnPart(first), first);
       }
-    }
-    this.columns.push(column);
-    return column;
+      return handles;
+    });
   }
 
-  /** Makes the call, and returns the handles. */
-  spawn(pool: Resource, call: (...shared: Shared) => number): BigUint64Array<ArrayBuffer> {
-    const ease = typeof this.ease === 'string' ? Ease.parse(this.ease) : this.ease;
-    if (ease !== undefined && !(ease instanceof Ease)) {
-      throw check.wrongType('ease', ease, 'a name or an Ease, such as from Ease.fromFunction');
+  private write(defs: Structs, first: number): Structs {
+    defs.fill(this.shared);
+    for (const { field, numbers, width } of this.columns) {
+      defs.scatter(field, numbers, width, first * width);
     }
-    try {
-      const id = ease?._id ?? LINEAR;
-      push(...this.columns);
-      checked(call(this.size?.count ?? 1, this.flags, id, this.laps, this.repeat));
-      pool._weigh();
-      return reply(0, BigUint64Array);
-    } finally {
-      if (ease !== this.ease) ease?.free();
+    for (const amend of this.amendments) {
+      for (let index = 0; index < defs.count; index++) amend(defs.slice(index));
     }
+    return defs;
+  }
+}
+
+/** Runs a change that keeps what it allocates, and puts the pool back as it was if that throws. */
+function undoing<T>(heap: Heap, pool: number, change: () => T): T {
+  const [c, out] = [heap.exports, heap.take(4)];
+  must(heap.sparing(() => c.tws_snapshot_create(pool, out)));
+  const before = heap.readWord(out);
+  try {
+    return heap.sparing(change);
+  } catch (error) {
+    // After an abort there is nothing to put back.
+    if (!(error instanceof WebAssembly.RuntimeError)) must(c.tws_pool_restore(pool, before));
+    throw error;
+  } finally {
+    c.tws_snapshot_destroy(before);
   }
 }

@@ -1,7 +1,6 @@
-// The caller's numbers and handles, checked and ready to be pushed.
+// The caller's numbers and handles, checked and ready to be copied in.
 
 import * as check from '../check.js';
-import { ABSENT } from '../engine/call.js';
 
 /** A plain or typed array of numbers. Points lie one after another: x, y, x, y. */
 export type Numbers =
@@ -39,7 +38,7 @@ export function numbers(what: string, given: unknown): ArrayLike<number> {
   }
   if (ArrayBuffer.isView(given) && 'length' in given) {
     const array = given as unknown as ArrayLike<number>;
-    if (array.length === 0) return ABSENT;
+    if (array.length === 0) return [];
     if (typeof array[0] === 'number') return array;
   }
   throw check.wrongType(what, given, 'a number, or a flat array or typed array of numbers');

@@ -1,22 +1,22 @@
 import * as check from '../check.js';
-import { checked, push, textColumn } from '../engine/call.js';
-import { hooks, wasm } from '../engine/load.js';
-import { Resource } from '../engine/resource.js';
+import { call, must } from '../engine/call.js';
+import { hooks } from '../engine/load.js';
+import { type Create, Resource } from '../engine/resource.js';
+import { TweenswarmError } from '../error.js';
+import { Curve } from './curve.js';
 
-/** The id that the module takes for the linear ease. */
-export const LINEAR = -1;
+const BAKE_TOLERANCE = 1e-5;
 
 /** Maps the fraction of a lap that is done to the fraction of the way that is covered. */
 export class Ease extends Resource {
-  private constructor(result: number) {
-    super(result);
+  private constructor(create: Create) {
+    super('tws_ease_destroy', create);
   }
 
   /** An ease by any of its usual names: `quadOut`, `Back.InOut`, `cubic-bezier(.4, 0, .2, 1)`. */
   static parse(name: string): Ease {
     if (typeof name !== 'string') throw check.wrongType('the name of the ease', name, 'a string');
-    push(textColumn(name));
-    return new Ease(wasm().ease_parse());
+    return new Ease((c, out, heap) => c.tws_ease_create_parsed(heap.text(name), out));
   }
 
   /**
@@ -25,7 +25,7 @@ export class Ease extends Resource {
    */
   static fromFunction(ease: (t: number) => number): Ease {
     check.callable('the ease', ease);
-    const [module, outer] = [wasm(), hooks.customEase];
+    const outer = hooks.customEase;
     const thrown: unknown[] = [];
     // An exception must not pass through the module. NaN makes it give up.
     hooks.customEase = (t: number): number => {
@@ -37,12 +37,24 @@ export class Ease extends Resource {
       }
     };
     try {
-      const result = module.ease_bake();
+      return new Ease((c, out) =>
+        c.tws_ease_create_from_function(c.custom_ease_pointer(), 0, BAKE_TOLERANCE, out),
+      );
+    } catch (error) {
       if (thrown.length > 0) throw thrown[0];
-      return new Ease(result);
+      if (!(error instanceof TweenswarmError) || error.code !== 'range') throw error;
+      // There is no argument for it here.
+      const message = error.message.replace(' or allow a larger tolerance', '');
+      throw TweenswarmError._create('range', message);
     } finally {
       hooks.customEase = outer;
     }
+  }
+
+  /** The curve's value as the fraction of the way. Unless it is given a duration, a lap lasts for its span. */
+  static fromCurve(curve: Curve): Ease {
+    if (!(curve instanceof Curve)) throw check.wrongType('the curve', curve, 'a Curve');
+    return new Ease((c, out) => c.tws_ease_create_curve(curve._pointer, out));
   }
 
   /**
@@ -50,16 +62,17 @@ export class Ease extends Resource {
    * given a duration, a lap lasts until the spring is at rest.
    */
   static spring(duration: number, bounce: number = 0): Ease {
-    return new Ease(
-      wasm().ease_spring(
-        check.number('the duration', duration),
-        check.number('the bounce', bounce),
-      ),
-    );
+    check.number('the duration', duration);
+    check.number('the bounce', bounce);
+    return new Ease((c, out) => c.tws_ease_create_spring(duration, bounce, out));
   }
 
   /** The ease at `t`, which is clamped to 0 to 1, with the same bits that a pool computes. */
   sample(t: number): number {
-    return checked(wasm().ease_sample(this._id, check.number('the fraction', t)));
+    return call((c, heap) => {
+      const way = heap.take(4);
+      must(c.tws_ease_sample(this._pointer, check.number('the fraction', t), way));
+      return heap.readFloat(way);
+    });
   }
 }

@@ -1,20 +1,21 @@
-import { reply } from '../engine/call.js';
+import * as abi from '../engine/abi.js';
+import type { Field, Structs } from '../engine/struct.js';
 import type { Handle } from './columns.js';
 
 /** What happened to an entity. Later versions may add kinds, so ignore any that you do not know. */
 export const EventKind = Object.freeze({
   /** Its delay ended. Asked for with `reportStart`. */
-  Started: 0,
+  Started: abi.EventKind.started,
   /** A follower passed one of its path's marks. Asked for with `reportMarks`. */
-  Passed: 1,
+  Passed: abi.EventKind.passed,
   /** It went into another lap. Asked for with `reportLaps`. */
-  Looped: 2,
+  Looped: abi.EventKind.looped,
   /** One with `hold` reached its end, or its start when playing backwards. */
-  Arrived: 3,
+  Arrived: abi.EventKind.arrived,
   /** It reached its end, or its start when playing backwards, and has left the pool. */
-  Finished: 4,
+  Finished: abi.EventKind.finished,
   /** It was stopped before it finished, and has left the pool. */
-  Stopped: 5,
+  Stopped: abi.EventKind.stopped,
 } as const);
 export type EventKind = (typeof EventKind)[keyof typeof EventKind];
 
@@ -47,23 +48,24 @@ export class Events implements Iterable<PoolEvent> {
   readonly tags: Uint32Array<ArrayBuffer>;
   readonly values: Float32Array<ArrayBuffer>;
   readonly leftOvers: Float64Array<ArrayBuffer>;
-  private readonly _times: Float64Array<ArrayBuffer>;
+  private readonly _times: BigUint64Array<ArrayBuffer>;
   private readonly _marks: Uint32Array<ArrayBuffer>;
-  private readonly _headingBack: Uint8Array<ArrayBuffer>;
+  private readonly _flags: Uint32Array<ArrayBuffer>;
 
-  /** @internal Reads the replies of a step, which has none if it has no events. */
-  constructor(length: number) {
-    const read = <A>(index: number, type: new (buffer: ArrayBuffer) => A): A =>
-      length > 0 ? reply(index, type) : new type(new ArrayBuffer(0));
-    this.length = length;
-    this.kinds = read(0, Uint8Array);
-    this.handles = read(1, BigUint64Array);
-    this.tags = read(2, Uint32Array);
-    this.values = read(3, Float32Array);
-    this.leftOvers = read(4, Float64Array);
-    this._times = read(5, Float64Array);
-    this._marks = read(6, Uint32Array);
-    this._headingBack = read(7, Uint8Array);
+  /** @internal Copies the events of a step, whose values have `width` numbers. */
+  constructor(events: Structs | undefined, width: number) {
+    const read = (field: Field, words: number): ArrayBuffer =>
+      events?.gather(field, words) ?? new ArrayBuffer(0);
+    const { kind, handle, tag, value, leftOver, times, mark, flags } = abi.Event;
+    this.length = events?.count ?? 0;
+    this.kinds = new Uint8Array(new Uint32Array(read(kind, 1)));
+    this.handles = new BigUint64Array(read(handle, 2));
+    this.tags = new Uint32Array(read(tag, 1));
+    this.values = new Float32Array(read(value, width));
+    this.leftOvers = new Float64Array(read(leftOver, 2));
+    this._times = new BigUint64Array(read(times, 2));
+    this._marks = new Uint32Array(read(mark, 1));
+    this._flags = new Uint32Array(read(flags, 1));
   }
 
   *[Symbol.iterator](): Iterator<PoolEvent> {
@@ -75,14 +77,14 @@ export class Events implements Iterable<PoolEvent> {
         tag: this.tags[index] ?? 0,
         value: this.values.subarray(index * width, (index + 1) * width),
         leftOver: this.leftOvers[index] ?? 0,
-        times: this._times[index] ?? 0,
+        times: Number(this._times[index]),
         mark: this._marks[index] ?? 0,
-        headingBack: this._headingBack[index] === 1,
+        headingBack: ((this._flags[index] ?? 0) & abi.EVENT_HEADING_BACK) !== 0,
       };
     }
   }
 }
 
 /** Shared by every pool, so it is frozen. So are its arrays, which being empty allows. */
-export const NO_EVENTS: Events = new Events(0);
+export const NO_EVENTS: Events = new Events(undefined, 0);
 for (const part of [NO_EVENTS, ...(Object.values(NO_EVENTS) as unknown[])]) Object.freeze(part);

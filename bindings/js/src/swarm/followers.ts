@@ -1,15 +1,15 @@
 import * as check from '../check.js';
-import { checked, push, reply } from '../engine/call.js';
-import { wasm } from '../engine/load.js';
-import { TweenswarmError } from '../error.js';
-import { Batch, BATCH_KEYS, type BatchOptions, type PerEntity } from './batch.js';
-import * as columns from './columns.js';
+import * as abi from '../engine/abi.js';
+import type { Heap } from '../engine/heap.js';
+import { Batch, type PerEntity } from './batch.js';
 import type { Handle, Handles } from './columns.js';
+import { vectorKind } from './kind.js';
 import { Path } from './path.js';
+import { describePlay, PLAY_KEYS, type PlayOptions } from './play.js';
 import { Pool } from './pool.js';
 
 /** Speeds, distances and offsets are in the path's own units, before any scale. */
-export interface FollowerOptions extends BatchOptions {
+export interface FollowerOptions extends PlayOptions {
   path: Path;
   /**
    * Distance per second, from 0 up, in place of a duration. One that is spawned at 0 cannot have a
@@ -32,8 +32,40 @@ export interface FollowerOptions extends BatchOptions {
   reportMarks?: boolean;
 }
 
-const COLUMN_KEYS = ['speed', 'startAt', 'offset', 'translate', 'scale', 'rotate'] as const;
-const KEYS = ['path', ...COLUMN_KEYS, ...BATCH_KEYS, 'reportMarks'];
+const NUMBER_KEYS = ['speed', 'startAt', 'offset', 'scale'] as const;
+const KEYS = ['path', ...NUMBER_KEYS, 'translate', 'rotate', ...PLAY_KEYS, 'reportMarks'];
+
+function checkFollowers(options: FollowerOptions, path: unknown, dimensions: number): void {
+  if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');
+  if (path.dimensions !== dimensions) {
+    throw check.incompatible(
+      `the path has ${path.dimensions} dimensions, but the pool has ${dimensions}: use new Followers(${path.dimensions}), or a path with dimensions: ${dimensions}`,
+    );
+  }
+  if (options.reportMarks === true && !path._marked) {
+    throw check.idle('reportMarks', 'a path with marks: give marks when you make the path');
+  }
+  if (options.speed !== undefined && options.duration !== undefined) {
+    throw check.incompatible('a follower takes a speed or a duration, and not both');
+  }
+  if (options.rotate !== undefined && dimensions !== 2) {
+    throw check.incompatible('rotate needs a pool with 2 dimensions');
+  }
+}
+
+function describeFollowers(heap: Heap, options: FollowerOptions, dimensions: number): Batch {
+  check.options('the batch', options, KEYS);
+  const [layout, { path }] = [abi.FollowerDef, options];
+  checkFollowers(options, path, dimensions);
+  const batch = new Batch(heap, { name: 'follower', layout }, options);
+  describePlay(batch, layout, options);
+  batch.link(layout.path, path);
+  batch.flag('reportMarks', abi.REPORT_MARKS, options.reportMarks);
+  for (const key of NUMBER_KEYS) batch.add(key, layout[key], options[key]);
+  batch.add('translate', layout.translation, options.translate, dimensions);
+  batch.add('rotate', layout.angle, options.rotate);
+  return batch;
+}
 
 /**
  * A pool of entities that move along paths, in 2D or 3D.
@@ -49,57 +81,30 @@ export class Followers extends Pool {
   declare readonly dimensions: 2 | 3;
 
   constructor(dimensions: 2 | 3) {
-    super(true, check.dimensions(dimensions, 2, 3));
+    super(vectorKind('Followers', 'tws_pool_create_followers', check.dimensions(dimensions, 2, 3)));
   }
 
   /** Adds all of a batch or none of it, and returns the handles. */
   spawn(options: FollowerOptions): BigUint64Array<ArrayBuffer> {
-    check.options('the batch', options, KEYS);
-    const { path } = options;
-    if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');
-    if (path.dimensions !== this.dimensions) {
-      const message = `the path has ${path.dimensions} dimensions, but the pool has ${this.dimensions}: use new Followers(${path.dimensions}), or a path with dimensions: ${this.dimensions}`;
-      throw TweenswarmError._create('incompatible', message);
-    }
-    if (options.reportMarks === true && !path._marked) {
-      throw check.idle('reportMarks', 'a path with marks: give marks when you make the path');
-    }
-    if (options.speed !== undefined && options.duration !== undefined) {
-      throw TweenswarmError._create(
-        'incompatible',
-        'a follower takes a speed or a duration, and not both',
-      );
-    }
-    if (options.rotate !== undefined && this.dimensions !== 2) {
-      throw TweenswarmError._create('incompatible', 'rotate needs a pool with 2 dimensions');
-    }
-
-    const batch = new Batch(options);
-    for (const key of COLUMN_KEYS)
-      batch.add(key, options[key], key === 'translate' ? this.dimensions : 1);
-    const [id, route] = [this._id, path._id];
-    return batch.spawn(this, (...shared) => wasm().spawn_followers(id, ...shared, route));
+    return this._spawn((heap) => describeFollowers(heap, options, this.dimensions));
   }
 
   /** How far along its path a follower is, or undefined if it is gone. */
   distance(handle: Handle): number | undefined {
-    checked(wasm().pool_distance(this._id, columns.handle(handle)));
-    return reply(0, Float32Array)[0];
+    return this._read(handle, 1, (c, ...rest) => c.tws_follower_distance(...rest))?.[0];
   }
 
   /** Sets the rate that gives each follower this distance per second. A negative one goes back. */
   setSpeed(handles: Handles, speed: number): number {
-    const { _id: id } = this;
     check.number('the speed', speed);
-    push(columns.handles(handles));
-    return checked(wasm().pool_set_speed(id, speed));
+    return this._steer(handles, (c, pool, entity) => c.tws_follower_set_speed(pool, entity, speed));
   }
 
   /** Jumps to a distance along the path, without reporting marks or laps. */
   setDistance(handles: Handles, distance: number): number {
-    const { _id: id } = this;
     check.number('the distance', distance);
-    push(columns.handles(handles));
-    return checked(wasm().pool_set_distance(id, distance));
+    return this._steer(handles, (c, pool, entity) =>
+      c.tws_follower_set_distance(pool, entity, distance),
+    );
   }
 }

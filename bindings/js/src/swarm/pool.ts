@@ -1,55 +1,18 @@
 import * as check from '../check.js';
-import { checked, copyReply, push, reply } from '../engine/call.js';
-import { wasm } from '../engine/load.js';
+import * as abi from '../engine/abi.js';
+import { call, found, must } from '../engine/call.js';
+import type { Exports } from '../engine/exports.js';
+import type { Heap } from '../engine/heap.js';
 import { Resource } from '../engine/resource.js';
-import { TweenswarmError } from '../error.js';
+import { type Field, Structs } from '../engine/struct.js';
+import type { Batch } from './batch.js';
 import * as columns from './columns.js';
 import type { Handle, Handles, Numbers } from './columns.js';
 import { Events, NO_EVENTS } from './events.js';
-
-/** Your arrays, to be filled from the start with one item for each row. */
-export interface SampleOptions {
-  values?: Float32Array;
-  /** Unit directions of travel. */
-  directions?: Float32Array;
-  /** The fraction of the lap's time, or -1 during the delay. */
-  fractions?: Float32Array;
-  tags?: Uint32Array;
-  handles?: BigUint64Array;
-  /** In 2D, the direction in radians: 0 along +X and π/2 along +Y. */
-  angles?: Float32Array;
-  /** Seconds after the last step, or before it if negative: for rendering between fixed steps. */
-  at?: number;
-}
-
-/** In the order of their replies, as in `sample.rs`. */
-const OUTPUTS = ['values', 'directions', 'fractions', 'tags', 'angles', 'handles'] as const;
-
-/** As in `steer.rs`. */
-enum Action {
-  Remove,
-  Pause,
-  Resume,
-  Finish,
-  Stop,
-  Seek,
-  SetRate,
-  Count,
-}
-
-/** A pool's state at one moment, from {@link Pool.save}. */
-export class Snapshot extends Resource {
-  /** Keeps other resources from passing for a snapshot in TypeScript. */
-  declare private readonly _snapshot: never;
-  /** @internal The kind of pool that it fits. */
-  readonly _kind: string;
-
-  /** @internal */
-  constructor(pool: number, kind: string) {
-    super(wasm().snapshot_new(pool));
-    this._kind = kind;
-  }
-}
+import { instance, type InstanceOptions, type Instances } from './instances.js';
+import { type Kind, needPlaces } from './kind.js';
+import { interleave, type RowLayout, sample, type SampleOptions } from './output.js';
+import { Snapshot, snapshotPointer } from './snapshot.js';
 
 /**
  * Entities that move on one clock, in seconds. Start from `Tweens` or `Followers`.
@@ -58,43 +21,53 @@ export class Snapshot extends Resource {
  * tags or handles to tell the rows apart. A method that takes handles skips those that are stale,
  * and returns how many were not.
  */
-export abstract class Pool extends Resource {
+export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Resource {
   /** The numbers in each value. */
-  readonly dimensions: 1 | 2 | 3 | 4;
-  /** Such as `Tweens(2)`. A snapshot fits any pool of its kind. */
-  private readonly _kind: string;
+  readonly dimensions: Dimensions;
+  /** @internal */
+  readonly _kind: Kind;
   private _buffer: Float32Array<ArrayBuffer> = new Float32Array(0);
 
   /** @internal */
-  constructor(follows: boolean, dimensions: 1 | 2 | 3 | 4) {
-    super(wasm().pool_new(Number(follows), dimensions));
-    this.dimensions = dimensions;
-    this._kind = `${follows ? 'Followers' : 'Tweens'}(${dimensions})`;
+  constructor(kind: Kind) {
+    super('tws_pool_destroy', (c, out) => c[kind.create](kind.type, out));
+    this.dimensions = kind.width as Dimensions;
+    this._kind = kind;
   }
 
   /** The number of entities, including those that are paused or in their delay. */
   get size(): number {
-    return wasm().pool_size(this._id);
+    return call((c, heap) => {
+      const count = heap.take(4);
+      must(c.tws_pool_count(this._pointer, count));
+      return heap.readWord(count);
+    });
   }
 
   /** Seconds on the pool's clock: the sum of the steps, as scaled. */
   get time(): number {
-    return wasm().pool_time(this._id);
+    return this._info(abi.PoolInfo.time);
   }
 
   /** What each step is multiplied by, from 0 up. */
   get timeScale(): number {
-    return wasm().pool_time_scale(this._id);
+    return this._info(abi.PoolInfo.timeScale);
   }
 
   set timeScale(scale: number) {
-    checked(wasm().pool_set_time_scale(this._id, check.number('the time scale', scale)));
+    must(
+      call((c) => c.tws_pool_set_time_scale(this._pointer, check.number('the time scale', scale))),
+    );
   }
 
   /** Advances time, removes the entities that finish, and returns what happened. */
   step(seconds: number): Events {
-    const count = checked(wasm().pool_step(this._id, check.number('the step', seconds)));
-    return count > 0 ? new Events(count) : NO_EVENTS;
+    return call((c, heap) => {
+      const [{ BYTES }, out] = [abi.Event, heap.take(8)];
+      must(c.tws_pool_step(this._pointer, check.number('the step', seconds), out, out + 4, BYTES));
+      const events = new Structs(heap, heap.readWord(out), BYTES, heap.readWord(out + 4));
+      return events.count > 0 ? new Events(events, this.dimensions) : NO_EVENTS;
+    });
   }
 
   /**
@@ -110,15 +83,27 @@ export abstract class Pool extends Resource {
 
   /** Fills your arrays in one pass, and returns the number of rows. */
   sample(options: SampleOptions): number {
-    check.options('the sample', options, [...OUTPUTS, 'at']);
-    const at = check.number('at', options.at ?? 0);
-    const targets = OUTPUTS.map((name) => this._checkOutput(name, options[name]));
-    const wanted = targets.reduce((bits, target, index) => bits | (target ? 1 << index : 0), 0);
-    const rows = checked(wasm().pool_sample(this._id, wanted, at));
-    targets.forEach((target, index) => {
-      if (target) copyReply(index, target);
-    });
-    return rows;
+    return call((_, heap) => sample(heap, this, options));
+  }
+
+  /**
+   * Fills fields of the rows of one array, such as a vertex buffer, and leaves their other floats as
+   * they are. Returns the number of rows.
+   *
+   * ```js
+   * pool.sampleInterleaved(vertices, { stride: 4, values: 0, angles: 2 });
+   * ```
+   */
+  sampleInterleaved(array: Float32Array, layout: RowLayout): number {
+    return call((_, heap) => interleave(heap, this, array, layout));
+  }
+
+  /**
+   * Sets the matrices and the count of a three.js `InstancedMesh` to the rows, and returns their
+   * number. For transforms, and for pools with 2 or 3 dimensions.
+   */
+  sampleInstances(mesh: Instances, options: InstanceOptions = {}): number {
+    return call((_, heap) => instance(heap, this, mesh, options));
   }
 
   /** One entity's value, or undefined if it is gone. */
@@ -131,54 +116,54 @@ export abstract class Pool extends Resource {
    * gone. If it will have finished, that is its final value. A negative time looks back.
    */
   predict(handle: Handle, seconds: number): Float32Array<ArrayBuffer> | undefined {
-    checked(
-      wasm().pool_predict(
-        this._id,
-        columns.handle(handle),
-        check.number('the time to look ahead', seconds),
-      ),
+    check.number('the time to look ahead', seconds);
+    return this._read(handle, this.dimensions, (c, pool, entity, out) =>
+      c.tws_entity_predict(pool, entity, seconds, out),
     );
-    const value = reply(0, Float32Array);
-    return value.length > 0 ? value : undefined;
   }
 
   /** Whether the entity is still in the pool. */
   has(handle: Handle): boolean {
-    return this._steer(columns.handle(handle), Action.Count) > 0;
+    return call((c, heap) => {
+      const contains = heap.take(4);
+      must(c.tws_pool_contains(this._pointer, columns.handle(handle), contains));
+      return heap.readWord(contains) === 1;
+    });
   }
 
   /** Removes entities, with no events. */
   remove(handles: Handles): number {
-    return this._steer(handles, Action.Remove);
+    return this._steerBatch(handles, (c, ...rest) => c.tws_entity_remove_batch(...rest));
   }
 
   /** Removes every entity, with no events, and drops any that `finish` and `stop` left waiting. */
   clear(): void {
-    wasm().pool_clear(this._id);
+    must(call((c) => c.tws_pool_clear(this._pointer)));
   }
 
   /** Holds entities still, delay included. */
   pause(handles: Handles): number {
-    return this._steer(handles, Action.Pause);
+    return this._steer(handles, (c, pool, entity) => c.tws_entity_pause(pool, entity));
   }
 
   resume(handles: Handles): number {
-    return this._steer(handles, Action.Resume);
+    return this._steer(handles, (c, pool, entity) => c.tws_entity_resume(pool, entity));
   }
 
   /** Removes entities. The next step has a `Finished` event with the final value of each. */
   finish(handles: Handles): number {
-    return this._steer(handles, Action.Finish);
+    return this._steer(handles, (c, pool, entity) => c.tws_entity_finish(pool, entity, 0));
   }
 
   /** Removes entities. The next step has a `Stopped` event with the present value of each. */
   stop(handles: Handles): number {
-    return this._steer(handles, Action.Stop);
+    return this._steer(handles, (c, pool, entity) => c.tws_entity_stop(pool, entity, 0));
   }
 
   /** Jumps to `elapsed` seconds after the first lap began. A negative time is a delay. */
   seek(handles: Handles, elapsed: number): number {
-    return this._steer(handles, Action.Seek, check.number('the time to seek to', elapsed));
+    check.number('the time to seek to', elapsed);
+    return this._steer(handles, (c, pool, entity) => c.tws_entity_seek(pool, entity, elapsed));
   }
 
   /**
@@ -186,27 +171,26 @@ export abstract class Pool extends Resource {
    * a negative rate plays them backwards, to finish at their start.
    */
   setRate(handles: Handles, rate: number): number {
-    return this._steer(handles, Action.SetRate, check.number('the rate', rate));
+    check.number('the rate', rate);
+    return this._steer(handles, (c, pool, entity) => c.tws_entity_set_rate(pool, entity, rate));
   }
 
   /** The handles of the entities in a circle or sphere, apart from those in their delay. */
   findWithin(center: Numbers, radius: number): BigUint64Array<ArrayBuffer> {
-    const { _id: id } = this;
     check.number('the radius', radius);
-    push(columns.point('the center', center, this.dimensions));
-    checked(wasm().pool_find_within(id, radius));
-    return reply(0, BigUint64Array);
+    return this._find((c, heap, ...results) => {
+      const middle = this._point(heap, 'the center', center);
+      return c.tws_pool_find_within(this._pointer, middle, radius, ...results);
+    });
   }
 
   /** The handles of the entities outside a box, apart from those in their delay. */
   findOutside(low: Numbers, high: Numbers): BigUint64Array<ArrayBuffer> {
-    const { _id: id, dimensions } = this;
-    push(
-      columns.point('the low corner', low, dimensions),
-      columns.point('the high corner', high, dimensions),
-    );
-    checked(wasm().pool_find_outside(id));
-    return reply(0, BigUint64Array);
+    return this._find((c, heap, ...results) => {
+      const from = this._point(heap, 'the low corner', low);
+      const to = this._point(heap, 'the high corner', high);
+      return c.tws_pool_find_outside(this._pointer, from, to, ...results);
+    });
   }
 
   /**
@@ -214,59 +198,97 @@ export abstract class Pool extends Resource {
    * needs no new memory, so it suits a save in every frame.
    */
   save(into?: Snapshot): Snapshot {
-    const snapshot = into ?? new Snapshot(this._id, this._kind);
-    const id = snapshotId(snapshot, this._kind);
-    try {
-      checked(wasm().pool_save(this._id, id));
-    } catch (error) {
-      // It may have taken part of the memory that it needed.
-      if (snapshot !== into) snapshot.free();
-      throw error;
-    }
-    snapshot._weigh();
+    const snapshot = into ?? new Snapshot(this, this._kind);
+    if (snapshot !== into) return snapshot;
+    const pointer = snapshotPointer(snapshot, this._kind);
+    snapshot._grow((c) => c.tws_pool_save(this._pointer, pointer));
     return snapshot;
   }
 
   /** Goes back to a snapshot. Drop the handles from after it: new spawns give them out again. */
   restore(snapshot: Snapshot): void {
-    checked(wasm().pool_restore(this._id, snapshotId(snapshot, this._kind)));
-    this._weigh();
+    const pointer = snapshotPointer(snapshot, this._kind);
+    this._grow((c) => c.tws_pool_restore(this._pointer, pointer));
   }
 
   /** A hash of all that later results depend on. Within a version, every platform gives the same. */
   checksum(): bigint {
-    checked(wasm().pool_checksum(this._id));
-    return reply(0, DataView).getBigUint64(0, true);
+    return call((c, heap) => {
+      const checksum = heap.take(8);
+      must(c.tws_pool_checksum(this._pointer, checksum));
+      return heap.readId(checksum);
+    });
   }
 
-  private _steer(handles: Handles, action: Action, amount: number = 0): number {
-    const { _id: id } = this;
-    push(columns.handles(handles));
-    return checked(wasm().pool_steer(id, action, amount));
+  /** @internal */
+  _spawn(describe: (heap: Heap) => Batch): BigUint64Array<ArrayBuffer> {
+    const handles = call((_, heap) => describe(heap).spawn(this, this.size));
+    this._weigh();
+    return handles;
   }
 
-  private _checkOutput(
-    name: (typeof OUTPUTS)[number],
-    target: unknown,
-  ): ArrayBufferView | undefined {
-    if (target === undefined) return undefined;
-    const type = name === 'handles' ? BigUint64Array : name === 'tags' ? Uint32Array : Float32Array;
-    if (!(target instanceof type)) throw check.wrongType(name, target, `a ${type.name}`);
-    if (name === 'angles' && this.dimensions !== 2) {
-      throw TweenswarmError._create('incompatible', 'angles need a pool with 2 dimensions');
-    }
-    const needed = this.size * (name === 'values' || name === 'directions' ? this.dimensions : 1);
-    if (target.length < needed) {
-      throw check.outOfRange(`the length of ${name}`, target.length, `at least ${needed}`);
-    }
-    return target;
+  /** @internal Lends a copy of one value. */
+  _point(heap: Heap, what: string, given: unknown): number {
+    return heap.floats(columns.point(what, given, this.dimensions));
   }
-}
 
-function snapshotId(snapshot: unknown, kind: string): number {
-  if (!(snapshot instanceof Snapshot))
-    throw check.wrongType('the snapshot', snapshot, 'one from save');
-  if (snapshot._kind === kind) return snapshot._id;
-  const message = `the snapshot is of ${snapshot._kind}, but the pool is ${kind}: use one saved by a pool of the same class and dimensions`;
-  throw TweenswarmError._create('incompatible', message);
+  /** @internal Some floats about one entity, or undefined if it is gone. */
+  _read(
+    handle: Handle,
+    count: number,
+    read: (c: Exports, pool: number, entity: Handle, out: number) => number,
+  ): Float32Array<ArrayBuffer> | undefined {
+    return call((c, heap) => {
+      const out = heap.take(abi.Value.BYTES);
+      return found(read(c, this._pointer, columns.handle(handle), out))
+        ? heap.readFloats(out, count)
+        : undefined;
+    });
+  }
+
+  /** @internal Makes a call for each of the entities, and returns how many were there. */
+  _steer(handles: Handles, steer: (c: Exports, pool: number, entity: Handle) => number): number {
+    const entities = columns.handles(handles);
+    return call((c) => {
+      const pool = this._pointer;
+      // A bad number is refused before the handle is looked at, and must be even if there is none.
+      if (entities.length === 0) found(steer(c, pool, 0n));
+      let count = 0;
+      for (const entity of entities) if (found(steer(c, pool, entity))) count++;
+      return count;
+    });
+  }
+
+  /** @internal Makes one call for all the entities, which counts those that were there. */
+  _steerBatch(
+    handles: Handles,
+    steer: (c: Exports, pool: number, entities: number, count: number, out: number) => number,
+  ): number {
+    const entities = columns.handles(handles);
+    return call((c, heap) => {
+      const [address, out] = [heap.handles(entities), heap.take(4)];
+      must(steer(c, this._pointer, address, entities.length, out));
+      return heap.readWord(out);
+    });
+  }
+
+  private _info(field: Field): number {
+    return call((c, heap) => {
+      const info = Structs.take(heap, abi.PoolInfo);
+      must(c.tws_pool_info(this._pointer, info.address, abi.PoolInfo.BYTES));
+      return info.get(field);
+    });
+  }
+
+  private _find(
+    find: (c: Exports, heap: Heap, handles: number, room: number, count: number) => number,
+  ): BigUint64Array<ArrayBuffer> {
+    needPlaces(this._kind, 'a region');
+    return call((c, heap) => {
+      const { size } = this;
+      const [handles, count] = [heap.take(8 * size), heap.take(4)];
+      must(find(c, heap, handles, size, count));
+      return heap.readHandles(handles, heap.readWord(count));
+    });
+  }
 }

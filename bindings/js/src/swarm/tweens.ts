@@ -1,11 +1,16 @@
 import * as check from '../check.js';
-import { checked, type Column, push } from '../engine/call.js';
-import { wasm } from '../engine/load.js';
-import { TweenswarmError } from '../error.js';
-import { Batch, BATCH_KEYS, type BatchOptions, type PerEntity } from './batch.js';
-import * as columns from './columns.js';
-import type { Handles, Numbers } from './columns.js';
-import { Pool } from './pool.js';
+import * as abi from '../engine/abi.js';
+import type { Heap } from '../engine/heap.js';
+import type { Batch, PerEntity } from './batch.js';
+import { Curve } from './curve.js';
+import { type Kind, needPlaces, vectorKind } from './kind.js';
+import {
+  ANY_TWEEN_KEYS,
+  type AnyTweenOptions,
+  describeAnyTweens,
+  describeEnds,
+  TweenPool,
+} from './tween-pool.js';
 
 /** A sine wave across the direction of travel, to the left first. In 3D it lies across +Z too. */
 export interface Wave {
@@ -18,27 +23,99 @@ export interface Wave {
 }
 
 /** Lines, or with control points, Bézier curves. */
-export interface TweenOptions extends BatchOptions {
+export interface TweenOptions extends AnyTweenOptions {
   from: PerEntity;
   /** Makes them quadratic. */
   control?: PerEntity;
   /** Makes them cubic. Needs `control`. */
   secondControl?: PerEntity;
   to: PerEntity;
-  /** A rest between laps. Needs `laps`. */
-  gap?: PerEntity;
   /** Has the ease drive the distance along a Bézier, and not its parameter. Needs `control`. */
   constantSpeed?: boolean;
   /** For 2 or 3 dimensions. */
   wave?: Wave;
+  /** For 1 dimension: the values are angles, and go the short way round. From 350° to 10° ends on 370°. */
+  angular?: 'radians' | 'degrees';
 }
 
-const POINT_KEYS = ['from', 'control', 'secondControl', 'to'] as const;
-const WAVE_KEYS = ['cycles', 'amplitude', 'endAmplitude', 'phase'] as const;
-const KEYS = [...POINT_KEYS, ...BATCH_KEYS, 'gap', 'constantSpeed', 'wave'];
+/** Tweens of 1 dimension that play the values of a curve. Unless they are given a duration, a lap lasts for its span. */
+export interface TrackOptions extends Omit<AnyTweenOptions, 'ease'> {
+  curve: Curve;
+}
 
-function required(what: string, value: unknown): void {
-  if (value === undefined) throw check.wrongType(what, value, 'given');
+const KEYS = [
+  'from',
+  'control',
+  'secondControl',
+  'to',
+  ...ANY_TWEEN_KEYS,
+  'constantSpeed',
+  'wave',
+  'angular',
+  'curve',
+];
+const WAVE_FIELDS = {
+  cycles: abi.TweenDef.waveCycles,
+  amplitude: abi.TweenDef.waveAmplitude,
+  endAmplitude: abi.TweenDef.waveEndAmplitude,
+  phase: abi.TweenDef.wavePhase,
+};
+
+/** All the options of a line, a Bézier and a track. */
+type Given = Partial<TweenOptions & TrackOptions>;
+
+function shapeOf({ control, secondControl, constantSpeed, angular, curve }: Given): number {
+  const { line, quadratic, cubic, radians, degrees, track } = abi.Shape;
+  if ([control, angular, curve].filter((option) => option !== undefined).length > 1) {
+    throw check.incompatible('a tween takes only one of control, angular and curve');
+  }
+  if (control !== undefined) return secondControl === undefined ? quadratic : cubic;
+  if (secondControl !== undefined) throw check.idle('secondControl', 'control: give both');
+  if (constantSpeed === true) throw check.idle('constantSpeed', 'a Bézier: give control');
+  if (angular !== undefined) return check.choice('angular', angular, { radians, degrees });
+  return curve === undefined ? line : track;
+}
+
+function describeWave(batch: Batch, wave: Wave, kind: Kind): void {
+  check.options('the wave', wave, Object.keys(WAVE_FIELDS));
+  check.required('wave.cycles', wave.cycles);
+  check.required('wave.amplitude', wave.amplitude);
+  needPlaces(kind, 'a wave');
+  const { cycles, amplitude, endAmplitude, phase } = WAVE_FIELDS;
+  const counts = batch.add('wave.cycles', cycles, wave.cycles);
+  for (const key of ['amplitude', 'endAmplitude', 'phase'] as const) {
+    batch.add(`wave.${key}`, WAVE_FIELDS[key], wave[key]);
+  }
+  if (!Float32Array.from(counts).includes(0)) return;
+  // To the library, no cycles and no phase is no wave, and it would refuse the amplitudes as idle.
+  batch.amendments.push((def) => {
+    if (def.get(cycles) === 0 && def.get(phase) === 0)
+      def.set(amplitude, 0).set(endAmplitude, abi.UNSET);
+  });
+}
+
+function describeTweens(heap: Heap, options: Given, kind: Kind): Batch {
+  check.options('the batch', options, KEYS);
+  const [layout, { width }, { curve, wave }] = [abi.TweenDef, kind, options];
+  const shape = shapeOf(options);
+  const batch = describeAnyTweens(heap, options, width);
+  batch.shared.set(layout.shape, shape);
+  if (curve === undefined) {
+    describeEnds(batch, options, width);
+  } else {
+    if (!(curve instanceof Curve)) throw check.wrongType('curve', curve, 'a Curve');
+    if (options.from !== undefined || options.to !== undefined) {
+      throw check.incompatible(
+        'curve takes the place of from and to: to move between them by it, use Ease.fromCurve',
+      );
+    }
+    batch.link(layout.curve, curve);
+  }
+  batch.add('control', layout.control, options.control, width);
+  batch.add('secondControl', layout.secondControl, options.secondControl, width);
+  batch.flag('constantSpeed', abi.CONSTANT_SPEED, options.constantSpeed);
+  if (wave !== undefined) describeWave(batch, wave, kind);
+  return batch;
 }
 
 /**
@@ -51,58 +128,13 @@ function required(what: string, value: unknown): void {
  * sparks.values(); // Float32Array [0, 30, 30, 0]
  * ```
  */
-export class Tweens extends Pool {
+export class Tweens extends TweenPool<1 | 2 | 3 | 4> {
   constructor(dimensions: 1 | 2 | 3 | 4) {
-    super(false, check.dimensions(dimensions, 1, 4));
+    super(vectorKind('Tweens', 'tws_pool_create_tweens', check.dimensions(dimensions, 1, 4)));
   }
 
   /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: TweenOptions): BigUint64Array<ArrayBuffer> {
-    check.options('the batch', options, KEYS);
-    const { wave } = options;
-    required('from', options.from);
-    required('to', options.to);
-    if (options.control === undefined) {
-      if (options.secondControl !== undefined)
-        throw check.idle('secondControl', 'control: give both');
-      if (options.constantSpeed === true)
-        throw check.idle('constantSpeed', 'a curve: give control');
-    }
-    if (wave !== undefined) this._checkWave(wave);
-
-    const batch = new Batch(options);
-    for (const key of POINT_KEYS) batch.add(key, options[key], this.dimensions);
-    batch.add('gap', options.gap);
-    for (const key of WAVE_KEYS) batch.add(`wave.${key}`, wave?.[key]);
-    const { _id: id } = this;
-    return batch.spawn(this, (...shared) => wasm().spawn_tweens(id, ...shared));
-  }
-
-  /**
-   * Homing: moves the end of the tweens' first lap, with no jump. They land on it when they would
-   * have landed, apart from springs, which start again with the velocity that they have.
-   */
-  setEnd(handles: Handles, to: number | Numbers): number {
-    return this._aim(handles, to, []);
-  }
-
-  /** Plays all the tweens' laps afresh from where they are, to a new end and with a new duration. */
-  retarget(handles: Handles, to: number | Numbers, duration: number): number {
-    return this._aim(handles, to, [check.number('the duration', duration)]);
-  }
-
-  private _aim(handles: Handles, to: unknown, duration: Column): number {
-    const { _id: id } = this;
-    push(columns.handles(handles), columns.point('the end', to, this.dimensions), duration);
-    return checked(wasm().pool_set_end(id));
-  }
-
-  private _checkWave(wave: Wave): void {
-    check.options('the wave', wave, WAVE_KEYS);
-    required('wave.cycles', wave.cycles);
-    required('wave.amplitude', wave.amplitude);
-    if (this.dimensions !== 2 && this.dimensions !== 3) {
-      throw TweenswarmError._create('incompatible', 'a wave needs a pool with 2 or 3 dimensions');
-    }
+  spawn(options: TweenOptions | TrackOptions): BigUint64Array<ArrayBuffer> {
+    return this._spawn((heap) => describeTweens(heap, options, this._kind));
   }
 }

@@ -1,42 +1,40 @@
-//! Counting the heap, and keeping the end of it free.
-//!
-//! The core reports a lack of memory for entities and snapshots, but aborts if it has none for small
-//! things, such as a step's events. So what is large must not take the last of the memory.
+//! Lending the heap to JavaScript, and counting it.
 
 use std::alloc::System;
-use std::hint::black_box;
+use std::mem::MaybeUninit;
+use std::ptr;
 
 use cap::Cap;
-
-use crate::host::{Host, Outcome, call};
 
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
-/// Bytes that stay free for later calls: the events of some 30,000 entities.
-const SPARE: usize = 4 << 20;
+/// Blocks are made of these, so that they are aligned for any struct.
+type Word = MaybeUninit<u64>;
 
-/// Bytes that must be free for the small things of the call itself.
-const WORKING: usize = 1 << 20;
-
-fn block(bytes: usize) -> Outcome<Vec<u8>> {
-    let mut block = Vec::new();
-    block.try_reserve_exact(bytes)?;
-    // Or the compiler would remove an allocation that nothing uses.
-    Ok(black_box(block))
+/// A block of at least so many bytes, or null if there is no room for one.
+#[unsafe(no_mangle)]
+extern "C" fn allocate(bytes: usize) -> *mut Word {
+    let (mut block, words) = (Vec::new(), bytes.div_ceil(size_of::<Word>()));
+    if block.try_reserve_exact(words).is_err() {
+        return ptr::null_mut();
+    }
+    // SAFETY: There is room for so many, and a `Word` may be uninitialised.
+    unsafe { block.set_len(words) };
+    Box::<[Word]>::into_raw(block.into_boxed_slice()).cast()
 }
 
-/// As `call`, for a body that keeps what it allocates. It fails rather than leave less than `SPARE`.
-pub fn growing_call(body: impl FnOnce(&mut Host) -> Outcome) -> f64 {
-    call(|host| {
-        let _spare = block(SPARE)?;
-        drop(block(WORKING)?);
-        body(host)
-    })
+/// # Safety
+/// `allocate(bytes)` gave the block, and it is not used again.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn deallocate(block: *mut Word, bytes: usize) {
+    let block = ptr::slice_from_raw_parts_mut(block, bytes.div_ceil(size_of::<Word>()));
+    // SAFETY: The caller vouches that this is the box that `allocate` made.
+    drop(unsafe { Box::from_raw(block) });
 }
 
 /// The bytes that are in use.
 #[unsafe(no_mangle)]
-extern "C" fn heap_bytes() -> f64 {
-    HEAP.allocated() as f64
+extern "C" fn heap_bytes() -> usize {
+    HEAP.allocated()
 }
