@@ -35,8 +35,9 @@ function layOut(name, isUnion, fields) {
     layout.BYTES = Math.max(layout.BYTES, at + field.bytes);
   }
   if (layout.BYTES % alignment !== 0) throw new Error(`${name} has padding at its end.`);
-  // A vector or a value is a run of floats.
-  const type = fields.every((field) => field.type === 'f32') ? 'f32' : 'struct';
+  // A vector, a value or a payload is used as a run of floats.
+  const isFloats = fields[isUnion ? 'some' : 'every']((field) => field.type === 'f32');
+  const type = isFloats ? 'f32' : 'struct';
   return { layout, alignment, type };
 }
 

@@ -4,13 +4,13 @@ const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec2 position;
 layout(location = 1) in float fraction;
 layout(location = 2) in float lane;
-uniform vec2 scale;
+uniform mat2 view;
 uniform float size;
 uniform vec4 tint;
 uniform bool rainbow;
 out vec3 light;
 void main() {
-  gl_Position = vec4(position * scale, 0, 1);
+  gl_Position = vec4(view * position, 0, 1);
   gl_PointSize = size;
   vec3 hue = 0.55 + 0.45 * cos(6.2832 * (lane / 256.0 + 0.15 * fraction + vec3(0, 0.33, 0.67)));
   light = tint.a * (rainbow ? hue : tint.rgb);
@@ -24,8 +24,13 @@ void main() {
   colour = vec4(light * (1.0 - smoothstep(0.3, 0.55, length(gl_PointCoord - 0.5))), 1);
 }`;
 
-/** The scene's half width. Its half height is 1. */
-const HALF_WIDTH = 1.7;
+/** The part of a scene that must be on the screen, about its origin. */
+export interface View {
+  halfWidth: number;
+  halfHeight: number;
+  /** On an upright screen, its +X points up. */
+  turns: boolean;
+}
 
 export interface Points {
   positions: Float32Array;
@@ -33,7 +38,7 @@ export interface Points {
   size: number;
   brightness: number;
   /** One colour for all, or what to make each one's from. */
-  colour: [number, number, number] | { fractions: Float32Array; tags: Uint32Array };
+  colour: [number, number, number] | { fractions?: Float32Array; tags: Uint32Array };
 }
 
 export class Painter {
@@ -58,24 +63,35 @@ export class Painter {
     this.buffers = [gl.createBuffer(), gl.createBuffer(), gl.createBuffer()];
   }
 
-  /** The point of the scene that is under a point of the page, given from 0 to 1 across and down. */
-  toScene(x: number, y: number): [number, number] {
-    const { canvas, unit } = this;
-    if (unit === 0) return [0, 0];
-    return [((x - 0.5) * canvas.clientWidth) / unit, ((0.5 - y) * canvas.clientHeight) / unit];
+  /** CSS pixels to a unit of a scene, at which all of it fits. */
+  unit(view: View): number {
+    const { clientWidth, clientHeight } = this.canvas;
+    const [long, short] = this.isTurned(view)
+      ? [clientHeight, clientWidth]
+      : [clientWidth, clientHeight];
+    return Math.min(long / view.halfWidth, short / view.halfHeight) / 2;
   }
 
-  clear(): void {
-    const { canvas, gl, unit } = this;
+  /** A way across and down the page, in CSS pixels, as a way in a scene. */
+  toScene(view: View, across: number, down: number): [number, number] {
+    const unit = this.unit(view);
+    if (unit === 0) return [0, 0];
+    return this.isTurned(view) ? [-down / unit, -across / unit] : [across / unit, -down / unit];
+  }
+
+  clear(view: View): void {
+    const { canvas, gl } = this;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
     const height = Math.round(canvas.clientHeight * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     gl.viewport(0, 0, width, height);
-    gl.uniform2f(
-      this.uniform('scale'),
-      (2 * unit) / canvas.clientWidth,
-      (2 * unit) / canvas.clientHeight,
+    const unit = this.unit(view);
+    const [x, y] = [(2 * unit) / canvas.clientWidth, (2 * unit) / canvas.clientHeight];
+    gl.uniformMatrix2fv(
+      this.uniform('view'),
+      false,
+      this.isTurned(view) ? [0, y, -x, 0] : [x, 0, 0, y],
     );
     gl.clearColor(0.03, 0.04, 0.08, 1);
     gl.clear(gl.COLOR_BUFFER_BIT);
@@ -94,9 +110,8 @@ export class Painter {
     gl.drawArrays(gl.POINTS, 0, positions.length / 2);
   }
 
-  /** CSS pixels to a unit of the scene, at which all of it fits. */
-  private get unit(): number {
-    return Math.min(this.canvas.clientWidth / HALF_WIDTH, this.canvas.clientHeight) / 2;
+  private isTurned({ turns }: View): boolean {
+    return turns && this.canvas.clientHeight > this.canvas.clientWidth;
   }
 
   private uniform(name: string): WebGLUniformLocation | null {

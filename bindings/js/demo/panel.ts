@@ -10,7 +10,7 @@ export function element<E extends HTMLElement>(id: string, type: new () => E): E
   return found;
 }
 
-function show(id: string, text: string): void {
+export function show(id: string, text: string): void {
   const place = element(id, HTMLElement);
   // A screen reader would say the status again.
   if (place.textContent !== text) place.textContent = text;
@@ -22,10 +22,19 @@ export function say(status: string): void {
 
 export function enableControls(enabled: boolean): void {
   element('controls', HTMLFieldSetElement).disabled = !enabled;
+  element('switch', HTMLButtonElement).disabled = !enabled;
 }
 
-/** Returns a function that tells the visitor what to do next. */
-export function connectControls(bullets: Bullets, walkers: Walkers): () => void {
+/** Swaps the swarm's controls for the game's score, or back. */
+export function showGame(isPlaying: boolean): void {
+  element('drawer', HTMLDetailsElement).hidden = isPlaying;
+  element('score', HTMLElement).hidden = !isPlaying;
+  element('panel', HTMLFormElement).classList.toggle('playing', isPlaying);
+  if (!isPlaying) element('again', HTMLButtonElement).hidden = true;
+  show('switch', isPlaying ? 'Leave' : 'Fight');
+}
+
+export function connectControls(bullets: Bullets, walkers: Walkers): void {
   const [count, speed] = [element('count', HTMLInputElement), element('speed', HTMLInputElement)];
   const [ease, pattern] = [
     element('ease', HTMLSelectElement),
@@ -34,15 +43,11 @@ export function connectControls(bullets: Bullets, walkers: Walkers): () => void 
   pattern.append(...Object.keys(PATTERNS).map((name) => new Option(name)));
   if (matchMedia('(prefers-reduced-motion: reduce)').matches) speed.value = '0';
 
-  const sayHint = (): void => {
-    say(speed.valueAsNumber > 0 ? 'Point or touch to aim.' : 'Raise the time scale to play.');
-  };
   const adjust = (): void => {
     bullets.wanted = count.valueAsNumber;
     bullets.pool.timeScale = walkers.pool.timeScale = speed.valueAsNumber;
     show('speed-shown', `${speed.valueAsNumber.toFixed(2)}×`);
     show('count-shown', count.valueAsNumber.toLocaleString('en'));
-    sayHint();
   };
   const restyle = (): void => {
     const chosen = PATTERNS[pattern.value];
@@ -52,7 +57,6 @@ export function connectControls(bullets: Bullets, walkers: Walkers): () => void 
   for (const menu of [ease, pattern]) menu.addEventListener('change', restyle);
   adjust();
   restyle();
-  return sayHint;
 }
 
 /** Counts frames, and shows the means twice a second. */

@@ -7,6 +7,7 @@ import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { launch } from './browser.js';
+import { assertClose } from './scenario.js';
 
 const [WIDTH, HEIGHT] = [1280, 720];
 
@@ -198,6 +199,67 @@ test('the panel', async (t) => {
     await shows('#status', /Raise the time scale/);
     assert.ok((await page.evaluate(look, 2)).lit > 3000);
   });
+});
+
+/** Runs in the page: keeps the ship's place in `window.ship`, and makes each step `haste` times as long. */
+async function watchShip() {
+  const { prototype } = (await import('tweenswarm')).Shots;
+  const { stepAgainst } = prototype;
+  prototype.stepAgainst = function (seconds, targets) {
+    if (targets[0]?.graze) window.ship = targets[0].center;
+    return stepAgainst.call(this, seconds * (window.haste ?? 1), targets);
+  };
+}
+
+async function startFight(t, options) {
+  const visited = await visit(t, options);
+  await visited.shows('#moving', /^10,120$/);
+  await visited.page.evaluate(watchShip);
+  await visited.page.click('#switch');
+  await visited.page.waitForFunction(() => window.ship);
+  return visited;
+}
+
+test('the fight is flown by keys, ends, starts again and is left', async (t) => {
+  const { page, shows } = await startFight(t, {});
+  await page.keyboard.down('ArrowUp');
+  await page.keyboard.down('KeyD');
+  await page.waitForFunction(() => window.ship[0] > -290 && window.ship[1] > 10);
+  for (const key of ['ArrowUp', 'KeyD']) await page.keyboard.up(key);
+  await page.evaluate(() => (window.haste = 4));
+  await shows('#status', /You lost/);
+  assert.equal(await page.textContent('#lives'), '0 of 3');
+
+  await page.evaluate(() => (window.haste = 1));
+  await page.keyboard.press('Enter');
+  await shows('#lives', '3 of 3');
+  await page.click('#switch');
+  await shows('#status', /Point or touch/);
+  assert.deepEqual([await page.isVisible('#count'), await page.isVisible('#score')], [true, false]);
+});
+
+test('on a phone the ship follows a finger, and the arena turns with the screen', async (t) => {
+  const upright = { width: 390, height: 664 };
+  const { page } = await startFight(t, { viewport: upright, isMobile: true, hasTouch: true });
+  const session = await page.context().newCDPSession(page);
+  /** How far the ship moves in the arena, when a finger goes up the screen. */
+  const swipeUp = async () => {
+    const [x, y] = await page.evaluate(() => window.ship);
+    for (const [type, touchPoints] of [
+      ['touchStart', [{ x: 200, y: 300 }]],
+      ['touchMove', [{ x: 200, y: 260 }]],
+      ['touchEnd', []],
+    ]) {
+      await session.send('Input.dispatchTouchEvent', { type, touchPoints });
+    }
+    await page.waitForFunction((before) => String(window.ship) !== before, String([x, y]));
+    const [newX, newY] = await page.evaluate(() => window.ship);
+    return [newX - x, newY - y];
+  };
+  // With its margin, the arena is 816 by 466.
+  assertClose(await swipeUp(), [(40 * 816) / 664, 0], 0.5);
+  await page.setViewportSize({ width: 750, height: 342 });
+  assertClose(await swipeUp(), [0, (40 * 466) / 342], 0.5);
 });
 
 test('a failed load tells the visitor, and leaves the controls off', async (t) => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Ease, EventKind, Followers, init, Path, Tweens } from 'tweenswarm';
+import { Ease, EventKind, Followers, init, Path, Shots, Tweens } from 'tweenswarm';
 import { observed } from './observed.js';
 import { assertClose } from './scenario.js';
 
@@ -342,10 +342,12 @@ test('the members with no underscore are the public ones', () => {
       : [...Object.getOwnPropertyNames(object), ...names(Object.getPrototypeOf(object))];
   const pool = `free dimensions size time timeScale step values sample value predict has remove clear pause
     resume finish stop seek setRate findWithin findOutside save restore checksum spawn
-    sampleInterleaved sampleInstances`;
+    sampleInterleaved sampleInstances emit addAnchor stepAgainst setHitbox forgetHits getPayload
+    setPayload writeIndex`;
   for (const [object, expected] of [
     [new Tweens(1), `${pool} setEnd retarget`],
     [new Followers(2), `${pool} distance setDistance setSpeed`],
+    [new Shots(2), `${pool} setBounds velocity setVelocity bounce setMotion`],
     [corner, 'free dimensions length positions'],
     [Ease.parse('linear'), 'free sample'],
     [new Tweens(1).save(), 'free'],

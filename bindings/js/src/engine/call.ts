@@ -38,11 +38,14 @@ export function call<T>(body: (c: Exports, heap: Heap) => T): T {
   }
 }
 
-/** The library names fields and flags as C does. Options are the same names in camel case. */
+/** The library names fields and flags as C does, and options are those names in camel case. */
 function inOurNames(message: string): string {
-  return message.replace(/`(\w+)`|TWS_(\w+)/g, (_, field?: string, flag?: string) =>
-    (field ?? flag ?? '').toLowerCase().replace(/_./g, (pair) => pair.charAt(1).toUpperCase()),
-  );
+  const camel = (name: string): string =>
+    name.toLowerCase().replace(/_./g, (pair) => pair.charAt(1).toUpperCase());
+  return message
+    .replace(/`(\w+)`|TWS_(\w+)/g, (_, field?: string, flag?: string) => camel(field ?? flag ?? ''))
+    .replace(/\bvec(\d) (tweens|followers|shots)/g, '$2 of vec$1')
+    .replace(/\bvec(\d)/g, '$1 dimensions');
 }
 
 /** Throws unless a call went well. `skipped` is how many items of the batch came before that call's. */

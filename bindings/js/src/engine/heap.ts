@@ -44,6 +44,8 @@ export class Heap {
   readonly temporaries: { free(): void }[] = [];
   /** They are kept, so that a frame like the last one needs no new memory. */
   private readonly blocks: (Block | undefined)[] = [];
+  /** The bytes in all that JavaScript has allocated. */
+  private kept: number = 0;
   private latest: Views;
 
   constructor(readonly exports: Exports) {
@@ -57,8 +59,7 @@ export class Heap {
 
   /** The bytes that the library's objects take. */
   get used(): number {
-    const kept = this.blocks.reduce((sum, block) => sum + (block?.bytes ?? 0), 0);
-    return (this.exports.heap_bytes() >>> 0) - kept;
+    return (this.exports.heap_bytes() >>> 0) - this.kept;
   }
 
   /** Lends memory until the call ends. It is aligned to 8 bytes, and holds what was last put there. */
@@ -72,6 +73,13 @@ export class Heap {
     }
     this.lent++;
     return block.address;
+  }
+
+  /** Lends memory only until the next is taken. */
+  takeBriefly(bytes: number): number {
+    const address = this.take(bytes);
+    this.lent--;
+    return address;
   }
 
   /**
@@ -132,6 +140,19 @@ export class Heap {
     return this.views.u64.slice(address / 8, address / 8 + count);
   }
 
+  /** Copies so many items to the start of an array that has room for them. */
+  copyOut(
+    address: number,
+    target: Float32Array | Uint32Array | BigUint64Array,
+    length: number,
+  ): void {
+    const bytes = length * target.BYTES_PER_ELEMENT;
+    if (bytes === 0) return;
+    new Uint8Array(target.buffer, target.byteOffset, bytes).set(
+      this.views.u8.subarray(address, address + bytes),
+    );
+  }
+
   readText(address: number): string {
     const { u8 } = this.views;
     return fromUtf8(u8.subarray(address, u8.indexOf(0, address)));
@@ -140,12 +161,16 @@ export class Heap {
   private allocate(least: number): Block {
     const bytes = 8 * Math.ceil(least / 8);
     const address = bytes > MOST_BYTES ? 0 : this.exports.allocate(bytes) >>> 0;
-    if (address !== 0) return { address, bytes };
+    if (address !== 0) {
+      this.kept += bytes;
+      return { address, bytes };
+    }
     const message = 'the wasm memory is full: hold fewer entities, or free what you are done with';
     throw TweenswarmError._create('memory', message);
   }
 
   private release({ address, bytes }: Block): void {
     this.exports.deallocate(address, bytes);
+    this.kept -= bytes;
   }
 }

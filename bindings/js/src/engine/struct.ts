@@ -18,6 +18,9 @@ export interface Part {
   readonly type: 'struct';
 }
 
+/** A struct that stands alone, for code that takes a part. */
+export const WHOLE: Part = { at: 0, type: 'struct' };
+
 /** A field of a part, as a field of the whole. */
 export function within(part: Part, { at, type }: Field): Field {
   return { at: part.at + at, type };
@@ -54,6 +57,11 @@ export class Structs {
     return def;
   }
 
+  /** An array of the library's, whose address and count it has written one after the other at `out`. */
+  static lent(heap: Heap, out: number, stride: number): Structs {
+    return new Structs(heap, heap.readWord(out), stride, heap.readWord(out + 4));
+  }
+
   /** `count` of them, from the one at `index`. */
   slice(index: number, count: number = 1): Structs {
     return new Structs(this.heap, this.address + index * this.stride, this.stride, count);
@@ -69,41 +77,53 @@ export class Structs {
     }
   }
 
-  /** Of the first struct. A `u64` is rounded. */
+  /** Of the first struct. A `u64` gives its low half. */
   get({ at, type }: Field): number {
-    return Number(this.heap.views[type][(this.address + at) / (type.endsWith('64') ? 8 : 4)]);
+    const [{ f32, f64, u32 }, address] = [this.heap.views, this.address + at];
+    return (
+      (type === 'f64'
+        ? f64[address >>> 3]
+        : type === 'f32'
+          ? f32[address >>> 2]
+          : u32[address >>> 2]) ?? 0
+    );
   }
 
-  /** Of the first struct. */
+  /** Of the first struct. A `u64` takes a number below 2³², or a bigint. */
   set(field: Field, value: number | bigint | ArrayLike<number>): this {
-    if (typeof value === 'bigint') this.heap.views.u64[(this.address + field.at) / 8] = value;
-    else if (typeof value === 'number') this.slice(0).scatter(field, [value], 1);
-    else this.slice(0).scatter(field, value, value.length);
+    const [{ views }, address] = [this.heap, this.address + field.at];
+    if (typeof value === 'bigint') {
+      views.u64[address >>> 3] = value;
+    } else if (typeof value === 'number') {
+      if (field.type === 'f64') views.f64[address >>> 3] = value;
+      else if (field.type === 'f32') views.f32[address >>> 2] = value;
+      else views.u32[address >>> 2] = value;
+      if (field.type === 'u64') views.u32[(address >>> 2) + 1] = 0;
+    } else if (value.length === 1) {
+      this.set(field, value[0] ?? 0);
+    } else {
+      views.f32.set(value, address >>> 2);
+    }
     return this;
   }
 
-  /** Gives each struct the next `width` of the numbers, from `first` on. A `u64` gets its low half. */
-  scatter({ at, type }: Field, numbers: ArrayLike<number>, width: number, first: number = 0): void {
-    const view = this.heap.views[type === 'u64' ? 'u32' : type];
-    const [size, { count }] = [view.BYTES_PER_ELEMENT, this];
-    const [start, stride] = [((this.address + at) / size) | 0, (this.stride / size) | 0];
-    for (let part = 0; part < width; part++) {
-      for (let index = 0; index < count; index++) {
-        view[start + index * stride + part] = numbers[first + index * width + part] ?? 0;
-      }
-    }
+  /** Gives each struct the next `width` of the numbers. A `u64` gets only its low half. */
+  scatter({ at, type }: Field, numbers: ArrayLike<number>, width: number): void {
+    const { heap } = this;
+    const size = type === 'f64' ? 8 : 4;
+    const packed = heap.takeBriefly(size * numbers.length);
+    heap.views[type === 'u64' ? 'u32' : type].set(numbers, packed / size);
+    const bytes = size * width;
+    heap.exports.copy_rows(packed, bytes, this.address + at, this.stride, bytes / 4, this.count);
   }
 
   /** Copies `words` times four bytes of each struct, from a field on, into a new buffer. */
   gather({ at }: Field, words: number): ArrayBuffer {
-    const [{ u32 }, { count }] = [this.heap.views, this];
-    const gathered = new Uint32Array(count * words);
-    const [start, stride] = [(this.address + at) >>> 2, this.stride >>> 2];
-    for (let index = 0; index < count; index++) {
-      for (let word = 0; word < words; word++) {
-        gathered[index * words + word] = u32[start + index * stride + word] ?? 0;
-      }
-    }
-    return gathered.buffer;
+    const { heap, count } = this;
+    const bytes = 4 * words * count;
+    if (bytes === 0) return new ArrayBuffer(0);
+    const packed = heap.takeBriefly(bytes);
+    heap.exports.copy_rows(this.address + at, this.stride, packed, 4 * words, words, count);
+    return heap.views.u8.slice(packed, packed + bytes).buffer;
   }
 }

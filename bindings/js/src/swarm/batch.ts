@@ -4,10 +4,12 @@ import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
 import { must } from '../engine/call.js';
 import type { Heap } from '../engine/heap.js';
-import type { Resource } from '../engine/resource.js';
-import { type Field, type Layout, Structs } from '../engine/struct.js';
+import { type Field, Structs } from '../engine/struct.js';
 import { TweenswarmError } from '../error.js';
-import { type Numbers, points } from './columns.js';
+import { type Column, type Numbers, points } from './columns.js';
+import { Definition, type Owner } from './definition.js';
+import { describeHitbox, type Hitbox } from './hitbox.js';
+import { payloadWidth } from './kind.js';
 
 /** One number or point for the whole batch, or one for each entity. */
 export type PerEntity = number | Numbers;
@@ -24,6 +26,15 @@ export interface BatchOptions {
   reportStart?: boolean;
 }
 
+/** For a pool with 2 or 3 dimensions. */
+export interface SpatialOptions {
+  /** In place of the pool's. */
+  hitbox?: Hitbox;
+  /** As many numbers for each entity as the pool's `payload` says. The default is zeros. */
+  payload?: PerEntity;
+}
+
+export const SPATIAL_KEYS = ['hitbox', 'payload'];
 export const BATCH_KEYS = ['count', 'delay', 'tag', 'reportStart'];
 
 const MAX_ENTITIES = 2 ** 28;
@@ -31,20 +42,10 @@ const MAX_ENTITIES = 2 ** 28;
 /** A definition is many times the size of its entity, so a large batch goes in parts of this many. */
 const PART = 8192;
 
-/** A kind of entity, by its definition and its name in the library's functions. */
-export interface Motion {
-  readonly name: 'tween' | 'follower';
-  readonly layout: Layout & Record<'flags' | 'delay' | 'tag', Field>;
-}
+export const LAYOUTS = { tween: abi.TweenDef, follower: abi.FollowerDef, shot: abi.ShotDef };
 
-interface Column {
-  readonly field: Field;
-  readonly numbers: ArrayLike<number>;
-  readonly width: number;
-}
-
-function checkTags(tags: ArrayLike<number>): void {
-  if (tags instanceof Uint32Array) return;
+function checkTags(tags: Column | undefined): void {
+  if (!tags || tags instanceof Uint32Array) return;
   for (let index = 0; index < tags.length; index++) {
     const tag = tags[index] ?? 0;
     if (tag >>> 0 === tag) continue;
@@ -53,78 +54,77 @@ function checkTags(tags: ArrayLike<number>): void {
   }
 }
 
-/** Gathers the options of one spawn, and sees that they agree on the number of entities. */
-export class Batch {
-  /** The definition that every entity starts from. */
-  readonly shared: Structs;
-  /** Changes to make to each finished definition, before the library sees it. */
-  readonly amendments: ((def: Structs) => void)[] = [];
-  private readonly columns: Column[] = [];
-  private readonly links: [Field, Resource][] = [];
+/** Takes the options that every kind of entity has. */
+export function describeEntities(
+  def: Definition,
+  layout: (typeof LAYOUTS)[keyof typeof LAYOUTS],
+  { count, delay, tag, reportStart, hitbox, payload }: BatchOptions & SpatialOptions,
+): void {
+  if (count !== undefined) {
+    if (!(def instanceof Batch)) throw check.idle('count', 'a call of spawn');
+    def.agree('count', check.integer('count', count, 0, MAX_ENTITIES));
+  }
+  def.flag('reportStart', layout.flags, abi.REPORT_START, reportStart);
+  def.add('delay', layout.delay, delay);
+  checkTags(def.add('tag', layout.tag, tag));
+  if (hitbox !== undefined) describeHitbox(def, layout.hitbox, hitbox);
+  if (payload !== undefined)
+    def.add('payload', layout.payload, payload, payloadWidth(def.pool._kind));
+}
+
+/** The definition that every entity of a spawn starts from, and the options that differ between them. */
+export class Batch extends Definition {
+  private readonly columns: { field: Field; numbers: Column; width: number }[] = [];
   private size: { count: number; from: string } | undefined;
 
-  constructor(
-    readonly heap: Heap,
-    private readonly motion: Motion,
-    options: BatchOptions,
-  ) {
-    const { name, layout } = motion;
-    this.shared = Structs.defaults(heap, layout, heap.exports[`tws_${name}_def_init`]);
-    if (options.count !== undefined) {
-      this.size = { count: check.integer('count', options.count, 0, MAX_ENTITIES), from: 'count' };
-    }
-    this.flag('reportStart', abi.REPORT_START, options.reportStart);
-    this.add('delay', layout.delay, options.delay);
-    checkTags(this.add('tag', layout.tag, options.tag));
+  constructor(heap: Heap, pool: Owner) {
+    const { motion } = pool._kind;
+    super(heap, pool, Definition.of(heap, pool, motion, LAYOUTS[motion]).struct);
   }
 
-  flag(name: string, bit: number, given: unknown): void {
-    const { flags } = this.motion.layout;
-    if (check.flag(name, given)) this.shared.set(flags, this.shared.get(flags) | bit);
-  }
-
-  /** Points a field at an object. */
-  link(field: Field, resource: Resource): void {
-    this.links.push([field, resource]);
-  }
-
-  /** Takes an option with `width` numbers for each entity, if it was given. */
-  add(name: string, field: Field, given: unknown, width: number = 1): ArrayLike<number> {
-    if (given === undefined) return [];
+  /** Takes an option with `width` numbers for all the entities or for each, if it was given. */
+  override add(name: string, field: Field, given: unknown, width: number = 1): Column | undefined {
+    if (given === undefined) return undefined;
     const numbers = points(name, given, width);
-    const count = numbers.length / width;
-    if (count === 1) {
-      this.shared.set(field, numbers);
-      return numbers;
-    }
+    if (numbers.length === width) return super.add(name, field, numbers, width);
+    this.agree(name, numbers.length / width);
+    this.columns.push({ field, numbers, width });
+    return numbers;
+  }
+
+  /** Sees that the options agree on the number of entities. */
+  agree(name: string, count: number): void {
     this.size ??= { count, from: name };
     if (count !== this.size.count) {
       const expected = `1, or ${this.size.count} to agree with ${this.size.from}`;
       throw check.outOfRange(`the number of items in ${name}`, count, expected);
     }
-    this.columns.push({ field, numbers, width });
-    return numbers;
   }
 
   /** Adds all the entities or none, and returns their handles. */
-  spawn(pool: Resource, poolSize: number): BigUint64Array<ArrayBuffer> {
-    const { heap, motion } = this;
+  spawn(poolSize: number): BigUint64Array<ArrayBuffer> {
+    const { heap, pool } = this;
+    const { motion } = pool._kind;
     const [c, count] = [heap.exports, this.size?.count ?? 1];
     // Parts need a copy of the pool to go back to, which is worth making only if it is the smaller.
-    const room = Structs.take(heap, motion.layout, Math.min(count, Math.max(PART, poolSize >> 2)));
+    const room = Structs.take(
+      heap,
+      LAYOUTS[motion],
+      Math.min(count, Math.max(PART, poolSize >> 2)),
+    );
     const out = heap.take(8 * room.count);
-    for (const [field, resource] of this.links) this.shared.set(field, resource._pointer);
+    this.finish();
     const pointer = pool._pointer;
     const spawnPart = (first: number): BigUint64Array<ArrayBuffer> => {
       const defs = this.write(room.slice(0, Math.min(room.count, count - first)), first);
-      must(c[`tws_${motion.name}_spawn_batch`](pointer, defs.address, defs.count, out), first);
+      must(c[`tws_${motion}_spawn_batch`](pointer, defs.address, defs.count, out), first);
       return heap.readHandles(out, defs.count);
     };
     if (count === room.count) return heap.sparing(() => spawnPart(0));
 
     return undoing(heap, pointer, () => {
       const start = spawnPart(0);
-      must(c[`tws_${motion.name}_reserve`](pointer, count - room.count, room.address));
+      must(c[`tws_${motion}_reserve`](pointer, count - room.count, room.address));
       const handles = new BigUint64Array(count);
       handles.set(start);
       for (let first = room.count; first < count; first += room.count) {
@@ -135,12 +135,9 @@ export class Batch {
   }
 
   private write(defs: Structs, first: number): Structs {
-    defs.fill(this.shared);
+    defs.fill(this.struct);
     for (const { field, numbers, width } of this.columns) {
-      defs.scatter(field, numbers, width, first * width);
-    }
-    for (const amend of this.amendments) {
-      for (let index = 0; index < defs.count; index++) amend(defs.slice(index));
+      defs.scatter(field, numbers.subarray(first * width, (first + defs.count) * width), width);
     }
     return defs;
   }

@@ -25,8 +25,11 @@ export type Handle = bigint;
 /** One handle or several. */
 export type Handles = Handle | BigUint64Array | readonly Handle[];
 
-export function numbers(what: string, given: unknown): ArrayLike<number> {
-  if (typeof given === 'number') return [given];
+/** Numbers that have been checked. */
+export type Column = Exclude<Numbers, readonly number[]>;
+
+export function numbers(what: string, given: unknown): Column {
+  if (typeof given === 'number') return Float64Array.of(given);
   if (Array.isArray(given)) {
     const copy = new Float64Array(given.length);
     for (let index = 0; index < copy.length; index++) {
@@ -37,21 +40,21 @@ export function numbers(what: string, given: unknown): ArrayLike<number> {
     return copy;
   }
   if (ArrayBuffer.isView(given) && 'length' in given) {
-    const array = given as unknown as ArrayLike<number>;
-    if (array.length === 0) return [];
+    const array = given as Column;
+    if (array.length === 0) return new Float64Array(0);
     if (typeof array[0] === 'number') return array;
   }
   throw check.wrongType(what, given, 'a number, or a flat array or typed array of numbers');
 }
 
 /** Any number of points. */
-export function points(what: string, given: unknown, dimensions: number): ArrayLike<number> {
+export function points(what: string, given: unknown, dimensions: number): Column {
   const column = numbers(what, given);
   if (column.length % dimensions === 0) return column;
   throw check.outOfRange(`the length of ${what}`, column.length, `a multiple of ${dimensions}`);
 }
 
-export function point(what: string, given: unknown, dimensions: number): ArrayLike<number> {
+export function point(what: string, given: unknown, dimensions: number): Column {
   const column = numbers(what, given);
   if (column.length === dimensions) return column;
   throw check.outOfRange(`the length of ${what}`, column.length, String(dimensions));
@@ -68,4 +71,14 @@ export function handles(given: unknown): BigUint64Array {
   const several = Array.isArray(given) || given instanceof BigUint64Array;
   const list = several ? (given as ArrayLike<unknown>) : [given];
   return BigUint64Array.from({ length: list.length }, (_, index) => handle(list[index]));
+}
+
+/** One of the `count` equal rows of an array. */
+export function row(
+  array: Float32Array<ArrayBuffer>,
+  index: number,
+  count: number,
+): Float32Array<ArrayBuffer> {
+  const width = array.length / count;
+  return array.subarray(index * width, (index + 1) * width);
 }

@@ -1,15 +1,14 @@
 import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
-import type { Heap } from '../engine/heap.js';
-import { Batch, type PerEntity } from './batch.js';
+import { type PerEntity, SPATIAL_KEYS, type SpatialOptions } from './batch.js';
 import type { Handle, Handles } from './columns.js';
-import { vectorKind } from './kind.js';
+import type { Definition } from './definition.js';
 import { Path } from './path.js';
 import { describePlay, PLAY_KEYS, type PlayOptions } from './play.js';
-import { Pool } from './pool.js';
+import { type PoolOptions, SpatialPool } from './spatial.js';
 
 /** Speeds, distances and offsets are in the path's own units, before any scale. */
-export interface FollowerOptions extends PlayOptions {
+export interface FollowerOptions extends PlayOptions, SpatialOptions {
   path: Path;
   /**
    * Distance per second, from 0 up, in place of a duration. One that is spawned at 0 cannot have a
@@ -33,7 +32,15 @@ export interface FollowerOptions extends PlayOptions {
 }
 
 const NUMBER_KEYS = ['speed', 'startAt', 'offset', 'scale'] as const;
-const KEYS = ['path', ...NUMBER_KEYS, 'translate', 'rotate', ...PLAY_KEYS, 'reportMarks'];
+const KEYS = [
+  'path',
+  ...NUMBER_KEYS,
+  'translate',
+  'rotate',
+  ...PLAY_KEYS,
+  'reportMarks',
+  ...SPATIAL_KEYS,
+];
 
 function checkFollowers(options: FollowerOptions, path: unknown, dimensions: number): void {
   if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');
@@ -53,18 +60,16 @@ function checkFollowers(options: FollowerOptions, path: unknown, dimensions: num
   }
 }
 
-function describeFollowers(heap: Heap, options: FollowerOptions, dimensions: number): Batch {
+function describeFollowers(def: Definition, options: FollowerOptions): void {
   check.options('the batch', options, KEYS);
   const [layout, { path }] = [abi.FollowerDef, options];
-  checkFollowers(options, path, dimensions);
-  const batch = new Batch(heap, { name: 'follower', layout }, options);
-  describePlay(batch, layout, options);
-  batch.link(layout.path, path);
-  batch.flag('reportMarks', abi.REPORT_MARKS, options.reportMarks);
-  for (const key of NUMBER_KEYS) batch.add(key, layout[key], options[key]);
-  batch.add('translate', layout.translation, options.translate, dimensions);
-  batch.add('rotate', layout.angle, options.rotate);
-  return batch;
+  checkFollowers(options, path, def.pool._kind.width);
+  describePlay(def, layout, options);
+  def.link(layout.path, path);
+  def.flag('reportMarks', layout.flags, abi.REPORT_MARKS, options.reportMarks);
+  for (const key of NUMBER_KEYS) def.add(key, layout[key], options[key]);
+  def.value('translate', layout.translation, options.translate);
+  def.add('rotate', layout.angle, options.rotate);
 }
 
 /**
@@ -77,16 +82,11 @@ function describeFollowers(heap: Heap, options: FollowerOptions, dimensions: num
  * creeps.values(); // Float32Array [50, 0, 100, 50]
  * ```
  */
-export class Followers extends Pool {
+export class Followers extends SpatialPool<FollowerOptions> {
   declare readonly dimensions: 2 | 3;
 
-  constructor(dimensions: 2 | 3) {
-    super(vectorKind('Followers', 'tws_pool_create_followers', check.dimensions(dimensions, 2, 3)));
-  }
-
-  /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: FollowerOptions): BigUint64Array<ArrayBuffer> {
-    return this._spawn((heap) => describeFollowers(heap, options, this.dimensions));
+  constructor(dimensions: 2 | 3, options?: PoolOptions) {
+    super('follower', describeFollowers, check.dimensions(dimensions, 2, 3), options);
   }
 
   /** How far along its path a follower is, or undefined if it is gone. */
@@ -97,14 +97,12 @@ export class Followers extends Pool {
   /** Sets the rate that gives each follower this distance per second. A negative one goes back. */
   setSpeed(handles: Handles, speed: number): number {
     check.number('the speed', speed);
-    return this._steer(handles, (c, pool, entity) => c.tws_follower_set_speed(pool, entity, speed));
+    return this._steer(handles, (c, all) => c.tws_follower_set_speed_each(...all, speed));
   }
 
   /** Jumps to a distance along the path, without reporting marks or laps. */
   setDistance(handles: Handles, distance: number): number {
     check.number('the distance', distance);
-    return this._steer(handles, (c, pool, entity) =>
-      c.tws_follower_set_distance(pool, entity, distance),
-    );
+    return this._steer(handles, (c, all) => c.tws_follower_set_distance_each(...all, distance));
   }
 }

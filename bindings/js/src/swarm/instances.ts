@@ -45,10 +45,10 @@ function turn(
 
 /** Makes the matrices of a 2D or 3D pool from its positions, and perhaps from where its entities face. */
 function place(heap: Heap, pool: Source, matrices: Float32Array, options: InstanceOptions): number {
-  const { width, create } = pool._kind;
+  const { width, motion } = pool._kind;
   const request = new Request(heap, pool, options.at);
   // A 3D path also knows which way is up.
-  const banks = width === 3 && create === 'tws_pool_create_followers';
+  const banks = width === 3 && motion === 'follower';
   const values = request.packed('values') >>> 2;
   const facings = options.face ? request.packed(banks ? 'rotations' : 'directions') >>> 2 : 0;
   request.write();

@@ -5,7 +5,7 @@ import * as abi from '../engine/abi.js';
 import { must } from '../engine/call.js';
 import type { Heap } from '../engine/heap.js';
 import { type Part, Structs, within } from '../engine/struct.js';
-import type { Kind } from './kind.js';
+import { type Kind, payloadWidth } from './kind.js';
 
 /** Your arrays, to be filled from the start with one item for each row. */
 export interface SampleOptions {
@@ -22,6 +22,14 @@ export interface SampleOptions {
   rotations?: Float32Array;
   /** For transforms, sixteen numbers each, column by column. */
   matrices?: Float32Array;
+  /** How fast each value is changing, per second. */
+  velocities?: Float32Array;
+  /** Each entity's own seconds since its delay ended, and negative until then. */
+  ages?: Float32Array;
+  /** For followers, the distance along the path. */
+  distances?: Float32Array;
+  /** In a pool with payloads. */
+  payloads?: Float32Array;
   /** Seconds after the last step, or before it if negative: for rendering between fixed steps. */
   at?: number;
 }
@@ -39,8 +47,23 @@ export interface RowLayout extends Partial<Record<Exclude<Output, 'handles'>, nu
   at?: number;
 }
 
-const FLOATS = ['values', 'directions', 'fractions', 'angles', 'rotations', 'matrices'] as const;
+const FLOATS = [
+  'values',
+  'directions',
+  'fractions',
+  'angles',
+  'rotations',
+  'matrices',
+  'velocities',
+  'ages',
+  'distances',
+  'payloads',
+] as const;
 const OUTPUTS = [...FLOATS, 'tags', 'handles'] as const;
+const KEYS = [...OUTPUTS, 'at'];
+
+/** The library's bytes for a row of those outputs that may have more there than here. */
+const WIDER: Partial<Record<Output, number>> = { tags: 8, payloads: abi.Payload.BYTES };
 
 /** A pool, as a sample sees it. */
 export interface Source {
@@ -50,11 +73,13 @@ export interface Source {
 }
 
 /** The numbers in each row of an output. */
-function widthOf(output: Output, { width }: Kind): number {
+function widthOf(output: Output, kind: Kind): number {
+  const { width } = kind;
   if (output === 'angles' && width !== 2) {
     throw check.incompatible('angles need a pool with 2 dimensions');
   }
-  if (output === 'values' || output === 'directions') return width;
+  if (output === 'values' || output === 'directions' || output === 'velocities') return width;
+  if (output === 'payloads') return payloadWidth(kind);
   return output === 'matrices' ? 16 : output === 'rotations' ? 4 : 1;
 }
 
@@ -74,6 +99,8 @@ export function setBuffer(
 export class Request {
   readonly rows: number;
   private readonly def: Structs;
+  /** The arguments of `copy_rows` that take what is wanted of the wider outputs. */
+  private readonly narrowings: [number, number, number, number, number][] = [];
 
   constructor(
     private readonly heap: Heap,
@@ -87,46 +114,42 @@ export class Request {
 
   /** Asks for an output at an address, with so many bytes from row to row. */
   place(output: Output, address: number, stride: number): void {
-    setBuffer(this.def, abi.SampleDef[output], address, stride, this.rows);
+    const wide = WIDER[output];
+    if (wide === undefined) {
+      setBuffer(this.def, abi.SampleDef[output], address, stride, this.rows);
+    } else {
+      const whole = this.heap.take(wide * this.rows);
+      setBuffer(this.def, abi.SampleDef[output], whole, wide, this.rows);
+      this.narrowings.push([whole, wide, address, stride, widthOf(output, this.pool._kind)]);
+    }
   }
 
   /** Asks for an output in memory of its own, and returns the address of that. */
   packed(output: Output): number {
-    const isId = output === 'tags' || output === 'handles';
-    const stride = isId ? 8 : 4 * widthOf(output, this.pool._kind);
+    const stride = output === 'handles' ? 8 : 4 * widthOf(output, this.pool._kind);
     const address = this.heap.take(stride * this.rows);
     this.place(output, address, stride);
     return address;
   }
 
   write(): void {
-    must(this.heap.exports.tws_pool_sample(this.pool._pointer, this.def.address, 0));
+    const c = this.heap.exports;
+    must(c.tws_pool_sample(this.pool._pointer, this.def.address, 0));
+    for (const narrowing of this.narrowings) c.copy_rows(...narrowing, this.rows);
   }
 }
 
-export function checkRoom(name: string, array: ArrayLike<unknown>, needed: number): void {
+function checkRoom(name: string, array: ArrayLike<unknown>, needed: number): void {
   if (array.length < needed) {
     throw check.outOfRange(`the length of ${name}`, array.length, `at least ${needed}`);
   }
 }
 
-/** The library's tags have 64 bits, of which this API uses the low half. */
-function copyTags(
-  { views: { u32 } }: Heap,
-  address: number,
-  rows: number,
-  target: Uint32Array | Float32Array,
-  stride: number,
-): void {
-  const start = address >>> 2;
-  for (let row = 0; row < rows; row++) target[row * stride] = u32[start + 2 * row] ?? 0;
-}
-
 export function sample(heap: Heap, pool: Source, options: SampleOptions): number {
-  check.options('the sample', options, [...OUTPUTS, 'at']);
+  check.options('the sample', options, KEYS);
   const request = new Request(heap, pool, options.at);
   const { rows } = request;
-  const copies: (() => void)[] = [];
+  const copies: Parameters<Heap['copyOut']>[] = [];
   for (const name of OUTPUTS) {
     const target = options[name];
     if (target === undefined) continue;
@@ -136,17 +159,10 @@ export function sample(heap: Heap, pool: Source, options: SampleOptions): number
     }
     const length = rows * widthOf(name, pool._kind);
     checkRoom(name, target, length);
-    const address = request.packed(name);
-    copies.push(() => {
-      const { f32, u64 } = heap.views;
-      if (target instanceof Uint32Array) copyTags(heap, address, rows, target, 1);
-      else if (target instanceof Float32Array)
-        target.set(f32.subarray(address / 4, address / 4 + length));
-      else target.set(u64.subarray(address / 8, address / 8 + length));
-    });
+    copies.push([request.packed(name), target, length]);
   }
   request.write();
-  if (rows > 0) for (const copy of copies) copy();
+  for (const copy of copies) heap.copyOut(...copy);
   return rows;
 }
 
@@ -188,13 +204,13 @@ export function interleave(
   // What lies between the outputs has to come back as it was.
   const address =
     isWhole || length === 0 ? heap.take(4 * length) : heap.floats(target.subarray(0, length));
-  for (const [name, offset] of offsets) {
-    if (name !== 'tags') request.place(name, address + 4 * offset, 4 * stride);
-  }
-  const tags = offsets.has('tags') ? request.packed('tags') : undefined;
+  for (const [name, offset] of offsets) request.place(name, address + 4 * offset, 4 * stride);
   request.write();
-  if (length === 0) return 0;
-  target.set(heap.views.f32.subarray(address / 4, address / 4 + length));
-  if (tags) copyTags(heap, tags, request.rows, target.subarray(offsets.get('tags')), stride);
+  const tags = offsets.get('tags');
+  if (tags !== undefined) {
+    const [{ f32, u32 }, first] = [heap.views, address >>> 2];
+    for (let at = first + tags; at < first + length; at += stride) f32[at] = u32[at] ?? 0;
+  }
+  heap.copyOut(address, target, length);
   return request.rows;
 }

@@ -2,7 +2,8 @@
 
 import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
-import { type Batch, BATCH_KEYS, type BatchOptions, type PerEntity } from './batch.js';
+import { BATCH_KEYS, type BatchOptions, describeEntities, type PerEntity } from './batch.js';
+import type { Definition } from './definition.js';
 import { Ease } from './ease.js';
 
 /**
@@ -67,29 +68,30 @@ function checkLapOptions({
   }
 }
 
-function easeOf(batch: Batch, given: unknown): Ease {
+function easeOf(def: Definition, given: unknown): Ease {
   if (given instanceof Ease) return given;
   if (typeof given !== 'string') {
     throw check.wrongType('ease', given, 'a name or an Ease, such as from Ease.fromFunction');
   }
   const ease = Ease.parse(given);
-  batch.heap.temporaries.push(ease);
+  def.heap.temporaries.push(ease);
   return ease;
 }
 
 export function describePlay(
-  batch: Batch,
+  def: Definition,
   layout: typeof abi.TweenDef | typeof abi.FollowerDef,
   options: PlayOptions,
 ): void {
+  describeEntities(def, layout, options);
   const [laps, repeat] = [
     lapCount(options.laps),
     check.choice('repeat', options.repeat, abi.Repeat),
   ];
-  batch.flag('hold', abi.HOLD, options.hold);
-  batch.flag('reportLaps', abi.REPORT_LAPS, options.reportLaps);
+  def.flag('hold', layout.flags, abi.HOLD, options.hold);
+  def.flag('reportLaps', layout.flags, abi.REPORT_LAPS, options.reportLaps);
   checkLapOptions(options);
-  batch.shared.set(layout.laps, laps).set(layout.repeat, laps > 1 ? repeat : abi.Repeat.restart);
-  batch.add('duration', layout.duration, options.duration);
-  if (options.ease !== undefined) batch.link(layout.ease, easeOf(batch, options.ease));
+  def.struct.set(layout.laps, laps).set(layout.repeat, repeat);
+  def.add('duration', layout.duration, options.duration);
+  if (options.ease !== undefined) def.link(layout.ease, easeOf(def, options.ease));
 }

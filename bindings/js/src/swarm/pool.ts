@@ -1,21 +1,22 @@
 import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
 import { call, found, must } from '../engine/call.js';
-import type { Exports } from '../engine/exports.js';
+import type { Exports, Selection } from '../engine/exports.js';
 import type { Heap } from '../engine/heap.js';
 import { Resource } from '../engine/resource.js';
 import { type Field, Structs } from '../engine/struct.js';
-import type { Batch } from './batch.js';
+import { Batch } from './batch.js';
 import * as columns from './columns.js';
 import type { Handle, Handles, Numbers } from './columns.js';
-import { Events, NO_EVENTS } from './events.js';
+import { eventBytes, type Events, eventsAt } from './events.js';
 import { instance, type InstanceOptions, type Instances } from './instances.js';
-import { type Kind, needPlaces } from './kind.js';
-import { interleave, type RowLayout, sample, type SampleOptions } from './output.js';
+import { type Kind, needPlaces, poolFlags } from './kind.js';
+import { interleave, Request, type RowLayout, sample, type SampleOptions } from './output.js';
 import { Snapshot, snapshotPointer } from './snapshot.js';
 
 /**
- * Entities that move on one clock, in seconds. Start from `Tweens` or `Followers`.
+ * Entities that move on one clock, in seconds. Start from `Tweens`, `Followers`, `Shots`, `Rotations`
+ * or `Transforms`.
  *
  * Every output lists the entities in the same row order, which changes as they come and go: ask for
  * tags or handles to tell the rows apart. A method that takes handles skips those that are stale,
@@ -26,11 +27,13 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
   readonly dimensions: Dimensions;
   /** @internal */
   readonly _kind: Kind;
+  /** @internal What its handles are marked with. */
+  _id: number = 0;
   private _buffer: Float32Array<ArrayBuffer> = new Float32Array(0);
 
   /** @internal */
   constructor(kind: Kind) {
-    super('tws_pool_destroy', (c, out) => c[kind.create](kind.type, out));
+    super('tws_pool_destroy', (c, out) => c.tws_pool_create(kind.type, poolFlags(kind), out));
     this.dimensions = kind.width as Dimensions;
     this._kind = kind;
   }
@@ -62,11 +65,13 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
 
   /** Advances time, removes the entities that finish, and returns what happened. */
   step(seconds: number): Events {
+    check.number('the step', seconds);
     return call((c, heap) => {
-      const [{ BYTES }, out] = [abi.Event, heap.take(8)];
-      must(c.tws_pool_step(this._pointer, check.number('the step', seconds), out, out + 4, BYTES));
-      const events = new Structs(heap, heap.readWord(out), BYTES, heap.readWord(out + 4));
-      return events.count > 0 ? new Events(events, this.dimensions) : NO_EVENTS;
+      const out = heap.take(8);
+      must(c.tws_pool_step(this._pointer, seconds, out, out + 4, eventBytes(this._kind)));
+      // Emitters make a pool grow in its steps.
+      this._weigh();
+      return eventsAt(heap, out, this._kind);
     });
   }
 
@@ -75,10 +80,15 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
    * this pool's next call of `values` changes it.
    */
   values(): Float32Array<ArrayBuffer> {
-    const length = this.size * this.dimensions;
-    if (length > this._buffer.length) this._buffer = new Float32Array(Math.ceil(length * 1.25));
-    this.sample({ values: this._buffer });
-    return this._buffer.subarray(0, length);
+    return call((_, heap) => {
+      const request = new Request(heap, this, 0);
+      const address = request.packed('values');
+      request.write();
+      const length = request.rows * this.dimensions;
+      if (length > this._buffer.length) this._buffer = new Float32Array(Math.ceil(length * 1.25));
+      heap.copyOut(address, this._buffer, length);
+      return this._buffer.subarray(0, length);
+    });
   }
 
   /** Fills your arrays in one pass, and returns the number of rows. */
@@ -133,7 +143,7 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
 
   /** Removes entities, with no events. */
   remove(handles: Handles): number {
-    return this._steerBatch(handles, (c, ...rest) => c.tws_entity_remove_batch(...rest));
+    return this._steer(handles, (c, all) => c.tws_entity_remove_batch(...all));
   }
 
   /** Removes every entity, with no events, and drops any that `finish` and `stop` left waiting. */
@@ -143,27 +153,27 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
 
   /** Holds entities still, delay included. */
   pause(handles: Handles): number {
-    return this._steer(handles, (c, pool, entity) => c.tws_entity_pause(pool, entity));
+    return this._steer(handles, (c, all) => c.tws_entity_pause_each(...all));
   }
 
   resume(handles: Handles): number {
-    return this._steer(handles, (c, pool, entity) => c.tws_entity_resume(pool, entity));
+    return this._steer(handles, (c, all) => c.tws_entity_resume_each(...all));
   }
 
   /** Removes entities. The next step has a `Finished` event with the final value of each. */
   finish(handles: Handles): number {
-    return this._steer(handles, (c, pool, entity) => c.tws_entity_finish(pool, entity, 0));
+    return this._steer(handles, (c, all) => c.tws_entity_finish_each(...all, 0));
   }
 
   /** Removes entities. The next step has a `Stopped` event with the present value of each. */
   stop(handles: Handles): number {
-    return this._steer(handles, (c, pool, entity) => c.tws_entity_stop(pool, entity, 0));
+    return this._steer(handles, (c, all) => c.tws_entity_stop_each(...all, 0));
   }
 
   /** Jumps to `elapsed` seconds after the first lap began. A negative time is a delay. */
   seek(handles: Handles, elapsed: number): number {
     check.number('the time to seek to', elapsed);
-    return this._steer(handles, (c, pool, entity) => c.tws_entity_seek(pool, entity, elapsed));
+    return this._steer(handles, (c, all) => c.tws_entity_seek_each(...all, elapsed));
   }
 
   /**
@@ -172,7 +182,7 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
    */
   setRate(handles: Handles, rate: number): number {
     check.number('the rate', rate);
-    return this._steer(handles, (c, pool, entity) => c.tws_entity_set_rate(pool, entity, rate));
+    return this._steer(handles, (c, all) => c.tws_entity_set_rate_each(...all, rate));
   }
 
   /** The handles of the entities in a circle or sphere, apart from those in their delay. */
@@ -221,8 +231,12 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
   }
 
   /** @internal */
-  _spawn(describe: (heap: Heap) => Batch): BigUint64Array<ArrayBuffer> {
-    const handles = call((_, heap) => describe(heap).spawn(this, this.size));
+  _spawn(describe: (batch: Batch) => void): BigUint64Array<ArrayBuffer> {
+    const handles = call((_, heap) => {
+      const batch = new Batch(heap, this);
+      describe(batch);
+      return batch.spawn(this.size);
+    });
     this._weigh();
     return handles;
   }
@@ -246,29 +260,14 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
     });
   }
 
-  /** @internal Makes a call for each of the entities, and returns how many were there. */
-  _steer(handles: Handles, steer: (c: Exports, pool: number, entity: Handle) => number): number {
-    const entities = columns.handles(handles);
-    return call((c) => {
-      const pool = this._pointer;
-      // A bad number is refused before the handle is looked at, and must be even if there is none.
-      if (entities.length === 0) found(steer(c, pool, 0n));
-      let count = 0;
-      for (const entity of entities) if (found(steer(c, pool, entity))) count++;
-      return count;
-    });
-  }
-
-  /** @internal Makes one call for all the entities, which counts those that were there. */
-  _steerBatch(
-    handles: Handles,
-    steer: (c: Exports, pool: number, entities: number, count: number, out: number) => number,
-  ): number {
+  /** @internal Makes a call on entities, and returns how many were there. */
+  _steer(handles: Handles, steer: (c: Exports, selection: Selection) => number): number {
     const entities = columns.handles(handles);
     return call((c, heap) => {
-      const [address, out] = [heap.handles(entities), heap.take(4)];
-      must(steer(c, this._pointer, address, entities.length, out));
-      return heap.readWord(out);
+      const [address, count] = [heap.handles(entities), heap.take(4)];
+      return found(steer(c, [this._pointer, address, entities.length, count]))
+        ? heap.readWord(count)
+        : 0;
     });
   }
 

@@ -2,16 +2,16 @@
 
 import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
-import type { Heap } from '../engine/heap.js';
-import type { Batch } from './batch.js';
-import type { Numbers } from './columns.js';
 import {
   ANY_TWEEN_KEYS,
   type AnyTweenOptions,
   describeAnyTweens,
   describeEnds,
-  TweenPool,
-} from './tween-pool.js';
+  retarget,
+  setEnd,
+} from './any-tween.js';
+import type { Handles, Numbers } from './columns.js';
+import { Pool } from './pool.js';
 
 /** Quaternions are normalised going in, and every blend goes the short way round. */
 export interface RigidOptions extends AnyTweenOptions {
@@ -24,23 +24,32 @@ export interface RigidOptions extends AnyTweenOptions {
   blend?: 'slerp' | 'nlerp' | 'dualQuat';
 }
 
-function describeRigid(heap: Heap, options: RigidOptions, width: number): Batch {
-  check.options('the batch', options, ['from', 'to', 'blend', ...ANY_TWEEN_KEYS]);
-  const batch = describeAnyTweens(heap, options, width);
-  describeEnds(batch, options, width);
-  batch.shared.set(abi.TweenDef.blend, check.choice('blend', options.blend, abi.Blend));
-  return batch;
+abstract class RigidPool<Dimensions extends number> extends Pool<Dimensions> {
+  /** Adds all of a batch or none of it, and returns the handles. */
+  spawn(options: RigidOptions): BigUint64Array<ArrayBuffer> {
+    check.options('the batch', options, ['from', 'to', 'blend', ...ANY_TWEEN_KEYS]);
+    return this._spawn((batch) => {
+      describeAnyTweens(batch, options);
+      describeEnds(batch, options);
+      batch.struct.set(abi.TweenDef.blend, check.choice('blend', options.blend, abi.Blend));
+    });
+  }
+
+  /** Moves the end of the tweens' first lap, with no jump. */
+  setEnd(handles: Handles, to: Numbers): number {
+    return setEnd(this, handles, to);
+  }
+
+  /** Plays all the tweens' laps afresh from where they are, to a new end and with a new duration. */
+  retarget(handles: Handles, to: Numbers, duration: number): number {
+    return retarget(this, handles, to, duration);
+  }
 }
 
 /** A pool of tweens whose values are quaternions: x, y, z, w. */
-export class Rotations extends TweenPool<4> {
+export class Rotations extends RigidPool<4> {
   constructor() {
-    super({ name: 'Rotations', create: 'tws_pool_create_tweens', type: abi.Type.quat, width: 4 });
-  }
-
-  /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: RigidOptions): BigUint64Array<ArrayBuffer> {
-    return this._spawn((heap) => describeRigid(heap, options, this.dimensions));
+    super({ name: 'Rotations', motion: 'tween', type: abi.Type.quat, width: 4, payload: 0 });
   }
 }
 
@@ -54,18 +63,8 @@ export class Rotations extends TweenPool<4> {
  * doors.sampleInstances(mesh);
  * ```
  */
-export class Transforms extends TweenPool<10> {
+export class Transforms extends RigidPool<10> {
   constructor() {
-    super({
-      name: 'Transforms',
-      create: 'tws_pool_create_tweens',
-      type: abi.Type.transform,
-      width: 10,
-    });
-  }
-
-  /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: RigidOptions): BigUint64Array<ArrayBuffer> {
-    return this._spawn((heap) => describeRigid(heap, options, this.dimensions));
+    super({ name: 'Transforms', motion: 'tween', type: abi.Type.transform, width: 10, payload: 0 });
   }
 }

@@ -1,6 +1,6 @@
 import * as check from '../check.js';
 import { Resource } from '../engine/resource.js';
-import type { Kind } from './kind.js';
+import { type Kind, needSame } from './kind.js';
 
 /** A pool's state at one moment, from its `save`. */
 export class Snapshot extends Resource {
@@ -16,12 +16,10 @@ export class Snapshot extends Resource {
   }
 }
 
-export function snapshotPointer(snapshot: unknown, { name }: Kind): number {
+export function snapshotPointer(snapshot: unknown, kind: Kind): number {
   if (!(snapshot instanceof Snapshot)) {
     throw check.wrongType('the snapshot', snapshot, 'one from save');
   }
-  if (snapshot._kind.name === name) return snapshot._pointer;
-  throw check.incompatible(
-    `the snapshot is of ${snapshot._kind.name}, but the pool is ${name}: use one saved by a pool of the same class and dimensions`,
-  );
+  needSame('snapshot', snapshot._kind, kind);
+  return snapshot._pointer;
 }

@@ -1,16 +1,20 @@
 import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
-import type { Heap } from '../engine/heap.js';
-import type { Batch, PerEntity } from './batch.js';
-import { Curve } from './curve.js';
-import { type Kind, needPlaces, vectorKind } from './kind.js';
+import type { Anchor } from './anchor.js';
 import {
   ANY_TWEEN_KEYS,
   type AnyTweenOptions,
   describeAnyTweens,
   describeEnds,
-  TweenPool,
-} from './tween-pool.js';
+  retarget,
+  setEnd,
+} from './any-tween.js';
+import { type PerEntity, SPATIAL_KEYS, type SpatialOptions } from './batch.js';
+import type { Handles, Numbers } from './columns.js';
+import { Curve } from './curve.js';
+import type { Definition } from './definition.js';
+import { needPlaces } from './kind.js';
+import { type PoolOptions, SpatialPool } from './spatial.js';
 
 /** A sine wave across the direction of travel, to the left first. In 3D it lies across +Z too. */
 export interface Wave {
@@ -23,7 +27,7 @@ export interface Wave {
 }
 
 /** Lines, or with control points, Bézier curves. */
-export interface TweenOptions extends AnyTweenOptions {
+export interface TweenOptions extends AnyTweenOptions, SpatialOptions {
   from: PerEntity;
   /** Makes them quadratic. */
   control?: PerEntity;
@@ -34,6 +38,8 @@ export interface TweenOptions extends AnyTweenOptions {
   constantSpeed?: boolean;
   /** For 2 or 3 dimensions. */
   wave?: Wave;
+  /** They end on this, wherever it goes: each curve is stretched from `to` to there. */
+  endOn?: Anchor;
   /** For 1 dimension: the values are angles, and go the short way round. From 350° to 10° ends on 370°. */
   angular?: 'radians' | 'degrees';
 }
@@ -53,14 +59,9 @@ const KEYS = [
   'wave',
   'angular',
   'curve',
+  'endOn',
+  ...SPATIAL_KEYS,
 ];
-const WAVE_FIELDS = {
-  cycles: abi.TweenDef.waveCycles,
-  amplitude: abi.TweenDef.waveAmplitude,
-  endAmplitude: abi.TweenDef.waveEndAmplitude,
-  phase: abi.TweenDef.wavePhase,
-};
-
 /** All the options of a line, a Bézier and a track. */
 type Given = Partial<TweenOptions & TrackOptions>;
 
@@ -76,32 +77,24 @@ function shapeOf({ control, secondControl, constantSpeed, angular, curve }: Give
   return curve === undefined ? line : track;
 }
 
-function describeWave(batch: Batch, wave: Wave, kind: Kind): void {
-  check.options('the wave', wave, Object.keys(WAVE_FIELDS));
+function describeWave(def: Definition, wave: Wave): void {
+  check.options('the wave', wave, ['cycles', 'amplitude', 'endAmplitude', 'phase']);
   check.required('wave.cycles', wave.cycles);
   check.required('wave.amplitude', wave.amplitude);
-  needPlaces(kind, 'a wave');
-  const { cycles, amplitude, endAmplitude, phase } = WAVE_FIELDS;
-  const counts = batch.add('wave.cycles', cycles, wave.cycles);
-  for (const key of ['amplitude', 'endAmplitude', 'phase'] as const) {
-    batch.add(`wave.${key}`, WAVE_FIELDS[key], wave[key]);
-  }
-  if (!Float32Array.from(counts).includes(0)) return;
-  // To the library, no cycles and no phase is no wave, and it would refuse the amplitudes as idle.
-  batch.amendments.push((def) => {
-    if (def.get(cycles) === 0 && def.get(phase) === 0)
-      def.set(amplitude, 0).set(endAmplitude, abi.UNSET);
-  });
+  needPlaces(def.pool._kind, 'a wave');
+  def.add('wave.cycles', abi.TweenDef.waveCycles, wave.cycles);
+  def.add('wave.amplitude', abi.TweenDef.waveAmplitude, wave.amplitude);
+  def.add('wave.endAmplitude', abi.TweenDef.waveEndAmplitude, wave.endAmplitude);
+  def.add('wave.phase', abi.TweenDef.wavePhase, wave.phase);
 }
 
-function describeTweens(heap: Heap, options: Given, kind: Kind): Batch {
+function describeTweens(def: Definition, options: Given): void {
   check.options('the batch', options, KEYS);
-  const [layout, { width }, { curve, wave }] = [abi.TweenDef, kind, options];
-  const shape = shapeOf(options);
-  const batch = describeAnyTweens(heap, options, width);
-  batch.shared.set(layout.shape, shape);
+  const [layout, { curve, wave }] = [abi.TweenDef, options];
+  def.struct.set(layout.shape, shapeOf(options));
+  describeAnyTweens(def, options);
   if (curve === undefined) {
-    describeEnds(batch, options, width);
+    describeEnds(def, options);
   } else {
     if (!(curve instanceof Curve)) throw check.wrongType('curve', curve, 'a Curve');
     if (options.from !== undefined || options.to !== undefined) {
@@ -109,13 +102,13 @@ function describeTweens(heap: Heap, options: Given, kind: Kind): Batch {
         'curve takes the place of from and to: to move between them by it, use Ease.fromCurve',
       );
     }
-    batch.link(layout.curve, curve);
+    def.link(layout.curve, curve);
   }
-  batch.add('control', layout.control, options.control, width);
-  batch.add('secondControl', layout.secondControl, options.secondControl, width);
-  batch.flag('constantSpeed', abi.CONSTANT_SPEED, options.constantSpeed);
-  if (wave !== undefined) describeWave(batch, wave, kind);
-  return batch;
+  def.value('control', layout.control, options.control);
+  def.value('secondControl', layout.secondControl, options.secondControl);
+  def.flag('constantSpeed', layout.flags, abi.CONSTANT_SPEED, options.constantSpeed);
+  def.anchor('endOn', layout.endOn, options.endOn);
+  if (wave !== undefined) describeWave(def, wave);
 }
 
 /**
@@ -128,13 +121,21 @@ function describeTweens(heap: Heap, options: Given, kind: Kind): Batch {
  * sparks.values(); // Float32Array [0, 30, 30, 0]
  * ```
  */
-export class Tweens extends TweenPool<1 | 2 | 3 | 4> {
-  constructor(dimensions: 1 | 2 | 3 | 4) {
-    super(vectorKind('Tweens', 'tws_pool_create_tweens', check.dimensions(dimensions, 1, 4)));
+export class Tweens extends SpatialPool<TweenOptions | TrackOptions> {
+  constructor(dimensions: 1 | 2 | 3 | 4, options?: PoolOptions) {
+    super('tween', describeTweens, check.dimensions(dimensions, 1, 4), options);
   }
 
-  /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: TweenOptions | TrackOptions): BigUint64Array<ArrayBuffer> {
-    return this._spawn((heap) => describeTweens(heap, options, this._kind));
+  /**
+   * Homing: moves the end of the tweens' first lap, with no jump. They land on it when they would
+   * have landed, apart from springs, which start again with the velocity that they have.
+   */
+  setEnd(handles: Handles, to: number | Numbers): number {
+    return setEnd(this, handles, to);
+  }
+
+  /** Plays all the tweens' laps afresh from where they are, to a new end and with a new duration. */
+  retarget(handles: Handles, to: number | Numbers, duration: number): number {
+    return retarget(this, handles, to, duration);
   }
 }
