@@ -5,7 +5,6 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { deflateRawSync } from 'node:zlib';
 import { translate } from './abi.js';
 
 const TARGET = 'wasm32-unknown-unknown';
@@ -52,6 +51,7 @@ run(
 if (process.argv[2] === '--wasm-only') process.exit();
 
 const esbuild = await import('esbuild');
+const zstd = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
 const wasm = readFileSync(`wasm/target/${TARGET}/release/tweenswarm_wasm.wasm`);
 
 for (const folder of ['dist', 'demo/site']) rmSync(folder, { recursive: true, force: true });
@@ -65,12 +65,14 @@ await esbuild.build({
   format: 'esm',
   define: {
     WASM_LENGTH: String(wasm.length),
-    DEFLATED_WASM: JSON.stringify(deflateRawSync(wasm, { level: 9 }).toString('base64')),
+    // Zstandard finds the code that is alike for each kind of pool, which is too far apart for gzip.
+    PACKED_WASM: JSON.stringify(Buffer.from(zstd.compress(wasm, 19)).toString('base64')),
   },
 });
 for (const licence of ['LICENSE-APACHE', 'LICENSE-MIT'])
   cpSync(`../../${licence}`, `dist/${licence}`);
-cpSync('node_modules/fflate/LICENSE', 'dist/LICENSE-fflate');
+for (const name of ['fflate', 'fzstd'])
+  cpSync(`node_modules/${name}/LICENSE`, `dist/LICENSE-${name}`);
 
 compile('demo');
 cpSync('dist', 'demo/site/tweenswarm', { recursive: true });

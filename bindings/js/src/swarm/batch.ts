@@ -114,6 +114,7 @@ export class Batch extends Definition {
     );
     const out = heap.take(8 * room.count);
     this.finish();
+    room.fill(this.struct);
     const pointer = pool._pointer;
     const spawnPart = (first: number): BigUint64Array<ArrayBuffer> => {
       const defs = this.write(room.slice(0, Math.min(room.count, count - first)), first);
@@ -135,7 +136,6 @@ export class Batch extends Definition {
   }
 
   private write(defs: Structs, first: number): Structs {
-    defs.fill(this.struct);
     for (const { field, numbers, width } of this.columns) {
       defs.scatter(field, numbers.subarray(first * width, (first + defs.count) * width), width);
     }
