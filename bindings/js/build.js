@@ -40,6 +40,7 @@ run(
     'build',
     '--release',
     '--locked',
+    '--package=tweenswarm-wasm',
     `--target=${TARGET}`,
     '--manifest-path=wasm/Cargo.toml',
     '--target-dir=wasm/target',

@@ -63,8 +63,8 @@ export class Game implements Scene {
   get hint(): string {
     const { outcome } = this.fight;
     if (outcome) return outcome === 'won' ? 'You won.' : 'You lost.';
-    if (matchMedia('(pointer: coarse)').matches) return 'Drag anywhere to fly.';
-    return 'Fly by the arrows or WASD, and slowly with Shift. Or drag.';
+    if (matchMedia('(pointer: coarse)').matches) return 'Drag anywhere to fly. It fires by itself.';
+    return 'Drag, or use the arrows or WASD, with Shift for slow. It fires by itself.';
   }
 
   step(seconds: number, painter: Painter): number {
@@ -123,6 +123,8 @@ export class Game implements Scene {
     const again = element('again', HTMLButtonElement);
     if (again.hidden === !outcome) return;
     again.hidden = !outcome;
-    if (outcome) again.focus();
+    if (!outcome) return;
+    show('again', `${this.hint} Fight again`);
+    again.focus();
   }
 }

@@ -14,10 +14,13 @@ function run(canvas: HTMLCanvasElement, gl: WebGL2RenderingContext): void {
   const swarm = new Swarm(canvas);
   connectControls(swarm.bullets, swarm.walkers);
   let game: Game | undefined;
-  element('switch', HTMLButtonElement).addEventListener('click', () => {
+  const button = element('switch', HTMLButtonElement);
+  button.addEventListener('click', () => {
     game?.leave();
     game = game ? undefined : new Game(canvas);
     showGame(game !== undefined);
+    // Or a player who tries the space bar to fire would leave.
+    if (game) button.blur();
   });
   let request = 0;
 

@@ -222,6 +222,7 @@ async function startFight(t, options) {
 
 test('the fight is flown by keys, ends, starts again and is left', async (t) => {
   const { page, shows } = await startFight(t, {});
+  await page.keyboard.press('Space');
   await page.keyboard.down('ArrowUp');
   await page.keyboard.down('KeyD');
   await page.waitForFunction(() => window.ship[0] > -290 && window.ship[1] > 10);

@@ -6,6 +6,8 @@ import {
   Path,
   type Pool,
   type SampleOptions,
+  Shots,
+  Transforms,
   Tweens,
   TweenswarmError,
 } from 'tweenswarm';
@@ -54,6 +56,12 @@ export function checkTypes(): unknown[] {
     new Tweens(sparks.dimensions),
     new Followers(creeps.dimensions),
     new Followers(path.dimensions),
+    new Shots(2).stepAgainst(0, [sparks, creeps, { id: 0, center: [0, 0], radius: 1 }]),
+    [sparks, new Shots(3), new Transforms()] satisfies Pool<number>[],
+    // @ts-expect-error A pattern fires what its pool holds.
+    creeps.emit({ of: { speed: 1 } }),
+    // @ts-expect-error A point is not an anchor.
+    new Shots(2).spawn({ homing: [0, 0], turnLimit: 1 }),
     // @ts-expect-error Only the package makes its errors.
     new TweenswarmError('mine'),
     // @ts-expect-error Only followers have a speed.

@@ -30,7 +30,7 @@ export function call<T>(body: (c: Exports, heap: Heap) => T): T {
     if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
     abandon(heap);
     const message =
-      'the wasm memory ran out in the middle of a call, and every pool, path, ease and snapshot is lost: make new ones, and free those that you are done with';
+      'the wasm memory ran out in the middle of a call, and every pool, path, ease and other object is lost: make new ones, and free those that you are done with';
     throw TweenswarmError._create('memory', message, { cause });
   } finally {
     heap.lent = lent;
