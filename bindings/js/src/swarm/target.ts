@@ -110,8 +110,8 @@ export function lendTargets(heap: Heap, pool: Owner, targets: readonly Target[])
     const def = new Definition(heap, pool, structs.slice(index));
     if (target instanceof Pool) {
       def.struct.set(layout.shape, abi.TargetShape.pool);
-      def.link(layout.pool, target as Pool);
-      pools.push(target as Pool);
+      def.link(layout.pool, target);
+      pools.push(target);
     } else {
       describeShape(def, target, `targets[${index}]`);
     }
