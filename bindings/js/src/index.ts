@@ -18,7 +18,7 @@ export type { RowLayout, SampleOptions } from './swarm/output.js';
 export { Path, type PathOptions } from './swarm/path.js';
 export type { Pattern } from './swarm/pattern.js';
 export type { Repeat } from './swarm/play.js';
-export type { Pool } from './swarm/pool.js';
+export type { AnyPool, Pool } from './swarm/pool.js';
 export { type RigidOptions, Rotations, Transforms } from './swarm/rigid.js';
 export type { Filter, Found, Index } from './swarm/search.js';
 export type { ShotOptions } from './swarm/shot.js';

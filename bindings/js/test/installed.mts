@@ -1,6 +1,7 @@
 // A user's program. `.ci/js` compiles and runs it in an empty project that has only the package.
 
 import {
+  type AnyPool,
   Followers,
   init,
   Path,
@@ -57,7 +58,7 @@ export function checkTypes(): unknown[] {
     new Followers(creeps.dimensions),
     new Followers(path.dimensions),
     new Shots(2).stepAgainst(0, [sparks, creeps, { id: 0, center: [0, 0], radius: 1 }]),
-    [sparks, new Shots(3), new Transforms()] satisfies Pool<number>[],
+    [sparks, new Shots(3), new Transforms()] satisfies AnyPool[],
     // @ts-expect-error A pattern fires what its pool holds.
     creeps.emit({ of: { speed: 1 } }),
     // @ts-expect-error A point is not an anchor.

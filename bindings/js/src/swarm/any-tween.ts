@@ -7,7 +7,7 @@ import type { PerEntity } from './batch.js';
 import type { Handles, Numbers } from './columns.js';
 import type { Definition } from './definition.js';
 import { describePlay, PLAY_KEYS, type PlayOptions } from './play.js';
-import type { Pool } from './pool.js';
+import type { AnyPool } from './pool.js';
 
 /** With smoothing, the value that the pool shows chases the tween's own. */
 export interface AnyTweenOptions extends PlayOptions {
@@ -40,7 +40,7 @@ export function describeEnds(def: Definition, options: { from?: PerEntity; to?: 
   }
 }
 
-export function setEnd(pool: Pool<number>, handles: Handles, to: number | Numbers): number {
+export function setEnd(pool: AnyPool, handles: Handles, to: number | Numbers): number {
   return call((_, heap) => {
     const end = pool._point(heap, 'the end', to);
     return pool._steer(handles, (c, [tweens, first, count, found]) =>
@@ -50,7 +50,7 @@ export function setEnd(pool: Pool<number>, handles: Handles, to: number | Number
 }
 
 export function retarget(
-  pool: Pool<number>,
+  pool: AnyPool,
   handles: Handles,
   to: number | Numbers,
   duration: number,

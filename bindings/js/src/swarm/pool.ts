@@ -22,7 +22,7 @@ import { Snapshot, snapshotPointer } from './snapshot.js';
  * tags or handles to tell the rows apart. A method that takes handles skips those that are stale,
  * and returns how many were not.
  */
-export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Resource {
+export abstract class AnyPool<Dimensions extends number = number> extends Resource {
   /** The numbers in each value. */
   readonly dimensions: Dimensions;
   /** @internal */
@@ -291,3 +291,6 @@ export abstract class Pool<Dimensions extends number = 1 | 2 | 3 | 4> extends Re
     });
   }
 }
+
+/** A pool whose values have 1 to 4 numbers: any but `Transforms`. */
+export type Pool = AnyPool<1 | 2 | 3 | 4>;

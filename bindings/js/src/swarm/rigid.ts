@@ -11,7 +11,7 @@ import {
   setEnd,
 } from './any-tween.js';
 import type { Handles, Numbers } from './columns.js';
-import { Pool } from './pool.js';
+import { AnyPool } from './pool.js';
 
 /** Quaternions are normalised going in, and every blend goes the short way round. */
 export interface RigidOptions extends AnyTweenOptions {
@@ -24,7 +24,7 @@ export interface RigidOptions extends AnyTweenOptions {
   blend?: 'slerp' | 'nlerp' | 'dualQuat';
 }
 
-abstract class RigidPool<Dimensions extends number> extends Pool<Dimensions> {
+abstract class RigidPool<Dimensions extends number> extends AnyPool<Dimensions> {
   /** Adds all of a batch or none of it, and returns the handles. */
   spawn(options: RigidOptions): BigUint64Array<ArrayBuffer> {
     check.options('the batch', options, ['from', 'to', 'blend', ...ANY_TWEEN_KEYS]);

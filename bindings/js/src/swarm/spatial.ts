@@ -12,7 +12,7 @@ import { type Hitbox, lendHitbox } from './hitbox.js';
 import { Hits } from './hits.js';
 import { type Kind, needPlaces, payloadWidth, vectorKind } from './kind.js';
 import { describePattern, type Pattern } from './pattern.js';
-import { Pool } from './pool.js';
+import { AnyPool } from './pool.js';
 import { Index } from './search.js';
 import { lendTargets, type Target } from './target.js';
 
@@ -42,7 +42,7 @@ function kindOf(motion: Kind['motion'], dimensions: 1 | 2 | 3 | 4, options: Pool
 }
 
 /** What tweens, followers and shots can do in 2 or 3 dimensions: be fired in patterns, and hit things. */
-export abstract class SpatialPool<Options> extends Pool {
+export abstract class SpatialPool<Options> extends AnyPool<1 | 2 | 3 | 4> {
   /** @internal */
   private readonly _describe: (def: Definition, options: Options) => void;
 

@@ -6,7 +6,7 @@ import type { Heap } from '../engine/heap.js';
 import { Structs } from '../engine/struct.js';
 import type { Numbers } from './columns.js';
 import { Definition, type Owner } from './definition.js';
-import { Pool } from './pool.js';
+import { AnyPool, type Pool } from './pool.js';
 
 interface AnyTarget {
   /**
@@ -108,7 +108,7 @@ export function lendTargets(heap: Heap, pool: Owner, targets: readonly Target[])
   const pools: Pool[] = [];
   const defs = given.map((target, index) => {
     const def = new Definition(heap, pool, structs.slice(index));
-    if (target instanceof Pool) {
+    if (target instanceof AnyPool) {
       def.struct.set(layout.shape, abi.TargetShape.pool);
       def.link(layout.pool, target);
       pools.push(target);
