@@ -1,72 +1,43 @@
+import type { Functions } from './abi.js';
+
+/** The calls on one handle that `wasm/src/each.rs` has a batch for. */
+type Steering =
+  | `tws_entity_${'finish' | 'forget_hits' | 'pause' | 'resume' | 'seek' | 'stop'}`
+  | `tws_entity_set_${'hitbox' | 'payload' | 'rate'}`
+  | `tws_follower_set_${'distance' | 'speed'}`
+  | `tws_shot_${'bounce' | 'set_motion'}`
+  | 'tws_tween_retarget';
+
+/** A pool, the address of some handles, their number, and where to count those that are not stale. */
+export type Selection = [pool: number, handles: number, count: number, found: number];
+
+type Batches = {
+  readonly [Name in Steering as `${Name}_each`]: Functions[Name] extends (
+    pool: number,
+    handle: bigint,
+    ...rest: infer Rest
+  ) => number
+    ? (...all: [...Selection, ...Rest]) => number
+    : never;
+};
+
 /**
- * The functions of the wasm module, which `wasm/src/lib.rs` explains. Each returns NaN if it fails.
- * A comment lists the columns that one takes.
+ * The wasm module: the C library, and what `wasm/src` adds to it. A pointer or a size that it
+ * returns is signed, so read it with `>>> 0`.
  */
-export interface Exports {
+export interface Exports extends Functions, Batches {
   readonly memory: WebAssembly.Memory;
-
-  push_column(length: number): number;
-  reply_address(index: number): number;
-  reply_length(index: number): number;
-  release(id: number): number;
-  count_objects(): number;
+  /** Returns 0 if there is no room. */
+  allocate(bytes: number): number;
+  deallocate(block: number, bytes: number): void;
   heap_bytes(): number;
-
-  /** The name. */
-  ease_parse(): number;
-  ease_bake(): number;
-  ease_spring(duration: number, bounce: number): number;
-  ease_sample(id: number, t: number): number;
-
-  /** The points or the SVG data, the tolerance and the marks. */
-  path_new(curve: number, dimensions: number, closed: number): number;
-  /** The distances. */
-  path_positions(id: number, dimensions: number): number;
-
-  pool_new(follows: number, dimensions: number): number;
-  pool_size(id: number): number;
-  pool_time(id: number): number;
-  pool_time_scale(id: number): number;
-  pool_set_time_scale(id: number, scale: number): number;
-  pool_clear(id: number): number;
-  pool_step(id: number, seconds: number): number;
-  pool_sample(id: number, wanted: number, offset: number): number;
-  pool_predict(id: number, handle: bigint, seconds: number): number;
-  pool_distance(id: number, handle: bigint): number;
-  /** The center. */
-  pool_find_within(id: number, radius: number): number;
-  /** The low corner and the high one. */
-  pool_find_outside(id: number): number;
-  /** The handles. */
-  pool_steer(id: number, action: number, amount: number): number;
-  /** The handles, the end and perhaps a duration. */
-  pool_set_end(id: number): number;
-  /** The handles. */
-  pool_set_distance(id: number, distance: number): number;
-  /** The handles. */
-  pool_set_speed(id: number, speed: number): number;
-  pool_checksum(id: number): number;
-  pool_save(id: number, snapshot: number): number;
-  pool_restore(id: number, snapshot: number): number;
-  snapshot_new(pool: number): number;
-
-  /** Those of `Batch` and then those of `TweenBatch`, in `spawn.rs`. */
-  spawn_tweens(
-    id: number,
+  copy_rows(
+    from: number,
+    fromStride: number,
+    to: number,
+    toStride: number,
+    words: number,
     count: number,
-    flags: number,
-    ease: number,
-    laps: number,
-    repeat: number,
-  ): number;
-  /** Those of `Batch` and then those of `FollowerBatch`. */
-  spawn_followers(
-    id: number,
-    count: number,
-    flags: number,
-    ease: number,
-    laps: number,
-    repeat: number,
-    path: number,
-  ): number;
+  ): void;
+  custom_ease_pointer(): number;
 }

@@ -1,20 +1,29 @@
-import { reply } from '../engine/call.js';
-import type { Handle } from './columns.js';
+import * as abi from '../engine/abi.js';
+import type { Heap } from '../engine/heap.js';
+import { type Field, Structs } from '../engine/struct.js';
+import { type Handle, row } from './columns.js';
+import type { Kind } from './kind.js';
 
 /** What happened to an entity. Later versions may add kinds, so ignore any that you do not know. */
 export const EventKind = Object.freeze({
   /** Its delay ended. Asked for with `reportStart`. */
-  Started: 0,
+  Started: abi.EventKind.started,
   /** A follower passed one of its path's marks. Asked for with `reportMarks`. */
-  Passed: 1,
+  Passed: abi.EventKind.passed,
   /** It went into another lap. Asked for with `reportLaps`. */
-  Looped: 2,
+  Looped: abi.EventKind.looped,
   /** One with `hold` reached its end, or its start when playing backwards. */
-  Arrived: 3,
+  Arrived: abi.EventKind.arrived,
   /** It reached its end, or its start when playing backwards, and has left the pool. */
-  Finished: 4,
+  Finished: abi.EventKind.finished,
   /** It was stopped before it finished, and has left the pool. */
-  Stopped: 5,
+  Stopped: abi.EventKind.stopped,
+  /** A shot crossed the box of `setBounds`, and has left the pool. */
+  LeftBounds: abi.EventKind.leftBounds,
+  /** It ended on a hit, and has left the pool. */
+  Hit: abi.EventKind.hit,
+  /** A pattern held its fire, because the pool was too full. It has no handle, and `times` were not fired. */
+  Overflowed: abi.EventKind.overflowed,
 } as const);
 export type EventKind = (typeof EventKind)[keyof typeof EventKind];
 
@@ -33,6 +42,10 @@ export interface PoolEvent {
   readonly mark: number;
   /** Whether the entity was moving towards its start: on a lap back, or at a negative rate. */
   readonly headingBack: boolean;
+  /** For a shot, its unit direction of travel at that moment. */
+  readonly direction?: Float32Array<ArrayBuffer>;
+  /** In a pool with payloads. */
+  readonly payload?: Float32Array<ArrayBuffer>;
 }
 
 /**
@@ -47,42 +60,61 @@ export class Events implements Iterable<PoolEvent> {
   readonly tags: Uint32Array<ArrayBuffer>;
   readonly values: Float32Array<ArrayBuffer>;
   readonly leftOvers: Float64Array<ArrayBuffer>;
-  private readonly _times: Float64Array<ArrayBuffer>;
+  private readonly _times: BigUint64Array<ArrayBuffer>;
   private readonly _marks: Uint32Array<ArrayBuffer>;
-  private readonly _headingBack: Uint8Array<ArrayBuffer>;
+  private readonly _flags: Uint32Array<ArrayBuffer>;
+  private readonly _directions: Float32Array<ArrayBuffer> | undefined;
+  private readonly _payloads: Float32Array<ArrayBuffer> | undefined;
 
-  /** @internal Reads the replies of a step, which has none if it has no events. */
-  constructor(length: number) {
-    const read = <A>(index: number, type: new (buffer: ArrayBuffer) => A): A =>
-      length > 0 ? reply(index, type) : new type(new ArrayBuffer(0));
-    this.length = length;
-    this.kinds = read(0, Uint8Array);
-    this.handles = read(1, BigUint64Array);
-    this.tags = read(2, Uint32Array);
-    this.values = read(3, Float32Array);
-    this.leftOvers = read(4, Float64Array);
-    this._times = read(5, Float64Array);
-    this._marks = read(6, Uint32Array);
-    this._headingBack = read(7, Uint8Array);
+  /** @internal Copies the events of a step. */
+  constructor(events?: Structs, { motion, width = 0, payload }: Partial<Kind> = {}) {
+    const read = (field: Field, words: number): ArrayBuffer =>
+      events?.gather(field, words) ?? new ArrayBuffer(0);
+    const { kind, handle, tag, value, leftOver, times, mark, flags } = abi.Event;
+    this.length = events?.count ?? 0;
+    this.kinds = new Uint8Array(new Uint32Array(read(kind, 1)));
+    this.handles = new BigUint64Array(read(handle, 2));
+    this.tags = new Uint32Array(read(tag, 1));
+    this.values = new Float32Array(read(value, width));
+    this.leftOvers = new Float64Array(read(leftOver, 2));
+    this._times = new BigUint64Array(read(times, 2));
+    this._marks = new Uint32Array(read(mark, 1));
+    this._flags = new Uint32Array(read(flags, 1));
+    if (motion === 'shot') this._directions = new Float32Array(read(abi.Event.direction, width));
+    if (payload) this._payloads = new Float32Array(read(abi.Event.payload, payload));
   }
 
   *[Symbol.iterator](): Iterator<PoolEvent> {
-    const width = this.values.length / this.length;
+    const { length, _directions: directions, _payloads: payloads } = this;
     for (const [index, handle] of this.handles.entries()) {
-      yield {
+      const event: { -readonly [Key in keyof PoolEvent]: PoolEvent[Key] } = {
         kind: this.kinds[index] as EventKind,
         handle,
         tag: this.tags[index] ?? 0,
-        value: this.values.subarray(index * width, (index + 1) * width),
+        value: row(this.values, index, length),
         leftOver: this.leftOvers[index] ?? 0,
-        times: this._times[index] ?? 0,
+        times: Number(this._times[index]),
         mark: this._marks[index] ?? 0,
-        headingBack: this._headingBack[index] === 1,
+        headingBack: ((this._flags[index] ?? 0) & abi.EVENT_HEADING_BACK) !== 0,
       };
+      if (directions) event.direction = row(directions, index, length);
+      if (payloads) event.payload = row(payloads, index, length);
+      yield event;
     }
   }
 }
 
 /** Shared by every pool, so it is frozen. So are its arrays, which being empty allows. */
-export const NO_EVENTS: Events = new Events(0);
+const NO_EVENTS: Events = new Events();
 for (const part of [NO_EVENTS, ...(Object.values(NO_EVENTS) as unknown[])]) Object.freeze(part);
+
+/** The size of event to ask for. One that ends before its direction saves the library working that out. */
+export function eventBytes({ motion }: Kind): number {
+  return motion === 'shot' ? abi.Event.BYTES : abi.Event.direction.at;
+}
+
+/** Copies the events whose address and count a step has written at `out`. */
+export function eventsAt(heap: Heap, out: number, kind: Kind): Events {
+  const events = Structs.lent(heap, out, eventBytes(kind));
+  return events.count > 0 ? new Events(events, kind) : NO_EVENTS;
+}

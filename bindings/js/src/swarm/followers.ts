@@ -1,15 +1,14 @@
 import * as check from '../check.js';
-import { checked, push, reply } from '../engine/call.js';
-import { wasm } from '../engine/load.js';
-import { TweenswarmError } from '../error.js';
-import { Batch, BATCH_KEYS, type BatchOptions, type PerEntity } from './batch.js';
-import * as columns from './columns.js';
+import * as abi from '../engine/abi.js';
+import { type PerEntity, SPATIAL_KEYS, type SpatialOptions } from './batch.js';
 import type { Handle, Handles } from './columns.js';
+import type { Definition } from './definition.js';
 import { Path } from './path.js';
-import { Pool } from './pool.js';
+import { describePlay, PLAY_KEYS, type PlayOptions } from './play.js';
+import { type PoolOptions, SpatialPool } from './spatial.js';
 
 /** Speeds, distances and offsets are in the path's own units, before any scale. */
-export interface FollowerOptions extends BatchOptions {
+export interface FollowerOptions extends PlayOptions, SpatialOptions {
   path: Path;
   /**
    * Distance per second, from 0 up, in place of a duration. One that is spawned at 0 cannot have a
@@ -32,8 +31,46 @@ export interface FollowerOptions extends BatchOptions {
   reportMarks?: boolean;
 }
 
-const COLUMN_KEYS = ['speed', 'startAt', 'offset', 'translate', 'scale', 'rotate'] as const;
-const KEYS = ['path', ...COLUMN_KEYS, ...BATCH_KEYS, 'reportMarks'];
+const NUMBER_KEYS = ['speed', 'startAt', 'offset', 'scale'] as const;
+const KEYS = [
+  'path',
+  ...NUMBER_KEYS,
+  'translate',
+  'rotate',
+  ...PLAY_KEYS,
+  'reportMarks',
+  ...SPATIAL_KEYS,
+];
+
+function checkFollowers(options: FollowerOptions, path: unknown, dimensions: number): void {
+  if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');
+  if (path.dimensions !== dimensions) {
+    throw check.incompatible(
+      `the path has ${path.dimensions} dimensions, but the pool has ${dimensions}: use new Followers(${path.dimensions}), or a path with dimensions: ${dimensions}`,
+    );
+  }
+  if (options.reportMarks === true && !path._marked) {
+    throw check.idle('reportMarks', 'a path with marks: give marks when you make the path');
+  }
+  if (options.speed !== undefined && options.duration !== undefined) {
+    throw check.incompatible('a follower takes a speed or a duration, and not both');
+  }
+  if (options.rotate !== undefined && dimensions !== 2) {
+    throw check.incompatible('rotate needs a pool with 2 dimensions');
+  }
+}
+
+function describeFollowers(def: Definition, options: FollowerOptions): void {
+  check.options('the batch', options, KEYS);
+  const [layout, { path }] = [abi.FollowerDef, options];
+  checkFollowers(options, path, def.pool._kind.width);
+  describePlay(def, layout, options);
+  def.link(layout.path, path);
+  def.flag('reportMarks', layout.flags, abi.REPORT_MARKS, options.reportMarks);
+  for (const key of NUMBER_KEYS) def.add(key, layout[key], options[key]);
+  def.value('translate', layout.translation, options.translate);
+  def.add('rotate', layout.angle, options.rotate);
+}
 
 /**
  * A pool of entities that move along paths, in 2D or 3D.
@@ -45,61 +82,27 @@ const KEYS = ['path', ...COLUMN_KEYS, ...BATCH_KEYS, 'reportMarks'];
  * creeps.values(); // Float32Array [50, 0, 100, 50]
  * ```
  */
-export class Followers extends Pool {
+export class Followers extends SpatialPool<FollowerOptions> {
   declare readonly dimensions: 2 | 3;
 
-  constructor(dimensions: 2 | 3) {
-    super(true, check.dimensions(dimensions, 2, 3));
-  }
-
-  /** Adds all of a batch or none of it, and returns the handles. */
-  spawn(options: FollowerOptions): BigUint64Array<ArrayBuffer> {
-    check.options('the batch', options, KEYS);
-    const { path } = options;
-    if (!(path instanceof Path)) throw check.wrongType('path', path, 'a Path');
-    if (path.dimensions !== this.dimensions) {
-      const message = `the path has ${path.dimensions} dimensions, but the pool has ${this.dimensions}: use new Followers(${path.dimensions}), or a path with dimensions: ${this.dimensions}`;
-      throw TweenswarmError._create('incompatible', message);
-    }
-    if (options.reportMarks === true && !path._marked) {
-      throw check.idle('reportMarks', 'a path with marks: give marks when you make the path');
-    }
-    if (options.speed !== undefined && options.duration !== undefined) {
-      throw TweenswarmError._create(
-        'incompatible',
-        'a follower takes a speed or a duration, and not both',
-      );
-    }
-    if (options.rotate !== undefined && this.dimensions !== 2) {
-      throw TweenswarmError._create('incompatible', 'rotate needs a pool with 2 dimensions');
-    }
-
-    const batch = new Batch(options);
-    for (const key of COLUMN_KEYS)
-      batch.add(key, options[key], key === 'translate' ? this.dimensions : 1);
-    const [id, route] = [this._id, path._id];
-    return batch.spawn(this, (...shared) => wasm().spawn_followers(id, ...shared, route));
+  constructor(dimensions: 2 | 3, options?: PoolOptions) {
+    super('follower', describeFollowers, check.dimensions(dimensions, 2, 3), options);
   }
 
   /** How far along its path a follower is, or undefined if it is gone. */
   distance(handle: Handle): number | undefined {
-    checked(wasm().pool_distance(this._id, columns.handle(handle)));
-    return reply(0, Float32Array)[0];
+    return this._read(handle, 1, (c, ...rest) => c.tws_follower_distance(...rest))?.[0];
   }
 
   /** Sets the rate that gives each follower this distance per second. A negative one goes back. */
   setSpeed(handles: Handles, speed: number): number {
-    const { _id: id } = this;
     check.number('the speed', speed);
-    push(columns.handles(handles));
-    return checked(wasm().pool_set_speed(id, speed));
+    return this._steer(handles, (c, all) => c.tws_follower_set_speed_each(...all, speed));
   }
 
   /** Jumps to a distance along the path, without reporting marks or laps. */
   setDistance(handles: Handles, distance: number): number {
-    const { _id: id } = this;
     check.number('the distance', distance);
-    push(columns.handles(handles));
-    return checked(wasm().pool_set_distance(id, distance));
+    return this._steer(handles, (c, all) => c.tws_follower_set_distance_each(...all, distance));
   }
 }

@@ -1,19 +1,12 @@
-//! The pools as a wasm module. Its only caller is the TypeScript in `../src`, where
-//! `engine/exports.ts` declares the same functions.
+//! The C library as a wasm module. Its only caller is the TypeScript in `../src`.
 //!
-//! A call takes plain numbers as its arguments, and any arrays as *columns* that were pushed just
-//! before it. It returns a number, and leaves any arrays as *replies*. NaN means that it failed,
-//! and the replies then say why. Objects are named by ids, so no address that comes from JavaScript
-//! is ever followed, and there is no `unsafe` block.
+//! The module exports every `tws_` function. This crate adds what a C program has and JavaScript
+//! lacks: memory to pass pointers to, a pointer to a function of its own, and cheap loops over
+//! structs and handles. `engine/exports.ts` declares those.
 
-mod column;
+use tweenswarm_c as _;
+
+mod each;
 mod ease;
-mod events;
-mod failure;
-mod host;
 mod memory;
-mod path;
-mod pool;
-mod sample;
-mod spawn;
-mod steer;
+mod rows;
