@@ -12,7 +12,7 @@ use super::tile::{Pose, Rates, Span, Tile, Wants};
 use super::{ease, even, phase, pose, velocity};
 use crate::ease::spring::Spring;
 use crate::lanes::math::atan2;
-use crate::lanes::{BLOCK, CacheLine, Scalar, vector};
+use crate::lanes::{BLOCK, CacheLine, Scalar, rigid, vector};
 use crate::time::{Phase, Repeat, SampleTime};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
@@ -147,6 +147,7 @@ pub(crate) fn spring_velocity(
     row: usize,
     phase: Phase,
 ) -> Option<[f64; MAX_COORDINATES]> {
+    const MOST_TURN: f64 = 1.0 / 128.0;
     let (spring, (l, lane, span)) = (Spring::of(&source.ease(row))?, alone(source, row));
     let repeat = span.key().repeat;
     let (returning, t) = (repeat.returns_on(phase.lap), f64::from(phase.fraction));
@@ -161,12 +162,20 @@ pub(crate) fn spring_velocity(
     phase::put(&mut tile, 0, lane, phase);
     pose::ease(l, span, &mut tile, &mut pose);
     let (way, kick) = (f64::from(tile.fraction[0].0[lane]), f64::from(pose.kick[0].0[lane]));
-    let [behind, ahead] = [-reach, reach].map(|by| {
-        let by = if returning { -by } else { by };
-        tile.fraction[0].0[lane] = (way - offset_rate * by) as f32;
-        pose.kick[0].0[lane] = (kick + kick_rate * by) as f32;
-        pose::shape(l, span, Wants::CURVE, &tile, &mut pose);
-        read(&pose, lane, Output::Values).map(f64::from)
-    });
-    Some(std::array::from_fn(|axis| (ahead[axis] - behind[axis]) / (2.0 * reach)))
+    let mut slope = |reach: f64| -> [f64; MAX_COORDINATES] {
+        let [behind, ahead] = [-reach, reach].map(|by| {
+            let by = if returning { -by } else { by };
+            tile.fraction[0].0[lane] = (way - offset_rate * by) as f32;
+            pose.kick[0].0[lane] = (kick + kick_rate * by) as f32;
+            pose::shape(l, span, Wants::CURVE, &tile, &mut pose);
+            read(&pose, lane, Output::Values).map(f64::from)
+        });
+        std::array::from_fn(|axis| (ahead[axis] - behind[axis]) / (2.0 * reach))
+    };
+    let rough = slope(reach);
+    let Shape::Rigid(_) = span.key().shape else { return Some(rough) };
+    // A rotation that has been thrown hard turns too far within that reach for a chord to give its slope.
+    let rotation = &rough[rigid::rotation_axis(span.dims())..][..4];
+    let turned = reach * rotation.iter().map(|x| x * x).sum::<f64>().sqrt();
+    Some(if turned > MOST_TURN { slope(reach * MOST_TURN / turned) } else { rough })
 }

@@ -222,3 +222,26 @@ fn a_spring_that_is_sent_far_has_its_whole_wave_again() {
     let heights = (0..400).map(|ms| pool.predict(handle, f64::from(ms) / 1e3).unwrap().unwrap().y);
     assert_near(heights.fold(0.0, f32::max), 50.0, 0.01);
 }
+
+#[test]
+fn a_rotation_that_is_thrown_hard_keeps_its_velocity() {
+    let spring = Tween::line(Quat::IDENTITY, about_z(170.0)).ease(Ease::spring(0.2, 0.5).unwrap());
+    let (mut pool, handle) = pool_of(spring.clone());
+    let mut model = tweenswarm::reference::Tween::new(&spring).unwrap();
+    // The first retarget slackens the spring, whose velocity is then far more than its pull would give it.
+    for (to, dt) in [
+        (Quat::from_rotation_x(1.0), 0.02),
+        (Quat::from_rotation_y(1.0), 0.002),
+        (Quat::IDENTITY, 0.02),
+    ] {
+        step(&mut pool, dt);
+        model.playhead.step(dt).unwrap();
+        for (got, expected) in
+            crate::numbers(pool.value(handle).unwrap()).into_iter().zip(model.value())
+        {
+            assert_near(got, expected, 2e-4);
+        }
+        pool.retarget(handle, to, 10.0).unwrap();
+        model.retarget(to, 10.0).unwrap();
+    }
+}

@@ -63,6 +63,10 @@
 // parameter.
 #define TWS_CONSTANT_SPEED 16u
 
+// The `flags` of a tween or a follower: its `laps` or `wave_cycles` were worked out, and not forgotten.
+// So one lap does not refuse `repeat` or `gap`, and a wave of no cycles does not refuse an amplitude.
+#define TWS_ANY_COUNT 32u
+
 // TwsEntityInfo.flags: its delay is over.
 #define TWS_ENTITY_STARTED 1u
 
@@ -689,7 +693,7 @@ typedef struct TwsHitbox {
 // Describes a tween. Start from tws_default_tween_def(): one linear lap of one second.
 typedef struct TwsTweenDef {
     uint32_t size;
-    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD and TWS_CONSTANT_SPEED.
+    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD, TWS_CONSTANT_SPEED and TWS_ANY_COUNT.
     uint32_t flags;
     // Your own number, which comes back in samples and events.
     uint64_t tag;
@@ -718,8 +722,8 @@ typedef struct TwsTweenDef {
     union TwsValue to;
     // Per second, to throw a spring with. Scalars and vectors only.
     union TwsValue spring_velocity;
-    // A sine wave across a vec2 or vec3 tween, to the left first. It is off while all its numbers
-    // have their defaults.
+    // A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
+    // phase are 0.
     float wave_cycles;
     float wave_amplitude;
     // TWS_UNSET, the default, keeps the amplitude steady.
@@ -842,7 +846,7 @@ typedef struct TwsPathInfo {
 // in the path's own units, before `scale`.
 typedef struct TwsFollowerDef {
     uint32_t size;
-    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS and TWS_HOLD.
+    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD and TWS_ANY_COUNT.
     uint32_t flags;
     // Your own number, which comes back in samples and events.
     uint64_t tag;

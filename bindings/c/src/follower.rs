@@ -23,7 +23,7 @@ use crate::value::{TwsQuat, TwsValue};
 #[repr(C)]
 pub struct TwsFollowerDef {
     pub size: u32,
-    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS and TWS_HOLD.
+    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD and TWS_ANY_COUNT.
     pub flags: u32,
     /// Your own number, which comes back in samples and events.
     pub tag: u64,

@@ -3,7 +3,7 @@
 use tweenswarm::Repeat;
 
 use crate::choice::{Choice, Raw, flags};
-use crate::status::Result;
+use crate::status::{Result, forbid};
 
 /// What the laps after the first do.
 #[repr(u32)]
@@ -44,6 +44,9 @@ pub const TWS_HOLD: u32 = 8;
 /// The `flags` of a tween: the ease drives the distance along a quadratic or a cubic, and not its
 /// parameter.
 pub const TWS_CONSTANT_SPEED: u32 = 16;
+/// The `flags` of a tween or a follower: its `laps` or `wave_cycles` were worked out, and not forgotten.
+/// So one lap does not refuse `repeat` or `gap`, and a wave of no cycles does not refuse an amplitude.
+pub const TWS_ANY_COUNT: u32 = 32;
 
 /// How an entity plays. Each kind refuses the flag that it lacks.
 pub struct Play {
@@ -55,15 +58,34 @@ pub struct Play {
     pub report_marks: bool,
     pub hold: bool,
     pub constant_speed: bool,
+    pub any_count: bool,
 }
 
 impl Play {
     #[inline(always)]
     pub fn new(bits: u32, laps: u32, repeat: &Raw<TwsRepeat>) -> Result<Self> {
-        let known =
-            [TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD, TWS_CONSTANT_SPEED];
-        let [report_start, report_laps, report_marks, hold, constant_speed] = flags(bits, known)?;
+        let known = [
+            TWS_REPORT_START,
+            TWS_REPORT_LAPS,
+            TWS_REPORT_MARKS,
+            TWS_HOLD,
+            TWS_CONSTANT_SPEED,
+            TWS_ANY_COUNT,
+        ];
+        let [report_start, report_laps, report_marks, hold, constant_speed, any_count] =
+            flags(bits, known)?;
         let (laps, repeat) = ((laps != TWS_ENDLESS).then_some(laps), repeat.get("repeat")?);
-        Ok(Self { laps, repeat, report_start, report_laps, report_marks, hold, constant_speed })
+        let lacks_laps = laps == Some(1) && !any_count;
+        forbid(lacks_laps && repeat != Repeat::Restart, "`repeat`", "more than one lap")?;
+        Ok(Self {
+            laps,
+            repeat,
+            report_start,
+            report_laps,
+            report_marks,
+            hold,
+            constant_speed,
+            any_count,
+        })
     }
 }

@@ -71,7 +71,7 @@ impl Choice for TwsBlend {
 #[repr(C)]
 pub struct TwsTweenDef {
     pub size: u32,
-    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD and TWS_CONSTANT_SPEED.
+    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD, TWS_CONSTANT_SPEED and TWS_ANY_COUNT.
     pub flags: u32,
     /// Your own number, which comes back in samples and events.
     pub tag: u64,
@@ -100,8 +100,8 @@ pub struct TwsTweenDef {
     pub to: TwsValue,
     /// Per second, to throw a spring with. Scalars and vectors only.
     pub spring_velocity: TwsValue,
-    /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while all its numbers
-    /// have their defaults.
+    /// A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and
+    /// phase are 0.
     pub wave_cycles: f32,
     pub wave_amplitude: f32,
     /// TWS_UNSET, the default, keeps the amplitude steady.
@@ -174,9 +174,11 @@ impl<V: Shaped> Described for Tween<V> {
         forbid(play.report_marks, "TWS_REPORT_MARKS", "a follower")?;
         let (shape, blend) = (def.shape.get("shape")?, def.blend.get("blend")?);
         let (ease, constant_speed) = (def.ease.optional_object("ease")?, play.constant_speed);
+        forbid(def.laps == 1 && !play.any_count && def.gap != 0.0, "`gap`", "more than one lap")?;
         let (end_on, hitbox) = (nonzero(def.end_on).map(Anchor::from), def.hitbox.given()?);
 
-        let form = Form { shape, blend, constant_speed, wave: def.wave()?, end_on, hitbox };
+        let form =
+            Form { shape, blend, constant_speed, wave: def.wave(play.any_count)?, end_on, hitbox };
         let tween = V::shaped(def, &form)?;
         def.check_unused_by::<V>(&form)?;
         let tween = match play.laps {
@@ -226,13 +228,18 @@ impl TwsTweenDef {
     }
 
     #[inline(always)]
-    fn wave(&self) -> Result<Option<Wave>> {
+    fn wave(&self, any_count: bool) -> Result<Option<Wave>> {
         let (end_amplitude, axis) =
             (given(self.wave_end_amplitude), bytemuck::cast::<_, Vec3>(self.wave_axis));
-        let numbers = [self.wave_cycles, self.wave_amplitude, self.wave_phase];
-        if numbers == [0.0; 3] && end_amplitude.is_none() {
-            return forbid(Vec3::Z != axis, "`wave_axis`", "a wave: set `wave_cycles`")
-                .map(|()| None);
+        // With a phase and no cycles it is a steady offset.
+        if self.wave_cycles == 0.0 && self.wave_phase == 0.0 {
+            let needs = "a wave: set `wave_cycles`";
+            forbid(!any_count && self.wave_amplitude != 0.0, "`wave_amplitude`", needs)?;
+            forbid(!any_count && end_amplitude.is_some(), "`wave_end_amplitude`", needs)?;
+            forbid(!any_count && Vec3::Z != axis, "`wave_axis`", needs)?;
+            if self.wave_amplitude == 0.0 && end_amplitude.is_none() {
+                return Ok(None);
+            }
         }
         let wave =
             Wave::new(self.wave_cycles, self.wave_amplitude).phase(self.wave_phase).axis(axis);

@@ -220,10 +220,11 @@ static void bad_followers_are_refused(void) {
     SPOILED(angle = 1, TWS_STATUS_INCOMPATIBLE, "use `rotation`");
     SPOILED(duration = 1, TWS_STATUS_INCOMPATIBLE, "not both");
     SPOILED(delay = 1, TWS_STATUS_INCOMPATIBLE, "a speed above 0");
-    SPOILED(flags = 32, TWS_STATUS_BAD_ENUM, "0x20");
+    SPOILED(flags = 64, TWS_STATUS_BAD_ENUM, "0x40");
     SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "TWS_CONSTANT_SPEED needs a tween");
     SPOILED(reserved = 1, TWS_STATUS_BAD_SIZE, "`reserved`");
     SPOILED(laps = 0, TWS_STATUS_OUT_OF_RANGE, "laps");
+    SPOILED(repeat = TWS_REPEAT_PING_PONG, TWS_STATUS_INCOMPATIBLE, "`repeat` needs more than one lap");
     good.laps = TWS_ENDLESS;
     SPOILED(flags = TWS_HOLD, TWS_STATUS_INCOMPATIBLE, "not endless");
     good.laps = 2;

@@ -193,7 +193,7 @@ static void a_batch_is_spawned_whole_or_not_at_all(void) {
 static void bad_definitions_are_refused(void) {
     TwsPool *pool = tweens_of(TWS_TYPE_SCALAR);
     TwsTweenDef good = scalar_line(0, 1), def;
-    SPOILED(flags = 32, TWS_STATUS_BAD_ENUM, "0x20");
+    SPOILED(flags = 64, TWS_STATUS_BAD_ENUM, "0x40");
     SPOILED(flags = TWS_REPORT_MARKS, TWS_STATUS_INCOMPATIBLE, "TWS_REPORT_MARKS needs a follower");
     SPOILED(shape = 6, TWS_STATUS_BAD_ENUM, "`shape` is 6, but a TwsShape is from 0 to 5");
     SPOILED(blend = 3, TWS_STATUS_BAD_ENUM, "`blend`");
@@ -238,6 +238,11 @@ static void fields_that_would_have_no_effect_are_refused(void) {
     UNUSED(control.vec3.z = 1, "`control` needs TWS_SHAPE_QUADRATIC or TWS_SHAPE_CUBIC");
     UNUSED(second_control.vec3.z = 1, "`second_control` needs TWS_SHAPE_CUBIC");
     UNUSED(flags = TWS_CONSTANT_SPEED, "a constant speed needs a quadratic or a cubic");
+    UNUSED(repeat = TWS_REPEAT_PING_PONG, "`repeat` needs more than one lap");
+    UNUSED(gap = 1, "`gap` needs more than one lap");
+    UNUSED(wave_amplitude = 1, "`wave_amplitude` needs a wave");
+    UNUSED(wave_end_amplitude = 0, "`wave_end_amplitude` needs a wave");
+    UNUSED(wave_end_amplitude = 1, "`wave_end_amplitude` needs a wave");
     UNUSED(smooth_settle = 0, "`smooth_settle` needs smoothing");
     UNUSED(shown_from.scalar = 0, "shown from needs smoothing");
     UNUSED(wave_axis.y = 1, "`wave_axis` needs a wave");
@@ -269,12 +274,13 @@ static void fields_that_would_have_no_effect_are_refused(void) {
     UNUSED(ease = ease_named("linear"), "no ease");
 }
 
-static void a_count_of_laps_or_cycles_has_no_special_case(void) {
+static void a_count_that_was_worked_out_has_no_special_case(void) {
     TwsPool *pool = tweens_of(TWS_TYPE_VEC2);
     TwsTweenDef def = line_from_origin(8, 0);
     def.repeat = TWS_REPEAT_PING_PONG;
     def.gap = 1;
     def.wave_amplitude = 5;
+    def.flags = TWS_ANY_COUNT;
     spawn(pool, def);
     Events events = step(pool, 1);
     CHECK(events.count == 1 && events.at->value.vec2.x == 8 && events.at->value.vec2.y == 0);
@@ -292,5 +298,5 @@ void test_tweens(void) {
     run(a_batch_is_spawned_whole_or_not_at_all);
     run(bad_definitions_are_refused);
     run(fields_that_would_have_no_effect_are_refused);
-    run(a_count_of_laps_or_cycles_has_no_special_case);
+    run(a_count_that_was_worked_out_has_no_special_case);
 }

@@ -171,6 +171,9 @@ namespace Tweenswarm
         /// <summary>Stay in the pool at the end, with an Arrived event in place of Finished.</summary>
         public bool Hold { get => Has(TWS_HOLD); set => Set(TWS_HOLD, value); }
 
+        /// <summary>For counts that are worked out. One lap allows Repeat.</summary>
+        public bool AnyCount { get => Has(TWS_ANY_COUNT); set => Set(TWS_ANY_COUNT, value); }
+
         /// <summary>Send an event as it passes each of its path's marks.</summary>
         public bool ReportMarks { get => Has(TWS_REPORT_MARKS); set => Set(TWS_REPORT_MARKS, value); }
     }

@@ -92,6 +92,9 @@ namespace Tweenswarm
         /// <summary>Stay in the pool at the end, with an Arrived event in place of Finished.</summary>
         public bool Hold { get => Has(TWS_HOLD); set => Set(TWS_HOLD, value); }
 
+        /// <summary>For counts that are worked out. One lap allows Repeat and Gap, and no WaveCycles allow an amplitude.</summary>
+        public bool AnyCount { get => Has(TWS_ANY_COUNT); set => Set(TWS_ANY_COUNT, value); }
+
         /// <summary>The ease drives the distance along a quadratic or a cubic, and not its parameter.</summary>
         public bool ConstantSpeed { get => Has(TWS_CONSTANT_SPEED); set => Set(TWS_CONSTANT_SPEED, value); }
     }

@@ -35,6 +35,7 @@ namespace Tweenswarm
         internal const uint TWS_REPORT_MARKS = 4;
         internal const uint TWS_HOLD = 8;
         internal const uint TWS_CONSTANT_SPEED = 16;
+        internal const uint TWS_ANY_COUNT = 32;
         internal const uint TWS_POOL_FOLLOWERS = 1;
         internal const uint TWS_POOL_CLOCK_PAUSED = 2;
         internal const uint TWS_POOL_SHOTS = 4;

@@ -683,7 +683,7 @@ namespace Tweenswarm
         /// <summary>Per second, to throw a spring with. Scalars and vectors only.</summary>
         public T SpringVelocity { get { Init(); return Values<T>.Load(raw.@spring_velocity); } set { Init(); raw.@spring_velocity = Values<T>.Store<TwsValue>(value); } }
 
-        /// <summary>A sine wave across a vec2 or vec3 tween, to the left first. It is off while all its numbers have their defaults.</summary>
+        /// <summary>A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and phase are 0.</summary>
         public float WaveCycles { get { Init(); return raw.@wave_cycles; } set { Init(); raw.@wave_cycles = value; } }
 
         public float WaveAmplitude { get { Init(); return raw.@wave_amplitude; } set { Init(); raw.@wave_amplitude = value; } }

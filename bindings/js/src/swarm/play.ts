@@ -91,6 +91,8 @@ export function describePlay(
   def.flag('hold', layout.flags, abi.HOLD, options.hold);
   def.flag('reportLaps', layout.flags, abi.REPORT_LAPS, options.reportLaps);
   checkLapOptions(options);
+  // The library cannot tell a count that was left out from its default, so that is checked here.
+  def.flag('laps', layout.flags, abi.ANY_COUNT, true);
   def.struct.set(layout.laps, laps).set(layout.repeat, repeat);
   def.add('duration', layout.duration, options.duration);
   if (options.ease !== undefined) def.link(layout.ease, easeOf(def, options.ease));
