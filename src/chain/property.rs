@@ -95,11 +95,11 @@ enum Access<H: Host, V: Value> {
     Field(&'static dyn Field<H, V>),
     Methods(&'static Getter<H, V>, &'static dyn Setter<H, V>),
     Batched(&'static Getter<H, V>, &'static dyn BatchSetter<H, V>),
-    /// `V` is `Vec4`.
-    Count(&'static (dyn Any + Sync), &'static Tally<H, V>),
+    /// The closure that reads and the one that writes, which may be the same. `V` is `Vec4`.
+    Count([&'static (dyn Any + Sync); 2], &'static Tally<H, V>),
 }
 
-/// Reads and writes through a closure that borrows an integer, which it is given with its type erased.
+/// Reads and writes an integer through a closure, which it is given with its type erased.
 struct Tally<H: Host, V> {
     read: fn(&dyn Any, &mut H, H::Target) -> Option<V>,
     write: fn(&dyn Any, &mut H, Writes<'_, H, V>) -> Written,
@@ -164,7 +164,7 @@ impl<H: Host, V: Value> Property<H, V> {
             Access::Field(field) => field,
             Access::Methods(_, set) => set,
             Access::Batched(_, set) => set,
-            Access::Count(borrow, _) => borrow,
+            Access::Count([_, set], _) => set,
         };
         (
             writer.type_id(),
@@ -182,7 +182,7 @@ impl<H: Host, V: Value> Property<H, V> {
         match self.0 {
             Access::Field(field) => field.read(host, target),
             Access::Methods(get, _) | Access::Batched(get, _) => get(host, target),
-            Access::Count(borrow, tally) => (tally.read)(borrow, host, target),
+            Access::Count([get, _], tally) => (tally.read)(get, host, target),
         }
     }
 
@@ -199,7 +199,7 @@ impl<H: Host, V: Value> Property<H, V> {
             Access::Field(field) => field.write(host, writes),
             Access::Methods(_, set) => set.write(host, writes),
             Access::Batched(_, set) => set.write(host, writes),
-            Access::Count(borrow, tally) => (tally.write)(borrow, host, writes),
+            Access::Count([_, set], tally) => (tally.write)(set, host, writes),
         };
         written.failed
     }
@@ -216,20 +216,64 @@ impl<H: Host> Counter<H> {
         let tally = const {
             &Tally {
                 read: |borrow, host, target| {
-                    let count = *borrow.downcast_ref::<F>()?(host, target)?;
-                    Some(from_numbers(&split_count(count.try_into().unwrap_or(i64::MAX) as f64)))
+                    Some(from_count(*borrow.downcast_ref::<F>()?(host, target)?))
                 },
                 write: |borrow, host, writes| {
                     writes.each_small(|target, value| {
                         let field = borrow.downcast_ref::<F>()?(host, target)?;
-                        *field = I::try_from(count_of(&to_numbers(value)) as i64).unwrap_or(*field);
+                        *field = to_count(value).unwrap_or(*field);
                         Some(())
                     })
                 },
             }
         };
-        Self(Property(Access::Count(borrow, tally)))
+        Self(Property(Access::Count([borrow, borrow], tally)))
     }
+
+    /// As [`Counter::field`], with a getter and a setter.
+    ///
+    /// ```
+    /// use tweenswarm::chain::{Chains, Counter, tween};
+    ///
+    /// const SHOWN: Counter<Vec<String>> = Counter::new(
+    ///     &|labels: &Vec<String>, id| labels.get(id)?.parse::<u8>().ok(),
+    ///     &|labels: &mut Vec<String>, id, count: u8| Some(*labels.get_mut(id)? = count.to_string()),
+    /// );
+    ///
+    /// let (mut labels, mut tweens) = (vec![String::from("100")], Chains::new());
+    /// tween(0).count_by(4.0, SHOWN, 400).start(&mut tweens)?;
+    /// tweens.step(1.0, &mut labels)?;
+    /// tweens.step(1.0, &mut labels)?; // 300 is no `u8`
+    /// assert_eq!((labels[0].as_str(), tweens.len()), ("200", 1));
+    /// # Ok::<(), tweenswarm::chain::Error>(())
+    /// ```
+    pub const fn new<I, G, S>(get: &'static G, set: &'static S) -> Self
+    where
+        I: Copy + TryFrom<i64> + TryInto<i64> + 'static,
+        G: Fn(&H, H::Target) -> Option<I> + Sync,
+        S: Fn(&mut H, H::Target, I) -> Option<()> + Sync,
+    {
+        let tally = const {
+            &Tally {
+                read: |get, host, target| get.downcast_ref::<G>()?(host, target).map(from_count),
+                write: |set, host, writes| {
+                    writes.each(|target, value| match to_count(value) {
+                        Some(count) => set.downcast_ref::<S>()?(host, target, count),
+                        None => Some(()),
+                    })
+                },
+            }
+        };
+        Self(Property(Access::Count([get, set], tally)))
+    }
+}
+
+fn from_count(count: impl TryInto<i64>) -> Vec4 {
+    from_numbers(&split_count(count.try_into().unwrap_or(i64::MAX) as f64))
+}
+
+fn to_count<I: TryFrom<i64>>(value: Vec4) -> Option<I> {
+    I::try_from(count_of(&to_numbers(value)) as i64).ok()
 }
 
 /// The most values that are written in one call.
@@ -261,7 +305,7 @@ impl<H: Host, V: Value> Writes<'_, H, V> {
     }
 
     /// Hands `write` each target and its value. It gives `None` if the target is gone or lacks the property.
-    #[inline]
+    #[inline(always)]
     pub fn each(&self, mut write: impl FnMut(H::Target, V) -> Option<()>) -> Written {
         let mut failed = 0;
         // With a single call of `write`, that is inlined however large it is.

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bytemuck::TransparentWrapper;
 use tweenswarm::chain::{self, Host, Written};
 
-use super::Property;
+use super::{Counter, Property};
 use crate::{Animations, Tweenable};
 
 /// The world, as the host of the core's chains.
@@ -103,8 +103,13 @@ fn update<C, T: Tweenable>(
     get: impl Fn(&C) -> T,
     set: impl Fn(&mut C, T),
 ) {
-    if get(&component).to_value() != value.to_value() {
-        set(&mut component, value);
+    let old = get(&component).to_value();
+    if old != value.to_value() {
+        set(component.bypass_change_detection(), value);
+        // The setter may have clamped it to what it was.
+        if old != get(&component).to_value() {
+            component.set_changed();
+        }
     }
 }
 
@@ -159,20 +164,28 @@ pub fn resource_entity<R: Resource>(world: &World) -> Option<Entity> {
     world.resource_entities().get(world.component_id::<R>()?)
 }
 
-pub fn borrow<C: Component<Mutability = Mutable>>(
-    Stage(world): &mut Stage,
-    entity: Entity,
-) -> Option<&mut C> {
-    read(world, entity, |_: &C| ())?;
-    world.get_mut(entity).map(Mut::into_inner)
+/// The first argument is there only to tie `I` to the field.
+pub const fn counter<C, I, G, S>(_: fn(&C) -> I, get: &'static G, set: &'static S) -> Counter
+where
+    I: Copy + TryFrom<i64> + TryInto<i64> + 'static,
+    G: Fn(&Stage, Entity) -> Option<I> + Sync,
+    S: Fn(&mut Stage, Entity, I) -> Option<()> + Sync,
+{
+    Counter(chain::Counter::new(get, set))
 }
 
-pub fn borrow_resource<R: Resource<Mutability = Mutable>>(
+pub fn world(Stage(world): &Stage) -> &World {
+    world
+}
+
+pub fn write_count<C: Component<Mutability = Mutable>, I: PartialEq>(
     Stage(world): &mut Stage,
     entity: Entity,
-) -> Option<&mut R> {
-    read_resource(world, entity, |_: &R| ())?;
-    world.get_resource_mut().map(Mut::into_inner)
+    count: I,
+    field: impl Fn(&mut C) -> &mut I,
+) -> Option<()> {
+    world.get_mut::<C>(entity)?.map_unchanged(field).set_if_neq(count);
+    Some(())
 }
 
 /// Notes that a living entity lacks a `C`, to be reported after the step.

@@ -24,7 +24,7 @@ pub struct Property<T: Tweenable>(pub(crate) tweenswarm::chain::Property<Stage, 
 
 /// A whole number that can be animated, such as a score. Declare one with [`counter!`](crate::counter).
 #[derive(Clone, Copy)]
-pub struct Counter(#[doc(hidden)] pub tweenswarm::chain::Counter<Stage>);
+pub struct Counter(pub(crate) tweenswarm::chain::Counter<Stage>);
 
 /// Declares a [`Property`]: a field of a component or of a resource, or a getter and a setter.
 ///
@@ -99,14 +99,23 @@ macro_rules! property {
 /// ```
 #[macro_export]
 macro_rules! counter {
-    (@ $borrow:ident $owner:ty, $($field:tt).+) => {{
+    (@ $read:ident, $holder:expr, $owner:ty, $($field:tt).+) => {{
         use $crate::properties::access;
-        $crate::Counter($crate::tweenswarm::chain::Counter::field(&|stage: &mut access::Stage, entity| {
-            ::core::option::Option::Some(&mut access::$borrow::<$owner>(stage, entity)?$(.$field)+)
-        }))
+        access::counter(
+            |it: &$owner| it$(.$field)+,
+            &|stage: &access::Stage, entity| access::$read(access::world(stage), entity, |it: &$owner| it$(.$field)+),
+            &|stage: &mut access::Stage, entity, count| {
+                let holder = $holder(access::world(stage), entity)?;
+                access::write_count::<$owner, _>(stage, holder, count, |it| &mut it$(.$field)+)
+            },
+        )
     }};
-    (resource $owner:ty, $($field:tt).+) => { $crate::counter!(@ borrow_resource $owner, $($field).+) };
-    ($owner:ty, $($field:tt).+) => { $crate::counter!(@ borrow $owner, $($field).+) };
+    (resource $owner:ty, $($field:tt).+) => {
+        $crate::counter!(@ read_resource, |world, _| access::resource_entity::<$owner>(world), $owner, $($field).+)
+    };
+    ($owner:ty, $($field:tt).+) => {
+        $crate::counter!(@ read, |_, entity| ::core::option::Option::Some(entity), $owner, $($field).+)
+    };
 }
 
 /// Declares the alpha of a component's colour.

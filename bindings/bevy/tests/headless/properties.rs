@@ -131,6 +131,16 @@ fn one_line_declares_a_field_of_a_component() {
 }
 
 #[test]
+fn a_count_trips_change_detection_only_when_its_number_changes() {
+    let mut game = Game::new();
+    let lamp =
+        game.spawn(Lamp { beam: (Metres(0.0), Vec2::ZERO), color: Color::WHITE, flashes: 0 });
+    game.animate(lamp, tween().count_to(4.0, counter!(Lamp, flashes), 4));
+    let changes = [1.0, 0.0, 0.125, 0.875].map(|seconds| game.step_changes::<Lamp>(seconds, lamp));
+    assert_eq!((changes, game.get::<Lamp>(lamp).flashes), ([true, false, false, true], 2));
+}
+
+#[test]
 fn one_line_declares_a_field_of_a_resource_and_removing_that_ends_its_animation() {
     const FADE: Property<f32> = property!(resource Hud, 0);
     const SCORE: Counter = counter!(resource Hud, 1);

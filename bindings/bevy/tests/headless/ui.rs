@@ -38,6 +38,7 @@ fn an_ease_that_overshoots_keeps_an_alpha_in_range() {
     game.animate(entity, tween().to(1.0, SPRITE_ALPHA, 0.0).ease(EaseFunction::BackOut));
     game.step(0.6);
     assert_eq!(game.get::<Sprite>(entity).color.alpha(), 0.0);
+    assert!(!game.step_changes::<Sprite>(0.1, entity));
 }
 
 #[test]
