@@ -28,7 +28,7 @@ fn spawn(mut commands: Commands) -> Result {
     block(STONE_500, vec2(260.0, 320.0), vec3(400.0, GROUND + 160.0, 0.0));
     block(STONE_950, vec2(120.0, 160.0), vec3(400.0, GROUND + 80.0, 0.5));
     let gate = block(AMBER_800, vec2(120.0, 160.0), vec3(400.0, GROUND + 80.0, 2.0));
-    let sun = block(AMBER_200, Vec2::splat(90.0), vec3(-150.0, GROUND - 90.0, -1.0));
+    let sun = block(AMBER_200, Vec2::splat(90.0), vec3(-80.0, GROUND - 90.0, -1.0));
     let hero = block(SKY_400, Vec2::splat(50.0), vec3(-200.0, GROUND + 25.0, 1.0));
     let coins = [0.0, 1.0, 2.0, 3.0].map(|place| {
         block(YELLOW_400, Vec2::splat(22.0), vec3(60.0 * place - 60.0, GROUND + 130.0, 1.0))
@@ -65,7 +65,7 @@ fn spawn(mut commands: Commands) -> Result {
         .play(
             tween()
                 .target(sun)
-                .to(3.0, TRANSLATION_Y, 220.0)
+                .to(3.0, TRANSLATION_Y, 105.0)
                 .and(ROTATION_Z, TAU / 8.0)
                 .ease(EaseFunction::SineOut),
         )
