@@ -1,10 +1,12 @@
 //! How properties reach the world. It is public only so that the macros can name it.
 
 use std::any::{Any, TypeId, type_name};
+use std::slice;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bytemuck::TransparentWrapper;
+use prefetch_index::prefetch_index;
 use tweenswarm::chain::{self, Host, Written};
 
 use super::{Counter, Property};
@@ -144,6 +146,11 @@ pub fn write_batch<C: Component<Mutability = Mutable>, T: Tweenable>(
         let mut state: Box<QueryState<&mut C>> = known.unwrap_or_else(|| Box::new(world.query()));
 
         let (mut query, mut found_all) = (state.query_mut(world), true);
+        // The entities are scattered, so most miss the cache. In a loop of their own, the misses overlap.
+        _ = writes.each(|entity, _| {
+            prefetch_index(slice::from_ref(&*query.get_mut(entity).ok()?), 0);
+            Some(())
+        });
         let written = writes.each(|entity, value| {
             match query.get_mut(entity) {
                 Ok(component) => update(component, T::from_value(value), &get, &set),
