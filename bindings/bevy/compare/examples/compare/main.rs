@@ -5,11 +5,12 @@
 
 mod contenders;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use clap::Parser;
+use cpu_time::ProcessTime;
 
 const FRAME: Duration = Duration::from_micros(16_000);
 const FRAMES_A_MOVE: u32 = 100;
@@ -84,6 +85,8 @@ fn state(app: &mut App) -> Vec<(u32, u32, Vec3)> {
 }
 
 /// Each contender's median nanoseconds for an update, per entity.
+///
+/// It is the process's CPU time, since on a busy machine every long update is interrupted.
 fn measure(entities: u32) -> [f64; 4] {
     let mut apps = contenders::ALL.map(|(_, contender)| app(entities, contender));
     let mut times = [(); 4].map(|()| Vec::new());
@@ -91,7 +94,7 @@ fn measure(entities: u32) -> [f64; 4] {
     for round in 0..warm_up + rounds {
         for (app, times) in apps.iter_mut().zip(&mut times) {
             for _ in 0..20 {
-                let began = Instant::now();
+                let began = ProcessTime::now();
                 app.update();
                 times.extend((round >= warm_up).then(|| began.elapsed()));
             }
