@@ -12,8 +12,8 @@ const STEEPEST: f32 = 1e6;
 /// Replaces each of `fractions`, which are from 0 to 1, with the slope there. `parameters` are as for
 /// [`super::formula::apply`].
 ///
-/// Where two pieces of a table meet, a negative number in `headings` chooses the earlier. A spring replaces
-/// those with the slopes of its kick.
+/// Where two pieces of a table meet, a negative number in `headings` chooses the earlier, though never one that is
+/// outside 0 to 1. A spring replaces those numbers with the slopes of its kick.
 pub(crate) fn apply<L: Lanes>(
     l: L,
     kind: EaseKind,
@@ -33,7 +33,8 @@ pub(crate) fn apply<L: Lanes>(
             {
                 for lane in l.lanes() {
                     let (table, t) = (tables.get(numbers.0[lane].to_bits()), &mut line.0[lane]);
-                    *t = table.map_or(0.0, |table| table.slope(*t, headings.0[lane] < 0.0));
+                    let earlier = *t >= 1.0 || *t > 0.0 && headings.0[lane] < 0.0;
+                    *t = table.map_or(0.0, |table| table.slope(*t, earlier));
                 }
             }
         }),

@@ -108,6 +108,6 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
 
     /// Ends all the follower's [slows](Followers::slow) now. Returns whether it was there.
     pub fn clear_slows(&mut self, handle: Handle) -> bool {
-        self.end_slows(handle, f64::INFINITY)
+        self.contains(handle).then(|| self.end_slows(handle, f64::INFINITY)).is_some()
     }
 }

@@ -148,14 +148,14 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         duration: f64,
         keeps_wave: bool,
     ) -> Result<bool, Error> {
-        let Some((source, row, mut restarted)) = self.row(handle) else { return Ok(false) };
+        let Some((.., mut restarted)) = self.row(handle) else { return Ok(false) };
         let phase = restarted.timetable.phase(restarted.timetable.elapsed(self.now()));
-        let leftovers = leftovers(source, row, &restarted.timetable, phase, to, keeps_wave);
-        let [from, shown] = new_start(source, row, phase, leftovers.is_some());
         restarted.restart(self.now(), duration)?;
         self.remember(handle);
         self.leave_anchor(handle);
-        let Some((source, row, _)) = self.row(handle) else { return Ok(false) };
+        let Some((source, row, old)) = self.row(handle) else { return Ok(false) };
+        let leftovers = leftovers(source, row, &old.timetable, phase, to, keeps_wave);
+        let [from, shown] = new_start(source, row, phase, leftovers.is_some());
         let (waves, to) = (source.rows.key.has(Stage::Wave), short_way(source.rows, row, to, from));
         let velocity = self.velocity_per_tick(handle).map(|velocity| {
             velocity.map(|x| ((x * duration) as f32).clamp(-MAX_OFFSET, MAX_OFFSET))

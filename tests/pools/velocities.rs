@@ -180,3 +180,12 @@ fn an_interpolation_speed_gives_that_of_its_step() {
         assert_eq!(pool.velocity(handle), Some(0.0));
     }
 }
+
+#[test]
+fn a_loop_that_is_reversed_on_its_seam_has_the_slope_inside_its_lap() {
+    let jumps_at_once = percent().ease("linear(0, 0.5 0%, 1)".parse().unwrap());
+    let (mut pool, handle) = pool_of(jumps_at_once.endless(Repeat::Accumulate));
+    step(&mut pool, 1.0);
+    pool.set_rate(handle, -1.0).unwrap();
+    assert_near(pool.velocity(handle).unwrap(), -50.0, 1e-3);
+}

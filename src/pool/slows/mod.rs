@@ -30,17 +30,16 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         if ticks > 0.0 || source.is_some() {
             self.slows.add(handle, notes.rate, factor, self.now() + ticks, source)?;
         }
-        Ok(self.end_slows(handle, self.now()))
+        self.end_slows(handle, self.now());
+        Ok(true)
     }
 
     /// Drops the follower's slows that end by the clock time `until`, and gives it the rate that the rest make.
-    /// Returns whether it was there.
-    pub(crate) fn end_slows(&mut self, handle: Handle, until: f64) -> bool {
+    pub(crate) fn end_slows(&mut self, handle: Handle, until: f64) {
         if let Some(index) = self.slows.find(handle) {
             let rate = self.slows.slowed[index].own_rate * self.slows.end(index, until);
             self.set_playhead_rate(handle, self.now(), rate);
         }
-        self.contains(handle)
     }
 
     fn set_playhead_rate(&mut self, handle: Handle, now: f64, rate: f64) {
