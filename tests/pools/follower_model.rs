@@ -451,8 +451,16 @@ impl<V: Space> World<V> {
                 let near = path.pose(distance + share * (reach + 2e-4 * length));
                 near.direction.distance(here.direction) + near.up.distance(here.up)
             };
-            // Just past a corner it can have turned further than at the edge of the doubt.
-            let swing = turn(-1.0).max(turn(-1e-6)) + turn(1.0).max(turn(1e-6));
+            let mut swing = turn(-1.0) + turn(1.0);
+            // Just past a corner it can have turned further than at the edges of the doubt.
+            if in_space(row.direction).distance(pose.direction).max(up.distance(pose.up))
+                > swing + 2e-3
+            {
+                let most = |side: f64| {
+                    (1..=1000).map(|n| turn(side * f64::from(n) / 1000.0)).fold(0.0, f64::max)
+                };
+                swing = most(-1.0) + most(1.0);
+            }
             let tolerance = scale * (reach + 1e-5 * length + offset.abs() * (swing + 5e-3)) + 1e-4;
             assert_near(in_space(row.value).distance(pose.position), 0.0, tolerance);
             assert_near(in_space(row.direction).distance(pose.direction), 0.0, swing + 2e-3);

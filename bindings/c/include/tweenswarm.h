@@ -1012,6 +1012,7 @@ typedef struct TwsTargetDef {
     TwsTargetShape shape;
     // Your own number, which comes back with each hit. Keep it the same from step to step. Targets
     // with one id are parts of one thing, which an entity hits only once.
+    // UINT64_MAX, the default, stands for the target's place in the list.
     uint64_t id;
     // For TWS_TARGET_SHAPE_POOL: another pool with the same type of value.
     const struct TwsPool *pool;
@@ -1067,6 +1068,7 @@ typedef struct TwsQueryDef {
     // It stops after this many, unless this is 0. With 1, a beam finds the first that it meets.
     uint32_t limit;
     // It may be infinite, except for a beam.
+    // By default it is 0, or infinite for a question that finds only the best one.
     float radius;
     union TwsValue center;
     union TwsValue from;

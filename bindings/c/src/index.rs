@@ -4,7 +4,7 @@ use std::any::Any;
 
 use tweenswarm::{Error, Follower, Found, Index, Motion, Pool, Shot, Spatial, Tween};
 
-use crate::choice::{Choice, Raw, flags};
+use crate::choice::{Choice, Raw, TWS_UNSET, flags, given};
 use crate::entity::TwsHandle;
 use crate::growth::{Definition, Growable};
 use crate::hitbox::{TWS_ALL_LAYERS, TwsHitbox};
@@ -73,6 +73,7 @@ pub struct TwsQueryDef {
     /// It stops after this many, unless this is 0. With 1, a beam finds the first that it meets.
     pub limit: u32,
     /// It may be infinite, except for a beam.
+    /// By default it is 0, or infinite for a question that finds only the best one.
     pub radius: f32,
     pub center: TwsValue,
     pub from: TwsValue,
@@ -88,7 +89,7 @@ unsafe impl Growable for TwsQueryDef {
 // SAFETY: It begins with its size, and its enum is `Raw`.
 unsafe impl Definition for TwsQueryDef {
     fn defaults() -> Self {
-        Self { mask: TWS_ALL_LAYERS, ..Self::zeroed() }
+        Self { mask: TWS_ALL_LAYERS, radius: TWS_UNSET, ..Self::zeroed() }
     }
 }
 
@@ -168,7 +169,8 @@ fn translate<M: Indexed, P: Carried>(found: Found<'_, M, P>, along: f32) -> TwsF
 }
 
 impl TwsQueryDef {
-    fn checked<V: Spatial>(&self) -> Result<TwsFind> {
+    /// The question and its radius.
+    fn checked<V: Spatial>(&self) -> Result<(TwsFind, f32)> {
         flags(self.flags, [])?;
         let (find, ends) = (self.find.get("find")?, "TWS_FIND_WITHIN_BOX or TWS_FIND_ALONG");
         let has_ends = matches!(find, TwsFind::WithinBox | TwsFind::Along);
@@ -179,8 +181,10 @@ impl TwsQueryDef {
             "a box or a beam",
             "`from` and `to`, and no `center`",
         )?;
-        forbid(find == TwsFind::WithinBox && self.radius != 0.0, "a box", "a `radius` of 0")?;
-        Ok(find)
+        let finds_all = has_ends || find == TwsFind::Within;
+        let radius = given(self.radius).unwrap_or(if finds_all { 0.0 } else { f32::INFINITY });
+        forbid(find == TwsFind::WithinBox && radius != 0.0, "a box", "a `radius` of 0")?;
+        Ok((find, radius))
     }
 }
 
@@ -190,7 +194,7 @@ trait Searchable: Any + Send + Sync {
 
 impl<M: Indexed, P: Carried> Searchable for Index<M, P> {
     fn find(&self, query: &TwsQueryDef) -> Result<Vec<TwsFound>> {
-        let (find, radius, mut all) = (query.checked::<M::Value>()?, query.radius, Vec::new());
+        let ((find, radius), mut all) = (query.checked::<M::Value>()?, Vec::new());
         let [center, from, to] =
             [&query.center, &query.from, &query.to].map(TwsValue::get::<M::Value>);
         let counts = |found: Found<'_, M, P>| {

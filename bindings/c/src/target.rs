@@ -16,6 +16,9 @@ use crate::space::{Space, Turn};
 use crate::status::{Refusal, Result, TwsStatus, call, forbid, incompatible};
 use crate::value::{TwsQuat, TwsValue};
 
+/// The default `id`. If targets shared one, a piercing entity would hit only the first of them.
+const BY_PLACE: u64 = u64::MAX;
+
 /// What a target is.
 #[repr(u32)]
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +56,7 @@ pub struct TwsTargetDef {
     pub shape: Raw<TwsTargetShape>,
     /// Your own number, which comes back with each hit. Keep it the same from step to step. Targets
     /// with one id are parts of one thing, which an entity hits only once.
+    /// UINT64_MAX, the default, stands for the target's place in the list.
     pub id: u64,
     /// For TWS_TARGET_SHAPE_POOL: another pool with the same type of value.
     pub pool: In<TwsPool>,
@@ -86,14 +90,14 @@ unsafe impl Growable for TwsTargetDef {
 unsafe impl Definition for TwsTargetDef {
     fn defaults() -> Self {
         let rotation = bytemuck::cast(Quat::IDENTITY);
-        Self { mask: TWS_ALL_LAYERS, rotation, graze: TWS_UNSET, ..Self::zeroed() }
+        Self { id: BY_PLACE, mask: TWS_ALL_LAYERS, rotation, graze: TWS_UNSET, ..Self::zeroed() }
     }
 }
 
 impl TwsTargetDef {
-    /// It is `None` for a pool.
+    /// It is `None` for a pool. `place` is its index in the host's list.
     #[inline]
-    fn target<V: Space>(&self) -> Result<Option<Target<V>>> {
+    fn target<V: Space>(&self, place: usize) -> Result<Option<Target<V>>> {
         use TwsTargetShape::{Ball, Box, Capsule, Outside, Pool};
 
         check_reserved(self.reserved)?;
@@ -122,13 +126,14 @@ impl TwsTargetDef {
         )?;
         only(!self.pool.is_null(), "`pool`", &[Pool], "TWS_TARGET_SHAPE_POOL")?;
 
+        let id = if self.id == BY_PLACE { place as u64 } else { self.id };
         let target = match shape {
-            Ball => V::ball(self.id, center, self.radius),
-            Capsule => Target::capsule(self.id, from, to, self.radius),
-            Box => V::turned_box(self.id, center, sides, turn)?,
-            Outside => Target::outside(self.id, from, to),
+            Ball => V::ball(id, center, self.radius),
+            Capsule => Target::capsule(id, from, to, self.radius),
+            Box => V::turned_box(id, center, sides, turn)?,
+            Outside => Target::outside(id, from, to),
             Pool => {
-                let is_set = self.id != 0
+                let is_set = self.id != BY_PLACE
                     || self.mask != TWS_ALL_LAYERS
                     || moved_by != zero
                     || graze.is_some();
@@ -174,14 +179,14 @@ impl<V: Space> Targets<V> {
         self.pools.clear();
         let Some(defs) = defs else { return Ok(()) };
         (0..defs.len()).try_for_each(|index| {
-            (defs.get(index).and_then(|def| self.add(&def, stepping)))
+            (defs.get(index).and_then(|def| self.add(&def, index, stepping)))
                 .map_err(|cause| cause.within(format_args!("target {index}")))
         })
     }
 
     #[inline]
-    fn add(&mut self, def: &TwsTargetDef, stepping: usize) -> Result {
-        if let Some(target) = def.target()? {
+    fn add(&mut self, def: &TwsTargetDef, place: usize, stepping: usize) -> Result {
+        if let Some(target) = def.target(place)? {
             return extend(&mut self.all, &[target]);
         }
         // The pool that steps is already borrowed, so this comes before the other is.

@@ -104,6 +104,19 @@ static TwsHitbox hitbox_of(const TwsPool *pool, TwsHandle handle) {
     return hitbox;
 }
 
+static void targets_with_no_ids_are_told_apart_by_their_places(void) {
+    TwsPool *pool = shots_of(TWS_TYPE_VEC2);
+    TwsShotDef def = shot_at(100);
+    def.hitbox.pierce = 5;
+    fire(pool, def);
+    TwsTargetDef targets[] = {shaped(TWS_TARGET_SHAPE_BALL), shaped(TWS_TARGET_SHAPE_BALL)};
+    targets[0].center.vec2.x = 60;
+    targets[1].center.vec2.x = 30;
+    targets[0].radius = targets[1].radius = 5;
+    Hits hits = sweep(pool, targets, 2);
+    CHECK(hits.count == 2 && hits.at[0].target == 1 && hits.at[1].target == 0);
+}
+
 static void a_hitbox_says_what_a_hit_does(void) {
     TwsPool *pool = shots_of(TWS_TYPE_VEC2);
     TwsTargetDef targets[] = {ball(1, 0, 5), ball(2, 0, 5)};
@@ -203,6 +216,7 @@ void test_hits(void) {
     run(a_hit_ends_a_shot_and_tells_where);
     run(each_shape_is_hit_on_its_surface);
     run(another_pools_entities_are_targets);
+    run(targets_with_no_ids_are_told_apart_by_their_places);
     run(a_hitbox_says_what_a_hit_does);
     run(a_loose_tolerance_cuts_corners);
     run(bad_targets_are_refused);

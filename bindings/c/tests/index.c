@@ -41,6 +41,7 @@ static void each_question_has_its_answer(void) {
     FINDS(def.find = TWS_FIND_NEAREST, 0x2);
     FINDS((def.find = TWS_FIND_NEAREST, def.except = handles[1]), 0x4);
     FINDS((def.find = TWS_FIND_NEAREST, def.radius = 0.5f), 0);
+    FINDS((def = tws_default_query_def(), def.find = TWS_FIND_NEAREST, def.center.vec2.x = -500), 0x1);
     FINDS(def.find = TWS_FIND_NEAREST_END, 0x1);
     FINDS((def.find = TWS_FIND_FURTHEST_ALONG, def.mask = 2), 0x2);
     FINDS(def.find = TWS_FIND_FURTHEST_ALONG, 0x4);

@@ -19,9 +19,10 @@ namespace Tweenswarm
         private protected NativeObject() { }
 
         // The pointer is null if the constructor threw, perhaps because the library could not be loaded.
+        // Its owner's finalizer may run after this one, and must find it disposed of.
         ~NativeObject()
         {
-            if (pointer != null) Destroy();
+            if (pointer != null && Interlocked.CompareExchange(ref users, Disposed, 0) == 0) Destroy();
         }
 
         /// <summary>Frees it now, and not when it is collected. A second call does nothing.</summary>

@@ -85,7 +85,15 @@ namespace Tweenswarm
         public bool OnlyReport { get => Has(TWS_HITBOX_ONLY_REPORT); set => Set(TWS_HITBOX_ONLY_REPORT, value); }
 
         /// <summary>It is in no layer, and so touches no target.</summary>
-        public bool NoLayers { get => Has(TWS_HITBOX_NO_LAYERS); set => Set(TWS_HITBOX_NO_LAYERS, value); }
+        public bool NoLayers
+        {
+            get => Has(TWS_HITBOX_NO_LAYERS);
+            set
+            {
+                Set(TWS_HITBOX_NO_LAYERS, value);
+                if (value) Layers = 0;
+            }
+        }
     }
 
     /// <summary>Describes something to hit, where it is as the step ends. A new one is a ball.</summary>

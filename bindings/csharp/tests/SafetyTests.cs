@@ -109,6 +109,36 @@ static class SafetyTests
         GC.WaitForPendingFinalizers();
     }
 
+    class Level
+    {
+        public static int Ended;
+        public Shots<Vector2> Bullets;
+
+        ~Level()
+        {
+            Bullets.Dispose();
+            Interlocked.Increment(ref Ended);
+        }
+    }
+
+    public static void AnOwnersFinalizerCanDisposeOfAPool()
+    {
+        // On a thread that ends, so that no stack still points at them. Either may be finalized first.
+        var maker = new Thread(() =>
+        {
+            for (int i = 0; i < 20; i++)
+            {
+                var madeFirst = i % 2 == 0 ? new Shots<Vector2>() : null;
+                new Level().Bullets = madeFirst ?? new Shots<Vector2>();
+            }
+        });
+        maker.Start();
+        maker.Join();
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        Equal(Level.Ended > 10, true);
+    }
+
     public static void OutputStaysInsideItsField()
     {
         using (var pool = new Tweens<Vector2>())

@@ -151,7 +151,7 @@ static class ShotTests
             Equal((pool.HitboxOf(mine).Value.Radius, hits(), hits()), (2f, 1, 0));
             Equal((pool.ForgetHits(mine), hits()), (true, 1));
             Equal((pool.SetHitbox(mine, new Hitbox(2) { OnlyReport = true }), hits(), hits()), (true, 1, 1));
-            Equal((pool.SetHitbox(mine, new Hitbox { Radius = 2, NoLayers = true }), hits()), (true, 0));
+            Equal((pool.SetHitbox(mine, new Hitbox(2) { NoLayers = true }), hits()), (true, 0));
         }
     }
 

@@ -231,7 +231,7 @@ namespace Tweenswarm
         /// <summary>It stops after this many, unless this is 0. With 1, a beam finds the first that it meets.</summary>
         public uint Limit { get { Init(); return raw.@limit; } set { Init(); raw.@limit = value; } }
 
-        /// <summary>It may be infinite, except for a beam.</summary>
+        /// <summary>It may be infinite, except for a beam. By default it is 0, or infinite for a question that finds only the best one.</summary>
         public float Radius { get { Init(); return raw.@radius; } set { Init(); raw.@radius = value; } }
 
         public T Center { get { Init(); return Values<T>.Load(raw.@center); } set { Init(); raw.@center = Values<T>.Store<TwsValue>(value); } }
@@ -587,7 +587,7 @@ namespace Tweenswarm
 
         public TargetShape Shape { get { Init(); return raw.@shape; } set { Init(); raw.@shape = value; } }
 
-        /// <summary>Your own number, which comes back with each hit. Keep it the same from step to step. Targets with one id are parts of one thing, which an entity hits only once.</summary>
+        /// <summary>Your own number, which comes back with each hit. Keep it the same from step to step. Targets with one id are parts of one thing, which an entity hits only once. UINT64_MAX, the default, stands for the target's place in the list.</summary>
         public ulong Id { get { Init(); return raw.@id; } set { Init(); raw.@id = value; } }
 
         /// <summary>For TargetShape.Pool: another pool with the same type of value.</summary>

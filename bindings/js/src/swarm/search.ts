@@ -54,7 +54,7 @@ function readFound(heap: Heap, found: Structs, { width, payload }: Kind): Found 
 }
 
 /**
- * A pool's entities at one moment, sorted by where they are, from its `index`. Each counts as the circle
+ * A pool's entities at one moment, sorted by where they are, from its `writeIndex`. Each counts as the circle
  * or sphere of its hitbox, and one that is in its delay is left out. You can steer and remove what it finds.
  */
 export class Index extends Resource {
