@@ -456,9 +456,9 @@ impl<V: Space> World<V> {
             if in_space(row.direction).distance(pose.direction).max(up.distance(pose.up))
                 > swing + 2e-3
             {
-                let most = |side: f64| {
-                    (1..=1000).map(|n| turn(side * f64::from(n) / 1000.0)).fold(0.0, f64::max)
-                };
+                let shares = (1..=1000).map(|n| f64::from(n) / 1000.0).chain([1e-6]);
+                let most =
+                    |side: f64| shares.clone().map(|share| turn(side * share)).fold(0.0, f64::max);
                 swing = most(-1.0) + most(1.0);
             }
             let tolerance = scale * (reach + 1e-5 * length + offset.abs() * (swing + 5e-3)) + 1e-4;

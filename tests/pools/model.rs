@@ -72,8 +72,8 @@ fn op() -> impl Strategy<Value = Op> {
 
 const TAGS: u64 = 16;
 
-/// `kind` decides which rows share a group, and `rng` the rest.
-fn tween<V: Vector>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
+/// `kind` decides which rows share a group, and `rng` the rest. It returns the tween's ease too.
+fn tween<V: Vector>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> (Tween<V>, Ease) {
     let [a, b, c, d] = [(); 4].map(|()| point::<V>(rng));
     let mut time = || match rng.u8(..20) {
         0 => 0.0,
@@ -94,7 +94,8 @@ fn tween<V: Vector>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
         _ => eases[kind.usize(..eases.len())].clone(),
     };
     let shapes = [Tween::line(a, d), Tween::quadratic(a, b, d), Tween::cubic(a, b, c, d)];
-    let mut tween = kind.choice(shapes).unwrap().ease(ease).duration(duration).tag(rng.u64(..TAGS));
+    let mut tween =
+        kind.choice(shapes).unwrap().ease(ease.clone()).duration(duration).tag(rng.u64(..TAGS));
     tween = tween.delay(delay * [0.0, 1.0, -1.0][rng.usize(..3)]).gap(if rng.bool() {
         gap
     } else {
@@ -113,7 +114,7 @@ fn tween<V: Vector>(kind: &mut Rng, rng: &mut Rng, eases: &[Ease]) -> Tween<V> {
         tween = tween.effect(crate::effects::any_effect(kind, rng, strength));
     }
     tween = if rng.bool() { tween.report_start() } else { tween };
-    if rng.bool() { tween.report_laps() } else { tween }
+    (if rng.bool() { tween.report_laps() } else { tween }, ease)
 }
 
 #[derive(Clone)]
@@ -122,6 +123,10 @@ struct Entity {
     tag: u64,
     /// The largest coordinate that it has been given.
     size: f64,
+    ease: Ease,
+    waves: bool,
+    /// When its end was last moved, unless it has been retargeted since.
+    homed_at: Option<Phase>,
 }
 
 impl Entity {
@@ -136,8 +141,21 @@ impl Entity {
         })
     }
 
+    /// One that was homed when it had barely moved has come, up to that moment, hardly further than the rounding of
+    /// its place. That stretch has no direction that an `f32` could hold, and so no side for a wave to swing to.
+    fn has_no_direction(&self, phase: Phase) -> bool {
+        self.homed_at.is_some_and(|then| {
+            then.lap == phase.lap
+                && (f64::MIN_POSITIVE..=then.fraction).contains(&phase.fraction)
+                && reference::ease(&self.ease, then.fraction).abs() < 1e-4
+        })
+    }
+
     #[track_caller]
     fn check_value<V: Vector>(&self, got: V, phase: Phase) {
+        if self.waves && self.has_no_direction(phase) {
+            return;
+        }
         let near = Self::around(phase, 4e-7).map(|phase| self.model.value_at(phase));
         for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
             let low = near.iter().map(|value| value[axis]).fold(f64::INFINITY, f64::min);
@@ -154,6 +172,9 @@ impl Entity {
 
     #[track_caller]
     fn check_direction<V: Vector>(&self, got: V, phase: Phase) {
+        if self.has_no_direction(phase) {
+            return;
+        }
         let [here, before, after] =
             Self::around(phase, 1e-4).map(|phase| self.model.direction_at(phase));
         let swing =
@@ -170,21 +191,28 @@ impl Entity {
         if pace == 0.0 {
             return assert_eq!(got, V::zeroed(), "{:?}", self.model);
         }
+        if self.waves && self.has_no_direction(phase) {
+            return;
+        }
         let value = |nudge: f64| {
             let mut near = phase;
             near.fraction = (phase.fraction + nudge).clamp(0.0, 1.0);
             (near.fraction, self.model.value_at(near))
         };
         let near = [-1e-5, -9.9e-6, -1e-7, 0.0, 1e-7, 9.9e-6, 1e-5].map(value);
-        for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
-            let slopes = near.windows(2).filter(|pair| pair[0].0 < pair[1].0);
+        let slopes = |axis: usize| {
+            let pairs = near.windows(2).filter(|pair| pair[0].0 < pair[1].0);
             let slopes =
-                slopes.map(|pair| (pair[1].1[axis] - pair[0].1[axis]) / (pair[1].0 - pair[0].0));
-            let [low, high] =
-                slopes.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)]);
+                pairs.map(|pair| (pair[1].1[axis] - pair[0].1[axis]) / (pair[1].0 - pair[0].0));
+            slopes.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)])
+        };
+        // Where the slope on any axis halves in so short a time, the ease may be vertical, and then any will do.
+        let is_vertical = (0..near[0].1.len())
+            .map(slopes)
+            .any(|[low, high]| high - low > 0.5 * low.abs().max(high.abs()) + 1e-3 * self.size);
+        for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
+            let [low, high] = slopes(axis);
             let tolerance = 1e-3 * (self.size + low.abs().max(high.abs())) + (high - low);
-            // Where the slope halves in so short a time, it may be vertical, and then any will do.
-            let is_vertical = high - low > 0.5 * low.abs().max(high.abs());
             let within = low - tolerance..=high + tolerance;
             assert!(
                 within.contains(&(f64::from(got) / pace)) || is_vertical,
@@ -319,9 +347,10 @@ impl<V: Vector> World<V> {
     fn spawn(&mut self, seed: u64, count: usize, kinds: u64) {
         let mut rng = Rng::with_seed(seed);
         let kinds = if kinds > 4 { 1 } else { kinds };
-        let tweens: Vec<Tween<V>> = (0..count)
+        let (tweens, eases): (Vec<Tween<V>>, Vec<Ease>) = (0..count)
             .map(|_| tween(&mut Rng::with_seed(!seed ^ rng.u64(..kinds)), &mut rng, &self.eases))
             .collect();
+        let waves = seed.is_multiple_of(5);
         let mut wave = || {
             Wave::new(rng.f32() * 2.0, rng.f32() * 9.0)
                 .end_amplitude(rng.f32() * 9.0)
@@ -330,7 +359,7 @@ impl<V: Vector> World<V> {
         };
         let tweens: Vec<Tween<V>> = tweens
             .into_iter()
-            .map(|tween| if seed.is_multiple_of(5) { (self.wave)(tween, wave()) } else { tween })
+            .map(|tween| if waves { (self.wave)(tween, wave()) } else { tween })
             .collect();
         let handles = self.pools.all(|pool| {
             let first = pool.spawn(tweens[0].clone()).unwrap();
@@ -339,13 +368,13 @@ impl<V: Vector> World<V> {
             [vec![first], handles].concat()
         });
         assert_eq!(handles.len(), count);
-        for (tween, handle) in tweens.iter().zip(handles) {
+        for ((tween, ease), handle) in tweens.iter().zip(eases).zip(handles) {
             let (model, tag) =
                 (reference::Tween::new(tween).unwrap(), self.pools.first().tag(handle).unwrap());
             assert_eq!(*tween, tween.clone().tag(tag));
 
             self.handles.push(handle);
-            let entity = Entity { model, tag, size: EXTENT.into() };
+            let entity = Entity { model, tag, size: EXTENT.into(), ease, waves, homed_at: None };
             assert!(self.entities.insert(handle, entity).is_none());
         }
     }
@@ -359,6 +388,7 @@ impl<V: Vector> World<V> {
             return assert_eq!(result, Ok(false));
         };
         entity.size = entity.model.value().iter().fold(entity.size, |size, x| size.max(x.abs()));
+        entity.homed_at = duration.is_none().then(|| entity.model.playhead.phase());
         let expected = match duration {
             Some(duration) => entity.model.retarget(to, duration),
             None => entity.model.set_end(to),
