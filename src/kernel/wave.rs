@@ -124,7 +124,13 @@ pub(super) fn add_rates<L: Lanes, const N: usize>(
         if waves.homing.is_some() {
             rate = vector::add_scaled::<L, 3>(rate, hidden, l.load(&rates.homing[block], part));
             let held = square_to::<L>(rate, vector::normalize(l, offset));
-            rate = vector::select(l, l.lt(kept, l.splat(0.999_99)), held, rate);
+            // One that is homed while it is held begins on the limit, and stays there if it is heading out.
+            let (nearly, most) = (l.splat(0.999_99), l.max(l.abs(first), l.abs(last)));
+            let is_on_limit = l.lt(most * nearly, l.sqrt(vector::dot::<L, 3>(offset, offset)));
+            let outwards = l.select(is_on_limit, vector::dot::<L, 3>(rate, offset), zero);
+            let is_fresh = l.lt(nearly, l.abs(l.load(&pose.homing[block], part)));
+            rate = vector::select(l, l.lt(zero, l.select(is_fresh, outwards, zero)), held, rate);
+            rate = vector::select(l, l.lt(kept, nearly), held, rate);
         }
         let lines = &mut pose.velocity[block];
         let sum = vector::add_scaled::<L, 3>(vector::load(l, lines, part), rate, kept);

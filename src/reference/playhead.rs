@@ -247,6 +247,8 @@ impl Playhead {
         }
         if rate != 0.0 && self.forward != (rate > 0.0) {
             (self.forward, self.resting) = (rate > 0.0, false);
+            // Turning round jumps over laps that take no time.
+            self.reported_lap = self.reported_lap.map(|_| self.phase().lap);
         }
         self.settle();
         Ok(())

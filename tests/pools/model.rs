@@ -141,13 +141,18 @@ impl Entity {
         })
     }
 
-    /// One that was homed when it had barely moved has come, up to that moment, hardly further than the rounding of
-    /// its place. That stretch has no direction that an `f32` could hold, and so no side for a wave to swing to.
+    /// One that was homed when it had barely moved has an offset that is hardly more than the rounding of its place.
+    /// Where its ease is as near an end, that offset decides the direction, and so the side that a wave swings to.
     fn has_no_direction(&self, phase: Phase) -> bool {
+        let is_near = |end: f64, phase: Phase| {
+            0.0 < phase.fraction
+                && phase.fraction < 1.0
+                && (reference::ease(&self.ease, phase.fraction) - end).abs() < 1e-4
+        };
         self.homed_at.is_some_and(|then| {
             then.lap == phase.lap
-                && (f64::MIN_POSITIVE..=then.fraction).contains(&phase.fraction)
-                && reference::ease(&self.ease, then.fraction).abs() < 1e-4
+                && is_near(0.0, then)
+                && (phase.fraction <= then.fraction && is_near(0.0, phase) || is_near(1.0, phase))
         })
     }
 
@@ -206,16 +211,19 @@ impl Entity {
                 pairs.map(|pair| (pair[1].1[axis] - pair[0].1[axis]) / (pair[1].0 - pair[0].0));
             slopes.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)])
         };
-        // Where the slope on any axis halves in so short a time, the ease may be vertical, and then any will do.
-        let is_vertical = (0..near[0].1.len())
-            .map(slopes)
-            .any(|[low, high]| high - low > 0.5 * low.abs().max(high.abs()) + 1e-3 * self.size);
+        // Where the slope halves in so short a time, it may be vertical, and then any will do. At the ends and the
+        // middle that can be the ease, which an effect may hide on some axes.
+        let halves = |[low, high]: [f64; 2]| high - low > 0.5 * low.abs().max(high.abs());
+        let has_vertical_ease = (phase.fraction * 2.0).fract() == 0.0
+            && (0..near[0].1.len()).map(slopes).any(|[low, high]| high - low > 10.0 * self.size);
         for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
             let [low, high] = slopes(axis);
             let tolerance = 1e-3 * (self.size + low.abs().max(high.abs())) + (high - low);
             let within = low - tolerance..=high + tolerance;
             assert!(
-                within.contains(&(f64::from(got) / pace)) || is_vertical,
+                within.contains(&(f64::from(got) / pace))
+                    || halves([low, high])
+                    || has_vertical_ease,
                 "{got} / {pace} is not in {within:?} at {phase:?}: {:?}",
                 self.model
             );

@@ -189,3 +189,16 @@ fn a_loop_that_is_reversed_on_its_seam_has_the_slope_inside_its_lap() {
     pool.set_rate(handle, -1.0).unwrap();
     assert_near(pool.velocity(handle).unwrap(), -50.0, 1e-3);
 }
+
+#[test]
+fn a_wave_that_homing_holds_at_its_amplitude_gives_its_derivative_at_the_next_homing() {
+    let flight = Tween::line([0.0, 0.0], [100.0, 0.0]).duration(4.0).wave(Wave::new(6.0, 10.0));
+    let (mut pool, handle) = pool_of(flight);
+    for frame in 0..120 {
+        step(&mut pool, 1.0 / 60.0);
+        pool.set_end(handle, Vec2::from_angle(frame as f32 / 10.0) * 100.0).unwrap();
+        let ahead = pool.predict(handle, 5e-4).unwrap().unwrap() - pool.value(handle).unwrap();
+        let velocity = pool.velocity(handle).unwrap();
+        assert!(velocity.distance(ahead / 5e-4) < 2.0, "{velocity} and {ahead} in frame {frame}");
+    }
+}
