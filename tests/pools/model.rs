@@ -127,6 +127,7 @@ struct Entity {
     waves: bool,
     /// When its end was last moved, unless it has been retargeted since.
     homed_at: Option<Phase>,
+    was_retargeted: bool,
 }
 
 impl Entity {
@@ -141,18 +142,21 @@ impl Entity {
         })
     }
 
+    /// Whether its ease is next to `end`, within its lap.
+    fn is_near(&self, end: f64, Phase { fraction, .. }: Phase) -> bool {
+        0.0 < fraction
+            && fraction < 1.0
+            && (reference::ease(&self.ease, fraction) - end).abs() < 1e-4
+    }
+
     /// One that was homed when it had barely moved has an offset that is hardly more than the rounding of its place.
     /// Where its ease is as near an end, that offset decides the direction, and so the side that a wave swings to.
     fn has_no_direction(&self, phase: Phase) -> bool {
-        let is_near = |end: f64, phase: Phase| {
-            0.0 < phase.fraction
-                && phase.fraction < 1.0
-                && (reference::ease(&self.ease, phase.fraction) - end).abs() < 1e-4
-        };
         self.homed_at.is_some_and(|then| {
             then.lap == phase.lap
-                && is_near(0.0, then)
-                && (phase.fraction <= then.fraction && is_near(0.0, phase) || is_near(1.0, phase))
+                && self.is_near(0.0, then)
+                && (phase.fraction <= then.fraction && self.is_near(0.0, phase)
+                    || self.is_near(1.0, phase))
         })
     }
 
@@ -162,10 +166,15 @@ impl Entity {
             return;
         }
         let near = Self::around(phase, 4e-7).map(|phase| self.model.value_at(phase));
+        // A retargeted tween starts from an `f32`, and each lap that accumulates adds that rounding again.
+        let mut later = phase;
+        later.lap += 2;
+        let drifts = self.was_retargeted && self.model.value_at(later) != near[0];
+        let drift = if drifts { 1e-7 * self.size * phase.lap.abs() as f64 } else { 0.0 };
         for (axis, &got) in cast_slice::<V, f32>(&[got]).iter().enumerate() {
             let low = near.iter().map(|value| value[axis]).fold(f64::INFINITY, f64::min);
             let high = near.iter().map(|value| value[axis]).fold(f64::NEG_INFINITY, f64::max);
-            let tolerance = 5e-6 * (2.0 * self.size + high.abs());
+            let tolerance = 5e-6 * (2.0 * self.size + high.abs()) + drift;
             let within = low - tolerance..=high + tolerance;
             assert!(
                 within.contains(&got.into()),
@@ -196,7 +205,9 @@ impl Entity {
         if pace == 0.0 {
             return assert_eq!(got, V::zeroed(), "{:?}", self.model);
         }
-        if self.waves && self.has_no_direction(phase) {
+        // The side that a homed wave swings to turns with the way that is left, which at the very end is rounding.
+        let is_homed = self.homed_at.is_some_and(|then| then.lap == phase.lap);
+        if self.waves && (self.has_no_direction(phase) || is_homed && self.is_near(1.0, phase)) {
             return;
         }
         let value = |nudge: f64| {
@@ -382,7 +393,15 @@ impl<V: Vector> World<V> {
             assert_eq!(*tween, tween.clone().tag(tag));
 
             self.handles.push(handle);
-            let entity = Entity { model, tag, size: EXTENT.into(), ease, waves, homed_at: None };
+            let entity = Entity {
+                model,
+                tag,
+                size: EXTENT.into(),
+                ease,
+                waves,
+                homed_at: None,
+                was_retargeted: false,
+            };
             assert!(self.entities.insert(handle, entity).is_none());
         }
     }
@@ -397,6 +416,7 @@ impl<V: Vector> World<V> {
         };
         entity.size = entity.model.value().iter().fold(entity.size, |size, x| size.max(x.abs()));
         entity.homed_at = duration.is_none().then(|| entity.model.playhead.phase());
+        entity.was_retargeted |= duration.is_some();
         let expected = match duration {
             Some(duration) => entity.model.retarget(to, duration),
             None => entity.model.set_end(to),

@@ -197,8 +197,8 @@ fn a_wave_that_homing_holds_at_its_amplitude_gives_its_derivative_at_the_next_ho
     for frame in 0..120 {
         step(&mut pool, 1.0 / 60.0);
         pool.set_end(handle, Vec2::from_angle(frame as f32 / 10.0) * 100.0).unwrap();
-        let ahead = pool.predict(handle, 5e-4).unwrap().unwrap() - pool.value(handle).unwrap();
+        let ahead = pool.predict(handle, 1e-4).unwrap().unwrap() - pool.value(handle).unwrap();
         let velocity = pool.velocity(handle).unwrap();
-        assert!(velocity.distance(ahead / 5e-4) < 2.0, "{velocity} and {ahead} in frame {frame}");
+        assert!(velocity.distance(ahead / 1e-4) < 2.0, "{velocity} and {ahead} in frame {frame}");
     }
 }
