@@ -587,7 +587,7 @@ namespace Tweenswarm
 
         public TargetShape Shape { get { Init(); return raw.@shape; } set { Init(); raw.@shape = value; } }
 
-        /// <summary>Your own number, which comes back with each hit. Keep it the same from step to step. Targets with one id are parts of one thing, which an entity hits only once. UINT64_MAX, the default, stands for the target's place in the list.</summary>
+        /// <summary>Your own number, which comes back with each hit. Keep it the same from step to step. Targets with one id are parts of one thing, which an entity hits only once. ulong.MaxValue, the default, stands for the target's place in the list.</summary>
         public ulong Id { get { Init(); return raw.@id; } set { Init(); raw.@id = value; } }
 
         /// <summary>For TargetShape.Pool: another pool with the same type of value.</summary>
