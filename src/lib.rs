@@ -6,6 +6,7 @@
 //! [`Shot`] or a [`Pattern`] of them in a pool of [`Shots`]. To find what they hit, call
 //! [`Pool::step_against`] with some [`Target`]s, and to find what is near a place, ask an [`Index`]. To move your own objects
 //! by sequences of actions, as for a user interface, use the `chain` module.
+//! The default features `shots`, `hits` and `chain` add those three parts.
 //!
 //! ```
 //! use tweenswarm::{Ease, Tween, Tweens, Vec2};
@@ -27,6 +28,8 @@
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+// The docs of what every build has link to shots and hits. A build with `hits` checks all the links.
+#![cfg_attr(not(feature = "hits"), allow(rustdoc::broken_intra_doc_links))]
 
 // From the bottom up. Each module uses only those before it.
 pub mod limits;
@@ -41,10 +44,12 @@ mod value;
 
 mod knots;
 
+mod anchors;
 mod color;
 mod ease;
 mod hit;
 
+#[cfg_attr(not(feature = "shots"), path = "flight/absent.rs")]
 mod flight;
 mod geometry;
 
@@ -54,12 +59,15 @@ mod pool;
 
 mod path;
 
+#[cfg(feature = "shots")]
 mod pattern;
 
 mod follower;
+#[cfg(feature = "shots")]
 mod shot;
 mod tween;
 
+#[cfg(feature = "hits")]
 mod index;
 
 #[cfg(feature = "chain")]
@@ -74,21 +82,30 @@ pub mod reference;
 #[cfg(test)]
 mod kinds;
 
+pub use anchors::Anchor;
 pub use color::ColorSpace;
 pub use ease::{Curve, CurveBuilder, Ease, EaseMode, Extrapolation, Jump, Keyframe};
 pub use error::Error;
-pub use flight::{Anchor, Place};
+#[cfg(feature = "shots")]
+pub use flight::Place;
 pub use follower::{Follower, Followers};
 pub use glam::{self, Mat4, Quat, Vec2, Vec3, Vec4};
+#[cfg(feature = "hits")]
 pub use hit::{Hitbox, Target};
+#[cfg(feature = "hits")]
 pub use index::{Found, Index};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
+#[cfg(feature = "shots")]
 pub use pattern::{IntoMotion, Pattern};
+#[cfg(feature = "shots")]
+pub use pool::Emitter;
+#[cfg(feature = "hits")]
+pub use pool::Hit;
 pub use pool::{
-    Batch, Buffer, Emitter, Event, EventKind, Hit, Motion, Pool, Progress, Sample, Snapshot,
-    Threads,
+    Batch, Buffer, Event, EventKind, Motion, Pool, Progress, Sample, Snapshot, Threads,
 };
+#[cfg(feature = "shots")]
 pub use shot::{Plan, Shot, Shots};
 pub use storage::Handle;
 pub use time::{Repeat, Seconds, TICKS_PER_SECOND};
@@ -97,15 +114,15 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
+#[cfg_attr(feature = "hits", doc = include_str!("../README.md"))]
 #[doc = include_str!("../docs/coming-from.md")]
 #[doc = include_str!("../docs/pools.md")]
 #[doc = include_str!("../docs/curves.md")]
 #[doc = include_str!("../docs/springs.md")]
 #[doc = include_str!("../docs/transforms.md")]
 #[doc = include_str!("../docs/paths.md")]
-#[doc = include_str!("../docs/bullets.md")]
-#[doc = include_str!("../docs/hits.md")]
+#[cfg_attr(feature = "hits", doc = include_str!("../docs/bullets.md"))]
+#[cfg_attr(feature = "hits", doc = include_str!("../docs/hits.md"))]
 #[doc = include_str!("../docs/swarms.md")]
 #[doc = include_str!("../docs/guarantees.md")]
 #[doc = include_str!("../docs/embedding.md")]

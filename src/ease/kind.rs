@@ -75,6 +75,7 @@ impl EaseKind {
 
     /// About how many times an ease with these parameters can swing back and forth in a lap, or speed up and slow
     /// down. A half of one is short enough to be judged by its ends and its middle. A table knows its own.
+    #[cfg(feature = "hits")]
     pub fn wiggles(self, mut parameters: impl Iterator<Item = f32>) -> f32 {
         let [first, second] = [(); 2].map(|()| parameters.next().unwrap_or(0.0));
         let of_family = |family| match family {
@@ -95,6 +96,7 @@ impl EaseKind {
     }
 
     /// Whether it is sure never to turn back.
+    #[cfg(feature = "hits")]
     #[inline]
     pub fn only_rises(self) -> bool {
         use Family::{Back, Bounce, Elastic};
@@ -108,12 +110,14 @@ impl EaseKind {
     }
 
     /// Whether it is made of pieces, which can meet at corners.
+    #[cfg(feature = "hits")]
     #[inline]
     pub fn has_pieces(self) -> bool {
         matches!(self, Self::Table { .. } | Self::Family(Family::Bounce, _))
     }
 
     /// Whether it is a bounce that lands between two fractions of a lap.
+    #[cfg(feature = "hits")]
     #[inline]
     pub fn lands_between(self, fractions: [f32; 2]) -> bool {
         let Self::Family(Family::Bounce, mode) = self else { return false };

@@ -31,7 +31,6 @@ use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::MAX_EASE_OUTPUT;
-use crate::storage::Checksum;
 use crate::time::SECOND;
 
 const MAX_STEPS: u32 = 1_000_000;
@@ -200,8 +199,9 @@ impl Ease {
         }
     }
 
+    #[cfg(feature = "shots")]
     #[inline]
-    pub(crate) fn add_to(&self, checksum: &mut Checksum) {
+    pub(crate) fn add_to(&self, checksum: &mut crate::storage::Checksum) {
         checksum.add(&self.parameters);
         checksum
             .add(&[self.kind.code().into(), self.table.as_ref().map_or(0, |table| table.checksum)]);

@@ -44,6 +44,7 @@ pub(crate) struct EaseTable {
     /// Whether its corners are [`Corners::Followed`].
     follows_corners: bool,
     /// As [`EaseKind::wiggles`].
+    #[cfg_attr(not(feature = "hits"), expect(dead_code, reason = "only a sweep reads it"))]
     pub wiggles: f32,
     starts: Box<[f32]>,
     /// A hash of everything in the table that can affect a pool's results.
@@ -96,6 +97,7 @@ impl EaseTable {
 
     /// Whether it may have a corner or a spike between two fractions of a lap. A curve can have one at any key, and
     /// a baked function has several pieces round each.
+    #[cfg(feature = "hits")]
     #[inline]
     pub fn may_turn_between(&self, [from, to]: [f32; 2]) -> bool {
         let next = self.starts.partition_point(|&start| start <= from.at_most(to));

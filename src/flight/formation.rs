@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::left_of;
+use super::{Frame, left_of};
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
@@ -43,14 +43,6 @@ pub(crate) struct Formation {
     pub speed_scatter: f32,
 }
 
-/// Where +X, +Y and +Z are turned to.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Frame {
-    pub forward: Vec3,
-    pub left: Vec3,
-    pub up: Vec3,
-}
-
 /// One entity of a burst.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placing {
@@ -65,11 +57,6 @@ impl Frame {
     pub fn facing(forward: Vec3, axis: Vec3) -> Self {
         let left = left_of(forward, axis);
         Self { forward, left, up: forward.cross(left) }
-    }
-
-    #[inline]
-    pub fn turn(self, vector: Vec3) -> Vec3 {
-        self.forward * vector.x + self.left * vector.y + self.up * vector.z
     }
 
     /// Turned to its left, by the angle with this sine and cosine.

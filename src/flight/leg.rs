@@ -4,14 +4,16 @@ use std::ops::BitOr;
 
 use glam::Vec3;
 
-use super::anchors::note;
 use super::place::check_axis;
-use super::{Anchor, Heading, Spot};
+use super::{Heading, Spot};
+use crate::Error;
+use crate::anchors::Anchor;
+use crate::anchors::note;
 use crate::error::in_range;
+use crate::hit::Hitbox;
 use crate::limits::{MAX_SHOT_RATE, MAX_SHOT_SPEED};
 use crate::time::{SECOND, round, ticks};
 use crate::value::check_coordinates;
-use crate::{Error, Hitbox};
 
 /// The options that a leg has been given. They choose its kind of row, whatever their numbers are.
 #[derive(Clone, Copy, Debug, PartialEq)]

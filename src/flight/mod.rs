@@ -1,15 +1,14 @@
-//! What shots and patterns are told to do, as plain data, and the anchors that they refer to.
+//! What shots and patterns are told to do, as plain data.
 
-mod anchors;
 mod formation;
+mod frame;
 mod leg;
 mod place;
 mod plan;
 mod salvo;
 
-pub use anchors::Anchor;
-pub(crate) use anchors::{Anchors, Glide, NO_MUZZLE};
-pub(crate) use formation::{Burst, Figure, Formation, Frame, Placing};
+pub(crate) use formation::{Burst, Figure, Formation, Placing};
+pub(crate) use frame::Frame;
 pub(crate) use leg::{Leg, Options, speed_in_range};
 pub use place::Place;
 pub(crate) use place::{Heading, Spot, left_of, sin_cos, unit};

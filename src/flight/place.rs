@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Anchor, Anchors};
+use crate::anchors::{Anchor, Anchors};
 use crate::bound::Bound;
 use crate::lanes::{Scalar, vector};
 use crate::value::{check_coordinates, in_space};

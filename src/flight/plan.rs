@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
-use super::anchors::note;
-use super::{Anchor, Leg, Salvo, Spot};
+use super::{Leg, Salvo, Spot};
 use crate::Error;
+use crate::anchors::Anchor;
+use crate::anchors::note;
 use crate::error::in_range;
 use crate::limits::{MAX_LEGS, MAX_PATTERN_ENTITIES, MAX_SECONDS, MAX_SPLIT_DEPTH};
 use crate::storage::Checksum;

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::anchors::note;
 use super::place::check_axis;
-use super::{Anchor, Formation, Heading, Spot};
+use super::{Formation, Heading, Spot};
 use crate::Error;
+use crate::anchors::Anchor;
+use crate::anchors::note;
 use crate::error::in_range;
 use crate::limits::{MAX_PATTERN_ENTITIES, MAX_SECONDS, MIN_BURST_INTERVAL};
 use crate::time::{SECOND, round, ticks};

@@ -1,13 +1,17 @@
 //! Checking a follower, and turning it into a row.
 
-use std::sync::Arc;
+#[cfg(feature = "shots")]
+use {
+    crate::flight::{Firing, Salvo},
+    crate::pool::Gun,
+    std::sync::Arc,
+};
 
 use super::{Follower, Placement};
 use crate::error::in_range;
-use crate::flight::{Firing, Salvo};
 use crate::kernel::{Detail, Key, SectionNumbers, Shape, Stage};
 use crate::limits::{MAX_COORDINATE, MAX_FACTOR};
-use crate::pool::{Describe, Entry, Gun, Store};
+use crate::pool::{Describe, Entry, Store};
 use crate::time::{AgeScale, PathUnits, SECOND, Schedule, round};
 use crate::value::{VALUE_KINDS, check_coordinates, coordinates, dims, unit_rotation};
 use crate::{Error, Repeat, Spatial};
@@ -120,6 +124,7 @@ impl<V: Spatial> Describe for Follower<V> {
         self.describe(&mut Store::new(Self::KIND, 0), 0.0, |_, _| Ok(()))
     }
 
+    #[cfg(feature = "shots")]
     fn gun(self, firing: Firing) -> Arc<dyn Gun> {
         Arc::new(Salvo { firing, motion: self })
     }

@@ -1,6 +1,7 @@
 //! Followers: describing one, and what only a pool of them can do.
 
 mod describe;
+#[cfg(feature = "shots")]
 mod fire;
 mod output;
 mod pace;
@@ -8,8 +9,9 @@ mod steer;
 
 use glam::{Quat, Vec2, Vec3};
 
+use crate::hit::Hitbox;
 use crate::time::Schedule;
-use crate::{Ease, Error, Hitbox, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
+use crate::{Ease, Error, IntoValue, Motion, Path, Pool, Repeat, Seconds, Spatial};
 
 /// A pool of followers in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
 ///
@@ -206,6 +208,7 @@ impl<V: Spatial> Follower<V> {
     }
 
     /// A hitbox of its own, in place of [the pool's](Pool::set_default_hitbox).
+    #[cfg(feature = "hits")]
     #[inline]
     pub fn hitbox(mut self, hitbox: Hitbox) -> Self {
         self.hitbox = Some(hitbox);

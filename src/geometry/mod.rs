@@ -151,6 +151,7 @@ impl Route {
 
     /// How far the curve between two fractions of its length can be from their chord while its middle is on that,
     /// as a share of the distance between them. Past more than one joint it could be anywhere.
+    #[cfg(feature = "hits")]
     pub fn hidden_bend(&self, ways: [f32; 2]) -> f32 {
         let [from, to] = ways.map(|way| self.confine(way.into()) as f32);
         let ((first, begins), (last, ends)) =

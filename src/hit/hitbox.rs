@@ -28,12 +28,32 @@ pub struct Hitbox {
 
 impl Hitbox {
     pub(crate) const POINT: Self = Self::new(0.0);
-    const ONLY_REPORTS: u32 = u32::MAX;
 
     /// A circle, or in 3D a sphere. A radius of 0 is a point.
     pub const fn new(radius: f32) -> Self {
         Self { radius, layers: u32::MAX, pierces: 0 }
     }
+
+    #[inline]
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        in_range("the hitbox's radius", self.radius, 0.0, MAX_COORDINATE).map(|_| self)
+    }
+
+    /// The last two are bits, and not numbers.
+    #[inline]
+    pub(crate) fn columns(self) -> [f32; 3] {
+        [self.radius, f32::from_bits(self.layers), f32::from_bits(self.pierces)]
+    }
+
+    #[inline]
+    pub(crate) fn from_columns([radius, layers, pierces]: [f32; 3]) -> Self {
+        Self { radius, layers: layers.to_bits(), pierces: pierces.to_bits() }
+    }
+}
+
+#[cfg(feature = "hits")]
+impl Hitbox {
+    const ONLY_REPORTS: u32 = u32::MAX;
 
     /// It touches only targets whose [mask](crate::Target::mask) has one of these bits.
     pub const fn layers(self, layers: u32) -> Self {
@@ -69,21 +89,5 @@ impl Hitbox {
     #[must_use]
     pub fn pierces(self) -> Option<u32> {
         (self.pierces != Self::ONLY_REPORTS).then_some(self.pierces)
-    }
-
-    #[inline]
-    pub(crate) fn checked(self) -> Result<Self, Error> {
-        in_range("the hitbox's radius", self.radius, 0.0, MAX_COORDINATE).map(|_| self)
-    }
-
-    /// The last two are bits, and not numbers.
-    #[inline]
-    pub(crate) fn columns(self) -> [f32; 3] {
-        [self.radius, f32::from_bits(self.layers), f32::from_bits(self.pierces)]
-    }
-
-    #[inline]
-    pub(crate) fn from_columns([radius, layers, pierces]: [f32; 3]) -> Self {
-        Self { radius, layers: layers.to_bits(), pierces: pierces.to_bits() }
     }
 }

@@ -1,16 +1,25 @@
 //! Hits, apart from any pool: what can touch what, when it does, and which pairs are worth testing.
 
+#[cfg(feature = "hits")]
 mod contact;
+#[cfg(feature = "hits")]
 mod grid;
 mod hitbox;
 mod struck;
+#[cfg(feature = "hits")]
 mod target;
 
+#[cfg(feature = "hits")]
 pub(crate) use contact::{Chord, Touch, entry};
+#[cfg(feature = "hits")]
 pub(crate) use grid::{Extent, Grid};
 pub use hitbox::Hitbox;
-pub(crate) use struck::{Pair, Struck};
+#[cfg(feature = "hits")]
+pub(crate) use struck::Pair;
+pub(crate) use struck::Struck;
+#[cfg(feature = "hits")]
 pub(crate) use target::Body;
-#[cfg(feature = "reference")]
+#[cfg(all(feature = "hits", feature = "reference"))]
 pub(crate) use target::Core;
+#[cfg(feature = "hits")]
 pub use target::Target;

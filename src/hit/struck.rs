@@ -1,6 +1,8 @@
 //! What each entity has pierced or grazed, so that it does so only once.
 
-use crate::storage::{Checksum, Slots, grown, lengthen, make_room};
+#[cfg(feature = "hits")]
+use crate::storage::grown;
+use crate::storage::{Checksum, Slots, lengthen, make_room};
 use crate::{Error, Handle};
 
 const NONE: u32 = u32::MAX;
@@ -31,6 +33,46 @@ impl Struck {
         self.pairs.len()
     }
 
+    /// Drops the pairs of entities that are no longer in `slots`.
+    pub fn purge(&mut self, slots: &Slots) {
+        self.pairs.retain(|(pair, _)| slots.get(pair.handle).is_some());
+        self.kept = self.len();
+        self.pairs.iter().for_each(|(pair, _)| self.latest[pair.handle.slot() as usize] = NONE);
+        for (index, (pair, earlier)) in (0..).zip(&mut self.pairs) {
+            *earlier = std::mem::replace(&mut self.latest[pair.handle.slot() as usize], index);
+        }
+    }
+
+    pub fn shrink(&mut self, slots: &Slots) {
+        self.purge(slots);
+        if self.pairs.is_empty() {
+            *self = Self::default();
+        }
+        self.pairs.shrink_to_fit();
+    }
+
+    /// Lets [`Self::copy_from`] allocate nothing.
+    pub fn make_room_for(&mut self, other: &Self) -> Result<(), Error> {
+        make_room(&mut self.pairs, other.len())?;
+        lengthen(&mut self.latest, other.latest.len(), NONE)
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.pairs.clone_from(&other.pairs);
+        self.latest[..other.latest.len()].copy_from_slice(&other.latest);
+        self.kept = other.kept;
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        checksum.add(&[self.len() as u64, self.kept as u64]);
+        let numbers =
+            |(pair, _): &(Pair, _)| [pair.handle.into(), pair.target, pair.is_graze.into()];
+        checksum.add_each(self.pairs.iter().map(numbers));
+    }
+}
+
+#[cfg(feature = "hits")]
+impl Struck {
     #[inline]
     fn latest(&self, handle: Handle) -> u32 {
         let index = self.latest.get(handle.slot() as usize).copied().unwrap_or(NONE);
@@ -70,42 +112,5 @@ impl Struck {
     /// Whether it has grown enough to pay for a purge.
     pub fn is_untidy(&self) -> bool {
         self.len() >= 2 * self.kept + 256
-    }
-
-    /// Drops the pairs of entities that are no longer in `slots`.
-    pub fn purge(&mut self, slots: &Slots) {
-        self.pairs.retain(|(pair, _)| slots.get(pair.handle).is_some());
-        self.kept = self.len();
-        self.pairs.iter().for_each(|(pair, _)| self.latest[pair.handle.slot() as usize] = NONE);
-        for (index, (pair, earlier)) in (0..).zip(&mut self.pairs) {
-            *earlier = std::mem::replace(&mut self.latest[pair.handle.slot() as usize], index);
-        }
-    }
-
-    pub fn shrink(&mut self, slots: &Slots) {
-        self.purge(slots);
-        if self.pairs.is_empty() {
-            *self = Self::default();
-        }
-        self.pairs.shrink_to_fit();
-    }
-
-    /// Lets [`Self::copy_from`] allocate nothing.
-    pub fn make_room_for(&mut self, other: &Self) -> Result<(), Error> {
-        make_room(&mut self.pairs, other.len())?;
-        lengthen(&mut self.latest, other.latest.len(), NONE)
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        self.pairs.clone_from(&other.pairs);
-        self.latest[..other.latest.len()].copy_from_slice(&other.latest);
-        self.kept = other.kept;
-    }
-
-    pub fn add_to(&self, checksum: &mut Checksum) {
-        checksum.add(&[self.len() as u64, self.kept as u64]);
-        let numbers =
-            |(pair, _): &(Pair, _)| [pair.handle.into(), pair.target, pair.is_graze.into()];
-        checksum.add_each(self.pairs.iter().map(numbers));
     }
 }

@@ -10,6 +10,7 @@ use crate::lanes::{CacheLine, Lanes, common_bits};
 /// The three coordinates of each row's anchor, and then the line [`IS_THERE`].
 pub(super) type Points<const N: usize> = Vectors<N>;
 /// 1 unless the anchor has been removed, and then 0.
+#[cfg(feature = "shots")]
 pub(super) const IS_THERE: usize = 3;
 
 pub(super) fn look_up<L: Lanes, const N: usize>(l: L, span: Span<'_>, out: &mut Points<N>) {

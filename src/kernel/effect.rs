@@ -12,11 +12,14 @@ use crate::lanes::math::{clamp, if_positive, one_minus, sin_cos_turns};
 use crate::lanes::{BLOCK, CacheLine, Lanes, rigid, vector};
 
 /// No effect moves by more than this many times its strength in the time of a swing.
+#[cfg(feature = "hits")]
 pub(super) const STEEPEST: f32 = 4.0;
 /// Away from its corners, none strays from a chord by more than this many times its strength and the square of
 /// the swings that the chord spans. It is an eighth of the largest second derivative.
+#[cfg(feature = "hits")]
 pub(super) const MOST_BEND: f32 = 3.0;
 /// It takes two swings to bend one way and back.
+#[cfg(feature = "hits")]
 pub(super) const WIGGLES_PER_SWING: f32 = 0.5;
 
 /// The column that stands for a seed: 31 well-mixed bits, which as an `f32` are never a NaN.

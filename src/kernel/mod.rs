@@ -23,6 +23,7 @@ mod scratch;
 mod tile;
 
 // The stages. Each uses only those before it.
+#[cfg(feature = "shots")]
 mod flight;
 mod phase;
 
@@ -36,22 +37,27 @@ mod effect;
 mod homing;
 mod path;
 mod rigid;
+#[cfg(feature = "shots")]
 mod shot;
 mod wave;
 
 mod pose;
 
 mod pack;
+#[cfg(feature = "hits")]
 mod reach;
 mod smooth;
 
 mod velocity;
 
 // One row's way through a step, and what it hits.
+#[cfg(feature = "hits")]
 mod trace;
 
+#[cfg(feature = "hits")]
 mod sieve;
 
+#[cfg(feature = "hits")]
 mod finder;
 
 // The tasks that run them.
@@ -59,19 +65,24 @@ mod new_end;
 mod query;
 mod row;
 mod sample;
+#[cfg(feature = "shots")]
 mod seek;
+#[cfg(feature = "hits")]
 mod sweep;
 
 pub(crate) use anchor::fix_end;
 pub(crate) use bezier::{bezier_columns, end_pose, move_ends};
 pub(crate) use effect::shake_key;
 pub(crate) use even::fit_even;
+#[cfg(feature = "hits")]
 pub(crate) use finder::{Arena, Contact, Finder, Outcome, birth};
+#[cfg(feature = "shots")]
 pub(crate) use flight::{Flight, State};
 pub(crate) use key::{Key, Shape};
 pub(crate) use new_end::{MAX_OFFSET, NewEnd, set_ends};
 pub(crate) use output::{Output, Outputs, Sink};
 pub(crate) use query::{Filter, Region, search};
+#[cfg(feature = "hits")]
 pub(crate) use reach::Interval;
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, row_pose, row_velocity, sample_row, shown_row, spring_velocity};
@@ -79,12 +90,16 @@ pub(crate) use rows::Rows;
 pub(crate) use sample::{count_started, sample, sample_distances};
 pub(crate) use scratch::warm_up;
 pub(crate) use section::{Detail, Section, SectionNumbers, Sections, Stage};
+#[cfg(feature = "shots")]
 pub(crate) use seek::{Seek, seek};
+#[cfg(feature = "shots")]
 pub(crate) use shot::ShotPose;
 pub(crate) use smooth::{Shown, advance};
+#[cfg(feature = "hits")]
 pub(crate) use sweep::{Chosen, sweep, trace_all};
 pub(crate) use tables::{Prefetch, Source, Tables};
 #[cfg(test)]
 pub(crate) use timing::Laps;
 pub(crate) use timing::{SHORT_TICKS, Timing};
+#[cfg(feature = "hits")]
 pub(crate) use trace::chase;

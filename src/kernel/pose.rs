@@ -2,8 +2,10 @@
 
 use super::key::Shape;
 use super::section::Stage;
+#[cfg(feature = "shots")]
+use super::shot;
 use super::tile::{Pose, Span, Tile, Wants, each_part};
-use super::{anchor, bezier, ease, effect, even, homing, path, phase, rigid, shot, wave};
+use super::{anchor, bezier, ease, effect, even, homing, path, phase, rigid, wave};
 use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
 
 /// From the phases of [plain](super::Key::is_plain) rows straight to their packed values, in whole blocks.
@@ -71,7 +73,10 @@ pub(super) fn shape<L: Lanes, const N: usize>(
         phase::headings(l, span, tile, &mut pose.heading);
     }
     match key.shape {
-        Shape::Shot => shot::poses(l, span, needs, tile, pose),
+        Shape::Shot => {
+            #[cfg(feature = "shots")]
+            shot::poses(l, span, needs, tile, pose);
+        }
         Shape::Path => path::follow(l, span, needs, tile, pose),
         Shape::Rigid(blend) => rigid::values(l, span, blend, tile, &mut pose.position),
         Shape::Track => {

@@ -1,8 +1,10 @@
 //! Finding rows by where they are, in lanes.
 
 use super::scratch::{Scratch, Task, perform};
+#[cfg(feature = "shots")]
+use super::shot;
 use super::tile::{Runs, Span, Wants, each_part, with_const};
-use super::{ease, phase, progress, shot, smooth};
+use super::{ease, phase, progress, smooth};
 use crate::Handle;
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, array, ones, vector};
 use crate::time::SampleTime;
@@ -56,6 +58,7 @@ impl Task for Search<'_, '_> {
             (self, scratch);
         for span in runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
             let mut passed = match filter.region {
+                #[cfg(feature = "shots")]
                 Region::InSphere { center, radius } if shot::are_straight(span.key()) => {
                     with_const!(
                         D = span.dims(),
@@ -109,6 +112,7 @@ impl Task for Search<'_, '_> {
 }
 
 /// A bit for each straight shot that has started and is in the sphere.
+#[cfg(feature = "shots")]
 fn shots_within<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,

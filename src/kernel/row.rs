@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 use super::key::Shape;
 use super::output::Output;
 use super::section::Stage;
+#[cfg(feature = "shots")]
 use super::shot::ShotPose;
 use super::smooth::{self, Shown};
 use super::tables::Source;
@@ -97,6 +98,7 @@ pub(crate) fn row_velocity(source: Source<'_>, row: usize, when: SampleTime) -> 
     pose.velocity[0].map(|line| line.0[lane])
 }
 
+#[cfg(feature = "shots")]
 impl ShotPose {
     /// What a sample would write, except that the velocity is the shot's own.
     pub fn read(self, quantity: Quantity) -> [f32; MAX_DIMS] {

@@ -9,11 +9,12 @@ use super::layout::Layout;
 use super::section::{Detail, Section, SectionNumbers, Sections, Stage};
 use super::timing::Timetables;
 use crate::ease::EaseKind;
+use crate::hit::Hitbox;
 use crate::lanes::BLOCK;
 use crate::storage::{Columns, Records, lengthen, shorten};
 use crate::time::{PathUnits, Playhead, RateUnits};
 use crate::value::{Value, coordinates_mut, dims};
-use crate::{Error, Handle, Hitbox};
+use crate::{Error, Handle};
 
 /// Each stage reads a stream of columns of its own, which is empty if the key does not need it. The
 /// rows do not know which of their lanes are in use.
@@ -275,6 +276,7 @@ impl Rows {
     }
 
     /// The ticks from the start of a shot's row to the end of its leg, or infinity.
+    #[cfg(feature = "shots")]
     #[inline]
     pub fn life(&self, row: usize) -> f64 {
         if !self.key.has(Detail::Life) {

@@ -5,9 +5,11 @@ use bytemuck::{Zeroable, cast_slice};
 use super::key::Shape;
 use super::output::{Output, Outputs, Written};
 use super::scratch::{Scratch, Task, perform};
+#[cfg(feature = "shots")]
+use super::shot;
 use super::tables::Prefetch;
 use super::tile::{Runs, Span, Wants};
-use super::{bezier, ease, pack, path, phase, pose, progress, shot, smooth, velocity};
+use super::{bezier, ease, pack, path, phase, pose, progress, smooth, velocity};
 use crate::geometry::Route;
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, Scalar};
 use crate::time::SampleTime;
@@ -47,10 +49,10 @@ impl Task for Sampling<'_, '_, '_> {
             let (is_shot, recalls) = (key.shape == Shape::Shot, source.may_recall());
             let flat_poses = with_directions && key.dims == 2 && !key.may_head_back();
             let direct = !(recalls || wants.velocity)
-                && if is_shot {
-                    flat_poses && shot::are_straight(key)
-                } else {
-                    key.is_plain() && (values_alone || flat_poses)
+                && match key.shape {
+                    #[cfg(feature = "shots")]
+                    Shape::Shot => flat_poses && shot::are_straight(key),
+                    _ => key.is_plain() && (values_alone || flat_poses),
                 };
             for span in Span::cut::<N>(source, run) {
                 if !(direct && is_shot) || only_started || has_readings {
@@ -95,6 +97,7 @@ impl Task for Sampling<'_, '_, '_> {
                             let Scratch { tile, staging, .. } = scratch;
 
                             outputs.fill(leader, written, staging.as_flattened_mut(), |out| {
+                                #[cfg(feature = "shots")]
                                 if is_shot {
                                     return shot::packed_poses(l, span, when.time, out);
                                 }
@@ -138,11 +141,13 @@ fn measure<L: Lanes, const N: usize>(
     let wants = Wants { velocity: false, ..wants };
     match (outputs.wants(Output::Fractions), span.key().shape) {
         (false, _) => {}
+        #[cfg(feature = "shots")]
         (true, Shape::Shot) => shot::fractions(l, span, tile, &mut readings.fraction),
         (true, _) => progress::fractions(l, span, when.time, tile, &mut readings.fraction),
     }
     match (outputs.wants(Output::Ages), span.key().shape) {
         (false, _) => {}
+        #[cfg(feature = "shots")]
         (true, Shape::Shot) => shot::ages(l, span, tile, &mut readings.age),
         (true, _) => progress::ages(l, span, when.time, &mut readings.age),
     }

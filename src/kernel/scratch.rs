@@ -4,7 +4,9 @@ use std::cell::Cell;
 
 use bytemuck::Zeroable;
 
-use super::tile::{Pose, Rates, Reach, Tile};
+#[cfg(feature = "hits")]
+use super::tile::Reach;
+use super::tile::{Pose, Rates, Tile};
 use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar};
 
 /// Blocks in a tile. A `u32` has a bit for each.
@@ -31,6 +33,7 @@ pub(super) struct Scratch<const N: usize> {
     pub pose: Pose<N>,
     pub readings: Readings<N>,
     pub rates: Rates<N>,
+    #[cfg(feature = "hits")]
     pub reaches: [Reach; N],
 }
 
@@ -128,14 +131,13 @@ impl Scratch<TILE> {
         let vectors = [direction, rotation, velocity, anchor, tangent, swerve]
             .into_iter()
             .flat_map(|lines| &mut lines[0]);
-        let Reach { center, stride, slack, ends, ways, error, .. } = &mut self.reaches[0];
-        let reach = center
-            .iter_mut()
-            .chain(ends.as_flattened_mut())
-            .chain(ways)
-            .chain([slack, error])
-            .chain(stride);
-        let vectors = vectors.chain(&mut position[0]).chain(reach);
+        let vectors = vectors.chain(&mut position[0]);
+        #[cfg(feature = "hits")]
+        let vectors = {
+            let Reach { center, stride, slack, ends, ways, error, .. } = &mut self.reaches[0];
+            let ends = ends.as_flattened_mut();
+            vectors.chain(center).chain(stride).chain(ends).chain(ways).chain([slack, error])
+        };
         for line in lines.map(|lines| &mut lines[0]).chain(vectors) {
             line.0.as_chunks_mut().0.fill([f32::NAN, f32::MAX]);
         }

@@ -211,6 +211,7 @@ impl Sections {
         Self(self.0 & !(1 << index) | u64::from(present) << index)
     }
 
+    #[cfg(feature = "shots")]
     pub const fn with_stage(self, stage: Stage) -> Self {
         Self(self.0 | 1 << stage as u8)
     }

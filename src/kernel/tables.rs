@@ -7,8 +7,9 @@ use super::past::Past;
 use super::rows::Rows;
 use super::section::{Detail, Stage};
 use crate::Error;
+use crate::anchors::Anchors;
 use crate::ease::{Ease, EaseKind, EaseTables};
-use crate::flight::{Anchors, Orders};
+use crate::flight::Orders;
 use crate::geometry::{Mark, Route};
 use crate::storage::{Checksum, Columns, Selection, Shared, Slots};
 
@@ -230,6 +231,7 @@ impl<'a> Source<'a> {
     }
 
     /// As [`EaseKind::wiggles`]. If the ease has no parameters, `row` is not read.
+    #[cfg(feature = "hits")]
     pub fn ease_wiggles(self, row: usize) -> f32 {
         match self.rows.ease_table(row) {
             Some(number) => self.tables.eases.shared.get(number).map_or(0.0, |table| table.wiggles),
@@ -239,6 +241,7 @@ impl<'a> Source<'a> {
 
     /// Whether the row's ease may have a corner or a spike between two fractions of a lap, which their middle need
     /// not show.
+    #[cfg(feature = "hits")]
     #[inline]
     pub fn ease_may_turn(self, row: usize, [from, to]: [f32; 2]) -> bool {
         // Half the gap at which a function is probed when it is baked.

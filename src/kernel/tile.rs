@@ -79,6 +79,7 @@ pub(super) struct Rates<const N: usize> {
 }
 
 /// Where the rows of one block can be during a step.
+#[cfg(feature = "hits")]
 #[derive(Zeroable)]
 pub(super) struct Reach {
     /// Each stays within `slack` of the line from `center - stride` to `center + stride`.
@@ -254,6 +255,7 @@ impl<'a> SectionColumns<'a> {
     }
 
     /// Asks for the first column of a later block.
+    #[cfg(feature = "hits")]
     #[inline(always)]
     pub fn prefetch_first(self, block: usize) {
         prefetch_column(&self.lines[block * self.stride], self.stride);
@@ -277,6 +279,7 @@ pub(super) fn prefetch_ahead<T>(block: &[CacheLine<T>]) {
 }
 
 /// As [`prefetch_ahead`], for one column of a stream that has `width`.
+#[cfg(feature = "shots")]
 #[inline(always)]
 pub(super) fn prefetch_column(line: &CacheLine, width: usize) {
     prefetch_index(&line.0[..], BLOCKS_AHEAD * width * BLOCK);

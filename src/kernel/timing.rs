@@ -311,6 +311,7 @@ impl Timetables {
     }
 
     /// As [`Self::set`], for one shots in one block from `row` on, which are moving and have nothing to report.
+    #[cfg(feature = "shots")]
     #[inline(always)]
     pub fn set_one_shots(&mut self, row: usize, start: f64, durations: &[f64]) {
         let [periods, starts] =

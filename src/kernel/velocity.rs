@@ -3,10 +3,12 @@
 use super::key::Shape;
 use super::phase::each_one_shot;
 use super::section::Stage;
+#[cfg(feature = "shots")]
+use super::shot;
 use super::smooth;
 use super::tile::{Pose, Rates, Span, Tile, Wants, each_lane, each_part};
 use super::timing::Timing;
-use super::{anchor, bezier, ease, effect, homing, path, phase, pose, shot, wave};
+use super::{anchor, bezier, ease, effect, homing, path, phase, pose, wave};
 use crate::lanes::Lanes;
 use crate::lanes::math::{clamp, one_minus};
 use crate::time::{SECOND, SampleTime};
@@ -26,6 +28,7 @@ pub(super) fn find<L: Lanes, const N: usize>(
         smooth::velocities(l, span, when, tile, pose);
     } else if span.key().shape == Shape::Shot {
         of_timing(l, span, when, rates);
+        #[cfg(feature = "shots")]
         shot::poses(l, span, Wants { velocity: true, ..Wants::NOTHING }, tile, pose);
         each_part!(l, span.count.min(N), |block, part| {
             for line in &mut pose.velocity[block][..span.dims()] {

@@ -6,6 +6,7 @@
 //! Code that uses lane operations is `#[inline(always)]`, closures included: it gains a backend's
 //! instructions only by being inlined into [`Lanes::enter`].
 
+#[cfg(feature = "shots")]
 pub(crate) mod arc;
 mod backend;
 mod double;

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use glam::Vec3;
 
 use super::{Motion, Pool};
-use crate::flight::Glide;
+use crate::anchors::Glide;
 use crate::value::{check_coordinates, from_coordinates, in_space};
 use crate::{Anchor, Error, IntoValue, Spatial};
 

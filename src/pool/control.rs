@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Event, EventKind, Motion, Pool};
+use super::{Event, Motion, Pool};
 use crate::error::in_range;
 use crate::kernel::{Detail, Rows, Stage};
 use crate::limits::{MAX_FACTOR, MAX_SECONDS};
@@ -75,8 +75,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// It ends where playing on would have ended, or, if it is endless, where its current lap
     /// would have. A smoothed value jumps there. A shot ends where it is, and does not split.
     pub fn finish(&mut self, handle: Handle) -> Option<M::Value> {
+        #[cfg(feature = "shots")]
         if M::IS_SHOT {
-            return self.end_shot(handle, EventKind::Finished);
+            return self.end_shot(handle, super::EventKind::Finished);
         }
         let address = self.store.slots.get(handle)?;
         let group = &self.store.groups[address.group];
@@ -88,10 +89,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     }
 
     /// Ends the entity where it is, and returns its value there. The next step delivers an
-    /// [`EventKind::Stopped`].
+    /// [`EventKind::Stopped`](super::EventKind::Stopped).
     pub fn stop(&mut self, handle: Handle) -> Option<M::Value> {
+        #[cfg(feature = "shots")]
         if M::IS_SHOT {
-            return self.end_shot(handle, EventKind::Stopped);
+            return self.end_shot(handle, super::EventKind::Stopped);
         }
         let (address, value) = (self.store.slots.get(handle)?, self.value(handle)?);
         let group = &self.store.groups[address.group];

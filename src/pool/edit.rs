@@ -113,6 +113,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
         let Address { group, row } = self.store.slots.get(handle)?;
+        #[cfg(feature = "shots")]
         if M::IS_SHOT {
             let pose =
                 self.store.foresee(&self.store.groups[group].rows, row, self.now(), self.now());
@@ -126,9 +127,12 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let Address { group, row } = self.store.slots.get(handle)?;
         let source = self.store.source(&self.store.groups[group]).ago(self.now() - time);
         let (source, row) = source.recall(row, time).unwrap_or((source, row));
-        Some(if M::IS_SHOT {
-            from_coordinates(&self.store.foresee(source.rows, row, self.now(), time).position)
-        } else if source.rows.key.has(Stage::Smooth) {
+        #[cfg(feature = "shots")]
+        if M::IS_SHOT {
+            let pose = self.store.foresee(source.rows, row, self.now(), time);
+            return Some(from_coordinates(&pose.position));
+        }
+        Some(if source.rows.key.has(Stage::Smooth) {
             from_coordinates(&kernel::shown_row(source, row, Shown::at(self.clock.when(time))))
         } else if let Some(timetable) = self.slowed_timetable(handle, time) {
             let phase = timetable.phase(timetable.elapsed(time));

@@ -1,14 +1,14 @@
 //! What a step tells the host.
 
 use bytemuck::Pod;
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
-use crate::kernel::{self, Rows, ShotPose, Source, Stage};
+use crate::kernel::{self, Source, Stage};
 use crate::lanes::math::atan2;
 use crate::lanes::{Scalar, vector};
 use crate::storage::Checksum;
 use crate::time::{Crossing, Moment, Phase, SECOND};
-use crate::value::{MAX_DIMS, coordinates, dims, from_coordinates};
+use crate::value::{MAX_DIMS, coordinates, from_coordinates};
 use crate::{Handle, Value, Vector};
 
 /// What happened to an entity.
@@ -103,46 +103,6 @@ impl<V: Value, P: Pod> Event<V, P> {
         }
     }
 
-    /// A shot's, at `ticks` from the start of its row.
-    #[inline(always)]
-    pub(super) fn of_shot(
-        rows: &Rows,
-        row: usize,
-        kind: EventKind,
-        ticks: f64,
-        left_over: f64,
-    ) -> Self {
-        let pose = ShotPose::of_row(rows, row, dims::<V>(), ticks);
-        Self {
-            kind,
-            handle: rows.handles[row],
-            tag: rows.tags[row],
-            left_over,
-            value: from_coordinates(&pose.position),
-            tangent: from_coordinates(&pose.direction),
-            heading_back: false,
-            payload: rows.payloads.read(row),
-        }
-    }
-
-    /// For a shot that ends with its row, which lasted `ticks`.
-    #[inline(always)]
-    pub(super) fn of_spent_shot(rows: &Rows, row: usize, ticks: f64, left_over: f64) -> Self {
-        let kind = if ticks < rows.life(row) { EventKind::LeftBounds } else { EventKind::Finished };
-        Self::of_shot(rows, row, kind, ticks, left_over)
-    }
-
-    pub(super) fn overflowed(
-        unfired: u64,
-        [muzzle, facing]: [Vec3; 2],
-        tag: u64,
-        payload: P,
-    ) -> Self {
-        let [value, tangent] = [muzzle, facing].map(|vector| from_coordinates(&vector.to_array()));
-        let (kind, handle) = (EventKind::Overflowed { unfired }, Handle::NULL);
-        Self { kind, handle, tag, left_over: 0.0, value, tangent, heading_back: false, payload }
-    }
-
     /// With a smoothed value in place of the entity's own.
     pub(super) fn showing(self, value: V) -> Self {
         Self { value, ..self }
@@ -152,6 +112,7 @@ impl<V: Value, P: Pod> Event<V, P> {
         Self { left_over, ..self }
     }
 
+    #[cfg(feature = "hits")]
     pub(super) fn of_kind(self, kind: EventKind) -> Self {
         Self { kind, ..self }
     }
@@ -220,6 +181,54 @@ impl<V: Value, P: Pod> Event<V, P> {
     #[must_use]
     pub fn left_over(&self) -> f64 {
         self.left_over
+    }
+}
+
+#[cfg(feature = "shots")]
+impl<V: Value, P: Pod> Event<V, P> {
+    /// A shot's, at `ticks` from the start of its row.
+    #[inline(always)]
+    pub(super) fn of_shot(
+        rows: &kernel::Rows,
+        row: usize,
+        kind: EventKind,
+        ticks: f64,
+        left_over: f64,
+    ) -> Self {
+        let pose = kernel::ShotPose::of_row(rows, row, crate::value::dims::<V>(), ticks);
+        Self {
+            kind,
+            handle: rows.handles[row],
+            tag: rows.tags[row],
+            left_over,
+            value: from_coordinates(&pose.position),
+            tangent: from_coordinates(&pose.direction),
+            heading_back: false,
+            payload: rows.payloads.read(row),
+        }
+    }
+
+    /// For a shot that ends with its row, which lasted `ticks`.
+    #[inline(always)]
+    pub(super) fn of_spent_shot(
+        rows: &kernel::Rows,
+        row: usize,
+        ticks: f64,
+        left_over: f64,
+    ) -> Self {
+        let kind = if ticks < rows.life(row) { EventKind::LeftBounds } else { EventKind::Finished };
+        Self::of_shot(rows, row, kind, ticks, left_over)
+    }
+
+    pub(super) fn overflowed(
+        unfired: u64,
+        [muzzle, facing]: [glam::Vec3; 2],
+        tag: u64,
+        payload: P,
+    ) -> Self {
+        let [value, tangent] = [muzzle, facing].map(|vector| from_coordinates(&vector.to_array()));
+        let (kind, handle) = (EventKind::Overflowed { unfired }, Handle::NULL);
+        Self { kind, handle, tag, left_over: 0.0, value, tangent, heading_back: false, payload }
     }
 }
 

@@ -6,11 +6,15 @@ mod buffer;
 mod control;
 mod curve;
 mod edit;
+#[cfg_attr(not(feature = "shots"), path = "emit/absent.rs")]
 mod emit;
 mod entry;
 mod event;
+#[cfg(feature = "shots")]
 mod flight;
 mod group;
+mod hit_rules;
+#[cfg(feature = "hits")]
 mod hits;
 mod motion;
 mod notebook;
@@ -33,13 +37,16 @@ pub use batch::Batch;
 pub use buffer::Buffer;
 pub(crate) use buffer::Request;
 use bytemuck::Pod;
+#[cfg(feature = "shots")]
 pub use emit::Emitter;
 use emit::Emitters;
+#[cfg(feature = "shots")]
 pub(crate) use emit::{Ammunition, Discharge, Gun};
 pub(crate) use entry::Entry;
 pub use event::{Event, EventKind};
+use hit_rules::Rules;
+#[cfg(feature = "hits")]
 pub use hits::Hit;
-use hits::{Rules, Sweeper};
 pub(crate) use motion::Describe;
 pub use motion::Motion;
 pub use read::Progress;
@@ -84,8 +91,10 @@ pub struct Pool<M: Motion, P = ()> {
     rules: Rules,
     slows: Slows,
     /// Working memory, for steps against targets.
-    sweeper: Option<Box<Sweeper>>,
+    #[cfg(feature = "hits")]
+    sweeper: Option<Box<hits::Sweeper>>,
     /// Working memory: the shots whose rows a step has found to be over, and which may fly on.
+    #[cfg(feature = "shots")]
     handed_on: Vec<Handle>,
     /// Working memory: the rows of one group that a call is dealing with.
     selected: Vec<Selection>,
@@ -112,7 +121,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             emitters: Emitters::new(M::KIND),
             rules: Rules::new(),
             slows: Slows::new(),
+            #[cfg(feature = "hits")]
             sweeper: None,
+            #[cfg(feature = "shots")]
             handed_on: Vec::new(),
             selected: Vec::new(),
             touched: Vec::new(),
@@ -206,7 +217,9 @@ impl<M: Motion, P: Pod> Clone for Pool<M, P> {
             emitters: self.emitters.clone(),
             rules: self.rules.clone(),
             slows: self.slows.clone(),
+            #[cfg(feature = "hits")]
             sweeper: None,
+            #[cfg(feature = "shots")]
             handed_on: Vec::new(),
             selected: Vec::new(),
             touched: Vec::new(),

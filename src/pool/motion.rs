@@ -1,11 +1,9 @@
 //! What a pool can spawn.
 
-use std::sync::Arc;
+#[cfg(feature = "shots")]
+use {super::Gun, crate::flight::Firing, glam::Vec3, std::sync::Arc};
 
-use glam::Vec3;
-
-use super::{Entry, Gun, Store};
-use crate::flight::Firing;
+use super::{Entry, Store};
 use crate::{Error, Value};
 
 /// A description of an entity that a [`Pool`](crate::Pool) can spawn: a [`Tween`](crate::Tween), a
@@ -42,11 +40,18 @@ pub(crate) trait Describe {
 
     /// Fills in what it leaves unsaid from the entity that it is to take over, which `course` reads: its
     /// position, its direction and its speed.
-    fn take_over(&mut self, _course: impl FnOnce() -> Option<(Vec3, Vec3, f32)>) {}
+    #[cfg(feature = "shots")]
+    fn taking_over(self, _course: impl FnOnce() -> Option<(Vec3, Vec3, f32)>) -> Self
+    where
+        Self: Sized,
+    {
+        self
+    }
 
     /// Checks all but its anchors, which only a pool can.
     fn check_alone(&self) -> Result<(), Error>;
 
     /// What fires it in a pattern. Its value must be a place.
+    #[cfg(feature = "shots")]
     fn gun(self, firing: Firing) -> Arc<dyn Gun>;
 }

@@ -104,6 +104,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     #[must_use]
     pub fn progress(&self, handle: Handle) -> Option<Progress> {
         let (source, row, playhead @ Playhead { timetable, notes, .. }) = self.row(handle)?;
+        #[cfg(feature = "shots")]
         if M::IS_SHOT {
             let (elapsed, total, phase) =
                 self.store.shot_progress(source.rows, row, &timetable, self.now());

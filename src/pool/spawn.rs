@@ -78,9 +78,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ///
     /// # Errors
     /// If [`Pool::spawn`] would refuse `motion`.
-    pub fn set_motion(&mut self, handle: Handle, mut motion: M) -> Result<bool, Error> {
+    pub fn set_motion(&mut self, handle: Handle, motion: M) -> Result<bool, Error> {
         let now = self.clock.now();
-        motion.take_over(|| Some(self.store.course(self.store.slots.get(handle)?, now)));
+        #[cfg(feature = "shots")]
+        let motion =
+            motion.taking_over(|| Some(self.store.course(self.store.slots.get(handle)?, now)));
         let was_there = motion.describe(&mut self.store, now, |store, entry| {
             let Some(old) = store.slots.get(handle) else { return Ok(false) };
             let mut playhead = *entry.playhead;
@@ -173,8 +175,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         self.store.shrink();
         self.rules.struck.shrink(&self.store.slots);
         self.slows.shrink();
-        self.sweeper = None;
+        #[cfg(feature = "hits")]
+        drop(self.sweeper.take());
         self.queued.shrink_to_fit();
+        #[cfg(feature = "shots")]
         self.handed_on.shrink_to_fit();
         self.selected.shrink_to_fit();
         self.touched.shrink_to_fit();

@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+#[cfg(feature = "shots")]
 use super::flight::{self, Fate};
 use super::{Event, Motion, Pool, Store, smooth};
 use crate::geometry::Mark;
@@ -70,6 +71,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         if self.clock.paused {
             return sweep(self, round, events);
         }
+        #[cfg(feature = "shots")]
         if M::IS_SHOT && now > before {
             self.steer_homing_shots();
         }
@@ -80,6 +82,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
         }
         let slows_end = M::IS_FOLLOWER && self.average_slows();
+        #[cfg(feature = "shots")]
         self.emitters.move_muzzles(now > before);
         // The rows that new legs and emitters add may themselves have fallen due within the step.
         loop {
@@ -109,8 +112,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             // A group that has emptied has left the list, and the next one has its rank.
             rank += usize::from(self.store.groups[index as usize].len() > 0);
         }
-        let flew_on = M::IS_SHOT && self.fly_on(round.recent, events);
-        (!self.emitters.is_empty() && self.fire_emitters(events)) | flew_on
+        #[cfg(feature = "shots")]
+        {
+            let flew_on = M::IS_SHOT && self.fly_on(round.recent, events);
+            (!self.emitters.is_empty() && self.fire_emitters(events)) | flew_on
+        }
+        #[cfg(not(feature = "shots"))]
+        false
     }
 
     /// Handles the rows that are due in row order, and only then closes the gaps of those that finished.
@@ -175,15 +183,16 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             return false;
         };
         for row in due.rows() {
-            let (duration, overrun) = overrun(row);
-            events.push(if M::IS_SHOT {
-                Event::of_spent_shot(rows, row, duration, overrun / SECOND)
-            } else {
-                Event::new(
+            events.push(match overrun(row) {
+                #[cfg(feature = "shots")]
+                (duration, overrun) if M::IS_SHOT => {
+                    Event::of_spent_shot(rows, row, duration, overrun / SECOND)
+                }
+                (_, overrun) => Event::new(
                     Source::new(rows, tables, Prefetch::No),
                     row,
                     Moment::first_lap_ended(overrun),
-                )
+                ),
             });
             slots.remove(rows.handles[row]);
             if rows.uses_tables() {
@@ -205,28 +214,33 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let mut playhead = self.store.groups[group].playhead(row, before);
         // The ticks since it arrived, if it holds.
         let mut rested = f64::INFINITY;
-        let finished = if M::IS_SHOT {
-            match flight::catch_up(source.rows, row, &mut playhead, now, events) {
-                Fate::FliesOn => {
-                    self.handed_on.push(source.rows.handles[row]);
-                    return false;
+        let finished = match source.rows.key {
+            #[cfg(feature = "shots")]
+            _ if M::IS_SHOT => {
+                match flight::catch_up(source.rows, row, &mut playhead, now, events) {
+                    Fate::FliesOn => {
+                        self.handed_on.push(source.rows.handles[row]);
+                        return false;
+                    }
+                    fate => fate == Fate::Spent,
                 }
-                fate => fate == Fate::Spent,
             }
-        } else if source.rows.key.has(Stage::Smooth) {
-            smooth::catch_up(source, row, &mut playhead, self.clock.when(now), events)
-        } else {
-            let mut report = |moment: Moment| {
-                if moment.crossing == Crossing::Arrival {
-                    rested = round(moment.left_over * SECOND);
-                }
-                events.push(Event::new(source, row, moment));
-            };
-            let report: &mut dyn FnMut(Moment) = &mut report;
-            match playhead.notes.marks {
-                None => playhead.catch_up(now, None, report),
-                Some(_) => {
-                    with_marks(source, row, |marks| playhead.catch_up(now, Some(marks), report))
+            key if key.has(Stage::Smooth) => {
+                smooth::catch_up(source, row, &mut playhead, self.clock.when(now), events)
+            }
+            _ => {
+                let mut report = |moment: Moment| {
+                    if moment.crossing == Crossing::Arrival {
+                        rested = round(moment.left_over * SECOND);
+                    }
+                    events.push(Event::new(source, row, moment));
+                };
+                let report: &mut dyn FnMut(Moment) = &mut report;
+                match playhead.notes.marks {
+                    None => playhead.catch_up(now, None, report),
+                    Some(_) => {
+                        with_marks(source, row, |marks| playhead.catch_up(now, Some(marks), report))
+                    }
                 }
             }
         };

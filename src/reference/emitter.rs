@@ -5,7 +5,8 @@ use std::f64::consts::{PI, TAU};
 use glam::{DMat3, DVec3};
 
 use super::playhead::SECOND;
-use super::scene::{Scene, left_of};
+use super::rigid::left_of;
+use super::scene::Scene;
 use crate::flight::{Figure, Firing, Formation, Spot};
 use crate::{Error, Pattern};
 

@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 use glam::{DQuat, DVec3};
 
 use super::playhead::SECOND;
-use super::scene::{Scene, left_of};
+use super::rigid::left_of;
+use super::scene::Scene;
 use crate::flight::{Leg, Options, Spot};
 
 /// What the equation is solved for, or the rates at which those change.

@@ -16,25 +16,34 @@
 mod curve;
 mod ease;
 mod effect;
+#[cfg(feature = "shots")]
 mod emitter;
+#[cfg(feature = "shots")]
 mod flight;
 mod follower;
+#[cfg(feature = "hits")]
 mod hits;
 mod path;
 mod playhead;
 mod rigid;
+#[cfg(feature = "shots")]
 mod scene;
+#[cfg(feature = "shots")]
 mod shot;
 mod smoothed;
 mod tween;
 
 pub use ease::ease;
+#[cfg(feature = "shots")]
 pub use emitter::{Emitter, Placing};
 pub use follower::Follower;
+#[cfg(feature = "hits")]
 pub use hits::{distance_to, first_touch};
 pub use path::{Path, Pose};
 pub use playhead::{Event, Phase, Playhead};
+#[cfg(feature = "shots")]
 pub use scene::Scene;
+#[cfg(feature = "shots")]
 pub use shot::{Shot, ShotEvent, ShotState};
 pub use smoothed::Smoothed;
 pub use tween::Tween;

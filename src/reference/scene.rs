@@ -103,10 +103,3 @@ impl Scene {
         (self.now - time) / SECOND
     }
 }
-
-/// The unit vector to the left of `heading`, seen from the tip of `axis`. Both are unit vectors.
-pub(super) fn left_of(heading @ DVec3 { x, y, z }: DVec3, axis: DVec3) -> DVec3 {
-    let spare = if z.abs() < x.abs() { DVec3::new(-y, x, 0.0) } else { DVec3::new(0.0, z, -y) };
-    let left = axis.cross(heading);
-    if left.abs().max_element() < 1e-3 { spare } else { left }.normalize()
-}

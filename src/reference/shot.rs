@@ -8,8 +8,9 @@ use super::flight::Flight;
 use super::playhead::{SECOND, ticks};
 use super::scene::widened;
 use super::{Emitter, Placing, Scene};
+use crate::anchors::NO_MUZZLE;
 use crate::error::in_range;
-use crate::flight::{Launch, NO_MUZZLE, Order, Orders};
+use crate::flight::{Launch, Order, Orders};
 use crate::limits::{MAX_FACTOR, MAX_SECONDS};
 use crate::{Error, EventKind, IntoValue, Seconds, Spatial};
 

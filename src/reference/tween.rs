@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::ease::spring;
 use super::effect::Effect;
 use super::playhead::{SECOND, ticks};
-use super::scene::left_of;
+use super::rigid::left_of;
 use super::{Phase, Playhead, ease, rigid};
 use crate::Motion;
 use crate::ease::EaseKind;

@@ -13,7 +13,7 @@ use crate::error::refuse_idle;
 use crate::flight::{Firing, Heading, Launch, Leg, Options, Salvo, Spot};
 use crate::pool::{Describe, Entry, Gun, Store};
 use crate::value::{VALUE_KINDS, dims, in_space};
-use crate::{Anchor, Error, Hitbox, IntoValue, Motion, Place, Pool, Seconds, Spatial};
+use crate::{Anchor, Error, IntoValue, Motion, Place, Pool, Seconds, Spatial};
 
 /// A pool of shots in `Vec2` or `Vec3`. Most of its methods are on [`Pool`].
 ///
@@ -232,8 +232,9 @@ impl<V: Spatial> Shot<V> {
 
     /// A hitbox of its own, in place of [the pool's](Pool::set_default_hitbox). A later leg, or a shot that
     /// another splits into, keeps it unless it is given another.
+    #[cfg(feature = "hits")]
     #[inline]
-    pub fn hitbox(self, hitbox: Hitbox) -> Self {
+    pub fn hitbox(self, hitbox: crate::Hitbox) -> Self {
         self.with(Options::NONE, |leg| leg.hitbox = Some(hitbox))
     }
 
@@ -314,12 +315,13 @@ impl<V: Spatial> Describe for Shot<V> {
         }
     }
 
-    fn take_over(&mut self, course: impl FnOnce() -> Option<(Vec3, Vec3, f32)>) {
-        let Launch { from: from @ None, leg, .. } = &mut self.launch else { return };
+    fn taking_over(mut self, course: impl FnOnce() -> Option<(Vec3, Vec3, f32)>) -> Self {
+        let Launch { from: from @ None, leg, .. } = &mut self.launch else { return self };
         if let Some((at, heading, speed)) = course() {
             (*from, leg.speed) = (Some(Spot::Point(at)), leg.speed.or(Some(speed)));
             self.launch.facing = heading;
         }
+        self
     }
 
     fn check_alone(&self) -> Result<(), Error> {

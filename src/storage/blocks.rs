@@ -200,6 +200,7 @@ impl Blocks {
     }
 
     /// As [`Self::push`], for as many of `most` rows as fit in the cohort's block, and at least one.
+    #[cfg(feature = "shots")]
     #[inline(always)]
     pub fn push_some(&mut self, cohort: u16, most: usize) -> Range<usize> {
         let block = self.open_block(cohort).unwrap_or_else(|| self.open_new_block(cohort));
@@ -213,6 +214,7 @@ impl Blocks {
     }
 
     /// Whether there are enough rows for when they leave to matter.
+    #[cfg(feature = "shots")]
     #[inline]
     pub fn has_cohorts(&self) -> bool {
         Cohorts::for_rows(self.len).count() > 1

@@ -1,6 +1,6 @@
 //! A hash of numbers by their bits.
 
-use std::fmt::{self, Debug, Write};
+use std::fmt::{self, Write};
 
 use bytemuck::Pod;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -29,7 +29,8 @@ impl Checksum {
 
     /// For a description with many optional parts. It is slow, and goes by how they print, which for a
     /// float differs with any bit.
-    pub fn add_fields(&mut self, fields: &impl Debug) {
+    #[cfg(feature = "shots")]
+    pub fn add_fields(&mut self, fields: &impl fmt::Debug) {
         write!(self, "{fields:?}").unwrap_or_default();
     }
 

@@ -188,6 +188,7 @@ impl Slots {
     }
 
     /// Makes room for [a run](Self::insert_run) of `count`.
+    #[cfg(feature = "shots")]
     pub fn prepare_for(&mut self, count: usize) -> Result<(), Error> {
         let most = self.slots.len() + count;
         if most > MAX_ENTITIES { Err(Error::TooManyEntities) } else { self.reserve(most) }
@@ -207,6 +208,7 @@ impl Slots {
     }
 
     /// Fills `handles` for the rows from `first` on. There must be [room](Self::prepare_for).
+    #[cfg(feature = "shots")]
     #[inline(always)]
     pub fn insert_run(&mut self, first: Address, handles: &mut [Handle]) {
         let (group, mut free, kind) = (first.group as u32, self.free, self.kind);

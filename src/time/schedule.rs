@@ -1,8 +1,7 @@
 //! The timing that a caller asks for, before it is checked.
 
-use super::{Notes, Playhead, SECOND, Timetable, is_odd, ticks};
+use super::{Notes, Playhead, Timetable, is_odd, ticks};
 use crate::Error;
-use crate::bound::Bound;
 use crate::error::{in_range, refuse_idle};
 use crate::limits::MAX_SECONDS;
 
@@ -76,9 +75,11 @@ impl Schedule {
     }
 
     /// Has it start `ticks` earlier.
+    #[cfg(feature = "shots")]
     #[inline]
     pub fn hasten(&mut self, ticks: f64) {
-        self.delay = (self.delay - ticks / SECOND).at_least(-MAX_SECONDS);
+        use crate::bound::Bound;
+        self.delay = (self.delay - ticks / super::SECOND).at_least(-MAX_SECONDS);
     }
 
     /// The options for later laps are not idle with one lap, so that a count need not treat 1 apart.

@@ -1,16 +1,22 @@
 //! Checking a tween, and turning it into a row.
 
-use std::sync::Arc;
+#[cfg(feature = "shots")]
+use {
+    crate::flight::{Firing, Salvo},
+    crate::pool::Gun,
+    std::sync::Arc,
+};
 
 use super::Tween;
+use crate::anchors::Anchors;
 use crate::ease::EaseKind;
-use crate::flight::{Anchors, Firing, Frame, Salvo};
+use crate::flight::Frame;
 use crate::kernel::{
     Detail, Key, SectionNumbers, Sections, Shape, Stage, Timing, bezier_columns, fit_even,
     rigid_columns,
 };
 use crate::limits::MAX_COORDINATE;
-use crate::pool::{Describe, Entry, Gun, Store};
+use crate::pool::{Describe, Entry, Store};
 use crate::time::{Playhead, SECOND, Schedule};
 use crate::value::{
     aligned, check_coordinates, checked, coordinates, coordinates_mut, dims, from_coordinates,
@@ -65,6 +71,7 @@ impl<V: Value> Describe for Tween<V> {
         self.describe(&mut store, 0.0, |_, _| Ok(()))
     }
 
+    #[cfg(feature = "shots")]
     fn gun(self, firing: Firing) -> Arc<dyn Gun> {
         Arc::new(Salvo { firing, motion: self })
     }

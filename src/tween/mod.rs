@@ -2,6 +2,7 @@
 
 mod describe;
 mod effect;
+#[cfg(feature = "shots")]
 mod fire;
 mod smoothing;
 mod steer;
@@ -14,12 +15,13 @@ pub use smoothing::Smoothing;
 pub use wave::Wave;
 
 use crate::error::refuse_idle;
+use crate::hit::Hitbox;
 use crate::kernel::Shape;
 use crate::time::Schedule;
 use crate::value::{dims, rotates};
 use crate::{
-    Anchor, Blend, Curve, Ease, Error, Hitbox, IntoValue, Motion, Oriented, Pool, Repeat, Seconds,
-    Spatial, Value, Vec3, Vector,
+    Anchor, Blend, Curve, Ease, Error, IntoValue, Motion, Oriented, Pool, Repeat, Seconds, Spatial,
+    Value, Vec3, Vector,
 };
 
 /// A pool of tweens of one type of [`Value`]. Most of its methods are on [`Pool`].
@@ -366,6 +368,7 @@ impl<V: Spatial> Tween<V> {
     }
 
     /// A hitbox of its own, in place of [the pool's](Pool::set_default_hitbox).
+    #[cfg(feature = "hits")]
     #[inline]
     pub fn hitbox(mut self, hitbox: Hitbox) -> Self {
         self.hitbox = Some(hitbox);

@@ -7,12 +7,14 @@ use glam::Vec3;
 
 use super::list::{Emitters, Muzzle, Running};
 use super::{Discharge, Gun};
+use crate::anchors::Glide;
 use crate::bound::Bound;
-use crate::flight::{Burst, Frame, Glide};
+use crate::flight::{Burst, Frame};
+use crate::hit::Hitbox;
 use crate::limits::MAX_PATTERN_ENTITIES;
 use crate::pool::{Event, Motion, Pool, Store};
 use crate::time::round;
-use crate::{Handle, Hitbox, Value};
+use crate::{Handle, Value};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Fires every burst that is due, and drops the emitters that have no more. Returns whether any was.

@@ -2,18 +2,19 @@
 
 use std::panic::RefUnwindSafe;
 
+use crate::Error;
 use crate::flight::{Burst, Firing, Salvo};
+use crate::hit::Hitbox;
 use crate::kernel::Stage;
 use crate::pool::{Entry, Store};
 use crate::storage::Checksum;
-use crate::{Error, Hitbox};
 
 /// What the entities of a burst have in common.
 pub(crate) struct Discharge<'a> {
     /// The clock, and the ticks before that at which they were fired.
     pub now: f64,
     pub lag: f64,
-    /// How far [back](crate::flight::Anchors::back) in the latest step that is.
+    /// How far [back](crate::anchors::Anchors::back) in the latest step that is.
     pub back: f32,
     /// These three are for entities that have none of their own.
     pub speed: f32,

@@ -7,10 +7,11 @@ use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Gun;
-use crate::flight::{Anchors, Glide};
+use crate::anchors::{Anchors, Glide};
+use crate::hit::Hitbox;
 use crate::storage::{Address, Checksum, Slots, make_room};
 use crate::time::{SECOND, round};
-use crate::{Anchor, Error, Handle, Hitbox};
+use crate::{Anchor, Error, Handle};
 
 #[derive(Clone, Copy)]
 pub(super) enum Muzzle {

@@ -13,7 +13,8 @@ pub(super) use list::Emitters;
 use list::{Muzzle, Running};
 
 use super::{Motion, Pool};
-use crate::flight::{Glide, NO_MUZZLE, Spot};
+use crate::anchors::{Glide, NO_MUZZLE};
+use crate::flight::Spot;
 use crate::storage::Address;
 use crate::{Error, Handle, Place, Spatial};
 

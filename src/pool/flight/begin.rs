@@ -4,8 +4,9 @@ use std::f64::consts::TAU;
 
 use glam::Vec3;
 
+use crate::anchors::Anchors;
 use crate::bound::Bound;
-use crate::flight::{Anchors, Leg, Options, left_of, sin_cos, unit};
+use crate::flight::{Leg, Options, left_of, sin_cos, unit};
 use crate::kernel::{Flight, Sections, Stage, State};
 use crate::lanes::math::sin_cos_turns;
 use crate::lanes::{Scalar, vector};

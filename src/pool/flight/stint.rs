@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::begin::{Course, Scene};
 use super::exit::Exit;
-use crate::Hitbox;
 use crate::bound::Bound;
 use crate::ease::{Ease, EaseKind};
 use crate::flight::{Launch, Leg, Options, Order, Orders, Salvo};
+use crate::hit::Hitbox;
 use crate::kernel::{
     Detail, Flight, Key, Rows, SectionNumbers, Sections, Shape, ShotPose, Stage, Timing,
 };

@@ -2,13 +2,11 @@
 
 mod end;
 mod hit;
-mod rules;
 mod sweep;
 
 use bytemuck::Pod;
 use glam::Vec3;
 pub use hit::Hit;
-pub(super) use rules::Rules;
 pub(super) use sweep::Sweeper;
 
 use super::{Event, Motion, Pool};

@@ -237,6 +237,7 @@ impl Store {
     }
 
     /// The same for a row that has ended early, and whose `playhead` has been paused there.
+    #[cfg(feature = "hits")]
     pub fn keep_paused(&mut self, old: Address, value: &[f32], mut playhead: Playhead, now: f64) {
         playhead.timetable.anchor = now;
         self.keep(old, self.groups[old.group].key().timed(&playhead), value, &playhead, now);

@@ -48,7 +48,8 @@ impl Store {
     pub fn shrink(&mut self) {
         self.slots.shrink();
         self.tables.shrink();
-        self.newcomers = Default::default();
+        #[cfg(feature = "shots")]
+        drop(std::mem::take(&mut self.newcomers));
         for (index, group) in self.groups.iter_mut().enumerate() {
             if !group.key().finished {
                 let (blocks, move_row) = group.rearrange(index, &mut self.slots);

@@ -2,11 +2,15 @@
 
 mod insert;
 mod memory;
+#[cfg(feature = "shots")]
 mod mould;
+#[cfg(feature = "shots")]
 mod newcomers;
 mod remove;
 
+#[cfg(feature = "shots")]
 pub(super) use mould::Mould;
+#[cfg(feature = "shots")]
 use newcomers::Newcomers;
 
 use super::group::Group;
@@ -32,6 +36,7 @@ pub(crate) struct Store {
     payload_size: usize,
     /// Whether a step keeps the rows that finish, in groups of their own, until the next step.
     pub keeps_finished: bool,
+    #[cfg(feature = "shots")]
     pub newcomers: Newcomers,
 }
 
@@ -47,6 +52,7 @@ impl Store {
             bounds: None,
             payload_size,
             keeps_finished: false,
+            #[cfg(feature = "shots")]
             newcomers: Newcomers::default(),
         }
     }

@@ -18,6 +18,7 @@ pub(crate) struct Newcomers {
 }
 
 impl Newcomers {
+    #[cfg(feature = "hits")]
     pub fn keep(&mut self, is_kept: bool) {
         self.is_kept = is_kept;
         self.handles.clear();

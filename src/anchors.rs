@@ -205,13 +205,14 @@ impl Anchors {
     }
 }
 
-pub(super) const FOREIGN: Error = Error::Incompatible {
+const FOREIGN: Error = Error::Incompatible {
     what: "an anchor",
     needs: "the pool that it was added to: give each pool an anchor of its own",
 };
 
 /// Keeps one of the anchors that a description refers to, to stand for all when a pool checks them.
-pub(super) fn note(sample: &mut Option<Anchor>, anchor: Option<Anchor>) -> Result<(), Error> {
+#[cfg(feature = "shots")]
+pub(crate) fn note(sample: &mut Option<Anchor>, anchor: Option<Anchor>) -> Result<(), Error> {
     match (*sample, anchor) {
         (Some(one), Some(other)) if one.0.issuer() != other.0.issuer() => return Err(FOREIGN),
         (None, _) => *sample = anchor,
@@ -220,5 +221,6 @@ pub(super) fn note(sample: &mut Option<Anchor>, anchor: Option<Anchor>) -> Resul
     Ok(())
 }
 
+#[cfg(feature = "shots")]
 pub(crate) const NO_MUZZLE: Error =
     Error::Incompatible { what: "firing from an anchor", needs: "one that has not been removed" };

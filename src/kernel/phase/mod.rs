@@ -1,13 +1,18 @@
 //! The phase stage: from the clock to a lap and a fraction of it.
 
-use super::key::{Key, Shape};
+#[cfg(feature = "shots")]
+mod shots;
+
+use super::key::Shape;
 use super::section::Stage;
 use super::tile::{Span, Tile, each_part, prefetch_ahead};
 use super::timing::{GENERAL_COLUMNS, Laps, Period, Timing, general_timetable, wrapped};
 use crate::lanes::math::{clamp, one_minus};
-use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, array};
-use crate::limits::MAX_SAMPLE_OFFSET;
-use crate::time::{MOST_LAPS, Phase, ROUNDING_SHIFT, Repeat, SECOND, Timetable, is_odd, short_lap};
+use crate::lanes::{BLOCK, CacheLine, Lanes, array};
+use crate::time::{MOST_LAPS, Phase, ROUNDING_SHIFT, Repeat, Timetable, is_odd, short_lap};
+
+#[cfg(feature = "shots")]
+pub(super) use shots::{shot_overrun, shot_seconds, shot_times};
 
 /// Taken off the fraction of a row in its delay. It is too little to change any fraction but 0.
 pub(super) const WAITING: f32 = 1e-30;
@@ -22,6 +27,7 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
 ) {
     match span.key().timing {
+        #[cfg(feature = "shots")]
         _ if span.key().shape == Shape::Shot => {
             shot_times(l, span, now, shot_overrun(span.key()), &mut tile.fraction)
         }
@@ -38,57 +44,6 @@ pub(super) fn at_time<L: Lanes, const N: usize>(
         Timing::Normal(laps) | Timing::Scaled(laps) => forwards(l, span, laps, now, tile),
         Timing::General => general(l, span, now, tile),
     }
-}
-
-/// The ticks past its end for which a sample that looks ahead follows a row. Another row will carry
-/// the shot on from there, which the sample cannot know. A shot that ends with its row stays there.
-#[inline(always)]
-pub(super) fn shot_overrun(key: Key) -> f32 {
-    if key.may_fly_on() { (MAX_SAMPLE_OFFSET * SECOND) as f32 } else { 0.0 }
-}
-
-/// A row's time in seconds, from its elapsed ticks and the most that they can be.
-#[inline(always)]
-pub(super) fn shot_seconds<L: Lanes>(l: L, elapsed: L::F, most: L::F) -> L::F {
-    l.min(elapsed, most) / l.splat(SECOND as f32)
-}
-
-/// Each shot's seconds since its row began, up to `overrun` ticks past its end.
-pub(super) fn shot_times<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    now: f64,
-    overrun: f32,
-    out: &mut [CacheLine; N],
-) {
-    each_one_shot(
-        l,
-        span,
-        N,
-        now,
-        #[inline(always)]
-        |l, block, part, elapsed, duration| {
-            l.store(shot_seconds(l, elapsed, duration + overrun), &mut out[block], part);
-        },
-    );
-    if let Some(rows) = Forwards::of(span) {
-        each_part!(l, span.count.min(N), |block, part| {
-            let elapsed = l.narrow(rows.elapsed(l, block, part, now));
-            let most = l.to_float(rows.duration(l, block, part)) + overrun;
-            l.store(shot_seconds(l, elapsed, most), &mut out[block], part);
-        });
-    }
-    each_general(
-        l,
-        span,
-        N,
-        #[inline(always)]
-        |block, lane, timetable| {
-            let (elapsed, most) =
-                (timetable.elapsed(now) as f32, timetable.duration as f32 + overrun);
-            out[block].0[lane] = shot_seconds(Scalar::ALL, elapsed, most);
-        },
-    );
 }
 
 /// If the rows are one shots, visits the parts of at most `most` blocks with their elapsed ticks and
