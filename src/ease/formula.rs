@@ -4,7 +4,7 @@ use super::catalog::IN_OUT_WIDENING;
 use super::{Ease, EaseKind, EaseMode, Family, bezier, large, small, spring, table};
 use crate::bound::Bound;
 use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
-use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar};
+use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar, vector};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
@@ -139,10 +139,7 @@ fn each<L: Lanes, const N: usize>(
             for (block, line) in fractions.iter_mut().enumerate() {
                 let lines = &parameters[block * N..][..N];
                 for part in 0..L::PARTS {
-                    let mut numbers = [l.splat(0.0); N];
-                    for (number, line) in numbers.iter_mut().zip(lines) {
-                        *number = l.load(line, part);
-                    }
+                    let numbers = vector::load(l, lines, part);
                     l.store(ease(l.load(line, part), numbers), line, part);
                 }
             }

@@ -11,11 +11,24 @@ use super::rows::Rows;
 use super::section::{SectionNumbers, Sections, Stage};
 use crate::lanes::arc::{self, Arc, Slowed};
 use crate::lanes::math::{clamp, sin_cos_turns};
-use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, array, vector};
+use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, vector};
 
-/// The fields of stages that are not in `has` are never read.
+/// Whether a flight has a stage. The compiler drops the code of a stage that `MAY` rules out before it optimises
+/// anything, which is far quicker than finding out afterwards that `has` was a constant.
+macro_rules! has {
+    ($sections:expr, $stage:ident) => {
+        const { MAY >> Stage::$stage as u8 & 1 == 1 }
+        &&$sections.has(Stage::$stage)
+    };
+}
+
+/// The `MAY` of a flight that can have any stage.
+pub(super) const ANY: u64 = u64::MAX;
+
+/// The fields of stages that are not in `has` are never read. `MAY` is the [bits](Sections::bits) of the stages that
+/// it can have.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Flight<F, const D: usize> {
+pub(crate) struct Flight<F, const D: usize, const MAY: u64 = ANY> {
     pub has: Sections,
     pub origin: [F; D],
     /// A unit vector.
@@ -84,10 +97,16 @@ impl<'a> Lines<'a> {
     }
 }
 
-impl<const D: usize> Flight<f32, D> {
+impl<const D: usize, const MAY: u64> Flight<f32, D, MAY> {
     #[inline(always)]
     pub fn of_row(rows: &Rows, row: usize, has: Sections) -> Self {
         Self::load(Scalar::of_row(row), Lines::of(rows, row / BLOCK), has, 0)
+    }
+
+    /// As [`Self::at`], for callers that can spare a call, and so share one copy of its code.
+    #[inline(never)]
+    pub fn state_at(&self, time: f32) -> State<f32, D> {
+        self.at(Scalar::ALL, time)
     }
 
     /// Begins with the shape's columns.
@@ -125,7 +144,7 @@ impl<const D: usize> Flight<f32, D> {
     }
 }
 
-impl<F: Copy, const D: usize> Flight<F, D> {
+impl<F: Copy, const D: usize, const MAY: u64> Flight<F, D, MAY> {
     /// `has` is the rows' stages, from a caller that may know them as a constant.
     #[inline(always)]
     pub(super) fn load<L: Lanes<F = F>>(
@@ -137,15 +156,11 @@ impl<F: Copy, const D: usize> Flight<F, D> {
         let (shape, zero) = (&lines.shape[..2 * D + 1], l.splat(0.0));
         macro_rules! columns {
             ($stage:ident, $first:expr) => {
-                if has.has(Stage::$stage) {
+                if has!(has, $stage) {
                     let first = lines.layout.columns(Stage::$stage.into()).start + $first;
                     vector::load(l, &lines.stages[first..], part)
                 } else {
-                    array(
-                        zero,
-                        #[inline(always)]
-                        |_| zero,
-                    )
+                    [zero; _]
                 }
             };
         }
@@ -166,7 +181,7 @@ impl<F: Copy, const D: usize> Flight<F, D> {
             limit,
             limits: [least, greatest],
             turn,
-            axis: if D == 3 && has.has(Stage::Axis) {
+            axis: if D == 3 && has!(has, Axis) {
                 columns!(Axis, 0)
             } else {
                 [zero, zero, l.splat(1.0)]
@@ -205,10 +220,10 @@ impl<F: Copy, const D: usize> Flight<F, D> {
     #[inline(always)]
     pub fn direction<L: Lanes<F = F>>(&self, l: L, state: &State<F, D>) -> [F; D] {
         let zero = l.splat(0.0);
-        if self.has.has(Stage::Gravity) || self.has.has(Stage::Weave) {
+        if has!(self.has, Gravity) || has!(self.has, Weave) {
             let moves = l.lt(zero, vector::largest(l, state.motion));
             vector::select(l, moves, vector::normalize(l, state.motion), state.heading)
-        } else if self.has.has(Stage::Acceleration) {
+        } else if has!(self.has, Acceleration) {
             let back = vector::subtract::<L, D>([zero; D], state.heading);
             vector::select(l, l.lt(state.speed, zero), back, state.heading)
         } else {
@@ -218,15 +233,23 @@ impl<F: Copy, const D: usize> Flight<F, D> {
 }
 
 #[inline(always)]
-fn own_time<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -> L::F {
-    l.max(if flight.has.has(Stage::Seek) { time - flight.since } else { time }, l.splat(0.0))
+fn own_time<L: Lanes, const D: usize, const MAY: u64>(
+    l: L,
+    flight: &Flight<L::F, D, MAY>,
+    time: L::F,
+) -> L::F {
+    l.max(if has!(flight.has, Seek) { time - flight.since } else { time }, l.splat(0.0))
 }
 
 #[inline(always)]
-fn state<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -> State<L::F, D> {
+fn state<L: Lanes, const D: usize, const MAY: u64>(
+    l: L,
+    flight: &Flight<L::F, D, MAY>,
+    time: L::F,
+) -> State<L::F, D> {
     let (has, zero, one) = (flight.has, l.splat(0.0), l.splat(1.0));
     let (speed, length, arc) = along_heading(l, flight, time);
-    let (mut offset, heading) = if has.has(Stage::Turning) {
+    let (mut offset, heading) = if has!(has, Turning) {
         (
             about::<L, D>(flight.axis, flight.heading, arc.offset, length),
             about::<L, D>(flight.axis, flight.heading, arc.turned, one),
@@ -236,13 +259,13 @@ fn state<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -
     };
     let (mut velocity, mut drift) = (vector::scale::<L, D>(heading, speed), [zero; D]);
 
-    if has.has(Stage::Gravity) {
+    if has!(has, Gravity) {
         let Slowed { left, mean, reach } = slowed(l, flight, time);
         let mut fallen = vector::scale::<L, D>(flight.drift, time * mean);
         fallen = vector::add_scaled::<L, D>(fallen, flight.gravity, time * time * reach);
         drift = vector::scale::<L, D>(flight.drift, left);
         drift = vector::add_scaled::<L, D>(drift, flight.gravity, time * mean);
-        if has.has(Stage::Jerk) {
+        if has!(has, Jerk) {
             let half_square = time * time * 0.5;
             fallen =
                 vector::add_scaled::<L, D>(fallen, flight.jerk, half_square * time * (1.0 / 3.0));
@@ -253,7 +276,7 @@ fn state<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -
     }
 
     let mut motion = velocity;
-    if has.has(Stage::Weave) {
+    if has!(has, Weave) {
         let (sin, cos) = sin_cos_turns(l, flight.phase + flight.frequency * time);
         let (swing, side) =
             (flight.amplitude * sin, about::<L, D>(flight.axis, flight.side, arc.turned, one));
@@ -266,15 +289,19 @@ fn state<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -
         let rates = [flight.amplitude * cos * flight.frequency * TAU, swing * flight.turn];
         motion = vector::add::<L, D>(motion, about::<L, D>(flight.axis, side, rates, rates[0]));
     }
-    if has.has(Stage::Residue) {
+    if has!(has, Residue) {
         offset = vector::add::<L, D>(offset, flight.residue);
     }
     State { offset, heading, speed, drift, velocity, motion }
 }
 
 #[inline(always)]
-fn slowed<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -> Slowed<L::F> {
-    if flight.has.has(Stage::Drag) {
+fn slowed<L: Lanes, const D: usize, const MAY: u64>(
+    l: L,
+    flight: &Flight<L::F, D, MAY>,
+    time: L::F,
+) -> Slowed<L::F> {
+    if has!(flight.has, Drag) {
         arc::slowed(l, flight.drag * time)
     } else {
         Slowed { left: l.splat(1.0), mean: l.splat(1.0), reach: l.splat(0.5) }
@@ -283,37 +310,37 @@ fn slowed<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) 
 
 /// The speed, the distance flown, and the arc that a turn bends that into.
 #[inline(always)]
-fn along_heading<L: Lanes, const D: usize>(
+fn along_heading<L: Lanes, const D: usize, const MAY: u64>(
     l: L,
-    flight: &Flight<L::F, D>,
+    flight: &Flight<L::F, D, MAY>,
     time: L::F,
 ) -> (L::F, L::F, Arc<L::F>) {
     let (has, zero) = (flight.has, l.splat(0.0));
-    let free = if has.has(Stage::Limit) { l.min(time, flight.limit_time) } else { time };
+    let free = if has!(has, Limit) { l.min(time, flight.limit_time) } else { time };
     let (push, Slowed { left, mean, reach }) =
         (flight.acceleration * free, slowed(l, flight, free));
     let (mut speed, mut length) = (flight.speed * left, flight.speed * mean * free);
     let gain = push * reach * free;
-    if has.has(Stage::Acceleration) {
+    if has!(has, Acceleration) {
         (speed, length) = (speed + push * mean, length + gain);
     }
-    let mut arc = if !has.has(Stage::Turning) {
-        Arc { offset: [length, zero], turned: [l.splat(1.0), zero] }
-    } else if has.has(Stage::Drag) {
+    let mut arc = if has!(has, Turning) && has!(has, Drag) {
         let arc =
             arc::dragged(l, [flight.speed, speed], push, flight.drag * free, flight.turn * free);
         Arc { offset: vector::scale::<L, 2>(arc.offset, free), ..arc }
-    } else {
+    } else if has!(has, Turning) {
         arc::steady(l, length, gain, flight.turn * free)
+    } else {
+        Arc { offset: [length, zero], turned: [l.splat(1.0), zero] }
     };
 
-    if has.has(Stage::Limit) {
+    if has!(has, Limit) {
         let (rest, is_past) = (time - free, l.lt(free, time));
         let within = clamp(l, speed, flight.limits[0], flight.limits[1]);
         speed = l.select(l.lt(time, flight.limit_time), within, flight.limit);
         length = length + flight.limit * rest;
         // The lanes that are not past their limit come out of this as they went in.
-        if has.has(Stage::Turning) && l.bits(is_past) != 0 {
+        if has!(has, Turning) && l.bits(is_past) != 0 {
             let next = arc::steady(l, flight.limit * rest, zero, flight.turn * rest);
             let offset =
                 vector::add::<L, 2>(arc.offset, arc::multiply::<L>(arc.turned, next.offset));

@@ -75,7 +75,6 @@ pub(super) fn perform(engine: Engine, task: impl Task) {
     give_back(Some(scratch));
 }
 
-#[cold]
 #[inline(never)]
 fn perform_on_stack(task: impl Task) {
     task.run(Scalar::ALL, &mut Scratch::<1>::zeroed());
@@ -85,7 +84,8 @@ struct WithScratch<'a, T>(T, &'a mut Scratch<TILE>);
 
 impl<T: Task> Job for WithScratch<'_, T> {
     fn run<L: Lanes>(self, l: L) {
-        self.0.run(l, self.1);
+        // Reading one entity needs the scalar stages for one block anyway, so they are not also compiled for a tile.
+        if const { L::WIDTH == 1 } { perform_on_stack(self.0) } else { self.0.run(l, self.1) }
     }
 }
 

@@ -237,7 +237,7 @@ impl Sections {
 
     /// Below 2 to the power of [`Section::MOST`].
     #[inline(always)]
-    pub fn bits(self) -> u64 {
+    pub const fn bits(self) -> u64 {
         self.0
     }
 }

@@ -18,6 +18,13 @@ use crate::Handle;
 use crate::lanes::math::{if_positive, polynomial, sin_cos_turns};
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, ones, vector};
 
+/// All the stages that a homing shot can have: its leg has no turn, gravity or wave.
+const THRUSTING: Sections = SEEKING
+    .with_stage(Stage::Residue)
+    .with_stage(Stage::Acceleration)
+    .with_stage(Stage::Drag)
+    .with_stage(Stage::Limit);
+
 /// One step of a group of homing shots.
 pub(crate) struct Seek<'a> {
     pub rows: &'a mut Rows,
@@ -71,8 +78,8 @@ impl Task for Seek<'_> {
                     D = rows.key.dims,
                     [2; 3],
                     match rows.key.sections.stages() {
-                        SEEKING => step.turn::<L, D, true>(l, rows, blocks),
-                        _ => step.turn::<L, D, false>(l, rows, blocks),
+                        SEEKING => step.turn::<L, D, { SEEKING.bits() }>(l, rows, blocks),
+                        _ => step.turn::<L, D, { THRUSTING.bits() }>(l, rows, blocks),
                     }
                 );
                 for (block, (lanes, in_use)) in lanes.into_iter().zip(in_use).enumerate() {
@@ -95,7 +102,7 @@ struct Step<'a, const N: usize> {
 
 impl<const N: usize> Step<'_, N> {
     /// Rewrites the rows, and returns a bit for each that ends the step outside the bounds.
-    fn turn<L: Lanes, const D: usize, const STEADY: bool>(
+    fn turn<L: Lanes, const D: usize, const MAY: u64>(
         self,
         l: L,
         rows: &mut Rows,
@@ -113,14 +120,14 @@ impl<const N: usize> Step<'_, N> {
             #[inline(always)]
             |l| {
                 let (has, zero): (Sections, _) =
-                    (if STEADY { SEEKING } else { stages }, l.splat(0.0));
+                    (if MAY == SEEKING.bits() { SEEKING } else { stages }, l.splat(0.0));
                 let blocks = shapes.chunks_exact_mut(2 * D + 1).zip(others.chunks_exact_mut(width));
                 for (block, (shape, stages)) in (0..N).zip(blocks) {
                     if self.prefetch.pays() {
                         shot::prefetch(Lines { shape, stages, layout: &layout }, has);
                     }
                     for part in 0..L::PARTS {
-                        let mut flight = Flight::<L::F, D>::load(
+                        let mut flight = Flight::<L::F, D, MAY>::load(
                             l,
                             Lines { shape, stages, layout: &layout },
                             has,
@@ -144,7 +151,7 @@ impl<const N: usize> Step<'_, N> {
                         vector::store(l, flight.origin, shape, part);
                         vector::store(l, flight.heading, &mut shape[D..], part);
                         l.store(start, &mut stages[since], part);
-                        if !STEADY {
+                        if MAY != SEEKING.bits() {
                             l.store(flight.speed, &mut shape[2 * D], part);
                         }
                         if has.has(Stage::Limit) {

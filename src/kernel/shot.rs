@@ -1,6 +1,6 @@
 //! The stages of shots. Their phase is a time in seconds, and not a fraction of a lap.
 
-use super::flight::{Flight, Lines};
+use super::flight::{ANY, Flight, Lines};
 use super::key::{Key, Shape};
 use super::phase::{each_one_shot, shot_overrun, shot_seconds};
 use super::rows::Rows;
@@ -33,7 +33,7 @@ pub(super) fn poses<L: Lanes, const N: usize>(
     let (rows, stages) = (span.source.rows, span.key().sections.stages());
     let prefetches = span.source.prefetch.pays();
     macro_rules! each_row {
-        ($has:expr) => {
+        ($may:expr, $has:expr) => {
             l.enter(
                 #[inline(always)]
                 |l| {
@@ -43,7 +43,7 @@ pub(super) fn poses<L: Lanes, const N: usize>(
                             prefetch(lines, has);
                         }
                         for part in 0..L::PARTS {
-                            let flight = Flight::<L::F, D>::load(l, lines, has, part);
+                            let flight = Flight::<L::F, D, { $may }>::load(l, lines, has, part);
                             let state = flight
                                 .at(l, flight.own_time(l, l.load(&tile.fraction[block], part)));
                             vector::store(
@@ -73,9 +73,9 @@ pub(super) fn poses<L: Lanes, const N: usize>(
         D = span.dims(),
         [2; 3],
         match stages {
-            Sections::NONE => each_row!(Sections::NONE),
-            CURVING if D == 2 => each_row!(CURVING),
-            _ => each_row!(stages),
+            Sections::NONE => each_row!(0, Sections::NONE),
+            CURVING if D == 2 => each_row!(CURVING.bits(), CURVING),
+            _ => each_row!(ANY, stages),
         }
     );
 }
@@ -116,7 +116,7 @@ pub(super) fn each_straight<L: Lanes, const D: usize>(
                     prefetch_column(&since[block * width], width);
                 }
             }
-            let mut flight = Flight::<L::F, D>::load(
+            let mut flight = Flight::<L::F, D, { SEEKING.bits() }>::load(
                 l,
                 Lines { shape, stages: &[], layout: &rows.layout },
                 Sections::NONE,
@@ -246,13 +246,13 @@ impl ShotPose {
             if rows.key.sections.has_stages() {
                 curved::<D>(rows, row, ticks)
             } else {
-                Self::of(&Flight::<f32, D>::of_row(rows, row, Sections::NONE), ticks)
+                Self::of(&Flight::<f32, D, 0>::of_row(rows, row, Sections::NONE), ticks)
             }
         )
     }
 
     #[inline(always)]
-    pub fn of<const D: usize>(flight: &Flight<f32, D>, ticks: f64) -> Self {
+    pub fn of<const D: usize, const MAY: u64>(flight: &Flight<f32, D, MAY>, ticks: f64) -> Self {
         let l = Scalar::ALL;
         let state = flight.at(l, flight.time_at(ticks));
         let pad = |v: [f32; D]| std::array::from_fn(|axis| if axis < D { v[axis] } else { 0.0 });
@@ -264,7 +264,7 @@ impl ShotPose {
     }
 }
 
-impl<const D: usize> Flight<f32, D> {
+impl<const D: usize, const MAY: u64> Flight<f32, D, MAY> {
     /// The time for [`Self::at`] that is `ticks` from the row's start.
     #[inline(always)]
     pub fn time_at(&self, ticks: f64) -> f32 {

@@ -158,7 +158,7 @@ impl Tracer {
         let (rows, row, key) = (subject.source.rows, subject.row, subject.source.rows.key);
         let points = if key.shape == Shape::Shot && !key.sections.has_stages() {
             let mut shot =
-                Flying { flight: Flight::<f32, D>::of_row(rows, row, Sections::NONE), course };
+                Flying { flight: Flight::<f32, D, 0>::of_row(rows, row, Sections::NONE), course };
             [shot.probe(0.0, course.times[0]).at, shot.probe(0.0, course.times[1]).at]
         } else if are_steady_lines(key) {
             let [from, to] = [0, D].map(|first| wide(rows.shape.get::<D>(row, first)));
@@ -371,12 +371,12 @@ impl Swinging {
     }
 }
 
-struct Flying<const D: usize> {
-    flight: Flight<f32, D>,
+struct Flying<const D: usize, const MAY: u64> {
+    flight: Flight<f32, D, MAY>,
     course: Course,
 }
 
-impl<const D: usize> Curve for Flying<D> {
+impl<const D: usize, const MAY: u64> Curve for Flying<D, MAY> {
     #[inline(always)]
     fn probe(&mut self, _: f64, time: f64) -> Probe {
         let elapsed = self.course.elapsed(time).at_most(self.course.timetable.duration);

@@ -164,9 +164,11 @@ pub(crate) fn array<T: Copy, const N: usize>(
     fill: T,
     mut element: impl FnMut(usize) -> T,
 ) -> [T; N] {
-    let mut all = [fill; N];
-    for (index, slot) in all.iter_mut().enumerate() {
-        *slot = element(index);
+    // This is inlined many thousands of times, and an iterator would be most of what the compiler had to read.
+    let (mut all, mut index) = ([fill; N], 0);
+    while index < N {
+        all[index] = element(index);
+        index += 1;
     }
     all
 }

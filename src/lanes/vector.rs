@@ -18,8 +18,9 @@ pub(crate) fn store<L: Lanes, const D: usize>(
     lines: &mut [CacheLine],
     part: usize,
 ) {
-    for (line, coordinate) in lines[..D].iter_mut().zip(vector) {
-        l.store(coordinate, line, part);
+    let lines = &mut lines[..D];
+    for axis in 0..D {
+        l.store(vector[axis], &mut lines[axis], part);
     }
 }
 

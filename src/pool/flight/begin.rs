@@ -175,7 +175,7 @@ impl<const D: usize> Flight<f32, D> {
 
     /// The rest of the flight from `time` on. The origin is rounded, and the residue holds what that lost.
     pub(super) fn from(mut self, time: f32) -> Self {
-        let State { offset, heading, speed, drift, .. } = self.at(Scalar::ALL, time);
+        let State { offset, heading, speed, drift, .. } = self.state_at(time);
         for (axis, offset) in offset.into_iter().enumerate() {
             let sum = self.origin[axis] + offset;
             let lost = f64::from(self.origin[axis]) - f64::from(sum) + f64::from(offset);
@@ -211,8 +211,8 @@ impl<const D: usize> Flight<f32, D> {
 
     /// How it is moving at `time`, for a leg that follows.
     pub(super) fn course(&self, time: f32) -> Course {
-        let (l, length) = (Scalar::ALL, |vector| vector::largest::<Scalar, D>(Scalar::ALL, vector));
-        let state = self.at(l, time);
+        let length = |vector| vector::largest::<Scalar, D>(Scalar::ALL, vector);
+        let state = self.state_at(time);
         let at = widen(within(self.position::<Scalar>(&state), MAX_COORDINATE));
         // A leg that is meant to come to rest ends with a velocity that is only rounding, of its numbers and
         // of its time. That says nothing of where it faces.
@@ -221,8 +221,11 @@ impl<const D: usize> Flight<f32, D> {
         if length(state.velocity) > rounding {
             return Course::moving(at, widen(state.velocity), widen(state.heading));
         }
-        let facing =
-            if self.has.has(Stage::Gravity) { self.at(l, time * 0.995).velocity } else { [0.0; D] };
+        let facing = if self.has.has(Stage::Gravity) {
+            self.state_at(time * 0.995).velocity
+        } else {
+            [0.0; D]
+        };
         Course { speed: 0.0, ..Course::moving(at, widen(facing), unit(widen(state.heading))) }
     }
 }

@@ -137,7 +137,7 @@ impl Store {
         let ticks =
             playhead.timetable.elapsed(now).at_least(0.0).at_most(playhead.timetable.duration);
         let old = Stint::<D>::of_row(rows, row);
-        let state = old.flight.at(Scalar::ALL, old.flight.time_at(ticks));
+        let state = old.flight.state_at(old.flight.time_at(ticks));
         let Some(velocity) = change(widen(state.velocity)) else { return Ok(()) };
         let mut stint = old.from(ticks);
         if !stint.flight.has.has(Stage::Residue) {
