@@ -121,7 +121,7 @@ impl<V: Spatial> Describe for Follower<V> {
     }
 
     fn check_alone(&self) -> Result<(), Error> {
-        self.describe(&mut Store::new(Self::KIND, 0), 0.0, |_, _| Ok(()))
+        self.describe_to(&mut Store::new(Self::KIND, 0), 0.0, &mut |_, _| Ok(()))
     }
 
     #[cfg(feature = "shots")]

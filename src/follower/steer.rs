@@ -80,7 +80,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     pub(super) fn retime(
         &mut self,
         handle: Handle,
-        change: impl FnOnce(&mut Playhead, f64, PathUnits) -> PathUnits,
+        mut change: impl FnMut(&mut Playhead, f64, PathUnits) -> PathUnits,
     ) -> bool {
         let moved = self.edit(handle, |playhead, now, rows, row| {
             let [second, head_start] = rows.section(row, Detail::Age);

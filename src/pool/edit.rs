@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::{Motion, Pool, Store};
+use super::{Motion, Pool};
 use crate::geometry::Route;
-use crate::kernel::{self, Detail, Key, Quantity, Rows, Section, Shown, Source, Stage, Tables};
+use crate::kernel::{self, Key, Quantity, Rows, Section, Shown, Source, Stage, Tables};
 use crate::lanes::Engine;
 use crate::storage::{Address, Selection};
 use crate::time::Playhead;
@@ -43,7 +43,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         mut kernel: impl FnMut(Engine, &mut Rows, &Tables, &[Selection]),
     ) -> usize {
         let (engine, now) = (self.engine, self.now());
-        self.by_group(handles, |store, group, rows| {
+        self.store.by_group(handles, &mut self.picking, &mut |store, group, rows| {
             store.tables.remember(&store.groups[group].rows, rows, now, &store.slots);
             kernel(engine, &mut store.groups[group].rows, &store.tables, rows)
         })
@@ -58,57 +58,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     /// Has a tween that ends on an anchor end where that is now.
     pub(crate) fn leave_anchor(&mut self, handle: Handle) {
-        let Some(Address { group, row }) = self.store.slots.get(handle) else { return };
-        let Some(number) = self.store.groups[group].rows.anchor(row) else { return };
-        self.remember(handle);
-        kernel::fix_end(&mut self.store.groups[group].rows, &self.store.tables, row);
-        self.store.tables.anchors.release(number);
-        self.set_section(handle, Stage::Anchor, None);
-    }
-
-    /// Calls `visit` for each group that `handles` name, with its index and those rows in rising order.
-    /// Returns how many of the handles were live.
-    pub(super) fn by_group(
-        &mut self,
-        handles: &[Handle],
-        mut visit: impl FnMut(&mut Store, usize, &mut Vec<Selection>),
-    ) -> usize {
-        let (Self { store, selected, touched, .. }, mut count) = (self, 0);
-        for (index, &handle) in handles.iter().enumerate() {
-            if let Some(&later) = handles.get(index + 16) {
-                store.slots.prefetch(later);
-            }
-            if let Some(Address { group, row }) = store.slots.get(handle) {
-                let Selection { block, lanes } = Selection::of_row(row);
-                let chosen = &mut store.groups[group].chosen[block as usize];
-                if *chosen == 0 {
-                    touched.push((group as u32, block));
-                }
-                *chosen |= lanes;
-                count += 1;
-            }
-        }
-        // In row order. A group's index depends on what else has been in the pool, even before a rollback.
-        let code = |group: u32| store.groups[group as usize].key().code();
-        touched.sort_unstable_by(|one, other| {
-            if one.0 == other.0 { one.1.cmp(&other.1) } else { code(one.0).cmp(&code(other.0)) }
-        });
-        for blocks in touched.chunk_by(|one, next| one.0 == next.0) {
-            let group = &mut store.groups[blocks[0].0 as usize];
-            selected.reserve(group.blocks.capacity());
-            selected.extend(blocks.iter().map(|&(_, block)| Selection {
-                block,
-                lanes: std::mem::take(&mut group.chosen[block as usize]),
-            }));
-            visit(store, blocks[0].0 as usize, selected);
-            selected.clear();
-        }
-        touched.clear();
-        // The same entities may lie in a few more blocks next time.
-        if count > 1 {
-            touched.reserve(store.block_capacity());
-        }
-        count
+        self.store.leave_anchor(handle, self.now());
     }
 
     pub(crate) fn read<T: Value>(&self, handle: Handle, quantity: Quantity) -> Option<T> {
@@ -162,7 +112,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub(crate) fn steer(
         &mut self,
         handle: Handle,
-        change: impl FnOnce(&mut Playhead, f64),
+        mut change: impl FnMut(&mut Playhead, f64),
     ) -> bool {
         self.edit(handle, |playhead, now, _, _| {
             change(playhead, now);
@@ -175,26 +125,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub(crate) fn edit(
         &mut self,
         handle: Handle,
-        change: impl FnOnce(&mut Playhead, f64, &mut Rows, usize) -> Result<(), Error>,
+        mut change: impl FnMut(&mut Playhead, f64, &mut Rows, usize) -> Result<(), Error>,
     ) -> Result<bool, Error> {
-        let Some(address) = self.store.slots.get(handle) else { return Ok(false) };
-        let (group, now) = (&mut self.store.groups[address.group], self.clock.now());
-        let mut playhead = group.playhead(address.row, now);
-        let slowed = if M::IS_FOLLOWER { self.slows.find(handle) } else { None };
-        if let Some(index) = slowed {
-            playhead.notes.rate = self.slows.slowed[index].own_rate;
-        }
-        change(&mut playhead, now, &mut group.rows, address.row)?;
-        if M::IS_FOLLOWER && group.rows.key.has(Detail::NoWay) {
-            playhead.skip_laps(now);
-        }
-        if let Some(index) = slowed {
-            self.slows.slowed[index].own_rate = playhead.notes.rate;
-            playhead.set_rate(now, playhead.notes.rate * self.slows.factor(index));
-        }
-        let key = group.rows.key.timed(&playhead);
-        self.store.refile(address, key, &playhead, now);
-        Ok(true)
+        self.store.edit(&mut self.slows, handle, self.clock.now(), &mut change)
     }
 
     /// Gives an entity a section that begins with these columns, or takes it away.
@@ -204,18 +137,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         section: impl Into<Section>,
         columns: Option<&[f32]>,
     ) -> bool {
-        let Some(mut address) = self.store.slots.get(handle) else { return false };
-        let (section, group) = (section.into(), &self.store.groups[address.group]);
-        let (key, now) = (group.key(), self.now());
-        if key.has(section) != columns.is_some() {
-            let playhead = group.playhead(address.row, now);
-            let sections = key.sections.with(section, columns.is_some());
-            address = self.store.refile(address, Key { sections, ..key }, &playhead, now);
-        }
-        if let Some(columns) = columns {
-            self.store.groups[address.group].rows.set_section(address.row, section, columns);
-        }
-        true
+        self.store.set_section(handle, section.into(), columns, self.now())
     }
 
     pub(crate) fn set_route(&mut self, handle: Handle, route: &Arc<Route>) {

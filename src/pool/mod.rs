@@ -53,11 +53,11 @@ pub use read::Progress;
 pub use sample::Sample;
 use slows::Slows;
 pub use snapshot::Snapshot;
+use store::Picking;
 pub(crate) use store::Store;
 pub use threads::Threads;
 
 use crate::lanes::Engine;
-use crate::storage::Selection;
 use crate::time::Clock;
 use crate::{Backend, Error, Handle};
 
@@ -96,10 +96,7 @@ pub struct Pool<M: Motion, P = ()> {
     /// Working memory: the shots whose rows a step has found to be over, and which may fly on.
     #[cfg(feature = "shots")]
     handed_on: Vec<Handle>,
-    /// Working memory: the rows of one group that a call is dealing with.
-    selected: Vec<Selection>,
-    /// Working memory: the group and the block of each row that a batch of handles names.
-    touched: Vec<(u32, u32)>,
+    picking: Picking,
 }
 
 impl<M: Motion> Pool<M> {
@@ -125,8 +122,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             sweeper: None,
             #[cfg(feature = "shots")]
             handed_on: Vec::new(),
-            selected: Vec::new(),
-            touched: Vec::new(),
+            picking: Picking::default(),
         }
     }
 
@@ -221,8 +217,7 @@ impl<M: Motion, P: Pod> Clone for Pool<M, P> {
             sweeper: None,
             #[cfg(feature = "shots")]
             handed_on: Vec::new(),
-            selected: Vec::new(),
-            touched: Vec::new(),
+            picking: Picking::default(),
             ..*self
         }
     }

@@ -22,6 +22,8 @@ pub trait Motion: Describe {
     }
 }
 
+type Put<'a> = &'a mut dyn FnMut(&mut Store, &Entry<'_>) -> Result<(), Error>;
+
 pub(crate) trait Describe {
     /// Below 16, and different for every type of pool, so that none accepts the handles of another.
     const KIND: u32;
@@ -37,6 +39,12 @@ pub(crate) trait Describe {
         now: f64,
         put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error>;
+
+    /// As [`Self::describe`], for callers that can spare a call, and so share one copy of its code.
+    #[inline(never)]
+    fn describe_to(&self, store: &mut Store, now: f64, put: Put<'_>) -> Result<(), Error> {
+        self.describe(store, now, put)
+    }
 
     /// Fills in what it leaves unsaid from the entity that it is to take over, which `course` reads: its
     /// position, its direction and its speed.

@@ -35,10 +35,11 @@ impl<'a> Sampler<'a> {
     #[inline]
     pub fn write<'o>(
         self,
-        prepare: impl FnOnce(usize, &mut Outputs<'o>) -> Result<(), Error>,
+        mut prepare: impl FnMut(usize, &mut Outputs<'o>) -> Result<(), Error>,
     ) -> Result<usize, Error> {
-        let (threads, mut outputs) = (self.thread_count(), Outputs::default());
+        let threads = self.thread_count();
         if threads == 1 {
+            let mut outputs = Outputs::default();
             let rows = if self.only_started {
                 kernel::count_started(self.engine, &mut self.runs(), self.when.time)
             } else {
@@ -48,6 +49,16 @@ impl<'a> Sampler<'a> {
             self.sample(&mut self.runs(), &mut outputs);
             return Ok(rows);
         }
+        self.write_in_chunks(threads, &mut prepare)
+    }
+
+    #[inline(never)]
+    fn write_in_chunks<'o>(
+        self,
+        threads: usize,
+        prepare: &mut dyn FnMut(usize, &mut Outputs<'o>) -> Result<(), Error>,
+    ) -> Result<usize, Error> {
+        let mut outputs = Outputs::default();
         let mut counts: Vec<usize> =
             self.chunks().map(|(group, blocks)| group.blocks.rows_in(blocks)).collect();
         if self.only_started {

@@ -3,28 +3,35 @@
 use bytemuck::Pod;
 
 use super::sampler::CHUNK_BLOCKS;
-use super::{Event, Motion, Pool};
+use super::{Event, Store, Threads};
 use crate::bound::Bound;
 use crate::kernel::{self, Detail, Shown, Source, Stage};
+use crate::lanes::Engine;
 use crate::storage::Columns;
 use crate::time::{Crossing, Moment, Playhead, SECOND, SampleTime, round};
 use crate::value::{Value, from_coordinates};
 
-impl<M: Motion, P: Pod> Pool<M, P> {
-    /// Moves a group's shown values on by the latest step.
-    pub(super) fn advance_shown(&mut self, index: usize) {
-        let (group, when) = (&mut self.store.groups[index], self.clock.when(self.clock.now()));
+impl Store {
+    /// Moves a group's shown values on by the latest step, which ends at `when`.
+    pub(super) fn advance_shown(
+        &mut self,
+        index: usize,
+        when: SampleTime,
+        engine: Engine,
+        threads: &Threads,
+    ) {
+        let group = &mut self.groups[index];
         // Out of the group while it is written, since the kernel reads the other columns.
         let mut state = std::mem::replace(&mut group.rows.state, Columns::new(0));
-        let (group, engine, width) = (&self.store.groups[index], self.engine, state.width());
+        let (group, width) = (&self.groups[index], state.width());
         let chunks = state.blocks_mut(0..group.blocks.extent()).chunks_mut(CHUNK_BLOCKS * width);
         // A smoothed row costs several plain ones, so fewer of them are worth a thread.
-        let (source, threads) = (self.store.source(group), self.threads.count_for(group.len() * 8));
-        self.threads.share(threads, (0..).step_by(CHUNK_BLOCKS).zip(chunks), |(first, state)| {
+        let (source, count) = (self.source(group), threads.count_for(group.len() * 8));
+        threads.share(count, (0..).step_by(CHUNK_BLOCKS).zip(chunks), |(first, state)| {
             let runs = &mut group.blocks.runs(first..first + state.len() / width);
             kernel::advance(engine, source, runs, first, state, when);
         });
-        self.store.groups[index].rows.state = state;
+        self.groups[index].rows.state = state;
     }
 }
 

@@ -2,8 +2,8 @@
 
 use bytemuck::Pod;
 
-use super::{Entry, Motion, Pool, Store};
-use crate::storage::{Address, make_room};
+use super::{Motion, Pool, Store};
+use crate::storage::make_room;
 use crate::{Error, Handle, kernel};
 
 impl<M: Motion> Pool<M> {
@@ -83,15 +83,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         #[cfg(feature = "shots")]
         let motion =
             motion.taking_over(|| Some(self.store.course(self.store.slots.get(handle)?, now)));
-        let was_there = motion.describe(&mut self.store, now, |store, entry| {
-            let Some(old) = store.slots.get(handle) else { return Ok(false) };
-            let mut playhead = *entry.playhead;
-            if store.groups[old.group].playhead(old.row, now).notes.paused {
-                playhead.set_paused(now, true);
-            }
-            let entry = Entry { key: entry.key.timed(&playhead), playhead: &playhead, ..*entry };
-            store.replace(old, &entry, now, now).map(|()| true)
-        })?;
+        let was_there = self.store.set_motion(handle, &motion, now)?;
         if let Some(index) = self.slows.find(handle)
             && let Some((.., playhead)) = self.row(handle)
         {
@@ -109,37 +101,12 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     /// Removes entities, with no events. Returns how many were there.
     pub fn remove_batch(&mut self, handles: &[Handle]) -> usize {
-        // With several rows to go from most blocks, it is faster to take them a block at a time.
-        let before = self.len();
-        if handles.len() >= before.max(1 << 12) / 4 {
-            self.by_group(handles, |store, group, gone| {
-                gone.iter()
-                    .flat_map(|rows| rows.rows())
-                    .for_each(|row| store.release(Address { group, row }));
-                store.close_gaps(group, gone);
-            });
-            return before - self.len();
-        }
-        let mut count = 0;
-        for (index, &handle) in handles.iter().enumerate() {
-            // A row is found from its slot, and in a large pool neither is in the cache.
-            let Store { slots, groups, .. } = &self.store;
-            if self.store.prefetches_single_rows() {
-                if let Some(&later) = handles.get(index + 12) {
-                    slots.prefetch(later);
-                }
-                if let Some(soon) = handles.get(index + 6).and_then(|&soon| slots.get(soon)) {
-                    groups[soon.group].prefetch_for_removal(soon.row);
-                }
-            }
-            count += usize::from(self.remove(handle));
-        }
-        count
+        self.store.remove_batch(handles, &mut self.picking)
     }
 
     /// Removes every entity with this tag, with no events, and counts them. Reads every tag.
     pub fn remove_tagged(&mut self, tag: u64) -> usize {
-        self.store.remove_tagged(tag, &mut self.selected)
+        self.store.remove_tagged(tag, &mut self.picking.selected)
     }
 
     /// Removes every entity, with no events, and drops any that [`Pool::finish`] and [`Pool::stop`] have
@@ -161,12 +128,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// # Errors
     /// If `like` could not be spawned, or the pool cannot grow that much.
     pub fn reserve(&mut self, additional: usize, like: &M) -> Result<(), Error> {
-        let blocks = like.describe(&mut self.store, self.clock.now(), |store, entry| {
-            store.reserve(additional, entry)
+        let mut blocks = 0;
+        like.describe_to(&mut self.store, self.clock.now(), &mut |store, entry| {
+            store.reserve(additional, entry).map(|needed| blocks = needed)
         })?;
         kernel::warm_up();
-        make_room(&mut self.selected, blocks)?;
-        make_room(&mut self.touched, self.store.block_capacity())
+        make_room(&mut self.picking.selected, blocks)?;
+        make_room(&mut self.picking.touched, self.store.block_capacity())
     }
 
     /// Frees the memory that the present entities do not need. Handles stay as they are, so the
@@ -180,8 +148,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         self.queued.shrink_to_fit();
         #[cfg(feature = "shots")]
         self.handed_on.shrink_to_fit();
-        self.selected.shrink_to_fit();
-        self.touched.shrink_to_fit();
+        self.picking.selected.shrink_to_fit();
+        self.picking.touched.shrink_to_fit();
     }
 }
 

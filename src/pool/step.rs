@@ -78,10 +78,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         for rank in 0..self.store.occupied.len() {
             let index = self.store.occupied[rank] as usize;
             if self.store.groups[index].rows.key.has(Stage::Smooth) {
-                self.advance_shown(index);
+                self.store.advance_shown(index, self.clock.when(now), self.engine, &self.threads);
             }
         }
-        let slows_end = M::IS_FOLLOWER && self.average_slows();
+        let slows_end = M::IS_FOLLOWER && self.slows.average(&mut self.store, before, now);
         #[cfg(feature = "shots")]
         self.emitters.move_muzzles(now > before);
         // The rows that new legs and emitters add may themselves have fallen due within the step.
@@ -125,7 +125,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     #[inline(never)]
     fn step_group(&mut self, group: usize, round: Round, events: &mut Vec<Event<M::Value, P>>) {
         let (key, before, now) = (self.store.groups[group].key(), round.recent, self.clock.now());
-        let mut due = std::mem::take(&mut self.selected);
+        let mut due = std::mem::take(&mut self.picking.selected);
         self.store.groups[group].take_due(
             [before, now],
             round.is_first && key.has(Detail::Settle),
@@ -163,7 +163,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
         }
         self.store.close_gaps(group, &mut due);
-        self.selected = due;
+        self.picking.selected = due;
     }
 
     /// A shortcut for one shots that are due, unless one of them has a start to report: what

@@ -18,7 +18,13 @@ impl Checksum {
     /// For as many numbers as what came before implies.
     #[inline]
     pub fn add<T: Pod>(&mut self, numbers: &[T]) {
-        self.0.update(bytemuck::cast_slice(numbers));
+        self.add_bytes(bytemuck::cast_slice(numbers));
+    }
+
+    /// The hasher is large, and would otherwise be copied into each of a hundred callers.
+    #[inline(never)]
+    fn add_bytes(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
     }
 
     /// For any number of them.

@@ -68,7 +68,7 @@ impl<V: Value> Describe for Tween<V> {
         if let Some(anchor) = self.anchor {
             store.tables.anchors.pose_as_owner_of(anchor);
         }
-        self.describe(&mut store, 0.0, |_, _| Ok(()))
+        self.describe_to(&mut store, 0.0, &mut |_, _| Ok(()))
     }
 
     #[cfg(feature = "shots")]

@@ -127,11 +127,12 @@ impl Store {
     }
 
     /// Begins a new stint from where a shot is, with the velocity that `change` makes of its present one.
+    #[inline(never)]
     fn redirect<const D: usize>(
         &mut self,
         address @ Address { group, row }: Address,
         now: f64,
-        change: impl FnOnce(Vec3) -> Option<Vec3>,
+        change: &dyn Fn(Vec3) -> Option<Vec3>,
     ) -> Result<(), Error> {
         let (rows, playhead) = (&self.groups[group].rows, self.groups[group].playhead(row, now));
         let ticks =
@@ -157,14 +158,14 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub(crate) fn redirect(
         &mut self,
         handle: Handle,
-        change: impl FnOnce(Vec3) -> Option<Vec3>,
+        change: impl Fn(Vec3) -> Option<Vec3>,
     ) -> Result<bool, Error> {
         self.bring_up_to_date(handle);
         match self.store.slots.get(handle) {
             Some(address) if dims::<M::Value>() == 2 => {
-                self.store.redirect::<2>(address, self.clock.now(), change)?
+                self.store.redirect::<2>(address, self.clock.now(), &change)?
             }
-            Some(address) => self.store.redirect::<3>(address, self.clock.now(), change)?,
+            Some(address) => self.store.redirect::<3>(address, self.clock.now(), &change)?,
             None => return Ok(false),
         }
         Ok(true)

@@ -81,7 +81,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         round: Round,
         events: &mut Vec<Event<M::Value, P>>,
     ) {
-        let (group, mut gone) = (contacts[0].group as usize, std::mem::take(&mut self.selected));
+        let (group, mut gone) =
+            (contacts[0].group as usize, std::mem::take(&mut self.picking.selected));
         let prefetches = self.store.prefetches_single_rows();
         for (index, contact) in
             contacts.iter().enumerate().filter(|it| it.1.outcome == Outcome::Ends)
@@ -102,7 +103,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
         }
         self.store.close_gaps(group, &mut gone);
-        self.selected = gone;
+        self.picking.selected = gone;
     }
 
     /// For a row that ends at a share of the step: the clock time, the seconds since, and its elapsed ticks.

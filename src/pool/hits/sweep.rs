@@ -11,9 +11,9 @@ use crate::hit::{Body, Grid, Pair};
 use crate::kernel::{self, Arena, Finder, Interval};
 use crate::lanes::BLOCK;
 use crate::limits::MAX_COORDINATE;
-use crate::pool::sampler::CHUNK_BLOCKS;
+use crate::pool::sampler::{CHUNK_BLOCKS, Sampler};
 use crate::pool::step::Round;
-use crate::pool::{Motion, Pool};
+use crate::pool::{Motion, Picking, Pool, Rules, Store};
 use crate::storage::{Selection, make_room};
 
 /// Working memory. No result depends on what an earlier step has left in it.
@@ -62,36 +62,58 @@ impl Sweeper {
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Fills the sweeper's finder: from all the rows in the first round, and from the new ones in a later.
     /// `found` are the hits of earlier rounds.
-    pub(super) fn find_contacts<'a>(
+    pub(super) fn find_contacts(
         &mut self,
         sweeper: &mut Sweeper,
         round: Round,
-        bodies: &(dyn Fn(usize) -> &'a Body + Sync),
+        bodies: Bodies<'_, '_>,
         found: usize,
     ) -> Result<(), Error> {
-        let Sweeper { grid, finder, reported, newcomers, .. } = sweeper;
-        newcomers.clear();
         if !round.is_first {
-            let handles = std::mem::take(&mut self.store.newcomers.handles);
-            self.by_group(&handles, |_, group, rows| {
-                newcomers.extend(rows.iter().map(|&rows| (group as u32, rows)))
-            });
-            self.store.newcomers.handles = handles;
-            self.store.newcomers.births.sort_unstable_by_key(|&(handle, _)| handle);
-            reported.sort_unstable();
+            sweeper.list_newcomers(&mut self.store, &mut self.picking);
         }
+        let step = Interval { before: self.clock.before(), now: self.now(), recent: round.recent };
+        sweeper.sweep(self.sampler(self.now()), &self.rules, (step, round), bodies, found)
+    }
+}
+
+/// Each target's body, by its index.
+type Bodies<'a, 'b> = &'a (dyn Fn(usize) -> &'b Body + Sync);
+
+impl Sweeper {
+    fn list_newcomers(&mut self, store: &mut Store, picking: &mut Picking) {
+        self.newcomers.clear();
+        let handles = std::mem::take(&mut store.newcomers.handles);
+        store.by_group(&handles, picking, &mut |_, group, rows| {
+            self.newcomers.extend(rows.iter().map(|&rows| (group as u32, rows)))
+        });
+        store.newcomers.handles = handles;
+        store.newcomers.births.sort_unstable_by_key(|&(handle, _)| handle);
+        self.reported.sort_unstable();
+    }
+
+    /// All of [`Pool::find_contacts`] that does not depend on the type of the pool.
+    #[inline(never)]
+    fn sweep(
+        &mut self,
+        Sampler { store, engine, threads, .. }: Sampler<'_>,
+        rules: &Rules,
+        (step, round): (Interval, Round),
+        bodies: Bodies<'_, '_>,
+        found: usize,
+    ) -> Result<(), Error> {
+        let Self { grid, finder, reported, newcomers, .. } = self;
         let arena = &Arena {
-            step: Interval { before: self.clock.before(), now: self.now(), recent: round.recent },
+            step,
             grid,
             bodies: &|index| bodies(index),
-            hitbox: self.rules.hitbox,
-            tolerance: self.rules.tolerance,
-            struck: &self.rules.struck,
+            hitbox: rules.hitbox,
+            tolerance: rules.tolerance,
+            struck: &rules.struck,
             reported,
-            births: &self.store.newcomers.births,
+            births: &store.newcomers.births,
             count: &AtomicUsize::new(found),
         };
-        let (store, engine) = (&self.store, self.engine);
         let sweep = |index: u32, rows: kernel::Chosen<'_>, finder: &mut Finder| {
             finder.group = index;
             kernel::sweep(engine, store.source(&store.groups[index as usize]), rows, arena, finder);
@@ -108,7 +130,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             .iter()
             .zip(store.occupied(false))
             .map(|(&index, group)| (index, group.blocks.extent()));
-        let threads = self.threads.count_for(store.slots.len());
+        let count = threads.count_for(store.slots.len());
         finder.clear();
         if !round.is_first {
             for rows in newcomers.chunk_by(|one, next| one.0 == next.0) {
@@ -118,7 +140,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 };
                 sweep(rows[0].0, &mut rows.iter().map(run), finder);
             }
-        } else if threads == 1 {
+        } else if count == 1 {
             groups.for_each(|(index, extent)| sweep_blocks(index, 0..extent, finder));
         } else {
             let chunks = groups.flat_map(|(index, extent)| {
@@ -127,7 +149,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                     .map(move |first| (index, first..extent.min(first + CHUNK_BLOCKS)))
             });
             let results = Mutex::new(Vec::new());
-            self.threads.share(threads, chunks.enumerate(), |(rank, (index, blocks))| {
+            threads.share(count, chunks.enumerate(), |(rank, (index, blocks))| {
                 let mut own = Finder::default();
                 sweep_blocks(index, blocks, &mut own);
                 results.lock().unwrap_or_else(PoisonError::into_inner).push((rank, own));

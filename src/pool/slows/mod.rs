@@ -8,7 +8,7 @@ mod list;
 use bytemuck::Pod;
 pub(super) use list::Slows;
 
-use super::{Event, Motion, Pool};
+use super::{Event, Motion, Pool, Store};
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::MAX_FACTOR;
@@ -36,36 +36,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
     /// Drops the follower's slows that end by the clock time `until`, and gives it the rate that the rest make.
     pub(crate) fn end_slows(&mut self, handle: Handle, until: f64) {
-        if let Some(index) = self.slows.find(handle) {
-            let rate = self.slows.slowed[index].own_rate * self.slows.end(index, until);
-            self.set_playhead_rate(handle, self.now(), rate);
-        }
+        self.slows.end_for(&mut self.store, handle, until, self.clock.now());
     }
 
-    fn set_playhead_rate(&mut self, handle: Handle, now: f64, rate: f64) {
-        if let Some(address) = self.store.slots.get(handle) {
-            let group = &self.store.groups[address.group];
-            let mut playhead = group.playhead(address.row, now);
-            playhead.set_rate(now, rate);
-            self.store.refile(address, group.key().timed(&playhead), &playhead, now);
-        }
-    }
-
-    /// Before the step that the clock has just taken is played. Returns whether any slow ends in it.
-    pub(super) fn average_slows(&mut self) -> bool {
-        let (before, now, mut any) = (self.clock.before(), self.now(), false);
-        for index in 0..self.slows.slowed.len() {
-            let slowed = self.slows.slowed[index];
-            if slowed.due < now {
-                let mean = self.slows.mean(index, before, now - before);
-                self.set_playhead_rate(slowed.handle, before, slowed.own_rate * mean);
-            }
-            any |= slowed.due <= now;
-        }
-        any
-    }
-
-    /// After that step. Its `events` have the times that the mean rates gave.
+    /// After a step in which a slow ends. Its `events` have the times that the mean rates gave.
     pub(super) fn expire_slows(&mut self, events: &mut [Event<M::Value, P>]) {
         let (before, now) = (self.clock.before(), self.now());
         for event in events {
@@ -79,13 +53,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 *event = event.with_left_over((ticks - taken).at_least(0.0) / SECOND);
             }
         }
-        for index in (0..self.slows.slowed.len()).rev() {
-            let slowed = self.slows.slowed[index];
-            if slowed.due <= now {
-                self.remember(slowed.handle);
-                self.end_slows(slowed.handle, now);
-            }
-        }
+        self.slows.expire(&mut self.store, now);
     }
 
     /// The timetable that a step to the clock time `time` would give a follower, if one of its slows ends before then.
@@ -95,6 +63,51 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let rate = self.slows.slowed[index].own_rate * self.slows.mean(index, now, time - now);
         playhead.set_rate(now, rate);
         Some(playhead.timetable)
+    }
+}
+
+impl Slows {
+    #[inline(never)]
+    fn end_for(&mut self, store: &mut Store, handle: Handle, until: f64, now: f64) {
+        if let Some(index) = self.find(handle) {
+            let rate = self.slowed[index].own_rate * self.end(index, until);
+            set_playhead_rate(store, handle, now, rate);
+        }
+    }
+
+    /// Before the step from the clock time `before` to `now` is played. Returns whether any slow ends in it.
+    pub fn average(&self, store: &mut Store, before: f64, now: f64) -> bool {
+        let mut any = false;
+        for (index, slowed) in self.slowed.iter().enumerate() {
+            if slowed.due < now {
+                let mean = self.mean(index, before, now - before);
+                set_playhead_rate(store, slowed.handle, before, slowed.own_rate * mean);
+            }
+            any |= slowed.due <= now;
+        }
+        any
+    }
+
+    /// Drops every slow that has ended by the clock time `now`.
+    fn expire(&mut self, store: &mut Store, now: f64) {
+        for index in (0..self.slowed.len()).rev() {
+            let slowed = self.slowed[index];
+            if slowed.due <= now {
+                if let Some(address) = store.slots.get(slowed.handle) {
+                    store.remember(address, now);
+                }
+                self.end_for(store, slowed.handle, now, now);
+            }
+        }
+    }
+}
+
+fn set_playhead_rate(store: &mut Store, handle: Handle, now: f64, rate: f64) {
+    if let Some(address) = store.slots.get(handle) {
+        let group = &store.groups[address.group];
+        let mut playhead = group.playhead(address.row, now);
+        playhead.set_rate(now, rate);
+        store.refile(address, group.key().timed(&playhead), &playhead, now);
     }
 }
 

@@ -59,6 +59,26 @@ impl Store {
         Ok(handle)
     }
 
+    /// Has the entity start on `motion` at the clock time `now`, paused if it was. Returns whether it was there.
+    #[inline(never)]
+    pub fn set_motion(
+        &mut self,
+        handle: Handle,
+        motion: &impl Describe,
+        now: f64,
+    ) -> Result<bool, Error> {
+        motion.describe_to(self, now, &mut |store, entry| {
+            let Some(old) = store.slots.get(handle) else { return Ok(()) };
+            let mut playhead = *entry.playhead;
+            if store.groups[old.group].playhead(old.row, now).notes.paused {
+                playhead.set_paused(now, true);
+            }
+            let entry = Entry { key: entry.key.timed(&playhead), playhead: &playhead, ..*entry };
+            store.replace(old, &entry, now, now)
+        })?;
+        Ok(self.slots.get(handle).is_some())
+    }
+
     /// Gives the entity at `old` a new row, written from `entry`, from the clock time `since` on. It keeps
     /// its handle and payload, and its tag and hitbox unless `entry` has them.
     pub fn replace(

@@ -1,5 +1,6 @@
 //! A pool's rows, whatever their type: which group each is in, and how handles find them.
 
+mod change;
 mod insert;
 mod memory;
 #[cfg(feature = "shots")]
@@ -8,6 +9,7 @@ mod mould;
 mod newcomers;
 mod remove;
 
+pub(super) use change::Picking;
 #[cfg(feature = "shots")]
 pub(super) use mould::Mould;
 #[cfg(feature = "shots")]
