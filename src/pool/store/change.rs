@@ -2,8 +2,9 @@
 
 use super::Store;
 use crate::kernel::{self, Detail, Key, Rows, Section, Stage};
+use crate::pool::group::Group;
 use crate::pool::slows::Slows;
-use crate::storage::{Address, Selection};
+use crate::storage::{Address, Selection, Slots};
 use crate::time::Playhead;
 use crate::{Error, Handle};
 
@@ -91,21 +92,7 @@ impl Store {
         Picking { selected, touched }: &mut Picking,
         visit: &mut dyn FnMut(&mut Self, usize, &mut Vec<Selection>),
     ) -> usize {
-        let mut count = 0;
-        for (index, &handle) in handles.iter().enumerate() {
-            if let Some(&later) = handles.get(index + 16) {
-                self.slots.prefetch(later);
-            }
-            if let Some(Address { group, row }) = self.slots.get(handle) {
-                let Selection { block, lanes } = Selection::of_row(row);
-                let chosen = &mut self.groups[group].chosen[block as usize];
-                if *chosen == 0 {
-                    touched.push((group as u32, block));
-                }
-                *chosen |= lanes;
-                count += 1;
-            }
-        }
+        let count = choose(&self.slots, &mut self.groups, handles, touched);
         // In row order. A group's index depends on what else has been in the pool, even before a rollback.
         let code = |group: u32| self.groups[group as usize].key().code();
         touched.sort_unstable_by(|one, other| {
@@ -162,4 +149,31 @@ impl Store {
         }
         count
     }
+}
+
+/// Marks the rows that `handles` name as chosen, lists each of their blocks once, and counts the live handles.
+/// It is a function of its own so that its loop keeps everything in registers.
+#[inline(never)]
+fn choose(
+    slots: &Slots,
+    groups: &mut [Group],
+    handles: &[Handle],
+    touched: &mut Vec<(u32, u32)>,
+) -> usize {
+    let mut count = 0;
+    for (index, &handle) in handles.iter().enumerate() {
+        if let Some(&later) = handles.get(index + 16) {
+            slots.prefetch(later);
+        }
+        if let Some(Address { group, row }) = slots.get(handle) {
+            let Selection { block, lanes } = Selection::of_row(row);
+            let chosen = &mut groups[group].chosen[block as usize];
+            if *chosen == 0 {
+                touched.push((group as u32, block));
+            }
+            *chosen |= lanes;
+            count += 1;
+        }
+    }
+    count
 }
