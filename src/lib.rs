@@ -115,6 +115,9 @@ pub use value::{IntoValue, Oriented, Spatial, Transform, Value, Vector};
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 #[cfg_attr(feature = "hits", doc = include_str!("../README.md"))]
+#[cfg_attr(feature = "hits", doc = include_str!("../docs/tutorial.md"))]
+#[cfg_attr(all(feature = "chain", feature = "hits"), doc = include_str!("../docs/recipes.md"))]
+#[doc = include_str!("../docs/choosing.md")]
 #[doc = include_str!("../docs/coming-from.md")]
 #[doc = include_str!("../docs/pools.md")]
 #[doc = include_str!("../docs/curves.md")]
