@@ -248,7 +248,7 @@ fn main() {
     let mut rng = Rng::with_seed(1);
     let many: Vec<Vec<Move>> = (0..10_000).map(|target| ten_moves(target, &mut rng)).collect();
     let build = |moves: &Vec<Move>| {
-        moves.iter().fold(timeline(moves[0].target), |all, it| all.play(it.chain()).at(it.start))
+        moves.iter().fold(timeline(moves[0].target), |all, it| all.then(it.chain()).at(it.start))
     };
     compare("10,000 timelines of ten moves", &many, many.iter().map(build));
 

@@ -80,7 +80,7 @@ impl Stage {
 
 /// Shows the caption from here on. Going backwards, it puts back the one before.
 fn caption(before: &'static str, after: &'static str) -> impl Fn(Context<Stage>) {
-    move |cx| cx.host.caption = if cx.backwards { before } else { after }
+    move |cx| cx.host.caption = if cx.is_heading_back { before } else { after }
 }
 
 fn scene() -> Outcome<Timeline<Stage>> {
@@ -93,21 +93,21 @@ fn scene() -> Outcome<Timeline<Stage>> {
     let throw = tween(ROCK).set(SIZE, 6.0).follow(0.6, POSITION, &arc).set(SIZE, 0.0);
     let pop = Chain::new().to(0.4, SIZE, 10.0).ease(Ease::BACK_OUT);
     Ok(timeline(CAMERA)
-        .play(walk)
-        .play(hops)
+        .then(walk)
+        .then(hops)
         .at(At::WITH_LAST)
-        .play(drop_in)
+        .then(drop_in)
         .at(At::END.plus(-0.2))
         .label("landed")
         .call(caption("", "An ogre!"))
-        .play(quake)
-        .play(growl)
+        .then(quake)
+        .then(growl)
         .at(At::label("landed").plus(0.3))
-        .play(throw)
+        .then(throw)
         .call(caption("An ogre!", "Got him."))
-        .play(tween(OGRE).to(0.4, SIZE, 0.0).ease(Ease::BACK_IN))
+        .then(tween(OGRE).to(0.4, SIZE, 0.0).ease(Ease::BACK_IN))
         .stagger(COINS, Stagger::each(0.1).from_center(), pop)
-        .play(tween(HERO).count_to(0.7, SCORE, 123_456_789))
+        .then(tween(HERO).count_to(0.7, SCORE, 123_456_789))
         .at(At::WITH_LAST)
         .hold())
 }

@@ -162,14 +162,14 @@ fn timelines() {
     const LEVEL: Property<Vec<f32>, f32> =
         Property::field(&|levels: &mut Vec<f32>, id| levels.get_mut(id));
     let rise = || Timeline::from(tween(0).by(1.0, LEVEL, 1.0));
-    let doubled = |inner: Timeline<_>, _| timeline(0).play(inner.clone()).play(inner);
-    let lapped = |inner: Timeline<_>, _| timeline(0).play(inner.laps(2, Repeat::Restart)).rate(2.0);
+    let doubled = |inner: Timeline<_>, _| timeline(0).then(inner.clone()).then(inner);
+    let lapped = |inner: Timeline<_>, _| timeline(0).then(inner.laps(2, Repeat::Restart)).rate(2.0);
     let mut chains = Chains::new();
     for too_large in [
         (0..64).fold(rise(), doubled),
         (0..64).fold(Timeline::new(), doubled),
         (0..64).fold(rise().call(|_| {}), lapped),
-        timeline(0).play(rise().call(|_| {}).laps(u32::MAX, Repeat::Restart).rate(1e6)),
+        timeline(0).then(rise().call(|_| {}).laps(u32::MAX, Repeat::Restart).rate(1e6)),
         timeline(0).stagger(0.., Stagger::each(0.0), rise()),
         tween(0).set(LEVEL, 1.0).repeat(u32::MAX).repeat(u32::MAX).into(),
     ] {
@@ -180,7 +180,7 @@ fn timelines() {
     let deep = move |depth| {
         let chain =
             (1..chain::MAX_DEPTH).fold(tween(0).by(1.0, LEVEL, 1.0), |chain, _| chain.union());
-        let eased = |inner: Timeline<_>, _| timeline(0).play(inner.ease(Ease::SMOOTHSTEP));
+        let eased = |inner: Timeline<_>, _| timeline(0).then(inner.ease_laps(Ease::SMOOTHSTEP));
         (0..depth).fold(Timeline::from(chain).call(|_| {}), eased)
     };
     for depth in [chain::MAX_DEPTH + 1, 1_000_000] {

@@ -254,8 +254,8 @@ fn warm_timelines_and_offsets_allocate_nothing() {
         .stagger(30..50, Stagger::total(0.1), punch.clone())
         .endless(Repeat::PingPong)
         .hold();
-    let small = timeline(0).play(rise.clone()).play(punch.clone());
-    let hooked = timeline(0).play(rise).on_complete(|_| {});
+    let small = timeline(0).then(rise.clone()).then(punch.clone());
+    let hooked = timeline(0).then(rise).on_complete(|_| {});
 
     let counts = [
         allocations(&looping, &|_, _, _, _| {}),

@@ -1,14 +1,27 @@
 //! A chain as it was described: a tree of actions.
 
+use std::any::Any;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::cast::Roles;
-use super::course::Mode;
-use super::moves::{Manner, Move};
-use super::{Context, Error, Host, MAX_ACTIONS, MAX_DEPTH};
+use super::moves::{Move, MoveOptions};
+use super::shape::Mode;
+use super::{ChainHandle, Error, Host, MAX_ACTIONS, MAX_DEPTH};
 use crate::Ease;
 
-pub(super) type Hook<H> = Arc<dyn Fn(Context<'_, H>) + Send + Sync>;
+/// A hook is given the host, and the `Chains` that is running it. That is passed as `Any`, since it holds the hooks.
+pub(super) type Hook<H> =
+    Arc<dyn Fn(&mut H, &mut dyn Any, HookCall<<H as Host>::Target>) + Send + Sync>;
+
+/// The rest of a hook's [`Context`](super::Context).
+pub(super) struct HookCall<T> {
+    pub handle: ChainHandle,
+    pub target: T,
+    pub fraction: f32,
+    pub is_heading_back: bool,
+}
 
 /// The duration of an action that never ends.
 pub(super) const ENDLESS: u64 = u64::MAX;
@@ -17,10 +30,10 @@ pub(super) enum Kind<H: Host> {
     /// Moves of several properties at once. `mode` says how `Chain::and` reads the value of a
     /// move that it adds.
     Moves {
-        moves: Vec<Arc<dyn Move<H>>>,
+        moves: SmallVec<[Arc<dyn Move<H>>; 1]>,
         ease: Ease,
         mode: Mode,
-        manner: Manner,
+        manner: MoveOptions,
     },
     Delay,
     Call(Hook<H>),
@@ -47,7 +60,7 @@ pub(super) struct Action<H: Host> {
     pub hooks: Vec<(Trigger, Hook<H>)>,
     /// In ticks.
     pub duration: u64,
-    pub bulk: Bulk,
+    pub bulk: ActionSize,
 }
 
 /// How large an action is, for checking against the limits.
@@ -55,7 +68,7 @@ pub(super) struct Action<H: Host> {
 /// Actions share their parts, so a tree that takes little memory can be far too large to walk.
 /// Each action therefore keeps the totals of all that is within it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Bulk {
+pub(super) struct ActionSize {
     /// Levels of actions within this one.
     pub depth: usize,
     /// Actions and hooks. A repeat's body counts once, and a ping-pong's twice.
@@ -69,7 +82,7 @@ pub(super) struct Bulk {
     pub unrolled: usize,
 }
 
-impl Bulk {
+impl ActionSize {
     pub const ACTION: Self = Self { depth: 0, actions: 1, moves: 0, plays: 0, unrolled: 1 };
     pub const MOVE: Self = Self { moves: 1, plays: 1, ..Self::ACTION };
 
@@ -94,7 +107,7 @@ impl Bulk {
 }
 
 impl<H: Host> Action<H> {
-    pub fn new(kind: Kind<H>, duration: u64, bulk: Bulk) -> Self {
+    pub fn new(kind: Kind<H>, duration: u64, bulk: ActionSize) -> Self {
         Self { kind, hooks: Vec::new(), duration, bulk }
     }
 
@@ -114,8 +127,11 @@ impl<H: Host> Action<H> {
         Ok(Self::new(Kind::Parallel(actions.into()), duration, bulk))
     }
 
-    fn bulk_of(actions: &[Self]) -> Result<Bulk, Error> {
-        actions.iter().try_fold(Bulk::default(), |sum, action| sum.plus(action.bulk))?.nested()
+    fn bulk_of(actions: &[Self]) -> Result<ActionSize, Error> {
+        actions
+            .iter()
+            .try_fold(ActionSize::default(), |sum, action| sum.plus(action.bulk))?
+            .nested()
     }
 
     pub fn repeat(self, times: Option<u32>) -> Result<Self, Error> {
@@ -125,7 +141,7 @@ impl<H: Host> Action<H> {
         let duration = times.map_or(ENDLESS, |times| self.duration.saturating_mul(times.into()));
         let plays = self.bulk.plays.saturating_mul(times.unwrap_or(1) as usize);
         let unrolled = self.bulk.unrolled.saturating_mul(times.unwrap_or(1) as usize);
-        let bulk = Bulk { plays, unrolled, ..self.bulk }.nested()?;
+        let bulk = ActionSize { plays, unrolled, ..self.bulk }.nested()?;
         Ok(Self::new(Kind::Repeat(Arc::new(self), times), duration, bulk))
     }
 
@@ -136,7 +152,7 @@ impl<H: Host> Action<H> {
         // A ping-pong pops every start that it saved as it plays back, so it leaves none for an
         // outer ping-pong to hold: `plays` is 0.
         let (actions, unrolled) = (2 * self.bulk.actions, self.bulk.unrolled.saturating_mul(2));
-        let bulk = Bulk { actions, plays: 0, unrolled, ..self.bulk }.nested()?;
+        let bulk = ActionSize { actions, plays: 0, unrolled, ..self.bulk }.nested()?;
         let duration = self.finite_duration()?.saturating_mul(2);
         Ok(Self::new(Kind::PingPong(Arc::new(self)), duration, bulk))
     }

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::branch::Branch;
 use super::reuse::clone_fields;
-use super::runs::{Branch, Run};
+use super::runs::Run;
 use super::{ChainHandle, Host};
 
 /// A branch that is due. Entries sort by their fields from the top: the earliest goes first, and
@@ -57,7 +58,7 @@ impl Due {
 /// A priority queue of due branches.
 #[derive(Default)]
 pub(super) struct Agenda {
-    /// The branches whose rows finished in this step, sorted so that the next to go is last. Most
+    /// The branches that were due as this step began, sorted so that the next to go is last. Most
     /// entries are here, since a sorted list can be read ahead for prefetching and a heap cannot.
     sorted: Vec<Due>,
     /// The entries that were added one at a time.
@@ -70,6 +71,15 @@ impl Agenda {
     pub fn add_many(&mut self, many: impl Iterator<Item = Due>) {
         self.sorted.extend(many);
         self.sorted.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    /// Moves the entries that were added one at a time to the sorted list.
+    pub fn sort_in(&mut self) {
+        if !self.others.is_empty() {
+            let mut others = std::mem::take(&mut self.others);
+            self.add_many(others.drain().map(|Reverse(due)| due));
+            self.others = others;
+        }
     }
 
     #[inline]
@@ -92,9 +102,18 @@ impl Agenda {
         }
     }
 
-    /// Looks ahead among the entries from [`Self::add_many`]. The next to go is 1 `ahead`.
+    /// Looks ahead among the entries that are sorted. The next to go is 1 `ahead`.
     #[inline]
     pub fn upcoming(&self, ahead: usize) -> Option<&Due> {
         self.sorted.get(self.sorted.len().wrapping_sub(ahead))
     }
+}
+
+/// A wait that has an update hook to run in each step. The hooks run in the order that these sort in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Watch {
+    pub handle: ChainHandle,
+    /// The operation after the wait. The wait is over once the branch's `next` differs.
+    pub next: u32,
+    pub branch: u32,
 }

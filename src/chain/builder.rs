@@ -3,8 +3,11 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::action::{Action, Bulk, ENDLESS, Kind, Trigger};
+use smallvec::SmallVec;
+
+use super::action::{Action, ActionSize, ENDLESS, Kind, Trigger};
 use super::cast::Cast;
+use super::context::stored;
 use super::program::Program;
 use super::{Context, Error, Host, SECOND};
 use crate::{Motion, Seconds, Tween};
@@ -48,8 +51,8 @@ pub struct Chain<H: Host> {
 
 /// A chain's actions, which its clones share.
 pub(super) struct Script<H: Host> {
-    pub actions: Vec<Action<H>>,
-    /// The sum of [`Bulk::actions`] over `actions`.
+    pub actions: SmallVec<[Action<H>; 1]>,
+    /// The sum of [`ActionSize::actions`] over `actions`.
     count: usize,
     /// Compiled when the chain is first started.
     program: OnceLock<Result<Program<H>, Error>>,
@@ -70,7 +73,7 @@ pub(super) fn seconds(ticks: u64) -> Option<f64> {
 impl<H: Host> Chain<H> {
     /// A chain with no target yet, to be part of another or to be given one later.
     pub fn new() -> Self {
-        let script = Script { actions: Vec::new(), count: 0, program: OnceLock::new() };
+        let script = Script { actions: SmallVec::new(), count: 0, program: OnceLock::new() };
         Self { script: Ok(Arc::new(script)), cast: Cast::new(), tag: 0, replaces: false }
     }
 
@@ -104,18 +107,14 @@ impl<H: Host> Chain<H> {
         script.program.get_or_init(|| Program::new(&script.actions)).as_ref().map_err(Error::clone)
     }
 
-    /// Replaces the last `count` actions with the one that `make` gives for them.
-    fn replace_last(
-        self,
-        count: usize,
-        make: impl FnOnce(Vec<Action<H>>) -> Result<Action<H>, Error>,
-    ) -> Self {
+    /// Adds the action that `make` gives. It may take actions off the end of the script to make that of.
+    fn append(self, make: impl FnOnce(&mut Script<H>) -> Result<Action<H>, Error>) -> Self {
         let script = self.script.and_then(|mut shared| {
             let script = Arc::make_mut(&mut shared);
-            let old = script.actions.split_off(script.actions.len().saturating_sub(count));
-            let rest = script.count - old.iter().map(|action| action.bulk.actions).sum::<usize>();
-            let new = make(old)?;
-            script.count = Bulk { actions: rest, ..Bulk::default() }.plus(new.bulk)?.actions;
+            let new = make(script)?;
+            script.count = ActionSize { actions: script.count, ..ActionSize::default() }
+                .plus(new.bulk)?
+                .actions;
             script.actions.push(new);
             script.program.take();
             Ok(shared)
@@ -124,7 +123,7 @@ impl<H: Host> Chain<H> {
     }
 
     pub(super) fn push(self, action: Result<Action<H>, Error>) -> Self {
-        self.replace_last(0, |_| action)
+        self.append(|_| action)
     }
 
     pub(super) fn change_last(
@@ -132,8 +131,11 @@ impl<H: Host> Chain<H> {
         method: &'static str,
         change: impl FnOnce(Action<H>) -> Result<Action<H>, Error>,
     ) -> Self {
-        self.replace_last(1, |mut last| {
-            change(last.pop().ok_or(Error::Misplaced { method, after: "an action" })?)
+        self.append(|script| {
+            let last =
+                script.actions.pop().ok_or(Error::Misplaced { method, after: "an action" })?;
+            script.count -= last.bulk.actions;
+            change(last)
         })
     }
 }
@@ -142,10 +144,13 @@ impl<H: Host> Chain<H> {
 impl<H: Host> Chain<H> {
     /// Waits.
     pub fn delay(self, duration: impl Seconds) -> Self {
-        self.push(ticks(duration).map(|duration| Action::new(Kind::Delay, duration, Bulk::ACTION)))
+        self.push(
+            ticks(duration).map(|duration| Action::new(Kind::Delay, duration, ActionSize::ACTION)),
+        )
     }
 
-    /// Plays all of `chain`, as one action. Its tag is ignored.
+    /// Plays all of `chain`, as one action. Its tag is ignored, and so is [`replacing`](Chain::replacing): call
+    /// those on the whole chain.
     ///
     /// If it has no target it takes this chain's. If it has another and that goes away, its actions only take
     /// their time. If this chain has no target yet, it takes that of `chain` as its own.
@@ -168,11 +173,13 @@ impl<H: Host> Chain<H> {
         chains: impl IntoIterator<Item = Self>,
         make: impl FnOnce(Vec<Action<H>>) -> Result<Action<H>, Error>,
     ) -> Self {
-        let mut bulk = Bulk::default();
+        let mut bulk = ActionSize::default();
         let part = |chain: Self| {
             self.cast.own = self.cast.own.or(chain.cast.own);
-            let (roles, mut action) =
-                (self.cast.join(&chain.cast), one(Arc::unwrap_or_clone(chain.script?).actions)?);
+            let (roles, mut action) = (
+                self.cast.join(&chain.cast),
+                one(Arc::unwrap_or_clone(chain.script?).actions.into_vec())?,
+            );
             if roles.own != 0 || !chain.cast.others.is_empty() {
                 action = action.recast(roles)?;
             }
@@ -186,7 +193,10 @@ impl<H: Host> Chain<H> {
 
     /// Makes all the actions so far into one, so that what follows repeats, reverses or hooks them all.
     pub fn union(self) -> Self {
-        self.replace_last(usize::MAX, Action::sequence)
+        self.append(|script| {
+            script.count = 0;
+            Action::sequence(script.actions.drain(..).collect())
+        })
     }
 
     /// Plays the action before `times` in all. With 0 it is left out.
@@ -226,7 +236,7 @@ fn one<H: Host>(mut actions: Vec<Action<H>>) -> Result<Action<H>, Error> {
 impl<H: Host> Chain<H> {
     /// Runs `hook`, as an action that takes no time.
     pub fn call(self, hook: impl Fn(Context<'_, H>) + Send + Sync + 'static) -> Self {
-        self.push(Ok(Action::new(Kind::Call(Arc::new(hook)), 0, Bulk::ACTION)))
+        self.push(Ok(Action::new(Kind::Call(stored(hook)), 0, ActionSize::ACTION)))
     }
 
     /// Runs `hook` whenever the action before begins, before it reads its start values.
@@ -253,8 +263,8 @@ impl<H: Host> Chain<H> {
         hook: impl Fn(Context<'_, H>) + Send + Sync + 'static,
     ) -> Self {
         self.change_last(method, |mut action| {
-            action.hooks.push((trigger, Arc::new(hook)));
-            Ok(Action { bulk: action.bulk.plus(Bulk::ACTION)?, ..action })
+            action.hooks.push((trigger, stored(hook)));
+            Ok(Action { bulk: action.bulk.plus(ActionSize::ACTION)?, ..action })
         })
     }
 }

@@ -6,10 +6,11 @@
 
 use std::collections::BinaryHeap;
 
-use super::moves::throw;
+use super::branch::BranchState;
+use super::moves::set_start_velocity;
 use super::numbers::Numbers;
 use super::row_tag::MUTED;
-use super::runs::{Runs, State};
+use super::runs::Runs;
 use super::tracks::Claim;
 use super::{Chains, Host};
 use crate::Vec4;
@@ -33,7 +34,7 @@ impl<H: Host> Chains<H> {
 
     pub(super) fn mute(&mut self, index: u32, branch: u32, is_muted: bool) {
         if let Some(own) = self.runs.all[index].branches.peek(branch)
-            && let State::Playing { row } = own.state
+            && let BranchState::Playing { row } = own.state
         {
             let outlet = if is_muted { own.outlet | MUTED } else { own.outlet };
             self.pools.get(row.pool).set_outlet(row.handle, outlet);
@@ -81,7 +82,8 @@ impl<H: Host> Chains<H> {
                 self.mute(next.index, next.branch, false);
             }
         } else if track.waiting.len() > 2 * track.claims as usize + 8 {
-            // A move that has come round again has made the same claim twice.
+            // Lapsed claims stay in the heap until they reach the top, so it is cleaned once they are most of it. A
+            // repeated move has made the same claim in each lap, hence the `dedup`.
             let mut waiting = std::mem::take(&mut track.waiting).into_sorted_vec();
             waiting.dedup();
             waiting.retain(|claim| runs.stands(claim));
@@ -123,7 +125,7 @@ impl<H: Host> Chains<H> {
         Some(gesture.value(&mut self.pools, &own.start, gesture.duration as f64 - left))
     }
 
-    /// For each second of the pools' clock.
+    /// The velocity of a claim's move at the present moment, per second of the pools' clock.
     fn velocity_of(&mut self, Claim { index, branch, .. }: Claim) -> Vec4 {
         let run = &self.runs.all[index];
         run.present_move(branch).map_or(Vec4::ZERO, |(own, gesture, _)| {
@@ -132,15 +134,19 @@ impl<H: Host> Chains<H> {
         })
     }
 
-    /// Where another move has brought a track by the present moment, which the host has not been told yet. A run
-    /// that has just ended a move of its own there goes on from that.
+    /// The value that a new move must start from if another move is playing on its track. The host still has the
+    /// last step's value, so this works out the other move's value at the present moment.
+    ///
+    /// It is `None` if no move holds the track, or if the run numbered `serial` has ended a move there at this very
+    /// moment. The host then has the right value.
     pub(super) fn rival_value(&mut self, track: u32, serial: u64) -> Option<Numbers> {
         let track = &self.tracks.all[track];
         let holder = track.holder.filter(|_| track.ended != (serial, self.round.ahead))?;
         self.value_of(holder.index, holder.branch)
     }
 
-    /// Adds the velocity that a track has at the present moment to the start of a move at this rate.
+    /// Has a spring set off as fast as its track is moving, by writing that velocity into its `start`. `rate` is
+    /// that of the spring's run, which turns the pools' seconds into the run's own.
     pub(super) fn keep_velocity(&mut self, track: u32, rate: f32, start: &mut Numbers) {
         let track = &self.tracks.all[track];
         let velocity = match (track.parting, track.holder) {
@@ -150,6 +156,6 @@ impl<H: Host> Chains<H> {
             (_, Some(holder)) => self.velocity_of(holder),
             _ => Vec4::ZERO,
         };
-        throw(start, if rate > 0.0 { velocity / rate } else { velocity });
+        set_start_velocity(start, if rate > 0.0 { velocity / rate } else { velocity });
     }
 }

@@ -1,7 +1,10 @@
 //! What a hook is given.
 
+use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 
+use super::action::{Hook, HookCall};
 use super::{ChainHandle, Chains, Host};
 
 /// What a hook is given. Its fields are public so that the host and the chains can be borrowed at once.
@@ -35,7 +38,16 @@ pub struct Context<'a, H: Host> {
     /// until it is told to finish.
     pub fraction: f32,
     /// Whether a [timeline](super::Timeline) is crossing the hook backwards. In a chain it never is.
-    pub backwards: bool,
+    pub is_heading_back: bool,
+}
+
+/// A user's hook as it is stored.
+pub(super) fn stored<H: Host>(hook: impl Fn(Context<'_, H>) + Send + Sync + 'static) -> Hook<H> {
+    Arc::new(move |host: &mut H, chains: &mut dyn Any, call: HookCall<H::Target>| {
+        let chains = chains.downcast_mut().expect("a `Hook<H>` is run only by a `Chains<H>`");
+        let HookCall { handle, target, fraction, is_heading_back } = call;
+        hook(Context { host, chains, handle, target, fraction, is_heading_back });
+    })
 }
 
 impl<H: Host> fmt::Debug for Context<'_, H> {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::action::ENDLESS;
+use super::branch::BranchState;
 use super::builder::seconds;
-use super::course::Mode;
+use super::clock::RunClock;
 use super::ended::Ended;
 use super::program::Op;
-use super::runs::{Clock, State};
+use super::shape::Mode;
 use super::slab::NONE;
 use super::{ChainHandle, Chains, Error, Host, SECOND};
 use crate::{EventKind, Handle, Tweens};
@@ -44,7 +45,7 @@ impl<H: Host> Chains<H> {
             Select::Target(target) | Select::TargetAndTag(target, _) => {
                 (None, self.tracks.seat_of(target).map(|seat| seat.runs), 0)
             }
-            Select::Tag(0) | Select::All => (None, None, self.runs.all.all.len() as u32),
+            Select::Tag(0) | Select::All => (None, None, self.runs.all.records.len() as u32),
             Select::Tag(tag) => (None, self.runs.by_tag.get(&tag).copied(), 0),
         };
         let is_selected = move |&index: &u32| {
@@ -67,7 +68,8 @@ impl<H: Host> Chains<H> {
     ) -> usize {
         let mut indices = std::mem::take(&mut self.selection);
         indices.extend(self.selected(select));
-        // Of timelines, the one that was started last must write last.
+        // In the order that they were started, so that where two timelines move one property, the later writes
+        // last.
         indices.sort_unstable_by_key(|&index| self.runs.all[index].serial);
         let count = indices.len();
         for index in indices.drain(..) {
@@ -93,7 +95,7 @@ impl<H: Host> Chains<H> {
     #[must_use]
     pub fn time(&self, handle: ChainHandle) -> Option<f64> {
         let run = self.runs.peek(handle)?;
-        let time = run.clock.at(self.round.present().clamp(run.clock.anchor, f64::INFINITY));
+        let time = run.clock.at(run.clock.not_before_base(self.round.present()));
         Some((time / SECOND).clamp(0.0, self.duration(handle).unwrap_or(f64::INFINITY)))
     }
 
@@ -138,7 +140,7 @@ impl<H: Host> Chains<H> {
 
     pub(super) fn remove(&mut self, index: u32, kind: EventKind) {
         self.report(index, kind);
-        if self.runs.all[index].ops.is_none() {
+        if self.runs.all[index].is_timeline() {
             self.remove_reel(index);
         }
         for branch in 0..self.runs.all[index].branches.len() {
@@ -151,7 +153,7 @@ impl<H: Host> Chains<H> {
                 let value = self.value_of(index, branch).filter(|_| stays);
                 self.layers.end(&self.tracks, offset, value.as_ref());
             }
-            if let State::Playing { row } = self.runs.all[index].branches[branch].state {
+            if let BranchState::Playing { row } = self.runs.all[index].branches[branch].state {
                 self.pools.get(row.pool).remove(row.handle);
             }
         }
@@ -174,7 +176,8 @@ impl<H: Host> Chains<H> {
         })
     }
 
-    /// Has chains play `rate` times as fast, and counts them. A timeline plays backwards at a negative rate.
+    /// Has chains play `rate` times as fast, and counts them. A timeline plays backwards at a negative rate, and one
+    /// that was [reversed](Chains::reverse) does at any rate, until you [play](Chains::play) it.
     ///
     /// To slow or pause everything, including chains yet to start, it is cheaper to scale the steps.
     ///
@@ -192,23 +195,25 @@ impl<H: Host> Chains<H> {
             Select::Chain(handle) => handle.is_timeline(),
             _ => {
                 let mut runs = self.selected(select).peekable();
-                runs.peek().is_some() && runs.all(|index| self.runs.all[index].ops.is_none())
+                runs.peek().is_some() && runs.all(|index| self.runs.all[index].is_timeline())
             }
         };
         if rate < 0.0 && !is_for_timelines() {
             return Err(Error::NegativeRate);
         }
         Ok(self.each(select, |chains, index| {
-            chains.change_clock(index, |clock| clock.unpaused_rate = rate + 0.0)
+            chains.change_clock(index, |clock| {
+                clock.unpaused_rate = if clock.is_reversed { -rate.abs() } else { rate } + 0.0;
+            })
         }))
     }
 
     /// Changes a run's clock from the present moment on. One that is finishing has no more time to change.
-    pub(super) fn change_clock(&mut self, index: u32, change: impl FnOnce(&mut Clock)) {
+    pub(super) fn change_clock(&mut self, index: u32, change: impl FnOnce(&mut RunClock)) {
         let run = &mut self.runs.all[index];
         let (old, handle) = (run.clock, ChainHandle { serial: run.serial, index });
         let mut clock = old;
-        clock.anchor(self.round.present());
+        clock.rebase(self.round.present());
         change(&mut clock);
         if run.finishing {
             return;
@@ -224,11 +229,11 @@ impl<H: Host> Chains<H> {
             if self.in_hook && clock.paused && !old.paused {
                 self.show_later(index, branch);
             }
-            if clock.anchor < self.round.now {
+            if clock.base_moment < self.round.now {
                 self.replay(handle, branch);
             }
             let Some(run) = self.runs.get(handle) else { return };
-            if let State::Playing { row } = run.branches[branch].state {
+            if let BranchState::Playing { row } = run.branches[branch].state {
                 self.pools.get(row.pool).set_rate(row, clock.rate());
             }
             if run.present_move(branch).is_some_and(|(_, gesture, _)| !gesture.manner.is_additive) {
@@ -254,7 +259,10 @@ impl<H: Host> Chains<H> {
         }
     }
 
-    /// The pools are at the end of the step already. This begins a branch's row again, by its run's new clock.
+    /// Spawns a branch's row again after a hook has changed its run's rate or paused it.
+    ///
+    /// The pools have already stepped to the end of the step at the old rate, so the row is too far on, or has even
+    /// ended. The new row is where the new clock puts it.
     fn replay(&mut self, handle: ChainHandle, number: u32) {
         let Some(run) = self.runs.get(handle) else { return };
         let branch = run.branches[number];
@@ -264,10 +272,10 @@ impl<H: Host> Chains<H> {
             _ => branch.time,
         };
         match branch.state {
-            State::Playing { row } if duration != ENDLESS => {
+            BranchState::Playing { row } if duration != ENDLESS => {
                 self.pools.get(row.pool).remove(row.handle)
             }
-            State::Ended { .. } if branch.time as f64 > run.clock.base + 0.5 => {}
+            BranchState::Ended { .. } if branch.time as f64 > run.clock.base + 0.5 => {}
             _ => return,
         }
         let is_move = run.present_move(number).is_some();
@@ -307,9 +315,9 @@ impl<H: Host> Chains<H> {
             }
             (run.finishing, run.epoch) = (true, run.epoch.wrapping_add(1));
             for branch in 0..run.branches.len() {
-                if let State::Playing { row } = run.branches[branch].state {
+                if let BranchState::Playing { row } = run.branches[branch].state {
                     let value = chains.pools.get(row.pool).finish(row);
-                    run.branches[branch].state = State::Ended { pool: row.pool, value };
+                    run.branches[branch].state = BranchState::Ended { pool: row.pool, value };
                 }
             }
             true

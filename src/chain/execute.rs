@@ -1,33 +1,21 @@
-//! Taking branches from one action to the next, and running hooks.
+//! Taking branches from one action to the next.
 
 use std::sync::Arc;
 
 use prefetch_index::prefetch_index;
 
-use super::action::{ENDLESS, Hook};
-use super::agenda::Due;
-use super::course::Mode;
+use super::action::{ENDLESS, Hook, HookCall};
+use super::agenda::{Due, Watch};
+use super::branch::{Branch, BranchState};
+use super::hooks::Guard;
 use super::numbers::Numbers;
-use super::player::Watch;
-use super::pools::{Begun, Cue, DELAYS};
-use super::program::{Memory, Op};
+use super::pools::{Begun, DELAYS, RowTiming};
+use super::program::{Op, Saving};
 use super::row_tag::RowTag;
-use super::runs::{Branch, Run, Spent, State};
-use super::{ChainHandle, Chains, Context, Error, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
+use super::runs::{Runs, WorkDone};
+use super::shape::Mode;
+use super::{ChainHandle, Chains, Error, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
 use crate::EventKind;
-
-/// Held while the host's code may run for a chain. A panic there would leave the run off the agenda
-/// for good, so the guard then defers the run to the next step.
-pub(super) struct Guard<'a, H: Host>(pub &'a mut Chains<H>, pub ChainHandle);
-
-impl<H: Host> Drop for Guard<'_, H> {
-    fn drop(&mut self) {
-        self.0.in_hook = false;
-        if std::thread::panicking() {
-            self.0.deferred.push(self.1);
-        }
-    }
-}
 
 /// What a branch does after one operation.
 enum Flow<H: Host> {
@@ -81,28 +69,35 @@ impl<H: Host> Chains<H> {
     /// each is prefetched a few entries after the one before it, as the branch's turn comes nearer.
     #[inline]
     fn prefetch_upcoming(&self) {
-        let ops = |due: &Due| self.runs.all.all.get(due.index as usize)?.ops.as_deref();
+        let upcoming = |ahead| {
+            let due = self.agenda.upcoming(ahead)?;
+            let run = self.runs.all.records.get(due.index as usize)?;
+            Some((run, run.ops.as_deref()?, due.next as usize))
+        };
         if let Some(due) = self.agenda.upcoming(18) {
             self.runs.prefetch(due.index);
         }
-        if let Some(due) = self.agenda.upcoming(12)
-            && let Some(ops) = ops(due)
-        {
+        if let Some((run, ops, next)) = upcoming(12) {
             // An operation lies across two cache lines, and a repeat mostly goes back to the first.
-            let is_last = due.next as usize + 2 >= ops.len();
-            let first = if is_last { 0 } else { due.next };
-            for op in [due.next, due.next + 1, first, first + 1] {
-                prefetch_index(ops, op as usize);
+            let first = if next + 2 >= ops.len() { 0 } else { next };
+            for op in [next, next + 1, first, first + 1] {
+                prefetch_index(ops, op);
+            }
+            if next + 1 == ops.len() {
+                Runs::prefetch_rest(run);
             }
         }
-        if let Some(due) = self.agenda.upcoming(5)
-            && let Some(ops) = ops(due)
-        {
-            let next = match ops.get(due.next as usize) {
-                Some(&(Op::Forever { body } | Op::Repeat { body, .. })) => body,
-                _ => due.next,
+        if let Some((run, ops, next)) = upcoming(5) {
+            let next = match ops.get(next) {
+                Some(&(Op::Forever { body } | Op::Repeat { body, .. })) => body as usize,
+                Some(Op::End(_)) => {
+                    self.runs.prefetch_removal(&self.tracks, run);
+                    // If no other run shares the program, its moves are about to be freed.
+                    0
+                }
+                _ => next,
             };
-            if let Some(Op::Move { gesture, .. }) = ops.get(next as usize) {
+            if let Some(Op::Move { gesture, .. }) = ops.get(next) {
                 gesture.what.prefetch();
             }
         }
@@ -117,8 +112,10 @@ impl<H: Host> Chains<H> {
                 Flow::Continue(next) => branch = next,
                 Flow::Hook(hook, role, fraction) => {
                     let target = chains.target_of(handle.index, role);
-                    let is_same = chains.run_hook(&hook, (handle, target), (fraction, false), host);
-                    // With a new clock, it is on the agenda again.
+                    let call = HookCall { handle, target, fraction, is_heading_back: false };
+                    let is_same = chains.run_hook(&hook, call, host);
+                    // A hook that changed the run's clock has also put it on the agenda again, so this turn ends
+                    // here.
                     if !is_same || chains.runs.get(handle).is_none_or(|run| run.epoch != epoch) {
                         return;
                     }
@@ -131,7 +128,7 @@ impl<H: Host> Chains<H> {
     }
 
     #[inline]
-    fn target_of(&self, index: u32, role: u32) -> H::Target {
+    pub(super) fn target_of(&self, index: u32, role: u32) -> H::Target {
         let run = &self.runs.all[index];
         if role == 0 { run.target } else { self.tracks.targets[run.seat_of(role) as usize] }
     }
@@ -152,7 +149,7 @@ impl<H: Host> Chains<H> {
         if !host.exists(run.target) {
             return Some(Flow::Lost);
         }
-        if let State::Ended { pool, value } = run.branches[number].state
+        if let BranchState::Ended { pool, value } = run.branches[number].state
             && let Some(flow) = self.end_action(index, number, (pool, &value), host)
         {
             return Some(flow);
@@ -163,7 +160,7 @@ impl<H: Host> Chains<H> {
         let (ops, branch) = (run.ops.as_deref()?, &mut run.branches[number]);
         let (op, began) = (&ops[branch.next as usize], branch.time);
         if matches!(op, Op::Move { .. } | Op::Wait { .. } | Op::Call(..)) {
-            run.spent = Spent { round: round.number, actions: spent + 1 };
+            run.spent = WorkDone { round: round.number, actions: spent + 1 };
             if spent == MAX_ACTIONS_PER_STEP {
                 self.deferred.push(handle);
                 return None;
@@ -203,7 +200,7 @@ impl<H: Host> Chains<H> {
             }
             Op::Fork { ref branches, after } => {
                 (branch.next, branch.state) =
-                    (after, State::Forked { left: branches.len() as u32 });
+                    (after, BranchState::Forked { left: branches.len() as u32 });
                 for &(branch, next) in branches {
                     run.branches[branch] = Branch { time: began, next, ..Branch::READY };
                     self.agenda.add(Some(Due { time: began, next, branch, ..due }));
@@ -211,12 +208,15 @@ impl<H: Host> Chains<H> {
                 return None;
             }
             Op::Join { parent } => {
-                branch.state = State::Unused;
+                branch.state = BranchState::Unused;
                 let joined = &mut run.branches[parent];
-                let State::Forked { left } = joined.state else { return None };
+                let BranchState::Forked { left } = joined.state else { return None };
                 joined.time = joined.time.max(began);
-                joined.state =
-                    if left == 1 { State::Ready } else { State::Forked { left: left - 1 } };
+                joined.state = if left == 1 {
+                    BranchState::Ready
+                } else {
+                    BranchState::Forked { left: left - 1 }
+                };
                 return Some(Flow::Continue(parent));
             }
             Op::Repeat { body, times, counter } => {
@@ -277,7 +277,7 @@ impl<H: Host> Chains<H> {
             }
             if let Some(used) = used.filter(|used| used.is_additive) {
                 self.layers.end(&self.tracks, outlet, Some(value));
-                self.runs.all[index].branches[number].state = State::Ready;
+                self.runs.all[index].branches[number].state = BranchState::Ready;
                 self.layers.settle(&self.tracks, used.track, host);
                 return None;
             }
@@ -291,7 +291,7 @@ impl<H: Host> Chains<H> {
                 self.release(index, number);
             }
         }
-        self.runs.all[index].branches[number].state = State::Ready;
+        self.runs.all[index].branches[number].state = BranchState::Ready;
         flow
     }
 
@@ -300,7 +300,7 @@ impl<H: Host> Chains<H> {
     fn lay_out_move(&mut self, index: u32, number: u32, host: &mut H) -> Option<()> {
         let run = &self.runs.all[index];
         let next = run.branches[number].next as usize;
-        let &Op::Move { ref gesture, role, track, memory, stack, undoes } =
+        let &Op::Move { ref gesture, role, track, saving, stack, undoes } =
             &run.ops.as_deref()?[next]
         else {
             return None;
@@ -313,7 +313,7 @@ impl<H: Host> Chains<H> {
         }
         // A property that is only ever set need have no getter.
         let is_read =
-            memory == Memory::Push || memory == Memory::None && gesture.what.mode() != Mode::Set;
+            saving == Saving::Push || saving == Saving::None && gesture.what.mode() != Mode::Set;
         let mut found = if is_read {
             gesture.what.read(host, target)?
         } else {
@@ -329,8 +329,9 @@ impl<H: Host> Chains<H> {
             Some(track) => {
                 let (serial, rate) = (run.serial, run.clock.rate());
                 found = self.rival_value(track, serial).unwrap_or(found);
-                // The way back of a ping-pong has its start already, so ended offsets stay on top of it.
-                if memory != Memory::Pop {
+                // A plain move takes over what ended additive moves have left on the track. The way back of a
+                // ping-pong cannot, since it starts from a saved value, so there those offsets stay on top.
+                if saving != Saving::Pop {
                     self.layers.absorb(&self.tracks, track, &mut found);
                 }
                 if let Op::Move { gesture, .. } = &self.runs.all[index].ops.as_deref()?[next] {
@@ -344,10 +345,10 @@ impl<H: Host> Chains<H> {
         }
 
         let run = &mut self.runs.all[index];
-        match memory {
-            Memory::None => {}
-            Memory::Push => run.stacks[stack as usize].extend([found, start]),
-            Memory::Pop => start = run.stacks[stack as usize].pop()?,
+        match saving {
+            Saving::None => {}
+            Saving::Push => run.stacks[stack as usize].extend([found, start]),
+            Saving::Pop => start = run.stacks[stack as usize].pop()?,
         }
         if undoes {
             run.stacks[stack as usize].push(start);
@@ -370,39 +371,42 @@ impl<H: Host> Chains<H> {
         let (branch, elapsed) =
             (&run.branches[number], run.clock.at(self.round.now) - began as f64);
         let is_playing = !run.finishing && duration > 0 && elapsed + 0.5 < duration as f64;
-        let cue = Cue {
+        let timing = RowTiming {
             done: is_playing.then_some(elapsed.clamp(0.0, f64::MAX)),
             rate: run.clock.rate(),
             tag: RowTag::new(handle.index, number),
             outlet: branch.outlet,
-            ..Cue::bare(duration)
+            ..RowTiming::bare(duration)
         };
         let (begun, offset) = match run.present_op(branch) {
             Some(Op::Move { gesture, .. }) if is_move => {
-                let cue = Cue {
+                let timing = RowTiming {
                     backwards: gesture.backwards,
                     is_additive: gesture.manner.is_additive,
-                    ..cue
+                    ..timing
                 };
-                let begun = gesture.what.play(&mut self.pools, &branch.start, &gesture.ease, &cue);
-                (begun, cue.is_additive.then_some(cue.outlet))
+                let begun =
+                    gesture.what.play(&mut self.pools, &branch.start, &gesture.ease, &timing);
+                (begun, timing.is_additive.then_some(timing.outlet))
             }
             op => {
                 if is_playing && matches!(op, Some(Op::Wait { update: Some(_), .. })) {
                     self.watches.push(Watch { handle, next: branch.next, branch: number });
                 }
-                (self.pools.wait(&cue), None)
+                (self.pools.wait(&timing), None)
             }
         };
         let branch = &mut self.runs.all[handle.index].branches[number];
         branch.time = if duration == ENDLESS { began } else { began.saturating_add(duration) };
         match begun {
-            Ok(Begun::Playing(row)) => branch.state = State::Playing { row },
-            Ok(Begun::Over { pool, value }) => branch.state = State::Ended { pool, value },
+            Ok(Begun::Playing(row)) => branch.state = BranchState::Playing { row },
+            Ok(Begun::Over { pool, value }) => branch.state = BranchState::Ended { pool, value },
             Err(error) => {
                 self.release(handle.index, number);
-                self.runs.all[handle.index].branches[number].state = State::Ready;
-                offset.into_iter().for_each(|offset| self.layers.end(&self.tracks, offset, None));
+                self.runs.all[handle.index].branches[number].state = BranchState::Ready;
+                if let Some(offset) = offset {
+                    self.layers.end(&self.tracks, offset, None);
+                }
                 self.fail(handle, error);
                 return false;
             }
@@ -416,58 +420,6 @@ impl<H: Host> Chains<H> {
         self.remove(handle.index, EventKind::Stopped);
     }
 
-    /// Runs a hook, unless its target has gone.
-    ///
-    /// Returns whether the caller may go on with the run. A hook holds `&mut Chains`, so it can swap
-    /// in a different `Chains`, where `handle` means nothing. That one's `in_hook` is false.
-    pub(super) fn run_hook(
-        &mut self,
-        hook: &Hook<H>,
-        (handle, target): (ChainHandle, H::Target),
-        (fraction, backwards): (f32, bool),
-        host: &mut H,
-    ) -> bool {
-        if !host.exists(target) {
-            return true;
-        }
-        self.in_hook = true;
-        let guard = Guard(self, handle);
-        hook(Context { host, chains: guard.0, handle, target, fraction, backwards });
-        while let Some((what, target, value)) = guard.0.to_show.pop() {
-            if let Some(track) = guard.0.tracks.find(target, what.property()) {
-                guard.0.layers.lift(&guard.0.tracks, track, host);
-            }
-            what.write(host, target, &value);
-        }
-        guard.0.in_hook
-    }
-
-    /// Runs the update hooks of the actions that are playing, by run and then in program order.
-    pub(super) fn run_updates(&mut self, host: &mut H) {
-        let Self { runs, watches, round, .. } = self;
-        let now = round.now;
-        watches.retain(|&watch| {
-            runs.get(watch.handle).is_some_and(|run| watched(run, watch, now).is_some())
-        });
-        watches.sort_unstable();
-        watches.dedup();
-        for index in 0..self.watches.len() {
-            if let Some(&watch @ Watch { handle, .. }) = self.watches.get(index)
-                && let Some(run) = self.runs.get(handle).filter(|run| !run.clock.paused)
-                && let Some(((hook, role), fraction)) =
-                    watched(run, watch, now).map(|(update, fraction)| (update.clone(), fraction))
-                && host.exists(run.target)
-            {
-                self.run_hook(
-                    &hook,
-                    (handle, self.target_of(handle.index, role)),
-                    (fraction, false),
-                    host,
-                );
-            }
-        }
-    }
-
     /// Drops a run that could not reach its target, and if the target is gone, its other runs too.
     pub(super) fn lose(&mut self, index: u32, host: &H) {
         if self.runs.handle(index).is_some() {
@@ -479,22 +431,4 @@ impl<H: Host> Chains<H> {
             }
         }
     }
-}
-
-/// A watch's hook, role and fraction, if its wait is still playing.
-fn watched<H: Host>(
-    run: &Run<H>,
-    Watch { next, branch, .. }: Watch,
-    now: f64,
-) -> Option<(&(Hook<H>, u32), f32)> {
-    let branch = run
-        .branches
-        .peek(branch)
-        .filter(|branch| branch.next == next && matches!(branch.state, State::Playing { .. }))?;
-    let Op::Wait { duration, update: Some(hook) } = run.ops.as_ref()?.get(next as usize - 1)?
-    else {
-        return None;
-    };
-    let left = (branch.time as f64 - run.clock.at(now)) / *duration as f64;
-    Some((hook, if *duration == ENDLESS { 0.0 } else { (1.0 - left).clamp(0.0, 1.0) as f32 }))
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::branch::BranchState;
 use super::builder::ticks;
-use super::pools::{Begun, Cue};
-use super::program::{Moved, Program};
+use super::pools::{Begun, RowTiming};
+use super::program::{Program, ProgramTrack};
 use super::row_tag::RowTag;
-use super::runs::{State, Use};
+use super::runs::TrackUse;
 use super::slab::NONE;
 use super::{Chain, ChainHandle, Chains, Error, Host, MAX_CHAINS};
 use crate::{EventKind, Seconds};
@@ -77,15 +78,15 @@ impl<H: Host> Chains<H> {
             self.replace_others(index);
         }
 
-        let cue = Cue {
+        let timing = RowTiming {
             done: (delay > 0).then_some(0.0),
             tag: RowTag::new(index, 0),
-            ..Cue::bare(delay)
+            ..RowTiming::bare(delay)
         };
-        match self.pools.wait(&cue) {
+        match self.pools.wait(&timing) {
             Ok(Begun::Playing(row)) => {
                 let root = &mut self.runs.all[index].branches[0];
-                (root.time, root.state) = (delay, State::Playing { row });
+                (root.time, root.state) = (delay, BranchState::Playing { row });
             }
             _ => self.deferred.push(handle),
         }
@@ -95,16 +96,17 @@ impl<H: Host> Chains<H> {
     fn join_track(
         &mut self,
         index: u32,
-        Moved { role, property, is_additive, keeps_velocity }: Moved,
+        ProgramTrack { role, property, is_additive, keeps_velocity }: ProgramTrack,
     ) {
         let number = self.tracks.take(self.runs.all[index].seat_of(role), property);
         let track = &mut self.tracks.all[number];
-        // If there are more, none of them is alone.
+        // A run that was alone on this track must now begin to claim it. Only one can have been alone, and only if
+        // it is the only other run here, so it is enough to look at the first.
         let other = track.chains.iter().find_map(|&list| self.runs.lists.runs(list).next());
         let link = self.runs.lists.push(&mut track.chains[usize::from(is_additive)], index);
         track.keepers += u32::from(keeps_velocity);
         let run = &mut self.runs.all[index];
-        run.uses.push(Use { track: number, link, is_additive, keeps_velocity });
+        run.uses.push(TrackUse { track: number, link, is_additive, keeps_velocity });
         run.is_alone &= other.is_none() && track.layer == NONE;
         if let Some(other) = other {
             self.meet_rival(other);
@@ -113,7 +115,7 @@ impl<H: Host> Chains<H> {
 
     fn replace_others(&mut self, index: u32) {
         for rank in 0..self.runs.all[index].uses.len() {
-            let Use { track, is_additive, .. } = self.runs.all[index].uses[rank];
+            let TrackUse { track, is_additive, .. } = self.runs.all[index].uses[rank];
             loop {
                 let list = self.tracks.all[track].chains[usize::from(is_additive)];
                 let Some(other) = self.runs.lists.runs(list).find(|&other| other != index) else {

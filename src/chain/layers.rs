@@ -7,21 +7,13 @@
 use std::sync::Arc;
 
 use super::Host;
+use super::checksum::Checksum;
 use super::moves::Move;
 use super::numbers::Numbers;
-use super::reuse::{Checksum, clone_fields};
+use super::reuse::clone_fields;
+use super::row_tag::Offset;
 use super::slab::{NONE, Slab};
 use super::tracks::Tracks;
-
-/// What one additive move adds at present.
-#[derive(Clone, Copy)]
-pub(super) struct Offset {
-    pub value: Numbers,
-    pub track: u32,
-    /// The next of its layer's, in the order that they began.
-    next: u32,
-    is_over: bool,
-}
 
 /// All that is added to one track.
 struct Layer<H: Host> {
@@ -30,9 +22,12 @@ struct Layer<H: Host> {
     what: Arc<dyn Move<H>>,
     /// Its first offset and its last.
     offsets: [u32; 2],
-    /// What ended moves have added, while something that writes the plain value does not know of it.
+    /// The sum of the additive moves that have ended. It is kept apart while a plain move or the host is driving
+    /// the property, since they would overwrite it, and then becomes part of the plain value.
     carried: Numbers,
-    /// As it was last laid: the plain value, what was added, and what the host then had.
+    /// From when the layer was last laid on: `plain` is the value without offsets, `sum` is all the offsets
+    /// together, and `shown` is what the host had afterwards. If the host has anything else next time, it has moved
+    /// the property itself.
     plain: Numbers,
     sum: Numbers,
     shown: Numbers,
@@ -73,11 +68,13 @@ impl<H: Host> Layers<H> {
         let Some(layer) = layer.filter(|layer| !layer.is_lifted) else { return };
         let target = tracks.target(track);
         if let Some(found) = layer.what.read(host, target) {
-            let first = self.offsets.all.get(layer.offsets[0] as usize);
-            let mut offsets =
-                std::iter::successors(first, |offset| self.offsets.all.get(offset.next as usize));
+            let first = self.offsets.records.get(layer.offsets[0] as usize);
+            let mut offsets = std::iter::successors(first, |offset| {
+                self.offsets.records.get(offset.next as usize)
+            });
             if found != layer.shown && first.is_some() && offsets.all(|offset| offset.is_over) {
-                // The host has stopped them all, and then said where it is to be.
+                // The host has stopped every additive move and then written the property. It means exactly that
+                // value, so nothing is taken off it.
                 (layer.plain, layer.carried) = (found, layer.what.algebra().nothing());
             } else if found != layer.shown {
                 // The host has moved it, and the offsets with it.
@@ -149,7 +146,8 @@ impl<H: Host> Layers<H> {
         }
     }
 
-    /// For a plain move that begins at `found`, and takes over what ended moves have added to that.
+    /// Adds what ended additive moves have left on the track to `found`, the value that a plain move is about to
+    /// start from, and clears it from the layer. The move then carries it, with no jump.
     #[inline]
     pub fn absorb(&mut self, tracks: &Tracks<H>, track: u32, found: &mut Numbers) {
         if let Some(layer) = self.all.get_mut(tracks.all[track].layer as usize) {
@@ -166,7 +164,7 @@ impl<H: Host> Layers<H> {
             let layer = &mut self.all[index];
             let (algebra, mut next) = (layer.what.algebra(), layer.offsets[0]);
             layer.sum = layer.carried;
-            while let Some(offset) = self.offsets.all.get(next as usize) {
+            while let Some(offset) = self.offsets.records.get(next as usize) {
                 (layer.sum, next) = (algebra.plus(&layer.sum, &offset.value), offset.next);
             }
             if let Some(plain) = layer.what.read(host, target) {
@@ -205,7 +203,7 @@ impl<H: Host> Layers<H> {
     fn drop_ended_offsets(&mut self, layer: usize) {
         let [first, last] = &mut self.all[layer].offsets;
         let mut index = std::mem::replace(first, NONE);
-        while let Some(&Offset { next, is_over, .. }) = self.offsets.all.get(index as usize) {
+        while let Some(&Offset { next, is_over, .. }) = self.offsets.records.get(index as usize) {
             if is_over {
                 self.offsets.free(index);
             } else {

@@ -34,45 +34,44 @@
 // - A *track* is one property of one target.
 // - A *round* is one step, or one call that finishes or seeks.
 // - A *time* is in ticks on a run's own clock, and a *moment* is in ticks on the pools' clock.
-//
-// The modules go from the bottom up: what a chain is, and then how it is played.
-mod cast;
-mod error;
-mod host;
-mod numbers;
-mod reuse;
-mod row_tag;
-mod slab;
-
-mod property;
-
-mod course;
-mod moves;
-mod pools;
-mod stroke;
-
 mod action;
-mod builder;
-mod program;
-mod verbs;
-
-mod layers;
-mod runs;
-mod tracks;
-
 mod agenda;
-mod ended;
-mod failure;
-mod round;
-
+mod branch;
+mod builder;
+mod cast;
+mod checksum;
+mod clock;
 mod contest;
 mod context;
 mod control;
+mod ended;
+mod error;
 mod execute;
+mod failure;
+mod handle;
+mod hooks;
+mod host;
 mod launch;
+mod layers;
+mod lists;
+mod moves;
+mod numbers;
 mod player;
+mod pools;
+mod program;
+mod property;
+mod reuse;
+mod round;
+mod row_tag;
+mod runs;
+mod shape;
+mod slab;
 mod snapshot;
+mod stroke;
 mod timeline;
+mod tracks;
+mod verbs;
+mod writes;
 
 pub use builder::{Chain, tween};
 pub use context::Context;
@@ -80,12 +79,13 @@ pub use control::Select;
 pub use ended::Ended;
 pub use error::Error;
 pub use failure::Failure;
+pub use handle::ChainHandle;
 pub use host::Host;
 pub use player::Chains;
-pub use property::{Counter, Property, Writes, Written};
-pub use runs::ChainHandle;
+pub use property::{Counter, Property};
 pub use snapshot::ChainSnapshot;
 pub use timeline::{At, Stagger, Timeline, timeline};
+pub use writes::Writes;
 
 #[doc(inline)]
 pub use crate::chain_properties as properties;

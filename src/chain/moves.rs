@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use prefetch_index::prefetch_index;
 
-use super::course::{Course, Mode, VELOCITY};
 use super::numbers::{Algebra, Numbers, from_numbers, to_numbers};
-use super::pools::{Begun, Cue, Pools};
+use super::pools::{Begun, Pools, RowTiming};
 use super::property::PropertyId;
-use super::stroke::{self, Dab, Stroke};
+use super::shape::{Mode, MoveShape, VELOCITY};
+use super::stroke::{self, SampledStroke, Stroke};
 use super::{Error, Host, Property, SECOND};
 use crate::{Ease, Motion, Vec4};
 
@@ -29,38 +29,38 @@ pub(super) trait Move<H: Host>: Send + Sync {
     fn write(&self, host: &mut H, target: H::Target, value: &Numbers) -> bool;
 
     /// Whether the pools would take it.
-    fn check(&self, start: &Numbers, ease: &Ease, cue: &Cue) -> Result<(), Error>;
+    fn check(&self, start: &Numbers, ease: &Ease, timing: &RowTiming) -> Result<(), Error>;
     /// Spawns its row.
     fn play(
         &self,
         pools: &mut Pools<H>,
         start: &Numbers,
         ease: &Ease,
-        cue: &Cue,
+        timing: &RowTiming,
     ) -> Result<Begun, Error>;
 
     /// Its two ends, if it is a straight line of a vector.
     fn line(&self, start: &Numbers) -> Option<[[f32; 4]; 2]>;
     /// Writes [strokes](stroke::paint) on its property.
     fn paint(&self, host: &mut H, strokes: &[Stroke<H::Target>], ease: &Ease, time: f64);
-    /// Writes [dabs](stroke::dab) on its property.
-    fn dab(&self, host: &mut H, dabs: &[Dab<H::Target>], indices: &[u16]);
+    /// Writes [sampled strokes](stroke::write_sampled) on its property.
+    fn write_sampled(&self, host: &mut H, sampled: &[SampledStroke<H::Target>], indices: &[u16]);
 }
 
 /// A property and the course that it is to take.
-pub(super) struct MoveOf<H: Host, W: Course> {
+pub(super) struct MoveOf<H: Host, W: MoveShape> {
     property: Property<H, W::Value>,
     id: PropertyId,
-    course: W,
+    shape: W,
 }
 
-impl<H: Host, W: Course> MoveOf<H, W> {
-    pub fn erased(property: Property<H, W::Value>, course: W) -> Arc<dyn Move<H>> {
-        Arc::new(Self { property, id: property.id(), course })
+impl<H: Host, W: MoveShape> MoveOf<H, W> {
+    pub fn erased(property: Property<H, W::Value>, shape: W) -> Arc<dyn Move<H>> {
+        Arc::new(Self { property, id: property.id(), shape })
     }
 }
 
-impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
+impl<H: Host, W: MoveShape> Move<H> for MoveOf<H, W> {
     fn property(&self) -> PropertyId {
         self.id
     }
@@ -70,11 +70,11 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
     }
 
     fn mode(&self) -> Mode {
-        self.course.mode()
+        self.shape.mode()
     }
 
     fn change(&self) -> Option<Numbers> {
-        self.course.change()
+        self.shape.change()
     }
 
     fn prefetch(&self) {
@@ -96,8 +96,8 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
         self.property.write_one(host, target, from_numbers(value))
     }
 
-    fn check(&self, start: &Numbers, ease: &Ease, cue: &Cue) -> Result<(), Error> {
-        Ok(self.course.motion(start, ease.clone(), cue).check()?)
+    fn check(&self, start: &Numbers, ease: &Ease, timing: &RowTiming) -> Result<(), Error> {
+        Ok(self.shape.motion(start, ease.clone(), timing).check()?)
     }
 
     fn play(
@@ -105,15 +105,15 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
         pools: &mut Pools<H>,
         start: &Numbers,
         ease: &Ease,
-        cue: &Cue,
+        timing: &RowTiming,
     ) -> Result<Begun, Error> {
-        pools.play(self.id, self.property, self.course.motion(start, ease.clone(), cue), cue)
+        pools.play(self.id, self.property, self.shape.motion(start, ease.clone(), timing), timing)
     }
 
     fn line(&self, start: &Numbers) -> Option<[[f32; 4]; 2]> {
         let is_straight =
             Algebra::of::<W::Value>() == Algebra::Vector && start[VELOCITY] == [0.0; 4];
-        let ends = self.course.ends(start).filter(|_| is_straight)?;
+        let ends = self.shape.ends(start).filter(|_| is_straight)?;
         Some(ends.map(|end| from_numbers::<Vec4>(&to_numbers(end)).to_array()))
     }
 
@@ -123,16 +123,16 @@ impl<H: Host, W: Course> Move<H> for MoveOf<H, W> {
         }
     }
 
-    fn dab(&self, host: &mut H, dabs: &[Dab<H::Target>], indices: &[u16]) {
+    fn write_sampled(&self, host: &mut H, sampled: &[SampledStroke<H::Target>], indices: &[u16]) {
         if Algebra::of::<W::Value>() == Algebra::Vector {
-            stroke::dab(self.property, host, dabs, indices);
+            stroke::write_sampled(self.property, host, sampled, indices);
         }
     }
 }
 
 /// The options of an action's moves.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Manner {
+pub(super) struct MoveOptions {
     pub is_additive: bool,
     pub keeps_velocity: bool,
 }
@@ -144,11 +144,12 @@ pub(super) struct Gesture<H: Host> {
     /// In ticks.
     pub duration: u64,
     pub backwards: bool,
-    pub manner: Manner,
+    pub manner: MoveOptions,
 }
 
 impl<H: Host> Gesture<H> {
-    /// Refuses options that do not go together. It `retraces` its way on the way back of a ping-pong.
+    /// Refuses a reversed `to` or `set`, and a `keep_velocity` on anything but a spring of a vector. `retraces`
+    /// says that this is the way back of a ping-pong, where a reversed `to` has a saved start to go back to.
     pub fn check(&self, retraces: bool) -> Result<(), Error> {
         if self.backwards && !retraces && matches!(self.what.mode(), Mode::To | Mode::Set) {
             return Err(Error::ReversedAbsolute);
@@ -192,9 +193,11 @@ impl<H: Host> Gesture<H> {
                 if duration > 0.0 { stroke::fraction(0.0, duration, done) } else { instant };
             return to_numbers(stroke::between::<Vec4>(&line, self.ease.sample(fraction)));
         }
-        let cue = Cue { done: (done < duration).then_some(done), ..Cue::bare(self.duration) };
-        let cue = if duration > 0.0 { cue } else { Cue { backwards: self.backwards, ..cue } };
-        match self.what.play(pools, start, &self.ease, &cue) {
+        let timing =
+            RowTiming { done: (done < duration).then_some(done), ..RowTiming::bare(self.duration) };
+        let timing =
+            if duration > 0.0 { timing } else { RowTiming { backwards: self.backwards, ..timing } };
+        match self.what.play(pools, start, &self.ease, &timing) {
             Ok(Begun::Playing(row)) => pools.get(row.pool).take(row.handle),
             Ok(Begun::Over { value, .. }) => value,
             // It was checked as it began, so only memory can be lacking.
@@ -204,19 +207,31 @@ impl<H: Host> Gesture<H> {
 
     /// A vector's velocity then, for each of its own seconds.
     pub fn velocity(&self, pools: &mut Pools<H>, start: &Numbers, elapsed: f64) -> Vec4 {
-        const REACH: f64 = SECOND / 1000.0;
-        let times = [-REACH, REACH].map(|reach| (elapsed + reach).clamp(0.0, self.duration as f64));
-        let [early, late] = times.map(|time| from_numbers::<Vec4>(&self.value(pools, start, time)));
+        let times = [-VELOCITY_REACH, VELOCITY_REACH]
+            .map(|reach| (elapsed + reach).clamp(0.0, self.duration as f64));
         if times[0] < times[1] {
-            (late - early) * (SECOND / (times[1] - times[0])) as f32
+            velocity_between(times, 1.0, |time| self.value(pools, start, time))
         } else {
             Vec4::ZERO
         }
     }
 }
 
-/// Puts a velocity among the numbers of a start.
-pub(super) fn throw(start: &mut Numbers, velocity: Vec4) {
+/// A velocity is taken from the values this many ticks before and after.
+pub(super) const VELOCITY_REACH: f64 = SECOND / 1000.0;
+
+/// The mean velocity of a vector between two times, multiplied by `scale`.
+pub(super) fn velocity_between(
+    times: [f64; 2],
+    scale: f64,
+    value: impl FnMut(f64) -> Numbers,
+) -> Vec4 {
+    let [early, late] = times.map(value).map(|value| from_numbers::<Vec4>(&value));
+    (late - early) * (SECOND / (times[1] - times[0]) * scale) as f32
+}
+
+/// Stores a spring's starting velocity in a move's `start`, clamped to what the pools accept.
+pub(super) fn set_start_velocity(start: &mut Numbers, velocity: Vec4) {
     let within = |x: f32| if x.is_nan() { 0.0 } else { x.clamp(-1e12, 1e12) };
     start[VELOCITY].copy_from_slice(&velocity.to_array().map(within));
 }

@@ -3,14 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::agenda::{Agenda, Due};
+use super::agenda::{Agenda, Due, Watch};
+use super::branch::BranchState;
 use super::layers::Layers;
 use super::moves::Move;
 use super::numbers::Numbers;
 use super::pools::{Outlets, Pools};
 use super::round::Round;
 use super::row_tag::RowTag;
-use super::runs::{Runs, State};
+use super::runs::Runs;
 use super::timeline::Reels;
 use super::tracks::Tracks;
 use super::{ChainHandle, Ended, Error, Failure, Host};
@@ -65,15 +66,6 @@ pub struct Chains<H: Host> {
 
 /// A move on a property, a target, and its value there.
 type Showing<H> = (Arc<dyn Move<H>>, <H as Host>::Target, Numbers);
-
-/// A wait that has an update hook to run in each step. The hooks run in the order that these sort in.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Watch {
-    pub handle: ChainHandle,
-    /// The operation after the wait. The wait is over once the branch's `next` differs.
-    pub next: u32,
-    pub branch: u32,
-}
 
 impl<H: Host> Chains<H> {
     /// With nothing playing.
@@ -165,14 +157,19 @@ impl<H: Host> Chains<H> {
         self.failures.clear();
         self.begin_round(before);
         self.layers.lift_all(&self.tracks, host);
-        while let Some(handle) = self.deferred.pop() {
-            self.wake(handle);
+        for position in 0..self.deferred.len() {
+            if let Some(later) = self.deferred.get(position + 12) {
+                self.runs.prefetch(later.index);
+            }
+            self.wake(self.deferred[position]);
         }
+        self.deferred.clear();
         self.wake_reels();
+        self.agenda.sort_in();
         self.drain(host);
 
         self.drop_orphans(host);
-        let (targets, offsets) = (&self.tracks.targets, &mut self.layers.offsets.all);
+        let (targets, offsets) = (&self.tracks.targets, &mut self.layers.offsets.records);
         self.pools.write_all(Outlets { host, targets, offsets, lost: &mut self.lost });
         while let Some([index, seat]) = self.lost.pop() {
             if self.runs.all[index].seat == seat {
@@ -207,8 +204,8 @@ impl<H: Host> Chains<H> {
             }
             let run = &mut runs.all[tag.run()];
             let branch = &mut run.branches[tag.branch()];
-            let State::Playing { row, .. } = branch.state else { return None };
-            branch.state = State::Ended { pool: row.pool, value };
+            let BranchState::Playing { row, .. } = branch.state else { return None };
+            branch.state = BranchState::Ended { pool: row.pool, value };
             Due::new(run, tag.run(), tag.branch(), present)
         }));
         finished.clear();
@@ -223,11 +220,11 @@ impl<H: Host> Chains<H> {
     /// Drops runs whose target is gone. Most are found when a write fails, but a run that is paused
     /// or in a delay writes nothing. So each step also asks the host about a share of the runs.
     fn drop_orphans(&mut self, host: &H) {
-        let slots = self.runs.all.all.len();
+        let slots = self.runs.all.records.len();
         for _ in 0..(slots / 256).max(64).min(slots) {
             self.last_checked =
                 if self.last_checked + 1 < slots { self.last_checked + 1 } else { 0 };
-            if !host.exists(self.runs.all.all[self.last_checked].target) {
+            if !host.exists(self.runs.all.records[self.last_checked].target) {
                 self.lose(self.last_checked as u32, host);
             }
         }

@@ -2,11 +2,12 @@
 
 use std::any::{Any, TypeId};
 
-use super::layers::Offset;
+use super::checksum::Checksum;
 use super::numbers::{Numbers, from_numbers, to_numbers};
-use super::property::{PropertyId, WRITES, Writes};
-use super::reuse::{Checksum, clone_fields};
-use super::row_tag::{MUTED, RowTag};
+use super::property::PropertyId;
+use super::reuse::clone_fields;
+use super::row_tag::{MUTED, Offset, RowTag};
+use super::writes::{CHUNK, Chunk};
 use super::{Error, Host, Property, SECOND};
 use crate::limits::MAX_SECONDS;
 use crate::{Backend, Event, Handle, Motion, Pool, Repeat, Tween};
@@ -24,7 +25,7 @@ pub(super) struct Row {
 
 /// The timing of an action that is about to be played, and the tag for its row.
 #[derive(Clone, Copy)]
-pub(super) struct Cue {
+pub(super) struct RowTiming {
     /// In ticks. `u64::MAX` is endless.
     pub duration: u64,
     /// An action usually begins part of the way through a step. This is how many of its ticks have
@@ -38,7 +39,7 @@ pub(super) struct Cue {
     pub is_additive: bool,
 }
 
-impl Cue {
+impl RowTiming {
     /// For a row that belongs to no run, and has just begun.
     pub fn bare(duration: u64) -> Self {
         let (done, tag) = (Some(0.0), RowTag(0));
@@ -132,19 +133,21 @@ impl<H: Host, M: Motion + 'static> PoolOf<H, M> {
         Self { inner: Pool::with_payload(), events: Vec::new(), is_additive, property }
     }
 
-    /// Spawns `motion`, which must have the cue's times and tag. `pool` is this pool's number.
+    /// Spawns `motion`, which must have the timing's times and tag. `pool` is this pool's number.
     #[inline]
-    fn play(&mut self, pool: u32, motion: M, cue: &Cue) -> Result<Begun, Error> {
-        let handle = self.inner.spawn_with(motion, cue.outlet)?;
+    fn play(&mut self, pool: u32, motion: M, timing: &RowTiming) -> Result<Begun, Error> {
+        let handle = self.inner.spawn_with(motion, timing.outlet)?;
 
-        let row = Row { pool, handle, backwards: cue.backwards };
-        let Some(done) = cue.done else { return Ok(Begun::Over { pool, value: self.finish(row) }) };
-        if cue.backwards {
-            self.inner.seek(handle, (cue.duration as f64 - done) / SECOND)?;
+        let row = Row { pool, handle, backwards: timing.backwards };
+        let Some(done) = timing.done else {
+            return Ok(Begun::Over { pool, value: self.finish(row) });
+        };
+        if timing.backwards {
+            self.inner.seek(handle, (timing.duration as f64 - done) / SECOND)?;
             self.set_rate(row, 1.0);
         }
-        if cue.rate != 1.0 {
-            self.set_rate(row, cue.rate);
+        if timing.rate != 1.0 {
+            self.set_rate(row, timing.rate);
         }
         Ok(Begun::Playing(row))
     }
@@ -165,32 +168,37 @@ impl<H: Host, M: Motion + 'static> AnyPool<H> for PoolOf<H, M> {
         else {
             return;
         };
-        self.inner.for_each_batch(|batch| {
-            if self.is_additive {
+        if self.is_additive {
+            return self.inner.for_each_batch(|batch| {
                 for (&outlet, &value) in batch.payloads().iter().zip(batch.values()) {
                     offsets[outlet as usize].value = to_numbers(value);
                 }
-                return;
-            }
-            let chunks = batch.payloads().chunks(WRITES).zip(batch.values().chunks(WRITES));
-            for (chunk, (outlets, values)) in chunks.enumerate() {
-                // Finding a row's target misses the cache, and so does writing to that target. In a
-                // loop of their own, the first misses overlap and do not hold up the writes.
-                let (mut found, mut skipped) = ([any; WRITES], 0);
-                for (target, &outlet) in found.iter_mut().zip(outlets) {
-                    *target = targets[(outlet & !MUTED) as usize];
+            });
+        }
+        let lost_before = lost.len();
+        property.write_all(host, self.inner.len(), &mut |sink| {
+            lost.truncate(lost_before);
+            self.inner.for_each_batch(|batch| {
+                let chunks = batch.payloads().chunks(CHUNK).zip(batch.values().chunks(CHUNK));
+                for (chunk, (outlets, values)) in chunks.enumerate() {
+                    // Finding a row's target misses the cache, and so does writing to that target. In a
+                    // loop of their own, the first misses overlap and do not hold up the writes.
+                    let (mut found, mut skipped) = ([any; CHUNK], 0);
+                    for (target, &outlet) in found.iter_mut().zip(outlets) {
+                        *target = targets[(outlet & !MUTED) as usize];
+                    }
+                    if outlets.iter().fold(0, |all, outlet| all | outlet) >= MUTED {
+                        skipped =
+                            outlets.iter().rfold(0, |bits, &it| bits << 1 | u64::from(it >= MUTED));
+                    }
+                    let mut failed = sink(Chunk { targets: &found, values, skipped });
+                    while failed != 0 {
+                        let bit = failed.trailing_zeros() as usize;
+                        lost.push([RowTag(batch.tags()[chunk * CHUNK + bit]).run(), outlets[bit]]);
+                        failed &= failed - 1;
+                    }
                 }
-                if outlets.iter().fold(0, |all, outlet| all | outlet) >= MUTED {
-                    skipped =
-                        outlets.iter().rfold(0, |bits, &it| bits << 1 | u64::from(it >= MUTED));
-                }
-                let mut failed = property.write(host, Writes { targets: &found, values, skipped });
-                while failed != 0 {
-                    let bit = failed.trailing_zeros() as usize;
-                    lost.push([RowTag(batch.tags()[chunk * WRITES + bit]).run(), outlets[bit]]);
-                    failed &= failed - 1;
-                }
-            }
+            });
         });
     }
 
@@ -303,14 +311,14 @@ impl<H: Host> Pools<H> {
     }
 
     /// Begins a wait: a row among the delays, which writes nothing and finishes when the wait does.
-    pub fn wait(&mut self, cue: &Cue) -> Result<Begun, Error> {
-        let ((duration, delay), timer) = (cue.times(), Tween::line(0.0, 0.0).tag(cue.tag.0));
-        match cue.done {
+    pub fn wait(&mut self, timing: &RowTiming) -> Result<Begun, Error> {
+        let ((duration, delay), timer) = (timing.times(), Tween::line(0.0, 0.0).tag(timing.tag.0));
+        match timing.done {
             None => Ok(Begun::Over { pool: DELAYS, value: Numbers::default() }),
             Some(_) if duration > MAX_SECONDS => {
-                self.delays.play(DELAYS, timer.endless(Repeat::Restart), cue)
+                self.delays.play(DELAYS, timer.endless(Repeat::Restart), timing)
             }
-            Some(_) => self.delays.play(DELAYS, timer.duration(duration).delay(delay), cue),
+            Some(_) => self.delays.play(DELAYS, timer.duration(duration).delay(delay), timing),
         }
     }
 
@@ -322,13 +330,13 @@ impl<H: Host> Pools<H> {
         id: PropertyId,
         property: Property<H, M::Value>,
         motion: M,
-        cue: &Cue,
+        timing: &RowTiming,
     ) -> Result<Begun, Error> {
-        let key = (id, TypeId::of::<M>(), cue.is_additive);
+        let key = (id, TypeId::of::<M>(), timing.is_additive);
         let position = match self.by_key.binary_search_by_key(&key, |&(key, _)| key) {
             Ok(position) => position,
             Err(position) => {
-                let mut pool = PoolOf::<H, M>::new(Some(property), cue.is_additive);
+                let mut pool = PoolOf::<H, M>::new(Some(property), timing.is_additive);
                 pool.set_backend(self.backend())?;
                 self.others.push(Box::new(pool));
                 self.by_key.insert(position, (key, self.others.len() as u32));
@@ -339,6 +347,6 @@ impl<H: Host> Pools<H> {
         let pool: &mut dyn Any = self.get(number);
         pool.downcast_mut::<PoolOf<H, M>>()
             .expect("a pool's key includes its type of motion")
-            .play(number, motion, cue)
+            .play(number, motion, timing)
     }
 }

@@ -3,20 +3,22 @@
 //! A run has a *branch* for each action that can be playing at once, and a branch's position is one
 //! index into the list. So playing needs no call stack and no recursion.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::action::{Action, ENDLESS, Hook, Kind, Trigger};
 use super::cast::Roles;
-use super::course::Mode;
 use super::moves::{Gesture, Move};
 use super::property::PropertyId;
+use super::shape::Mode;
 use super::{Error, Host};
 
 /// What a move does with its stack of saved values. A ping-pong must come back to the very values
 /// that it began from, so its moves save them on the way out.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Memory {
+pub(super) enum Saving {
     /// The move is in no ping-pong, or is additive.
     None,
     /// On the way out, the move pushes the property's value and then the start of its course.
@@ -32,7 +34,7 @@ pub(super) enum Op<H: Host> {
         role: u32,
         /// Which of the program's tracks it is on.
         track: u32,
-        memory: Memory,
+        saving: Saving,
         /// Which of the run's stacks of saved values is this move's.
         stack: u32,
         /// Whether it is a reversed `by`, which pushes its start for the restore after it.
@@ -57,13 +59,13 @@ pub(super) enum Op<H: Host> {
     Repeat { body: u32, times: u32, counter: u32 },
     /// Goes back to `body` unless the run is finishing.
     Forever { body: u32 },
-    /// With the whole chain's duration.
+    /// Ends the run. It holds the whole chain's duration in ticks, for `Chains::duration`.
     End(u64),
 }
 
 /// A property of one role, that a program has plain moves on or additive ones.
 #[derive(Clone, Copy)]
-pub(super) struct Moved {
+pub(super) struct ProgramTrack {
     pub role: u32,
     pub property: PropertyId,
     pub is_additive: bool,
@@ -72,8 +74,9 @@ pub(super) struct Moved {
 
 pub(super) struct Program<H: Host> {
     pub ops: Arc<[Op<H>]>,
-    pub tracks: Vec<Moved>,
-    /// Whether its moves need know of no others, as long as no other chain is on its tracks.
+    pub tracks: SmallVec<[ProgramTrack; 1]>,
+    /// Whether a run of it can skip claiming its tracks while no other run is on them. It can if no two of its own
+    /// moves can overlap on one track, and none is additive or keeps a velocity.
     pub can_be_alone: bool,
     /// How many branches, repeat counters and stacks of saved values a run needs.
     pub branches: u32,
@@ -85,7 +88,7 @@ pub(super) struct Program<H: Host> {
 /// all that the action uses, so that an action beside it can take the numbers from there on.
 struct Compiler<H: Host> {
     ops: Vec<Op<H>>,
-    tracks: Vec<Moved>,
+    tracks: SmallVec<[ProgramTrack; 1]>,
     track_numbers: HashMap<(u32, PropertyId, bool), u32>,
     branches: u32,
     counters: u32,
@@ -103,7 +106,7 @@ struct Scope {
     /// in, so a move has the same stack forwards and backwards.
     stack: u32,
     backwards: bool,
-    memory: Memory,
+    saving: Saving,
     roles: Roles,
 }
 
@@ -113,7 +116,7 @@ impl<H: Host> Program<H> {
         let mut compiler =
             Compiler { ops, tracks, track_numbers, branches: 1, counters: 0, stacks: 0 };
         let scope =
-            Scope { branch: 0, spare: 1, stack: 0, backwards: false, memory: Memory::None, roles };
+            Scope { branch: 0, spare: 1, stack: 0, backwards: false, saving: Saving::None, roles };
         compiler.sequence(actions, scope)?;
         compiler.ops.push(Op::End(Action::total(actions)));
         let Compiler { ops, tracks, branches, counters, stacks, .. } = compiler;
@@ -206,8 +209,8 @@ impl<H: Host> Compiler<H> {
                 Ok(spare)
             }
             Kind::PingPong(action) => {
-                self.action(action, Scope { backwards: false, memory: Memory::Push, ..scope })?;
-                self.action(action, Scope { backwards: true, memory: Memory::Pop, ..scope })
+                self.action(action, Scope { backwards: false, saving: Saving::Push, ..scope })?;
+                self.action(action, Scope { backwards: true, saving: Saving::Pop, ..scope })
             }
             Kind::Reverse(action) => {
                 self.action(action, Scope { backwards: !scope.backwards, ..scope })
@@ -222,24 +225,24 @@ impl<H: Host> Compiler<H> {
 
     fn add_move(&mut self, gesture: Gesture<H>, scope: Scope) -> Result<u32, Error> {
         let (Scope { stack, roles: Roles { own: role, .. }, .. }, manner) = (scope, gesture.manner);
-        let (what, memory) = (
+        let (what, saving) = (
             Arc::clone(&gesture.what),
-            if manner.is_additive { Memory::None } else { scope.memory },
+            if manner.is_additive { Saving::None } else { scope.saving },
         );
-        gesture.check(memory == Memory::Pop)?;
+        gesture.check(saving == Saving::Pop)?;
         let undoes = gesture.backwards
-            && memory != Memory::Pop
+            && saving != Saving::Pop
             && what.mode() == Mode::By
             && !manner.is_additive;
 
         let (property, is_additive) = (what.property(), manner.is_additive);
         let track = *self.track_numbers.entry((role, property, is_additive)).or_insert_with(|| {
-            self.tracks.push(Moved { role, property, is_additive, keeps_velocity: false });
+            self.tracks.push(ProgramTrack { role, property, is_additive, keeps_velocity: false });
             self.tracks.len() as u32 - 1
         });
         self.tracks[track as usize].keeps_velocity |= manner.keeps_velocity;
-        self.ops.push(Op::Move { gesture, role, track, memory, stack, undoes });
-        if undoes || memory == Memory::Pop {
+        self.ops.push(Op::Move { gesture, role, track, saving, stack, undoes });
+        if undoes || saving == Saving::Pop {
             self.ops.push(Op::Restore { what, role, stack });
             self.stacks = self.stacks.max(stack + 1);
         }
@@ -247,7 +250,7 @@ impl<H: Host> Compiler<H> {
     }
 
     /// The stack of each action's first move.
-    fn stacks(actions: &[Action<H>], scope: Scope) -> Vec<u32> {
+    fn stacks(actions: &[Action<H>], scope: Scope) -> SmallVec<[u32; 4]> {
         let first = |next: &mut u32, action: &Action<H>| {
             Some(std::mem::replace(next, *next + action.bulk.moves as u32))
         };
@@ -255,7 +258,8 @@ impl<H: Host> Compiler<H> {
     }
 
     fn sequence(&mut self, actions: &[Action<H>], scope: Scope) -> Result<u32, Error> {
-        let mut order: Vec<_> = actions.iter().zip(Self::stacks(actions, scope)).collect();
+        let mut order: SmallVec<[_; 4]> =
+            actions.iter().zip(Self::stacks(actions, scope)).collect();
         if scope.backwards {
             order.reverse();
         }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::Host;
 use super::numbers::{Algebra, count_of, from_numbers, split_count, to_numbers};
+use super::writes::{Chunk, Source, Writes};
 use crate::{Value, Vec4};
 
 /// How to read and write one value of a target. [`properties!`](super::properties) declares several at once.
@@ -96,13 +97,13 @@ enum Access<H: Host, V: Value> {
     Methods(&'static Getter<H, V>, &'static dyn Setter<H, V>),
     Batched(&'static Getter<H, V>, &'static dyn BatchSetter<H, V>),
     /// The closure that reads and the one that writes, which may be the same. `V` is `Vec4`.
-    Count([&'static (dyn Any + Sync); 2], &'static Tally<H, V>),
+    Count([&'static (dyn Any + Sync); 2], &'static CounterAccess<H, V>),
 }
 
 /// Reads and writes an integer through a closure, which it is given with its type erased.
-struct Tally<H: Host, V> {
+struct CounterAccess<H: Host, V> {
     read: fn(&dyn Any, &mut H, H::Target) -> Option<V>,
-    write: fn(&dyn Any, &mut H, Writes<'_, H, V>) -> Written,
+    write: fn(&dyn Any, &mut H, Chunk<'_, H::Target, V>) -> u64,
 }
 
 impl<H: Host, V: Value> Property<H, V> {
@@ -123,8 +124,8 @@ impl<H: Host, V: Value> Property<H, V> {
         Self(Access::Methods(get, set))
     }
 
-    /// As [`Property::new`], with a setter that is given up to 64 values at once. That is for a host, such as an
-    /// ECS, in which finding where a property is stored costs more than writing it.
+    /// As [`Property::new`], with a setter that is given many values at once: in a step, all those of one kind of
+    /// move. That is for a host, such as an ECS, in which finding where a property is stored costs more than writing it.
     ///
     /// ```
     /// use std::collections::HashMap;
@@ -137,9 +138,9 @@ impl<H: Host, V: Value> Property<H, V> {
     /// # }
     /// const X: Property<Table, f32> = Property::batched(
     ///     &|table: &Table, row| table.0.get("x")?.get(row).copied(),
-    ///     &|table: &mut Table, writes: Writes<Table, f32>| {
+    ///     &|table: &mut Table, mut writes: Writes<Table, f32>| {
     ///         let column = table.0.entry("x").or_default();
-    ///         writes.each(|row, x| Some(*column.get_mut(row)? = x))
+    ///         writes.each(|row, x| Some(*column.get_mut(row)? = x));
     ///     },
     /// );
     ///
@@ -154,7 +155,7 @@ impl<H: Host, V: Value> Property<H, V> {
     pub const fn batched<G, S>(get: &'static G, set: &'static S) -> Self
     where
         G: Fn(&H, H::Target) -> Option<V> + Sync,
-        S: Fn(&mut H, Writes<'_, H, V>) -> Written + Sync,
+        S: Fn(&mut H, Writes<'_, H, V>) + Sync,
     {
         Self(Access::Batched(get, set))
     }
@@ -189,19 +190,35 @@ impl<H: Host, V: Value> Property<H, V> {
     /// Writes one value, and returns whether the target has the property.
     #[inline]
     pub(super) fn write_one(self, host: &mut H, target: H::Target, value: V) -> bool {
-        self.write(host, Writes { targets: &[target], values: &[value], skipped: 0 }) == 0
+        self.write(host, Chunk { targets: &[target], values: &[value], skipped: 0 }) == 0
     }
 
     /// Returns a bit for each target that lacks the property.
     #[inline]
-    pub(super) fn write(self, host: &mut H, writes: Writes<'_, H, V>) -> u64 {
-        let written = match self.0 {
-            Access::Field(field) => field.write(host, writes),
-            Access::Methods(_, set) => set.write(host, writes),
-            Access::Batched(_, set) => set.write(host, writes),
-            Access::Count([_, set], tally) => (tally.write)(set, host, writes),
-        };
-        written.failed
+    pub(super) fn write(self, host: &mut H, chunk: Chunk<'_, H::Target, V>) -> u64 {
+        match self.0 {
+            Access::Field(field) => field.write(host, chunk),
+            Access::Methods(_, set) => set.write(host, chunk),
+            Access::Count([_, set], tally) => (tally.write)(set, host, chunk),
+            Access::Batched(_, set) => {
+                let (count, mut failed) = (chunk.len(), 0);
+                set.write(host, Writes { count, source: &mut |sink| failed = sink(chunk) });
+                failed
+            }
+        }
+    }
+
+    /// Writes all that `source` has, which is at most `count` values.
+    pub(super) fn write_all(
+        self,
+        host: &mut H,
+        count: usize,
+        source: &mut Source<'_, H::Target, V>,
+    ) {
+        match self.0 {
+            Access::Batched(_, set) => set.write(host, Writes { count, source }),
+            _ => source(&mut |chunk| self.write(host, chunk)),
+        }
     }
 }
 
@@ -214,12 +231,12 @@ impl<H: Host> Counter<H> {
         F: Fn(&mut H, H::Target) -> Option<&mut I> + Sync,
     {
         let tally = const {
-            &Tally {
+            &CounterAccess {
                 read: |borrow, host, target| {
                     Some(from_count(*borrow.downcast_ref::<F>()?(host, target)?))
                 },
-                write: |borrow, host, writes| {
-                    writes.each_small(|target, value| {
+                write: |borrow, host, chunk| {
+                    chunk.each_small(|target, value| {
                         let field = borrow.downcast_ref::<F>()?(host, target)?;
                         *field = to_count(value).unwrap_or(*field);
                         Some(())
@@ -254,10 +271,10 @@ impl<H: Host> Counter<H> {
         S: Fn(&mut H, H::Target, I) -> Option<()> + Sync,
     {
         let tally = const {
-            &Tally {
+            &CounterAccess {
                 read: |get, host, target| get.downcast_ref::<G>()?(host, target).map(from_count),
-                write: |set, host, writes| {
-                    writes.each(|target, value| match to_count(value) {
+                write: |set, host, chunk| {
+                    chunk.each(|target, value| match to_count(value) {
                         Some(count) => set.downcast_ref::<S>()?(host, target, count),
                         None => Some(()),
                     })
@@ -276,71 +293,19 @@ fn to_count<I: TryFrom<i64>>(value: Vec4) -> Option<I> {
     I::try_from(count_of(&to_numbers(value)) as i64).ok()
 }
 
-/// The most values that are written in one call.
-pub(super) const WRITES: usize = 64;
-
-/// Values on their way to the host. See [`Property::batched`].
-pub struct Writes<'a, H: Host, V> {
-    /// Either of these two may go on past the last write.
-    pub(super) targets: &'a [H::Target],
-    pub(super) values: &'a [V],
-    /// A bit for each that is not to be written.
-    pub(super) skipped: u64,
-}
-
-/// Which of some [`Writes`] were made. The setter returns it.
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct Written {
-    /// A bit for each target that lacks the property.
-    failed: u64,
-}
-
-impl<H: Host, V: Value> Writes<'_, H, V> {
-    /// The most calls that [`Writes::each`] will make.
-    #[inline]
-    #[must_use]
-    pub fn count(&self) -> usize {
-        self.targets.len().min(self.values.len())
-    }
-
-    /// Hands `write` each target and its value. It gives `None` if the target is gone or lacks the property.
-    #[inline(always)]
-    pub fn each(&self, mut write: impl FnMut(H::Target, V) -> Option<()>) -> Written {
-        let mut failed = 0;
-        // With a single call of `write`, that is inlined however large it is.
-        for (bit, (&target, &value)) in self.targets.iter().zip(self.values).enumerate() {
-            if self.skipped >> bit & 1 == 0 && write(target, value).is_none() {
-                failed |= 1 << bit;
-            }
-        }
-        Written { failed }
-    }
-
-    /// As [`Self::each`], for a `write` that is so small that the test for a skipped value would slow it.
-    #[inline]
-    fn each_small(self, mut write: impl FnMut(H::Target, V) -> Option<()>) -> Written {
-        if self.skipped == 0 {
-            Self { skipped: 0, ..self }.each(&mut write)
-        } else {
-            self.each(&mut write)
-        }
-    }
-}
-
 /// The host's closure with its type erased. A dynamic call for each row would be slow, so this and
 /// [`Setter`] write many rows a call, and the closure is inlined into that loop.
 trait Field<H: Host, V>: Any + Sync {
     fn read(&self, host: &mut H, target: H::Target) -> Option<V>;
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written;
+    fn write(&self, host: &mut H, chunk: Chunk<'_, H::Target, V>) -> u64;
 }
 
 trait Setter<H: Host, V>: Any + Sync {
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written;
+    fn write(&self, host: &mut H, chunk: Chunk<'_, H::Target, V>) -> u64;
 }
 
 trait BatchSetter<H: Host, V>: Any + Sync {
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written;
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>);
 }
 
 impl<H: Host, V: Value, F> Field<H, V> for F
@@ -351,8 +316,8 @@ where
         self(host, target).copied()
     }
 
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written {
-        writes.each_small(|target, value| self(host, target).map(|field| *field = value))
+    fn write(&self, host: &mut H, chunk: Chunk<'_, H::Target, V>) -> u64 {
+        chunk.each_small(|target, value| self(host, target).map(|field| *field = value))
     }
 }
 
@@ -360,17 +325,17 @@ impl<H: Host, V: Value, F> Setter<H, V> for F
 where
     F: Fn(&mut H, H::Target, V) -> Option<()> + Sync + 'static,
 {
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written {
-        writes.each_small(|target, value| self(host, target, value))
+    fn write(&self, host: &mut H, chunk: Chunk<'_, H::Target, V>) -> u64 {
+        chunk.each_small(|target, value| self(host, target, value))
     }
 }
 
 impl<H: Host, V: Value, F> BatchSetter<H, V> for F
 where
-    F: Fn(&mut H, Writes<'_, H, V>) -> Written + Sync + 'static,
+    F: Fn(&mut H, Writes<'_, H, V>) + Sync + 'static,
 {
-    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) -> Written {
-        self(host, writes)
+    fn write(&self, host: &mut H, writes: Writes<'_, H, V>) {
+        self(host, writes);
     }
 }
 
@@ -408,11 +373,5 @@ impl<H: Host, V: Value> fmt::Debug for Property<H, V> {
 impl<H: Host> fmt::Debug for Counter<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Counter")
-    }
-}
-
-impl<H: Host, V: Value> fmt::Debug for Writes<'_, H, V> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Writes").field("count", &self.count()).finish_non_exhaustive()
     }
 }

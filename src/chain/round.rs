@@ -14,12 +14,14 @@ pub(super) struct Round {
     pub now: f64,
     /// The present moment: when the agenda entry that is being carried out was due.
     pub moment: i64,
-    /// The same, unless that entry's run is finishing. Then it is when the entry would have been due.
+    /// As `moment`, except for a run that has been told to finish. Such a run plays the rest of its actions at
+    /// once, and this is the later moment at which the present action would have come.
     pub ahead: i64,
 }
 
 impl Round {
-    /// The present moment, even for a run that is catching up.
+    /// The present moment, clamped to this round. A run that was held back by the limit on actions has entries from
+    /// before the round began.
     #[inline]
     pub fn present(&self) -> f64 {
         (self.moment as f64).clamp(self.before, self.now)

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::Hasher;
 
-use super::reuse::Checksum;
+use super::checksum::Checksum;
 use super::{Chains, Error, Host};
 
 /// The state of some [`Chains`] at one moment. It does not hold the host, which you save beside it.

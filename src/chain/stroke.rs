@@ -1,7 +1,7 @@
 //! Straight moves of vectors, which timelines work out many at a time and with no pool.
 
 use super::numbers::{from_numbers, to_numbers};
-use super::property::{WRITES, Writes};
+use super::writes::{CHUNK, Chunk};
 use super::{Host, Property};
 use crate::{Ease, Value, Vec4};
 
@@ -13,28 +13,30 @@ pub(super) struct Stroke<T> {
     pub end: f64,
     pub line: [[f32; 4]; 2],
     pub target: T,
-    /// `None` if it is not a simple line after all.
-    pub brush: Option<Brush>,
-    /// Whether the property's value is its line's nearer end at all times before it, and at all times after it.
+    /// `None` if this beat is not one straight move, so that its whole track must be worked out instead.
+    pub batch_key: Option<BatchKey>,
+    /// Whether the stroke alone gives the property's value before it starts, and after it ends. The first holds for
+    /// a track's first move if that begins with no jump, and the second for its last move. A seek past it can then
+    /// write the stroke without working out the track.
     pub rules: [bool; 2],
 }
 
 /// The numbers of an ease and a property.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Brush {
+pub(super) struct BatchKey {
     pub ease: u16,
     pub property: u16,
 }
 
 /// A stroke at one moment.
-pub(super) struct Dab<T> {
+pub(super) struct SampledStroke<T> {
     pub line: [[f32; 4]; 2],
     pub target: T,
     /// Its fraction of the time, and once that is eased, of the way.
     pub way: f32,
 }
 
-/// From the nearer end, so that both are exact.
+/// The value at `way` along a line. It is measured from the nearer end, so that both ends are exact.
 #[inline(always)]
 pub(super) fn between<V: Value>([from, to]: &[[f32; 4]; 2], way: f32) -> V {
     let is_late = way >= 0.5;
@@ -50,7 +52,7 @@ pub(super) fn fraction(start: f64, end: f64, time: f64) -> f32 {
     ((time - start) as f32 / (end - start) as f32).clamp(0.0, 1.0)
 }
 
-/// Writes from 1 to [`WRITES`] strokes, which all take time, as they are at `time`.
+/// Writes from 1 to [`CHUNK`] strokes, which all take time, as they are at `time`.
 #[inline]
 pub(super) fn paint<H: Host, V: Value>(
     property: Property<H, V>,
@@ -59,8 +61,8 @@ pub(super) fn paint<H: Host, V: Value>(
     ease: &Ease,
     time: f64,
 ) {
-    let (mut ways, mut targets) = ([0.0; WRITES], [strokes[0].target; WRITES]);
-    let mut values = [V::zeroed(); WRITES];
+    let (mut ways, mut targets) = ([0.0; CHUNK], [strokes[0].target; CHUNK]);
+    let mut values = [V::zeroed(); CHUNK];
     for ((way, target), stroke) in ways.iter_mut().zip(&mut targets).zip(strokes) {
         (*way, *target) = (fraction(stroke.start, stroke.end, time), stroke.target);
     }
@@ -68,23 +70,21 @@ pub(super) fn paint<H: Host, V: Value>(
     for ((value, &way), stroke) in values.iter_mut().zip(&ways).zip(strokes) {
         *value = between(&stroke.line, way);
     }
-    property
-        .write(host, Writes { targets: &targets[..strokes.len()], values: &values, skipped: 0 });
+    property.write(host, Chunk { targets: &targets[..strokes.len()], values: &values, skipped: 0 });
 }
 
-/// Writes the dabs with these indices, of which there are from 1 to [`WRITES`].
+/// Writes the sampled strokes with these indices, of which there are from 1 to [`CHUNK`].
 #[inline]
-pub(super) fn dab<H: Host, V: Value>(
+pub(super) fn write_sampled<H: Host, V: Value>(
     property: Property<H, V>,
     host: &mut H,
-    dabs: &[Dab<H::Target>],
+    sampled: &[SampledStroke<H::Target>],
     indices: &[u16],
 ) {
-    let (mut values, mut targets) = ([V::zeroed(); WRITES], [dabs[0].target; WRITES]);
+    let (mut values, mut targets) = ([V::zeroed(); CHUNK], [sampled[0].target; CHUNK]);
     for ((value, target), &index) in values.iter_mut().zip(&mut targets).zip(indices) {
-        let dab = &dabs[usize::from(index)];
-        (*value, *target) = (between(&dab.line, dab.way), dab.target);
+        let stroke = &sampled[usize::from(index)];
+        (*value, *target) = (between(&stroke.line, stroke.way), stroke.target);
     }
-    property
-        .write(host, Writes { targets: &targets[..indices.len()], values: &values, skipped: 0 });
+    property.write(host, Chunk { targets: &targets[..indices.len()], values: &values, skipped: 0 });
 }

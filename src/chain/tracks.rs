@@ -1,6 +1,9 @@
 //! The targets that are in use, and the properties of each that are being moved.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
+
+use foldhash::HashMap;
+use prefetch_index::prefetch_index;
 
 use super::Host;
 use super::property::PropertyId;
@@ -46,8 +49,8 @@ pub(super) struct Track {
     pub paused: u32,
     /// The serial number of the run that last ended a move on it, and the moment of that.
     pub ended: (u64, i64),
-    /// How many chains on it keep its velocity. For them: the moment at which the latest holder left, and how
-    /// fast that was going.
+    /// `keepers` counts the chains on it that have a `keep_velocity`. While there are any, `parting` records when
+    /// the last move let go of the track and how fast it was going, for a spring that begins at that moment.
     pub keepers: u32,
     pub parting: (i64, Vec4),
     /// The index of its layer, if it has one.
@@ -91,7 +94,7 @@ impl<H: Host> Tracks<H> {
     pub fn take_seat(&mut self, target: H::Target) -> u32 {
         let seat = *self.by_target.entry(target).or_insert_with(|| {
             let seat = self.seats.insert(|_| Seat { runs: NONE, tracks: NONE, users: 0 });
-            self.targets.resize(self.seats.all.len(), target);
+            self.targets.resize(self.seats.records.len(), target);
             self.targets[seat as usize] = target;
             seat
         });
@@ -104,6 +107,16 @@ impl<H: Host> Tracks<H> {
         if self.seats[seat].users == 0 {
             self.by_target.remove(&self.targets[seat as usize]);
             self.seats.free(seat);
+        }
+    }
+
+    /// Asks for what leaving a seat and a track will read to be brought into the cache.
+    #[inline]
+    pub fn prefetch(&self, seat: u32, track: Option<u32>) {
+        self.seats.prefetch(seat);
+        prefetch_index(&self.targets, seat as usize);
+        if let Some(track) = track {
+            self.all.prefetch(track);
         }
     }
 

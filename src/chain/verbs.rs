@@ -1,10 +1,12 @@
 //! The moves that a chain can be given.
 
-use super::action::{Action, Bulk, Kind};
+use smallvec::smallvec;
+
+use super::action::{Action, ActionSize, Kind};
 use super::builder::ticks;
-use super::course::{Between, Bezier, Count, Course, Goal, Mode};
-use super::moves::{Manner, MoveOf};
+use super::moves::{MoveOf, MoveOptions};
 use super::numbers::{Algebra, from_numbers};
+use super::shape::{Bezier, Count, FromTo, Goal, Mode, MoveShape};
 use super::{Chain, Counter, Error, Host, MAX_COUNT, Property};
 use crate::{Ease, Effect, IntoValue, Motion, Path, Seconds, Spatial, Tween, Value, Vector};
 
@@ -64,7 +66,7 @@ impl<H: Host> Chain<H> {
         self.moving(
             ticks(duration),
             property,
-            checked(from).and_then(|from| Ok(Between([from, checked(to)?]))),
+            checked(from).and_then(|from| Ok(FromTo([from, checked(to)?]))),
         )
     }
 
@@ -73,9 +75,9 @@ impl<H: Host> Chain<H> {
         self.moving(ticks(duration), counter.0, count(Mode::To, value))
     }
 
-    /// As [`Chain::by`], for a whole number.
+    /// As [`Chain::by`], for a whole number. It is always [additive](Chain::additive), so counts that overlap lose nothing.
     pub fn count_by(self, duration: impl Seconds, counter: Counter<H>, change: i64) -> Self {
-        self.moving(ticks(duration), counter.0, count(Mode::By, change))
+        self.moving(ticks(duration), counter.0, count(Mode::By, change)).additive()
     }
 
     /// Shakes the property, punches it or has it jump. This is [additive](Chain::additive), and leaves nothing
@@ -136,18 +138,19 @@ impl<H: Host> Chain<H> {
         self.moving(duration, property, checked(value).map(|value| Goal { mode, value }))
     }
 
-    fn moving<W: Course>(
+    fn moving<W: MoveShape>(
         self,
         duration: Result<u64, Error>,
         property: Property<H, W::Value>,
-        course: Result<W, Error>,
+        shape: Result<W, Error>,
     ) -> Self {
         self.push(duration.and_then(|duration| {
-            let course = course?;
-            let mode = course.mode();
-            let manner = Manner { is_additive: mode == Mode::Effect, ..Manner::default() };
-            let (moves, ease) = (vec![MoveOf::erased(property, course)], Ease::LINEAR);
-            Ok(Action::new(Kind::Moves { moves, ease, mode, manner }, duration, Bulk::MOVE))
+            let shape = shape?;
+            let mode = shape.mode();
+            let manner =
+                MoveOptions { is_additive: mode == Mode::Effect, ..MoveOptions::default() };
+            let (moves, ease) = (smallvec![MoveOf::erased(property, shape)], Ease::LINEAR);
+            Ok(Action::new(Kind::Moves { moves, ease, mode, manner }, duration, ActionSize::MOVE))
         }))
     }
 
@@ -158,7 +161,7 @@ impl<H: Host> Chain<H> {
             Kind::Moves { moves, mode, .. } if *mode != Mode::Effect => {
                 let mode = if *mode == Mode::Fixed { Mode::To } else { *mode };
                 moves.push(MoveOf::erased(property, Goal { mode, value: checked(value)? }));
-                Ok(Action { bulk: action.bulk.plus(Bulk::MOVE)?, ..action })
+                Ok(Action { bulk: action.bulk.plus(ActionSize::MOVE)?, ..action })
             }
             _ => Err(Error::Misplaced { method: "and", after: A_MOVE }),
         })
@@ -184,7 +187,7 @@ impl<H: Host> Chain<H> {
     /// ```
     pub fn additive(self) -> Self {
         let (after, suits) =
-            ("`by`, `bezier_by` or `count_by`", |mode| matches!(mode, Mode::By | Mode::Effect));
+            ("`by` or `bezier_by`", |mode| matches!(mode, Mode::By | Mode::Effect));
         self.change_move("additive", after, suits, |_, manner| manner.is_additive = true)
     }
 
@@ -204,7 +207,7 @@ impl<H: Host> Chain<H> {
         method: &'static str,
         after: &'static str,
         suits: fn(Mode) -> bool,
-        change: impl FnOnce(&mut Ease, &mut Manner),
+        change: impl FnOnce(&mut Ease, &mut MoveOptions),
     ) -> Self {
         self.change_last(method, |mut action| match &mut action.kind {
             Kind::Moves { ease, manner, mode, .. } if suits(*mode) => {

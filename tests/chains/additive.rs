@@ -95,8 +95,8 @@ fn stopping_keeps_what_a_by_has_added_and_nothing_of_an_effect() {
 #[test]
 fn a_timeline_takes_its_additive_moves_back_when_it_is_sought() {
     let mut stage = Stage::new();
-    let five = (1..5).fold(timeline(0).play(nudge().additive()), |all, _| {
-        all.play(nudge().additive()).at(At::WITH_LAST.plus(0.125))
+    let five = (1..5).fold(timeline(0).then(nudge().additive()), |all, _| {
+        all.then(nudge().additive()).at(At::WITH_LAST.plus(0.125))
     });
     let handle = five.hold().start(&mut stage.tweens).unwrap();
     for (time, x) in [(9.0, 500.0), (0.25, 75.0), (0.0, 0.0), (0.5, 250.0), (1.0, 500.0)] {
@@ -127,8 +127,8 @@ fn a_spring_can_set_off_at_the_velocity_that_it_takes_over() {
     let (mut after, mut placed) =
         (Stage::playing(tween(0).to(1.0, X, 100.0).then(spring().keep_velocity())), Stage::new());
     timeline(0)
-        .play(slide())
-        .play(spring().keep_velocity())
+        .then(slide())
+        .then(spring().keep_velocity())
         .at(1.0)
         .start(&mut placed.tweens)
         .unwrap();

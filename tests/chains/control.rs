@@ -177,7 +177,7 @@ fn a_target_and_a_tag_together_select_only_the_chains_that_have_both() {
 #[test]
 fn the_end_of_a_timeline_says_which_way_it_was_playing() {
     let mut stage = Stage::new();
-    let scene = tweenswarm::chain::timeline(0).play(tween(0).to(2.0, X, 1.0));
+    let scene = tweenswarm::chain::timeline(0).then(tween(0).to(2.0, X, 1.0));
     let [forwards, backwards] = [(); 2].map(|()| scene.start(&mut stage.tweens).unwrap());
     stage.step(0.5);
     stage.tweens.reverse(backwards).unwrap();

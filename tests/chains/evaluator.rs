@@ -100,6 +100,7 @@ fn any_way_to_a_time_gives_the_values_of_playing_and_the_hooks_on_the_way() {
         let (timeline, model) = maker.timeline(depth, false);
         let hooks = timed_hooks(&timeline, &model)?;
         let ((mut player, handle), mut now, mut way) = (Player::holding(&timeline), -1_f64, vec![]);
+        let mut is_reversed = false;
         for _ in 0..16 {
             let how =
                 maker.pick(&["seek", "seek_with_hooks", "set_rate", "head", "head", "finish"]);
@@ -113,11 +114,17 @@ fn any_way_to_a_time_gives_the_values_of_playing_and_the_hooks_on_the_way() {
             match how {
                 "seek" => chains.seek(handle, time, rig),
                 "seek_with_hooks" => chains.seek_with_hooks(handle, time, rig),
-                "set_rate" => chains.set_rate(handle, if backwards { -speed } else { speed }),
+                "set_rate" if is_reversed && backwards => chains.set_rate(handle, speed),
+                "set_rate" if !is_reversed => {
+                    chains.set_rate(handle, if backwards { -speed } else { speed })
+                }
                 _ if backwards => chains.reverse(handle),
                 _ => chains.play(handle),
             }
             .unwrap();
+            if how == "head" || how == "finish" || how == "set_rate" && is_reversed {
+                is_reversed = backwards;
+            }
             if how == "finish" {
                 chains.finish(handle, rig);
             } else if !how.starts_with("seek") {

@@ -19,7 +19,7 @@ fn all_xs(stage: &mut Stage) -> [f32; 4] {
 
 /// Logs the word, after a minus if it is crossed backwards.
 fn mark(word: &'static str) -> impl Fn(Context<Scene>) + Send + Sync {
-    move |cx| cx.host.log.push(format!("{}{word}", if cx.backwards { "-" } else { "" }))
+    move |cx| cx.host.log.push(format!("{}{word}", if cx.is_heading_back { "-" } else { "" }))
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_menu_that_is_closed_half_way_retraces_its_way_and_opens_again() {
 #[test]
 fn from_shows_its_value_from_the_start_and_a_set_is_undone() {
     let (mut stage, handle) =
-        playing(timeline(0).play(tween(0).set(Y, 1.0).delay(1.0).from(1.0, X, 8.0)).hold());
+        playing(timeline(0).then(tween(0).set(Y, 1.0).delay(1.0).from(1.0, X, 8.0)).hold());
     assert_eq!((stage.xs(0.5), stage.step(0.0).y), ([8.0, 8.0, 4.0, 0.0], 1.0));
     stage.tweens.reverse(handle).unwrap();
     let node = stage.step(5.0);
@@ -55,11 +55,11 @@ fn hooks_run_once_for_each_crossing_in_the_order_of_time() {
     let inner = Timeline::new()
         .call(mark("in"))
         .at(0.25)
-        .play(Chain::new().delay(0.25))
+        .then(Chain::new().delay(0.25))
         .laps(2, Repeat::PingPong);
     let all = (timeline(0).on_start(mark("start")).on_complete(mark("end")))
-        .play(tween(0).to(1.0, X, 8.0).on_complete(seen).set(X, 1.0))
-        .play(inner)
+        .then(tween(0).to(1.0, X, 8.0).on_complete(seen).set(X, 1.0))
+        .then(inner)
         .call(mark("early"))
         .at(0.5);
     for dt in [9.0, 0.3, 0.25] {
@@ -80,8 +80,9 @@ fn hooks_run_once_for_each_crossing_in_the_order_of_time() {
 #[test]
 fn under_a_bouncing_ease_each_child_completes_once() {
     let child = || Chain::new().by(1.0, X, 1.0).on_complete(mark("done"));
-    let bouncing = (0..10).fold(Timeline::new(), |all, _| all.play(child())).ease(Ease::BOUNCE_OUT);
-    for timeline in [bouncing.clone().target(0), timeline(0).play(bouncing)] {
+    let bouncing =
+        (0..10).fold(Timeline::new(), |all, _| all.then(child())).ease_laps(Ease::BOUNCE_OUT);
+    for timeline in [bouncing.clone().target(0), timeline(0).then(bouncing)] {
         let (mut stage, _) = playing(timeline);
         let xs = stage.xs::<100>(0.1);
         assert!(xs.windows(2).any(|pair| pair[1] < pair[0]));
@@ -91,7 +92,7 @@ fn under_a_bouncing_ease_each_child_completes_once() {
 
 #[test]
 fn a_hook_can_pause_seek_and_reverse_its_own_timeline() {
-    let slide = || timeline(0).play(tween(0).to(4.0, X, 4.0)).label("again").at(0.5);
+    let slide = || timeline(0).then(tween(0).to(4.0, X, 4.0)).label("again").at(0.5);
     let (mut stage, handle) = playing(slide().call(|cx| _ = cx.chains.pause(cx.handle)).at(1.0));
     assert_eq!(stage.xs(0.75), [0.75, 1.0, 1.0]);
     stage.tweens.resume(handle);
@@ -121,7 +122,7 @@ fn staggers_start_from_where_they_are_told() {
 
 #[test]
 fn finishing_skips_to_the_end_and_an_endless_one_ends_with_its_lap() {
-    let lap = timeline(0).play(tween(0).to(1.0, X, 8.0)).on_complete(mark("end"));
+    let lap = timeline(0).then(tween(0).to(1.0, X, 8.0)).on_complete(mark("end"));
     let (mut stage, handle) = playing(lap.endless(Repeat::PingPong).gap(1.0).rate(2.0));
     assert_eq!((stage.xs(0.375), stage.tweens.duration(handle)), ([6.0, 8.0, 6.0], None));
     assert!(stage.tweens.seek(handle, At::END, &mut stage.scene).is_err());
@@ -134,11 +135,11 @@ fn mistakes_are_named() {
     let mut stage = Stage::new();
     let wait = || Chain::<Scene>::new().delay(1.0);
     let mut refusal = |timeline: Timeline<Scene>| timeline.start(&mut stage.tweens).unwrap_err();
-    assert!(refusal(timeline(0).play(wait()).at("+=1")).to_string().contains("\"+=1\""));
-    assert!(refusal(timeline(0).play(wait().repeat_forever())).to_string().contains("endless"));
-    assert_eq!(refusal(Timeline::new().play(wait())), Error::NoTarget);
+    assert!(refusal(timeline(0).then(wait()).at("+=1")).to_string().contains("\"+=1\""));
+    assert!(refusal(timeline(0).then(wait().repeat_forever())).to_string().contains("endless"));
+    assert_eq!(refusal(Timeline::new().then(wait())), Error::NoTarget);
     assert_eq!(
-        refusal(timeline(0).play(Chain::new().delay(0.0).repeat(u32::MAX))),
+        refusal(timeline(0).then(Chain::new().delay(0.0).repeat(u32::MAX))),
         Error::TimelineTooLarge
     );
     assert_eq!(
@@ -146,7 +147,7 @@ fn mistakes_are_named() {
         Error::TimelineTooLarge
     );
     assert_eq!(
-        refusal((0..1000).fold(timeline(0), |inner, _| timeline(0).play(inner))),
+        refusal((0..1000).fold(timeline(0), |inner, _| timeline(0).then(inner))),
         Error::TooDeep
     );
 }
@@ -157,8 +158,8 @@ fn a_hook_sees_the_end_of_a_move_and_what_it_writes_then_stays() {
         let x = std::mem::replace(&mut cx.host.node(0).unwrap().x, -1.0);
         cx.host.log.push(x.to_string());
     };
-    let slide = || timeline(0).play(tween(0).to(1.0, X, 100.0));
-    for timeline in [slide().on_complete(reset), slide().call(reset).play(Chain::new().delay(1.0))]
+    let slide = || timeline(0).then(tween(0).to(1.0, X, 100.0));
+    for timeline in [slide().on_complete(reset), slide().call(reset).then(Chain::new().delay(1.0))]
     {
         for dt in [0.25, 0.3, 9.0] {
             let (mut stage, _) = playing(timeline.clone());
@@ -171,7 +172,7 @@ fn a_hook_sees_the_end_of_a_move_and_what_it_writes_then_stays() {
 fn a_seek_leaves_the_hooks_at_its_place_for_the_next_step() {
     let wait = || Chain::new().delay(1.0);
     let all =
-        timeline(0).on_start(mark("start")).play(wait()).label("a").call(mark("a")).play(wait());
+        timeline(0).on_start(mark("start")).then(wait()).label("a").call(mark("a")).then(wait());
     let (mut stage, handle) = playing(all);
     stage.tweens.seek(handle, At::END, &mut stage.scene).unwrap();
     assert_eq!(
@@ -186,7 +187,7 @@ fn a_seek_leaves_the_hooks_at_its_place_for_the_next_step() {
 
 #[test]
 fn an_endless_timeline_that_is_finished_as_a_lap_begins_completes() {
-    let lap = timeline(0).call(mark("lap")).play(tween(0).to(1.0, X, 1.0)).on_complete(mark("end"));
+    let lap = timeline(0).call(mark("lap")).then(tween(0).to(1.0, X, 1.0)).on_complete(mark("end"));
     let (mut stage, handle) = playing(lap.endless(Repeat::Restart));
     stage.step(1.0);
     stage.tweens.finish(handle, &mut stage.scene);
@@ -196,6 +197,6 @@ fn an_endless_timeline_that_is_finished_as_a_lap_begins_completes() {
 #[test]
 fn laps_do_not_change_what_an_additive_move_adds() {
     let there_and_back = Timeline::from(tween(0).by(1.0, X, 10.0).additive().to(1.0, X, 0.0));
-    let (mut stage, _) = playing(timeline(0).play(there_and_back.laps(2, Repeat::Restart)));
+    let (mut stage, _) = playing(timeline(0).then(there_and_back.laps(2, Repeat::Restart)));
     assert_eq!(stage.xs(0.5), [5.0, 10.0, 5.0, 0.0, 5.0, 10.0, 5.0, 0.0]);
 }

@@ -66,7 +66,7 @@ fn build(options: &Json) -> Timeline<Scene> {
         } else if item["call"].is_string() {
             so_far.call(|_| {})
         } else {
-            so_far.play(build(&item["timeline"]))
+            so_far.then(build(&item["timeline"]))
         };
         longer.at(place(&item["at"]))
     };

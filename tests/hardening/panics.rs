@@ -105,7 +105,7 @@ fn timelines_play_to_their_ends_whichever_call_into_the_host_panics() {
     let all = all.stagger(0..3, Stagger::each(0.125), rise).on_update(hook).on_complete(hook);
     ends_on_whichever_call_panics([5.0; 3], |chains| _ = all.start(chains).unwrap());
     let plain = timeline(0).stagger(0..3, Stagger::each(0.5), Chain::new().by(2.0, LEVEL, 2.0));
-    let plain = plain.play(Chain::new().from(0.5, LEVEL, 7.0));
+    let plain = plain.then(Chain::new().from(0.5, LEVEL, 7.0));
     ends_on_whichever_call_panics([3.0; 3], |chains| _ = plain.start(chains).unwrap());
 }
 

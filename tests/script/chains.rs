@@ -46,7 +46,13 @@ pub fn hook(d: &mut Dice) -> impl Fn(Context<Scene>) + use<> {
     let (deed, target, scale) = (d.below(24), d.below(4), d.number(0.0, 3.0));
     let control = control(d);
     move |cx| {
-        cx.host.log.note((deed, cx.target, cx.fraction, cx.backwards, cx.chains.time(cx.handle)));
+        cx.host.log.note((
+            deed,
+            cx.target,
+            cx.fraction,
+            cx.is_heading_back,
+            cx.chains.time(cx.handle),
+        ));
         match deed {
             1..4 => control(cx.chains, cx.handle.into(), cx.host),
             4 => control(cx.chains, Select::Target(target), cx.host),

@@ -36,10 +36,10 @@ pub fn timeline(depth: usize, d: &mut Dice, log: &mut Log) -> Timeline<Scene> {
         };
         let longer = match d.below(8) {
             0 => so_far.stagger(0..d.below(5), stagger(d, log), item),
-            1 => so_far.play(item.target(d.below(4))),
-            2 => so_far.play(item).label("cue"),
-            3 => so_far.play(item).call(hook(d)),
-            _ => so_far.play(item),
+            1 => so_far.then(item.target(d.below(4))),
+            2 => so_far.then(item).label("cue"),
+            3 => so_far.then(item).call(hook(d)),
+            _ => so_far.then(item),
         };
         d.maybe(2, longer, |longer, d| longer.at(place(d)))
     });
@@ -50,7 +50,7 @@ pub fn timeline(depth: usize, d: &mut Dice, log: &mut Log) -> Timeline<Scene> {
             3 if depth == 2 => all.endless(repeat),
             3 | 4 => all.gap(d.wide(0.0, 0.5)),
             5 => all.rate(d.number(0.25, 4.0)),
-            6 => all.ease(stock::ease(d, log)),
+            6 => all.ease_laps(stock::ease(d, log)),
             7 => all.on_start(hook(d)),
             8 => all.on_update(hook(d)),
             _ => all.on_complete(hook(d)),

@@ -146,7 +146,7 @@ pub struct PathFinished {
     /// Its follower's tag.
     pub tag: u64,
     /// Whether it has come back to the start.
-    pub backwards: bool,
+    pub is_heading_back: bool,
 }
 
 /// An entity that [`Follow`]s a path has passed one of its marks. It is both a message and an event for observers.
@@ -160,7 +160,7 @@ pub struct PathMark {
     /// How often it did so in this step, which is more than once if the step held several laps.
     pub times: u64,
     /// Whether it was moving towards the start.
-    pub backwards: bool,
+    pub is_heading_back: bool,
 }
 
 /// How a follower's place and facing become a `Transform`'s.
@@ -245,7 +245,7 @@ fn place<V: Pose>(mut transform: Mut<Transform>, value: V, rotation: Option<Quat
 }
 
 fn deliver<V: Pose>(world: &mut World, event: &Event<V, Rider>) {
-    let ([bits, faces], kind, backwards) = (event.payload(), event.kind(), event.is_heading_back());
+    let ([bits, faces], kind, is_heading_back) = (event.payload(), event.kind(), event.is_heading_back());
     let Some(entity) = Entity::try_from_bits(bits) else { return };
     // An observer of an earlier event may have despawned the entity, or sent it along another path.
     if world.get::<Follow<V>>(entity).is_none_or(|follow| follow.handle != event.handle()) {
@@ -260,10 +260,10 @@ fn deliver<V: Pose>(world: &mut World, event: &Event<V, Rider>) {
     }
     match kind {
         EventKind::Finished | EventKind::Arrived => {
-            announce(world, PathFinished { entity, tag: event.tag(), backwards });
+            announce(world, PathFinished { entity, tag: event.tag(), is_heading_back });
         }
         EventKind::Passed { mark, times } => {
-            announce(world, PathMark { entity, mark, times, backwards })
+            announce(world, PathMark { entity, mark, times, is_heading_back })
         }
         _ => {}
     }

@@ -1,50 +1,53 @@
-//! Laying a plan out as a score.
+//! Laying a draft out as a score.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::builder::{Part, Plan};
-use super::cues::{self, Cue, Cues, Deed};
-use super::score::{Child, Leaf, Node, Score, Span, Update};
+use super::cues::{self, Cue, CueAction, Cues};
+use super::draft::{Content, Draft};
+use super::score::{Child, Leaf, Node, Score, TrackSpan, Update};
 use super::warp::Warp;
 use crate::chain::action::{Action, Hook, Kind, Trigger};
 use crate::chain::cast::Roles;
-use crate::chain::course::Mode;
 use crate::chain::moves::Gesture;
 use crate::chain::property::PropertyId;
+use crate::chain::shape::Mode;
 use crate::chain::{Error, Host};
 
-/// Where the times of a plan or a chain fall within a warp.
+/// Where the times of a draft or a chain fall within a warp.
 #[derive(Clone, Copy)]
-struct Setting {
+struct Mapping {
     warp: u32,
     origin: f64,
     scale: f64,
     roles: Roles,
     /// For a chain's actions.
     backwards: bool,
-    leg: Leg,
+    half: PingPongHalf,
 }
 
 /// Which part of a chain's ping-pong an action is in.
 #[derive(Clone, Copy, PartialEq)]
-enum Leg {
+enum PingPongHalf {
     None,
     Out,
     Back,
 }
 
-impl Setting {
+impl Mapping {
     fn place(&self, start: u64, duration: u64) -> [f64; 2] {
         [start, start + duration].map(|time| (self.origin + time as f64 * self.scale).round())
     }
 }
 
+/// In place of a warp, for a node that has only additive moves.
+const OFFSETS: u32 = u32::MAX;
+
 struct Compiler<'a, H: Host> {
     score: Score<H>,
     /// For each role, the first that has the same target.
     same: &'a [u32],
-    /// By warp, role and property. The warp of a node of offsets is `u32::MAX`.
+    /// By warp, role and property. The warp of a node of offsets is [`OFFSETS`].
     nodes: HashMap<(u32, u32, PropertyId), u32>,
     /// For each node, its first start and its last end.
     extents: Vec<[f64; 2]>,
@@ -54,34 +57,27 @@ struct Compiler<'a, H: Host> {
 }
 
 impl<H: Host> Score<H> {
-    pub fn new(plan: &Plan<H>, same: &[u32]) -> Result<Self, Error> {
-        let times = [0.0, plan.duration()?.map_or(f64::INFINITY, |ticks| ticks as f64)];
-        let (leaves, nodes, spans, pieces, additives, beats, hooks, cues, updates) =
-            Default::default();
+    pub fn new(draft: &Draft<H>, same: &[u32]) -> Result<Self, Error> {
+        let times = [0.0, draft.duration()?.map_or(f64::INFINITY, |ticks| ticks as f64)];
         let (warps, labels) =
-            (vec![Warp::new(&plan.pace, plan.length(), times, 0)], Arc::clone(&plan.labels));
-        let score = Self {
-            warps,
-            leaves,
-            nodes,
-            spans,
-            pieces,
-            additives,
-            beats,
-            hooks,
-            cues,
-            updates,
-            labels,
-        };
+            (vec![Warp::new(&draft.options, draft.length(), times, 0)], Arc::clone(&draft.labels));
+        let score = Self { warps, labels, ..Self::empty() };
         let (nodes, extents, cues, outward) = Default::default();
         let mut compiler = Compiler { score, same, nodes, extents, cues, outward };
 
-        let closing = compiler.open_hooks(&plan.hooks, 0, None, times);
+        let closing = compiler.open_hooks(&draft.hooks, 0, None, times);
         let head = std::mem::take(&mut compiler.cues);
         let roles = Roles::default();
         compiler.items(
-            plan,
-            Setting { warp: 0, origin: 0.0, scale: 1.0, roles, backwards: false, leg: Leg::None },
+            draft,
+            Mapping {
+                warp: 0,
+                origin: 0.0,
+                scale: 1.0,
+                roles,
+                backwards: false,
+                half: PingPongHalf::None,
+            },
         )?;
         compiler.place_additives();
 
@@ -97,31 +93,31 @@ impl<H: Host> Score<H> {
 }
 
 impl<H: Host> Compiler<'_, H> {
-    fn items(&mut self, plan: &Plan<H>, setting: Setting) -> Result<(), Error> {
-        for item in &plan.items {
-            let setting = Setting { roles: setting.roles.within(item.roles), ..setting };
+    fn items(&mut self, draft: &Draft<H>, mapping: Mapping) -> Result<(), Error> {
+        for item in &draft.items {
+            let mapping = Mapping { roles: mapping.roles.within(item.roles), ..mapping };
             match &item.part {
-                Part::Chain(script) => self.sequence(&script.actions, item.start, setting)?,
-                Part::Timeline(plan) => {
-                    let duration = plan.pace.duration(plan.length()) as u64;
-                    self.nested(plan, setting.place(item.start, duration), setting)?;
+                Content::Chain(script) => self.sequence(&script.actions, item.start, mapping)?,
+                Content::Timeline(draft) => {
+                    let duration = draft.options.duration(draft.length()) as u64;
+                    self.nested(draft, mapping.place(item.start, duration), mapping)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn nested(&mut self, plan: &Plan<H>, times: [f64; 2], outer: Setting) -> Result<(), Error> {
-        let closing = self.open_hooks(&plan.hooks, outer.roles.own, Some(outer.warp), times);
-        if plan.pace.is_even() {
-            let scale = (times[1] - times[0]) / plan.length().max(1) as f64;
-            self.items(plan, Setting { origin: times[0], scale, ..outer })?;
+    fn nested(&mut self, draft: &Draft<H>, times: [f64; 2], outer: Mapping) -> Result<(), Error> {
+        let closing = self.open_hooks(&draft.hooks, outer.roles.own, Some(outer.warp), times);
+        if draft.options.is_even() {
+            let scale = (times[1] - times[0]) / draft.length().max(1) as f64;
+            self.items(draft, Mapping { origin: times[0], scale, ..outer })?;
         } else {
             let (warp, first_cue, first_node) =
                 (self.score.warps.len() as u32, self.cues.len(), self.extents.len());
-            let own = Warp::new(&plan.pace, plan.length(), times, outer.warp);
+            let own = Warp::new(&draft.options, draft.length(), times, outer.warp);
             self.score.warps.push(own.clone());
-            self.items(plan, Setting { warp, origin: 0.0, scale: 1.0, ..outer })?;
+            self.items(draft, Mapping { warp, origin: 0.0, scale: 1.0, ..outer })?;
             cues::unroll(&mut self.cues, first_cue, &own)?;
             for inner in first_node..self.extents.len() {
                 let Node { warp: its_warp, leaf, .. } = self.score.nodes[inner];
@@ -153,8 +149,8 @@ impl<H: Host> Compiler<'_, H> {
                 self.score.hooks.push(Arc::clone(hook));
                 let hook = self.score.hooks.len() as u32 - 1;
                 let cue = |end: usize, ways| {
-                    let deed = Deed::Hook { hook, role, fraction: end as f32 };
-                    Cue { time: times[end], deed, ways, is_mirrored: false }
+                    let action = CueAction::Hook { hook, role, fraction: end as f32 };
+                    Cue { time: times[end], action, ways, is_mirrored: false }
                 };
                 match trigger {
                     Trigger::Start => self.cues.push(cue(0, [true; 2])),
@@ -174,20 +170,20 @@ impl<H: Host> Compiler<'_, H> {
         &mut self,
         actions: &[Action<H>],
         mut start: u64,
-        setting: Setting,
+        mapping: Mapping,
     ) -> Result<(), Error> {
-        for action in in_order(actions, setting.backwards) {
-            self.action(action, start, setting)?;
+        for action in in_order(actions, mapping.backwards) {
+            self.action(action, start, mapping)?;
             start += action.duration;
         }
         Ok(())
     }
 
-    fn action(&mut self, action: &Action<H>, start: u64, setting: Setting) -> Result<(), Error> {
-        let (times, role) = (setting.place(start, action.duration), setting.roles.own);
-        let closing = self.open_hooks(&action.hooks, role, Some(setting.warp), times);
+    fn action(&mut self, action: &Action<H>, start: u64, mapping: Mapping) -> Result<(), Error> {
+        let (times, role) = (mapping.place(start, action.duration), mapping.roles.own);
+        let closing = self.open_hooks(&action.hooks, role, Some(mapping.warp), times);
         // The way back takes the leaves of the way out from a stack, so it must meet them in the opposite order.
-        let backwards = setting.backwards;
+        let backwards = mapping.backwards;
         match &action.kind {
             &Kind::Moves { ref moves, ref ease, manner, .. } => {
                 for what in in_order(moves, backwards) {
@@ -195,7 +191,7 @@ impl<H: Host> Compiler<'_, H> {
                     self.add_leaf(
                         Gesture { what, ease, duration, backwards, manner },
                         times,
-                        setting,
+                        mapping,
                     )?;
                 }
             }
@@ -205,13 +201,13 @@ impl<H: Host> Compiler<'_, H> {
                     self.open_hooks(&[(Trigger::Complete, Arc::clone(hook))], role, None, times);
                 self.cues.extend(cue);
             }
-            Kind::Sequence(actions) => self.sequence(actions, start, setting)?,
+            Kind::Sequence(actions) => self.sequence(actions, start, mapping)?,
             Kind::Parallel(actions) => {
                 let first = self.cues.len();
                 for part in in_order(actions, backwards) {
                     let wait = if backwards { action.duration - part.duration } else { 0 };
                     let own = self.cues.len();
-                    self.action(part, start + wait, setting)?;
+                    self.action(part, start + wait, mapping)?;
                     if backwards {
                         self.cues[own..].reverse();
                     }
@@ -223,25 +219,29 @@ impl<H: Host> Compiler<'_, H> {
             }
             Kind::Repeat(body, count) => {
                 for lap in 0..count.unwrap_or(0) {
-                    self.action(body, start + u64::from(lap) * body.duration, setting)?;
+                    self.action(body, start + u64::from(lap) * body.duration, mapping)?;
                 }
             }
             Kind::PingPong(body) => {
-                self.action(body, start, Setting { backwards: false, leg: Leg::Out, ..setting })?;
+                self.action(
+                    body,
+                    start,
+                    Mapping { backwards: false, half: PingPongHalf::Out, ..mapping },
+                )?;
                 self.action(
                     body,
                     start + body.duration,
-                    Setting { backwards: true, leg: Leg::Back, ..setting },
+                    Mapping { backwards: true, half: PingPongHalf::Back, ..mapping },
                 )?;
             }
             Kind::Reverse(body) => {
-                self.action(body, start, Setting { backwards: !backwards, ..setting })?
+                self.action(body, start, Mapping { backwards: !backwards, ..mapping })?
             }
             Kind::Recast(body, roles) => {
                 self.action(
                     body,
                     start,
-                    Setting { roles: setting.roles.within(*roles), ..setting },
+                    Mapping { roles: mapping.roles.within(*roles), ..mapping },
                 )?;
             }
         }
@@ -253,22 +253,22 @@ impl<H: Host> Compiler<'_, H> {
         &mut self,
         gesture: Gesture<H>,
         times: [f64; 2],
-        setting: Setting,
+        mapping: Mapping,
     ) -> Result<(), Error> {
         let (leaf, is_additive) = (self.score.leaves.len() as u32, gesture.manner.is_additive);
-        gesture.check(setting.leg == Leg::Back)?;
-        let (mut reach, mut first_end, mut warp) = (times, times[1], setting.warp);
+        gesture.check(mapping.half == PingPongHalf::Back)?;
+        let (mut reach, mut first_end, mut warp) = (times, times[1], mapping.warp);
         while warp != 0 {
             let own = &self.score.warps[warp as usize];
             (reach, first_end, warp) =
                 (own.around(reach), own.around([first_end; 2])[0], own.parent);
         }
-        let role = self.same[setting.roles.own as usize];
+        let role = self.same[mapping.roles.own as usize];
         self.score.leaves.push(Leaf {
             gesture,
             role,
             times,
-            warp: setting.warp,
+            warp: mapping.warp,
             reach,
             first_end,
             track: 0,
@@ -278,15 +278,16 @@ impl<H: Host> Compiler<'_, H> {
             self.score.additives.push(leaf);
             return Ok(());
         }
-        let twin = if setting.leg == Leg::Back { self.outward.pop() } else { None };
-        if setting.leg == Leg::Out {
+        let twin = if mapping.half == PingPongHalf::Back { self.outward.pop() } else { None };
+        if mapping.half == PingPongHalf::Out {
             self.outward.push(leaf);
         }
-        let node = self.add_span(setting.warp, leaf, times, Child::Leaf(leaf))?;
-        let track = if setting.warp == 0 { node } else { self.node(0, leaf) };
+        let node = self.add_span(mapping.warp, leaf, times, Child::Leaf(leaf))?;
+        let track = if mapping.warp == 0 { node } else { self.node(0, leaf) };
         (self.score.leaves[leaf as usize].track, self.score.leaves[leaf as usize].twin) =
             (track, twin);
-        let edge = |time, ways| Cue { time, deed: Deed::Edge { leaf }, ways, is_mirrored: false };
+        let edge =
+            |time, ways| Cue { time, action: CueAction::Edge { leaf }, ways, is_mirrored: false };
         self.cues.extend([edge(times[0], [false, true]), edge(times[1], [true, false])]);
         Ok(())
     }
@@ -321,7 +322,7 @@ impl<H: Host> Compiler<'_, H> {
         let node = self.node(warp, leaf);
         let [first, last] = &mut self.extents[node as usize];
         (*first, *last) = (times[0].clamp(0.0, *first), times[1].clamp(*last, f64::INFINITY));
-        self.score.spans.push(Span { node, times, child, from: None });
+        self.score.spans.push(TrackSpan { node, times, child, from: None });
         Ok(node)
     }
 
@@ -333,7 +334,7 @@ impl<H: Host> Compiler<'_, H> {
             let is_by = self.score.leaves[leaf as usize].gesture.what.mode() == Mode::By;
             let written = self.nodes.get(&self.key(0, leaf)).copied().filter(|_| is_by);
             self.score.leaves[leaf as usize].track =
-                written.unwrap_or_else(|| self.node(u32::MAX, leaf));
+                written.unwrap_or_else(|| self.node(OFFSETS, leaf));
         }
     }
 }

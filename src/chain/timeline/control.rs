@@ -19,18 +19,18 @@ impl<H: Host> Timeline<H> {
     /// # Errors
     /// The first mistake in building it, if there was one.
     pub fn start(&self, chains: &mut Chains<H>) -> Result<ChainHandle, Error> {
-        let plan = self.plan.as_ref().map_err(Error::clone)?;
+        let draft = self.draft.as_ref().map_err(Error::clone)?;
         let (target, others) = (self.cast.own.ok_or(Error::NoTarget)?, &self.cast.others);
         let compile = || {
             let mut firsts = HashMap::new();
             let roles = (0..).zip([&target].into_iter().chain(others));
             let same: Vec<u32> =
                 roles.map(|(role, target)| *firsts.entry(target).or_insert(role)).collect();
-            Score::new(plan, &same).map(Arc::new)
+            Score::new(draft, &same).map(Arc::new)
         };
         // Roles with one target share their tracks, so the score depends on which other role is its own target's.
         let double = others.iter().position(|&other| other == target).map(|role| role as u32);
-        let score = match plan.score.get_or_init(|| (double, compile())) {
+        let score = match draft.score.get_or_init(|| (double, compile())) {
             (its_double, score) if *its_double == double => score.clone(),
             _ => compile(),
         }?;
@@ -51,7 +51,7 @@ impl<H: Host> Chains<H> {
     /// # Errors
     /// If it is given a chain's handle.
     pub fn play(&mut self, select: impl Into<Select<H::Target>>) -> Result<usize, Error> {
-        self.head(select.into(), 1.0)
+        self.set_direction(select.into(), 1.0)
     }
 
     /// Has timelines play backwards from where they are, even if they were paused, and counts them. One that is
@@ -60,20 +60,21 @@ impl<H: Host> Chains<H> {
     /// # Errors
     /// If it is given a chain's handle.
     pub fn reverse(&mut self, select: impl Into<Select<H::Target>>) -> Result<usize, Error> {
-        self.head(select.into(), -1.0)
+        self.set_direction(select.into(), -1.0)
     }
 
-    fn head(&mut self, select: Select<H::Target>, sign: f32) -> Result<usize, Error> {
+    fn set_direction(&mut self, select: Select<H::Target>, sign: f32) -> Result<usize, Error> {
         let count = self.timelines(select)?.count();
         self.each(select, |chains, index| {
-            if chains.runs.all[index].ops.is_none() {
+            if chains.runs.all[index].is_timeline() {
                 chains.change_clock(index, |clock| {
                     let speed =
                         if clock.unpaused_rate == 0.0 { 1.0 } else { clock.unpaused_rate.abs() };
                     (clock.paused, clock.unpaused_rate) = (false, sign * speed);
+                    clock.is_reversed = sign < 0.0;
                 });
                 // One that is there already arrives again, for whatever awaits that.
-                chains.reels.all[chains.runs.all[index].reel as usize].rest.rests = false;
+                chains.reels.all[chains.runs.all[index].reel as usize].playback.has_arrived = false;
             }
         });
         Ok(count)
@@ -84,7 +85,7 @@ impl<H: Host> Chains<H> {
             Select::Chain(handle) if !handle.is_timeline() && self.runs.peek(handle).is_some() => {
                 Err(Error::NotATimeline)
             }
-            _ => Ok(self.selected(select).filter(|&index| self.runs.all[index].ops.is_none())),
+            _ => Ok(self.selected(select).filter(|&index| self.runs.all[index].is_timeline())),
         }
     }
 
@@ -129,39 +130,43 @@ impl<H: Host> Chains<H> {
         let offset = (ticks(to.offset.abs())? as f64).copysign(to.offset);
         let count = self
             .timelines(select)?
-            .try_fold(0, |count, index| self.place(index, to.base).map(|_| count + 1))?;
+            .try_fold(0, |count, index| self.time_of_place(index, to.base).map(|_| count + 1))?;
         let is_alone = !self.in_hook && self.layers.laid() == 0;
         self.at_once(select, host, |chains, index, host| {
-            let Ok(time) = chains.place(index, to.base) else { return false };
+            let Ok(time) = chains.time_of_place(index, to.base) else { return false };
             if is_alone && chains.jump_simply(index, time + offset, host) {
                 return false;
             }
             let run = &mut chains.runs.all[index];
-            let (rest, clock) = (&mut *chains.reels.all[run.reel as usize].rest, &mut run.clock);
+            let (playback, clock) =
+                (&mut *chains.reels.all[run.reel as usize].playback, &mut run.clock);
             let (time, present) =
-                ((time + offset).clamp(0.0, rest.warp.end) + 0.0, chains.round.present());
-            let from = if rest.rests {
+                ((time + offset).clamp(0.0, playback.warp.end) + 0.0, chains.round.present());
+            let from = if playback.has_arrived {
                 clock.base
             } else {
-                clock.at(present.clamp(clock.anchor, f64::INFINITY))
+                clock.at(clock.not_before_base(present))
             };
             if has_hooks {
-                rest.seeking = Some((time, time == 0.0 || time < from.clamp(0.0, rest.warp.end)));
+                playback.seeking =
+                    Some((time, time == 0.0 || time < from.clamp(0.0, playback.warp.end)));
             } else {
                 let is_behind = if clock.unpaused_rate < 0.0 {
                     time > 0.0
                 } else {
-                    time > 0.0 && time == rest.warp.end
+                    time > 0.0 && time == playback.warp.end
                 };
-                rest.cursor = rest
+                playback.cursor = playback
                     .values
                     .score
                     .cues
-                    .passed(&rest.warp, |cue| cue < time || cue == time && is_behind);
-                (clock.base, clock.anchor) = (time, present.clamp(clock.anchor, f64::INFINITY));
-                (rest.seeking, rest.has_jumped, rest.is_quiet) = (None, true, !chains.in_hook);
+                    .passed(&playback.warp, |cue| cue < time || cue == time && is_behind);
+                (clock.base, clock.base_moment) = (time, clock.not_before_base(present));
+                (playback.seeking, playback.has_jumped, playback.jumped_between_steps) =
+                    (None, true, !chains.in_hook);
             }
-            (rest.rests, run.finishing, run.epoch) = (false, false, run.epoch.wrapping_add(1));
+            (playback.has_arrived, run.finishing, run.epoch) =
+                (false, false, run.epoch.wrapping_add(1));
             true
         });
         Ok(count)
@@ -171,28 +176,31 @@ impl<H: Host> Chains<H> {
     fn jump_simply(&mut self, index: u32, time: f64, host: &mut H) -> bool {
         let (run, now) = (&mut self.runs.all[index], self.round.now);
         let reel = &mut self.reels.all[run.reel as usize];
-        let (rest, rate) = (&mut *reel.rest, f64::from(run.clock.rate()));
-        let applies =
-            reel.simple_length > 0.0 && !rest.has_cues && !run.finishing && time < rest.warp.end;
-        let Some(ramp) = rest.warp.ramp(time).filter(|_| applies && host.exists(run.target)) else {
+        let (playback, rate) = (&mut *reel.playback, f64::from(run.clock.rate()));
+        let applies = reel.simple_length > 0.0
+            && !playback.has_cues
+            && !run.finishing
+            && time < playback.warp.end;
+        let Some(ramp) = playback.warp.ramp(time).filter(|_| applies && host.exists(run.target))
+        else {
             return false;
         };
-        let end = if rate < 0.0 { 0.0 } else { rest.warp.end };
-        if !reel.show_simply(&mut self.reels.easel, ramp.inner(time)) {
+        let end = if rate < 0.0 { 0.0 } else { playback.warp.end };
+        if !reel.show_simply(&mut self.reels.batcher, ramp.inner(time)) {
             return false;
         }
-        (run.clock.base, run.clock.anchor, reel.rest.rests) = (time, now, false);
-        (reel.ramp, reel.base, reel.anchor, reel.rate) = (ramp, time, now, rate);
+        (run.clock.base, run.clock.base_moment, reel.playback.has_arrived) = (time, now, false);
+        (reel.ramp, reel.base, reel.base_moment, reel.rate) = (ramp, time, now, rate);
         self.reels.wake_at(run.reel as usize, run.clock.due(end));
-        self.reels.easel.flush_if_full(host);
+        self.reels.batcher.flush_if_full(host);
         true
     }
 
     /// The time of a place on a timeline that is running.
-    fn place(&self, index: u32, base: Base<'_>) -> Result<f64, Error> {
+    fn time_of_place(&self, index: u32, base: Base<'_>) -> Result<f64, Error> {
         let reel =
             self.reels.all.get(self.runs.all[index].reel as usize).ok_or(Error::NotATimeline)?;
-        let (warp, score) = (&reel.rest.warp, &reel.rest.values.score);
+        let (warp, score) = (&reel.playback.warp, &reel.playback.values.score);
         match base {
             Base::Start => Ok(0.0),
             Base::End if warp.end.is_finite() => Ok(warp.end),

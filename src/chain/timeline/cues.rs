@@ -4,7 +4,7 @@ use super::warp::Warp;
 use crate::chain::{Error, MAX_TIMELINE_ACTIONS};
 
 #[derive(Clone, Copy)]
-pub(super) enum Deed {
+pub(super) enum CueAction {
     /// Runs one of the score's hooks, for a role.
     Hook { hook: u32, role: u32, fraction: f32 },
     /// Writes the value that a move ends on, or going backwards the one that it found, for later hooks to see.
@@ -14,16 +14,17 @@ pub(super) enum Deed {
 #[derive(Clone, Copy)]
 pub(super) struct Cue {
     pub time: f64,
-    pub deed: Deed,
-    /// Whether it is done when its own time runs forwards, and when that runs backwards.
+    pub action: CueAction,
+    /// Whether it is carried out when crossed forwards, and whether when crossed backwards. Those are the
+    /// directions of the timeline that it was written in.
     pub ways: [bool; 2],
-    /// Whether its own time runs against that of its list.
+    /// Whether it is on the way back of a ping-pong, so that the playhead crosses it backwards when going forwards.
     pub is_mirrored: bool,
 }
 
 impl Cue {
     pub fn is_hook(&self) -> bool {
-        matches!(self.deed, Deed::Hook { .. })
+        matches!(self.action, CueAction::Hook { .. })
     }
 
     fn in_lap(self, warp: &Warp, lap: f64) -> Self {
@@ -52,7 +53,9 @@ pub(super) fn unroll(cues: &mut Vec<Cue>, first: usize, warp: &Warp) -> Result<(
         })
     };
     if !own.iter().any(Cue::is_hook) {
-        // Only a hook outside can see these edges, and only the last that the playhead crosses on its way out.
+        // These cues only write values for hooks to see, and there is no hook among them. A hook outside sees only
+        // what was written last, so keep just the first lap's for leaving backwards and the last lap's for leaving
+        // forwards.
         let is_done =
             |backwards: bool| move |cue: &Cue| cue.ways[usize::from(backwards != cue.is_mirrored)];
         cues.extend(

@@ -2,7 +2,7 @@
 //!
 //! While any is playing it is the one that started last. Otherwise it is the one that ended last.
 
-use super::score::{Beat, Child, Piece, Score, Span};
+use super::score::{Beat, Child, Piece, Score, TrackSpan};
 use crate::chain::Host;
 
 impl<H: Host> Score<H> {
@@ -66,7 +66,12 @@ impl<H: Host> Score<H> {
 }
 
 /// `spans` are in the order of their starts, and the first has the index `first`. `playing` is working memory.
-fn cut_node(spans: &mut [Span], first: u32, playing: &mut Vec<usize>, pieces: &mut Vec<Piece>) {
+fn cut_node(
+    spans: &mut [TrackSpan],
+    first: u32,
+    playing: &mut Vec<usize>,
+    pieces: &mut Vec<Piece>,
+) {
     let own_pieces = pieces.len();
     let mut give = |start: f64, rank: usize| {
         if pieces[own_pieces..].last().is_some_and(|last| last.start == start) {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::easel::Easel;
+use super::batcher::StrokeBatcher;
 use super::score::Score;
-use super::values::Values;
+use super::values::ScoreValues;
 use super::warp::{BEFORE, Ramp, Warp};
+use crate::chain::checksum::Checksum;
 use crate::chain::numbers::Numbers;
-use crate::chain::reuse::{Checksum, clone_fields};
+use crate::chain::reuse::clone_fields;
 use crate::chain::slab::NONE;
 use crate::chain::stroke::Stroke;
 use crate::chain::{ChainHandle, Host};
@@ -21,24 +22,24 @@ pub(super) struct Reel<H: Host> {
     /// Its run's, or [`NONE`] once that has ended.
     pub index: u32,
     pub target: H::Target,
-    /// The playhead is `base + (moment - anchor) * rate`. The rate is 0 while it rests.
-    pub anchor: f64,
+    /// The playhead is `base + (moment - base_moment) * rate`. The rate is 0 while it rests.
+    pub base_moment: f64,
     pub base: f64,
     pub rate: f64,
     /// The moment of its next cue, or of its end.
     pub due: f64,
     /// The time within its lap that the host shows.
     pub shown: f64,
-    /// That time, for any playhead in the present lap.
+    /// Turns a playhead within the present lap into the time within that lap, with no search.
     pub ramp: Ramp,
     /// The lap's length if it is simple, and otherwise 0.
     pub simple_length: f64,
     pub calm: Calm<H::Target>,
     /// For each beat, once it is laid out.
     pub strokes: Vec<Stroke<H::Target>>,
-    pub rest: Box<Playback<H>>,
+    pub playback: Box<Playback<H>>,
 }
-clone_fields!(Reel<H>: index, target, anchor, base, rate, due, shown, ramp, simple_length, calm, strokes, rest);
+clone_fields!(Reel<H>: index, target, base_moment, base, rate, due, shown, ramp, simple_length, calm, strokes, playback);
 
 /// Times within a lap between which no beat begins or ends, and the strokes that are all that changes then.
 #[derive(Clone, Copy)]
@@ -59,7 +60,7 @@ impl<T: Copy> Calm<T> {
         self.since(if is_playing { stroke.start } else { stroke.end });
         if is_playing {
             self.until(stroke.end);
-            match self.playing.get_mut(self.len as usize).filter(|_| stroke.brush.is_some()) {
+            match self.playing.get_mut(self.len as usize).filter(|_| stroke.batch_key.is_some()) {
                 Some(room) => (*room, self.len) = (*stroke, self.len + 1),
                 None => self.until(0.0),
             }
@@ -84,13 +85,15 @@ pub(super) struct Overlay {
     pub offset: u32,
     /// What has been made a part of the host's own value.
     pub settled: Numbers,
-    /// What else would stay, if it were stopped.
+    /// What the additive `by` moves have added beyond `settled`. It stays in the property if the timeline is
+    /// stopped.
     pub lasting: Numbers,
 }
 
-/// The rest of a reel.
+/// The part of a reel that a step reads only when a cue is due, or when more than a few strokes change. It is
+/// boxed, so that the reels themselves lie close together.
 pub(super) struct Playback<H: Host> {
-    pub values: Values<H>,
+    pub values: ScoreValues<H>,
     /// The score's own, unless it has been told to finish.
     pub warp: Warp,
     /// For each role.
@@ -105,22 +108,24 @@ pub(super) struct Playback<H: Host> {
     /// The tracks to work out one at a time, and a flag for each node that is among them.
     pub stale: Vec<u32>,
     pub is_stale: Vec<bool>,
-    /// For each node, if there are hooks: what a cue has written since it was last shown. A hook may have changed that.
+    /// For each node, the value that a cue wrote for a hook to see, if any has since the node was last shown. The
+    /// same value is not written again, since that would undo whatever the hook did. It is empty if there are no
+    /// hooks.
     pub edges: Vec<Option<Numbers>>,
     pub cursor: u128,
     /// Where a seek is taking it, and whether that is backwards.
     pub seeking: Option<(f64, bool)>,
     /// Whether it has been moved with no hooks, and is yet to be shown.
     pub has_jumped: bool,
-    /// Whether that was between steps.
-    pub is_quiet: bool,
+    /// Whether that jump was made between steps, so that hooks at the new place wait for the next step.
+    pub jumped_between_steps: bool,
     pub holds: bool,
     /// Whether it has arrived at the end that it was heading for.
-    pub rests: bool,
+    pub has_arrived: bool,
 }
 clone_fields!(
-    Playback<H>: values, warp, targets, is_laid_out, is_simple, has_cues, overlays, stale, is_stale, edges, cursor, seeking, has_jumped, is_quiet,
-    holds, rests
+    Playback<H>: values, warp, targets, is_laid_out, is_simple, has_cues, overlays, stale, is_stale, edges, cursor, seeking, has_jumped, jumped_between_steps,
+    holds, has_arrived
 );
 
 pub(in crate::chain) struct Reels<H: Host> {
@@ -130,35 +135,37 @@ pub(in crate::chain) struct Reels<H: Host> {
     pub(super) gone: usize,
     /// None is due before this moment.
     pub(super) due: f64,
-    pub(super) easel: Easel<H>,
+    pub(super) batcher: StrokeBatcher<H>,
     /// Those that have moved in this round and have update hooks.
     pub(super) updating: Vec<ChainHandle>,
     pub(super) spare: Spare<H>,
 }
-clone_fields!(Reels<H>: all, gone, due, easel, updating, spare);
+clone_fields!(Reels<H>: all, gone, due, batcher, updating, spare);
 
 /// Reels that have ended, kept for their memory. A copy has none.
 ///
 /// Each has an empty score in place of its own, so that no hook outlives its timeline.
-pub(super) struct Spare<H: Host>(Vec<Reel<H>>, Option<Arc<Score<H>>>);
+pub(super) struct Spare<H: Host> {
+    reels: Vec<Reel<H>>,
+    empty_score: Option<Arc<Score<H>>>,
+}
 
 impl<H: Host> Spare<H> {
+    const EMPTY: Self = Self { reels: Vec::new(), empty_score: None };
+
     /// Keeps a reel, unless it is large.
     pub fn keep(&mut self, mut reel: Reel<H>) {
-        if self.1.is_none() {
-            let plan = super::Timeline::new().plan;
-            self.1 = plan.and_then(|plan| Score::new(&plan, &[0])).ok().map(Arc::new);
-        }
-        if let Some(empty) = self.1.as_ref().filter(|_| reel.strokes.capacity() <= 1024) {
-            reel.rest.values.score = Arc::clone(empty);
-            self.0.push(reel);
+        if reel.strokes.capacity() <= 1024 {
+            let empty = self.empty_score.get_or_insert_with(|| Arc::new(Score::empty()));
+            reel.playback.values.score = Arc::clone(empty);
+            self.reels.push(reel);
         }
     }
 }
 
 impl<H: Host> Clone for Spare<H> {
     fn clone(&self) -> Self {
-        Self(Vec::new(), None)
+        Self::EMPTY
     }
 
     fn clone_from(&mut self, _: &Self) {}
@@ -167,17 +174,17 @@ impl<H: Host> Clone for Spare<H> {
 impl<H: Host> Reels<H> {
     pub fn new() -> Self {
         let (all, gone, due, updating) = Default::default();
-        Self { all, gone, due, easel: Easel::new(), updating, spare: Spare(Vec::new(), None) }
+        Self { all, gone, due, batcher: StrokeBatcher::new(), updating, spare: Spare::EMPTY }
     }
 
     /// Writes the values that are waiting.
     pub fn flush(&mut self, host: &mut H) {
-        self.easel.flush(host);
+        self.batcher.flush(host);
     }
 
     /// A timeline's duration, or infinity.
     pub fn total(&self, reel: u32) -> f64 {
-        self.all[reel as usize].rest.warp.end
+        self.all[reel as usize].playback.warp.end
     }
 
     /// Adds one that is yet to be laid out, and returns its index.
@@ -191,7 +198,7 @@ impl<H: Host> Reels<H> {
         let (warp, has_cues) = (score.warps[0].clone(), !score.hooks.is_empty());
         let (outsets, entries, targets, overlays, stale, is_stale) = Default::default();
         let mut new = Playback {
-            values: Values { score, outsets, entries },
+            values: ScoreValues { score, outsets, entries },
             warp,
             targets,
             is_laid_out: false,
@@ -203,14 +210,14 @@ impl<H: Host> Reels<H> {
             cursor: 0,
             seeking: None,
             has_jumped: false,
-            is_quiet: false,
+            jumped_between_steps: false,
             edges: Vec::new(),
             holds,
-            rests: false,
+            has_arrived: false,
         };
-        let (strokes, mut rest) = match self.spare.0.pop() {
+        let (strokes, mut playback) = match self.spare.reels.pop() {
             None => (Vec::new(), Box::new(new)),
-            Some(Reel { strokes, rest: mut old, .. }) => {
+            Some(Reel { strokes, playback: mut old, .. }) => {
                 macro_rules! reuse {
                     ($($($field:ident).+),+) => { $(new.$($field).+ = std::mem::take(&mut old.$($field).+);)+ };
                 }
@@ -219,20 +226,20 @@ impl<H: Host> Reels<H> {
                 (strokes, old)
             }
         };
-        rest.targets.clear();
-        rest.targets.extend([target].iter().chain(others));
+        playback.targets.clear();
+        playback.targets.extend([target].iter().chain(others));
         let none = Stroke {
             start: 0.0,
             end: 0.0,
             line: [[0.0; 4]; 2],
             target,
-            brush: None,
+            batch_key: None,
             rules: [false; 2],
         };
         self.all.push(Reel {
             index,
             target,
-            anchor: 0.0,
+            base_moment: 0.0,
             base: 0.0,
             rate: 0.0,
             due: f64::INFINITY,
@@ -241,7 +248,7 @@ impl<H: Host> Reels<H> {
             simple_length: 0.0,
             calm: Calm { times: [0.0; 2], first: 0, len: 0, playing: [none; 3] },
             strokes,
-            rest,
+            playback,
         });
         self.all.len() as u32 - 1
     }
@@ -253,14 +260,24 @@ impl<H: Host> Reels<H> {
     }
 
     pub fn add_to(&self, checksum: &mut Checksum) {
-        for Reel { index, shown, strokes, rest, .. } in
+        for Reel { index, shown, strokes, playback, .. } in
             self.all.iter().filter(|reel| reel.index != NONE)
         {
-            checksum.add((index, rest.cursor, rest.is_laid_out, rest.holds, rest.rests));
-            checksum.add_floats(&[*shown, rest.warp.end]);
-            rest.targets.iter().for_each(|target| checksum.add(target));
-            if rest.is_laid_out {
-                rest.values.outsets.iter().for_each(|outset| checksum.add_floats(&outset.start));
+            checksum.add((
+                index,
+                playback.cursor,
+                playback.is_laid_out,
+                playback.holds,
+                playback.has_arrived,
+            ));
+            checksum.add_floats(&[*shown, playback.warp.end]);
+            playback.targets.iter().for_each(|target| checksum.add(target));
+            if playback.is_laid_out {
+                playback
+                    .values
+                    .outsets
+                    .iter()
+                    .for_each(|outset| checksum.add_floats(&outset.start));
                 strokes.iter().for_each(|stroke| checksum.add_floats(stroke.line.as_flattened()));
                 strokes.iter().for_each(|stroke| checksum.add_floats(&[stroke.start, stroke.end]));
             }

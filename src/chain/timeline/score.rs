@@ -38,7 +38,7 @@ pub(super) enum Child {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct TrackSpan {
     pub node: u32,
     pub times: [f64; 2],
     pub child: Child,
@@ -72,7 +72,8 @@ pub(super) struct Beat {
     /// The latest end of this beat and all before it.
     pub latest: f64,
     pub track: u32,
-    /// If the track is simply this leaf throughout: the leaf, and whether it is the track's first and its last.
+    /// If this beat is exactly one whole move, with no offsets on it: that leaf, and whether it is its track's
+    /// first move and whether its last. Only such a beat can become a stroke.
     pub whole: Option<(u32, [bool; 2])>,
 }
 
@@ -91,7 +92,7 @@ pub(super) struct Score<H: Host> {
     pub warps: Vec<Warp>,
     pub leaves: Vec<Leaf<H>>,
     pub nodes: Vec<Node>,
-    pub spans: Vec<Span>,
+    pub spans: Vec<TrackSpan>,
     pub pieces: Vec<Piece>,
     /// The additive leaves, by track and then in the order of their first ends.
     pub additives: Vec<u32>,
@@ -104,6 +105,12 @@ pub(super) struct Score<H: Host> {
 }
 
 impl<H: Host> Score<H> {
+    pub fn empty() -> Self {
+        let (warps, leaves, nodes, spans, pieces, additives, beats, hooks, cues, updates, labels) =
+            Default::default();
+        Self { warps, leaves, nodes, spans, pieces, additives, beats, hooks, cues, updates, labels }
+    }
+
     /// The time within a warp, for a time within the timeline's own lap.
     pub fn time_in(&self, warp: u32, time: f64) -> f64 {
         if warp == 0 {

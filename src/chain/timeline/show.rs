@@ -4,31 +4,33 @@ use std::sync::Arc;
 
 use prefetch_index::prefetch_index;
 
-use super::easel::Easel;
+use super::batcher::StrokeBatcher;
 use super::reel::{FEW, Overlay, Playback, Reel};
 use super::score::Beat;
 use super::values::{Outset, Reading};
 use super::warp::{BEFORE, REWOUND};
-use crate::chain::course::Mode;
-use crate::chain::property::WRITES;
+use crate::chain::shape::Mode;
 use crate::chain::slab::NONE;
 use crate::chain::stroke::Stroke;
+use crate::chain::writes::CHUNK;
 use crate::chain::{Chains, Error, Host};
 
 impl<H: Host> Reel<H> {
-    /// Shows it at a time that its ramp has given, if that needs nothing but its strokes.
+    /// The fast way to show a timeline at `time` within its lap. It applies within the present calm, where the same
+    /// strokes are playing, or anywhere inside the lap of a simple timeline. Returns `false`, and writes nothing,
+    /// otherwise.
     #[inline(always)]
-    pub fn show_simply(&mut self, easel: &mut Easel<H>, time: f64) -> bool {
+    pub fn show_simply(&mut self, batcher: &mut StrokeBatcher<H>, time: f64) -> bool {
         let Self { shown, calm, strokes, simple_length, .. } = self;
         if calm.times[0] < time && time < calm.times[1] {
-            calm.playing[..calm.len as usize].iter().for_each(|stroke| easel.add(stroke, time));
+            calm.playing[..calm.len as usize].iter().for_each(|stroke| batcher.add(stroke, time));
         } else if 0.0 < time && time < *simple_length {
             // Where several are on one property, the one that is nearest to the playhead is written last.
             if time < *shown {
                 let undone = strokes.iter().rev().take_while(|stroke| stroke.start > time);
                 undone
                     .filter(|stroke| stroke.start <= *shown)
-                    .for_each(|stroke| easel.add(stroke, time));
+                    .for_each(|stroke| batcher.add(stroke, time));
             }
             let first = if time < *shown { 0 } else { calm.first };
             let since = if first == 0 { 0.0 } else { *shown };
@@ -39,7 +41,7 @@ impl<H: Host> Reel<H> {
                     break;
                 }
                 if stroke.end > *shown || stroke.end > time {
-                    easel.add(stroke, time);
+                    batcher.add(stroke, time);
                 }
                 calm.first += u32::from(rank == calm.first && stroke.end <= time);
                 calm.mind(stroke, time);
@@ -54,7 +56,7 @@ impl<H: Host> Reel<H> {
     /// Asks for the strokes that it will read at this moment, if it has left its calm by then.
     #[inline(always)]
     fn prefetch(&self, moment: f64) {
-        let time = self.ramp.inner(self.base + (moment - self.anchor) * self.rate);
+        let time = self.ramp.inner(self.base + (moment - self.base_moment) * self.rate);
         if time >= self.calm.times[1] {
             (0..4)
                 .for_each(|ahead| prefetch_index(&self.strokes, self.calm.first as usize + ahead));
@@ -63,11 +65,12 @@ impl<H: Host> Reel<H> {
 
     /// Finds the calm around `time` from its score, if that is quick.
     fn find_calm(&mut self, time: f64) {
-        let (score, calm) = (&self.rest.values.score, &mut self.calm);
+        let (score, calm) = (&self.playback.values.score, &mut self.calm);
         let range = score.beats_within([time; 2]);
         if range.len() <= FEW {
             let low = range.start.checked_sub(1).map_or(0.0, |before| score.beats[before].latest);
-            let high = self.strokes.get(range.end).map_or(self.rest.warp.length, |next| next.start);
+            let high =
+                self.strokes.get(range.end).map_or(self.playback.warp.length, |next| next.start);
             (calm.times, calm.len) = ([low, high], 0);
             self.strokes[range].iter().for_each(|stroke| calm.mind(stroke, time));
         }
@@ -89,25 +92,30 @@ impl<H: Host> Chains<H> {
             list.clear();
             list.resize(len, value);
         }
-        let rest = &mut *self.reels.all[reel].rest;
-        let score = Arc::clone(&rest.values.score);
+        let playback = &mut *self.reels.all[reel].playback;
+        let score = Arc::clone(&playback.values.score);
         let nodes = score.nodes.len();
-        refill(&mut rest.values.outsets, score.leaves.len(), Outset::default());
-        refill(&mut rest.values.entries, nodes, None);
-        refill(&mut rest.is_stale, nodes, false);
-        refill(&mut rest.edges, if rest.has_cues { nodes } else { 0 }, None);
-        rest.stale.clear();
-        rest.overlays.clear();
+        refill(&mut playback.values.outsets, score.leaves.len(), Outset::default());
+        refill(&mut playback.values.entries, nodes, None);
+        refill(&mut playback.is_stale, nodes, false);
+        refill(&mut playback.edges, if playback.has_cues { nodes } else { 0 }, None);
+        playback.stale.clear();
+        playback.overlays.clear();
         for (track, node) in (0..).zip(&score.nodes) {
             let leaf = &score.leaves[node.leaf as usize];
             if !score.additives.is_empty() {
                 let nothing = leaf.gesture.what.algebra().nothing();
-                rest.overlays.push(Overlay { offset: NONE, settled: nothing, lasting: nothing });
+                playback.overlays.push(Overlay {
+                    offset: NONE,
+                    settled: nothing,
+                    lasting: nothing,
+                });
             }
             if leaf.track == track
-                && let Some(value) = leaf.gesture.what.read(host, rest.targets[leaf.role as usize])
+                && let Some(value) =
+                    leaf.gesture.what.read(host, playback.targets[leaf.role as usize])
             {
-                rest.values.lay_out(
+                playback.values.lay_out(
                     &mut self.pools,
                     &score,
                     track,
@@ -116,42 +124,50 @@ impl<H: Host> Chains<H> {
             }
         }
         for leaf in score.leaves.iter().filter(|leaf| leaf.gesture.what.mode() == Mode::From) {
-            rest.mark_stale(leaf.track);
+            playback.mark_stale(leaf.track);
         }
 
         let (reel, mut is_simple) = (&mut self.reels.all[reel], score.beats.len() <= FEW);
         reel.strokes.clear();
         reel.strokes.reserve_exact(score.beats.len());
         for &Beat { times: [start, end], track, whole, .. } in &score.beats {
-            let (rest, target) = (&reel.rest, reel.target);
-            let mut stroke =
-                Stroke { start, end, line: [[0.0; 4]; 2], target, brush: None, rules: [false; 2] };
+            let (playback, target) = (&reel.playback, reel.target);
+            let mut stroke = Stroke {
+                start,
+                end,
+                line: [[0.0; 4]; 2],
+                target,
+                batch_key: None,
+                rules: [false; 2],
+            };
             let mut is_seamless = false;
             if let (Some((index, [is_first, is_last])), Some(_)) =
-                (whole, rest.values.entries[track as usize])
+                (whole, playback.values.entries[track as usize])
                 && let leaf = &score.leaves[index as usize]
                 && let Some(line) =
-                    leaf.gesture.what.line(&rest.values.outsets[index as usize].start)
+                    leaf.gesture.what.line(&playback.values.outsets[index as usize].start)
                 && (start < end && !leaf.gesture.backwards && leaf.twin.is_none())
             {
                 is_seamless = match leaf.gesture.what.mode() {
                     Mode::To | Mode::By => leaf.gesture.ease.sample(0.0) == 0.0,
                     mode => mode == Mode::From && is_first,
                 };
-                let (target, brush) =
-                    (rest.targets[leaf.role as usize], self.reels.easel.brush(&leaf.gesture));
+                let (target, batch_key) = (
+                    playback.targets[leaf.role as usize],
+                    self.reels.batcher.batch_key(&leaf.gesture),
+                );
                 stroke = Stroke {
                     line,
                     target,
-                    brush,
+                    batch_key,
                     rules: [is_first && is_seamless, is_last],
                     ..stroke
                 };
             }
-            is_simple &= is_seamless && stroke.brush.is_some();
+            is_simple &= is_seamless && stroke.batch_key.is_some();
             reel.strokes.push(stroke);
         }
-        (reel.rest.is_simple, reel.rest.is_laid_out) = (is_simple, true);
+        (reel.playback.is_simple, reel.playback.is_laid_out) = (is_simple, true);
         Ok(())
     }
 
@@ -159,87 +175,91 @@ impl<H: Host> Chains<H> {
     pub(in crate::chain) fn show_reels(&mut self, host: &mut H) {
         for number in 0..self.reels.all.len() {
             if let Some(later) = self.reels.all.get(number + 24) {
-                // `anchor` is near its start, and eight of its size make a cache line.
-                (0..4)
-                    .for_each(|line| prefetch_index(std::slice::from_ref(&later.anchor), 8 * line));
+                // `base_moment` is near its start, and eight of its size make a cache line.
+                (0..4).for_each(|line| {
+                    prefetch_index(std::slice::from_ref(&later.base_moment), 8 * line)
+                });
                 self.reels.all[number + 12].prefetch(self.round.now);
             }
             let reel = &mut self.reels.all[number];
             if reel.rate == 0.0 {
                 continue;
             }
-            let playhead = reel.base + (self.round.now - reel.anchor) * reel.rate;
+            let playhead = reel.base + (self.round.now - reel.base_moment) * reel.rate;
             if !host.exists(reel.target) {
                 let index = reel.index;
                 self.lose(index, host);
-            } else if reel.show_simply(&mut self.reels.easel, reel.ramp.inner(playhead)) {
-                self.reels.easel.flush_if_full(host);
+            } else if reel.show_simply(&mut self.reels.batcher, reel.ramp.inner(playhead)) {
+                self.reels.batcher.flush_if_full(host);
             } else {
                 self.show_reel(number, playhead, host);
                 self.note_update(number);
             }
         }
-        self.reels.easel.flush(host);
+        self.reels.batcher.flush(host);
     }
 
     /// Has its update hooks run, once the round's values are written.
     pub(super) fn note_update(&mut self, reel: usize) {
-        let Reel { index, ref rest, .. } = self.reels.all[reel];
-        if !rest.values.score.updates.is_empty() {
+        let Reel { index, ref playback, .. } = self.reels.all[reel];
+        if !playback.values.score.updates.is_empty() {
             self.reels.updating.extend(self.runs.handle(index));
         }
     }
 
     /// Writes each track that may differ, with the playhead at `playhead`, from what the host shows.
     pub(super) fn show_reel(&mut self, number: usize, playhead: f64, host: &mut H) {
-        let (reel, easel) = (&mut self.reels.all[number], &mut self.reels.easel);
-        let Reel { shown, strokes, rest, .. } = reel;
-        let time = rest.warp.inner(playhead.clamp(REWOUND, f64::INFINITY));
+        let (reel, batcher) = (&mut self.reels.all[number], &mut self.reels.batcher);
+        let Reel { shown, strokes, playback, .. } = reel;
+        let time = playback.warp.inner(playhead.clamp(REWOUND, f64::INFINITY));
         let (low, high) = if *shown < time { (*shown, time) } else { (time, *shown) };
-        let range = rest.values.score.beats_within([low, high]);
+        let range = playback.values.score.beats_within([low, high]);
 
         // Runs of strokes are painted. Any other beat has its whole track worked out.
-        let is_ruled = |&Stroke { start, end, brush, rules, .. }: &Stroke<H::Target>| {
-            (end > low) & brush.is_some() & (rules[0] | (start <= time)) & (rules[1] | (time < end))
+        let is_ruled = |&Stroke { start, end, batch_key, rules, .. }: &Stroke<H::Target>| {
+            (end > low)
+                & batch_key.is_some()
+                & (rules[0] | (start <= time))
+                & (rules[1] | (time < end))
         };
         let mut first = range.start;
         while first < range.end {
-            let next = &strokes[first..range.end.min(first + WRITES)];
+            let next = &strokes[first..range.end.min(first + CHUNK)];
             let mut len = next.iter().take_while(|stroke| is_ruled(stroke)).count();
-            if rest.has_cues {
-                let beats = rest.values.score.beats[first..][..len].iter();
-                len = beats.take_while(|beat| !rest.is_stale[beat.track as usize]).count();
+            if playback.has_cues {
+                let beats = playback.values.score.beats[first..][..len].iter();
+                len = beats.take_while(|beat| !playback.is_stale[beat.track as usize]).count();
             }
             if len > 0 {
-                (0..len).for_each(|rank| prefetch_index(next, 2 * WRITES + rank));
-                easel.paint(host, &next[..len], time);
+                (0..len).for_each(|rank| prefetch_index(next, 2 * CHUNK + rank));
+                batcher.paint(host, &next[..len], time);
             } else if next[0].end > low {
-                rest.mark_stale(rest.values.score.beats[first].track);
+                playback.mark_stale(playback.values.score.beats[first].track);
             }
             first += len.max(1);
         }
-        easel.flush(host);
+        batcher.flush(host);
 
         (reel.calm.times, reel.calm.first, reel.simple_length) = ([0.0; 2], 0, 0.0);
-        let rest = &reel.rest;
+        let playback = &reel.playback;
         if let Some(ramp) =
-            rest.warp.ramp(playhead).filter(|_| rest.values.score.updates.is_empty())
+            playback.warp.ramp(playhead).filter(|_| playback.values.score.updates.is_empty())
         {
             (reel.ramp, reel.simple_length) =
-                (ramp, if rest.is_simple { rest.warp.length } else { 0.0 });
+                (ramp, if playback.is_simple { playback.warp.length } else { 0.0 });
             reel.find_calm(time);
         }
-        while let Some(&track) = self.reels.all[number].rest.stale.last() {
+        while let Some(&track) = self.reels.all[number].playback.stale.last() {
             self.show_track(number, track, time, host);
-            let rest = &mut self.reels.all[number].rest;
-            rest.is_stale[track as usize] = false;
-            rest.stale.pop();
+            let playback = &mut self.reels.all[number].playback;
+            playback.is_stale[track as usize] = false;
+            playback.stale.pop();
         }
         self.reels.all[number].shown = time;
     }
 
     fn show_track(&mut self, reel: usize, track: u32, time: f64, host: &mut H) {
-        let Playback { values, targets, overlays, edges, .. } = &mut *self.reels.all[reel].rest;
+        let Playback { values, targets, overlays, edges, .. } = &mut *self.reels.all[reel].playback;
         let (score, node) = (&*values.score, &values.score.nodes[track as usize]);
         let leaf = &score.leaves[node.leaf as usize];
         let (what, target) = (&leaf.gesture.what, targets[leaf.role as usize]);
@@ -293,7 +313,7 @@ impl<H: Host> Chains<H> {
 
     /// Lifts the layers of the tracks that a timeline is about to read or write.
     pub(super) fn lift_for_reel(&mut self, reel: usize, host: &mut H) {
-        let Playback { values, targets, .. } = &*self.reels.all[reel].rest;
+        let Playback { values, targets, .. } = &*self.reels.all[reel].playback;
         match self.layers.laid() {
             0 => {}
             laid if laid <= values.score.nodes.len() => self.layers.lift_all(&self.tracks, host),

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::score::{Child, Leaf, Score};
 use super::warp::{BEFORE, REWOUND};
-use crate::Vec4;
-use crate::chain::course::Mode;
-use crate::chain::moves::throw;
-use crate::chain::numbers::{Numbers, from_numbers};
-use crate::chain::pools::{Cue, Pools};
+use crate::chain::moves::{VELOCITY_REACH, set_start_velocity, velocity_between};
+use crate::chain::numbers::Numbers;
+use crate::chain::pools::{Pools, RowTiming};
 use crate::chain::reuse::clone_fields;
-use crate::chain::{Error, Host, SECOND};
+use crate::chain::shape::Mode;
+use crate::chain::{Error, Host};
 
-/// A value, and when the move that gives it first starts. Offsets that have ended by then are a part of it.
+/// A track's value, and the start time of the move that gave it. Additive moves that ended by `since` are already
+/// in the value, since that move started from them. Later ones must still be added.
 #[derive(Clone, Copy)]
 pub(super) struct Reading {
     pub value: Numbers,
@@ -27,16 +27,16 @@ pub(super) struct Outset {
 }
 
 /// A score, with the values that one run of it began from.
-pub(super) struct Values<H: Host> {
+pub(super) struct ScoreValues<H: Host> {
     pub score: Arc<Score<H>>,
     /// For each leaf.
     pub outsets: Vec<Outset>,
     /// For each node, what it finds as it begins. It is `None` if the target lacks the property.
     pub entries: Vec<Option<Reading>>,
 }
-clone_fields!(Values<H>: score, outsets, entries);
+clone_fields!(ScoreValues<H>: score, outsets, entries);
 
-impl<H: Host> Values<H> {
+impl<H: Host> ScoreValues<H> {
     /// Works out where all the moves of a node start from, in the order of time.
     pub fn lay_out(
         &mut self,
@@ -72,18 +72,15 @@ impl<H: Host> Values<H> {
             } else if let Some(from) =
                 span.from.filter(|_| gesture.manner.keeps_velocity && !gesture.backwards)
             {
-                const REACH: f64 = SECOND / 1000.0;
-                let is_playing = time + REACH <= score.spans[from as usize].times[1];
-                let times = [time - REACH, if is_playing { time + REACH } else { time }];
-                let [early, late] =
-                    times.map(|time| from_numbers::<Vec4>(&self.of_span(pools, from, time).value));
+                let is_playing = time + VELOCITY_REACH <= score.spans[from as usize].times[1];
+                let times =
+                    [time - VELOCITY_REACH, if is_playing { time + VELOCITY_REACH } else { time }];
                 let stretch = (leaf.times[1] - time) / gesture.duration as f64;
-                throw(
-                    &mut start,
-                    (late - early) * (SECOND / (times[1] - times[0]) * stretch) as f32,
-                );
+                let velocity =
+                    velocity_between(times, stretch, |time| self.of_span(pools, from, time).value);
+                set_start_velocity(&mut start, velocity);
             }
-            gesture.what.check(&start, &gesture.ease, &Cue::bare(gesture.duration))?;
+            gesture.what.check(&start, &gesture.ease, &RowTiming::bare(gesture.duration))?;
             self.outsets[index] = Outset { found, start };
         }
         Ok(())

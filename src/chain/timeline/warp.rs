@@ -2,15 +2,15 @@
 
 use crate::Ease;
 
-/// The time within a timeline that has been played back to its start. Its moves at 0 show their starts, and what
-/// takes no time there is undone.
+/// Stands for the time within a timeline that has been played back to its start. It is just below 0, so that moves
+/// at 0 show their starting values, and a `set` at 0 is undone. At 0 itself that `set` has happened.
 pub(super) const REWOUND: f64 = -0.25;
 /// The time within one that has not begun.
 pub(super) const BEFORE: f64 = -1.0;
 
 /// A timeline's options for its own time.
 #[derive(Clone)]
-pub(super) struct Pace {
+pub(super) struct LapOptions {
     /// `None` is endless.
     pub laps: Option<u32>,
     pub ping_pong: bool,
@@ -19,7 +19,7 @@ pub(super) struct Pace {
     pub ease: Option<Ease>,
 }
 
-impl Pace {
+impl LapOptions {
     pub const PLAIN: Self = Self { laps: Some(1), ping_pong: false, gap: 0, rate: 1.0, ease: None };
 
     /// Whether it only stretches time.
@@ -73,20 +73,20 @@ pub(super) struct Warp {
 }
 
 impl Warp {
-    pub fn new(pace: &Pace, length: u64, [start, end]: [f64; 2], parent: u32) -> Self {
+    pub fn new(options: &LapOptions, length: u64, [start, end]: [f64; 2], parent: u32) -> Self {
         Self {
             start,
             end,
             speed: if start < end && end.is_finite() {
-                pace.total(length) / (end - start)
+                options.total(length) / (end - start)
             } else {
-                pace.rate
+                options.rate
             },
             length: length as f64,
-            period: (length + pace.gap) as f64,
-            last_lap: pace.laps.map_or((1_u64 << 52) as f64, |laps| f64::from(laps - 1)),
-            ping_pong: pace.ping_pong,
-            ease: pace.ease.clone(),
+            period: (length + options.gap) as f64,
+            last_lap: options.laps.map_or((1_u64 << 52) as f64, |laps| f64::from(laps - 1)),
+            ping_pong: options.ping_pong,
+            ease: options.ease.clone(),
             parent,
         }
     }

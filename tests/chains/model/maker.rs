@@ -56,7 +56,7 @@ impl Maker {
         self.say(format!(".{method}(#{number}{steering})"));
         let select = tweenswarm::chain::Select::Tag(tag);
         (number, move |cx: Context<Rig>| {
-            cx.host.log.push((number, cx.backwards));
+            cx.host.log.push((number, cx.is_heading_back));
             match deed {
                 "" => {}
                 "pause" => _ = cx.chains.pause(select),
@@ -166,7 +166,7 @@ impl Maker {
 
     pub fn timeline(&mut self, depth: u32, is_nested: bool) -> (Timeline<Rig>, Model) {
         // The delay keeps a lap from taking no time.
-        let mut timeline = Timeline::new().play(Chain::new().delay(0.25));
+        let mut timeline = Timeline::new().then(Chain::new().delay(0.25));
         let (mut model, mut last, mut label) = (Model::empty(0.25), [0.0, 0.25], 0.25);
         timeline = timeline.label("mark");
         self.say("timeline(");
@@ -200,8 +200,8 @@ impl Maker {
                     let timeline = timeline.stagger(0..3, Stagger::total(each).from_end(), item);
                     (timeline, vec![each, each / 2.0, 0.0], vec![Some(0), Some(1), Some(2)])
                 }
-                id @ (2 | 3) => (timeline.play(item.target(id - 2)), vec![0.0], vec![Some(id - 2)]),
-                _ => (timeline.play(item), vec![0.0], vec![None]),
+                id @ (2 | 3) => (timeline.then(item.target(id - 2)), vec![0.0], vec![Some(id - 2)]),
+                _ => (timeline.then(item), vec![0.0], vec![None]),
             };
             timeline = timeline.at(base.plus(offset));
             self.say(format!(" at {start} + {delays:?} on {targets:?}; "));
@@ -225,6 +225,9 @@ impl Maker {
         let Model { laps, ping_pong, gap, rate, .. } = model;
         let repeat = if ping_pong { Repeat::PingPong } else { Repeat::Restart };
         self.say(format!(")[{laps} {repeat:?} gap {gap} rate {rate} {name}]"));
-        (timeline.laps(laps, repeat).gap(gap).rate(rate as f32).ease(name.parse().unwrap()), model)
+        (
+            timeline.laps(laps, repeat).gap(gap).rate(rate as f32).ease_laps(name.parse().unwrap()),
+            model,
+        )
     }
 }

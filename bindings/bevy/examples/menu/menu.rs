@@ -52,8 +52,8 @@ fn spawn(mut commands: Commands, mut time: ResMut<Time<Virtual>>) {
 
     let slide_in = tween().from(0.4, LEFT, px(-340)).ease(EaseFunction::BackOut);
     let opening = timeline()
-        .play(tween().from(0.4, LEFT, px(-360)).ease(EaseFunction::CubicOut))
-        .play(tween().target(title).from(0.4, TEXT_ALPHA, 0.0))
+        .then(tween().from(0.4, LEFT, px(-360)).ease(EaseFunction::CubicOut))
+        .then(tween().target(title).from(0.4, TEXT_ALPHA, 0.0))
         .at(0.2)
         .stagger(buttons, Stagger::each(0.08), slide_in)
         .at(At::WITH_LAST);

@@ -61,8 +61,8 @@ fn spawn(mut commands: Commands) -> Result {
     let leap = [vec2(-200.0, 25.0), vec2(-60.0, 125.0), vec2(120.0, 125.0), vec2(260.0, 25.0)];
     let leap = Path2d::catmull_rom(&leap.map(|point| point + Vec2::Y * GROUND)).build()?;
     let script = timeline()
-        .play(tween().to(3.0, SKY, SKY_700))
-        .play(
+        .then(tween().to(3.0, SKY, SKY_700))
+        .then(
             tween()
                 .target(sun)
                 .to(3.0, TRANSLATION_Y, 105.0)
@@ -70,11 +70,11 @@ fn spawn(mut commands: Commands) -> Result {
                 .ease(EaseFunction::SineOut),
         )
         .at(0.0)
-        .play(say(captions[0]))
+        .then(say(captions[0]))
         .at(0.3)
         .label("leap")
         .at(2.0)
-        .play(tween().target(hero).follow(1.6, TRANSLATION_XY, &leap).and(ROTATION_Z, -TAU))
+        .then(tween().target(hero).follow(1.6, TRANSLATION_XY, &leap).and(ROTATION_Z, -TAU))
         .at("leap")
         .stagger(
             coins,
@@ -83,24 +83,24 @@ fn spawn(mut commands: Commands) -> Result {
         )
         .at(At::label("leap").plus(0.5))
         .mark("landed")
-        .play(
+        .then(
             tween()
                 .target(camera)
                 .to(1.2, TRANSLATION_XY, vec2(260.0, -70.0))
                 .and(SCALE_XY, Vec2::splat(0.7))
                 .ease(EaseFunction::SmoothStep),
         )
-        .play(tween().target(gate).by(1.0, TRANSLATION_Y, 140.0).ease(EaseFunction::BounceOut))
-        .play(say(captions[1]))
+        .then(tween().target(gate).by(1.0, TRANSLATION_Y, 140.0).ease(EaseFunction::BounceOut))
+        .then(say(captions[1]))
         .at(At::WITH_LAST)
-        .play(tween().target(hero).to(1.0, TRANSLATION_X, 400.0).to(0.5, SPRITE_ALPHA, 0.0))
+        .then(tween().target(hero).to(1.0, TRANSLATION_X, 400.0).to(0.5, SPRITE_ALPHA, 0.0))
         .at(At::WITH_LAST.plus(1.0));
 
     let bar =
         (Node { height: px(6), ..along_the_bottom(px(0)) }, BackgroundColor(AMBER_400.into()));
     commands.spawn((Scene, bar)).animate(script.hold()).observe(
         move |mark: On<AnimationMark>, mut commands: Commands| {
-            if mark.name == "landed" && !mark.backwards {
+            if mark.name == "landed" && !mark.is_heading_back {
                 commands.entity(hero).animate(tween().effect(
                     0.4,
                     SCALE_XY,

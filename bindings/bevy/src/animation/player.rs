@@ -12,7 +12,8 @@ use tweenswarm::chain::{ChainHandle, Chains, Context, Select};
 
 use crate::announce::announce;
 use crate::error::{Cause, report};
-use crate::properties::access::{Queries, Stage, resource_entity};
+use crate::properties::access::{Stage, resource_entity};
+use crate::properties::batch::Writers;
 
 /// An animation has played to its end, or a timeline to the end that it was heading for. Being stopped is not that.
 ///
@@ -25,7 +26,7 @@ pub struct AnimationFinished {
     /// Its [tag](crate::Animation::tag).
     pub tag: u64,
     /// Whether it is a timeline that has come back to its start.
-    pub backwards: bool,
+    pub is_heading_back: bool,
 }
 
 /// An animation has reached a [mark](crate::Animation::mark). It is both a message and an event for observers.
@@ -37,7 +38,7 @@ pub struct AnimationMark {
     /// The mark's name.
     pub name: &'static str,
     /// Whether a timeline is crossing it backwards.
-    pub backwards: bool,
+    pub is_heading_back: bool,
 }
 
 /// The indices of the chains that run on the plugin's clock, and of those that run in real time.
@@ -57,7 +58,7 @@ pub struct Animations {
     missing: Mutex<Missing>,
     /// Those that the latest step of each clock reported, which are not reported again in the next.
     reported: [Missing; 2],
-    pub(crate) queries: Queries,
+    pub(crate) writers: Writers,
 }
 
 impl Animations {
@@ -153,7 +154,7 @@ fn step_clock(world: &mut World, clock: usize, seconds: f64) {
         finished.extend(ended.map(|ended| AnimationFinished {
             entity: ended.target(),
             tag: ended.tag(),
-            backwards: ended.is_heading_back(),
+            is_heading_back: ended.is_heading_back(),
         }));
     });
 

@@ -74,10 +74,10 @@ impl Timeline {
     }
 
     /// Adds an animation or another timeline, at the end. It must have an end itself.
-    pub fn play(mut self, item: impl Into<Self>) -> Self {
+    pub fn then(mut self, item: impl Into<Self>) -> Self {
         let item = item.into();
         let target = self.notes.join(item.notes);
-        self.change(|inner| inner.play(item.inner.target(target)))
+        self.change(|inner| inner.then(item.inner.target(target)))
     }
 
     /// Adds an item for each of `targets`, one after another, at the end.
@@ -95,12 +95,12 @@ impl Timeline {
 
     /// Adds an [`Animation::mark`] at the end. It is sent whenever the playhead crosses it, in either direction.
     pub fn mark(self, name: &'static str) -> Self {
-        self.play(tween().mark(name))
+        self.then(tween().mark(name))
     }
 
     /// Adds an [`Animation::call`] at the end. It runs whenever the playhead crosses it, in either direction.
     pub fn call(self, hook: impl Fn(EntityWorldMut<'_>) + Send + Sync + 'static) -> Self {
-        self.play(tween().call(hook))
+        self.then(tween().call(hook))
     }
 
     /// Names the time at the end, to place items at and to seek to.
@@ -134,9 +134,9 @@ impl Timeline {
     }
 
     /// Eases the time of each lap.
-    pub fn ease(mut self, ease: impl IntoEase) -> Self {
+    pub fn ease_laps(mut self, ease: impl IntoEase) -> Self {
         match self.notes.accept(ease.into_ease().map_err(|error| Cause::Animation(error.into()))) {
-            Some(ease) => self.change(|inner| inner.ease(ease)),
+            Some(ease) => self.change(|inner| inner.ease_laps(ease)),
             None => self,
         }
     }

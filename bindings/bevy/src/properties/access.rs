@@ -1,13 +1,11 @@
 //! How properties reach the world. It is public only so that the macros can name it.
 
-use std::any::{Any, TypeId, type_name};
-use std::slice;
+use std::any::type_name;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bytemuck::TransparentWrapper;
-use prefetch_index::prefetch_index;
-use tweenswarm::chain::{self, Host, Written};
+use tweenswarm::chain::{self, Host};
 
 use super::{Counter, Property};
 use crate::{Animations, Tweenable};
@@ -49,7 +47,7 @@ pub const fn component_property<C, T: Tweenable, G, S>(
 ) -> Property<T>
 where
     G: Fn(&Stage, Entity) -> Option<T::Value> + Sync,
-    S: Fn(&mut Stage, Writes<'_, T::Value>) -> Written + Sync,
+    S: Fn(&mut Stage, Writes<'_, T::Value>) + Sync,
 {
     Property(chain::Property::batched(get, set))
 }
@@ -99,7 +97,7 @@ pub fn read_value<C: Component, T: Tweenable>(
 
 /// Writes only a value that differs, so that an entity at rest does not count as changed.
 #[inline(always)]
-fn update<C, T: Tweenable>(
+pub(super) fn update<C, T: Tweenable>(
     mut component: Mut<C>,
     value: T,
     get: impl Fn(&C) -> T,
@@ -123,48 +121,6 @@ pub fn write<C: Component<Mutability = Mutable>, T: Tweenable>(
     set: impl Fn(&mut C, T),
 ) -> Option<()> {
     world.get_mut(entity).map(|component| update(component, value, get, set))
-}
-
-/// A query for each type of component that has been written in batches.
-#[derive(Default)]
-pub(crate) struct Queries(Vec<(TypeId, Box<dyn Any + Send + Sync>)>);
-
-/// A query reaches an entity several times as fast as `World::get_mut` does, but fetching the query takes time too.
-const FEWEST_FOR_A_QUERY: usize = 8;
-
-pub fn write_batch<C: Component<Mutability = Mutable>, T: Tweenable>(
-    Stage(world): &mut Stage,
-    writes: Writes<'_, T::Value>,
-    get: impl Fn(&C) -> T,
-    set: impl Fn(&mut C, T),
-) -> Written {
-    if writes.count() >= FEWEST_FOR_A_QUERY {
-        // It is taken out, since the query borrows the whole world.
-        let Queries(queries) = &mut world.resource_mut::<Animations>().into_inner().queries;
-        let known = queries.iter().position(|(id, _)| *id == TypeId::of::<C>());
-        let known = known.and_then(|index| queries.swap_remove(index).1.downcast().ok());
-        let mut state: Box<QueryState<&mut C>> = known.unwrap_or_else(|| Box::new(world.query()));
-
-        let (mut query, mut found_all) = (state.query_mut(world), true);
-        // The entities are scattered, so most miss the cache. In a loop of their own, the misses overlap.
-        _ = writes.each(|entity, _| {
-            prefetch_index(slice::from_ref(&*query.get_mut(entity).ok()?), 0);
-            Some(())
-        });
-        let written = writes.each(|entity, value| {
-            match query.get_mut(entity) {
-                Ok(component) => update(component, T::from_value(value), &get, &set),
-                Err(_) => found_all = false,
-            }
-            Some(())
-        });
-        world.resource_mut::<Animations>().queries.0.push((TypeId::of::<C>(), state));
-        // A query also misses an entity that is only disabled, so the slow way has the last word.
-        if found_all {
-            return written;
-        }
-    }
-    writes.each(|entity, value| write(world, entity, T::from_value(value), &get, &set))
 }
 
 pub fn resource_entity<R: Resource>(world: &World) -> Option<Entity> {

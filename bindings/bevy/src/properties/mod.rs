@@ -2,6 +2,8 @@
 
 #[doc(hidden)]
 pub mod access;
+#[doc(hidden)]
+pub mod batch;
 #[cfg(feature = "sprite")]
 mod sprite;
 mod transform;
@@ -75,7 +77,7 @@ macro_rules! property {
             $get,
             &|stage: &access::Stage, entity| access::read_value::<$owner, _>(stage, entity, $get),
             &|stage: &mut access::Stage, writes: access::Writes<'_, _>| {
-                access::write_batch::<$owner, _>(stage, writes, $get, $set)
+                $crate::properties::batch::write_batch::<$owner, _>(stage, writes, $get, $set)
             },
         )
     }};

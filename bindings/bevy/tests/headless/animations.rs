@@ -82,7 +82,7 @@ fn marks_and_the_end_reach_observers_in_order_and_readers_once() {
         .observe(|_: On<AnimationFinished>, mut log: ResMut<Log>| log.0.push("end"));
     game.step(5.0);
     let [finished] = game.messages::<AnimationFinished>()[..] else { panic!() };
-    assert_eq!((finished.entity, finished.tag, finished.backwards), (entity, 7, false));
+    assert_eq!((finished.entity, finished.tag, finished.is_heading_back), (entity, 7, false));
     assert_eq!(
         game.messages::<AnimationMark>().iter().map(|it| it.name).collect::<Vec<_>>(),
         ["go", "there"]
@@ -146,7 +146,7 @@ fn despawning_or_removing_the_animator_ends_animations_at_once_and_in_silence() 
     let waits = || tween().delay(1.0).mark("never");
     let [despawned, stripped] = [(); 2].map(|()| game.spawn_with(slide()));
     game.animate(despawned, waits().real_time());
-    game.animate(stripped, timeline().play(waits()).hold());
+    game.animate(stripped, timeline().then(waits()).hold());
     game.step(0.5);
     game.world().despawn(despawned);
     game.world().entity_mut(stripped).remove::<Animator>();

@@ -86,7 +86,7 @@ fn with_a_fixed_clock_entities_are_drawn_one_step_behind_and_move_evenly() {
         let road = Path2d::polyline(&[Vec2::ZERO, Vec2::X * 100.0]).build().unwrap();
         let follower = game.spawn(Follow::new(Follower::new(&road).speed(10.0)));
         let part = game.spawn(Transform::default());
-        let walker = game.spawn_with(timeline().play(walk()).play(walk().target(part)).at(0.0));
+        let walker = game.spawn_with(timeline().then(walk()).then(walk().target(part)).at(0.0));
         let child = game.spawn((Transform::default(), ChildOf(walker)));
         let mut time = 0.0;
         for seconds in [0.3, 0.1, 0.05, 0.1, 0.6, 0.05] {

@@ -39,7 +39,7 @@ fn a_follower_faces_its_way_passes_marks_and_finishes_on_the_end() {
     game.step(5.0);
     assert_near(game.at(entity), vec3(100.0, 100.0, 3.0));
     let [end] = game.messages::<PathFinished>()[..] else { panic!() };
-    assert_eq!((end.entity, end.tag, end.backwards), (entity, 9, false));
+    assert_eq!((end.entity, end.tag, end.is_heading_back), (entity, 9, false));
     assert!(!game.world().entity(entity).contains::<Follow2d>());
 }
 

@@ -23,10 +23,10 @@ fn a_mistake_in_an_animation_is_reported_as_it_is_started() {
         (tween().to(1.0, TRANSLATION, Vec3::NAN).into(), "NaN"),
         (tween().repeat_forever().into(), "repeat_forever"),
         (slide().ease(EaseFunction::Steps(0, JumpAt::End)).into(), "steps"),
-        (timeline().play(slide().ease(EaseFunction::Elastic(f32::NAN))).into(), "NaN"),
-        (timeline().play(slide().repeat_forever()).into(), "must end"),
-        (timeline().play(slide()).at("nowhere").into(), "nowhere"),
-        (timeline().play(slide()).target(other).into(), "started on that entity"),
+        (timeline().then(slide().ease(EaseFunction::Elastic(f32::NAN))).into(), "NaN"),
+        (timeline().then(slide().repeat_forever()).into(), "must end"),
+        (timeline().then(slide()).at("nowhere").into(), "nowhere"),
+        (timeline().then(slide()).target(other).into(), "started on that entity"),
     ];
     for (animation, words) in cases {
         let entity = game.spawn_with(animation);
@@ -78,7 +78,7 @@ fn an_entity_that_is_despawned_before_its_command_is_reported() {
 fn steering_that_cannot_apply_is_reported() {
     let mut game = Game::new();
     let (chain, scene) =
-        (game.spawn_with(tween().delay(9.0)), game.spawn_with(timeline().play(tween().delay(9.0))));
+        (game.spawn_with(tween().delay(9.0)), game.spawn_with(timeline().then(tween().delay(9.0))));
     game.command(|commands| _ = commands.entity(chain).animations().reverse());
     assert_reported(chain, "only a timeline");
     game.command(|commands| _ = commands.entity(chain).animations().set_rate(f32::NAN));

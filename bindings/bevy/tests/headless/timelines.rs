@@ -19,10 +19,10 @@ fn a_timeline_reverses_and_says_which_way_it_crossed_a_mark_and_arrived() {
         let expected = if backwards { [6.0, 2.0, 0.0] } else { [8.0, 6.0, 2.0] };
         assert_eq!(steps.map(|step| game.at(step).y), expected);
         let [mark] = game.messages::<AnimationMark>()[..] else { panic!() };
-        assert_eq!((mark.entity, mark.name, mark.backwards), (owner, "half", backwards));
+        assert_eq!((mark.entity, mark.name, mark.is_heading_back), (owner, "half", backwards));
         game.step(2.5);
         let [end] = game.messages::<AnimationFinished>()[..] else { panic!() };
-        assert_eq!((end.entity, end.backwards), (owner, backwards));
+        assert_eq!((end.entity, end.is_heading_back), (owner, backwards));
         assert!(!game.step_changes::<Transform>(1.0, steps[0]));
         game.command(|commands| _ = commands.entity(owner).animations().reverse());
     }

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::numbers::{Algebra, Numbers, count_of, from_numbers, split_count, to_numbers};
-use super::pools::Cue;
+use super::pools::RowTiming;
 use crate::{
     Ease, Effect, Follower, Motion, Path, Spatial, Tween, Value, Vec2, Vec3, Vec4, Vector,
 };
@@ -22,17 +22,17 @@ pub(super) enum Mode {
     Effect,
 }
 
-/// Where a spring's velocity is among the numbers of its *start*. The first are the value that its course is laid
-/// out from, which is not known until it begins.
+/// Where a spring's starting velocity is kept within a move's *start*. A start is what a move learns only as it
+/// begins: the property's value in its first numbers, and for a vector, this velocity after those.
 pub(super) const VELOCITY: std::ops::Range<usize> = 4..8;
 
-pub(super) trait Course: Send + Sync + 'static {
+pub(super) trait MoveShape: Send + Sync + 'static {
     type Value: Value;
     type Motion: Motion<Value = Self::Value> + 'static;
 
     fn mode(&self) -> Mode;
 
-    fn motion(&self, start: &Numbers, ease: Ease, cue: &Cue) -> Self::Motion;
+    fn motion(&self, start: &Numbers, ease: Ease, timing: &RowTiming) -> Self::Motion;
 
     /// What it moves by, if that is its mode.
     fn change(&self) -> Option<Numbers> {
@@ -46,9 +46,9 @@ pub(super) trait Course: Send + Sync + 'static {
 }
 
 #[inline]
-fn timed<V: Value>(tween: Tween<V>, start: &Numbers, ease: Ease, cue: &Cue) -> Tween<V> {
-    let (duration, delay) = cue.times();
-    let mut tween = tween.duration(duration).delay(delay).ease(ease).tag(cue.tag.0);
+fn timed<V: Value>(tween: Tween<V>, start: &Numbers, ease: Ease, timing: &RowTiming) -> Tween<V> {
+    let (duration, delay) = timing.times();
+    let mut tween = tween.duration(duration).delay(delay).ease(ease).tag(timing.tag.0);
     if Algebra::of::<V>() == Algebra::Vector && start[VELOCITY] != [0.0; 4] {
         let velocity = to_numbers(Vec4::from_slice(&start[VELOCITY]));
         for throw in [throw::<f32>, throw::<Vec2>, throw::<Vec3>, throw::<Vec4>] {
@@ -88,7 +88,7 @@ impl<V: Value> Goal<V> {
     }
 }
 
-impl<V: Value> Course for Goal<V> {
+impl<V: Value> MoveShape for Goal<V> {
     type Value = V;
     type Motion = Tween<V>;
 
@@ -97,9 +97,9 @@ impl<V: Value> Course for Goal<V> {
     }
 
     #[inline]
-    fn motion(&self, start: &Numbers, ease: Ease, cue: &Cue) -> Tween<V> {
+    fn motion(&self, start: &Numbers, ease: Ease, timing: &RowTiming) -> Tween<V> {
         let [from, to] = self.line(start);
-        timed(Tween::line(from, to), start, ease, cue)
+        timed(Tween::line(from, to), start, ease, timing)
     }
 
     fn change(&self) -> Option<Numbers> {
@@ -112,9 +112,9 @@ impl<V: Value> Course for Goal<V> {
 }
 
 /// The line between two given values.
-pub(super) struct Between<V>(pub [V; 2]);
+pub(super) struct FromTo<V>(pub [V; 2]);
 
-impl<V: Value> Course for Between<V> {
+impl<V: Value> MoveShape for FromTo<V> {
     type Value = V;
     type Motion = Tween<V>;
 
@@ -122,8 +122,8 @@ impl<V: Value> Course for Between<V> {
         Mode::Fixed
     }
 
-    fn motion(&self, start: &Numbers, ease: Ease, cue: &Cue) -> Tween<V> {
-        timed(Tween::line(self.0[0], self.0[1]), start, ease, cue)
+    fn motion(&self, start: &Numbers, ease: Ease, timing: &RowTiming) -> Tween<V> {
+        timed(Tween::line(self.0[0], self.0[1]), start, ease, timing)
     }
 
     fn ends(&self, _: &Numbers) -> Option<[V; 2]> {
@@ -131,7 +131,8 @@ impl<V: Value> Course for Between<V> {
     }
 }
 
-/// A counter's move. Two coordinates hold its start, and the other two go from 0 to its change.
+/// A move of a whole number that is too large for one `f32`. It plays as a `Vec4` whose coordinates add up to the
+/// number: the first two hold the starting count and stay still, and the last two go from 0 to the change.
 pub(super) struct Count {
     pub mode: Mode,
     pub value: f64,
@@ -146,7 +147,7 @@ impl Count {
     }
 }
 
-impl Course for Count {
+impl MoveShape for Count {
     type Value = Vec4;
     type Motion = Tween<Vec4>;
 
@@ -154,9 +155,9 @@ impl Course for Count {
         self.mode
     }
 
-    fn motion(&self, start: &Numbers, ease: Ease, cue: &Cue) -> Tween<Vec4> {
+    fn motion(&self, start: &Numbers, ease: Ease, timing: &RowTiming) -> Tween<Vec4> {
         let [from, to] = self.line(start);
-        timed(Tween::line(from, to), start, ease, cue)
+        timed(Tween::line(from, to), start, ease, timing)
     }
 
     fn change(&self) -> Option<Numbers> {
@@ -175,7 +176,7 @@ pub(super) struct Bezier<V> {
     pub second: Option<V>,
 }
 
-impl<V: Vector> Course for Bezier<V> {
+impl<V: Vector> MoveShape for Bezier<V> {
     type Value = V;
     type Motion = Tween<V>;
 
@@ -183,13 +184,13 @@ impl<V: Vector> Course for Bezier<V> {
         self.goal.mode
     }
 
-    fn motion(&self, start: &Numbers, ease: Ease, cue: &Cue) -> Tween<V> {
+    fn motion(&self, start: &Numbers, ease: Ease, timing: &RowTiming) -> Tween<V> {
         let ([from, end], first) = (self.goal.line(start), self.goal.resolve(self.first, start));
         let curve = match self.second {
             None => Tween::quadratic(from, first, end),
             Some(second) => Tween::cubic(from, first, self.goal.resolve(second, start), end),
         };
-        timed(curve, start, ease, cue)
+        timed(curve, start, ease, timing)
     }
 
     fn change(&self) -> Option<Numbers> {
@@ -197,7 +198,7 @@ impl<V: Vector> Course for Bezier<V> {
     }
 }
 
-impl<V: Value> Course for Effect<V> {
+impl<V: Value> MoveShape for Effect<V> {
     type Value = V;
     type Motion = Tween<V>;
 
@@ -205,13 +206,13 @@ impl<V: Value> Course for Effect<V> {
         Mode::Effect
     }
 
-    fn motion(&self, start: &Numbers, ease: Ease, cue: &Cue) -> Tween<V> {
+    fn motion(&self, start: &Numbers, ease: Ease, timing: &RowTiming) -> Tween<V> {
         let rest: V = from_numbers(start);
-        timed(Tween::line(rest, rest).effect(*self), start, ease, cue)
+        timed(Tween::line(rest, rest).effect(*self), start, ease, timing)
     }
 }
 
-impl<V: Spatial> Course for Path<V> {
+impl<V: Spatial> MoveShape for Path<V> {
     type Value = V;
     type Motion = Follower<V>;
 
@@ -219,8 +220,8 @@ impl<V: Spatial> Course for Path<V> {
         Mode::Fixed
     }
 
-    fn motion(&self, _: &Numbers, ease: Ease, cue: &Cue) -> Follower<V> {
-        let (duration, delay) = cue.times();
-        Follower::new(self).duration(duration).delay(delay).ease(ease).tag(cue.tag.0)
+    fn motion(&self, _: &Numbers, ease: Ease, timing: &RowTiming) -> Follower<V> {
+        let (duration, delay) = timing.times();
+        Follower::new(self).duration(duration).delay(delay).ease(ease).tag(timing.tag.0)
     }
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use crate::Ease;
 use crate::chain::Host;
 use crate::chain::moves::{Gesture, Move};
-use crate::chain::property::{PropertyId, WRITES};
-use crate::chain::stroke::{Brush, Dab, Stroke, fraction};
+use crate::chain::property::PropertyId;
+use crate::chain::stroke::{BatchKey, SampledStroke, Stroke, fraction};
+use crate::chain::writes::CHUNK;
 
 /// A list of indices for each number.
 #[derive(Default)]
@@ -41,27 +42,28 @@ impl Bins {
 
 /// The eases and the properties of all the timelines' strokes, and the values that wait to be written. Those of one
 /// property are written in the order that they came in.
-pub(super) struct Easel<H: Host> {
+pub(super) struct StrokeBatcher<H: Host> {
     eases: Vec<Ease>,
     /// Any move on each.
     properties: Vec<Arc<dyn Move<H>>>,
-    /// An ease is known by a few of its values. Never iterated, so their order cannot affect results.
+    /// Finds an ease's number from its values at three fractions, since an `Ease` has no hash. Two eases can agree
+    /// there, so a match is checked. These maps are never iterated, so their order cannot affect results.
     ease_numbers: HashMap<[u32; 3], u16>,
     property_numbers: HashMap<PropertyId, u16>,
-    dabs: Vec<Dab<H::Target>>,
+    sampled: Vec<SampledStroke<H::Target>>,
     by_ease: Bins,
     by_property: Bins,
 }
 
-impl<H: Host> Easel<H> {
+impl<H: Host> StrokeBatcher<H> {
     pub fn new() -> Self {
-        let (eases, properties, ease_numbers, property_numbers, dabs, by_ease, by_property) =
+        let (eases, properties, ease_numbers, property_numbers, sampled, by_ease, by_property) =
             Default::default();
-        Self { eases, properties, ease_numbers, property_numbers, dabs, by_ease, by_property }
+        Self { eases, properties, ease_numbers, property_numbers, sampled, by_ease, by_property }
     }
 
     /// `None` if there are too many eases or properties.
-    pub fn brush(&mut self, Gesture { what, ease, .. }: &Gesture<H>) -> Option<Brush> {
+    pub fn batch_key(&mut self, Gesture { what, ease, .. }: &Gesture<H>) -> Option<BatchKey> {
         fn number<K: Eq + std::hash::Hash, T: Clone>(
             numbers: &mut HashMap<K, u16>,
             key: K,
@@ -80,7 +82,7 @@ impl<H: Host> Easel<H> {
         let own = number(&mut self.ease_numbers, key, &mut self.eases, ease)?;
         let property =
             number(&mut self.property_numbers, what.property(), &mut self.properties, what)?;
-        (self.eases[usize::from(own)] == *ease).then_some(Brush { ease: own, property })
+        (self.eases[usize::from(own)] == *ease).then_some(BatchKey { ease: own, property })
     }
 
     /// Lets go of eases that may never be used again. No timeline may be running.
@@ -94,54 +96,55 @@ impl<H: Host> Easel<H> {
     #[inline(always)]
     pub fn add(
         &mut self,
-        &Stroke { start, end, line, target, brush, .. }: &Stroke<H::Target>,
+        &Stroke { start, end, line, target, batch_key, .. }: &Stroke<H::Target>,
         time: f64,
     ) {
-        if let Some(Brush { ease, property }) = brush {
-            self.by_ease.add(ease, self.dabs.len() as u16);
-            self.by_property.add(property, self.dabs.len() as u16);
-            self.dabs.push(Dab { line, target, way: fraction(start, end, time) });
+        if let Some(BatchKey { ease, property }) = batch_key {
+            self.by_ease.add(ease, self.sampled.len() as u16);
+            self.by_property.add(property, self.sampled.len() as u16);
+            self.sampled.push(SampledStroke { line, target, way: fraction(start, end, time) });
         }
     }
 
     #[inline]
     pub fn flush_if_full(&mut self, host: &mut H) {
-        if self.dabs.len() >= 512 {
+        if self.sampled.len() >= 512 {
             self.flush(host);
         }
     }
 
     pub fn flush(&mut self, host: &mut H) {
-        let Self { eases, properties, dabs, by_ease, by_property, .. } = self;
+        let Self { eases, properties, sampled, by_ease, by_property, .. } = self;
         by_ease.drain(|ease, indices| {
-            for indices in indices.chunks(WRITES) {
-                let mut ways = [0.0; WRITES];
+            for indices in indices.chunks(CHUNK) {
+                let mut ways = [0.0; CHUNK];
                 ways.iter_mut()
                     .zip(indices)
-                    .for_each(|(way, &index)| *way = dabs[usize::from(index)].way);
+                    .for_each(|(way, &index)| *way = sampled[usize::from(index)].way);
                 eases[ease].sample_batch(&mut ways[..indices.len()]);
                 ways.iter()
                     .zip(indices)
-                    .for_each(|(&way, &index)| dabs[usize::from(index)].way = way);
+                    .for_each(|(&way, &index)| sampled[usize::from(index)].way = way);
             }
         });
         by_property.drain(|property, indices| {
             indices
-                .chunks(WRITES)
-                .for_each(|indices| properties[property].dab(host, dabs, indices));
+                .chunks(CHUNK)
+                .for_each(|indices| properties[property].write_sampled(host, sampled, indices));
         });
-        dabs.clear();
+        sampled.clear();
     }
 
-    /// As [`Self::add`] for each of at most [`WRITES`] strokes. If they are alike, they need no sorting.
+    /// As [`Self::add`] for each of at most [`CHUNK`] strokes. If they are alike, they need no sorting.
     #[inline]
     pub fn paint(&mut self, host: &mut H, strokes: &[Stroke<H::Target>], time: f64) {
-        if let Some(&Stroke { brush: Some(brush), .. }) = strokes.get(WRITES / 2)
-            && strokes.iter().all(|stroke| stroke.brush == Some(brush))
+        if let Some(&Stroke { batch_key: Some(batch_key), .. }) = strokes.get(CHUNK / 2)
+            && strokes.iter().all(|stroke| stroke.batch_key == Some(batch_key))
         {
             self.flush(host);
-            let ease = &self.eases[usize::from(brush.ease)];
-            return self.properties[usize::from(brush.property)].paint(host, strokes, ease, time);
+            let ease = &self.eases[usize::from(batch_key.ease)];
+            return self.properties[usize::from(batch_key.property)]
+                .paint(host, strokes, ease, time);
         }
         strokes.iter().for_each(|stroke| self.add(stroke, time));
         self.flush_if_full(host);
@@ -149,7 +152,7 @@ impl<H: Host> Easel<H> {
 }
 
 /// Nothing waits to be written between steps.
-impl<H: Host> Clone for Easel<H> {
+impl<H: Host> Clone for StrokeBatcher<H> {
     fn clone(&self) -> Self {
         let mut copy = Self::new();
         copy.clone_from(self);
@@ -161,7 +164,7 @@ impl<H: Host> Clone for Easel<H> {
         self.properties.clone_from(&other.properties);
         self.ease_numbers.clone_from(&other.ease_numbers);
         self.property_numbers.clone_from(&other.property_numbers);
-        self.dabs.clear();
+        self.sampled.clear();
         for bins in [&mut self.by_ease, &mut self.by_property] {
             bins.drain(|_, _| {});
         }
