@@ -200,3 +200,22 @@ fn laps_do_not_change_what_an_additive_move_adds() {
     let (mut stage, _) = playing(timeline(0).then(there_and_back.laps(2, Repeat::Restart)));
     assert_eq!(stage.xs(0.5), [5.0, 10.0, 5.0, 0.0, 5.0, 10.0, 5.0, 0.0]);
 }
+
+#[test]
+fn a_reversed_timeline_stays_reversed_at_a_new_rate_until_it_is_played() {
+    let (mut stage, handle) = playing(timeline(0).then(tween(0).to(8.0, X, 8.0)));
+    stage.step(6.0);
+    stage.tweens.reverse(handle).unwrap();
+    stage.tweens.set_rate(handle, 2.0).unwrap();
+    assert_eq!(stage.step(1.0).x, 4.0);
+    stage.tweens.play(handle).unwrap();
+    assert_eq!(stage.step(1.0).x, 6.0);
+}
+
+#[test]
+fn a_hook_for_the_whole_timeline_is_refused_between_its_items() {
+    let item = || tween(0).by(1.0, X, 1.0);
+    let between = timeline(0).then(item()).on_complete(mark("end")).then(item());
+    let refusal = between.start(&mut Stage::new().tweens).unwrap_err();
+    assert!(refusal.to_string().contains("between items"), "{refusal}");
+}

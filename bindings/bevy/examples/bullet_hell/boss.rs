@@ -103,7 +103,7 @@ fn take_hit(
         entity.animate(
             tween().from_to(1.5, SCALE_XY, Vec2::ZERO, Vec2::ONE).ease(EaseFunction::ElasticOut),
         );
-        entity.animate(tween().count_by(1.5, SCORE, 50_000).additive());
+        entity.animate(tween().count_by(1.5, SCORE, 50_000));
     }
 }
 

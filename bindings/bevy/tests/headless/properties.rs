@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy_color::{Color, Mix, Oklaba, Srgba};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_tweenswarm::Tweenable;
 
 use crate::*;
@@ -178,5 +179,25 @@ fn every_ease_function_has_the_shape_that_bevy_gives_it_and_exact_ends() {
                 "{function:?} at {t}"
             );
         }
+    }
+}
+
+#[test]
+fn a_crowd_is_written_whether_it_is_most_of_the_world_or_a_little_of_it() {
+    for bystanders in [0, 1000] {
+        let mut game = Game::new();
+        game.world().spawn_batch(vec![Transform::default(); bystanders]);
+        let slide = |end| tween().to(4.0, TRANSLATION_X, end as f32 * 4.0);
+        let crowd: Vec<_> = (0..40).map(|end| game.spawn_with(slide(end))).collect();
+        game.step(1.0);
+        game.world().entity_mut(crowd[3]).insert(Disabled);
+        game.world().entity_mut(crowd[5]).remove::<Transform>();
+        game.step(1.0);
+        game.world().entity_mut(crowd[5]).insert(Transform::default());
+        game.step(1.0);
+
+        let found: Vec<_> = crowd.iter().map(|&entity| game.at(entity).x).collect();
+        let expected = (0..40).map(|end| if end == 5 { 0.0 } else { end as f32 * 3.0 });
+        assert_eq!((found, game.running()), (expected.collect(), 39));
     }
 }
