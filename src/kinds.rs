@@ -37,42 +37,42 @@ fn creep() -> Follower<Vec2> {
     Follower::new(&path).speed(47.3).start_at(123.4)
 }
 
-const ONE_SHOT: (Timing, bool) = (Timing::OneShot, false);
+const COMPACT: (Timing, bool) = (Timing::Compact, false);
 
 #[test]
-fn one_lap_at_a_rate_of_one_is_a_one_shot() {
+fn one_lap_at_a_rate_of_one_is_compact() {
     let custom = Ease::from_fn(f64::sqrt).unwrap();
     for tween in [arc().delay(3.0), arc().delay(-0.5), arc().ease(custom), arc().duration(600.0)] {
         assert!(key_after(tween.clone(), |_, _| {}).is_plain());
-        assert_eq!(kind(tween), ONE_SHOT);
+        assert_eq!(kind(tween), COMPACT);
     }
-    assert_eq!(kind(arc().delay(1.0).report_start()), ONE_SHOT);
-    assert_eq!(kind(arc().smooth(Smoothing::half_life(0.1))), ONE_SHOT);
-    assert_eq!(kind(creep()), ONE_SHOT);
-    assert_eq!(kind(creep().report_marks()), (Timing::OneShot, true));
-    assert_eq!(kind_after(arc(), |pool, handle| _ = pool.set_end(handle, [9.0, 9.0])), ONE_SHOT);
+    assert_eq!(kind(arc().delay(1.0).report_start()), COMPACT);
+    assert_eq!(kind(arc().smooth(Smoothing::half_life(0.1))), COMPACT);
+    assert_eq!(kind(creep()), COMPACT);
+    assert_eq!(kind(creep().report_marks()), (Timing::Compact, true));
+    assert_eq!(kind_after(arc(), |pool, handle| _ = pool.set_end(handle, [9.0, 9.0])), COMPACT);
     assert_eq!(
         kind_after(arc(), |pool, handle| _ = pool.retarget(handle, [9.0, 9.0], 2.0)),
-        ONE_SHOT
+        COMPACT
     );
 }
 
 #[test]
-fn one_that_holds_is_a_one_shot_before_and_after_it_arrives() {
-    assert_eq!(kind(arc().hold()), ONE_SHOT);
-    assert_eq!(kind(arc().duration(0.1).hold()), ONE_SHOT);
-    assert_eq!(kind(creep().hold()), ONE_SHOT);
+fn one_that_holds_is_compact_before_and_after_it_arrives() {
+    assert_eq!(kind(arc().hold()), COMPACT);
+    assert_eq!(kind(arc().duration(0.1).hold()), COMPACT);
+    assert_eq!(kind(creep().hold()), COMPACT);
 }
 
 #[test]
 fn loops_and_rays_have_short_timings() {
-    let endless = (Timing::Normal(Laps::Endless), false);
+    let endless = (Timing::Unscaled(Laps::Endless), false);
     assert_eq!(kind(Tween::ray([0.0, 0.0], [3.0, 4.0])), endless);
     assert_eq!(kind(arc().duration(0.001).endless(Repeat::PingPong)), endless);
     assert_eq!(kind(arc().duration(123.456).endless(Repeat::Restart)), endless);
     assert_eq!(kind(arc().endless(Repeat::Restart).report_laps()), (endless.0, true));
-    assert_eq!(kind(arc().laps(3, Repeat::Restart)), (Timing::Normal(Laps::Any), true));
-    assert_eq!(kind(arc().endless(Repeat::Restart).gap(0.5)), (Timing::Normal(Laps::Any), true));
+    assert_eq!(kind(arc().laps(3, Repeat::Restart)), (Timing::Unscaled(Laps::Any), true));
+    assert_eq!(kind(arc().endless(Repeat::Restart).gap(0.5)), (Timing::Unscaled(Laps::Any), true));
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn slowed_entities_and_looping_followers_are_scaled() {
         slow(pool, handle);
         pool.set_rate(handle, 1.0).unwrap();
     });
-    assert_eq!(recovered, ONE_SHOT);
+    assert_eq!(recovered, COMPACT);
 }
 
 #[test]

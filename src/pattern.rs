@@ -240,6 +240,6 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// As for [`Pool::emit`].
     pub fn emit_with(&mut self, pattern: Pattern<M>, payload: P) -> Result<Emitter, Error> {
         let (firing, motion) = pattern.into_parts()?;
-        self.start_emitter(motion.gun(firing), payload)
+        self.start_emitter(motion.into_any_salvo(firing), payload)
     }
 }

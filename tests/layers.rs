@@ -1,4 +1,4 @@
-//! Modules depend one way, and `chain`, which is compiled here too, only on the public API.
+//! Modules and files depend one way, and `chain`, which is compiled here too, only on the public API.
 
 use std::fs;
 
@@ -10,6 +10,8 @@ pub use tweenswarm::{
 
 #[path = "../src/chain/mod.rs"]
 pub mod chain;
+#[path = "layers/imports.rs"]
+mod imports;
 
 #[test]
 fn chains_need_nothing_that_another_front_end_lacks() {
@@ -55,4 +57,25 @@ fn each_module_uses_only_those_that_the_root_lists_before_it() {
             }
         }
     }
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let mut uses = imports::uses(concat!(env!("CARGO_MANIFEST_DIR"), "/src").as_ref());
+    // An item by way of a re-export, and a function by way of its module.
+    assert!(uses["pool::step"].contains("pool::event"));
+    assert!(uses["kernel::pose"].contains("kernel::wave"));
+
+    // Files at either end of the chain of uses are dropped, until only those on a circle, or between two, are left.
+    loop {
+        let left = uses.clone();
+        uses.retain(|file, used| {
+            used.retain(|other| left.contains_key(other));
+            !used.is_empty() && left.values().any(|used| used.contains(file))
+        });
+        if uses == left {
+            break;
+        }
+    }
+    assert!(uses.is_empty(), "{uses:#?}");
 }

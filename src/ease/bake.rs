@@ -1,7 +1,9 @@
 //! A user's function as cubic pieces, narrow only where the function needs them to be.
 
-use super::EaseTable;
+use std::sync::Arc;
+
 use super::table::Corners;
+use super::{Ease, EaseTable};
 use crate::Error;
 use crate::bound::Bound;
 use crate::error::in_range;
@@ -12,6 +14,37 @@ const NARROWEST: f32 = 1.0 / (1_u64 << 50) as f32;
 /// The function is probed at least this many times per unit, and [`MIN_PROBES`] times per piece.
 const PROBES_PER_UNIT: f32 = 4096.0;
 const MIN_PROBES: u32 = 32;
+
+impl Ease {
+    /// Bakes your own function over `0..=1` into a table that is within 1e-5 of it.
+    ///
+    /// This is [`Ease::from_fn_within`] at that tolerance.
+    ///
+    /// # Errors
+    /// As for [`Ease::from_fn_within`].
+    pub fn from_fn(function: impl FnMut(f64) -> f64) -> Result<Self, Error> {
+        Self::from_fn_within(1e-5, function)
+    }
+
+    /// Bakes your own function over `0..=1` into a table that is within `tolerance` of it, times
+    /// the function's size where that is above 1.
+    ///
+    /// The ends are exact, and need not be 0 and 1. Kinks, jumps and vertical tangents are
+    /// followed. The function is probed at least every 1/4096, so a spike narrower than that can
+    /// be missed. Bake once and clone: a pool stores each table once, however many tweens use it.
+    ///
+    /// # Errors
+    /// If `tolerance` is not from 1e-6 to 1, if the function returns NaN or a number beyond
+    /// ±[`MAX_EASE_OUTPUT`], or if it needs more than
+    /// [`MAX_EASE_PIECES`].
+    pub fn from_fn_within(
+        tolerance: f64,
+        mut function: impl FnMut(f64) -> f64,
+    ) -> Result<Self, Error> {
+        let table = bake(in_range("the tolerance", tolerance, 1e-6, 1.0)?, &mut function)?;
+        Ok(Self::from_table(Arc::new(table)))
+    }
+}
 
 pub(super) fn bake(
     tolerance: f64,

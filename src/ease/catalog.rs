@@ -3,9 +3,6 @@
 use super::{Ease, EaseKind, EaseMode, Family};
 
 pub(super) const CLASSIC_OVERSHOOT: f64 = 1.70158;
-/// What the classic back curve multiplies its overshoot by for in-out.
-pub(super) const IN_OUT_WIDENING: f64 = 1.525;
-
 /// The period of elastic in easings.net and GSAP.
 pub(super) const fn classic_period(mode: EaseMode) -> f32 {
     if matches!(mode, EaseMode::InOut) { 0.45 } else { 0.3 }

@@ -1,10 +1,10 @@
 //! Every ease's formula, in lanes.
 
-use super::catalog::IN_OUT_WIDENING;
-use super::{Ease, EaseKind, EaseMode, Family, bezier, large, small, spring, table};
-use crate::bound::Bound;
+use super::kind::IN_OUT_WIDENING;
+use super::shared::View;
+use super::{EaseKind, EaseMode, Family, bezier, large, small, spring};
 use crate::lanes::math::{cos_turns, exp2, if_positive, log2, one_minus, polynomial, versine};
-use crate::lanes::{BLOCK, CacheLine, Engine, Job, Lanes, Scalar, vector};
+use crate::lanes::{CacheLine, Lanes, vector};
 
 /// Eases each of `fractions` in place. They are at most 1, and negative for a row in its delay.
 ///
@@ -13,7 +13,7 @@ pub(crate) fn apply<L: Lanes>(
     l: L,
     kind: EaseKind,
     parameters: &[CacheLine],
-    tables: table::View<'_>,
+    tables: View<'_>,
     fractions: &mut [CacheLine],
 ) {
     macro_rules! each {
@@ -53,8 +53,14 @@ pub(crate) fn apply<L: Lanes>(
         EaseKind::Steps => each!(|t, parameters| steps(l, t, parameters)),
         EaseKind::Bezier => bezier::apply(l, parameters, fractions),
         EaseKind::Spring { rings } => spring::apply(l, rings, parameters, fractions, &mut []),
-        EaseKind::Table { small: true } => small::apply(l, parameters, tables, fractions),
-        EaseKind::Table { small: false } => large::apply(l, parameters, tables, fractions),
+        EaseKind::Table { small: true } => small::apply(l, parameters, tables.smalls, fractions),
+        EaseKind::Table { small: false } => large::apply(
+            l,
+            parameters,
+            #[inline(always)]
+            move |number| tables.large(number),
+            fractions,
+        ),
         EaseKind::Family(family, mode) => match family {
             Family::Quad => modes!(mode, |x, _, []| x * x),
             Family::Cubic => modes!(mode, |x, _, []| x * x * x),
@@ -74,50 +80,6 @@ pub(crate) fn apply<L: Lanes>(
             Family::Power => modes!(mode, |x, rest, [exponent]| power(l, x, rest, exponent)),
         },
     }
-}
-
-/// Eases one fraction through [`apply`], so that it gets the bits that a pool would give.
-pub(super) fn sample(ease: &Ease, t: f32) -> f32 {
-    let mut fractions = [CacheLine([t; BLOCK])];
-    let parameters = ease.parameters.map(|parameter| CacheLine([parameter; BLOCK]));
-    let parameters = &parameters[..ease.kind.columns()];
-    apply(Scalar::of_row(0), ease.kind, parameters, table::View::of(ease), &mut fractions);
-    fractions[0].0[0]
-}
-
-pub(super) fn sample_batch(ease: &Ease, fractions: &mut [f32]) {
-    struct Batch<'a>(&'a Ease, &'a mut [f32]);
-
-    impl Job for Batch<'_> {
-        fn run<L: Lanes>(self, l: L) {
-            const LINES: usize = 4;
-            let (width, Self(ease, fractions)) = (self.0.kind.columns(), self);
-            let mut parameters = [CacheLine::default(); LINES * 4];
-            for (index, line) in parameters[..LINES * width].iter_mut().enumerate() {
-                line.0 = [ease.parameters[index % width]; BLOCK];
-            }
-            for fractions in fractions.chunks_mut(LINES * BLOCK) {
-                let (mut lines, count) =
-                    ([CacheLine::default(); LINES], fractions.len().div_ceil(BLOCK));
-                for (line, fractions) in lines.iter_mut().zip(fractions.chunks(BLOCK)) {
-                    for (to, &t) in line.0.iter_mut().zip(fractions) {
-                        *to = if t.is_nan() { 0.0 } else { t.at_most(1.0) };
-                    }
-                }
-                apply(
-                    l,
-                    ease.kind,
-                    &parameters[..count * width],
-                    table::View::of(ease),
-                    &mut lines[..count],
-                );
-                for (line, fractions) in lines.iter().zip(fractions.chunks_mut(BLOCK)) {
-                    fractions.iter_mut().zip(line.0).for_each(|(to, eased)| *to = eased);
-                }
-            }
-        }
-    }
-    Engine::best().run(Batch(ease, fractions));
 }
 
 /// `t`, or 0 for a row in its delay.

@@ -5,7 +5,8 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use super::catalog::{IN_OUT_WIDENING, classic_period};
+use super::catalog::classic_period;
+use super::kind::IN_OUT_WIDENING;
 use super::text::Short;
 use super::{Ease, EaseMode, bake};
 use crate::Error;

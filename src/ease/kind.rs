@@ -1,6 +1,21 @@
 //! Eases without their numbers.
 
-use super::EaseMode;
+/// Which end of the lap a family's curve is applied to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EaseMode {
+    /// The curve as it is: `f(t)`.
+    In,
+    /// The curve turned round: `1 - f(1 - t)`.
+    Out,
+    /// In for the first half of the lap and out for the second.
+    InOut,
+    /// Out for the first half of the lap and in for the second.
+    OutIn,
+}
+
+/// What the classic back curve multiplies its overshoot by for in-out.
+pub(super) const IN_OUT_WIDENING: f64 = 1.525;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {

@@ -6,7 +6,7 @@
 //! so nothing is approximated a second time. A cell inside which a piece starts is *marked*, and
 //! the few lanes that land in one go on to the pieces. That keeps jumps and keys where they are.
 
-use super::table::{CHUNK, Cubic, DELAY, View};
+use super::piece::{CHUNK, Cubic, DELAY, reframed};
 use crate::knots::{Knots, WHOLE};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, common_bits, solve};
@@ -143,7 +143,7 @@ fn marked_cells(starts: &[f32], count: usize) -> usize {
 
 /// The cubic that does over `0..=1` what `cubic` does over `from..=from + width`.
 fn part_of(cubic: Cubic, from: f64, width: f64) -> Cubic {
-    super::curve::reframed(cubic.map(f64::from), from, width).map(|coefficient| coefficient as f32)
+    reframed(cubic.map(f64::from), from, width).map(|coefficient| coefficient as f32)
 }
 
 /// Which of `count` cells holds each fraction, from -1 for one below 0 to `count` for 1, and how far
@@ -171,11 +171,12 @@ struct Located<'t> {
     counts: CacheLine,
 }
 
-/// As [`super::formula::apply`]. `numbers` are those of each lane's table.
-pub(super) fn apply<L: Lanes>(
+/// As [`super::formula::apply`]. `numbers` are those of each lane's table, and `find` gives the table
+/// with a number.
+pub(super) fn apply<'t, L: Lanes>(
     l: L,
     numbers: &[CacheLine],
-    view: View<'_>,
+    find: impl Fn(u32) -> Option<&'t Large> + Copy,
     fractions: &mut [CacheLine],
 ) {
     let (indices, places, counts) = Default::default();
@@ -186,7 +187,7 @@ pub(super) fn apply<L: Lanes>(
         move |l| {
             for (numbers, fractions) in numbers.chunks(CHUNK).zip(fractions.chunks_mut(CHUNK)) {
                 for ((numbers, line), located) in numbers.iter().zip(&*fractions).zip(&mut *chunk) {
-                    locate(l, view, numbers, line, located);
+                    locate(l, find, numbers, line, located);
                 }
                 // A loop over a mask ends on a mispredicted branch, so the blocks share one mask.
                 let mut marked = 0_u64;
@@ -204,7 +205,7 @@ pub(super) fn apply<L: Lanes>(
                     let row = marked.trailing_zeros() as usize;
                     marked &= marked - 1;
                     let (block, lane) = (row / BLOCK, row % BLOCK);
-                    if let Some(table) = view.large(numbers[block].0[lane].to_bits()) {
+                    if let Some(table) = find(numbers[block].0[lane].to_bits()) {
                         let fraction = &mut fractions[block].0[lane];
                         *fraction = table.value_from_pieces(*fraction);
                     }
@@ -218,12 +219,12 @@ pub(super) fn apply<L: Lanes>(
 #[inline(always)]
 fn locate<'t, L: Lanes>(
     l: L,
-    view: View<'t>,
+    find: impl Fn(u32) -> Option<&'t Large> + Copy,
     numbers: &CacheLine,
     fractions: &CacheLine,
     located: &mut Located<'t>,
 ) {
-    located.common = common_bits(l, numbers).and_then(|number| view.large(number));
+    located.common = common_bits(l, numbers).and_then(|number| find(number));
     // On several tables, lanes are first placed among the finest cells that any table can have.
     let count = l.splat(located.common.map_or(MOST_CELLS as f32, |table| table.cells.count));
     for part in 0..L::PARTS {
@@ -233,7 +234,7 @@ fn locate<'t, L: Lanes>(
     }
     if located.common.is_none() {
         for lane in l.lanes() {
-            if let Some(Large { cells, .. }) = view.large(numbers.0[lane].to_bits()) {
+            if let Some(Large { cells, .. }) = find(numbers.0[lane].to_bits()) {
                 located.cells[lane] = cells.holding_finest(index(&located.indices, lane));
                 located.counts.0[lane] = cells.count;
             }

@@ -10,7 +10,10 @@ mod kind;
 mod large;
 mod name;
 mod parse;
+mod piece;
 mod print;
+mod sample;
+mod shared;
 pub(crate) mod slope;
 mod small;
 pub(crate) mod spring;
@@ -23,12 +26,14 @@ use std::sync::Arc;
 pub(crate) use curve::Spline;
 pub use curve::{Curve, CurveBuilder, Extrapolation, Keyframe};
 #[cfg(feature = "reference")]
-pub(crate) use curve::{Segment, Weight};
+pub(crate) use curve::{Interpolation, Weight};
+pub use kind::EaseMode;
 pub(crate) use kind::{EaseKind, Family};
-pub(crate) use table::{EaseTable, EaseTables};
+pub(crate) use shared::EaseTables;
+pub(crate) use table::EaseTable;
 
 use crate::Error;
-use crate::bound::Bound;
+
 use crate::error::in_range;
 use crate::limits::MAX_EASE_OUTPUT;
 use crate::time::SECOND;
@@ -58,20 +63,6 @@ pub struct Ease {
     /// The numbers that [`EaseKind`] lists. A row stores the first [`EaseKind::columns`] of them.
     pub(crate) parameters: [f32; 4],
     pub(crate) table: Option<Arc<EaseTable>>,
-}
-
-/// Which end of the lap a family's curve is applied to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EaseMode {
-    /// The curve as it is: `f(t)`.
-    In,
-    /// The curve turned round: `1 - f(1 - t)`.
-    Out,
-    /// In for the first half of the lap and out for the second.
-    InOut,
-    /// Out for the first half of the lap and in for the second.
-    OutIn,
 }
 
 /// Where the jumps of [`Ease::steps`] fall, as in CSS.
@@ -157,35 +148,6 @@ impl Ease {
         Ok(Self::new(EaseKind::Steps, [count as f32, at_start, at_end, 0.0]))
     }
 
-    /// Bakes your own function over `0..=1` into a table that is within 1e-5 of it.
-    ///
-    /// This is [`Ease::from_fn_within`] at that tolerance.
-    ///
-    /// # Errors
-    /// As for [`Ease::from_fn_within`].
-    pub fn from_fn(function: impl FnMut(f64) -> f64) -> Result<Self, Error> {
-        Self::from_fn_within(1e-5, function)
-    }
-
-    /// Bakes your own function over `0..=1` into a table that is within `tolerance` of it, times
-    /// the function's size where that is above 1.
-    ///
-    /// The ends are exact, and need not be 0 and 1. Kinks, jumps and vertical tangents are
-    /// followed. The function is probed at least every 1/4096, so a spike narrower than that can
-    /// be missed. Bake once and clone: a pool stores each table once, however many tweens use it.
-    ///
-    /// # Errors
-    /// If `tolerance` is not from 1e-6 to 1, if the function returns NaN or a number beyond
-    /// ±[`MAX_EASE_OUTPUT`], or if it needs more than
-    /// [`MAX_EASE_PIECES`](crate::limits::MAX_EASE_PIECES).
-    pub fn from_fn_within(
-        tolerance: f64,
-        mut function: impl FnMut(f64) -> f64,
-    ) -> Result<Self, Error> {
-        let table = bake::bake(in_range("the tolerance", tolerance, 1e-6, 1.0)?, &mut function)?;
-        Ok(Self::from_table(Arc::new(table)))
-    }
-
     /// The seconds that a lap lasts unless it is given a duration: the span of a
     /// [curve](Ease::curve), or the time that a [spring](Ease::spring) takes to come to rest.
     /// Other eases have none of their own.
@@ -209,44 +171,6 @@ impl Ease {
 
     pub(crate) fn spline(&self) -> Option<&Spline> {
         self.table.as_ref()?.spline.as_deref()
-    }
-
-    /// The ease at `t`, with the same bits that a pool computes. `t` is clamped to `0..=1`, and
-    /// NaN counts as 0. A negative `t` is before a jump at the start of [`Ease::steps`] or of a
-    /// CSS `linear()`.
-    #[must_use]
-    pub fn sample(&self, t: f32) -> f32 {
-        formula::sample(self, if t.is_nan() { 0.0 } else { t.at_most(1.0) })
-    }
-
-    /// Replaces each of `fractions` with its [sample](Ease::sample), many at a time.
-    pub fn sample_batch(&self, fractions: &mut [f32]) {
-        formula::sample_batch(self, fractions);
-    }
-
-    /// The fraction of the lap at which the ease first reaches `way`, or `None` if it never does.
-    ///
-    /// An ease need not rise steadily, so this probes every 1/64 of the lap and then bisects before
-    /// the first probe that has reached `way`. A greater `way` never gives an earlier time.
-    pub(crate) fn first_reaches(&self, way: f64) -> Option<f64> {
-        if self.kind == EaseKind::Linear {
-            return Some(way);
-        }
-        let reached = |t: f64| f64::from(self.sample(t as f32)) >= way;
-        let mut high = (0..=64).map(|probe| f64::from(probe) / 64.0).find(|&t| reached(t))?;
-        let mut width = if high > 0.0 { 1.0 / 128.0 } else { 0.0 };
-        while width > high * f64::from(f32::EPSILON) / 2.0 && width > 1e-12 {
-            if reached(high - width) {
-                high -= width;
-            }
-            width /= 2.0;
-        }
-        Some(high)
-    }
-
-    /// As [`Ease::first_reaches`], with the end of the lap for a `way` that is never reached.
-    pub(crate) fn time_of(&self, way: f64) -> f64 {
-        self.first_reaches(way).unwrap_or(1.0)
     }
 }
 

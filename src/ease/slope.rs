@@ -2,7 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, LN_2, TAU};
 
-use super::{EaseKind, EaseMode, Family, bezier, spring, table};
+use super::shared::View;
+use super::{EaseKind, EaseMode, Family, bezier, spring};
 use crate::lanes::math::{clamp, exp2, log2, one_minus, polynomial, sin_cos_turns, sin_turns};
 use crate::lanes::{BLOCK, CacheLine, Lanes};
 
@@ -18,7 +19,7 @@ pub(crate) fn apply<L: Lanes>(
     l: L,
     kind: EaseKind,
     parameters: &[CacheLine],
-    tables: table::View<'_>,
+    tables: View<'_>,
     fractions: &mut [CacheLine],
     headings: &mut [CacheLine],
 ) {

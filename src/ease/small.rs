@@ -3,7 +3,7 @@
 //! Each lane brings the starts of all its table's pieces into vectors, and bisects them there with
 //! no branch. So lanes on different tables cost little more than lanes on one.
 
-use super::table::{CHUNK, Cubic, View};
+use super::piece::{CHUNK, Cubic};
 use crate::knots::WHOLE;
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, common_bits, solve};
@@ -61,10 +61,10 @@ struct Located<'t> {
 pub(super) fn apply<L: Lanes>(
     l: L,
     numbers: &[CacheLine],
-    view: View<'_>,
+    tables: &[Small],
     fractions: &mut [CacheLine],
 ) {
-    let tables @ [any, ..] = view.smalls else { return };
+    let [any, ..] = tables else { return };
     let chunk =
         &mut [Located { pieces: CacheLine::default(), common: None, each: [any; BLOCK] }; CHUNK];
     l.enter(

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::table::{Corners, DELAY};
+use super::piece::DELAY;
+use super::table::Corners;
 use super::text::{Call, Short, is_blank, number};
 use super::{Ease, EaseTable};
 use crate::Error;
@@ -24,7 +25,7 @@ struct Stop {
 
 /// A corner of the ease. `input` is a fraction of the lap, and may lie outside it.
 #[derive(Clone, Copy, PartialEq)]
-struct Point {
+struct Corner {
     input: f64,
     output: f64,
 }
@@ -38,7 +39,7 @@ pub(super) fn read(call: &Call<'_>) -> Result<Ease, Error> {
     let read = |(index, text)| Stop::read(text).map_err(|cause| cause.in_item("stop", index));
     let stops: Vec<Stop> = call.list().enumerate().map(read).collect::<Result<_, _>>()?;
     let points = points(&stops);
-    if points == [0.0, 1.0].map(|end| Point { input: end, output: end }) {
+    if points == [0.0, 1.0].map(|end| Corner { input: end, output: end }) {
         return Ok(Ease::LINEAR);
     }
     let list: Vec<String> = stops.iter().map(Stop::to_string).collect();
@@ -87,8 +88,8 @@ impl fmt::Display for Stop {
 ///
 /// With no percentage, the first stop is at 0, the last is at 1, and others are spread evenly
 /// between their neighbours. An input that is less than an earlier one is raised to it.
-fn points(stops: &[Stop]) -> Vec<Point> {
-    let mut points: Vec<Point> = Vec::new();
+fn points(stops: &[Stop]) -> Vec<Corner> {
+    let mut points: Vec<Corner> = Vec::new();
     // The stops from this one on are still waiting for a later input to be spread up to.
     let mut unplaced = 0;
     for (index, stop) in stops.iter().enumerate() {
@@ -101,11 +102,11 @@ fn points(stops: &[Stop]) -> Vec<Point> {
             let from = points.last().map_or(percentage / 100.0, |point| point.input);
             let (to, between) =
                 (from.at_least(percentage / 100.0), &stops[unplaced.min(index)..index]);
-            points.extend((1..).zip(between).map(|(place, stop): (u32, _)| Point {
+            points.extend((1..).zip(between).map(|(place, stop): (u32, _)| Corner {
                 input: from + (to - from) * f64::from(place) / (between.len() + 1) as f64,
                 output: stop.output.into(),
             }));
-            points.push(Point { input: to, output: stop.output.into() });
+            points.push(Corner { input: to, output: stop.output.into() });
             unplaced = index + 1;
         }
     }
@@ -116,7 +117,7 @@ fn points(stops: &[Stop]) -> Vec<Point> {
 ///
 /// At a jump that is the later line. Outside the points it is the one through the nearest two, or
 /// a level one if those are a jump.
-fn line_from(points: &[Point], input: f64) -> impl Fn(f64) -> f64 {
+fn line_from(points: &[Corner], input: f64) -> impl Fn(f64) -> f64 {
     let passed = points.partition_point(|point| point.input <= input);
     let last = points.len() - 1;
     let (near, far) = match passed {
@@ -130,7 +131,7 @@ fn line_from(points: &[Point], input: f64) -> impl Fn(f64) -> f64 {
     }
 }
 
-fn table(points: &[Point]) -> Result<EaseTable, Error> {
+fn table(points: &[Corner]) -> Result<EaseTable, Error> {
     let most = f64::from(MAX_EASE_OUTPUT);
     let checked = |output: f64| in_range("the output beyond the outer stops", output, -most, most);
     let (mut starts, mut cubics) = (Vec::new(), Vec::new());

@@ -1,4 +1,4 @@
-//! Custom eases and curves as tables of cubic pieces, and the tables that a pool's rows share.
+//! Custom eases and curves as tables of cubic pieces.
 //!
 //! A table is [small](super::small) or [large](super::large), by its number of pieces. Each has a
 //! lookup of its own.
@@ -7,22 +7,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::large::Large;
+use super::piece::{Cubic, DELAY};
 use super::small::{SMALL, Small};
-use super::{Ease, EaseKind, Spline};
-use crate::Error;
+use super::{EaseKind, Spline};
 use crate::bound::Bound;
-use crate::storage::{Checksum, Shared, make_room, shorten};
-
-/// The coefficients of 1, u, u² and u³. The *place* `u` goes from 0 to 1 across a piece.
-pub(super) type Cubic = [f32; 4];
-
-/// A lookup first stores where each lane is, as vectors, and then loads that one lane at a time. A
-/// load stalls on a recent store of another width, so this many blocks are located before any is
-/// evaluated. By then the first block's stores have landed.
-pub(super) const CHUNK: usize = 4;
-
-/// The start of a level piece before 0, for a table that has another value in a row's delay.
-pub(super) const DELAY: f32 = -1.0;
+use crate::storage::Checksum;
 
 /// Where a table can have corners, and so spikes.
 #[derive(Clone, Copy)]
@@ -35,8 +24,8 @@ pub(super) enum Corners<'a> {
 
 pub(crate) struct EaseTable {
     /// The table's first pieces, which are all of them unless the table is large.
-    small: Small,
-    large: Option<Large>,
+    pub(super) small: Small,
+    pub(super) large: Option<Large>,
     /// The keys that the table was made from, if it is a curve's.
     pub spline: Option<Arc<Spline>>,
     /// Text that parses to this table, if any does.
@@ -145,80 +134,5 @@ impl PartialEq for EaseTable {
 impl fmt::Debug for EaseTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "EaseTable({} pieces)", self.pieces().len())
-    }
-}
-
-/// The tables that a pool's rows refer to by number.
-#[derive(Clone, Debug)]
-pub(crate) struct EaseTables {
-    pub shared: Shared<EaseTable>,
-    /// A copy of each table's `small`, by number. Reaching thousands of tables through their
-    /// pointers would miss the cache more often than reading them side by side does.
-    smalls: Vec<Small>,
-}
-
-impl EaseTables {
-    pub fn new() -> Self {
-        Self { shared: Shared::new(), smalls: Vec::new() }
-    }
-
-    /// As [`Shared::acquire`].
-    pub fn acquire(&mut self, table: &Arc<EaseTable>) -> u32 {
-        let number = self.shared.acquire(table);
-        match self.smalls.get_mut(number as usize) {
-            None => self.smalls.push(table.small.clone()),
-            // The table is new to the pool, and may have taken the number of one that is gone.
-            Some(small) if self.shared.has_one_user(number) => small.clone_from(&table.small),
-            Some(_) => {}
-        }
-        number
-    }
-
-    /// As [`Shared::make_room_for`].
-    pub fn make_room_for(&mut self, other: &Self) -> Result<(), Error> {
-        make_room(&mut self.smalls, other.smalls.len())?;
-        self.shared.make_room_for(&other.shared)
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        self.shared.copy_from(&other.shared);
-        self.smalls.clone_from(&other.smalls);
-    }
-
-    pub fn shrink(&mut self) {
-        shorten(&mut self.smalls, self.shared.shrink());
-    }
-
-    #[inline]
-    pub fn view(&self) -> View<'_> {
-        View { tables: self.shared.tables(), smalls: &self.smalls }
-    }
-}
-
-/// A pool's tables as kernels read them. A lane that holds no row may have any number, so a lookup
-/// must accept one that names no table.
-#[derive(Clone, Copy)]
-pub(crate) struct View<'t> {
-    tables: &'t [Option<Arc<EaseTable>>],
-    pub(super) smalls: &'t [Small],
-}
-
-impl<'t> View<'t> {
-    /// A view for sampling one ease outside a pool. Its table, if it has one, is number 0.
-    pub(super) fn of(ease: &'t Ease) -> Self {
-        let smalls =
-            ease.table.as_ref().map_or(&[][..], |table| std::slice::from_ref(&table.small));
-        Self { tables: std::slice::from_ref(&ease.table), smalls }
-    }
-
-    #[inline(always)]
-    pub(super) fn get(self, number: u32) -> Option<&'t EaseTable> {
-        self.tables.get(number as usize)?.as_deref()
-    }
-
-    /// The table with this number, if there is one and it is large.
-    #[inline(always)]
-    pub(super) fn large(self, number: u32) -> Option<&'t Large> {
-        self.get(number)?.large.as_ref()
     }
 }

@@ -13,6 +13,7 @@ use crate::error::in_range;
 use crate::lanes::math::sin_cos_turns;
 use crate::lanes::{BLOCK, Scalar};
 use crate::limits::MAX_FACTOR;
+use crate::storage::Checksum;
 use crate::time::round;
 use crate::value::check_coordinates;
 
@@ -111,10 +112,10 @@ impl Burst<'_> {
         let (scatters, count) =
             (scatter > 0.0 || speed_scatter > 0.0, if layers > 0 { directions } else { 0 });
         for first in (0..count).step_by(BLOCK) {
-            let [sines, cosines] = formation.sweep(first, spin);
+            let [sines, cosines] = formation.block_angles(first, spin);
             let aims = (first..count).zip(sines.into_iter().zip(cosines)).map(
                 #[inline(always)]
-                |(index, swept)| (index, formation.aim::<D>(frame, index, swept)),
+                |(index, sin_cosines)| (index, formation.aim::<D>(frame, index, sin_cosines)),
             );
             if layers == 1 && !scatters {
                 for (_, frame) in aims {
@@ -171,6 +172,19 @@ impl Formation {
         in_range("the scatter of speeds", self.speed_scatter, 0.0, 1.0).map(drop)
     }
 
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        let Self { figure, directions, layers, last_speed, radius, spin, scatter, speed_scatter } =
+            *self;
+        let (figure, angle) = match figure {
+            Figure::Ring => (0, 0.0),
+            Figure::Fan(angle) => (1, angle),
+            Figure::Cone(angle) => (2, angle),
+            Figure::Sphere => (3, 0.0),
+        };
+        checksum.add(&[figure, directions, layers]);
+        checksum.add(&[angle, last_speed, radius, spin, scatter, speed_scatter]);
+    }
+
     /// The entities in a burst.
     pub fn size(&self) -> f64 {
         f64::from(self.directions) * f64::from(self.layers)
@@ -184,7 +198,7 @@ impl Formation {
     /// The sines and cosines that turn the facing into each of a block of directions, from the one numbered
     /// `first`: about its up for a flat figure, and else about itself. `spin` is in turns.
     #[inline(always)]
-    fn sweep(&self, first: u32, spin: f32) -> [[f32; BLOCK]; 2] {
+    fn block_angles(&self, first: u32, spin: f32) -> [[f32; BLOCK]; 2] {
         /// The golden angle, in units of 2⁻³² of a turn. Stepping by it spreads points evenly.
         const GOLDEN: u32 = 0x61c8_8647;
         let (count, index) =
@@ -200,24 +214,24 @@ impl Formation {
                 from_fn(|lane| index(lane).wrapping_mul(GOLDEN) as f32 / (1_u64 << 32) as f32)
             }
         };
-        let mut swept = [[0.0; BLOCK]; 2];
+        let mut sin_cosines = [[0.0; BLOCK]; 2];
         let lanes = if self.directions - first > 1 { BLOCK } else { 1 };
         for (lane, turns) in turns[..lanes].iter().enumerate() {
-            (swept[0][lane], swept[1][lane]) = sin_cos(spin + turns);
+            (sin_cosines[0][lane], sin_cosines[1][lane]) = sin_cos(spin + turns);
         }
-        swept
+        sin_cosines
     }
 
     #[inline(always)]
-    fn aim<const D: usize>(&self, frame: Frame, index: u32, swept: (f32, f32)) -> Frame {
+    fn aim<const D: usize>(&self, frame: Frame, index: u32, sin_cosines: (f32, f32)) -> Frame {
         match self.figure {
             Figure::Cone(angle) if D == 3 => {
-                frame.rolled(swept).yawed(sin_cos(in_turns(angle) / 2.0))
+                frame.rolled(sin_cosines).yawed(sin_cos(in_turns(angle) / 2.0))
             }
-            Figure::Sphere if D == 3 => {
-                frame.rolled(swept).yawed(tilt((2.0 * index as f32 + 1.0) / self.directions as f32))
-            }
-            _ => frame.yawed(swept),
+            Figure::Sphere if D == 3 => frame
+                .rolled(sin_cosines)
+                .yawed(tilt((2.0 * index as f32 + 1.0) / self.directions as f32)),
+            _ => frame.yawed(sin_cosines),
         }
     }
 

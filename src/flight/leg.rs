@@ -12,14 +12,15 @@ use crate::anchors::note;
 use crate::error::in_range;
 use crate::hit::Hitbox;
 use crate::limits::{MAX_SHOT_RATE, MAX_SHOT_SPEED};
+use crate::storage::Checksum;
 use crate::time::{SECOND, round, ticks};
 use crate::value::check_coordinates;
 
 /// The options that a leg has been given. They choose its kind of row, whatever their numbers are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Options(u16);
+pub(crate) struct LegOptions(u16);
 
-impl Options {
+impl LegOptions {
     pub const NONE: Self = Self(0);
     pub const ACCELERATION: Self = Self(1);
     pub const DRAG: Self = Self(1 << 1);
@@ -43,7 +44,7 @@ impl Options {
     }
 }
 
-impl BitOr for Options {
+impl BitOr for LegOptions {
     type Output = Self;
 
     #[inline(always)]
@@ -64,7 +65,7 @@ pub(crate) struct Leg {
     pub tag: u64,
     pub report_start: bool,
     /// Which of the rest were given.
-    pub options: Options,
+    pub options: LegOptions,
     pub veer: f32,
     pub acceleration: f32,
     pub drag: f32,
@@ -92,7 +93,7 @@ impl Leg {
         duration: None,
         tag: 0,
         report_start: false,
-        options: Options::NONE,
+        options: LegOptions::NONE,
         veer: 0.0,
         acceleration: 0.0,
         drag: 0.0,
@@ -116,6 +117,44 @@ impl Leg {
         self.duration.map_or(f64::INFINITY, |seconds| round(seconds * SECOND))
     }
 
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        let Self {
+            heading,
+            speed,
+            duration,
+            tag,
+            report_start,
+            options,
+            veer,
+            acceleration,
+            drag,
+            limits,
+            turn,
+            axis,
+            gravity,
+            drift,
+            amplitude,
+            frequency,
+            phase,
+            homing,
+            goal,
+            arrival,
+            hitbox,
+        } = *self;
+        heading.add_to(checksum);
+        checksum.add_option(speed);
+        checksum.add_option(duration);
+        checksum.add(&[tag, report_start.into(), options.0.into()]);
+        checksum.add(&[veer, acceleration, drag, turn, amplitude, frequency, phase]);
+        checksum.add(&limits);
+        checksum.add(&[axis, gravity, drift]);
+        checksum
+            .add_option(homing.map(|(anchor, limit)| [u64::from(anchor), limit.to_bits().into()]));
+        Spot::add_option_to(goal, checksum);
+        checksum.add_option(arrival);
+        checksum.add_option(hitbox.map(Hitbox::columns));
+    }
+
     /// Checks its numbers, and [notes](note) its anchors.
     #[inline(always)]
     pub fn check(&self, anchor: &mut Option<Anchor>) -> Result<(), Error> {
@@ -125,14 +164,14 @@ impl Leg {
             ticks("the time that the shot lasts", duration, 0.0)?;
         }
         self.hitbox.map(Hitbox::checked).transpose()?;
-        if self.options == Options::NONE { Ok(()) } else { self.check_options(anchor) }
+        if self.options == LegOptions::NONE { Ok(()) } else { self.check_options(anchor) }
     }
 
     fn check_options(&self, anchor: &mut Option<Anchor>) -> Result<(), Error> {
         let has = |options| self.options.has(options);
         speed_in_range("the acceleration", self.acceleration)?;
         in_range("the turn rate", self.turn, -MAX_SHOT_RATE, MAX_SHOT_RATE)?;
-        if self.options == Options::CURVING {
+        if self.options == LegOptions::CURVING {
             return Ok(());
         }
         in_range("the drag", self.drag, 0.0, MAX_SHOT_RATE)?;
@@ -152,7 +191,7 @@ impl Leg {
         check_coordinates("the wave's phase", &[self.phase])?;
 
         let refuse = |what, needs| Err(Error::Incompatible { what, needs });
-        let bends = Options::TURN | Options::GRAVITY | Options::WAVE;
+        let bends = LegOptions::TURN | LegOptions::GRAVITY | LegOptions::WAVE;
         if let Some((target, turn_limit)) = self.homing {
             in_range("the turn limit", turn_limit, 0.0, MAX_SHOT_RATE)?;
             note(anchor, Some(target))?;
@@ -160,7 +199,7 @@ impl Leg {
                 return refuse("homing", "a leg with no turn, gravity, drift or wave");
             }
         }
-        if has(Options::GOAL) {
+        if has(LegOptions::GOAL) {
             let Some(goal) = self.goal else {
                 return refuse("a velocity to arrive with", "a place to fly to");
             };
@@ -168,8 +207,8 @@ impl Leg {
             if !(1.0..f64::INFINITY).contains(&self.ticks()) {
                 return refuse("a flight to a place", "a time above 0: call `lasting`");
             }
-            let thrust = Options::ACCELERATION | Options::DRAG | Options::LIMITS;
-            if has(bends | thrust | Options::HOMING) {
+            let thrust = LegOptions::ACCELERATION | LegOptions::DRAG | LegOptions::LIMITS;
+            if has(bends | thrust | LegOptions::HOMING) {
                 return refuse(
                     "a flight to a place",
                     "a leg with nothing else that changes its velocity",

@@ -9,7 +9,7 @@ mod salvo;
 
 pub(crate) use formation::{Burst, Figure, Formation, Placing};
 pub(crate) use frame::Frame;
-pub(crate) use leg::{Leg, Options, speed_in_range};
+pub(crate) use leg::{Leg, LegOptions, speed_in_range};
 pub use place::Place;
 pub(crate) use place::{Heading, Spot, left_of, sin_cos, unit};
 pub(crate) use plan::{Launch, Order, Orders};

@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::anchors::{Anchor, Anchors};
 use crate::bound::Bound;
 use crate::lanes::{Scalar, vector};
+use crate::storage::Checksum;
 use crate::value::{check_coordinates, in_space};
 use crate::{Error, IntoValue, Spatial};
 
@@ -37,6 +38,17 @@ impl From<Anchor> for Spot {
 }
 
 impl Spot {
+    /// Adds a place that may be missing.
+    pub fn add_option_to(spot: Option<Self>, checksum: &mut Checksum) {
+        let (point, anchor) = match spot {
+            Some(Self::Point(point)) => (Some(point), None),
+            Some(Self::Anchor(anchor)) => (None, Some(anchor.0)),
+            None => (None, None),
+        };
+        checksum.add_option(point);
+        checksum.add_option(anchor);
+    }
+
     /// Checks a point. An anchor is returned, for a pool to check.
     #[inline]
     pub fn check(self, what: &'static str) -> Result<Option<Anchor>, Error> {
@@ -72,6 +84,16 @@ impl Heading {
     pub fn from_angle(radians: f32) -> Self {
         let (sin, cos) = sin_cos(radians);
         Self::Along(Vec3::new(cos, sin, 0.0))
+    }
+
+    pub fn add_to(self, checksum: &mut Checksum) {
+        let (along, at) = match self {
+            Self::Kept => (None, None),
+            Self::Along(along) => (Some(along), None),
+            Self::At(spot) => (None, Some(spot)),
+        };
+        checksum.add_option(along);
+        Spot::add_option_to(at, checksum);
     }
 
     /// As [`Spot::check`].

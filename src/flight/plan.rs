@@ -110,7 +110,9 @@ impl Launch {
     }
 
     pub fn add_to(&self, checksum: &mut Checksum) {
-        checksum.add_fields(&(self.from, self.delay, self.leg));
+        Spot::add_option_to(self.from, checksum);
+        checksum.add(&[self.delay]);
+        self.leg.add_to(checksum);
         checksum.add(&[self.orders.as_ref().map_or(0, |orders| orders.checksum())]);
     }
 }
@@ -162,11 +164,14 @@ impl Orders {
     }
 
     pub fn checksum(&self) -> u64 {
-        let add = |checksum: &mut Checksum, order: &Order| match order {
-            Order::Fly(leg) => checksum.add_fields(leg),
-            Order::Split(salvo) => {
-                checksum.add_fields(&salvo.firing);
-                salvo.motion.add_to(checksum);
+        let add = |checksum: &mut Checksum, order: &Order| {
+            checksum.add(&[u8::from(matches!(order, Order::Split(_)))]);
+            match order {
+                Order::Fly(leg) => leg.add_to(checksum),
+                Order::Split(salvo) => {
+                    salvo.firing.add_to(checksum);
+                    salvo.motion.add_to(checksum);
+                }
             }
         };
         *self.checksum.get_or_init(|| {

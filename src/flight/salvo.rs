@@ -9,10 +9,11 @@ use crate::anchors::Anchor;
 use crate::anchors::note;
 use crate::error::in_range;
 use crate::limits::{MAX_PATTERN_ENTITIES, MAX_SECONDS, MIN_BURST_INTERVAL};
+use crate::storage::Checksum;
 use crate::time::{SECOND, round, ticks};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Salvo<M> {
+pub(crate) struct Salvo<M: ?Sized> {
     pub firing: Firing,
     pub motion: M,
 }
@@ -70,6 +71,18 @@ impl Firing {
             note(&mut anchor, from.check("a coordinate of the point to fire from")?)?;
         }
         Ok(anchor)
+    }
+
+    pub fn add_to(&self, checksum: &mut Checksum) {
+        let Self { formation, from, heading, axis, delay, interval, bursts, seed } = *self;
+        formation.add_to(checksum);
+        Spot::add_option_to(from, checksum);
+        heading.add_to(checksum);
+        checksum.add(&[axis]);
+        checksum.add(&[delay]);
+        checksum.add_option(interval);
+        checksum.add_option(bursts);
+        checksum.add_option(seed);
     }
 
     /// How many there are in all, or infinity.

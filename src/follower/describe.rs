@@ -3,7 +3,7 @@
 #[cfg(feature = "shots")]
 use {
     crate::flight::{Firing, Salvo},
-    crate::pool::Gun,
+    crate::pool::AnySalvo,
     std::sync::Arc,
 };
 
@@ -85,15 +85,15 @@ impl<V: Spatial> Describe for Follower<V> {
         }
         if let Some(offset) = self.offset {
             check_coordinates("the offset", &[offset])?;
-            optional.add(Stage::Offset, &[offset]);
+            optional.add(Stage::Sidestep, &[offset]);
         }
         if let Some(placement) = &self.placement {
-            placement.add_to(&mut optional)?;
+            placement.add_columns(&mut optional)?;
         }
         optional.add(Detail::Units, &units.columns());
         optional.add(Detail::Age, &unmoved.giving(age, &playhead.timetable, now).columns());
         if covered {
-            optional.add(Detail::NoWay, &[]);
+            optional.add(Detail::PointPath, &[]);
         }
         if let Some(hitbox) = self.hitbox {
             optional.add(Detail::Hitbox, &hitbox.checked()?.columns());
@@ -125,13 +125,13 @@ impl<V: Spatial> Describe for Follower<V> {
     }
 
     #[cfg(feature = "shots")]
-    fn gun(self, firing: Firing) -> Arc<dyn Gun> {
+    fn into_any_salvo(self, firing: Firing) -> Arc<AnySalvo> {
         Arc::new(Salvo { firing, motion: self })
     }
 }
 
 impl<V: Spatial> Placement<V> {
-    fn add_to(&self, columns: &mut SectionNumbers) -> Result<(), Error> {
+    fn add_columns(&self, columns: &mut SectionNumbers) -> Result<(), Error> {
         let scale = in_range("the scale", self.scale, 0.0, MAX_FACTOR)?;
         check_coordinates("a coordinate of the translation", coordinates(&[self.translation]))?;
         let unit = unit_rotation(self.rotation.to_array())?;

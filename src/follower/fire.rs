@@ -4,6 +4,7 @@ use glam::{Mat3, Quat};
 
 use super::Follower;
 use crate::flight::{Burst, Frame, Placing};
+use crate::hit::Hitbox;
 use crate::lanes::{Scalar, vector};
 use crate::pattern::by_reference;
 use crate::pool::{Ammunition, Describe, Discharge, Store};
@@ -47,18 +48,16 @@ impl<V: Spatial> Ammunition for Follower<V> {
             hitbox,
             tag,
         } = self;
-        checksum.add_fields(&(
-            speed,
-            schedule,
-            rate,
-            backwards,
-            start,
-            offset,
-            placement,
-            report_marks,
-            hitbox,
-            tag,
-        ));
+        schedule.add_to(checksum);
+        checksum.add(&[*rate]);
+        checksum.add(&[(*backwards).into(), (*report_marks).into(), *tag]);
+        for number in [speed, start, offset] {
+            checksum.add_option(*number);
+        }
+        checksum.add_option(placement.map(|it| it.translation));
+        checksum.add_option(placement.map(|it| it.rotation));
+        checksum.add_option(placement.map(|it| it.scale));
+        checksum.add_option(hitbox.map(Hitbox::columns));
         checksum.add(&[path.route.checksums]);
         ease.add_to(checksum);
     }

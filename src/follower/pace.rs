@@ -47,7 +47,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
         Ok(self.retime(handle, |playhead, now, old| {
             let new = PathUnits { base_speed, ..old };
             let [before, after] = [old, new].map(|it| it.ticks_per_own_tick(&playhead.timetable));
-            playhead.change_pace(now, after / before);
+            playhead.scale_rate(now, after / before);
             if old.base_speed == 0.0 {
                 playhead.set_rate(now, after.copysign(playhead.notes.rate));
             }

@@ -14,7 +14,7 @@ use crate::value::check_coordinates;
 use crate::{Error, Handle, IntoValue, Path, Spatial};
 
 /// A follower at one moment.
-struct Spot<'a> {
+struct Standing<'a> {
     source: Source<'a>,
     row: usize,
     playhead: Playhead,
@@ -22,7 +22,7 @@ struct Spot<'a> {
     route: &'a Route,
 }
 
-impl Spot<'_> {
+impl Standing<'_> {
     fn is_returning(&self) -> bool {
         self.playhead.repeat.returns_on(self.phase.lap)
     }
@@ -40,7 +40,7 @@ impl Spot<'_> {
     /// The fraction of its lap's time, finer than the kernel's, so that many small changes add up.
     fn done(&self, now: f64) -> f64 {
         let timetable = &self.playhead.timetable;
-        let position = timetable.position(now).at_least(timetable.start);
+        let position = timetable.exact_elapsed(now).at_least(timetable.start);
         ((position - self.phase.lap * timetable.period) / timetable.duration).clamp(0.0, 1.0)
     }
 
@@ -69,11 +69,11 @@ impl Spot<'_> {
 }
 
 impl<V: Spatial, P: Pod> Followers<V, P> {
-    fn spot(&self, handle: Handle) -> Option<Spot<'_>> {
+    fn standing(&self, handle: Handle) -> Option<Standing<'_>> {
         let (source, row, playhead) = self.row(handle)?;
         let phase = playhead.timetable.phase(playhead.timetable.elapsed(self.now()));
         let route = source.route(row)?;
-        Some(Spot { source, row, playhead, phase, route })
+        Some(Standing { source, row, playhead, phase, route })
     }
 
     /// Lets `change` move a follower's playhead, given its units, and return new ones. It keeps its age.
@@ -98,7 +98,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// Jumps to a lap and a fraction of it.
     fn put(&mut self, handle: Handle, to: (f64, f64)) -> bool {
         self.retime(handle, |playhead, now, units| {
-            playhead.place(now, to);
+            playhead.jump_to_lap(now, to);
             units
         })
     }
@@ -106,7 +106,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// How far the follower is from the start of its path, along it.
     #[must_use]
     pub fn distance(&self, handle: Handle) -> Option<f32> {
-        let spot = self.spot(handle)?;
+        let spot = self.standing(handle)?;
         Some((spot.route.confine(spot.way(self.now())) * f64::from(spot.route.length)) as f32)
     }
 
@@ -114,7 +114,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// present one. A negative speed does not change which end that is.
     #[must_use]
     pub fn remaining(&self, handle: Handle) -> Option<f32> {
-        let spot = self.spot(handle)?;
+        let spot = self.standing(handle)?;
         let way = spot.way(self.now()).clamp(0.0, 1.0);
         let laps = if spot.ends_at_start() { way } else { 1.0 - way }
             + spot.playhead.timetable.laps_after(spot.phase.lap);
@@ -130,7 +130,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// If `distance` is out of range.
     pub fn set_distance(&mut self, handle: Handle, distance: f32) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
-        let Some(spot) = self.spot(handle) else { return Ok(false) };
+        let Some(spot) = self.standing(handle) else { return Ok(false) };
         let way = spot.route.way(distance.into());
         let to = spot.move_to(self.now(), 0.0, way);
         Ok(to.is_none_or(|to| self.put(handle, to)))
@@ -154,7 +154,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// If `distance` is out of range.
     pub fn knock_towards_start(&mut self, handle: Handle, distance: f32) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
-        let Some(spot) = self.spot(handle) else { return Ok(false) };
+        let Some(spot) = self.standing(handle) else { return Ok(false) };
         let Playhead { timetable, repeat, .. } = spot.playhead;
         let here = spot.way(self.now());
         let way = if spot.route.closed { here } else { here.clamp(0.0, 1.0) }
@@ -189,11 +189,11 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
         distance: f32,
     ) -> Result<bool, Error> {
         check_coordinates("the distance", &[distance])?;
-        let Some(spot) = self.spot(handle) else { return Ok(false) };
+        let Some(spot) = self.standing(handle) else { return Ok(false) };
         let route = &path.route;
         let to = (spot.phase.lap, spot.fraction_at(route.way(distance.into())));
         let no_way = PathUnits::is_point(route.length) && !spot.playhead.timetable.is_endless();
-        self.set_section(handle, Detail::NoWay, no_way.then_some(&[]));
+        self.set_section(handle, Detail::PointPath, no_way.then_some(&[]));
         self.retime(handle, |playhead, now, old| {
             let new = PathUnits { length: route.length, ..old };
             playhead.change_path(now, old, new, to);
@@ -210,7 +210,7 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
     /// If `left` is out of range.
     pub fn set_offset(&mut self, handle: Handle, left: f32) -> Result<bool, Error> {
         check_coordinates("the offset", &[left])?;
-        Ok(self.set_section(handle, Stage::Offset, Some(&[left])))
+        Ok(self.set_section(handle, Stage::Sidestep, Some(&[left])))
     }
 
     /// Of the followers that have started, the one with the least [remaining](Followers::remaining).

@@ -5,9 +5,7 @@
 
 use super::bake::Baked;
 use super::frame::through_thirds;
-use super::{Cubic, Route, row_width};
-use crate::knots::WHOLE;
-use crate::lanes::{Lanes, Scalar};
+use super::{Cubic, row_width};
 
 /// To begin with. They are doubled until no more than one in [`CELLS_PER_MARKED`] is marked.
 const CELLS_PER_PIECE: usize = 4;
@@ -104,39 +102,4 @@ fn fit(
 
 fn evaluate(cubic: [f32; 4], u: f64) -> f64 {
     cubic.iter().rfold(0.0, |sum, &coefficient| sum * u + f64::from(coefficient))
-}
-
-/// A route whose rows are `WIDTH` cubics.
-#[derive(Clone, Copy)]
-pub(crate) struct Table<'t, const WIDTH: usize>(pub &'t Route);
-
-impl<'t, const WIDTH: usize> Table<'t, WIDTH> {
-    /// The cell that holds `x`, which must be in `0..=1`, and the place within it.
-    #[inline(always)]
-    pub fn split<L: Lanes>(self, l: L, x: L::F) -> (L::F, L::F) {
-        let cell = l.floor(x * self.0.cell_count);
-        (cell + WHOLE, x * self.0.cell_count - cell)
-    }
-
-    /// Finds a cell's row from what [`Self::split`] gave. If the cell is marked, it is all NaN.
-    #[inline(always)]
-    pub fn cells(self) -> impl Fn(f32) -> &'t [[f32; 4]; WIDTH] {
-        let (cells, _) = self.0.cells.as_chunks();
-        #[inline(always)]
-        move |cell| &cells[usize::from(cell.to_bits() as u16)]
-    }
-
-    /// The row that holds `x`, which must be in `0..=1`, and the place within it.
-    #[inline(always)]
-    pub fn locate(self, x: f32) -> (&'t [[f32; 4]; WIDTH], f32) {
-        let (cell, place) = self.split(Scalar::ALL, x);
-        let row = self.cells()(cell);
-        if row[0][0].is_nan() { self.piece(x) } else { (row, place) }
-    }
-
-    #[cold]
-    fn piece(self, x: f32) -> (&'t [[f32; 4]; WIDTH], f32) {
-        let (piece, place) = self.0.knots.locate(x);
-        (&self.0.cubics.as_chunks().0[piece], place)
-    }
 }

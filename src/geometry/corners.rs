@@ -21,11 +21,11 @@ const U_TURN: f64 = 1e-4;
 struct Edge<'o> {
     from: DVec3,
     to: DVec3,
-    shape: Shape<'o>,
+    kind: EdgeKind<'o>,
 }
 
 #[derive(Clone, Copy)]
-enum Shape<'o> {
+enum EdgeKind<'o> {
     Line,
     /// Turns anticlockwise about the unit `axis` by `sweep` radians.
     Arc {
@@ -84,7 +84,7 @@ impl Outline {
                 edges.push(*leg);
             } else if length - head - tail > 1e-9 * length {
                 let (from, to) = (leg.along(head), leg.along(length - tail));
-                edges.push(Edge { from, to, shape: Shape::Line });
+                edges.push(Edge { from, to, kind: EdgeKind::Line });
             }
         }
         if self.is_closed() && legs[0].is_line() {
@@ -104,14 +104,14 @@ impl Outline {
 
     /// The parts, with an edge for each line that has a length, the closing one included.
     fn edges(&self) -> Result<Vec<Edge<'_>>, Error> {
-        let line = |from, to| (from != to).then_some(Edge { from, to, shape: Shape::Line });
+        let line = |from, to| (from != to).then_some(Edge { from, to, kind: EdgeKind::Line });
         let mut edges = Vec::new();
         for (part, points) in self.parts()? {
             if matches!(part, Part::Lines(_) | Part::Bezier(1)) {
                 edges.extend(points.windows(2).filter_map(|pair| line(pair[0], pair[1])));
             } else if points.iter().any(|&point| point != points[0]) {
                 let (from, to) = (points[0], points[points.len() - 1]);
-                edges.push(Edge { from, to, shape: Shape::Kept(part, &points[1..]) });
+                edges.push(Edge { from, to, kind: EdgeKind::Kept(part, &points[1..]) });
             }
         }
         if self.is_closed() && !self.is_ring() {
@@ -130,14 +130,14 @@ impl Outline {
         let mut outline = Self::default();
         outline.push_unchecked(Part::Move, &[at]);
         for edge in edges {
-            match edge.shape {
-                Shape::Kept(part, points) => outline.push_unchecked(part.clone(), points),
-                Shape::Arc { axis, sweep } if at != edge.to => {
+            match edge.kind {
+                EdgeKind::Kept(part, points) => outline.push_unchecked(part.clone(), points),
+                EdgeKind::Arc { axis, sweep } if at != edge.to => {
                     let b = (edge.to - at) / (2.0 * libm::sin(sweep / 2.0));
                     let ellipse = Ellipse { a: b.cross(axis), b, sweep };
                     outline.push_unchecked(Part::Arc(Box::new(ellipse)), &[edge.to]);
                 }
-                Shape::Arc { .. } | Shape::Line => {
+                EdgeKind::Arc { .. } | EdgeKind::Line => {
                     outline.push_unchecked(Part::Lines(1), &[edge.to]);
                 }
             }
@@ -189,7 +189,7 @@ fn start_at(edges: &mut Vec<Edge<'_>>, mut distance: f64) {
 
 impl Edge<'_> {
     fn is_line(&self) -> bool {
-        matches!(self.shape, Shape::Line)
+        matches!(self.kind, EdgeKind::Line)
     }
 
     fn chord(&self) -> DVec3 {
@@ -198,12 +198,12 @@ impl Edge<'_> {
 
     /// A kept part is not measured, and counts as endless.
     fn length(&self) -> f64 {
-        match self.shape {
-            Shape::Line => self.chord().length(),
-            Shape::Arc { sweep, .. } => {
+        match self.kind {
+            EdgeKind::Line => self.chord().length(),
+            EdgeKind::Arc { sweep, .. } => {
                 self.chord().length() * (sweep / 2.0) / libm::sin(sweep / 2.0)
             }
-            Shape::Kept(..) => f64::INFINITY,
+            EdgeKind::Kept(..) => f64::INFINITY,
         }
     }
 
@@ -226,21 +226,18 @@ impl Edge<'_> {
 
     /// The parts of a line or an arc before and after `share` of it.
     fn split(self, share: f64) -> [Self; 2] {
-        let (middle, shapes) = match self.shape {
-            Shape::Arc { axis, sweep } => {
+        let (middle, kinds) = match self.kind {
+            EdgeKind::Arc { axis, sweep } => {
                 // The first part's chord is the whole chord, shortened and turned back by half of the rest.
                 let (sin, cos) = libm::sincos(sweep * (1.0 - share) / 2.0);
                 let scale = libm::sin(sweep * share / 2.0) / libm::sin(sweep / 2.0);
                 let chord = (self.chord() * cos + self.chord().cross(axis) * sin) * scale;
-                let arc = |share: f64| Shape::Arc { axis, sweep: sweep * share };
+                let arc = |share: f64| EdgeKind::Arc { axis, sweep: sweep * share };
                 (self.from + chord, [arc(share), arc(1.0 - share)])
             }
-            shape => (self.from + self.chord() * share, [shape; 2]),
+            kind => (self.from + self.chord() * share, [kind; 2]),
         };
-        [
-            Self { to: middle, shape: shapes[0], ..self },
-            Self { from: middle, shape: shapes[1], ..self },
-        ]
+        [Self { to: middle, kind: kinds[0], ..self }, Self { from: middle, kind: kinds[1], ..self }]
     }
 }
 
@@ -296,7 +293,7 @@ impl Corner {
             edges.extend((sweep > 0.0).then_some(Edge {
                 from,
                 to,
-                shape: Shape::Arc { axis, sweep },
+                kind: EdgeKind::Arc { axis, sweep },
             }));
         };
         let (sin, cos) = libm::sincos(swing);

@@ -51,3 +51,8 @@ impl Cubic {
         c1 + (2.0 * c2 + 3.0 * u * c3) * u
     }
 }
+
+/// Cubics in each piece's row: one per coordinate, and in 3D four more for the frame's quaternion.
+pub(crate) const fn row_width(dims: usize) -> usize {
+    if dims == 2 { 2 } else { 7 }
+}

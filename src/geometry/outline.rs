@@ -2,18 +2,10 @@
 
 use glam::DVec3;
 
-use super::segment::Segments;
+use super::segment::{Ellipse, Segments};
 use crate::Error;
 use crate::error::in_range;
 use crate::limits::{MAX_BEZIER_POINTS, MAX_COORDINATE, MAX_PATH_POINTS};
-
-/// The arc `a cos θ + b sin θ` for θ from `-sweep / 2` to `sweep / 2`, moved to where its part starts.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ellipse {
-    pub a: DVec3,
-    pub b: DVec3,
-    pub sweep: f64,
-}
 
 /// Each part goes on from where the last one ended, by way of the next few points.
 #[derive(Clone, Debug)]

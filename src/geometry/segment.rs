@@ -4,10 +4,16 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::Ellipse;
+/// The arc `a cos θ + b sin θ` for θ from `-sweep / 2` to `sweep / 2`, moved to where its part starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ellipse {
+    pub a: DVec3,
+    pub b: DVec3,
+    pub sweep: f64,
+}
 
 #[derive(Clone, Debug)]
-enum Curve {
+enum SegmentKind {
     /// The differences of neighbouring control points, as a range of [`Segments::legs`].
     Bezier(Range<usize>),
     Arc(Box<Ellipse>),
@@ -17,7 +23,7 @@ enum Curve {
 pub(super) struct Segments {
     /// Where the path starts if it has no length.
     pub origin: DVec3,
-    list: Vec<(DVec3, DVec3, Curve)>,
+    list: Vec<(DVec3, DVec3, SegmentKind)>,
     /// For control point `i + 1` of a Bézier of degree `n`: its offset from the start times
     /// `C(n, i + 1)`, and its offset from point `i` times `n C(n - 1, i)`.
     legs: Vec<[DVec3; 2]>,
@@ -40,19 +46,21 @@ impl Segments {
             binomial = slope / (i + 1) as f64;
             self.legs.push([(pair[1] - points[0]) * binomial, (pair[1] - pair[0]) * slope]);
         }
-        self.list.push((points[0], points[degree], Curve::Bezier(first..first + degree)));
+        self.list.push((points[0], points[degree], SegmentKind::Bezier(first..first + degree)));
     }
 
     pub fn push_arc(&mut self, ellipse: Ellipse, from: DVec3, to: DVec3) {
-        self.list.push((from, to, Curve::Arc(Box::new(ellipse))));
+        self.list.push((from, to, SegmentKind::Arc(Box::new(ellipse))));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Segment<'_>> {
         self.list.iter().map(|(from, to, curve)| match curve {
-            Curve::Bezier(legs) => {
+            SegmentKind::Bezier(legs) => {
                 Segment { from: *from, to: *to, legs: &self.legs[legs.clone()], arc: None }
             }
-            Curve::Arc(ellipse) => Segment { from: *from, to: *to, legs: &[], arc: Some(ellipse) },
+            SegmentKind::Arc(ellipse) => {
+                Segment { from: *from, to: *to, legs: &[], arc: Some(ellipse) }
+            }
         })
     }
 }

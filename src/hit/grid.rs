@@ -31,12 +31,12 @@ pub(crate) struct Link {
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
+pub(crate) struct Aabb {
     pub low: Vec3A,
     pub high: Vec3A,
 }
 
-impl Extent {
+impl Aabb {
     const EMPTY: Self = Self { low: Vec3A::INFINITY, high: Vec3A::NEG_INFINITY };
     const ALL: Self = Self { low: Vec3A::NEG_INFINITY, high: Vec3A::INFINITY };
 
@@ -67,9 +67,9 @@ impl Extent {
 }
 
 impl Body {
-    /// The center and the radius of a ball that holds its [extent](Self::extent), or at least its shape.
+    /// The center and the radius of a ball that holds its [box](Self::aabb), or at least its shape.
     #[inline(always)]
-    fn ball(&self, Extent { low, high }: Extent) -> Vec4 {
+    fn ball(&self, Aabb { low, high }: Aabb) -> Vec4 {
         let (center, radius) = match self.core {
             Core::Point(center) => {
                 let half = Vec3A::from(self.moved) * 0.5;
@@ -83,18 +83,18 @@ impl Body {
 
     /// All the places that it covers during the step, with its graze.
     #[inline(always)]
-    fn extent(&self) -> Extent {
-        let Extent { low, high } = match self.core {
-            Core::Point(center) => Extent::between(center, center),
-            Core::Segment([start, end]) => Extent::between(start, end),
+    fn aabb(&self) -> Aabb {
+        let Aabb { low, high } = match self.core {
+            Core::Point(center) => Aabb::between(center, center),
+            Core::Segment([start, end]) => Aabb::between(start, end),
             Core::Box { center, size, rotation } => {
                 let half = axes_of(rotation).abs() * size.as_dvec3() / 2.0;
-                Extent::between(center, center).widened(half.as_vec3())
+                Aabb::between(center, center).widened(half.as_vec3())
             }
-            Core::Outside(_) => return Extent::ALL,
+            Core::Outside(_) => return Aabb::ALL,
         };
         let moved = Vec3A::from(self.moved);
-        Extent { low: low.min(low - moved), high: high.max(high - moved) }
+        Aabb { low: low.min(low - moved), high: high.max(high - moved) }
             .padded(self.graze.unwrap_or(self.radius))
     }
 }
@@ -154,15 +154,15 @@ impl Cover {
 #[derive(Debug)]
 pub(crate) struct Grid {
     /// Each target's.
-    pub extents: Vec<Extent>,
+    pub aabbs: Vec<Aabb>,
     /// Each target's center and radius, and then those of a target that is everywhere and stands for them all.
     pub balls: Vec<Vec4>,
     /// The targets that are the outside of a box. They are in no cell.
     pub outsides: Vec<u32>,
     /// Nothing in here can touch one of those.
-    pub clear: Extent,
+    pub clear: Aabb,
     /// Round all the other targets.
-    pub all: Extent,
+    pub all: Aabb,
     pub margin: f32,
     pub axes: [Axis; 3],
     /// For each cell, 1 if any target is in it. There are a power of two.
@@ -176,11 +176,11 @@ pub(crate) struct Grid {
 impl Default for Grid {
     fn default() -> Self {
         Self {
-            extents: Vec::new(),
+            aabbs: Vec::new(),
             balls: Vec::new(),
             outsides: Vec::new(),
-            clear: Extent::ALL,
-            all: Extent::EMPTY,
+            clear: Aabb::ALL,
+            all: Aabb::EMPTY,
             margin: 0.0,
             axes: [Axis::default(); 3],
             occupied: Vec::new(),
@@ -198,17 +198,17 @@ impl Grid {
         bodies: impl ExactSizeIterator<Item = &'a Body>,
     ) -> Result<(), Error> {
         in_range("the number of targets", bodies.len() as f64, 0.0, MAX_TARGETS as f64)?;
-        self.extents.clear();
+        self.aabbs.clear();
         self.outsides.clear();
         self.balls.clear();
-        make_room(&mut self.extents, bodies.len())?;
+        make_room(&mut self.aabbs, bodies.len())?;
         make_room(&mut self.balls, bodies.len() + 1)?;
-        let (mut all, mut clear) = (Extent::EMPTY, Extent::ALL);
+        let (mut all, mut clear) = (Aabb::EMPTY, Aabb::ALL);
         for (index, body) in bodies.enumerate() {
             body.check().map_err(|cause| cause.in_item("target", index))?;
-            let extent = body.extent();
-            self.extents.push(extent);
-            self.balls.push(body.ball(extent));
+            let aabb = body.aabb();
+            self.aabbs.push(aabb);
+            self.balls.push(body.ball(aabb));
             if let Core::Outside(corners) = body.core {
                 self.outsides.try_reserve(1).map_err(Error::out_of_memory)?;
                 self.outsides.push(index as u32);
@@ -218,7 +218,7 @@ impl Grid {
                 clear.low = clear.low.max((low + inset + low.abs() * 1e-6).into());
                 clear.high = clear.high.min((high - inset - high.abs() * 1e-6).into());
             } else {
-                all = Extent { low: all.low.min(extent.low), high: all.high.max(extent.high) };
+                all = Aabb { low: all.low.min(aabb.low), high: all.high.max(aabb.high) };
             }
         }
         self.balls.push(EVERYWHERE);
@@ -236,7 +236,7 @@ impl Grid {
     }
 
     fn fill_in<const D: usize>(&mut self, entities: usize, margin: f32) -> Result<(), Error> {
-        let targets = (self.extents.len() - self.outsides.len()).max(1);
+        let targets = (self.aabbs.len() - self.outsides.len()).max(1);
         let cells = (entities / 2)
             .clamp(12 * targets, 64 * targets + 1024)
             .min(1 << 21)
@@ -256,16 +256,15 @@ impl Grid {
     /// Shares the cells among the axes, and sizes them for a typical target.
     fn lay_out<const D: usize>(&mut self, cells: usize, entities: usize) {
         const SAMPLES: usize = 7;
-        let (spread, count) =
-            (self.all.high - self.all.low + 2.0 * self.margin, self.extents.len());
-        let sample: [Extent; SAMPLES] = std::array::from_fn(|index| {
-            let extent = self.extents.get((2 * index + 1) * count / (2 * SAMPLES));
-            extent.copied().filter(|extent| extent.low.is_finite()).unwrap_or(self.all)
+        let (spread, count) = (self.all.high - self.all.low + 2.0 * self.margin, self.aabbs.len());
+        let sample: [Aabb; SAMPLES] = std::array::from_fn(|index| {
+            let aabb = self.aabbs.get((2 * index + 1) * count / (2 * SAMPLES));
+            aabb.copied().filter(|aabb| aabb.low.is_finite()).unwrap_or(self.all)
         });
-        let median = |of: &dyn Fn(Extent) -> f32| {
+        let median = |of: &dyn Fn(Aabb) -> f32| {
             *sample.map(of).select_nth_unstable_by(SAMPLES / 2, f32::total_cmp).1
         };
-        let size = median(&|extent| (extent.high - extent.low).max_element());
+        let size = median(&|aabb| (aabb.high - aabb.low).max_element());
         // This much costs next to nothing.
         self.margin = self.margin.at_least(size / 32.0);
         let size = (size + 2.0 * self.margin).at_least(1e-20);
@@ -285,7 +284,7 @@ impl Grid {
         self.axes = [Axis::default(); 3];
         for axis in 0..D {
             self.axes[axis] = Axis {
-                origin: median(&|extent| extent.low[axis]).at_most(f32::MAX),
+                origin: median(&|aabb| aabb.low[axis]).at_most(f32::MAX),
                 scale: 1.0 / (widths[axis] * 1.02).at_least(size / across).at_most(size * 2.0),
                 wrap: (1 << bits[axis]) - 1,
                 shift: bits[..axis].iter().sum(),
@@ -303,14 +302,12 @@ impl Grid {
         lengthen(&mut self.occupied, cells, 0)?;
         lengthen(&mut self.heads, cells, 0)?;
         lengthen(&mut self.links, 1, Link::default())?;
-        self.links[0] = Link { target: self.extents.len() as u32, next: 0 };
+        self.links[0] = Link { target: self.aabbs.len() as u32, next: 0 };
         let mut len = 1;
         let (axes, margin) = (self.axes, self.margin * 1.001);
         let (occupied, heads) = (&mut self.occupied[..], &mut self.heads[..cells]);
-        for (target, extent) in
-            (0..).zip(&self.extents).filter(|(_, extent)| extent.low.x.is_finite())
-        {
-            let cover = cover::<D>(axes, extent.padded(margin));
+        for (target, aabb) in (0..).zip(&self.aabbs).filter(|(_, aabb)| aabb.low.x.is_finite()) {
+            let cover = cover::<D>(axes, aabb.padded(margin));
             let end = len + cover.len();
             if end > most_links {
                 return Ok(false);
@@ -345,13 +342,13 @@ impl Grid {
     ) {
         /// A line is looked up in parts that cross about this many cells, since its box may hold far more.
         const CELLS_IN_A_PART: f32 = 4.0;
-        let whole = Extent::between(from, to).padded(radius);
+        let whole = Aabb::between(from, to).padded(radius);
         if !whole.overlaps(self.all) {
             return;
         }
         let mut offer = |target: u32| {
-            let extent = self.extents[target as usize];
-            if extent.overlaps(whole) && extent.low.x.is_finite() {
+            let aabb = self.aabbs[target as usize];
+            if aabb.overlaps(whole) && aabb.low.x.is_finite() {
                 visit(target);
             }
         };
@@ -362,10 +359,10 @@ impl Grid {
         let part = |index: usize| {
             let [start, end] =
                 [index, index + 1].map(|end| from.lerp(to, end as f32 / parts as f32));
-            cover::<D>(self.axes, Extent::between(start, end).padded(radius + rounding))
+            cover::<D>(self.axes, Aabb::between(start, end).padded(radius + rounding))
         };
-        if part(0).len().saturating_mul(parts) > self.extents.len() {
-            return (0..self.extents.len() as u32).for_each(offer);
+        if part(0).len().saturating_mul(parts) > self.aabbs.len() {
+            return (0..self.aabbs.len() as u32).for_each(offer);
         }
         for index in 0..parts {
             part(index).each(self.axes, |cell| {
@@ -379,7 +376,7 @@ impl Grid {
 
 /// As [`Axis::count`], for both corners and all the axes at once.
 #[inline(always)]
-fn cover<const D: usize>(axes: [Axis; 3], Extent { low, high }: Extent) -> Cover {
+fn cover<const D: usize>(axes: [Axis; 3], Aabb { low, high }: Aabb) -> Cover {
     let [origin, scale] =
         [axes.map(|axis| axis.origin), axes.map(|axis| axis.scale)].map(Vec3A::from);
     let count = |corner: Vec3A| {

@@ -12,7 +12,7 @@ mod target;
 #[cfg(feature = "hits")]
 pub(crate) use contact::{Chord, Touch, entry};
 #[cfg(feature = "hits")]
-pub(crate) use grid::{Extent, Grid};
+pub(crate) use grid::{Aabb, Grid};
 pub use hitbox::Hitbox;
 #[cfg(feature = "hits")]
 pub(crate) use struck::Pair;

@@ -86,7 +86,7 @@ pub(super) fn poses<L: Lanes, const N: usize>(
     span: Span<'_>,
     wants: Wants,
     tile: &Tile<N>,
-    Pose { position, direction, heading, parameter, .. }: &mut Pose<N>,
+    Pose { position, direction, sense, parameter, .. }: &mut Pose<N>,
 ) {
     let (key, columns) = (span.key(), span.source.rows.shape.blocks(span.blocks()));
     let prefetches = span.source.prefetch.pays();
@@ -105,8 +105,8 @@ pub(super) fn poses<L: Lanes, const N: usize>(
                 }
                 if wants.direction {
                     let u = l.load(&parameters[block], part);
-                    let heading = may_head_back.then_some(&heading[block]);
-                    let along = direction_at::<L, P, D>(l, lines, u, heading, part);
+                    let sense = may_head_back.then_some(&sense[block]);
+                    let along = direction_at::<L, P, D>(l, lines, u, sense, part);
                     vector::store(l, along, &mut direction[block], part);
                 }
             }
@@ -150,7 +150,7 @@ fn direction_at<L: Lanes, const P: usize, const D: usize>(
     l: L,
     lines: &[CacheLine],
     u: L::F,
-    headings: Option<&CacheLine>,
+    sense: Option<&CacheLine>,
     part: usize,
 ) -> [L::F; D] {
     let first = array(
@@ -161,11 +161,11 @@ fn direction_at<L: Lanes, const P: usize, const D: usize>(
     if l.bits(l.lt(l.splat(0.0), vector::largest(l, first))) == (1 << L::WIDTH) - 1 || P == 2 {
         return first;
     }
-    let heading = match headings {
-        Some(headings) => l.load(headings, part),
+    let sense = match sense {
+        Some(sense) => l.load(sense, part),
         None => l.splat(1.0),
     };
-    tangent::<L, P, D>(l, lines, u, heading, part)
+    tangent::<L, P, D>(l, lines, u, sense, part)
 }
 
 /// One coordinate of each of a block's `P` vectors.
@@ -232,12 +232,12 @@ fn tangent<L: Lanes, const P: usize, const D: usize>(
     l: L,
     lines: &[CacheLine],
     u: L::F,
-    heading: L::F,
+    sense: L::F,
     part: usize,
 ) -> [L::F; D] {
     let (zero, one) = (l.splat(0.0), l.splat(1.0));
     // The second derivative points along the curve after the point, and against it before.
-    let side = l.select(l.lt(zero, u), l.select(l.lt(u, one), heading, zero - one), one);
+    let side = l.select(l.lt(zero, u), l.select(l.lt(u, one), sense, zero - one), one);
     let by_axis: [[L::F; 3]; D] = array(
         [zero; 3],
         #[inline(always)]

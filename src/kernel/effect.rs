@@ -23,7 +23,7 @@ pub(super) const MOST_BEND: f32 = 3.0;
 pub(super) const WIGGLES_PER_SWING: f32 = 0.5;
 
 /// The column that stands for a seed: 31 well-mixed bits, which as an `f32` are never a NaN.
-pub(crate) fn shake_key(seed: u64) -> f32 {
+pub(crate) fn noise_seed(seed: u64) -> f32 {
     // SplitMix64.
     let mut x = seed.wrapping_add(0x9E37_79B9_7F4A_7C15);
     x = (x ^ x >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
@@ -48,15 +48,15 @@ pub(super) fn keep_time<L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     let turns_back = span.key().repeat.turns_back();
-    let leftovers = span.key().has(Stage::Leftover).then(|| span.section(Stage::Leftover));
+    let remnants = span.key().has(Stage::Remnant).then(|| span.section(Stage::Remnant));
     each_part!(l, span.count.min(N), |block, part| {
         let mut time = clamp(l, l.load(&tile.fraction[block], part), l.splat(0.0), l.splat(1.0));
         if turns_back {
             let odd = l.load(&tile.odd[block], part);
             time = odd + time * one_minus(l, odd + odd);
         }
-        if let Some(leftovers) = leftovers {
-            let share = share_in_lap(l, span, leftovers, tile, (block, part));
+        if let Some(remnants) = remnants {
+            let share = share_in_lap(l, span, remnants, tile, (block, part));
             time = one_minus(l, share * one_minus(l, time));
         }
         l.store(time, &mut pose.time[block], part);
@@ -68,11 +68,11 @@ pub(super) fn keep_time<L: Lanes, const N: usize>(
 pub(super) fn share_in_lap<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    leftovers: SectionColumns<'_>,
+    remnants: SectionColumns<'_>,
     tile: &Tile<N>,
     (block, part): (usize, usize),
 ) -> L::F {
-    let [share] = leftovers.load(l, block, part, 1);
+    let [share] = remnants.load(l, block, part, 1);
     if !span.key().timing.has_laps() {
         return share;
     }

@@ -83,16 +83,20 @@ pub(super) fn even_out<L: Lanes, const N: usize>(
                     let slope =
                         solve::slope::<L, 6>(lengths.load(l, block, part, 0), equation.root);
                     l.store(l.select(inside, equation.root, way), &mut pose.parameter[block], part);
-                    l.store(one / l.max(slope, l.splat(1e-3)), &mut pose.stretch[block], part);
+                    l.store(
+                        one / l.max(slope, l.splat(1e-3)),
+                        &mut pose.parameter_slope[block],
+                        part,
+                    );
                 }
             }
         },
     );
 }
 
-/// The derivative of the pose's stretch by the fraction of the way.
+/// The derivative of the pose's `parameter_slope` by the fraction of the way.
 #[inline(always)]
-pub(super) fn stretch_slope<L: Lanes, const N: usize>(
+pub(super) fn parameter_bend<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
     pose: &Pose<N>,
@@ -100,9 +104,10 @@ pub(super) fn stretch_slope<L: Lanes, const N: usize>(
     part: usize,
 ) -> L::F {
     let [_, c2, c3, c4, c5, c6] = span.section(Stage::Even).load(l, block, part, 0);
-    let (u, stretch) = (l.load(&pose.parameter[block], part), l.load(&pose.stretch[block], part));
+    let (u, slope) =
+        (l.load(&pose.parameter[block], part), l.load(&pose.parameter_slope[block], part));
     let bend = solve::slope::<L, 5>([c2 * 2.0, c3 * 3.0, c4 * 4.0, c5 * 5.0, c6 * 6.0], u);
-    l.splat(0.0) - bend * stretch * stretch * stretch
+    l.splat(0.0) - bend * slope * slope * slope
 }
 
 /// A Bézier's parameter and its rate, whether its speed is even or not.
@@ -119,6 +124,6 @@ pub(super) fn parameter_and_rate<L: Lanes, const N: usize>(
         return (way, rate);
     }
     let outside = l.lt(l.min(way, l.splat(1.0) - way), l.splat(0.0));
-    let stretched = rate * l.load(&pose.stretch[block], part);
+    let stretched = rate * l.load(&pose.parameter_slope[block], part);
     (l.load(&pose.parameter[block], part), l.select(outside, rate, stretched))
 }

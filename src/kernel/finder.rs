@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec3, Vec3A};
 
-use super::reach::Interval;
+use super::reach::StepTimes;
 use super::sieve::Sieve;
 use super::tables::Source;
-use super::tile::{Reach, Span};
-use super::trace::{Subject, Tracer, lane_of};
+use super::tile::{Reach, Span, lane_of};
+use super::trace::{Subject, Tracer};
 use crate::bound::Bound;
-use crate::hit::{Body, Extent, Grid, Hitbox, Pair, Struck, Touch};
+use crate::hit::{Aabb, Body, Grid, Hitbox, Pair, Struck, Touch};
 use crate::lanes::{BLOCK, ones};
 use crate::limits::MAX_HITS;
 use crate::{Error, Handle};
@@ -18,7 +18,7 @@ use crate::{Error, Handle};
 /// All that the rows of one pass are tested against.
 #[derive(Clone, Copy)]
 pub(crate) struct Arena<'a> {
-    pub step: Interval,
+    pub step: StepTimes,
     pub grid: &'a Grid,
     /// The targets, by index.
     pub bodies: &'a (dyn Fn(usize) -> &'a Body + Sync),
@@ -77,7 +77,7 @@ impl Finder {
     }
 
     /// Adds its new contacts to the arena's count, and fails if that is past the limit.
-    pub(super) fn settle(&mut self, arena: &Arena<'_>) {
+    pub(super) fn count_contacts(&mut self, arena: &Arena<'_>) {
         let new = self.contacts.len() - std::mem::replace(&mut self.counted, self.contacts.len());
         if arena.count.fetch_add(new, Ordering::Relaxed) + new > MAX_HITS {
             self.failure = Some(Error::TooManyHits);
@@ -107,11 +107,11 @@ impl Finder {
                 }
                 let (row, reach) = ((span.first + block) * BLOCK + lane, &reaches[block]);
                 self.trace::<D>(arena, span.source, row, reach);
-                if own[0].target as usize == grid.extents.len() {
+                if own[0].target as usize == grid.aabbs.len() {
                     self.test_anywhere::<D>(arena, span.source, row, reach);
                 } else {
                     let targets = own.iter().map(|pair| pair.target);
-                    self.test_near(arena, (span.source, row), extent_of::<D>(reach, lane), targets);
+                    self.test_near(arena, (span.source, row), aabb_of::<D>(reach, lane), targets);
                 }
             }
         }
@@ -138,14 +138,14 @@ impl Finder {
                     near.push(target);
                 }
             });
-            if near.len() > 2 * grid.extents.len() {
+            if near.len() > 2 * grid.aabbs.len() {
                 near.sort_unstable();
                 near.dedup();
             }
         }
         near.sort_unstable();
         near.dedup();
-        self.test_near(arena, (source, row), extent_of::<D>(reach, lane), near.iter().copied());
+        self.test_near(arena, (source, row), aabb_of::<D>(reach, lane), near.iter().copied());
         self.near = near;
     }
 
@@ -166,13 +166,13 @@ impl Finder {
         );
     }
 
-    /// Tests the traced row, which stays within `extent`, against some targets.
+    /// Tests the traced row, which stays within `aabb`, against some targets.
     #[inline(always)]
     fn test_near(
         &mut self,
         arena: &Arena<'_>,
         (source, row): (Source<'_>, usize),
-        extent: Extent,
+        aabb: Aabb,
         targets: impl ExactSizeIterator<Item = u32>,
     ) {
         let (hitbox, first) =
@@ -184,7 +184,7 @@ impl Finder {
         let usual = if hitbox.pierces().is_some() { Outcome::Pierces } else { Outcome::Reports };
         for target in targets.map(|target| target as usize) {
             let body = (arena.bodies)(target);
-            if body.mask & hitbox.layers == 0 || !arena.grid.extents[target].overlaps(extent) {
+            if body.mask & hitbox.layers == 0 || !arena.grid.aabbs[target].overlaps(aabb) {
                 continue;
             }
             let usual = if body.culls() { Outcome::Ends } else { usual };
@@ -216,7 +216,7 @@ impl Finder {
             _ => self.sift(arena, first, source.rows.handles[row], hitbox),
         }
         if self.contacts.len() - self.counted > 1 << 10 {
-            self.settle(arena);
+            self.count_contacts(arena);
         }
     }
 
@@ -289,7 +289,7 @@ pub(crate) fn birth(
     births: &[(Handle, f64)],
     source: Source<'_>,
     row: usize,
-    step: Interval,
+    step: StepTimes,
 ) -> f64 {
     if !births.is_empty()
         && let Ok(index) = births.binary_search_by_key(&source.rows.handles[row], |birth| birth.0)
@@ -300,9 +300,9 @@ pub(crate) fn birth(
 }
 
 #[inline(always)]
-fn extent_of<const D: usize>(reach: &Reach, lane: usize) -> Extent {
+fn aabb_of<const D: usize>(reach: &Reach, lane: usize) -> Aabb {
     let center = lane_of::<D>(&reach.center, lane);
     let center =
         Vec3A::from(Vec3::new(center[0], center[1], if D == 3 { center[D - 1] } else { 0.0 }));
-    Extent { low: center, high: center }.widened(Vec3A::splat(reach.size::<D>(lane)))
+    Aabb { low: center, high: center }.widened(Vec3A::splat(reach.size::<D>(lane)))
 }

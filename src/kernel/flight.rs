@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 use super::layout::Layout;
 use super::rows::Rows;
 use super::section::{SectionNumbers, Sections, Stage};
-use crate::lanes::arc::{self, Arc, Slowed};
+use crate::lanes::arc::{self, Arc, DragShares};
 use crate::lanes::math::{clamp, sin_cos_turns};
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, vector};
 
@@ -25,11 +25,11 @@ macro_rules! has {
 /// The `MAY` of a flight that can have any stage.
 pub(super) const ANY: u64 = u64::MAX;
 
-/// The fields of stages that are not in `has` are never read. `MAY` is the [bits](Sections::bits) of the stages that
+/// The fields of stages that are not in `stages` are never read. `MAY` is the [bits](Sections::bits) of the stages that
 /// it can have.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flight<F, const D: usize, const MAY: u64 = ANY> {
-    pub has: Sections,
+    pub stages: Sections,
     pub origin: [F; D],
     /// A unit vector.
     pub heading: [F; D],
@@ -82,13 +82,13 @@ pub(crate) struct State<F, const D: usize> {
 
 /// One block's columns.
 #[derive(Clone, Copy)]
-pub(super) struct Lines<'a> {
+pub(super) struct FlightColumns<'a> {
     pub shape: &'a [CacheLine],
     pub stages: &'a [CacheLine],
     pub layout: &'a Layout,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> FlightColumns<'a> {
     #[inline(always)]
     pub fn of(rows: &'a Rows, block: usize) -> Self {
         let [shape, stages] =
@@ -100,7 +100,7 @@ impl<'a> Lines<'a> {
 impl<const D: usize, const MAY: u64> Flight<f32, D, MAY> {
     #[inline(always)]
     pub fn of_row(rows: &Rows, row: usize, has: Sections) -> Self {
-        Self::load(Scalar::of_row(row), Lines::of(rows, row / BLOCK), has, 0)
+        Self::load(Scalar::of_row(row), FlightColumns::of(rows, row / BLOCK), has, 0)
     }
 
     /// As [`Self::at`], for callers that can spare a call, and so share one copy of its code.
@@ -124,7 +124,7 @@ impl<const D: usize, const MAY: u64> Flight<f32, D, MAY> {
         let [least, greatest] = self.limits;
         macro_rules! add {
             ($stage:ident, $numbers:expr) => {
-                if self.has.has(Stage::$stage) {
+                if self.stages.has(Stage::$stage) {
                     all.add(Stage::$stage, $numbers);
                 }
             };
@@ -140,7 +140,7 @@ impl<const D: usize, const MAY: u64> Flight<f32, D, MAY> {
         add!(Jerk, &self.jerk);
         add!(Weave, &[self.amplitude, self.frequency, self.phase, self.swing]);
         add!(Weave, &self.side);
-        add!(Seek, &[self.turn_limit, self.since]);
+        add!(Homing, &[self.turn_limit, self.since]);
     }
 }
 
@@ -149,7 +149,7 @@ impl<F: Copy, const D: usize, const MAY: u64> Flight<F, D, MAY> {
     #[inline(always)]
     pub(super) fn load<L: Lanes<F = F>>(
         l: L,
-        lines: Lines<'_>,
+        lines: FlightColumns<'_>,
         has: Sections,
         part: usize,
     ) -> Self {
@@ -168,9 +168,9 @@ impl<F: Copy, const D: usize, const MAY: u64> Flight<F, D, MAY> {
             (columns!(Acceleration, 0), columns!(Drag, 0), columns!(Turning, 0));
         let [limit_time, limit, least, greatest] = columns!(Limit, 0);
         let [amplitude, frequency, phase, swing] = columns!(Weave, 0);
-        let [turn_limit, since] = columns!(Seek, 0);
+        let [turn_limit, since] = columns!(Homing, 0);
         Self {
-            has,
+            stages: has,
             origin: vector::load(l, shape, part),
             heading: vector::load(l, &shape[D..], part),
             speed: l.load(&shape[2 * D], part),
@@ -220,10 +220,10 @@ impl<F: Copy, const D: usize, const MAY: u64> Flight<F, D, MAY> {
     #[inline(always)]
     pub fn direction<L: Lanes<F = F>>(&self, l: L, state: &State<F, D>) -> [F; D] {
         let zero = l.splat(0.0);
-        if has!(self.has, Gravity) || has!(self.has, Weave) {
+        if has!(self.stages, Gravity) || has!(self.stages, Weave) {
             let moves = l.lt(zero, vector::largest(l, state.motion));
             vector::select(l, moves, vector::normalize(l, state.motion), state.heading)
-        } else if has!(self.has, Acceleration) {
+        } else if has!(self.stages, Acceleration) {
             let back = vector::subtract::<L, D>([zero; D], state.heading);
             vector::select(l, l.lt(state.speed, zero), back, state.heading)
         } else {
@@ -238,7 +238,7 @@ fn own_time<L: Lanes, const D: usize, const MAY: u64>(
     flight: &Flight<L::F, D, MAY>,
     time: L::F,
 ) -> L::F {
-    l.max(if has!(flight.has, Seek) { time - flight.since } else { time }, l.splat(0.0))
+    l.max(if has!(flight.stages, Homing) { time - flight.since } else { time }, l.splat(0.0))
 }
 
 #[inline(always)]
@@ -247,7 +247,7 @@ fn state<L: Lanes, const D: usize, const MAY: u64>(
     flight: &Flight<L::F, D, MAY>,
     time: L::F,
 ) -> State<L::F, D> {
-    let (has, zero, one) = (flight.has, l.splat(0.0), l.splat(1.0));
+    let (has, zero, one) = (flight.stages, l.splat(0.0), l.splat(1.0));
     let (speed, length, arc) = along_heading(l, flight, time);
     let (mut offset, heading) = if has!(has, Turning) {
         (
@@ -260,7 +260,7 @@ fn state<L: Lanes, const D: usize, const MAY: u64>(
     let (mut velocity, mut drift) = (vector::scale::<L, D>(heading, speed), [zero; D]);
 
     if has!(has, Gravity) {
-        let Slowed { left, mean, reach } = slowed(l, flight, time);
+        let DragShares { left, mean, reach } = drag_shares(l, flight, time);
         let mut fallen = vector::scale::<L, D>(flight.drift, time * mean);
         fallen = vector::add_scaled::<L, D>(fallen, flight.gravity, time * time * reach);
         drift = vector::scale::<L, D>(flight.drift, left);
@@ -296,15 +296,15 @@ fn state<L: Lanes, const D: usize, const MAY: u64>(
 }
 
 #[inline(always)]
-fn slowed<L: Lanes, const D: usize, const MAY: u64>(
+fn drag_shares<L: Lanes, const D: usize, const MAY: u64>(
     l: L,
     flight: &Flight<L::F, D, MAY>,
     time: L::F,
-) -> Slowed<L::F> {
-    if has!(flight.has, Drag) {
-        arc::slowed(l, flight.drag * time)
+) -> DragShares<L::F> {
+    if has!(flight.stages, Drag) {
+        arc::drag_shares(l, flight.drag * time)
     } else {
-        Slowed { left: l.splat(1.0), mean: l.splat(1.0), reach: l.splat(0.5) }
+        DragShares { left: l.splat(1.0), mean: l.splat(1.0), reach: l.splat(0.5) }
     }
 }
 
@@ -315,10 +315,10 @@ fn along_heading<L: Lanes, const D: usize, const MAY: u64>(
     flight: &Flight<L::F, D, MAY>,
     time: L::F,
 ) -> (L::F, L::F, Arc<L::F>) {
-    let (has, zero) = (flight.has, l.splat(0.0));
+    let (has, zero) = (flight.stages, l.splat(0.0));
     let free = if has!(has, Limit) { l.min(time, flight.limit_time) } else { time };
-    let (push, Slowed { left, mean, reach }) =
-        (flight.acceleration * free, slowed(l, flight, free));
+    let (push, DragShares { left, mean, reach }) =
+        (flight.acceleration * free, drag_shares(l, flight, free));
     let (mut speed, mut length) = (flight.speed * left, flight.speed * mean * free);
     let gain = push * reach * free;
     if has!(has, Acceleration) {

@@ -1,161 +1,232 @@
-//! The stage that hides the jump that a new end would cause, with an offset that fades.
+//! A kernel that writes rows: turning homing shots towards their anchors.
+//!
+//! A turn limit has no closed form. So as each step begins, a homing shot turns by as much as the step
+//! allows, and is given a straight flight from there. Sampling, looking back and events need nothing more.
 
-use super::section::Stage;
-use super::tile::{Pose, Rates, SectionColumns, Span, Tile, Wants, each_part};
-use super::{even, phase};
-use crate::lanes::math::one_minus;
-use crate::lanes::{BLOCK, CacheLine, Lanes};
+use std::f32::consts::TAU;
+use std::ops::Range;
 
-/// How much of each row's homing offset applies: all of it at the moment of homing, falling in a
-/// straight line to none at both ends of that lap. It reads the fractions before they are eased,
-/// since time, unlike the way, never overshoots or stalls.
-///
-/// With `rates`, it also finds how fast that share changes.
-pub(super) fn weigh<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    tile: &Tile<N>,
-    weights: &mut [CacheLine; N],
-    mut rates: Option<&mut Rates<N>>,
-) {
-    let (moments, has_laps) = (span.section(Stage::Homing), span.key().timing.has_laps());
-    let last_column = span.source.rows.layout.columns(Stage::Homing.into()).len() - 1;
-    // At the moment itself a row is on the side that it is playing towards. Only rows with laps can play backwards.
-    if has_laps {
-        weights[..span.count].fill(CacheLine([1.0; BLOCK]));
-        phase::negate_reversed(l, span, weights);
+use super::flight::{Flight, FlightColumns};
+use super::rows::Rows;
+use super::scratch::{Scratch, Task, perform};
+use super::section::{Sections, Stage};
+use super::shot::{self, HOMING};
+use super::tables::{Prefetch, Source, Tables};
+use super::tile::{Span, with_const};
+use super::{anchor, phase};
+use crate::Handle;
+use crate::lanes::math::{if_positive, polynomial, sin_cos_turns};
+use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, ones, vector};
+
+/// All the stages that a homing shot can have: its leg has no turn, gravity or wave.
+const THRUSTING: Sections = HOMING
+    .with_stage(Stage::Residue)
+    .with_stage(Stage::Acceleration)
+    .with_stage(Stage::Drag)
+    .with_stage(Stage::Limit);
+
+/// One step of a group of homing shots.
+pub(crate) struct Homing<'a> {
+    pub rows: &'a mut Rows,
+    pub tables: &'a Tables,
+    pub prefetch: Prefetch,
+    pub runs: &'a mut dyn Iterator<Item = Range<usize>>,
+    /// The clock before the step, and after it.
+    pub clock: [f64; 2],
+    /// The low corner and the high one.
+    pub bounds: Option<[[f32; 3]; 2]>,
+    /// Called with each shot that ends the step outside the bounds.
+    pub outside: &'a mut dyn FnMut(Handle),
+}
+
+pub(crate) fn turn_homing_shots(engine: Engine, task: Homing<'_>) {
+    perform(engine, task);
+}
+
+impl Task for Homing<'_> {
+    fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, pose, .. }: &mut Scratch<N>) {
+        let Self { rows, tables, prefetch, runs, clock: [before, now], bounds, outside } = self;
+        // A compact row is over long before this, and could not tell a later time from an earlier one.
+        let now = if rows.key.timing == super::Timing::Compact
+            && now - before > 2.0 * super::SHORT_TICKS
+        {
+            before + 2.0 * super::SHORT_TICKS
+        } else {
+            now
+        };
+        for run in runs {
+            for first in run.clone().step_by(N * BLOCK) {
+                let (source, count) =
+                    (Source::new(rows, tables, prefetch), (run.end - first).min(N * BLOCK));
+                let span = Span {
+                    source,
+                    first: first / BLOCK,
+                    count: count.div_ceil(BLOCK),
+                    rows: count,
+                };
+                phase::shot_times(l, span, before, 0.0, &mut tile.lap);
+                phase::shot_times(l, span, now, 0.0, &mut tile.fraction);
+                anchor::look_up(l, span, &mut pose.anchor);
+                let (blocks, in_use) = (span.blocks(), span.in_use([u16::MAX; N]));
+                let step = Turns {
+                    times: [&tile.lap, &tile.fraction],
+                    targets: &pose.anchor,
+                    bounds,
+                    prefetch,
+                };
+                let lanes = with_const!(
+                    D = rows.key.dims,
+                    [2; 3],
+                    match rows.key.sections.stages() {
+                        HOMING => step.turn::<L, D, { HOMING.bits() }>(l, rows, blocks),
+                        _ => step.turn::<L, D, { THRUSTING.bits() }>(l, rows, blocks),
+                    }
+                );
+                for (block, (lanes, in_use)) in lanes.into_iter().zip(in_use).enumerate() {
+                    ones((lanes & in_use).into())
+                        .for_each(|lane| outside(rows.handles[first + block * BLOCK + lane]));
+                }
+            }
+        }
     }
-    each_part!(l, span.count.min(N), |block, part| {
-        let ([lap, then], zero, one) =
-            (moments.load(l, block, part, 0), l.splat(0.0), l.splat(1.0));
-        let now = l.max(l.load(&tile.fraction[block], part), zero);
-        let (mut since, mut applies) = (now - then, one);
-        if has_laps {
-            let at_moment = l.load(&weights[block], part) * then;
-            since = l.select(l.lt(zero, l.abs(since)), since, at_moment);
-            let [residue] = moments.load(l, block, part, last_column);
-            let apart = l.abs(l.load(&tile.lap[block], part) - lap)
-                + l.abs(l.load(&tile.lap_residue[block], part) - residue);
-            applies = l.select(l.lt(zero, apart), zero, one);
-        }
-        let early = l.lt(since, zero);
-        let width = l.select(early, then, l.max(one_minus(l, then), l.splat(f32::MIN_POSITIVE)));
-        let weight = l.select(early, zero - now, one_minus(l, now)) / width;
-        l.store(weight * applies, &mut weights[block], part);
-        if let Some(Rates { fraction, homing, .. }) = &mut rates {
-            let rate = l.load(&fraction[block], part) * applies / l.max(width, l.splat(1e-9));
-            l.store(l.select(early, rate, zero - rate), &mut homing[block], part);
-        }
-    });
 }
 
-/// What a block's tangents are made of: the shape's times `to_go`, less the offset times `pull`.
-///
-/// The ease's slope is taken as its mean over the time in which the offset fades. That is exact
-/// for a linear ease, and with any ease it points a line at its end.
-struct Blend<F> {
-    to_go: F,
-    pull: F,
-    /// The fraction of the way, less that at which the offset has gone.
-    lead: F,
-    stretch: F,
-    /// -1 in a lap that goes back, and otherwise 1.
-    sign: F,
+#[derive(Clone, Copy)]
+struct Turns<'a, const N: usize> {
+    /// Each row's time before the step, and after it.
+    times: [&'a [CacheLine; N]; 2],
+    targets: &'a anchor::Points<N>,
+    bounds: Option<[[f32; 3]; 2]>,
+    prefetch: Prefetch,
 }
 
-#[inline(always)]
-fn blend<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    tile: &Tile<N>,
-    pose: &Pose<N>,
-    (block, part): (usize, usize),
-) -> Blend<L::F> {
-    let (key, zero, one) = (span.key(), l.splat(0.0), l.splat(1.0));
-    let weight = l.load(&pose.homing[block], part);
-    let odd = if key.repeat.turns_back() { l.load(&tile.odd[block], part) } else { zero };
-    let stretch = if key.has(Stage::Even) { l.load(&pose.stretch[block], part) } else { one };
-    let lead = l.load(&tile.fraction[block], part) - l.select(l.lt(weight, zero), odd, one - odd);
-    let to_go = l.abs(lead) * stretch * (key.shape.points() - 1) as f32;
-    let to_go = l.select(l.lt(zero, l.abs(weight)), l.max(to_go, l.splat(1e-9)), one);
-    Blend { to_go, pull: weight * (one - odd - odd), lead, stretch, sign: one - odd - odd }
-}
+impl<const N: usize> Turns<'_, N> {
+    /// Rewrites the rows, and returns a bit for each that ends the step outside the bounds.
+    fn turn<L: Lanes, const D: usize, const MAY: u64>(
+        self,
+        l: L,
+        rows: &mut Rows,
+        blocks: Range<usize>,
+    ) -> [u16; N] {
+        let (layout, stages, width) =
+            (rows.layout, rows.key.sections.stages(), rows.stages.width());
+        let column = |stage: Stage| layout.columns(stage.into()).start;
+        let (since, limit, residue) =
+            (column(Stage::Homing) + 1, column(Stage::Limit), column(Stage::Residue));
+        let (shapes, others) =
+            (rows.shape.blocks_mut(blocks.clone()), rows.stages.blocks_mut(blocks));
+        let mut outside = [0; N];
+        l.enter(
+            #[inline(always)]
+            |l| {
+                let (has, zero): (Sections, _) =
+                    (if MAY == HOMING.bits() { HOMING } else { stages }, l.splat(0.0));
+                let blocks = shapes.chunks_exact_mut(2 * D + 1).zip(others.chunks_exact_mut(width));
+                for (block, (shape, stages)) in (0..N).zip(blocks) {
+                    if self.prefetch.pays() {
+                        shot::prefetch(FlightColumns { shape, stages, layout: &layout }, has);
+                    }
+                    for part in 0..L::PARTS {
+                        let mut flight = Flight::<L::F, D, MAY>::load(
+                            l,
+                            FlightColumns { shape, stages, layout: &layout },
+                            has,
+                            part,
+                        );
+                        let start = l.max(l.load(&self.times[0][block], part), flight.since);
+                        let ahead = l.max(l.load(&self.times[1][block], part) - start, zero);
+                        let flown = start - flight.since;
+                        let state = flight.at(l, flown);
+                        (flight.origin, flight.speed) = (flight.position::<L>(&state), state.speed);
+                        (flight.limit_time, flight.residue) =
+                            (l.max(flight.limit_time - flown, zero), [zero; D]);
 
-/// Adds the homing offset to the positions, and its rate of change to the tangents.
-pub(super) fn add<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    wants: Wants,
-    tile: &Tile<N>,
-    pose: &mut Pose<N>,
-) {
-    let offsets = span.section(Stage::Homing);
-    each_part!(l, span.count.min(N), |block, part| {
-        let Blend { to_go, pull, .. } = blend(l, span, tile, pose, (block, part));
-        for axis in 0..span.dims() {
-            let [offset] = offsets.load(l, block, part, 2 + axis);
-            if wants.position {
-                let line = &mut pose.position[block][axis];
-                l.store(l.load(line, part) + offset * l.abs(pull), line, part);
-            }
-            if wants.direction {
-                let line = &mut pose.direction[block][axis];
-                l.store(l.load(line, part) * to_go - offset * pull, line, part);
-            }
-        }
-    });
-}
+                        let targets = &self.targets[block];
+                        let gap =
+                            vector::subtract::<L, D>(vector::load(l, targets, part), flight.origin);
+                        let angle =
+                            flight.turn_limit * ahead * l.load(&targets[anchor::IS_THERE], part);
+                        flight.heading = towards(l, flight.heading, gap, angle);
 
-/// The derivative of [`add`], for the velocities and the swerves.
-pub(super) fn add_rates<L: Lanes, const N: usize>(
-    l: L,
-    span: Span<'_>,
-    tile: &Tile<N>,
-    pose: &mut Pose<N>,
-    rates: &mut Rates<N>,
-) {
-    let (key, offsets) = (span.key(), span.section(Stage::Homing));
-    each_part!(l, span.count.min(N), |block, part| {
-        let Blend { to_go, pull, lead, stretch, sign } = blend(l, span, tile, pose, (block, part));
-        let (zero, weight) = (l.splat(0.0), l.load(&pose.homing[block], part));
-        let (way_rate, fading) =
-            (l.load(&rates.way[block], part), l.load(&rates.homing[block], part));
-        let mut growth = l.select(l.lt(lead, zero), zero - way_rate, way_rate) * stretch;
-        if key.has(Stage::Even) {
-            growth =
-                growth + l.abs(lead) * even::stretch_slope(l, span, pose, block, part) * way_rate;
-        }
-        let is_on = l.lt(zero, l.abs(pull));
-        let growth = l.select(is_on, growth * (key.shape.points() - 1) as f32, zero);
-        let pull_rate = l.select(l.lt(weight, zero), zero - fading, fading) * sign;
-        let pull_rate = l.select(is_on, pull_rate, zero);
-        for axis in 0..span.dims() {
-            let [offset] = offsets.load(l, block, part, 2 + axis);
-            let line = &mut pose.velocity[block][axis];
-            l.store(l.load(line, part) + offset * fading, line, part);
-            let (tangent, line) =
-                (l.load(&rates.tangent[block][axis], part), &mut rates.swerve[block][axis]);
-            l.store(l.load(line, part) * to_go + tangent * growth - offset * pull_rate, line, part);
-        }
-    });
-}
-
-/// In three dimensions, the offset that hides the jump of a row's wave, on the side of the moment that `weight` says.
-#[inline(always)]
-pub(super) fn wave_offset<L: Lanes>(
-    l: L,
-    offsets: SectionColumns<'_>,
-    dims: usize,
-    weight: L::F,
-    (block, part): (usize, usize),
-) -> [L::F; 3] {
-    let mut offset = [l.splat(0.0); 3];
-    for (axis, offset) in offset.iter_mut().enumerate().take(dims) {
-        let ([late], [early]) = (
-            offsets.load(l, block, part, 2 + dims + axis),
-            offsets.load(l, block, part, 2 + 2 * dims + axis),
+                        vector::store(l, flight.origin, shape, part);
+                        vector::store(l, flight.heading, &mut shape[D..], part);
+                        l.store(start, &mut stages[since], part);
+                        if MAY != HOMING.bits() {
+                            l.store(flight.speed, &mut shape[2 * D], part);
+                        }
+                        if has.has(Stage::Limit) {
+                            l.store(flight.limit_time, &mut stages[limit], part);
+                        }
+                        if has.has(Stage::Residue) {
+                            vector::store(l, flight.residue, &mut stages[residue..], part);
+                        }
+                        if let Some([low, high]) = self.bounds {
+                            let end = flight.position::<L>(&flight.at(l, ahead));
+                            let mut lanes = 0;
+                            for (axis, x) in end.into_iter().enumerate() {
+                                lanes |= l.bits(l.lt(x, l.splat(low[axis])))
+                                    | l.bits(l.lt(l.splat(high[axis]), x));
+                            }
+                            outside[block] |= (lanes << l.first_lane(part)) as u16;
+                        }
+                    }
+                }
+            },
         );
-        *offset = l.select(l.lt(weight, l.splat(0.0)), early, late);
+        outside
     }
-    offset
+}
+
+/// Of an angle that is not negative, or of π if it is more. A frame's turn is nearly always small enough for
+/// the start of the Taylor series, which is within 2e-8.
+#[inline(always)]
+fn sin_cos<L: Lanes>(l: L, angle: L::F) -> (L::F, L::F) {
+    let (square, is_large) = (angle * angle, l.lt(l.splat(0.15), angle));
+    let sin = angle * polynomial(l, square, [1.0, -1.0 / 6.0, 1.0 / 120.0]);
+    let cos = polynomial(l, square, [1.0, -0.5, 1.0 / 24.0]);
+    if l.bits(is_large) == 0 {
+        return (sin, cos);
+    }
+    let large = sin_cos_turns(l, l.min(angle * (1.0 / TAU), l.splat(0.5)));
+    (l.select(is_large, large.0, sin), l.select(is_large, large.1, cos))
+}
+
+/// The unit vector `heading`, turned towards `gap` by at most `angle`.
+#[inline(always)]
+fn towards<L: Lanes, const D: usize>(
+    l: L,
+    heading: [L::F; D],
+    gap: [L::F; D],
+    angle: L::F,
+) -> [L::F; D] {
+    let zero = l.splat(0.0);
+    let (sin, cos) = sin_cos(l, angle);
+    // The unit vector across the heading on the target's side, and how far along it the target is.
+    let mut side = heading;
+    let across = if D == 2 {
+        let (left, to_left) =
+            ([zero - heading[1], heading[0]], heading[0] * gap[1] - heading[1] * gap[0]);
+        let sign = l.select(l.lt(to_left, zero), l.splat(-1.0), l.splat(1.0));
+        side.copy_from_slice(&vector::scale::<L, 2>(left, sign));
+        l.abs(to_left)
+    } else {
+        let (heading, gap) =
+            ([heading[0], heading[1], heading[D - 1]], [gap[0], gap[1], gap[D - 1]]);
+        let off = vector::cross::<L>(vector::cross::<L>(heading, gap), heading);
+        let any = vector::across(l, heading, [zero, zero, l.splat(1.0)]);
+        let unit =
+            vector::normalize(l, vector::select(l, l.lt(zero, vector::largest(l, off)), off, any));
+        side.copy_from_slice(&unit);
+        vector::dot::<L, 3>(off, unit)
+    };
+    // This is the sine of the angle that would be left. Comparing cosines would lose small angles.
+    let falls_short = l.lt(vector::dot::<L, D>(heading, gap) * sin, across * cos);
+    let turned = vector::add_scaled::<L, D>(vector::scale::<L, D>(heading, cos), side, sin);
+    let turns = l.lt(zero, if_positive(l, angle, vector::largest(l, gap)));
+    vector::select(
+        l,
+        turns,
+        vector::normalize(l, vector::select(l, falls_short, turned, gap)),
+        heading,
+    )
 }

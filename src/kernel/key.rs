@@ -49,7 +49,7 @@ impl Shape {
     }
 
     #[inline(always)]
-    fn code(self) -> u8 {
+    pub fn code(self) -> u8 {
         match self {
             Self::Line => 0,
             Self::Quadratic => 1,
@@ -81,7 +81,7 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// The key of a row that has `playhead`, which must be anchored at the present.
+    /// The key of a row that has `playhead`, whose epoch must be the present.
     #[inline(always)]
     pub fn new(
         playhead: &Playhead,
@@ -106,7 +106,7 @@ impl Key {
 
     /// The key of such a row once it has `playhead`.
     #[inline]
-    pub fn timed(self, playhead: &Playhead) -> Self {
+    pub fn with_playhead(self, playhead: &Playhead) -> Self {
         Self::new(playhead, self.ease, self.shape, self.sections, self.dims)
     }
 

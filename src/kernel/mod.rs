@@ -33,8 +33,8 @@ mod progress;
 
 mod anchor;
 mod bezier;
+mod correction;
 mod effect;
-mod homing;
 mod path;
 mod rigid;
 #[cfg(feature = "shots")]
@@ -61,37 +61,37 @@ mod sieve;
 mod finder;
 
 // The tasks that run them.
+#[cfg(feature = "shots")]
+mod homing;
 mod new_end;
 mod query;
 mod row;
 mod sample;
-#[cfg(feature = "shots")]
-mod seek;
 #[cfg(feature = "hits")]
 mod sweep;
 
 pub(crate) use anchor::fix_end;
 pub(crate) use bezier::{bezier_columns, end_pose, move_ends};
-pub(crate) use effect::shake_key;
+pub(crate) use effect::noise_seed;
 pub(crate) use even::fit_even;
 #[cfg(feature = "hits")]
 pub(crate) use finder::{Arena, Contact, Finder, Outcome, birth};
 #[cfg(feature = "shots")]
 pub(crate) use flight::{Flight, State};
+#[cfg(feature = "shots")]
+pub(crate) use homing::{Homing, turn_homing_shots};
 pub(crate) use key::{Key, Shape};
 pub(crate) use new_end::{MAX_OFFSET, NewEnd, set_ends};
 pub(crate) use output::{Output, Outputs, Sink};
 pub(crate) use query::{Filter, Region, search};
 #[cfg(feature = "hits")]
-pub(crate) use reach::Interval;
+pub(crate) use reach::StepTimes;
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, row_pose, row_velocity, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::Rows;
 pub(crate) use sample::{count_started, sample, sample_distances};
 pub(crate) use scratch::warm_up;
 pub(crate) use section::{Detail, Section, SectionNumbers, Sections, Stage};
-#[cfg(feature = "shots")]
-pub(crate) use seek::{Seek, seek};
 #[cfg(feature = "shots")]
 pub(crate) use shot::ShotPose;
 pub(crate) use smooth::{Shown, advance};
@@ -102,4 +102,4 @@ pub(crate) use tables::{Prefetch, Source, Tables};
 pub(crate) use timing::Laps;
 pub(crate) use timing::{SHORT_TICKS, Timing};
 #[cfg(feature = "hits")]
-pub(crate) use trace::chase;
+pub(crate) use trace::smoothed_chord;

@@ -1,7 +1,7 @@
 //! A kernel that writes rows: giving tweens a new end with no jump.
 //!
 //! It samples the rows, moves their ends, samples them again, and stores the difference as the offset
-//! that the [homing](super::homing) stage fades out. A wave swings across the curve as corrected, so
+//! that the [correction](super::correction) stage fades out. A wave swings across the curve as corrected, so
 //! for rows with one that is done for the curve, and then for the curve with its wave on each side of the moment.
 //! An effect does not depend on the ends, so it is left out.
 
@@ -31,7 +31,7 @@ pub(crate) enum NewEnd<'a> {
     MovedFrom([&'a [f32]; 2]),
 }
 
-/// The rows must have the homing stage, and `chosen` must be in rising order.
+/// The rows must have the correction stage, and `chosen` must be in rising order.
 pub(crate) fn set_ends(
     engine: Engine,
     rows: &mut Rows,
@@ -114,14 +114,14 @@ impl SetEnds<'_, '_> {
             NewEnd::MovedFrom(_) => {}
         }
 
-        // The moment of homing is now, so whatever offset is stored next applies in full.
-        let (homing, width) =
-            (self.rows.layout.columns(Stage::Homing.into()), self.rows.stages.width());
+        // The moment of the new end is now, so whatever offset is stored next applies in full.
+        let (correction, width) =
+            (self.rows.layout.columns(Stage::Correction.into()), self.rows.stages.width());
         let (lines, has_laps) =
             (self.rows.stages.blocks_mut(blocks.clone()), key.timing.has_laps());
         each_part!(l, count.min(N), |block, part| {
             let (mask, zero) = (is_picked(l, &picked[block], part), l.splat(0.0));
-            let (moment, offsets) = lines[block * width..][homing.clone()].split_at_mut(2);
+            let (moment, offsets) = lines[block * width..][correction.clone()].split_at_mut(2);
             let lap = if has_laps { l.load(&tile.lap[block], part) } else { zero };
             store_where(l, mask, lap, &mut moment[0], part);
             store_where(
@@ -137,7 +137,7 @@ impl SetEnds<'_, '_> {
             if let (true, [.., residue]) = (has_laps, offsets) {
                 store_where(l, mask, l.load(&tile.lap_residue[block], part), residue, part);
             }
-            l.store(l.splat(1.0), &mut pose.homing[block], part);
+            l.store(l.splat(1.0), &mut pose.correction[block], part);
             // At the end of a lap there is no time left for an offset to fade in, so it stays 0.
             let has_time = l.lt(l.load(&fractions[block], part), l.splat(1.0));
             l.store(
@@ -149,12 +149,12 @@ impl SetEnds<'_, '_> {
         for offset in 0..2 * quantities.len() - 1 {
             // The third offset is the wave's before the moment.
             if offset == 2 {
-                pose.homing[..count].fill(CacheLine([-1.0; BLOCK]));
+                pose.correction[..count].fill(CacheLine([-1.0; BLOCK]));
             }
             let index = offset.min(1);
             pose::shape(l, self.span(chosen), quantities[index], tile, pose);
             let offsets = &mut self.rows.stages.blocks_mut(blocks.clone())
-                [homing.start + 2 + offset * dims..];
+                [correction.start + 2 + offset * dims..];
             let rotates = matches!(key.shape, Shape::Rigid(_));
             with_const!(D = dims, [1, 2, 3, 4; 10], each_part!(l, count.min(N), |block, part| {
                 let before = &staging[block][index * D * BLOCK..][..D * BLOCK];

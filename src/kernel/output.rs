@@ -110,7 +110,7 @@ pub(super) const STRIP: usize = 4;
 
 /// Where one output goes, with any that lie right after it in the same instance.
 #[derive(Debug)]
-struct Target<'a> {
+struct Outlet<'a> {
     /// `None` is a field of the instances.
     sink: Option<Sink<'a>>,
     /// Bytes from the start of a row.
@@ -132,13 +132,13 @@ pub(super) struct Written<'a> {
     pub prefetch: Prefetch,
 }
 
-/// Everything that one pass over the rows writes. Write each target for a tile, and then
+/// Everything that one pass over the rows writes. Write each outlet for a tile, and then
 /// [advance](Self::advance).
 #[derive(Debug, Default)]
 pub(crate) struct Outputs<'a> {
     /// By their first output.
-    targets: [Option<Target<'a>>; Output::COUNT],
-    /// A bit for each output that is wanted, and for each that has a target.
+    outlets: [Option<Outlet<'a>>; Output::COUNT],
+    /// A bit for each output that is wanted, and for each that has an outlet.
     wanted: u16,
     leading: u16,
     /// Memory that several outputs share.
@@ -152,8 +152,8 @@ impl<'a> Outputs<'a> {
     #[inline]
     pub fn add(&mut self, output: Output, sink: Option<Sink<'a>>, offset: usize, size: usize) {
         if size > 0 {
-            self.targets[output as usize] =
-                Some(Target { sink, offset, size, outputs: [output; STRIP], count: 1 });
+            self.outlets[output as usize] =
+                Some(Outlet { sink, offset, size, outputs: [output; STRIP], count: 1 });
             self.wanted |= 1 << output as u8;
             self.leading |= 1 << output as u8;
         }
@@ -173,7 +173,7 @@ impl<'a> Outputs<'a> {
         let mut leader: Option<Output> = None;
         for field in fields.filter(|field| field.is_computed()) {
             let pair = leader.and_then(|leader| {
-                self.targets.get_disjoint_mut([leader as usize, field as usize]).ok()
+                self.outlets.get_disjoint_mut([leader as usize, field as usize]).ok()
             });
             match pair {
                 Some([Some(first), Some(next)])
@@ -184,7 +184,7 @@ impl<'a> Outputs<'a> {
                     first.outputs[usize::from(first.count)] = field;
                     first.count += 1;
                     first.size += next.size;
-                    self.targets[field as usize] = None;
+                    self.outlets[field as usize] = None;
                     self.leading ^= 1 << field as u8;
                 }
                 _ => leader = Some(field),
@@ -197,23 +197,23 @@ impl<'a> Outputs<'a> {
         self.wanted >> output as u8 & 1 == 1
     }
 
-    /// The first output of each target.
+    /// The first output of each outlet.
     #[inline]
     pub(super) fn leaders(&self) -> impl Iterator<Item = Output> + use<> {
         ones(self.leading.into()).map(|index| Output::ALL[index])
     }
 
-    /// The outputs that go to the target of `leader`, in order. None do if it has no target.
+    /// The outputs that go to the outlet of `leader`, in order. None do if it has no outlet.
     #[inline]
     pub(super) fn joined(&self, leader: Output) -> &[Output] {
-        let target = self.targets[leader as usize].as_ref();
-        target.map_or(&[], |target| &target.outputs[..target.count.into()])
+        let outlet = self.outlets[leader as usize].as_ref();
+        outlet.map_or(&[], |outlet| &outlet.outputs[..outlet.count.into()])
     }
 
-    /// Writes a tile to the target of `leader`, from the front of `packed`.
+    /// Writes a tile to the outlet of `leader`, from the front of `packed`.
     #[inline]
     pub(super) fn copy(&mut self, leader: Output, written: Written<'_>, packed: &[u8]) {
-        let Some(Target { sink, offset, size, .. }) = &mut self.targets[leader as usize] else {
+        let Some(Outlet { sink, offset, size, .. }) = &mut self.outlets[leader as usize] else {
             return;
         };
         let Some(sink) = sink.as_mut().or(self.instances.as_mut()) else { return };
@@ -233,7 +233,7 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    /// Has `stage` write a tile for the target of `leader`, packed and rounded up to whole blocks: in
+    /// Has `stage` write a tile for the outlet of `leader`, packed and rounded up to whole blocks: in
     /// place if that fits, since later rows overwrite the excess, or else to `staging`.
     #[inline]
     pub(super) fn fill(
@@ -243,7 +243,7 @@ impl<'a> Outputs<'a> {
         staging: &mut [f32],
         stage: impl FnOnce(&mut [f32]),
     ) {
-        let Some(Target { sink, size, .. }) = &mut self.targets[leader as usize] else { return };
+        let Some(Outlet { sink, size, .. }) = &mut self.outlets[leader as usize] else { return };
         let (start, len) = (self.row * *size, written.rows.next_multiple_of(BLOCK) * *size);
         let in_place = (sink.as_mut().or(self.instances.as_mut()))
             .filter(|sink| sink.stride == *size && written.only.is_none())
@@ -265,9 +265,9 @@ impl<'a> Outputs<'a> {
     /// Splits off the first `rows` of every output, before any is written.
     pub fn take(&mut self, rows: usize) -> Self {
         let take = |sink: &mut Option<Sink<'a>>| Some(sink.as_mut()?.take(rows));
-        let targets = self.targets.each_mut().map(|target| {
-            target.as_mut().map(|target| Target { sink: take(&mut target.sink), ..*target })
+        let outlets = self.outlets.each_mut().map(|outlet| {
+            outlet.as_mut().map(|outlet| Outlet { sink: take(&mut outlet.sink), ..*outlet })
         });
-        Self { targets, instances: take(&mut self.instances), ..*self }
+        Self { outlets, instances: take(&mut self.instances), ..*self }
     }
 }

@@ -15,7 +15,7 @@ struct Number<'a> {
     stride: usize,
 }
 
-/// Writes the target of `leader` from the pose and the readings.
+/// Writes the outlet of `leader` from the pose and the readings.
 pub(super) fn write<L: Lanes, const N: usize>(
     l: L,
     Scratch { pose, readings, staging, .. }: &mut Scratch<N>,

@@ -23,15 +23,15 @@ struct Copied {
 
 /// One entity's old row.
 #[derive(Clone, Copy, Debug)]
-struct Record {
+struct OldRow {
     handle: Handle,
     /// The index of its [`Copied`] times [`BLOCK`], and its lane.
     place: u32,
-    /// The same entity's record before this one.
+    /// The same entity's old row before this one.
     earlier: u32,
 }
 
-/// Rows with one key. Only those that a record names mean anything.
+/// Rows with one key. Only those that an old row names mean anything.
 #[derive(Clone, Debug)]
 struct Shelf {
     rows: Rows,
@@ -43,9 +43,9 @@ struct Shelf {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Past {
     copies: Vec<Copied>,
-    records: Vec<Record>,
-    /// For each slot, the latest record of its entity. It is never cleared, so it counts only if that
-    /// record has the entity's handle.
+    old_rows: Vec<OldRow>,
+    /// For each slot, the latest old row of its entity. It is never cleared, so it counts only if that
+    /// old row has the entity's handle.
     latest: Vec<u32>,
     shelves: Vec<Shelf>,
 }
@@ -64,28 +64,28 @@ impl Shelf {
 impl Past {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
+        self.old_rows.is_empty()
     }
 
     #[inline(always)]
-    fn latest(&self, handle: Handle) -> Option<(u32, &Record)> {
+    fn latest(&self, handle: Handle) -> Option<(u32, &OldRow)> {
         let index = *self.latest.get(handle.slot() as usize)?;
-        Some((index, self.records.get(index as usize).filter(|record| record.handle == handle)?))
+        Some((index, self.old_rows.get(index as usize).filter(|old| old.handle == handle)?))
     }
 
-    /// A record's row, and the clock time at which that was replaced.
+    /// Where an old row is stored, and the clock time at which that was replaced.
     #[inline]
-    fn row(&self, record: &Record) -> (&Rows, usize, f64) {
-        let Copied { until, shelf, first } = self.copies[record.place as usize / BLOCK];
-        (&self.shelves[shelf as usize].rows, first as usize + record.place as usize % BLOCK, until)
+    fn row(&self, old: &OldRow) -> (&Rows, usize, f64) {
+        let Copied { until, shelf, first } = self.copies[old.place as usize / BLOCK];
+        (&self.shelves[shelf as usize].rows, first as usize + old.place as usize % BLOCK, until)
     }
 
     /// An entity's old rows, the latest first, each with the clock time at which it was replaced.
     #[inline]
     pub fn all(&self, handle: Handle) -> impl Iterator<Item = (&Rows, usize, f64)> {
-        let earlier = |record: &&Record| self.records.get(record.earlier as usize);
-        std::iter::successors(self.latest(handle).map(|(_, record)| record), earlier)
-            .map(|record| self.row(record))
+        let earlier = |old: &&OldRow| self.old_rows.get(old.earlier as usize);
+        std::iter::successors(self.latest(handle).map(|(_, old)| old), earlier)
+            .map(|old| self.row(old))
     }
 
     /// The row that the entity had at the clock time `time`, unless that is the one that it has now.
@@ -106,15 +106,15 @@ impl Past {
         (until, slots): (f64, usize),
         mut kept: impl FnMut(Selection),
     ) -> Result<(), Error> {
-        let (shelf, copies, records) =
-            (self.shelf_for(rows.key)?, self.copies.len(), self.records.len());
+        let (shelf, copies, old_rows) =
+            (self.shelf_for(rows.key)?, self.copies.len(), self.old_rows.len());
         if copies + chosen.len() > NONE as usize / BLOCK {
             return Err(Error::TooManyEntities);
         }
         let len = self.shelves[shelf].len;
         self.shelves[shelf].make_room(len + (chosen.len() + 1) * BLOCK)?;
         make_room(&mut self.copies, copies + chosen.len())?;
-        make_room(&mut self.records, records + chosen.len() * BLOCK)?;
+        make_room(&mut self.old_rows, old_rows + chosen.len() * BLOCK)?;
         if slots > self.latest.len() {
             lengthen(&mut self.latest, grown(slots), NONE)?;
         }
@@ -126,25 +126,25 @@ impl Past {
             );
             // A lone row takes the next lane. Copying a whole block costs no more than copying two.
             let is_alone = lanes.is_power_of_two();
-            let record = |lane: usize| Record {
+            let old = |lane: usize| OldRow {
                 handle: handles[lane % BLOCK],
                 place: place + if is_alone { len % BLOCK } else { lane } as u32,
                 earlier: NONE,
             };
-            let first_record = self.records.len();
+            let first_old = self.old_rows.len();
             // The first call since a step, on whole blocks, is the one that has to be fast.
-            if records == 0 && lanes == u16::MAX {
-                self.records.extend((0..BLOCK).map(record));
+            if old_rows == 0 && lanes == u16::MAX {
+                self.old_rows.extend((0..BLOCK).map(old));
             } else {
                 for lane in ones(lanes.into()) {
                     match self.latest(handles[lane % BLOCK]) {
                         Some((_, latest)) if self.row(latest).2 >= until => lanes ^= 1 << lane,
-                        Some((earlier, _)) => self.records.push(Record { earlier, ..record(lane) }),
-                        None => self.records.push(record(lane)),
+                        Some((earlier, _)) => self.old_rows.push(OldRow { earlier, ..old(lane) }),
+                        None => self.old_rows.push(old(lane)),
                     }
                 }
             }
-            self.index_from(first_record);
+            self.index_from(first_old);
             let own = &mut self.shelves[shelf];
             match lanes {
                 0 => continue,
@@ -167,12 +167,12 @@ impl Past {
         Ok(())
     }
 
-    /// Makes each record from number `first` on the latest of its entity.
+    /// Makes each old row from number `first` on the latest of its entity.
     #[inline]
     fn index_from(&mut self, first: usize) {
         let latest = &mut self.latest[..];
-        for (index, record) in (first as u32..).zip(&self.records[first..]) {
-            latest[record.handle.slot() as usize] = index;
+        for (index, old) in (first as u32..).zip(&self.old_rows[first..]) {
+            latest[old.handle.slot() as usize] = index;
         }
     }
 
@@ -189,13 +189,13 @@ impl Past {
     /// Forgets every row. Those that refer to tables are given to `release` first.
     pub fn clear(&mut self, mut release: impl FnMut(&Rows, usize)) {
         if self.shelves.iter().any(|shelf| shelf.len > 0 && shelf.rows.uses_tables()) {
-            for record in &self.records {
-                let (rows, row, _) = self.row(record);
+            for old in &self.old_rows {
+                let (rows, row, _) = self.row(old);
                 release(rows, row);
             }
         }
         self.copies.clear();
-        self.records.clear();
+        self.old_rows.clear();
         self.shelves.iter_mut().for_each(|shelf| shelf.len = 0);
     }
 
@@ -215,7 +215,7 @@ impl Past {
             self.shelves[index].make_room(shelf.len)?;
         }
         make_room(&mut self.copies, other.copies.len())?;
-        make_room(&mut self.records, other.records.len())?;
+        make_room(&mut self.old_rows, other.old_rows.len())?;
         lengthen(&mut self.latest, other.latest.len(), NONE)
     }
 
@@ -233,7 +233,7 @@ impl Past {
             self.shelves[index].len = shelf.len;
         }
         self.copies.extend_from_slice(&other.copies);
-        self.records.extend_from_slice(&other.records);
+        self.old_rows.extend_from_slice(&other.old_rows);
         self.index_from(0);
     }
 
@@ -242,10 +242,10 @@ impl Past {
         checksum: &mut Checksum,
         mut add_row: impl FnMut(&mut Checksum, &Rows, usize),
     ) {
-        checksum.add(&[self.records.len() as u32]);
-        for record in &self.records {
-            let (rows, row, until) = self.row(record);
-            checksum.add(&[record.handle.into(), until.to_bits()]);
+        checksum.add(&[self.old_rows.len() as u32]);
+        for old in &self.old_rows {
+            let (rows, row, until) = self.row(old);
+            checksum.add(&[old.handle.into(), until.to_bits()]);
             add_row(checksum, rows, row);
         }
     }

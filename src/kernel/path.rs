@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use super::section::{Detail, Stage};
 use super::tile::{Pose, Rates, Span, Tile, Wants, each_lane, each_part, prefetch_ahead};
 use crate::ease::EaseKind;
-use crate::geometry::{Route, Table, formula, row_width};
+use crate::geometry::{Route, RouteTable, formula, row_width};
 use crate::lanes::math::clamp;
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, common_bits, ones, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
@@ -31,7 +31,7 @@ pub(super) fn follow<L: Lanes, const N: usize>(
     if span.source.prefetch.pays() {
         numbers.iter().for_each(|line| prefetch_ahead(std::slice::from_ref(line)));
     }
-    let sidesteps = wants.position && key.has(Stage::Offset);
+    let sidesteps = wants.position && key.has(Stage::Sidestep);
     let needs = Wants {
         direction: wants.direction || sidesteps,
         rotation: wants.rotation || sidesteps && span.dims() == 3,
@@ -72,7 +72,7 @@ fn look_up_rows<'t, L: Lanes, const N: usize, const D: usize, const WIDTH: usize
     wants: Wants,
     pose: &mut Pose<N>,
 ) {
-    let table = |number| routes(number).map(Table::<WIDTH>);
+    let table = |number| routes(number).map(RouteTable::<WIDTH>);
     let Pose {
         position,
         direction,
@@ -193,7 +193,7 @@ fn evaluate<'t, L: Lanes, const D: usize, const WIDTH: usize>(
 
 /// Moves each row to its left: +Y of +X in 2D, and -Z of the frame in 3D.
 fn sidestep<L: Lanes, const N: usize>(l: L, span: Span<'_>, pose: &mut Pose<N>) {
-    let (offsets, flat) = (span.section(Stage::Offset), span.dims() == 2);
+    let (offsets, flat) = (span.section(Stage::Sidestep), span.dims() == 2);
     each_part!(l, span.count, |block, part| {
         let ([offset], zero) = (offsets.load(l, block, part, 0), l.splat(0.0));
         let left = if flat {
@@ -225,7 +225,7 @@ pub(super) fn velocities<L: Lanes, const N: usize>(
     rates: &mut Rates<N>,
 ) {
     let section = |stage: Stage| span.key().has(stage).then(|| span.section(stage));
-    let [offsets, placements] = [Stage::Offset, Stage::Placement].map(section);
+    let [offsets, placements] = [Stage::Sidestep, Stage::Placement].map(section);
     let rolls = offsets.is_some() && span.dims() == 3;
     follow(l, span, Wants { direction: true, rotation: rolls, ..Wants::NOTHING }, tile, pose);
     if offsets.is_some() {
@@ -267,10 +267,10 @@ pub(super) fn velocities<L: Lanes, const N: usize>(
 /// which its left turns towards its up.
 fn yaw_and_roll(route: &Route, x: f32) -> [f32; 2] {
     let (row, u): (&[[f32; 4]], f32) = if route.dims == 2 {
-        let (row, u) = Table::<{ row_width(2) }>(route).locate(x);
+        let (row, u) = RouteTable::<{ row_width(2) }>(route).locate(x);
         (row, u)
     } else {
-        let (row, u) = Table::<{ row_width(3) }>(route).locate(x);
+        let (row, u) = RouteTable::<{ row_width(3) }>(route).locate(x);
         (row, u)
     };
     let (mut numbers, u) = ([[0.0; row_width(3)]; 3], f64::from(u));

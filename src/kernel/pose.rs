@@ -5,7 +5,7 @@ use super::section::Stage;
 #[cfg(feature = "shots")]
 use super::shot;
 use super::tile::{Pose, Span, Tile, Wants, each_part};
-use super::{anchor, bezier, ease, effect, even, homing, path, phase, rigid, wave};
+use super::{anchor, bezier, correction, ease, effect, even, path, phase, rigid, wave};
 use crate::lanes::{BLOCK, CacheLine, Lanes, vector};
 
 /// From the phases of [plain](super::Key::is_plain) rows straight to their packed values, in whole blocks.
@@ -47,13 +47,13 @@ pub(super) fn ease<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    if span.key().has(Stage::Homing) {
-        homing::weigh(l, span, tile, &mut pose.homing, None);
+    if span.key().has(Stage::Correction) {
+        correction::weigh(l, span, tile, &mut pose.correction, None);
     }
     if span.key().effect().is_some() {
         effect::keep_time(l, span, tile, pose);
     }
-    let kicks = if span.key().has(Stage::Velocity) { span.count } else { 0 };
+    let kicks = if span.key().has(Stage::Kick) { span.count } else { 0 };
     ease::ease(l, span, tile, &mut pose.kick[..kicks]);
 }
 
@@ -70,7 +70,7 @@ pub(super) fn shape<L: Lanes, const N: usize>(
     let needs = Wants { direction: wants.direction || waves, ..wants };
     let may_head_back = key.may_head_back();
     if needs.direction && may_head_back {
-        phase::headings(l, span, tile, &mut pose.heading);
+        phase::senses(l, span, tile, &mut pose.sense);
     }
     match key.shape {
         Shape::Shot => {
@@ -97,16 +97,16 @@ pub(super) fn shape<L: Lanes, const N: usize>(
             }
         }
     }
-    if wants.position && key.has(Stage::Velocity) {
+    if wants.position && key.has(Stage::Kick) {
         add_kicks(l, span, &pose.kick, &mut pose.position);
     }
-    if key.has(Stage::Homing) {
-        homing::add(l, span, needs, tile, pose);
+    if key.has(Stage::Correction) {
+        correction::add(l, span, needs, tile, pose);
     }
     if waves {
         wave::add(l, span, tile, pose);
     }
-    if matches!(key.shape, Shape::Rigid(_)) && (key.has(Stage::Velocity) || key.has(Stage::Homing))
+    if matches!(key.shape, Shape::Rigid(_)) && (key.has(Stage::Kick) || key.has(Stage::Correction))
     {
         rigid::normalize(l, span, pose);
     }
@@ -125,7 +125,7 @@ pub(super) fn add_kicks<L: Lanes, const N: usize, const WIDTH: usize>(
     kicks: &[CacheLine; N],
     out: &mut [[CacheLine; WIDTH]; N],
 ) {
-    let (velocities, dims) = (span.section(Stage::Velocity), span.dims());
+    let (velocities, dims) = (span.section(Stage::Kick), span.dims());
     each_part!(l, span.count, |block, part| {
         let kick = l.load(&kicks[block], part);
         for (axis, line) in out[block][..dims].iter_mut().enumerate() {
@@ -139,13 +139,13 @@ pub(super) fn add_kicks<L: Lanes, const N: usize, const WIDTH: usize>(
 fn turn_round<L: Lanes, const N: usize>(l: L, span: Span<'_>, wants: Wants, pose: &mut Pose<N>) {
     let dims = span.dims();
     each_part!(l, span.count, |block, part| {
-        let (heading, zero) = (l.load(&pose.heading[block], part), l.splat(0.0));
+        let (sense, zero) = (l.load(&pose.sense[block], part), l.splat(0.0));
         for line in &mut pose.direction[block][..dims] {
             // Adding 0 makes -0 into 0, so that an angle of π stays π.
-            l.store(l.load(line, part) * heading + 0.0, line, part);
+            l.store(l.load(line, part) * sense + 0.0, line, part);
         }
         if wants.rotation {
-            let back = l.max(zero - heading, zero);
+            let back = l.max(zero - sense, zero);
             let turn = [zero, back, zero, l.splat(1.0) - back];
             let frame = vector::load(l, &pose.rotation[block], part);
             vector::store(l, vector::compose::<L>(frame, turn), &mut pose.rotation[block], part);

@@ -1,6 +1,6 @@
 //! How far along each row is: whether it has started, its fraction, its age and its distance.
 
-use super::phase::{Forwards, each_general, each_one_shot};
+use super::phase::{ForwardRows, each_compact, each_general};
 use super::section::{Detail, Stage};
 use super::tile::{Span, Tile, each_part};
 use super::timing::Laps;
@@ -75,7 +75,7 @@ pub(super) fn ages<L: Lanes, const N: usize>(
     now: f64,
     out: &mut [CacheLine; N],
 ) {
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,
@@ -85,7 +85,7 @@ pub(super) fn ages<L: Lanes, const N: usize>(
             l.store(l.min(elapsed, duration), &mut out[block], part)
         },
     );
-    if let (Some(rows), Some(laps)) = (Forwards::of(span), span.key().timing.laps()) {
+    if let (Some(rows), Some(laps)) = (ForwardRows::of(span), span.key().timing.laps()) {
         each_part!(l, span.count.min(N), |block, part| {
             let duration = l.to_double(rows.duration(l, block, part));
             let end = match laps {
@@ -151,7 +151,7 @@ pub(super) fn remaining<L: Lanes, const N: usize>(
     // First the whole laps that are still to come.
     out[..span.count].fill(CacheLine::default());
     if span.key().timing.laps() == Some(Laps::Any)
-        && let Some(rows) = Forwards::of(span)
+        && let Some(rows) = ForwardRows::of(span)
     {
         each_part!(l, span.count.min(N), |block, part| {
             let lap = rows.lap(l, block, part, rows.elapsed(l, block, part, now));

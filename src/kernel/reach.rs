@@ -2,14 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use super::flight::{Flight, Lines};
+use super::flight::{Flight, FlightColumns};
 use super::key::{Key, Shape};
-use super::phase::{self, Forwards, each_general, each_one_shot};
+use super::phase::{self, ForwardRows, each_compact, each_general};
 use super::section::{Detail, Stage};
 use super::tables::{Prefetch, Source};
-use super::tile::{Pose, Reach, Span, Tile, Wants, each_part, prefetch_ahead};
+use super::tile::{Pose, Reach, Span, Tile, Wants, each_part, lane_of, prefetch_ahead};
 use super::timing::{SHORT_TICKS, Timing};
-use super::trace::lane_of;
+
 use super::{effect, pose, shot};
 use crate::ease::EaseKind;
 use crate::lanes::math::clamp;
@@ -18,20 +18,20 @@ use crate::time::SECOND;
 
 /// The latest step, in ticks of the clock.
 #[derive(Clone, Copy)]
-pub(crate) struct Interval {
+pub(crate) struct StepTimes {
     pub before: f64,
     pub now: f64,
     /// A time at which the rows were in the pool with their present timetables.
     pub recent: f64,
 }
 
-impl Interval {
+impl StepTimes {
     #[inline]
     pub fn ticks(self) -> f64 {
         self.now - self.before
     }
 
-    /// Whether one shots could wrap in it, so that no stage can look at both its ends.
+    /// Whether compact rows could wrap in it, so that no stage can look at both its ends.
     #[inline]
     pub(super) fn is_long(self) -> bool {
         self.ticks() > SHORT_TICKS
@@ -78,7 +78,7 @@ pub(super) fn shape_wiggles(shape: Shape) -> f32 {
 /// Whether the rows are tweens that go steadily along a line, once.
 #[inline]
 pub(super) fn are_steady_lines(key: Key) -> bool {
-    (key.shape, key.ease, key.timing) == (Shape::Line, EaseKind::Linear, Timing::OneShot)
+    (key.shape, key.ease, key.timing) == (Shape::Line, EaseKind::Linear, Timing::Compact)
         && !key.sections.has_stages()
         && !key.holds
 }
@@ -89,7 +89,7 @@ pub(super) fn are_steady_lines(key: Key) -> bool {
 pub(super) fn find<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
-    step: Interval,
+    step: StepTimes,
     (tile, pose): (&mut Tile<N>, &mut Pose<N>),
     out: &mut [Reach; N],
 ) {
@@ -130,7 +130,7 @@ impl Reach {
 fn straight_shots<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
-    step: Interval,
+    step: StepTimes,
     out: &mut [Reach; N],
 ) {
     let seconds = ((step.now - step.middle() + 1.0) / SECOND) as f32;
@@ -151,13 +151,13 @@ fn straight_shots<L: Lanes, const N: usize, const D: usize>(
 fn lines<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
-    step: Interval,
+    step: StepTimes,
     out: &mut [Reach; N],
 ) {
     let (ticks, prefetches) =
         ((step.now - step.middle() + 1.0) as f32, span.source.prefetch.pays());
     let shapes = span.source.rows.shape.blocks(span.blocks());
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,
@@ -182,7 +182,7 @@ fn lines<L: Lanes, const N: usize, const D: usize>(
 fn curved_shots<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
-    step: Interval,
+    step: StepTimes,
     (tile, pose): (&mut Tile<N>, &mut Pose<N>),
     out: &mut [Reach; N],
 ) {
@@ -195,7 +195,8 @@ fn curved_shots<L: Lanes, const N: usize, const D: usize>(
     });
     shot::poses(l, span, Wants::POSITION, tile, pose);
     each_part!(l, span.count.min(N), |block, part| {
-        let flight = Flight::<L::F, D>::load(l, Lines::of(rows, span.first + block), has, part);
+        let flight =
+            Flight::<L::F, D>::load(l, FlightColumns::of(rows, span.first + block), has, part);
         let [first, last] = [l.load(&tile.odd[block], part), l.load(&tile.lap[block], part)];
         let speed = most_speed(l, &flight, flight.own_time(l, last));
         let center = vector::load::<L, D>(l, &pose.position[block], part);
@@ -207,7 +208,7 @@ fn curved_shots<L: Lanes, const N: usize, const D: usize>(
 /// A bound on the speed, up to `time`.
 #[inline(always)]
 fn most_speed<L: Lanes, const D: usize>(l: L, flight: &Flight<L::F, D>, time: L::F) -> L::F {
-    let has = flight.has;
+    let has = flight.stages;
     let free = if has.has(Stage::Limit) { l.min(time, flight.limit_time) } else { time };
     let (first, gain) = (l.abs(flight.speed), flight.acceleration * free);
     let mut speed = if has.has(Stage::Drag) {
@@ -244,7 +245,7 @@ fn smoothed<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, out:
 fn curves<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
-    step: Interval,
+    step: StepTimes,
     (tile, pose): (&mut Tile<N>, &mut Pose<N>),
     out: &mut [Reach; N],
 ) {
@@ -282,7 +283,7 @@ fn curves<L: Lanes, const N: usize, const D: usize>(
     };
     let section = |section: super::Section| key.has(section).then(|| span.section(section));
     let [wave, units, placement, offset] =
-        [Stage::Wave.into(), Detail::Units.into(), Stage::Placement.into(), Stage::Offset.into()]
+        [Stage::Wave.into(), Detail::Units.into(), Stage::Placement.into(), Stage::Sidestep.into()]
             .map(section);
     let cubics = (key.shape == Shape::Cubic).then(|| span.source.rows.shape.blocks(span.blocks()));
     each_part!(l, span.count.min(N), |block, part| {
@@ -389,7 +390,7 @@ fn mark_corners<L: Lanes, const N: usize>(
 fn timed_wiggles<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    step: Interval,
+    step: StepTimes,
     out: &mut [CacheLine; N],
 ) {
     let key = span.key();
@@ -418,12 +419,12 @@ fn timed_wiggles<L: Lanes, const N: usize>(
 fn laps_in_step<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
-    step: Interval,
+    step: StepTimes,
     factor: f32,
     out: &mut [CacheLine; N],
 ) {
     let ticks = step.ticks();
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,
@@ -433,7 +434,7 @@ fn laps_in_step<L: Lanes, const N: usize>(
             l.store(l.splat(ticks as f32 * factor) / duration, &mut out[block], part)
         },
     );
-    if let Some(rows) = Forwards::of(span) {
+    if let Some(rows) = ForwardRows::of(span) {
         each_part!(l, span.count.min(N), |block, part| {
             let gone =
                 rows.elapsed(l, block, part, step.now) - rows.elapsed(l, block, part, step.before);

@@ -224,8 +224,8 @@ impl Rows {
     }
 
     /// The shares of its wave and of its effect that a tween plays.
-    pub fn leftovers(&self, row: usize) -> [f32; 2] {
-        if self.key.has(Stage::Leftover) { self.section(row, Stage::Leftover) } else { [1.0; 2] }
+    pub fn remnants(&self, row: usize) -> [f32; 2] {
+        if self.key.has(Stage::Remnant) { self.section(row, Stage::Remnant) } else { [1.0; 2] }
     }
 
     /// The rows must be followers.
@@ -278,11 +278,11 @@ impl Rows {
     /// The ticks from the start of a shot's row to the end of its leg, or infinity.
     #[cfg(feature = "shots")]
     #[inline]
-    pub fn life(&self, row: usize) -> f64 {
-        if !self.key.has(Detail::Life) {
+    pub fn leg_ticks(&self, row: usize) -> f64 {
+        if !self.key.has(Detail::LegTicks) {
             return f64::INFINITY;
         }
-        self.section::<2>(row, Detail::Life).map(f64::from).into_iter().sum()
+        self.section::<2>(row, Detail::LegTicks).map(f64::from).into_iter().sum()
     }
 
     /// Whether the rows refer to tables, which must be told when a row goes.

@@ -112,10 +112,10 @@ impl Scratch<TILE> {
             rotation,
             velocity,
             anchor,
-            heading,
+            sense,
             parameter,
-            stretch,
-            homing,
+            parameter_slope,
+            correction,
             time,
             kick,
             pull,
@@ -125,9 +125,20 @@ impl Scratch<TILE> {
         } = &mut self.pose;
         let lines = [fraction, lap, lap_residue, odd, angle, shown, age, distance, remaining]
             .into_iter()
-            .chain([heading, parameter, stretch, homing, time, kick, pull, gap, cell, place]);
-        let Rates { fraction, time, way, kick, homing, tangent, swerve } = &mut self.rates;
-        let lines = lines.chain([fraction, time, way, kick, homing]);
+            .chain([
+                sense,
+                parameter,
+                parameter_slope,
+                correction,
+                time,
+                kick,
+                pull,
+                gap,
+                cell,
+                place,
+            ]);
+        let Rates { fraction, time, way, kick, correction, tangent, swerve } = &mut self.rates;
+        let lines = lines.chain([fraction, time, way, kick, correction]);
         let vectors = [direction, rotation, velocity, anchor, tangent, swerve]
             .into_iter()
             .flat_map(|lines| &mut lines[0]);

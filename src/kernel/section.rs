@@ -1,15 +1,19 @@
 //! The optional columns of a row. Only the groups that need a section have its columns.
 
+use bytemuck::Contiguous;
+
 use crate::lanes::ones;
 
 /// An optional stage of the pipeline: something that changes a sampled value or direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Contiguous)]
+#[repr(u8)]
+#[cfg_attr(not(feature = "shots"), expect(dead_code, reason = "some are only for shots"))]
 pub(crate) enum Stage {
     /// Evens out a Bézier's speed. Columns: its arc length, as a polynomial.
     Even,
     /// Columns: the cycles, the phase in turns, the two amplitudes, and the axis.
     Wave,
-    /// Columns: the swings in a lap, the strength, and the [key](super::shake_key) of its noise. A rotation's
+    /// Columns: the swings in a lap, the strength, and the [seed](super::noise_seed) of its noise. A rotation's
     /// strength is a rotation vector and a 0.
     Shake,
     /// For a shake that a pattern has turned. Columns: where each of its axes points.
@@ -22,20 +26,20 @@ pub(crate) enum Stage {
     /// was moved, and the offset that hides the jump. With a wave, two more hide the wave's: one
     /// after that moment and one before it, since the curve has a corner there. The last column is what rounding to an
     /// `f32` took from the lap.
-    Homing,
+    Correction,
     /// Columns: the share of its wave, and of its effect, that a tween had left when it started again. They hold
     /// for its first lap, and only a spring with no other laps has less than a whole wave.
-    Leftover,
+    Remnant,
     /// Takes a follower from the end of its path to the start. No columns.
     Backwards,
     /// Wraps an ease that overshoots a closed path. No columns.
     Wrap,
     /// Column: the distance to the left of the path.
-    Offset,
+    Sidestep,
     /// Columns: the scale, the translation, and then a cosine and sine or a quaternion.
     Placement,
     /// Columns: a spring's velocity at the start, per lap.
-    Velocity,
+    Kick,
     /// Columns: the rate per second at which the shown value chases, and 1 unless the row is paused.
     Smooth,
     /// Makes that chase an exponential decay. No columns.
@@ -53,7 +57,7 @@ pub(crate) enum Stage {
     Gravity,
     Jerk,
     Weave,
-    Seek,
+    Homing,
 }
 
 impl Stage {
@@ -62,23 +66,25 @@ impl Stage {
 }
 
 /// Optional numbers that sampling values and directions does not read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Contiguous)]
+#[repr(u8)]
+#[cfg_attr(not(feature = "shots"), expect(dead_code, reason = "some are only for shots"))]
 pub(crate) enum Detail {
     /// A follower's [`PathUnits`](crate::time::PathUnits).
     Units,
     /// A follower's [`AgeScale`](crate::time::AgeScale).
     Age,
     /// Says that a follower has a speed, and a path of no length, which it covers at once. No columns.
-    NoWay,
+    PointPath,
     /// The size of a whole turn, for an angle that goes the short way.
-    Turn,
+    FullTurn,
     /// How near its end the shown value must get to finish.
     Settle,
     /// The seconds that a shot had flown when its row began.
     Flown,
     /// The ticks from the start of a shot's row to the end of its leg: an `f32`, and what that lacks. An
     /// endless leg has no such columns.
-    Life,
+    LegTicks,
     /// What follows a shot's leg: the number of its shared orders, the index of the next, and the ticks
     /// of the legs to come.
     Plan,
@@ -112,50 +118,13 @@ impl From<Detail> for Section {
 /// The most stages, and the most details, that a key has room for.
 const MOST_STAGES: usize = 28;
 const MOST_DETAILS: usize = 12;
+const _: () = assert!(
+    (Stage::MAX_VALUE as usize) < MOST_STAGES && (Detail::MAX_VALUE as usize) < MOST_DETAILS
+);
 
 impl Section {
     /// Their [indices](Self::index) are below this.
     pub const MOST: usize = MOST_STAGES + MOST_DETAILS;
-
-    /// In the order of their columns.
-    pub const ALL: [Self; 36] = [
-        Self::Stage(Stage::Even),
-        Self::Stage(Stage::Wave),
-        Self::Stage(Stage::Shake),
-        Self::Stage(Stage::ShakeAxes),
-        Self::Stage(Stage::Punch),
-        Self::Stage(Stage::Jump),
-        Self::Stage(Stage::Homing),
-        Self::Stage(Stage::Leftover),
-        Self::Stage(Stage::Backwards),
-        Self::Stage(Stage::Wrap),
-        Self::Stage(Stage::Offset),
-        Self::Stage(Stage::Placement),
-        Self::Stage(Stage::Velocity),
-        Self::Stage(Stage::Smooth),
-        Self::Stage(Stage::HalfLife),
-        Self::Stage(Stage::Anchor),
-        Self::Stage(Stage::Residue),
-        Self::Stage(Stage::Acceleration),
-        Self::Stage(Stage::Drag),
-        Self::Stage(Stage::Limit),
-        Self::Stage(Stage::Turning),
-        Self::Stage(Stage::Axis),
-        Self::Stage(Stage::Gravity),
-        Self::Stage(Stage::Jerk),
-        Self::Stage(Stage::Weave),
-        Self::Stage(Stage::Seek),
-        Self::Detail(Detail::Units),
-        Self::Detail(Detail::Age),
-        Self::Detail(Detail::NoWay),
-        Self::Detail(Detail::Turn),
-        Self::Detail(Detail::Settle),
-        Self::Detail(Detail::Flown),
-        Self::Detail(Detail::Life),
-        Self::Detail(Detail::Plan),
-        Self::Detail(Detail::Renews),
-        Self::Detail(Detail::Hitbox),
-    ];
 
     #[inline(always)]
     pub const fn index(self) -> usize {
@@ -169,21 +138,21 @@ impl Section {
     pub const fn width(self, dims: usize, waves: bool) -> usize {
         match self {
             Self::Stage(Stage::Backwards | Stage::Wrap | Stage::HalfLife) => 0,
-            Self::Stage(Stage::Offset) | Self::Detail(Detail::Turn | Detail::Settle) => 1,
-            Self::Stage(Stage::Smooth | Stage::Leftover)
+            Self::Stage(Stage::Sidestep) | Self::Detail(Detail::FullTurn | Detail::Settle) => 1,
+            Self::Stage(Stage::Smooth | Stage::Remnant)
             | Self::Detail(Detail::Units | Detail::Age) => 2,
             Self::Stage(Stage::Even) => 6,
             Self::Stage(Stage::Wave) => 7,
             Self::Stage(Stage::Shake) => 2 + dims,
             Self::Stage(Stage::ShakeAxes) => dims * dims,
             Self::Stage(Stage::Punch | Stage::Jump) => 1 + dims,
-            Self::Stage(Stage::Homing) => 3 + if waves { 3 * dims } else { dims },
-            Self::Stage(Stage::Velocity) => dims,
+            Self::Stage(Stage::Correction) => 3 + if waves { 3 * dims } else { dims },
+            Self::Stage(Stage::Kick) => dims,
             Self::Stage(Stage::Placement) => 3 * dims - 1,
-            Self::Detail(Detail::Renews | Detail::NoWay) => 0,
+            Self::Detail(Detail::Renews | Detail::PointPath) => 0,
             Self::Stage(Stage::Anchor | Stage::Acceleration | Stage::Drag | Stage::Turning)
             | Self::Detail(Detail::Flown) => 1,
-            Self::Stage(Stage::Seek) | Self::Detail(Detail::Life) => 2,
+            Self::Stage(Stage::Homing) | Self::Detail(Detail::LegTicks) => 2,
             Self::Stage(Stage::Axis) | Self::Detail(Detail::Plan | Detail::Hitbox) => 3,
             Self::Stage(Stage::Limit) => 4,
             Self::Stage(Stage::Residue | Stage::Jerk) => dims,
@@ -225,9 +194,10 @@ impl Sections {
     /// The sections in it, in the order of their columns.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Section> {
-        const STAGES: usize = Stage::Seek as usize + 1;
-        let details = ones((self.0 >> MOST_STAGES) as u32).map(|index| STAGES + index);
-        ones(self.stages().0 as u32).chain(details).map(|index| Section::ALL[index])
+        let stages = ones(self.stages().0 as u32).filter_map(|bit| Stage::from_integer(bit as u8));
+        let details =
+            ones((self.0 >> MOST_STAGES) as u32).filter_map(|bit| Detail::from_integer(bit as u8));
+        stages.map(Section::Stage).chain(details.map(Section::Detail))
     }
 
     #[inline(always)]
@@ -256,7 +226,7 @@ pub(crate) struct SectionNumbers {
 impl SectionNumbers {
     pub const NONE: Self = Self { sections: Sections::NONE, numbers: [0.0; MOST_NUMBERS], len: 0 };
 
-    /// Sections must be added in the order of [`Section::ALL`], each in one call or several.
+    /// Sections must be added in the order of their [indices](Section::index), each in one call or several.
     #[inline]
     pub fn add(&mut self, section: impl Into<Section>, numbers: &[f32]) {
         let section = section.into();

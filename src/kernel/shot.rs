@@ -1,8 +1,8 @@
 //! The stages of shots. Their phase is a time in seconds, and not a fraction of a lap.
 
-use super::flight::{ANY, Flight, Lines};
+use super::flight::{ANY, Flight, FlightColumns};
 use super::key::{Key, Shape};
-use super::phase::{each_one_shot, shot_overrun, shot_seconds};
+use super::phase::{each_compact, shot_overrun, shot_seconds};
 use super::rows::Rows;
 use super::section::{Detail, Sections, Stage};
 use super::tile::{
@@ -18,8 +18,8 @@ use crate::value::MAX_DIMS;
 /// The commonest curved shots, which have a loop of their own.
 const CURVING: Sections = Sections::NONE.with_stage(Stage::Acceleration).with_stage(Stage::Turning);
 /// The same for homing shots.
-pub(super) const SEEKING: Sections =
-    Sections::NONE.with_stage(Stage::Anchor).with_stage(Stage::Seek);
+pub(super) const HOMING: Sections =
+    Sections::NONE.with_stage(Stage::Anchor).with_stage(Stage::Homing);
 
 /// From the tile's times to the pose. The directions are unit vectors, and the velocities are per second of a
 /// shot's own time.
@@ -84,8 +84,8 @@ pub(super) fn poses<L: Lanes, const N: usize>(
 #[inline(always)]
 pub(super) fn are_straight(key: Key) -> bool {
     key.shape == Shape::Shot
-        && key.timing == Timing::OneShot
-        && (!key.sections.has_stages() || key.sections.stages() == SEEKING)
+        && key.timing == Timing::Compact
+        && (!key.sections.has_stages() || key.sections.stages() == HOMING)
 }
 
 /// A straight shot is so little arithmetic that one loop, from the clock to its use, overlaps best with the memory.
@@ -101,8 +101,8 @@ pub(super) fn each_straight<L: Lanes, const D: usize>(
         (span.source.rows, shot_overrun(span.key()), span.source.prefetch.pays());
     let (shapes, stages, width) =
         (rows.shape.blocks(span.blocks()), rows.stages.blocks(span.blocks()), rows.stages.width());
-    let since = (width > 0).then(|| &stages[rows.layout.columns(Stage::Seek.into()).start + 1..]);
-    each_one_shot(
+    let since = (width > 0).then(|| &stages[rows.layout.columns(Stage::Homing.into()).start + 1..]);
+    each_compact(
         l,
         span,
         span.count,
@@ -116,18 +116,18 @@ pub(super) fn each_straight<L: Lanes, const D: usize>(
                     prefetch_column(&since[block * width], width);
                 }
             }
-            let mut flight = Flight::<L::F, D, { SEEKING.bits() }>::load(
+            let mut flight = Flight::<L::F, D, { HOMING.bits() }>::load(
                 l,
-                Lines { shape, stages: &[], layout: &rows.layout },
+                FlightColumns { shape, stages: &[], layout: &rows.layout },
                 Sections::NONE,
                 part,
             );
             if let Some(since) = since {
-                (flight.has, flight.since) = (SEEKING, l.load(&since[block * width], part));
+                (flight.stages, flight.since) = (HOMING, l.load(&since[block * width], part));
             }
             let time = shot_seconds(l, elapsed, duration + overrun);
             let own = flight.own_time(l, time);
-            flight.has = Sections::NONE;
+            flight.stages = Sections::NONE;
             let state = flight.at(l, own);
             visit(
                 l,
@@ -160,11 +160,14 @@ pub(super) fn packed_poses<L: Lanes>(l: L, span: Span<'_>, now: f64, out: &mut [
 }
 
 #[inline(always)]
-fn blocks<'a, const D: usize>(rows: &'a Rows, span: Span<'_>) -> impl Iterator<Item = Lines<'a>> {
+fn blocks<'a, const D: usize>(
+    rows: &'a Rows,
+    span: Span<'_>,
+) -> impl Iterator<Item = FlightColumns<'a>> {
     let (mut stages, width) = (rows.stages.blocks(span.blocks()), rows.stages.width());
     rows.shape.blocks(span.blocks()).chunks_exact(2 * D + 1).map(
         #[inline(always)]
-        move |shape| Lines {
+        move |shape| FlightColumns {
             shape,
             stages: stages.split_off(..width).unwrap_or_default(),
             layout: &rows.layout,
@@ -173,7 +176,7 @@ fn blocks<'a, const D: usize>(rows: &'a Rows, span: Span<'_>) -> impl Iterator<I
 }
 
 #[inline(always)]
-pub(super) fn prefetch(lines: Lines<'_>, has: Sections) {
+pub(super) fn prefetch(lines: FlightColumns<'_>, has: Sections) {
     prefetch_ahead(lines.shape);
     if has != Sections::NONE {
         prefetch_ahead(lines.stages);
@@ -205,15 +208,15 @@ pub(super) fn fractions<L: Lanes, const N: usize>(
     out: &mut [CacheLine; N],
 ) {
     let section = |detail| span.key().has(detail).then(|| span.section(detail));
-    let [flown, life, plan] = [Detail::Flown, Detail::Life, Detail::Plan].map(section);
+    let [flown, leg_ticks, plan] = [Detail::Flown, Detail::LegTicks, Detail::Plan].map(section);
     each_part!(l, span.count.min(N), |block, part| {
         let (time, zero) = (l.load(&tile.fraction[block], part), l.splat(0.0));
         let [mut before, mut ticks] = [zero, l.splat(f32::INFINITY)];
         if let Some(flown) = flown {
             [before] = flown.load(l, block, part, 0);
         }
-        if let Some(life) = life {
-            [ticks] = life.load(l, block, part, 0);
+        if let Some(leg_ticks) = leg_ticks {
+            [ticks] = leg_ticks.load(l, block, part, 0);
         }
         if let Some(plan) = plan {
             ticks = ticks + plan.load::<L, 1>(l, block, part, 2)[0];

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::key::Shape;
-use super::phase::{self, each_general, each_one_shot};
+use super::phase::{self, each_compact, each_general};
 use super::pose;
 use super::scratch::{Scratch, Task, perform};
 use super::section::{Detail, Stage};
@@ -158,9 +158,9 @@ fn aim<L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     let (key, rates) = (span.key(), span.section(Stage::Smooth));
-    // One shots are over long before this, and could not tell a later time from an earlier one.
-    let is_one_shot = key.timing == Timing::OneShot;
-    let excess = if is_one_shot { (ticks - 2.0 * SHORT_TICKS).at_least(0.0) } else { 0.0 };
+    // Compact rows are over long before this, and could not tell a later time from an earlier one.
+    let is_compact = key.timing == Timing::Compact;
+    let excess = if is_compact { (ticks - 2.0 * SHORT_TICKS).at_least(0.0) } else { 0.0 };
     let end = end - excess;
     let mut lags = time_to_chase::<L, N>(l, span, end, ticks - excess);
     each_part!(l, span.count, |block, part| {
@@ -192,7 +192,7 @@ fn stop_at_end(span: Span<'_>) -> bool {
 }
 
 /// How many of the `ticks` before the clock time `now` each row chases for: those after its delay, and before any
-/// [stop](stop_at_end). It is negative if there are none. Smoothed rows are one shots or general.
+/// [stop](stop_at_end). It is negative if there are none. Smoothed rows are compact or general.
 fn time_to_chase<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -200,7 +200,7 @@ fn time_to_chase<L: Lanes, const N: usize>(
     ticks: f64,
 ) -> [CacheLine; N] {
     let (mut lines, stops) = ([CacheLine::default(); N], stop_at_end(span));
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,
@@ -211,7 +211,7 @@ fn time_to_chase<L: Lanes, const N: usize>(
         },
     );
     if stops {
-        each_one_shot(
+        each_compact(
             l,
             span,
             N,
@@ -231,7 +231,8 @@ fn time_to_chase<L: Lanes, const N: usize>(
         |block, lane, timetable| {
             let end = if stops { timetable.until_goal(now) } else { now };
             // One that stands still at its very start gives 0/0, and chases throughout.
-            let since_start = (timetable.position(end) - timetable.start) / timetable.rate.abs();
+            let since_start =
+                (timetable.exact_elapsed(end) - timetable.start) / timetable.rate.abs();
             let most = ticks - (now - end);
             lines[block].0[lane] = if since_start < most { since_start } else { most } as f32;
         },
@@ -248,7 +249,7 @@ fn lagging<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
 ) {
     let stops = stop_at_end(span);
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::finder::{Arena, Finder};
-use super::reach::{self, Interval};
+use super::reach::{self, StepTimes};
 use super::scratch::{Scratch, Task, perform};
 use super::section::Detail;
 use super::tables::Source;
@@ -25,7 +25,7 @@ pub(crate) fn sweep(
     finder: &mut Finder,
 ) {
     perform(engine, Sweep { source, rows, arena, finder });
-    finder.settle(arena);
+    finder.count_contacts(arena);
 }
 
 struct Sweep<'a, 'b> {
@@ -140,7 +140,7 @@ type Visit<'a> = &'a mut dyn FnMut(Handle, Option<Hitbox>, &[Chord]) -> bool;
 pub(crate) fn trace_all(
     engine: Engine,
     runs: Runs<'_, '_>,
-    (step, tolerance): (Interval, f32),
+    (step, tolerance): (StepTimes, f32),
     visit: Visit<'_>,
 ) {
     perform(engine, TraceAll { runs, step, tolerance, visit });
@@ -148,7 +148,7 @@ pub(crate) fn trace_all(
 
 struct TraceAll<'a, 's> {
     runs: Runs<'a, 's>,
-    step: Interval,
+    step: StepTimes,
     tolerance: f32,
     visit: Visit<'a>,
 }
@@ -181,7 +181,7 @@ fn trace_entity<const D: usize>(
     tracer: &mut Tracer,
     (source, row): (Source<'_>, usize),
     reach: &Reach,
-    (step, tolerance): (Interval, f32),
+    (step, tolerance): (StepTimes, f32),
     visit: Visit<'_>,
 ) -> bool {
     let handle = source.rows.handles[row];

@@ -116,7 +116,7 @@ impl Tables {
         self.past.add_to(checksum, |checksum, rows, row| {
             let timetable = rows.timetables.get(row, now);
             checksum.add(&[rows.key.code()]);
-            checksum.add(&[timetable.position(now), timetable.rate, timetable.duration]);
+            checksum.add(&[timetable.exact_elapsed(now), timetable.rate, timetable.duration]);
             self.add_tables(checksum, rows, row..row + 1);
             let shape = rows.shape.row(row).filter(|_| rows.key.shape != Shape::Path);
             checksum.add_each(shape.chain(rows.stages.row(row)));

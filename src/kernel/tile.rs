@@ -19,7 +19,7 @@ pub(super) struct Tile<const N: usize> {
     /// The fraction of the lap; after the ease stage, of the way. For a shot it is its time in seconds.
     pub fraction: [CacheLine; N],
     pub lap: [CacheLine; N],
-    /// What rounding to an `f32` took from the lap. Only homing and rotations that accumulate need it.
+    /// What rounding to an `f32` took from the lap. Only a correction and rotations that accumulate need it.
     pub lap_residue: [CacheLine; N],
     /// 1 on odd laps and 0 on even ones.
     pub odd: [CacheLine; N],
@@ -43,13 +43,13 @@ pub(super) struct Pose<const N: usize> {
     /// Where each row's anchor is.
     pub anchor: Vectors<N>,
     /// 1 towards the shape's end and -1 back, if the rows may head back.
-    pub heading: [CacheLine; N],
+    pub sense: [CacheLine; N],
     /// The shape's own parameter, where that is not the fraction of the way.
     pub parameter: [CacheLine; N],
     /// The parameter's derivative by the fraction of the way.
-    pub stretch: [CacheLine; N],
-    /// How much of the homing offset applies; negative before the moment of homing.
-    pub homing: [CacheLine; N],
+    pub parameter_slope: [CacheLine; N],
+    /// How much of the correction applies; negative before the moment of the new end.
+    pub correction: [CacheLine; N],
     /// The fraction of the lap as an effect reads it.
     pub time: [CacheLine; N],
     /// How much of a spring's starting velocity applies.
@@ -71,8 +71,8 @@ pub(super) struct Rates<const N: usize> {
     pub time: [CacheLine; N],
     pub way: [CacheLine; N],
     pub kick: [CacheLine; N],
-    /// Of the size of the pose's `homing`.
-    pub homing: [CacheLine; N],
+    /// Of the size of the pose's `correction`.
+    pub correction: [CacheLine; N],
     /// A Bézier's derivative over its degree, and the rate of that.
     pub tangent: Vectors<N>,
     pub swerve: Vectors<N>,
@@ -260,6 +260,13 @@ impl<'a> SectionColumns<'a> {
     pub fn prefetch_first(self, block: usize) {
         prefetch_column(&self.lines[block * self.stride], self.stride);
     }
+}
+
+/// One lane of the first `D` lines.
+#[cfg(feature = "hits")]
+#[inline(always)]
+pub(super) fn lane_of<const D: usize>(lines: &[CacheLine], lane: usize) -> [f32; D] {
+    std::array::from_fn(|axis| lines[axis].0[lane])
 }
 
 const BLOCKS_AHEAD: usize = 16;

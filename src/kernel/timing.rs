@@ -20,10 +20,10 @@ use crate::time::{Notes, Playhead, ROUNDING_SHIFT, Timetable, round};
 #[repr(u8)]
 pub(crate) enum Timing {
     /// One lap at a rate of 1, which starts within 12 minutes. Its start is 32 bits of the clock.
-    OneShot,
+    Compact,
     /// A rate of 1. It needs only the clock time at which its first lap begins.
-    Normal(Laps),
-    /// Any other rate. It needs an anchor, the elapsed time there, and the rate.
+    Unscaled(Laps),
+    /// Any other rate. It needs an epoch, the elapsed time there, and the rate.
     Scaled(Laps),
     /// Anything else: a whole [`Timetable`].
     General,
@@ -38,16 +38,16 @@ pub(crate) enum Laps {
     Any,
 }
 
-/// Laps and gaps, and a one shot's distance from its start, are fewer ticks than this. A one shot has
+/// Laps and gaps, and a compact row's distance from its start, are fewer ticks than this. A compact row has
 /// left or is at rest by the end of its lap, so even with a sample's offset its 32 bits do not wrap.
 /// Only smoothing and keeping finished rows look at one after a long step, and each allows for that.
 pub(crate) const SHORT_TICKS: f64 = (1 << 29) as f64;
 
 /// A row's period in ticks, with three flags in the bits that it leaves free.
 #[derive(Clone, Copy)]
-pub(super) struct Period(pub i32);
+pub(super) struct PeriodWord(pub i32);
 
-impl Period {
+impl PeriodWord {
     const REPORTS_START: i32 = 1 << 29;
     const RESTING: i32 = 1 << 30;
     const PAUSED: i32 = 1 << 31;
@@ -82,7 +82,7 @@ impl Period {
         self.0 & Self::REPORTS_START != 0
     }
 
-    /// A one shot's elapsed ticks, from the low 32 bits of the clock and of its start.
+    /// A compact row's elapsed ticks, from the low 32 bits of the clock and of its start.
     #[inline(always)]
     pub fn elapsed(self, now: i32, start: i32) -> i32 {
         (if self.moves() { now } else { 0 }).wrapping_sub(start)
@@ -96,21 +96,22 @@ pub(super) fn wrapped(ticks: f64) -> i32 {
 }
 
 impl Timing {
-    /// The shortest form that can hold `playhead`, which must be anchored at the present.
+    /// The shortest form that can hold `playhead`, whose epoch must be the present.
     #[inline(always)]
     pub(super) fn of(Playhead { timetable, notes, .. }: &Playhead, smoothed: bool) -> Self {
         /// With a first lap that began no earlier than this, the elapsed time stays below 2⁵¹ ticks for
         /// as long as the clock runs. The loops for a rate of 1 rely on that to skip its rounding.
         const EARLIEST_ORIGIN: f64 = -((1_u64 << 46) as f64);
-        let Timetable { anchor, base, duration, period, last_lap, start, .. } = *timetable;
+        let Timetable { epoch, base, duration, period, last_lap, start, .. } = *timetable;
         if !(start == 0.0 && notes.rate.is_sign_positive() && last_lap >= 0.0 && duration >= 1.0) {
             return Self::General;
         }
-        let normal = notes.rate == 1.0;
+        let is_unscaled = notes.rate == 1.0;
         // Smoothing looks at any moment of a step, which for a row that holds may be hours long.
         let may_wrap = base.abs() >= SHORT_TICKS || smoothed && notes.holds;
-        if normal && last_lap == 0.0 && period < SHORT_TICKS && period == duration && !may_wrap {
-            return Self::OneShot;
+        if is_unscaled && last_lap == 0.0 && period < SHORT_TICKS && period == duration && !may_wrap
+        {
+            return Self::Compact;
         }
         if smoothed || period >= SHORT_TICKS || f64::from(last_lap as f32) != last_lap {
             return Self::General;
@@ -121,8 +122,8 @@ impl Timing {
             f64::INFINITY => Laps::Endless,
             _ => Laps::Any,
         };
-        if normal && base == round(base) && anchor - base >= EARLIEST_ORIGIN {
-            Self::Normal(laps)
+        if is_unscaled && base == round(base) && epoch - base >= EARLIEST_ORIGIN {
+            Self::Unscaled(laps)
         } else {
             Self::Scaled(laps)
         }
@@ -135,8 +136,10 @@ impl Timing {
         notes.marks.is_some()
             || match self {
                 // One that was moved past its start before its first step starts where it was put.
-                Self::OneShot => notes.report_start && notes.steered && timetable.base > 0.0,
-                Self::Normal(Laps::Endless) | Self::Scaled(Laps::Endless) => reports || notes.holds,
+                Self::Compact => notes.report_start && notes.steered && timetable.base > 0.0,
+                Self::Unscaled(Laps::Endless) | Self::Scaled(Laps::Endless) => {
+                    reports || notes.holds
+                }
                 _ => true,
             }
     }
@@ -145,8 +148,8 @@ impl Timing {
     #[inline(always)]
     pub(super) fn laps(self) -> Option<Laps> {
         match self {
-            Self::OneShot => Some(Laps::One),
-            Self::Normal(laps) | Self::Scaled(laps) => Some(laps),
+            Self::Compact => Some(Laps::One),
+            Self::Unscaled(laps) | Self::Scaled(laps) => Some(laps),
             Self::General => None,
         }
     }
@@ -161,8 +164,8 @@ impl Timing {
     #[inline(always)]
     pub(super) fn code(self) -> u8 {
         match self {
-            Self::OneShot => 0,
-            Self::Normal(laps) => 1 + laps as u8,
+            Self::Compact => 0,
+            Self::Unscaled(laps) => 1 + laps as u8,
             Self::Scaled(laps) => 4 + laps as u8,
             Self::General => 7,
         }
@@ -173,17 +176,17 @@ pub(super) const GENERAL_COLUMNS: usize = 7;
 
 #[inline(always)]
 pub(super) fn general_timetable(columns: [f64; GENERAL_COLUMNS]) -> Timetable {
-    let [anchor, base, rate, duration, period, last_lap, start] = columns;
-    Timetable { anchor, base, rate, duration, period, last_lap, start }
+    let [epoch, base, rate, duration, period, last_lap, start] = columns;
+    Timetable { epoch, base, rate, duration, period, last_lap, start }
 }
 
 /// The timetables of a group's rows.
 ///
 /// | Timing | `words` | `times` |
 /// |---|---|---|
-/// | One shot | The [`Period`] and the start | |
-/// | Normal | The period; for any laps, the duration and the bits of the last lap | The origin |
-/// | Scaled | The same | The anchor, the base and the rate when it moves |
+/// | Compact | The [`PeriodWord`] and the start | |
+/// | Unscaled | The period; for any laps, the duration and the bits of the last lap | The origin |
+/// | Scaled | The same | The epoch, the base and the rate when it moves |
 /// | General | | The fields of a [`Timetable`] |
 #[derive(Clone, Debug)]
 pub(crate) struct Timetables {
@@ -200,8 +203,8 @@ impl Timetables {
     pub fn new(timing: Timing) -> Self {
         let words = |laps| if laps == Laps::Any { 3 } else { 1 };
         let (words, times) = match timing {
-            Timing::OneShot => (2, 0),
-            Timing::Normal(laps) => (words(laps), 1),
+            Timing::Compact => (2, 0),
+            Timing::Unscaled(laps) => (words(laps), 1),
             Timing::Scaled(laps) => (words(laps), 3),
             Timing::General => (0, GENERAL_COLUMNS),
         };
@@ -222,20 +225,20 @@ impl Timetables {
     /// Whether it is certain that no row is paused or at rest.
     #[inline(always)]
     pub(super) fn all_move(&self) -> bool {
-        Period(self.in_any_period).moves()
+        PeriodWord(self.in_any_period).moves()
     }
 
     /// Whether it is certain that no row's period has a flag.
     #[inline(always)]
     pub fn has_no_flags(&self) -> bool {
-        self.in_any_period & !Period::TICKS == 0
+        self.in_any_period & !PeriodWord::TICKS == 0
     }
 
     /// The period in ticks, if it is certain that all rows have the same.
     #[inline(always)]
     pub(super) fn common_period(&self) -> Option<i32> {
-        let ticks = Period(self.in_any_period).ticks();
-        (ticks == Period(self.in_every_period).ticks()).then_some(ticks)
+        let ticks = PeriodWord(self.in_any_period).ticks();
+        (ticks == PeriodWord(self.in_every_period).ticks()).then_some(ticks)
     }
 
     pub fn grow(&mut self, blocks: usize) -> Result<(), Error> {
@@ -288,32 +291,32 @@ impl Timetables {
         row: usize,
         Playhead { timetable, notes, .. }: &Playhead,
     ) {
-        let Timetable { anchor, base, rate, duration, period, last_lap, start } = *timetable;
-        let word = Period::new(period, notes);
+        let Timetable { epoch, base, rate, duration, period, last_lap, start } = *timetable;
+        let word = PeriodWord::new(period, notes);
         self.in_any_period |= word.0;
         self.in_every_period &= word.0;
-        let origin = (if word.moves() { anchor } else { 0.0 }) - base;
+        let origin = (if word.moves() { epoch } else { 0.0 }) - base;
         let words = [word.0, wrapped(duration), (last_lap as f32).to_bits().cast_signed()];
         match timing {
-            Timing::OneShot => self.words.put(row, [word.0, wrapped(origin)]),
-            Timing::Normal(_) => {
+            Timing::Compact => self.words.put(row, [word.0, wrapped(origin)]),
+            Timing::Unscaled(_) => {
                 self.words.set(row, words);
                 self.times.put(row, [origin]);
             }
             Timing::Scaled(_) => {
                 self.words.set(row, words);
-                self.times.put(row, [anchor, base, notes.rate]);
+                self.times.put(row, [epoch, base, notes.rate]);
             }
             Timing::General => {
-                self.times.put(row, [anchor, base, rate, duration, period, last_lap, start]);
+                self.times.put(row, [epoch, base, rate, duration, period, last_lap, start]);
             }
         }
     }
 
-    /// As [`Self::set`], for one shots in one block from `row` on, which are moving and have nothing to report.
+    /// As [`Self::set`], for compact rows in one block from `row` on, which are moving and have nothing to report.
     #[cfg(feature = "shots")]
     #[inline(always)]
-    pub fn set_one_shots(&mut self, row: usize, start: f64, durations: &[f64]) {
+    pub fn set_compact_run(&mut self, row: usize, start: f64, durations: &[f64]) {
         let [periods, starts] =
             &mut self.words.blocks_mut(row / BLOCK..row / BLOCK + 1).as_chunks_mut().0[0];
         let lanes = periods.0.iter_mut().zip(&mut starts.0).skip(row % BLOCK);
@@ -324,7 +327,7 @@ impl Timetables {
         }
     }
 
-    /// The forms that store no anchor are given `recent` as theirs: a clock time at which the row was
+    /// The forms that store no epoch are given `recent` as theirs: a clock time at which the row was
     /// in the pool with this timetable.
     #[inline(always)]
     pub fn get(&self, row: usize, recent: f64) -> Timetable {
@@ -333,12 +336,12 @@ impl Timetables {
         };
         let word = self.period(row);
         let (period, moving) = (f64::from(word.ticks()), f64::from(word.moves()));
-        let [anchor, base, rate] = match self.timing {
-            Timing::OneShot => {
+        let [epoch, base, rate] = match self.timing {
+            Timing::Compact => {
                 let [start] = self.words.get(row, 1);
                 [recent, word.elapsed(wrapped(recent), start).into(), 1.0]
             }
-            Timing::Normal(_) => [recent, recent * moving - self.times.get::<1>(row, 0)[0], 1.0],
+            Timing::Unscaled(_) => [recent, recent * moving - self.times.get::<1>(row, 0)[0], 1.0],
             _ => self.times.get(row, 0),
         };
         let (duration, last_lap) = match laps {
@@ -349,7 +352,7 @@ impl Timetables {
                 (duration.into(), f32::from_bits(last_lap.cast_unsigned()).into())
             }
         };
-        Timetable { anchor, base, rate: rate * moving, duration, period, last_lap, start: 0.0 }
+        Timetable { epoch, base, rate: rate * moving, duration, period, last_lap, start: 0.0 }
     }
 
     /// The notes of a row that [needs](Timing::needs_notes) no others. Whether it holds is in its key.
@@ -362,18 +365,18 @@ impl Timetables {
             } else {
                 1.0
             },
-            paused: word.0 & Period::PAUSED != 0,
-            resting: word.0 & Period::RESTING != 0,
+            paused: word.0 & PeriodWord::PAUSED != 0,
+            resting: word.0 & PeriodWord::RESTING != 0,
             report_start: word.reports_start(),
             holds,
             ..Notes::QUIET
         }
     }
 
-    /// For the first `count` rows of a block of one shots that have no notes: a bit for each that has a
+    /// For the first `count` rows of a block of compact rows that have no notes: a bit for each that has a
     /// crossing by `now`, and the time of the first crossing of the rest. `recent` is as for [`Self::get`].
     #[inline]
-    pub fn one_shots_due(&self, block: usize, count: usize, recent: f64, now: f64) -> (u16, f64) {
+    pub fn compact_due(&self, block: usize, count: usize, recent: f64, now: f64) -> (u16, f64) {
         let [periods, starts] = &self.words.blocks(block..block + 1).as_chunks().0[0];
         let [periods, starts] =
             [periods, starts].map(|line| bytemuck::cast_ref::<_, [i32x4; 4]>(&line.0));
@@ -383,10 +386,10 @@ impl Timetables {
         let (mut due, mut soonest) = (0, splat(never));
         for (part, (&period, &start)) in (0..).zip(periods.iter().zip(starts)) {
             let lacks = |bits: i32| (period & splat(bits)).simd_eq(i32x4::ZERO);
-            let goal = period & splat(Period::TICKS) & lacks(Period::REPORTS_START);
+            let goal = period & splat(PeriodWord::TICKS) & lacks(PeriodWord::REPORTS_START);
             let to_go = goal + start - splat(wrapped(recent));
             let is_row = i32x4::from_array([0, 1, 2, 3]).simd_lt(splat(count as i32 - 4 * part));
-            let moves = is_row & lacks(Period::STANDS_STILL);
+            let moves = is_row & lacks(PeriodWord::STANDS_STILL);
             let is_due = moves & to_go.simd_lt(after_step);
             due |= is_due.to_bitmask() << (4 * part);
             soonest = soonest.min((moves ^ is_due).select(to_go, splat(never)));
@@ -395,10 +398,10 @@ impl Timetables {
         (due as u16, if soonest == never { f64::INFINITY } else { recent + f64::from(soonest) })
     }
 
-    /// If some one shots that are due by `now` have nothing to report but their ends, gives each row's
+    /// If some compact rows that are due by `now` have nothing to report but their ends, gives each row's
     /// duration and the ticks since its end.
     #[inline(always)]
-    pub fn one_shot_overruns(
+    pub fn compact_overruns(
         &self,
         due: Selection,
         recent: f64,
@@ -406,7 +409,7 @@ impl Timetables {
     ) -> Option<impl Fn(usize) -> (f64, f64)> {
         let block = due.block as usize;
         let [periods, starts] = &self.words.blocks(block..block + 1).as_chunks().0[0];
-        let reports_start = |row: usize| Period(periods.0[row % BLOCK]).reports_start();
+        let reports_start = |row: usize| PeriodWord(periods.0[row % BLOCK]).reports_start();
         (self.has_no_flags() || !due.rows().any(reports_start)).then_some(move |row: usize| {
             let period = periods.0[row % BLOCK];
             let end = starts.0[row % BLOCK].wrapping_add(period);
@@ -415,7 +418,7 @@ impl Timetables {
     }
 
     #[inline(always)]
-    fn period(&self, row: usize) -> Period {
-        Period(self.words.get::<1>(row, 0)[0])
+    fn period(&self, row: usize) -> PeriodWord {
+        PeriodWord(self.words.get::<1>(row, 0)[0])
     }
 }

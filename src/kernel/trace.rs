@@ -1,6 +1,6 @@
 //! One row's way through a step, as chords that stay within a tolerance of it.
 //!
-//! A part of the way is halved until its middle is near its chord and it is too short to hide a wiggle. Laps
+//! A portion of the way is halved until its middle is near its chord and it is too short to hide a wiggle. Laps
 //! are traced apart, so no chord joins the end of one to the start of the next.
 
 use std::f64::consts::TAU;
@@ -11,17 +11,17 @@ use glam::{DVec3, Vec3};
 use super::effect;
 use super::flight::Flight;
 use super::key::Shape;
-use super::reach::{Interval, MOST_WIGGLES, are_steady_lines, s_bend, shape_wiggles, straying};
+use super::reach::{MOST_WIGGLES, StepTimes, are_steady_lines, s_bend, shape_wiggles, straying};
 use super::rows::Rows;
 use super::section::{Sections, Stage};
 use super::tables::Source;
-use super::tile::{Pose, Reach, Span, Tile, Wants};
+use super::tile::{Pose, Reach, Span, Tile, Wants, lane_of};
 use super::{phase, pose};
 use crate::bound::Bound;
 use crate::ease::{EaseKind, EaseMode};
 use crate::geometry::Route;
 use crate::hit::Chord;
-use crate::lanes::{BLOCK, CacheLine, Scalar};
+use crate::lanes::{BLOCK, Scalar};
 use crate::limits::MAX_CHORDS;
 use crate::time::{SECOND, Timetable};
 
@@ -56,14 +56,14 @@ enum Verdict {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Part {
+struct Portion {
     ends: [Probe; 2],
     lap: f64,
     verdict: Verdict,
 }
 
 /// What tracing needs to know of a kind of motion.
-trait Curve {
+trait Traceable {
     fn probe(&mut self, lap: f64, time: f64) -> Probe;
 
     /// How many times it can swing from side to side between two probes of one lap.
@@ -87,13 +87,13 @@ trait Curve {
 #[derive(Debug, Default)]
 pub(super) struct Tracer {
     pub chords: Vec<Chord>,
-    parts: Vec<Part>,
-    halves: Vec<Part>,
+    portions: Vec<Portion>,
+    halves: Vec<Portion>,
 }
 
 /// A row's own time during a step.
 #[derive(Clone, Copy)]
-struct Course {
+struct OwnTime {
     timetable: Timetable,
     /// Its elapsed ticks as the step began.
     first: f64,
@@ -103,12 +103,12 @@ struct Course {
     times: [f64; 2],
 }
 
-impl Course {
+impl OwnTime {
     /// `None` if it is not under way at any time in its window.
     #[inline(always)]
-    fn of(Subject { source, row, window, .. }: Subject<'_>, step: Interval) -> Option<Self> {
+    fn of(Subject { source, row, window, .. }: Subject<'_>, step: StepTimes) -> Option<Self> {
         let timetable = source.rows.timetables.get(row, step.recent);
-        let (first, rate) = (timetable.position(step.before), timetable.rate);
+        let (first, rate) = (timetable.exact_elapsed(step.before), timetable.rate);
         let [mut from, mut to] = window.map(|time| time - step.before);
         let time_of =
             |elapsed: f64| if rate == 1.0 { elapsed - first } else { (elapsed - first) / rate };
@@ -145,57 +145,54 @@ fn wide<const D: usize>(vector: [f32; D]) -> DVec3 {
     Vec3::new(vector[0], vector[1], if D == 3 { vector[D - 1] } else { 0.0 }).as_dvec3()
 }
 
-#[inline(always)]
-pub(super) fn lane_of<const D: usize>(lines: &[CacheLine], lane: usize) -> [f32; D] {
-    std::array::from_fn(|axis| lines[axis].0[lane])
-}
-
 impl Tracer {
     /// Adds the row's chords, in the order of time.
     #[inline(always)]
-    pub fn trace<const D: usize>(&mut self, subject: Subject<'_>, step: Interval, tolerance: f32) {
-        let Some(course) = Course::of(subject, step) else { return };
+    pub fn trace<const D: usize>(&mut self, subject: Subject<'_>, step: StepTimes, tolerance: f32) {
+        let Some(own_time) = OwnTime::of(subject, step) else { return };
         let (rows, row, key) = (subject.source.rows, subject.row, subject.source.rows.key);
         let points = if key.shape == Shape::Shot && !key.sections.has_stages() {
             let mut shot =
-                Flying { flight: Flight::<f32, D, 0>::of_row(rows, row, Sections::NONE), course };
-            [shot.probe(0.0, course.times[0]).at, shot.probe(0.0, course.times[1]).at]
+                Flying { flight: Flight::<f32, D, 0>::of_row(rows, row, Sections::NONE), own_time };
+            [shot.probe(0.0, own_time.times[0]).at, shot.probe(0.0, own_time.times[1]).at]
         } else if are_steady_lines(key) {
             let [from, to] = [0, D].map(|first| wide(rows.shape.get::<D>(row, first)));
-            let per_tick = (to - from) * (1.0 / course.timetable.duration);
-            course.times.map(|time| from + per_tick * course.elapsed(time))
+            let per_tick = (to - from) * (1.0 / own_time.timetable.duration);
+            own_time.times.map(|time| from + per_tick * own_time.elapsed(time))
         } else {
-            return self.trace_curve::<D>(subject, step, course, tolerance.into());
+            return self.trace_curve::<D>(subject, step, own_time, tolerance.into());
         };
-        self.chords.push(course.chord(course.times, points));
+        self.chords.push(own_time.chord(own_time.times, points));
     }
 
     #[inline(never)]
     fn trace_curve<const D: usize>(
         &mut self,
         subject: Subject<'_>,
-        step: Interval,
-        course: Course,
+        step: StepTimes,
+        own_time: OwnTime,
         tolerance: f64,
     ) {
-        let (Subject { source, row, reach, .. }, [from, to]) = (subject, course.times);
+        let (Subject { source, row, reach, .. }, [from, to]) = (subject, own_time.times);
         let (rows, key, lane) = (source.rows, source.rows.key, row % BLOCK);
         if key.shape == Shape::Shot {
             let flight = Flight::<f32, D>::of_row(rows, row, key.sections.stages());
-            return self.flatten(&mut Flying { flight, course }, course, tolerance);
+            return self.flatten(&mut Flying { flight, own_time }, own_time, tolerance);
         }
         if key.has(Stage::Smooth) {
-            let chase = chase::<D>(source, row, step, subject.window[0]);
-            return self.chords.push(course.chord([from, to], [chase.at(from), chase.at(to)]));
+            let smoothed_chord = smoothed_chord::<D>(source, row, step, subject.window[0]);
+            return self.chords.push(
+                own_time.chord([from, to], [smoothed_chord.at(from), smoothed_chord.at(to)]),
+            );
         }
         let route = source.route(row);
         if let Some(Reach { ends, ways, error, .. }) = reach.filter(|_| !step.is_long())
-            && [from, to] == [0.0, course.ticks]
+            && [from, to] == [0.0, own_time.ticks]
             && let points = [wide::<D>(lane_of(&ends[0], lane)), wide::<D>(lane_of(&ends[1], lane))]
             && f64::from(error.0[lane]) + hidden_bend(key.ease, route, lane_of(ways, lane), points)
                 <= tolerance
         {
-            return self.chords.push(course.chord([from, to], points));
+            return self.chords.push(own_time.chord([from, to], points));
         }
         let waves =
             if key.has(Stage::Wave) { rows.section::<1>(row, Stage::Wave)[0].abs() } else { 0.0 };
@@ -210,7 +207,7 @@ impl Tracer {
         };
         let mut curve = Eased::<D> {
             subject,
-            course,
+            own_time,
             route,
             wiggles: [source.ease_wiggles(row) + of_effect, shape_wiggles(key.shape) + waves],
             swinging,
@@ -218,17 +215,18 @@ impl Tracer {
             tile: Tile::zeroed(),
             pose: Pose::zeroed(),
         };
-        self.flatten(&mut curve, course, tolerance);
+        self.flatten(&mut curve, own_time, tolerance);
     }
 
-    /// One part for each lap that the row is on. Of very many, it takes an even spread.
-    fn begin_parts(&mut self, curve: &mut dyn Curve, course: Course) {
+    /// One portion for each lap that the row is on. Of very many, it takes an even spread.
+    fn begin_portions(&mut self, curve: &mut dyn Traceable, own_time: OwnTime) {
         const MOST_LAPS: f64 = (MAX_CHORDS / 4) as f64;
-        let Course { timetable, first, times: [from, to], .. } = course;
-        let [first_lap, last_lap] =
-            course.times.map(|time| timetable.lap_of(timetable.after_delay(course.elapsed(time))));
+        let OwnTime { timetable, first, times: [from, to], .. } = own_time;
+        let [first_lap, last_lap] = own_time
+            .times
+            .map(|time| timetable.lap_of(timetable.after_delay(own_time.elapsed(time))));
         let count = (last_lap - first_lap).abs().at_most(MOST_LAPS);
-        self.parts.clear();
+        self.portions.clear();
         for index in 0..=count as u32 {
             let (mut lap, mut times) = (first_lap, [from, to]);
             if count > 0.0 {
@@ -242,7 +240,7 @@ impl Tracer {
                     if index == count as u32 { to } else { ends },
                 ];
             }
-            self.parts.push(Part {
+            self.portions.push(Portion {
                 ends: times.map(|time| curve.probe(lap, time)),
                 lap,
                 verdict: Verdict::Open,
@@ -250,15 +248,15 @@ impl Tracer {
         }
     }
 
-    /// All the open parts are halved in turn, so that at the limit each has had its share.
-    fn flatten(&mut self, curve: &mut dyn Curve, course: Course, tolerance: f64) {
-        self.begin_parts(curve, course);
-        let shortest = 1.0 / course.timetable.rate.abs().at_least(1.0);
-        let mut open = self.parts.len();
-        while open > 0 && self.parts.len() + open <= MAX_CHORDS {
+    /// All the open portions are halved in turn, so that at the limit each has had its share.
+    fn flatten(&mut self, curve: &mut dyn Traceable, own_time: OwnTime, tolerance: f64) {
+        self.begin_portions(curve, own_time);
+        let shortest = 1.0 / own_time.timetable.rate.abs().at_least(1.0);
+        let mut open = self.portions.len();
+        while open > 0 && self.portions.len() + open <= MAX_CHORDS {
             open = 0;
             self.halves.clear();
-            for &part @ Part { ends: [from, to], lap, mut verdict } in &self.parts {
+            for &portion @ Portion { ends: [from, to], lap, mut verdict } in &self.portions {
                 if verdict == Verdict::Open {
                     let middle = curve.probe(lap, (from.time + to.time) / 2.0);
                     let wiggles = curve.wiggles(&from, &middle) + curve.wiggles(&middle, &to);
@@ -272,7 +270,7 @@ impl Tracer {
                         && to.time - from.time > shortest
                     {
                         self.halves.extend(
-                            [[from, middle], [middle, to]].map(|ends| Part { ends, ..part }),
+                            [[from, middle], [middle, to]].map(|ends| Portion { ends, ..portion }),
                         );
                         open += 2;
                         continue;
@@ -283,23 +281,23 @@ impl Tracer {
                         Verdict::Straight
                     };
                 }
-                self.halves.push(Part { verdict, ..part });
+                self.halves.push(Portion { verdict, ..portion });
             }
-            std::mem::swap(&mut self.parts, &mut self.halves);
+            std::mem::swap(&mut self.portions, &mut self.halves);
         }
-        for &Part { ends: [from, to], verdict, lap } in &self.parts {
+        for &Portion { ends: [from, to], verdict, lap } in &self.portions {
             let times = [from.time, to.time];
             if verdict == Verdict::Jump {
                 // The next lap begins on the very tick of this one's end, which is then never shown.
-                let Timetable { period, duration, last_lap, .. } = course.timetable;
+                let Timetable { period, duration, last_lap, .. } = own_time.timetable;
                 let shows_end = period > duration || lap >= last_lap.abs();
                 for (probe, times) in [(from, times), (to, [to.time; 2])] {
                     if shows_end || probe.fraction < 1.0 {
-                        self.chords.push(course.chord(times, [probe.at; 2]));
+                        self.chords.push(own_time.chord(times, [probe.at; 2]));
                     }
                 }
             } else {
-                self.chords.push(course.chord(times, [from.at, to.at]));
+                self.chords.push(own_time.chord(times, [from.at, to.at]));
             }
         }
     }
@@ -307,14 +305,15 @@ impl Tracer {
 
 /// A smoothed row goes evenly from where the step found it to where that leaves it, in the time that it is under
 /// way from the clock time `since` on. The chord's shares are ticks since the step began.
-pub(crate) fn chase<const D: usize>(
+pub(crate) fn smoothed_chord<const D: usize>(
     source: Source<'_>,
     row: usize,
-    step: Interval,
+    step: StepTimes,
     since: f64,
 ) -> Chord {
-    let course = Course::of(Subject { source, row, window: [since, step.now], reach: None }, step);
-    let shares = course.map_or([0.0; 2], |course| course.times);
+    let own_time =
+        OwnTime::of(Subject { source, row, window: [since, step.now], reach: None }, step);
+    let shares = own_time.map_or([0.0; 2], |own_time| own_time.times);
     let points = [D, 0].map(|first| source.rows.state.get::<D>(row, first));
     Chord { shares, points: points.map(wide) }
 }
@@ -342,7 +341,7 @@ struct Swinging {
     swings: f64,
     strength: f64,
     lands: bool,
-    /// The share of it that is [left](Stage::Leftover) for the first lap.
+    /// The share of it that is [left](Stage::Remnant) for the first lap.
     left: f64,
 }
 
@@ -353,7 +352,7 @@ impl Swinging {
             swings: rows.section::<1>(row, stage)[0].into(),
             strength: wide(rows.stages.get::<D>(row, first + 1)).length(),
             lands: stage == Stage::Jump,
-            left: rows.leftovers(row)[1].into(),
+            left: rows.remnants(row)[1].into(),
         }
     }
 
@@ -373,25 +372,25 @@ impl Swinging {
 
 struct Flying<const D: usize, const MAY: u64> {
     flight: Flight<f32, D, MAY>,
-    course: Course,
+    own_time: OwnTime,
 }
 
-impl<const D: usize, const MAY: u64> Curve for Flying<D, MAY> {
+impl<const D: usize, const MAY: u64> Traceable for Flying<D, MAY> {
     #[inline(always)]
     fn probe(&mut self, _: f64, time: f64) -> Probe {
-        let elapsed = self.course.elapsed(time).at_most(self.course.timetable.duration);
+        let elapsed = self.own_time.elapsed(time).at_most(self.own_time.timetable.duration);
         let state = self.flight.at(Scalar::ALL, self.flight.time_at(elapsed));
         Probe { time, at: wide(self.flight.position::<Scalar>(&state)), fraction: 0.0, way: 0.0 }
     }
 
     fn wiggles(&self, from: &Probe, to: &Probe) -> f64 {
         let cycles = f64::from(self.flight.frequency) + f64::from(self.flight.turn.abs()) / TAU;
-        (to.time - from.time) * self.course.timetable.rate / SECOND * cycles
+        (to.time - from.time) * self.own_time.timetable.rate / SECOND * cycles
     }
 
     /// The cubic term of a Bézier leg.
     fn hidden_bend(&self, from: &Probe, to: &Probe) -> f64 {
-        let seconds = (to.time - from.time) * self.course.timetable.rate / SECOND;
+        let seconds = (to.time - from.time) * self.own_time.timetable.rate / SECOND;
         wide(self.flight.jerk).length() * seconds * seconds * seconds / 120.0
     }
 }
@@ -399,7 +398,7 @@ impl<const D: usize, const MAY: u64> Curve for Flying<D, MAY> {
 /// A tween or a follower, through the stages that a sample runs.
 struct Eased<'a, const D: usize> {
     subject: Subject<'a>,
-    course: Course,
+    own_time: OwnTime,
     route: Option<&'a Route>,
     /// In a lap, and from its shape's start to its end.
     wiggles: [f32; 2],
@@ -410,12 +409,12 @@ struct Eased<'a, const D: usize> {
     pose: Pose<1>,
 }
 
-impl<const D: usize> Curve for Eased<'_, D> {
+impl<const D: usize> Traceable for Eased<'_, D> {
     fn probe(&mut self, lap: f64, time: f64) -> Probe {
-        let (Subject { source, row, .. }, course) = (self.subject, &self.course);
-        let (lane, timetable) = (row % BLOCK, &course.timetable);
-        let phase = timetable.phase_in(lap, course.elapsed(time).at_least(timetable.start));
-        let span = Span::whole(source.ago(course.ticks - time), row / BLOCK, 1);
+        let (Subject { source, row, .. }, own_time) = (self.subject, &self.own_time);
+        let (lane, timetable) = (row % BLOCK, &own_time.timetable);
+        let phase = timetable.phase_in(lap, own_time.elapsed(time).at_least(timetable.start));
+        let span = Span::whole(source.ago(own_time.ticks - time), row / BLOCK, 1);
         phase::put(&mut self.tile, 0, lane, phase);
         pose::find(Scalar::of_row(row), span, Wants::POSITION, &mut self.tile, &mut self.pose);
         let at = wide::<D>(lane_of(&self.pose.position[0], lane));

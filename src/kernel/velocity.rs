@@ -1,14 +1,14 @@
 //! Each row's velocity: the derivative of its value by the clock, through every stage by the chain rule.
 
 use super::key::Shape;
-use super::phase::each_one_shot;
+use super::phase::each_compact;
 use super::section::Stage;
 #[cfg(feature = "shots")]
 use super::shot;
 use super::smooth;
 use super::tile::{Pose, Rates, Span, Tile, Wants, each_lane, each_part};
 use super::timing::Timing;
-use super::{anchor, bezier, ease, effect, homing, path, phase, pose, wave};
+use super::{anchor, bezier, correction, ease, effect, path, phase, pose, wave};
 use crate::lanes::Lanes;
 use crate::lanes::math::{clamp, one_minus};
 use crate::time::{SECOND, SampleTime};
@@ -60,7 +60,7 @@ fn of_timing<L: Lanes, const N: usize>(
     const LATER: f64 = 1024.0;
     let key = span.key();
     let (is_shot, flies_on) = (key.shape == Shape::Shot, key.may_fly_on());
-    if key.timing != Timing::OneShot {
+    if key.timing != Timing::Compact {
         each_lane(l, span.count, |block, lane| {
             let timetable = span.timetable(block, lane, when);
             let elapsed = timetable.elapsed(when.time);
@@ -72,7 +72,7 @@ fn of_timing<L: Lanes, const N: usize>(
         });
         return;
     }
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,
@@ -80,7 +80,7 @@ fn of_timing<L: Lanes, const N: usize>(
         #[inline(always)]
         |l, block, part, elapsed, _| l.store(elapsed, &mut out[block], part),
     );
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,
@@ -113,8 +113,8 @@ fn of_stages<L: Lanes, const N: usize>(
         let rate = l.load(&rates.fraction[block], part) * one_minus(l, odd + odd);
         l.store(rate, &mut rates.time[block], part);
     });
-    if key.has(Stage::Homing) {
-        homing::weigh(l, span, tile, &mut pose.homing, Some(rates));
+    if key.has(Stage::Correction) {
+        correction::weigh(l, span, tile, &mut pose.correction, Some(rates));
     }
     ease::rates(l, span, tile, rates);
     pose::ease(l, span, tile, pose);
@@ -132,20 +132,20 @@ fn of_stages<L: Lanes, const N: usize>(
     if key.has(Stage::Anchor) {
         anchor::add_rates(l, span, tile, pose, rates);
     }
-    if key.has(Stage::Velocity) {
+    if key.has(Stage::Kick) {
         pose::add_kicks(l, span, &rates.kick, &mut pose.velocity);
     }
-    if key.has(Stage::Homing) {
-        homing::add_rates(l, span, tile, pose, rates);
+    if key.has(Stage::Correction) {
+        correction::add_rates(l, span, tile, pose, rates);
     }
     if key.has(Stage::Wave) {
         wave::add_rates(l, span, tile, pose, rates);
     }
     if let Some(stage) = key.effect() {
-        if key.has(Stage::Leftover) {
-            let leftovers = span.section(Stage::Leftover);
+        if key.has(Stage::Remnant) {
+            let remnants = span.section(Stage::Remnant);
             each_part!(l, count, |block, part| {
-                let share = effect::share_in_lap(l, span, leftovers, tile, (block, part));
+                let share = effect::share_in_lap(l, span, remnants, tile, (block, part));
                 let line = &mut rates.time[block];
                 l.store(l.load(line, part) * share, line, part);
             });

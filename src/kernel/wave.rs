@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::homing;
+use super::correction;
 use super::section::Stage;
 use super::tile::{Pose, Rates, SectionColumns, Span, Tile, each_part};
 use crate::lanes::math::{clamp, cos_turns, one_minus, sin_turns};
@@ -13,8 +13,8 @@ use crate::lanes::{Lanes, vector};
 struct Waves<'a> {
     span: Span<'a>,
     own: SectionColumns<'a>,
-    leftovers: Option<SectionColumns<'a>>,
-    homing: Option<SectionColumns<'a>>,
+    remnants: Option<SectionColumns<'a>>,
+    correction: Option<SectionColumns<'a>>,
 }
 
 /// One part of a block, at one moment.
@@ -28,9 +28,9 @@ struct Swing<F> {
     along: [F; 3],
     across: [F; 3],
     length: F,
-    /// What homing adds at full weight.
+    /// What a correction adds at full weight.
     hidden: [F; 3],
-    /// From the curve. It is then scaled by `kept`, so that homing never takes it beyond the amplitude.
+    /// From the curve. It is then scaled by `kept`, so that a correction never takes it beyond the amplitude.
     offset: [F; 3],
     kept: F,
 }
@@ -38,11 +38,11 @@ struct Swing<F> {
 impl<'a> Waves<'a> {
     fn of(span: Span<'a>) -> Self {
         let section = |stage: Stage| span.key().has(stage).then(|| span.section(stage));
-        let [leftovers, homing] = [Stage::Leftover, Stage::Homing].map(section);
-        Self { span, own: span.section(Stage::Wave), leftovers, homing }
+        let [remnants, correction] = [Stage::Remnant, Stage::Correction].map(section);
+        Self { span, own: span.section(Stage::Wave), remnants, correction }
     }
 
-    /// It swings across the tangent, as homed, and across its axis.
+    /// It swings across the tangent, as corrected, and across its axis.
     #[inline(always)]
     fn swing<L: Lanes, const N: usize>(
         self,
@@ -54,8 +54,8 @@ impl<'a> Waves<'a> {
         let [cycles, phase, first, last] = self.own.load(l, block, part, 0);
         let (zero, one) = (l.splat(0.0), l.splat(1.0));
         let (mut share, mut done) = (one, l.load(&tile.fraction[block], part));
-        if let Some(leftovers) = self.leftovers {
-            [share] = leftovers.load(l, block, part, 0);
+        if let Some(remnants) = self.remnants {
+            [share] = remnants.load(l, block, part, 0);
             done = one_minus(l, share * one_minus(l, done));
         }
         let (turns, amplitude) =
@@ -66,9 +66,9 @@ impl<'a> Waves<'a> {
         let length = l.sqrt(vector::dot::<L, 3>(across, across));
         let mut offset = vector::scale::<L, 3>(across, amplitude * sin_turns(l, turns) / length);
         let (mut hidden, mut kept) = ([zero; 3], one);
-        if let Some(offsets) = self.homing {
-            let weight = l.load(&pose.homing[block], part);
-            hidden = homing::wave_offset(l, offsets, self.span.dims(), weight, (block, part));
+        if let Some(offsets) = self.correction {
+            let weight = l.load(&pose.correction[block], part);
+            hidden = correction::wave_offset(l, offsets, self.span.dims(), weight, (block, part));
             offset = vector::add_scaled::<L, 3>(offset, hidden, l.abs(weight));
             let size = l.sqrt(vector::dot::<L, 3>(offset, offset));
             let most = l.max(l.abs(first), l.abs(last));
@@ -94,7 +94,7 @@ pub(super) fn add<L: Lanes, const N: usize>(
     });
 }
 
-/// The derivative of [`add`]: the wave swings, it turns with its curve, and what homing added fades.
+/// The derivative of [`add`]: the wave swings, it turns with its curve, and what a correction added fades.
 pub(super) fn add_rates<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -121,14 +121,14 @@ pub(super) fn add_rates<L: Lanes, const N: usize>(
         let reach = l.select(l.lt(zero, has_side), amplitude * sin / (length * size), zero);
         rate = vector::add_scaled::<L, 3>(rate, square_to::<L>(turning, side), reach);
 
-        if waves.homing.is_some() {
-            rate = vector::add_scaled::<L, 3>(rate, hidden, l.load(&rates.homing[block], part));
+        if waves.correction.is_some() {
+            rate = vector::add_scaled::<L, 3>(rate, hidden, l.load(&rates.correction[block], part));
             let held = square_to::<L>(rate, vector::normalize(l, offset));
-            // One that is homed while it is held begins on the limit, and stays there if it is heading out.
+            // One that gets a new end while it is held begins on the limit, and stays there if it is heading out.
             let (nearly, most) = (l.splat(0.999_99), l.max(l.abs(first), l.abs(last)));
             let is_on_limit = l.lt(most * nearly, l.sqrt(vector::dot::<L, 3>(offset, offset)));
             let outwards = l.select(is_on_limit, vector::dot::<L, 3>(rate, offset), zero);
-            let is_fresh = l.lt(nearly, l.abs(l.load(&pose.homing[block], part)));
+            let is_fresh = l.lt(nearly, l.abs(l.load(&pose.correction[block], part)));
             rate = vector::select(l, l.lt(zero, l.select(is_fresh, outwards, zero)), held, rate);
             rate = vector::select(l, l.lt(kept, nearly), held, rate);
         }

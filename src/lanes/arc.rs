@@ -43,7 +43,7 @@ pub(crate) fn steady<L: Lanes>(l: L, length: L::F, gain: L::F, angle: L::F) -> A
 
 /// What drag leaves after a time, where `x` is the drag times that time. Without drag they are 1, 1 and ½.
 #[derive(Clone, Copy)]
-pub(crate) struct Slowed<F> {
+pub(crate) struct DragShares<F> {
     /// The share of a velocity that is left: `exp(-x)`.
     pub left: F,
     /// Its mean over the time, which is also the share of an acceleration's velocity.
@@ -53,12 +53,12 @@ pub(crate) struct Slowed<F> {
 }
 
 #[inline(always)]
-pub(crate) fn slowed<L: Lanes>(l: L, x: L::F) -> Slowed<L::F> {
+pub(crate) fn drag_shares<L: Lanes>(l: L, x: L::F) -> DragShares<L::F> {
     const SERIES: [f32; 7] =
         [0.5, -1.0 / 6.0, 1.0 / 24.0, -1.0 / 120.0, 1.0 / 720.0, -1.0 / 5040.0, 1.0 / 40320.0];
     let (left, mean) = decay(l, x);
     let reach = l.select(l.lt(x, l.splat(0.5)), polynomial(l, x, SERIES), one_minus(l, mean) / x);
-    Slowed { left, mean, reach }
+    DragShares { left, mean, reach }
 }
 
 /// As [`steady`] with drag, over a time of 1. The speed goes from `speeds[0]` to `speeds[1]`, and an

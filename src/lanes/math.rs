@@ -3,7 +3,7 @@
 //! Each polynomial is a minimax fit (Lawson's reweighted least squares on 4,001 points) of the
 //! form shown, with its coefficients then rounded to `f32`. The forms are exact where it matters.
 
-use super::Lanes;
+use super::{Lanes, round};
 
 /// `c[0] + c[1] x + c[2] x² + ...` by Horner's rule.
 #[inline(always)]
@@ -30,14 +30,6 @@ pub(crate) fn clamp<L: Lanes>(l: L, x: L::F, low: L::F, high: L::F) -> L::F {
 #[inline(always)]
 pub(crate) fn if_positive<L: Lanes>(l: L, x: L::F, y: L::F) -> L::F {
     l.select(l.lt(l.splat(0.0), x), y, l.splat(0.0))
-}
-
-/// The nearest whole number, ties to even, for `|x| < 2^22`.
-#[inline(always)]
-pub(crate) fn round<L: Lanes>(x: L::F) -> L::F {
-    // At this magnitude an `f32` has no fraction bits left.
-    const SHIFT: f32 = 12_582_912.0;
-    (x + SHIFT) - SHIFT
 }
 
 /// `1 - cos(x π/2)` for `|x| <= 1`, as `x² + x² (1 - x²) P(x²)`: within 7e-8, exact at 0 and 1.

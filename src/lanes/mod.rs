@@ -127,7 +127,7 @@ pub(crate) trait Lanes: Copy {
     /// For `|x| < 2^22`. The result is never -0.
     #[inline(always)]
     fn floor(self, x: Self::F) -> Self::F {
-        let nearest = math::round::<Self>(x);
+        let nearest = round::<Self>(x);
         self.select(self.lt(x, nearest), nearest - 1.0, nearest)
     }
 
@@ -156,6 +156,14 @@ pub(crate) trait Lanes: Copy {
     fn lanes(self) -> std::ops::Range<usize> {
         self.first_lane(0)..self.first_lane(0) + Self::PARTS * Self::WIDTH
     }
+}
+
+/// The nearest whole number, ties to even, for `|x| < 2^22`.
+#[inline(always)]
+fn round<L: Lanes>(x: L::F) -> L::F {
+    // At this magnitude an `f32` has no fraction bits left.
+    const SHIFT: f32 = 12_582_912.0;
+    (x + SHIFT) - SHIFT
 }
 
 /// `std::array::from_fn` that is certain to be inlined. Every `fill` is overwritten.

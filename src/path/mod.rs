@@ -12,7 +12,7 @@ pub use sample::PathSample;
 
 use crate::bound::Bound;
 use crate::error::in_range;
-use crate::geometry::{Mark, Route, Table, formula, row_width};
+use crate::geometry::{Mark, Route, RouteTable, formula, row_width};
 use crate::lanes::Scalar;
 use crate::lanes::math::atan2;
 use crate::lanes::vector::normalize;
@@ -143,10 +143,10 @@ impl<V: Spatial> Path<V> {
     fn piece(&self, distance: f32) -> ([[f32; 4]; 3], &[[f32; 4]], f32) {
         let (route, x) = (&*self.route, self.route.fraction(distance));
         let (row, u): (&[[f32; 4]], f32) = if dims::<V>() == 2 {
-            let (row, u) = Table::<{ row_width(2) }>(route).locate(x);
+            let (row, u) = RouteTable::<{ row_width(2) }>(route).locate(x);
             (row, u)
         } else {
-            let (row, u) = Table::<{ row_width(3) }>(route).locate(x);
+            let (row, u) = RouteTable::<{ row_width(3) }>(route).locate(x);
             (row, u)
         };
         let (position, rest) = row.split_at(dims::<V>());

@@ -118,8 +118,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             return false;
         }
         self.remember(handle);
-        self.set_section(handle, Stage::Homing, None);
-        self.set_section(handle, Stage::Leftover, None);
+        self.set_section(handle, Stage::Correction, None);
+        self.set_section(handle, Stage::Remnant, None);
         let restarted = self.edit(handle, |playhead, now, rows, row| {
             playhead.restart(now, playhead.timetable.duration)?;
             drop_head_start(rows, row, playhead);

@@ -108,7 +108,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         ))
     }
 
-    /// Lets `change` re-anchor an entity's playhead at the clock time that it is given.
+    /// Lets `change` steer an entity's playhead at the clock time that it is given.
     pub(crate) fn steer(
         &mut self,
         handle: Handle,
@@ -127,6 +127,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         handle: Handle,
         mut change: impl FnMut(&mut Playhead, f64, &mut Rows, usize) -> Result<(), Error>,
     ) -> Result<bool, Error> {
+        #[cfg(feature = "shots")]
+        if M::IS_SHOT {
+            self.bring_up_to_date(handle);
+        }
         self.store.edit(&mut self.slows, handle, self.clock.now(), &mut change)
     }
 

@@ -8,7 +8,7 @@ use crate::geometry::Route;
 use crate::kernel::{Key, SectionNumbers};
 use crate::time::Playhead;
 
-/// A checked entity, ready to be stored. Its playhead is anchored at the present.
+/// A checked entity, ready to be stored. Its timetable's epoch is the present.
 pub(crate) struct Entry<'a> {
     pub key: Key,
     pub playhead: &'a Playhead,

@@ -216,7 +216,8 @@ impl<V: Value, P: Pod> Event<V, P> {
         ticks: f64,
         left_over: f64,
     ) -> Self {
-        let kind = if ticks < rows.life(row) { EventKind::LeftBounds } else { EventKind::Finished };
+        let kind =
+            if ticks < rows.leg_ticks(row) { EventKind::LeftBounds } else { EventKind::Finished };
         Self::of_shot(rows, row, kind, ticks, left_over)
     }
 

@@ -175,11 +175,11 @@ impl Group {
     #[inline]
     pub fn playhead(&self, row: usize, recent: f64) -> Playhead {
         let (Key { repeat, holds, .. }, timetables) = (self.key(), &self.rows.timetables);
-        let (notes, anchor) = match &self.notebook {
+        let (notes, epoch) = match &self.notebook {
             Some(notebook) => notebook.get(row),
             None => (timetables.notes(row, holds), recent),
         };
-        Playhead { timetable: timetables.get(row, anchor), repeat, notes }
+        Playhead { timetable: timetables.get(row, epoch), repeat, notes }
     }
 
     /// As [`Rows::set_playhead`].
@@ -213,8 +213,8 @@ impl Group {
             let (whole, count) = (self.blocks.whole(block), self.blocks.rows_in(block..block + 1));
             let (mut lanes, next) = match &self.notebook {
                 Some(notebook) => notebook.due(block, count, now),
-                None if self.key().timing == Timing::OneShot => {
-                    self.rows.timetables.one_shots_due(block, count, before, now)
+                None if self.key().timing == Timing::Compact => {
+                    self.rows.timetables.compact_due(block, count, before, now)
                 }
                 None => (0, NEVER),
             };

@@ -5,14 +5,14 @@ use crate::hit::{Hitbox, Struck};
 use crate::storage::Checksum;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Rules {
+pub(crate) struct HitRules {
     /// For entities with none of their own.
     pub hitbox: Hitbox,
     pub tolerance: f32,
     pub struck: Struck,
 }
 
-impl Rules {
+impl HitRules {
     pub fn new() -> Self {
         Self { hitbox: Hitbox::POINT, tolerance: 0.01, struck: Struck::default() }
     }

@@ -41,10 +41,10 @@ use bytemuck::Pod;
 pub use emit::Emitter;
 use emit::Emitters;
 #[cfg(feature = "shots")]
-pub(crate) use emit::{Ammunition, Discharge, Gun};
+pub(crate) use emit::{Ammunition, AnySalvo, Discharge};
 pub(crate) use entry::Entry;
 pub use event::{Event, EventKind};
-use hit_rules::Rules;
+use hit_rules::HitRules;
 #[cfg(feature = "hits")]
 pub use hits::Hit;
 pub(crate) use motion::Describe;
@@ -88,14 +88,14 @@ pub struct Pool<M: Motion, P = ()> {
     /// Events from calls since the last step.
     queued: Vec<Event<M::Value, P>>,
     emitters: Emitters<P>,
-    rules: Rules,
+    rules: HitRules,
     slows: Slows,
     /// Working memory, for steps against targets.
     #[cfg(feature = "hits")]
     sweeper: Option<Box<hits::Sweeper>>,
     /// Working memory: the shots whose rows a step has found to be over, and which may fly on.
     #[cfg(feature = "shots")]
-    handed_on: Vec<Handle>,
+    pending_shots: Vec<Handle>,
     picking: Picking,
 }
 
@@ -116,12 +116,12 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             threads: Threads::Current,
             queued: Vec::new(),
             emitters: Emitters::new(M::KIND),
-            rules: Rules::new(),
+            rules: HitRules::new(),
             slows: Slows::new(),
             #[cfg(feature = "hits")]
             sweeper: None,
             #[cfg(feature = "shots")]
-            handed_on: Vec::new(),
+            pending_shots: Vec::new(),
             picking: Picking::default(),
         }
     }
@@ -216,7 +216,7 @@ impl<M: Motion, P: Pod> Clone for Pool<M, P> {
             #[cfg(feature = "hits")]
             sweeper: None,
             #[cfg(feature = "shots")]
-            handed_on: Vec::new(),
+            pending_shots: Vec::new(),
             picking: Picking::default(),
             ..*self
         }

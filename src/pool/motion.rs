@@ -1,7 +1,7 @@
 //! What a pool can spawn.
 
 #[cfg(feature = "shots")]
-use {super::Gun, crate::flight::Firing, glam::Vec3, std::sync::Arc};
+use {super::AnySalvo, crate::flight::Firing, glam::Vec3, std::sync::Arc};
 
 use super::{Entry, Store};
 use crate::{Error, Value};
@@ -59,7 +59,7 @@ pub(crate) trait Describe {
     /// Checks all but its anchors, which only a pool can.
     fn check_alone(&self) -> Result<(), Error>;
 
-    /// What fires it in a pattern. Its value must be a place.
+    /// The pattern that fires it as `firing` says. Its value must be a place.
     #[cfg(feature = "shots")]
-    fn gun(self, firing: Firing) -> Arc<dyn Gun>;
+    fn into_any_salvo(self, firing: Firing) -> Arc<AnySalvo>;
 }

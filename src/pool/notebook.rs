@@ -12,7 +12,7 @@ use crate::time::{Notes, Playhead};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Notebook {
-    /// Each with its timetable's anchor, which the shorter timings do not store.
+    /// Each with its timetable's epoch, which the shorter timings do not store.
     notes: Vec<(Notes, f64)>,
     /// When each row next needs a step's attention. Apart, so that a block's can be compared at once.
     dues: Vec<f64>,
@@ -37,11 +37,11 @@ impl Notebook {
     pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>) {
         let notes = &self.notes[rows.clone()];
         checksum.add_each(notes.iter().map(|(notes, _)| notes.bits()));
-        checksum.add_each(notes.iter().map(|&(_, anchor)| anchor));
+        checksum.add_each(notes.iter().map(|&(_, epoch)| epoch));
         checksum.add(&self.dues[rows]);
     }
 
-    /// A row's notes and anchor.
+    /// A row's notes and epoch.
     #[inline]
     pub fn get(&self, row: usize) -> (Notes, f64) {
         self.notes[row]
@@ -49,7 +49,7 @@ impl Notebook {
 
     #[inline(always)]
     pub fn set(&mut self, row: usize, playhead: &Playhead, due: f64) {
-        self.notes[row] = (playhead.notes, playhead.timetable.anchor);
+        self.notes[row] = (playhead.notes, playhead.timetable.epoch);
         self.dues[row] = due;
     }
 

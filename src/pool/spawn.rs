@@ -147,7 +147,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         drop(self.sweeper.take());
         self.queued.shrink_to_fit();
         #[cfg(feature = "shots")]
-        self.handed_on.shrink_to_fit();
+        self.pending_shots.shrink_to_fit();
         self.picking.selected.shrink_to_fit();
         self.picking.touched.shrink_to_fit();
     }

@@ -131,8 +131,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             round.is_first && key.has(Detail::Settle),
             &mut due,
         );
-        // Most rows that fall due are one shots with nothing to report but their end.
-        let only_end = key.timing == Timing::OneShot
+        // Most rows that fall due are compact rows with nothing to report but their end.
+        let only_end = key.timing == Timing::Compact
             && !(key.has_notes
                 || key.holds
                 || key.has(Stage::Smooth)
@@ -166,7 +166,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         self.picking.selected = due;
     }
 
-    /// A shortcut for one shots that are due, unless one of them has a start to report: what
+    /// A shortcut for compact rows that are due, unless one of them has a start to report: what
     /// [`Self::catch_up`] would do for each, and its release. Returns whether it applied.
     #[inline(always)]
     fn finish_plainly(
@@ -179,7 +179,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let now = self.clock.now();
         let Store { groups, tables, slots, .. } = &mut self.store;
         let rows = &groups[group].rows;
-        let Some(overrun) = rows.timetables.one_shot_overruns(due, before, now) else {
+        let Some(overrun) = rows.timetables.compact_overruns(due, before, now) else {
             return false;
         };
         for row in due.rows() {
@@ -219,7 +219,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             _ if M::IS_SHOT => {
                 match flight::catch_up(source.rows, row, &mut playhead, now, events) {
                     Fate::FliesOn => {
-                        self.handed_on.push(source.rows.handles[row]);
+                        self.pending_shots.push(source.rows.handles[row]);
                         return false;
                     }
                     fate => fate == Fate::Spent,
@@ -244,7 +244,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 }
             }
         };
-        // A row at rest no longer tells how it got there. Long after that, a one shot's 32 bits would wrap.
+        // A row at rest no longer tells how it got there. Long after that, a compact row's 32 bits would wrap.
         if rested < SHORT_TICKS && now - rested > self.clock.before() {
             self.store.remember(Address { group, row }, now - rested);
         }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::ease::{Segment, Spline, Weight};
+use crate::ease::{Interpolation, Spline, Weight};
 use crate::{Extrapolation, Keyframe};
 
 pub(super) fn curve(spline: &Spline, time: f64) -> f64 {
@@ -20,7 +20,7 @@ pub(super) fn curve(spline: &Spline, time: f64) -> f64 {
     match mode {
         Extrapolation::Linear => {
             let pair = if late { keys.last_chunk::<2>() } else { keys.first_chunk() };
-            let moving = pair.filter(|[left, _]| left.segment != Segment::Constant);
+            let moving = pair.filter(|[left, _]| left.interpolation != Interpolation::Constant);
             let slope = moving.map_or(0.0, |[left, right]| secant(left, right));
             end_value + beyond * end.tangents.map_or(slope, |given| given[usize::from(late)].into())
         }
@@ -90,10 +90,10 @@ fn inside(spline: &Spline, time: f64) -> f64 {
     let (width, [a, b]) = (right.time - left.time, [left.value, right.value].map(f64::from));
     let u = (time - left.time) / width;
     let v = 1.0 - u;
-    match left.segment {
-        Segment::Constant => a,
-        Segment::Linear => v * a + u * b,
-        Segment::Cubic => {
+    match left.interpolation {
+        Interpolation::Constant => a,
+        Interpolation::Linear => v * a + u * b,
+        Interpolation::Cubic => {
             let (leaving, arriving) = (tangent(spline, index, 1), tangent(spline, index + 1, 0));
             if [left.weights[1], right.weights[0]] != [Weight::Third; 2] {
                 let (from, to) = (DVec2::new(0.0, a), DVec2::new(width, b));

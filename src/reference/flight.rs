@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3};
 use super::playhead::SECOND;
 use super::rigid::left_of;
 use super::scene::Scene;
-use crate::flight::{Leg, Options, Spot};
+use crate::flight::{Leg, LegOptions, Spot};
 
 /// What the equation is solved for, or the rates at which those change.
 #[derive(Clone, Copy, Debug)]
@@ -137,7 +137,7 @@ impl Flight {
         let (side, speed) =
             (left_of(heading, self.axis), (velocity.length() * sign).clamp(least, most));
         let centre = position - side * self.swing().0;
-        let falls = self.leg.options.has(Options::GRAVITY | Options::GOAL);
+        let falls = self.leg.options.has(LegOptions::GRAVITY | LegOptions::GOAL);
         let drift = if falls && speed != velocity.length() * sign {
             velocity - heading * speed
         } else {

@@ -10,8 +10,8 @@ use glam::{Vec2, Vec3};
 pub use plan::Plan;
 
 use crate::error::refuse_idle;
-use crate::flight::{Firing, Heading, Launch, Leg, Options, Salvo, Spot};
-use crate::pool::{Describe, Entry, Gun, Store};
+use crate::flight::{Firing, Heading, Launch, Leg, LegOptions, Salvo, Spot};
+use crate::pool::{AnySalvo, Describe, Entry, Store};
 use crate::value::{VALUE_KINDS, dims, in_space};
 use crate::{Anchor, Error, IntoValue, Motion, Place, Pool, Seconds, Spatial};
 
@@ -69,7 +69,7 @@ impl<V: Spatial> Shot<V> {
     }
 
     #[inline(always)]
-    fn with(mut self, option: Options, set: impl FnOnce(&mut Leg)) -> Self {
+    fn with(mut self, option: LegOptions, set: impl FnOnce(&mut Leg)) -> Self {
         let leg = &mut self.launch.leg;
         leg.options = leg.options | option;
         set(leg);
@@ -86,13 +86,13 @@ impl<V: Spatial> Shot<V> {
     /// The distance that it covers in a second as it sets off. A negative speed sends it backwards.
     #[inline]
     pub fn speed(self, speed: f32) -> Self {
-        self.with(Options::NONE, |leg| leg.speed = Some(speed))
+        self.with(LegOptions::NONE, |leg| leg.speed = Some(speed))
     }
 
     /// Sets off along a vector of any length. A zero vector keeps the heading.
     #[inline]
     pub fn heading(self, direction: impl IntoValue<Value = V>) -> Self {
-        self.with(Options::NONE, |leg| leg.heading = Heading::Along(in_space(direction)))
+        self.with(LegOptions::NONE, |leg| leg.heading = Heading::Along(in_space(direction)))
     }
 
     /// Both the heading and the speed.
@@ -105,72 +105,72 @@ impl<V: Spatial> Shot<V> {
     /// it keeps its heading.
     #[inline]
     pub fn aimed_at(self, target: impl Place<V>) -> Self {
-        self.with(Options::NONE, |leg| leg.heading = Heading::At(target.into()))
+        self.with(LegOptions::NONE, |leg| leg.heading = Heading::At(target.into()))
     }
 
     /// Turns by this angle at once as the leg begins, from the heading that it would otherwise have.
     #[inline]
     pub fn veer(self, angle: f32) -> Self {
-        self.with(Options::VEER, |leg| leg.veer = angle)
+        self.with(LegOptions::VEER, |leg| leg.veer = angle)
     }
 
     /// Gains this much speed each second, along its heading. If that is negative it slows, and then flies
     /// backwards unless it has a [least speed](Shot::min_speed).
     #[inline]
     pub fn accelerate(self, acceleration: f32) -> Self {
-        self.with(Options::ACCELERATION, |leg| leg.acceleration = acceleration)
+        self.with(LegOptions::ACCELERATION, |leg| leg.acceleration = acceleration)
     }
 
     /// The least that its speed along its heading can be. It sets off no slower.
     #[inline]
     pub fn min_speed(self, speed: f32) -> Self {
-        self.with(Options::LIMITS, |leg| leg.limits[0] = speed)
+        self.with(LegOptions::LIMITS, |leg| leg.limits[0] = speed)
     }
 
     /// The most that its speed along its heading can be. It sets off no faster. Gravity and drift add to that.
     #[inline]
     pub fn max_speed(self, speed: f32) -> Self {
-        self.with(Options::LIMITS, |leg| leg.limits[1] = speed)
+        self.with(LegOptions::LIMITS, |leg| leg.limits[1] = speed)
     }
 
     /// Turns its heading by this angle each second, from +X towards +Y. In 3D that is about its
     /// [axis](Shot::axis).
     #[inline]
     pub fn turn(self, rate: f32) -> Self {
-        self.with(Options::TURN, |leg| leg.turn = rate)
+        self.with(LegOptions::TURN, |leg| leg.turn = rate)
     }
 
     /// A steady acceleration in one direction, whatever its heading.
     #[inline]
     pub fn gravity(self, gravity: impl IntoValue<Value = V>) -> Self {
-        self.with(Options::GRAVITY, |leg| leg.gravity = in_space(gravity))
+        self.with(LegOptions::GRAVITY, |leg| leg.gravity = in_space(gravity))
     }
 
     /// A velocity on top of that along its heading, such as that of the ship that fired it. It is not turned
     /// or limited.
     #[inline]
     pub fn drift(self, velocity: impl IntoValue<Value = V>) -> Self {
-        self.with(Options::GRAVITY, |leg| leg.drift = in_space(velocity))
+        self.with(LegOptions::GRAVITY, |leg| leg.drift = in_space(velocity))
     }
 
     /// Slows it in proportion to its velocity: after `t` seconds, `exp(-drag * t)` of that is left. Under
     /// gravity it falls at no more than `gravity / drag`.
     #[inline]
     pub fn drag(self, drag: f32) -> Self {
-        self.with(Options::DRAG, |leg| leg.drag = drag)
+        self.with(LegOptions::DRAG, |leg| leg.drag = drag)
     }
 
     /// Swings `amplitude` to each side of its heading, `frequency` times a second. It swings to the left first,
     /// or to the right if the amplitude is negative.
     #[inline]
     pub fn wave(self, frequency: f32, amplitude: f32) -> Self {
-        self.with(Options::WAVE, |leg| (leg.frequency, leg.amplitude) = (frequency, amplitude))
+        self.with(LegOptions::WAVE, |leg| (leg.frequency, leg.amplitude) = (frequency, amplitude))
     }
 
     /// Starts its [wave](Shot::wave) this many radians into the cycle. It still starts where it is fired.
     #[inline]
     pub fn wave_phase(self, phase: f32) -> Self {
-        self.with(Options::WAVE, |leg| leg.phase = phase)
+        self.with(LegOptions::WAVE, |leg| leg.phase = phase)
     }
 
     /// Turns towards an anchor, by at most `turn_limit` radians a second, so that a player can outturn it. It
@@ -189,7 +189,7 @@ impl<V: Spatial> Shot<V> {
     /// ```
     #[inline]
     pub fn homing(self, target: Anchor, turn_limit: f32) -> Self {
-        self.with(Options::HOMING, |leg| leg.homing = Some((target, turn_limit)))
+        self.with(LegOptions::HOMING, |leg| leg.homing = Some((target, turn_limit)))
     }
 
     /// Flies along a Bézier curve to where `goal` is as the leg begins, and gets there as the leg
@@ -199,21 +199,21 @@ impl<V: Spatial> Shot<V> {
     /// `start + velocity * duration / 2`.
     #[inline]
     pub fn fly_to(self, goal: impl Place<V>) -> Self {
-        self.with(Options::GOAL, |leg| leg.goal = Some(goal.into()))
+        self.with(LegOptions::GOAL, |leg| leg.goal = Some(goal.into()))
     }
 
     /// Has a [flight to a place](Shot::fly_to) get there with this velocity, which may be zero. The curve is
     /// then a cubic, whose control points are a third of the duration's travel from its ends.
     #[inline]
     pub fn arriving(self, velocity: impl IntoValue<Value = V>) -> Self {
-        self.with(Options::GOAL, |leg| leg.arrival = Some(in_space(velocity)))
+        self.with(LegOptions::GOAL, |leg| leg.arrival = Some(in_space(velocity)))
     }
 
     /// Ends the leg after this time, which may be 0. If nothing follows, the shot
     /// [finishes](crate::EventKind::Finished).
     #[inline]
     pub fn lasting(self, duration: impl Seconds) -> Self {
-        self.with(Options::NONE, |leg| leg.duration = Some(duration.to_seconds()))
+        self.with(LegOptions::NONE, |leg| leg.duration = Some(duration.to_seconds()))
     }
 
     /// A wait before it is fired. A negative delay starts part-way. Only a first leg can have this.
@@ -227,7 +227,7 @@ impl<V: Spatial> Shot<V> {
     /// another splits into, keeps the tag unless it has one other than 0.
     #[inline]
     pub fn tag(self, tag: u64) -> Self {
-        self.with(Options::NONE, |leg| leg.tag = tag)
+        self.with(LegOptions::NONE, |leg| leg.tag = tag)
     }
 
     /// A hitbox of its own, in place of [the pool's](Pool::set_default_hitbox). A later leg, or a shot that
@@ -235,13 +235,13 @@ impl<V: Spatial> Shot<V> {
     #[cfg(feature = "hits")]
     #[inline]
     pub fn hitbox(self, hitbox: crate::Hitbox) -> Self {
-        self.with(Options::NONE, |leg| leg.hitbox = Some(hitbox))
+        self.with(LegOptions::NONE, |leg| leg.hitbox = Some(hitbox))
     }
 
     /// Asks for an [`EventKind::Started`](crate::EventKind::Started) as this leg begins.
     #[inline]
     pub fn report_start(self) -> Self {
-        self.with(Options::NONE, |leg| leg.report_start = true)
+        self.with(LegOptions::NONE, |leg| leg.report_start = true)
     }
 
     /// Finds an option that would do nothing, as [`Tween::check_options`](crate::Tween::check_options) does.
@@ -273,7 +273,7 @@ impl Shot<Vec2> {
     /// Sets off at this angle, from +X towards +Y.
     #[inline]
     pub fn angle(self, angle: f32) -> Self {
-        self.with(Options::NONE, |leg| leg.heading = Heading::from_angle(angle))
+        self.with(LegOptions::NONE, |leg| leg.heading = Heading::from_angle(angle))
     }
 }
 
@@ -282,7 +282,7 @@ impl Shot<Vec3> {
     /// across. The default is +Z. A heading that is not at right angles to it turns into a helix.
     #[inline]
     pub fn axis(self, axis: impl IntoValue<Value = Vec3>) -> Self {
-        self.with(Options::AXIS, |leg| leg.axis = axis.into_value())
+        self.with(LegOptions::AXIS, |leg| leg.axis = axis.into_value())
     }
 }
 
@@ -328,7 +328,7 @@ impl<V: Spatial> Describe for Shot<V> {
         self.launch.check().map(drop)
     }
 
-    fn gun(self, firing: Firing) -> Arc<dyn Gun> {
+    fn into_any_salvo(self, firing: Firing) -> Arc<AnySalvo> {
         Arc::new(self.into_salvo(firing))
     }
 }

@@ -1,7 +1,5 @@
 //! A hash of numbers by their bits.
 
-use std::fmt::{self, Write};
-
 use bytemuck::Pod;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -33,11 +31,10 @@ impl Checksum {
         self.add(numbers);
     }
 
-    /// For a description with many optional parts. It is slow, and goes by how they print, which for a
-    /// float differs with any bit.
-    #[cfg(feature = "shots")]
-    pub fn add_fields(&mut self, fields: &impl fmt::Debug) {
-        write!(self, "{fields:?}").unwrap_or_default();
+    /// For a number that may be missing.
+    #[inline]
+    pub fn add_option<T: Pod>(&mut self, number: Option<T>) {
+        self.add_list(number.as_slice());
     }
 
     /// As [`Self::add`], gathering them first, since each call has a fixed cost.
@@ -49,12 +46,5 @@ impl Checksum {
             let count = run.iter_mut().zip(&mut numbers).map(|(to, from)| *to = from).count();
             self.add(&run[..count]);
         }
-    }
-}
-
-impl Write for Checksum {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.add(text.as_bytes());
-        Ok(())
     }
 }

@@ -12,14 +12,14 @@ pub(crate) struct Marks<'a> {
 
 /// How far marks have been reported, as elapsed times.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Marked {
+pub(crate) struct MarkCursor {
     pub until: f64,
     /// No later, in the direction of play, than the next pass.
     pub next: f64,
 }
 
-impl Marked {
-    pub fn from(elapsed: f64) -> Self {
+impl MarkCursor {
+    pub fn at(elapsed: f64) -> Self {
         Self { until: elapsed, next: elapsed }
     }
 }
@@ -42,16 +42,16 @@ pub(super) struct Passes<'a> {
 }
 
 impl Passes<'_> {
-    /// Reports the passes since `marked` on the way to `elapsed`, and moves `marked` on.
-    pub fn catch_up(&self, marked: &mut Marked, elapsed: f64, mut report: impl FnMut(Pass)) {
+    /// Reports the passes since `cursor` on the way to `elapsed`, and moves `cursor` on.
+    pub fn catch_up(&self, cursor: &mut MarkCursor, elapsed: f64, mut report: impl FnMut(Pass)) {
         let forward = self.timetable.faces_forward();
         let (from, to, step) = if forward {
-            marked.until = marked.until.at_most(self.timetable.end());
-            (self.count(marked.until), self.count(elapsed.at_least(marked.until)), 1)
+            cursor.until = cursor.until.at_most(self.timetable.end());
+            (self.count(cursor.until), self.count(elapsed.at_least(cursor.until)), 1)
         } else {
             (
-                self.count(marked.until - 1.0) - 1,
-                self.count(elapsed.at_most(marked.until) - 1.0) - 1,
+                self.count(cursor.until - 1.0) - 1,
+                self.count(elapsed.at_most(cursor.until) - 1.0) - 1,
                 -1,
             )
         };
@@ -80,9 +80,9 @@ impl Passes<'_> {
                 });
             }
         }
-        marked.until =
-            if forward { elapsed.at_least(marked.until) } else { elapsed.at_most(marked.until) };
-        marked.next = if per_cycle > 0 && (self.first()..self.last()).contains(&to) {
+        cursor.until =
+            if forward { elapsed.at_least(cursor.until) } else { elapsed.at_most(cursor.until) };
+        cursor.next = if per_cycle > 0 && (self.first()..self.last()).contains(&to) {
             let (_, lap, offset) = self.pass(to);
             lap * self.timetable.period + offset
         } else {

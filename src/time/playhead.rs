@@ -1,7 +1,7 @@
 //! An entity's timing as a whole: what it crosses as the clock moves.
 
 use super::marks::Passes;
-use super::{Marked, Marks, Phase, Repeat, SECOND, Timetable, round};
+use super::{MarkCursor, Marks, Phase, Repeat, SECOND, Timetable, round};
 use crate::bound::Bound;
 
 /// The part of a playhead that only stepping and control read.
@@ -12,13 +12,13 @@ pub(crate) struct Notes {
     /// The lap that the host last heard of.
     pub reported_lap: f64,
     /// `None` if marks are not reported.
-    pub marks: Option<Marked>,
+    pub marks: Option<MarkCursor>,
     pub paused: bool,
     /// Whether it stays in the pool at its end.
     pub holds: bool,
     /// Whether it has arrived there. Its rate is then zero.
     pub resting: bool,
-    /// Whether it has been steered, so that nothing it reports happened before the anchor.
+    /// Whether it has been steered, so that nothing it reports happened before the epoch.
     pub steered: bool,
     /// Cleared once the start has been reported.
     pub report_start: bool,
@@ -51,7 +51,7 @@ impl Notes {
             report_start,
             report_laps,
         } = *self;
-        let Marked { until, next } = marks.unwrap_or(Marked::from(0.0));
+        let MarkCursor { until, next } = marks.unwrap_or(MarkCursor::at(0.0));
         let flags = [marks.is_some(), paused, holds, resting, steered, report_start, report_laps];
         let flags = flags.into_iter().fold(0, |all, flag| 2 * all + u64::from(flag));
         [rate.to_bits(), reported_lap.to_bits(), until.to_bits(), next.to_bits(), flags]
@@ -114,11 +114,11 @@ impl Playhead {
             due = due.at_most(if timetable.faces_forward() {
                 timetable.reaches(timetable.start)
             } else {
-                timetable.anchor
+                timetable.epoch
             });
         }
-        if let Some(marked) = notes.marks {
-            due = due.at_most(timetable.reaches(marked.next));
+        if let Some(cursor) = notes.marks {
+            due = due.at_most(timetable.reaches(cursor.next));
         }
         if notes.report_laps {
             let lap_start = notes.reported_lap * timetable.period;
@@ -153,9 +153,9 @@ impl Playhead {
             return false;
         }
         let (forward, elapsed) = (timetable.faces_forward(), timetable.elapsed(now));
-        let longest = if notes.steered { now - timetable.anchor } else { f64::INFINITY };
+        let longest = if notes.steered { now - timetable.epoch } else { f64::INFINITY };
         let mut report = |crossing, at: f64, phase: Phase| {
-            let ticks = ((timetable.position(now) - at) / timetable.rate).at_most(longest);
+            let ticks = ((timetable.exact_elapsed(now) - at) / timetable.rate).at_most(longest);
             let left_over = if ticks > 0.0 { ticks / SECOND } else { 0.0 };
             report(Moment {
                 crossing,
@@ -177,9 +177,9 @@ impl Playhead {
                 if forward && at == 0.0 { Phase::START } else { timetable.phase(round(at)) },
             );
         }
-        if let (Some(marks), Some(marked)) = (marks, &mut notes.marks) {
+        if let (Some(marks), Some(cursor)) = (marks, &mut notes.marks) {
             Passes { marks, timetable: *timetable, turns_back: repeat.turns_back() }.catch_up(
-                marked,
+                cursor,
                 elapsed.at_least(timetable.start),
                 |pass| {
                     report(
@@ -205,7 +205,7 @@ impl Playhead {
         report(if notes.holds { Crossing::Arrival } else { Crossing::End }, at, phase);
         if notes.holds {
             notes.resting = true;
-            self.anchor(now, at);
+            self.rebase(now, at);
         }
         !self.notes.holds
     }

@@ -1,37 +1,9 @@
 //! The timing that a caller asks for, before it is checked.
 
-use super::{Notes, Playhead, Timetable, is_odd, ticks};
+use super::{Notes, Playhead, Repeat, Timetable, ticks};
 use crate::Error;
 use crate::error::{in_range, refuse_idle};
 use crate::limits::MAX_SECONDS;
-
-/// What each lap after the first does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Repeat {
-    /// Jumps back to the start.
-    #[default]
-    Restart,
-    /// Every second lap is the first one played backwards: `ease(1 - t)`.
-    PingPong,
-    /// Every second lap swaps the ends and eases the same way as the first: `1 - ease(t)`.
-    PingPongSwapped,
-    /// Carries on from the end, shifted by `to - from` each lap.
-    Accumulate,
-}
-
-impl Repeat {
-    #[inline]
-    pub(crate) fn turns_back(self) -> bool {
-        matches!(self, Self::PingPong | Self::PingPongSwapped)
-    }
-
-    /// Whether `lap` runs from the end to the start.
-    #[inline]
-    pub(crate) fn returns_on(self, lap: f64) -> bool {
-        self.turns_back() && is_odd(lap)
-    }
-}
 
 /// Times are in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +54,16 @@ impl Schedule {
         self.delay = (self.delay - ticks / super::SECOND).at_least(-MAX_SECONDS);
     }
 
+    #[cfg(feature = "shots")]
+    pub fn add_to(&self, checksum: &mut crate::storage::Checksum) {
+        let Self { duration, timed, delay, gap, laps, repeat, holds, report_start, report_laps } =
+            *self;
+        checksum.add(&[duration, delay, gap]);
+        checksum.add_option(laps);
+        checksum.add(&[repeat as u8]);
+        checksum.add(&[timed, holds, report_start, report_laps].map(u8::from));
+    }
+
     /// The options for later laps are not idle with one lap, so that a count need not treat 1 apart.
     #[inline]
     pub fn check_options(&self) -> Result<(), Error> {
@@ -102,7 +84,7 @@ impl Schedule {
         let period = duration + gap;
         Ok(Playhead {
             timetable: Timetable {
-                anchor: now,
+                epoch: now,
                 base: 0.0 - delay,
                 rate: 1.0,
                 duration,

@@ -1,6 +1,6 @@
 //! Changing where a playhead is, and how fast it goes.
 
-use super::{Marked, PathUnits, Playhead, Timetable, round};
+use super::{MarkCursor, PathUnits, Playhead, Timetable, round};
 use crate::Error;
 use crate::bound::Bound;
 
@@ -9,7 +9,7 @@ impl Playhead {
     pub fn start_at(&mut self, fraction: f64, report_marks: bool) {
         let start = round(self.ticks_into_lap(0.0, fraction));
         let Self { timetable, notes, .. } = self;
-        notes.marks = report_marks.then(|| Marked::from(start));
+        notes.marks = report_marks.then(|| MarkCursor::at(start));
         // With no delay to serve and no start to report, the row can have a short timing.
         if timetable.base < 0.0 || notes.report_start {
             timetable.start = start;
@@ -19,17 +19,17 @@ impl Playhead {
 
     pub fn set_paused(&mut self, now: f64, paused: bool) {
         self.notes.paused = paused;
-        self.anchor(now, self.timetable.position(now));
+        self.rebase(now, self.timetable.exact_elapsed(now));
     }
 
     pub fn set_rate(&mut self, now: f64, rate: f64) {
-        let position = self.timetable.position(now);
-        let position = if self.rests_before_start(position) { 0.0 } else { position };
+        let elapsed = self.timetable.exact_elapsed(now);
+        let elapsed = if self.rests_before_start(elapsed) { 0.0 } else { elapsed };
         let was_forward = self.timetable.faces_forward();
         self.notes.rate = if rate == 0.0 { rate.copysign(self.notes.rate) } else { rate };
         let turns = was_forward != self.notes.rate.is_sign_positive();
         self.notes.resting &= !turns;
-        self.anchor(now, position);
+        self.rebase(now, elapsed);
         if turns {
             self.forget_crossings();
         }
@@ -45,29 +45,29 @@ impl Playhead {
     }
 
     /// Jumps to a fraction of a lap. A delay still to be served is kept.
-    pub fn place(&mut self, now: f64, spot: (f64, f64)) {
+    pub fn jump_to_lap(&mut self, now: f64, spot: (f64, f64)) {
         let wait = self.wait(now);
-        self.place_after(now, spot, wait);
+        self.jump_after(now, spot, wait);
     }
 
-    /// As [`Self::place`], on a path of another length and at the same speed.
+    /// As [`Self::jump_to_lap`], on a path of another length and at the same speed.
     pub fn change_path(&mut self, now: f64, old: PathUnits, new: PathUnits, spot: (f64, f64)) {
         let (wait, before) = (self.wait(now), old.ticks_per_own_tick(&self.timetable));
         self.timetable.duration = new.lap_ticks();
         self.timetable.period = self.timetable.duration;
         let after = new.ticks_per_own_tick(&self.timetable);
         self.notes.rate = self.notes.rate / before * after;
-        self.place_after(now, spot, wait.map(|wait| wait / before * after));
+        self.jump_after(now, spot, wait.map(|wait| wait / before * after));
     }
 
     /// Makes its own time pass `factor` times as fast along its path. A delay still ends when it would have.
-    pub fn change_pace(&mut self, now: f64, factor: f64) {
-        let position = match self.wait(now) {
+    pub fn scale_rate(&mut self, now: f64, factor: f64) {
+        let elapsed = match self.wait(now) {
             Some(wait) => self.timetable.start - wait * factor,
-            None => self.timetable.position(now),
+            None => self.timetable.exact_elapsed(now),
         };
         self.notes.rate *= factor;
-        self.anchor(now, position);
+        self.rebase(now, elapsed);
     }
 
     /// Jumps to the end that it is facing, unless its laps are endless. A delay still to be served is kept.
@@ -79,18 +79,18 @@ impl Playhead {
                 self.timetable.start = self.timetable.end();
                 self.jump(now, self.timetable.start - wait);
             }
-            None if self.timetable.faces_forward() => self.place_after(now, (last_lap, 1.0), None),
-            None => self.place_after(now, (0.0, 0.0), None),
+            None if self.timetable.faces_forward() => self.jump_after(now, (last_lap, 1.0), None),
+            None => self.jump_after(now, (0.0, 0.0), None),
         }
     }
 
     /// The elapsed time still to be waited, if it is in its delay.
     fn wait(&self, now: f64) -> Option<f64> {
         (self.timetable.elapsed(now) < self.timetable.start)
-            .then(|| self.timetable.start - self.timetable.position(now))
+            .then(|| self.timetable.start - self.timetable.exact_elapsed(now))
     }
 
-    fn place_after(&mut self, now: f64, (lap, fraction): (f64, f64), wait: Option<f64>) {
+    fn jump_after(&mut self, now: f64, (lap, fraction): (f64, f64), wait: Option<f64>) {
         let own_lap = if wait.is_some() { 0.0 } else { lap };
         let elapsed = own_lap * self.timetable.period + self.ticks_into_lap(own_lap, fraction);
         if let Some(wait) = wait {
@@ -119,17 +119,17 @@ impl Playhead {
         let is_home = round(elapsed) == 0.0 || at < self.timetable.start;
         self.notes.resting &=
             if self.timetable.faces_forward() { at == self.timetable.end() } else { is_home };
-        self.anchor(now, elapsed);
+        self.rebase(now, elapsed);
         self.forget_crossings();
     }
 
-    /// Has laps and marks counted from the anchor. That drops those that a negative delay skipped,
+    /// Has laps and marks counted from the epoch. That drops those that a negative delay skipped,
     /// if it has not had a step since.
     fn forget_crossings(&mut self) {
         let Self { timetable, notes, .. } = self;
         let elapsed = round(timetable.base);
         notes.reported_lap = timetable.phase(elapsed).lap;
-        notes.marks = notes.marks.map(|_| Marked::from(elapsed.at_least(timetable.start)));
+        notes.marks = notes.marks.map(|_| MarkCursor::at(elapsed.at_least(timetable.start)));
     }
 
     /// Begins again, forwards, with laps of a new length. A delay still to be served is kept.
@@ -149,7 +149,7 @@ impl Playhead {
         };
         (self.notes.rate, self.notes.resting) = (self.notes.rate.abs(), false);
         self.timetable.start = 0.0;
-        self.place_after(now, (0.0, 0.0), wait);
+        self.jump_after(now, (0.0, 0.0), wait);
         Ok(())
     }
 
@@ -162,27 +162,27 @@ impl Playhead {
 
     /// Laps that take no time are over at an elapsed time of 0. So to show their start, a playhead that has played
     /// back to it rests one tick earlier. That tick is not a delay, and is dropped when it sets off again.
-    fn rests_before_start(&self, position: f64) -> bool {
+    fn rests_before_start(&self, elapsed: f64) -> bool {
         let Self { timetable, notes, .. } = self;
         let is_instant = timetable.duration == 0.0 && !timetable.is_endless();
         let is_home = notes.resting && notes.rate.is_sign_negative();
-        is_instant && is_home && (-1.0..=0.0).contains(&round(position))
+        is_instant && is_home && (-1.0..=0.0).contains(&round(elapsed))
     }
 
-    pub(super) fn anchor(&mut self, now: f64, position: f64) {
-        let before_start = self.rests_before_start(position);
+    pub(super) fn rebase(&mut self, now: f64, elapsed: f64) {
+        let before_start = self.rests_before_start(elapsed);
         let Self { timetable, notes, .. } = self;
-        let position = position.at_most(timetable.end());
-        (timetable.anchor, notes.steered) = (now, true);
+        let elapsed = elapsed.at_most(timetable.end());
+        (timetable.epoch, notes.steered) = (now, true);
         // Back at a rate of 1, a whole tick lets the row return to the cheaper kernel.
-        timetable.base = if notes.rate == 1.0 { round(position) } else { position };
+        timetable.base = if notes.rate == 1.0 { round(elapsed) } else { elapsed };
         let still = notes.paused || notes.resting;
         timetable.rate = if still { 0.0_f64.copysign(notes.rate) } else { notes.rate };
         if before_start {
             (timetable.base, timetable.start) = (-1.0, f64::NEG_INFINITY);
             return;
         }
-        if round(position) < timetable.start {
+        if round(elapsed) < timetable.start {
             return;
         }
         if timetable.is_endless() && notes.rate < 0.0 {

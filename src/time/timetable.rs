@@ -37,8 +37,8 @@ pub(crate) fn short_lap(lap: f64) -> f32 {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timetable {
     /// The clock when the rate or position last changed.
-    pub anchor: f64,
-    /// Elapsed time at `anchor`. It keeps its fraction, so that changes of rate do not drift.
+    pub epoch: f64,
+    /// Elapsed time at `epoch`. It keeps its fraction, so that changes of rate do not drift.
     pub base: f64,
     /// Elapsed ticks per clock tick. At rest it is a zero whose sign tells which way it faces.
     pub rate: f64,
@@ -53,14 +53,15 @@ pub(crate) struct Timetable {
 }
 
 impl Timetable {
+    /// The elapsed time at the clock time `now`, before it is rounded to a tick.
     #[inline(always)]
-    pub fn position(&self, now: f64) -> f64 {
-        self.base + (now - self.anchor) * self.rate
+    pub fn exact_elapsed(&self, now: f64) -> f64 {
+        self.base + (now - self.epoch) * self.rate
     }
 
     #[inline(always)]
     pub fn elapsed(&self, now: f64) -> f64 {
-        round(self.position(now))
+        round(self.exact_elapsed(now))
     }
 
     #[inline(always)]
@@ -130,7 +131,7 @@ impl Timetable {
     /// The clock time `now`, or that at which it finished if it has by then.
     #[inline(always)]
     pub fn until_goal(&self, now: f64) -> f64 {
-        let over = self.goal().map_or(0.0, |(at, _)| (self.position(now) - at) / self.rate);
+        let over = self.goal().map_or(0.0, |(at, _)| (self.exact_elapsed(now) - at) / self.rate);
         if self.rate != 0.0 && over > 0.0 { now - over } else { now }
     }
 
@@ -153,6 +154,6 @@ impl Timetable {
     #[inline]
     pub fn reaches(&self, elapsed: f64) -> f64 {
         let ahead = elapsed - 0.51_f64.copysign(self.rate) - self.base;
-        self.anchor + if self.rate == 1.0 { ahead } else { ahead / self.rate }
+        self.epoch + if self.rate == 1.0 { ahead } else { ahead / self.rate }
     }
 }

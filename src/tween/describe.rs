@@ -3,7 +3,7 @@
 #[cfg(feature = "shots")]
 use {
     crate::flight::{Firing, Salvo},
-    crate::pool::Gun,
+    crate::pool::AnySalvo,
     std::sync::Arc,
 };
 
@@ -42,12 +42,12 @@ impl<V: Value> Describe for Tween<V> {
             let playhead = simplest.begin(now)?;
             let key =
                 Key::new(&playhead, self.ease.kind, self.shape, Sections::NONE, dims::<V>() as u8);
-            if key.timing == Timing::OneShot {
+            if key.timing == Timing::Compact {
                 check_coordinates(COORDINATE, coordinates(&self.points))?;
                 return put(
                     store,
                     &Entry {
-                        key: Key { timing: Timing::OneShot, has_notes: false, ..key },
+                        key: Key { timing: Timing::Compact, has_notes: false, ..key },
                         playhead: &playhead,
                         ease: &self.ease,
                         numbers: &bezier_columns(self.shape, &self.points),
@@ -72,7 +72,7 @@ impl<V: Value> Describe for Tween<V> {
     }
 
     #[cfg(feature = "shots")]
-    fn gun(self, firing: Firing) -> Arc<dyn Gun> {
+    fn into_any_salvo(self, firing: Firing) -> Arc<AnySalvo> {
         Arc::new(Salvo { firing, motion: self })
     }
 }
@@ -191,7 +191,7 @@ impl<V: Value> Tween<V> {
             optional.add(Stage::Wave, &wave.columns(dims::<V>())?);
         }
         if let Some(effect) = &self.effect {
-            effect.add_to(&mut optional, playhead.timetable.duration, frame.copied())?;
+            effect.add_columns(&mut optional, playhead.timetable.duration, frame.copied())?;
         }
         if let Some(velocity) = self.velocity {
             if !matches!(self.ease.kind, EaseKind::Spring { .. }) {
@@ -207,10 +207,10 @@ impl<V: Value> Tween<V> {
             coordinates_mut(&mut velocity)
                 .iter_mut()
                 .for_each(|x| *x = (f64::from(*x) * lap) as f32);
-            optional.add(Stage::Velocity, coordinates(&[velocity]));
+            optional.add(Stage::Kick, coordinates(&[velocity]));
         }
         let tolerance = match self.smoothing {
-            Some(smoothing) => smoothing.add_to(&mut optional)?,
+            Some(smoothing) => smoothing.add_columns(&mut optional)?,
             None => None,
         };
         if let Some(anchor) = self.anchor {
@@ -224,7 +224,7 @@ impl<V: Value> Tween<V> {
             }
         }
         if let Some(turn) = self.turn {
-            optional.add(Detail::Turn, &[turn]);
+            optional.add(Detail::FullTurn, &[turn]);
         }
         if let Some(tolerance) = tolerance {
             optional.add(Detail::Settle, &[tolerance]);

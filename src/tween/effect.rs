@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::flight::Frame;
-use crate::kernel::{SectionNumbers, Stage, shake_key};
+use crate::kernel::{SectionNumbers, Stage, noise_seed};
 use crate::limits::MAX_SWINGS;
 use crate::time::SECOND;
 use crate::value::{MAX_DIMS, checked, coordinates, dims, rotates};
@@ -87,7 +87,7 @@ impl<V: Value> Effect<V> {
     }
 
     /// Checks it, and adds its columns for a lap of `ticks`. A pattern turns it by its `frame`.
-    pub(super) fn add_to(
+    pub(super) fn add_columns(
         &self,
         optional: &mut SectionNumbers,
         ticks: f64,
@@ -110,7 +110,7 @@ impl<V: Value> Effect<V> {
         optional.add(self.stage, &[self.count(ticks)? as f32]);
         optional.add(self.stage, &strength[..dims]);
         if self.stage == Stage::Shake {
-            optional.add(Stage::Shake, &[shake_key(self.seed)]);
+            optional.add(Stage::Shake, &[noise_seed(self.seed)]);
             // Its strength is a size for each axis and not a vector, so the axes themselves are turned.
             if let Some(Frame { forward, left, up }) = frame {
                 for axis in [forward, left, up].iter().take(dims) {

@@ -2,13 +2,15 @@
 
 use glam::Vec3;
 
-use super::Tween;
+use super::smoothing::Form;
+use super::{Tween, Wave};
 use crate::flight::{Burst, Placing};
+use crate::hit::Hitbox;
 use crate::pattern::by_reference;
 use crate::pool::{Ammunition, Describe, Discharge, Store};
 use crate::storage::Checksum;
 use crate::value::{coordinates_mut, dims};
-use crate::{Ease, Error, Spatial, Value};
+use crate::{Error, Spatial, Value};
 
 by_reference!(Tween);
 
@@ -33,8 +35,42 @@ impl<V: Value> Ammunition for Tween<V> {
     }
 
     fn add_to(&self, checksum: &mut Checksum) {
-        checksum.add_fields(&Self { ease: Ease::LINEAR, even: self.is_even(), ..self.clone() });
-        self.ease.add_to(checksum);
+        let Self {
+            shape,
+            points,
+            schedule,
+            ease,
+            even: _,
+            wave,
+            effect,
+            turn,
+            velocity,
+            smoothing,
+            shown,
+            anchor,
+            hitbox,
+            tag,
+        } = self;
+        checksum.add(&[shape.code().into(), self.is_even().into(), *tag]);
+        checksum.add(points);
+        schedule.add_to(checksum);
+        ease.add_to(checksum);
+        checksum.add_option(wave.map(|Wave { cycles, phase, amplitudes: [first, last], axis }| {
+            [cycles, phase, first, last, axis.x, axis.y, axis.z]
+        }));
+        checksum.add_option(effect.map(|effect| [effect.stage as u64, effect.seed]));
+        checksum.add_option(effect.map(|effect| effect.strength));
+        checksum.add_option(effect.and_then(|effect| effect.swings));
+        checksum.add_option(smoothing.map(|smoothing| match smoothing.form {
+            Form::Speed(speed) => [0.0, speed.into()],
+            Form::HalfLife(seconds) => [1.0, seconds],
+        }));
+        checksum.add_option(smoothing.and_then(|smoothing| smoothing.tolerance));
+        checksum.add_option(*turn);
+        checksum.add_option(*velocity);
+        checksum.add_option(*shown);
+        checksum.add_option(anchor.map(u64::from));
+        checksum.add_option(hitbox.map(Hitbox::columns));
     }
 }
 

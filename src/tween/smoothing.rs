@@ -66,7 +66,7 @@ impl Smoothing {
     }
 
     /// Adds its stages, unless it is no smoothing, and returns the tolerance if it then settles.
-    pub(super) fn add_to(&self, columns: &mut SectionNumbers) -> Result<Option<f32>, Error> {
+    pub(super) fn add_columns(&self, columns: &mut SectionNumbers) -> Result<Option<f32>, Error> {
         let rate = match self.form {
             Form::Speed(speed) => {
                 in_range("the smoothing's speed", speed, -MAX_COORDINATE, MAX_COORDINATE)?

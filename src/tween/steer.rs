@@ -90,15 +90,15 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         let (to, now) = (self.check_target(handles, to.into_value())?, self.now());
         if self
             .keys()
-            .any(|key| is_spring(key) || key.has(Stage::Anchor) || !key.has(Stage::Homing))
+            .any(|key| is_spring(key) || key.has(Stage::Anchor) || !key.has(Stage::Correction))
         {
             for &handle in handles {
                 self.leave_anchor(handle);
                 match self.key(handle) {
                     Some(key) if is_spring(key) => self.set_spring_end(handle, to)?,
-                    Some(key) if !key.has(Stage::Homing) => {
+                    Some(key) if !key.has(Stage::Correction) => {
                         self.remember(handle);
-                        self.set_section(handle, Stage::Homing, Some(&[]));
+                        self.set_section(handle, Stage::Correction, Some(&[]));
                     }
                     _ => {}
                 }
@@ -112,7 +112,7 @@ impl<V: Value, P: Pod> Tweens<V, P> {
                 turn_towards(rows, tables, row, from_coordinates(value), to, now);
             });
             // Which form of a rotation or an angle is the nearest differs from row to row.
-            let turns = rotates::<V>() || rows.key.has(Detail::Turn);
+            let turns = rotates::<V>() || rows.key.has(Detail::FullTurn);
             let end =
                 if turns { NewEnd::ByRow(by_row) } else { NewEnd::Point(coordinates(&point)) };
             kernel::set_ends(engine, rows, tables, chosen, now, end);
@@ -140,7 +140,7 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         checked("a coordinate of the target", to)
     }
 
-    /// `duration` is in ticks. See [`leftovers`] for `keeps_wave`.
+    /// `duration` is in ticks. See [`remnants`] for `keeps_wave`.
     fn start_again(
         &mut self,
         handle: Handle,
@@ -154,8 +154,8 @@ impl<V: Value, P: Pod> Tweens<V, P> {
         self.remember(handle);
         self.leave_anchor(handle);
         let Some((source, row, old)) = self.row(handle) else { return Ok(false) };
-        let leftovers = leftovers(source, row, &old.timetable, phase, to, keeps_wave);
-        let [from, shown] = new_start(source, row, phase, leftovers.is_some());
+        let remnants = remnants(source, row, &old.timetable, phase, to, keeps_wave);
+        let [from, shown] = new_start(source, row, phase, remnants.is_some());
         let (waves, to) = (source.rows.key.has(Stage::Wave), short_way(source.rows, row, to, from));
         let velocity = self.velocity_per_tick(handle).map(|velocity| {
             velocity.map(|x| ((x * duration) as f32).clamp(-MAX_OFFSET, MAX_OFFSET))
@@ -171,17 +171,17 @@ impl<V: Value, P: Pod> Tweens<V, P> {
             move_ends(rows, row, cut, Some(from), to);
             Ok(())
         })?;
-        self.set_section(handle, Stage::Homing, None);
-        self.set_section(handle, Stage::Leftover, leftovers.as_ref().map(|shares| &shares[..]));
+        self.set_section(handle, Stage::Correction, None);
+        self.set_section(handle, Stage::Remnant, remnants.as_ref().map(|shares| &shares[..]));
         self.set_section(
             handle,
-            Stage::Velocity,
+            Stage::Kick,
             velocity.as_ref().map(|velocity| &velocity[..dims::<V>()]),
         );
         // The wave must go on from where it has swung to.
         if waves {
             let (now, from, shown) = (self.now(), [from], [shown]);
-            self.set_section(handle, Stage::Homing, Some(&[]));
+            self.set_section(handle, Stage::Correction, Some(&[]));
             self.rewrite(&[handle], |engine, rows, tables, chosen| {
                 let end = NewEnd::MovedFrom([coordinates(&from), coordinates(&shown)]);
                 kernel::set_ends(engine, rows, tables, chosen, now, end);
@@ -223,7 +223,7 @@ impl<V: Vector, P: Pod> Tweens<V, P> {
 /// The shares of its wave and of its effect that a tween which is sent to `to` has left to play, or `None` if both
 /// start again. Under many small changes, one that began again each time would never get past its first push, and
 /// those would add up. The wave carries on only if the caller `keeps_wave`, and only in a tween's one lap.
-fn leftovers<V: Value>(
+fn remnants<V: Value>(
     source: Source<'_>,
     row: usize,
     timetable: &Timetable,
@@ -245,7 +245,7 @@ fn leftovers<V: Value>(
     if gap(short_way(rows, row, to, end), end) > 2.0 * to_go {
         return None;
     }
-    let [wave, effect] = if phase.lap == 0.0 { rows.leftovers(row) } else { [1.0; 2] };
+    let [wave, effect] = if phase.lap == 0.0 { rows.remnants(row) } else { [1.0; 2] };
     let wave = if keeps_wave { wave * (1.0 - read(Quantity::Way)[0]) } else { 1.0 };
     // A lap that goes back plays its effect from the end.
     let ahead =
@@ -307,8 +307,8 @@ fn in_bounds<V: Value>(mut value: V) -> V {
 
 /// The form of `to` that is nearest to `near`, if the row is an angle or a rotation.
 fn short_way<V: Value>(rows: &Rows, row: usize, to: V, near: V) -> V {
-    if rows.key.has(Detail::Turn) {
-        nearest_turn(to, near, rows.section::<1>(row, Detail::Turn)[0])
+    if rows.key.has(Detail::FullTurn) {
+        nearest_turn(to, near, rows.section::<1>(row, Detail::FullTurn)[0])
     } else {
         aligned(to, near)
     }

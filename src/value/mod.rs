@@ -3,13 +3,14 @@
 #[cfg(feature = "glam032")]
 mod older_glam;
 mod transform;
+mod types;
 
 use std::fmt::Debug;
 use std::ops::{Add, Mul, Sub};
 use std::panic::RefUnwindSafe;
 
 use bytemuck::Pod;
-use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
+use glam::{DVec4, Vec3};
 pub use transform::Transform;
 
 use crate::Error;
@@ -37,21 +38,19 @@ pub(crate) trait Sealed: RefUnwindSafe {
 pub trait Value: IntoValue<Value = Self> + Debug + PartialEq + Send + Sync {}
 
 /// A value whose coordinates are independent, so that it can follow a Bézier and has a direction:
-/// `f32`, [`Vec2`], [`Vec3`] or [`Vec4`].
+/// `f32`, [`Vec2`](glam::Vec2), [`Vec3`] or [`Vec4`](glam::Vec4).
 pub trait Vector:
     Value + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
 {
 }
 
-/// A value that is a place, so that it can have paths, waves and regions: [`Vec2`] or [`Vec3`].
+/// A value that is a place, so that it can have paths, waves and regions: [`Vec2`](glam::Vec2) or [`Vec3`].
 pub trait Spatial: Vector {}
-impl Spatial for Vec2 {}
-impl Spatial for Vec3 {}
 
-/// A value with a rotation in it, which moves by a [`Blend`](crate::Blend): [`Quat`] or [`Transform`].
+/// A value with a rotation in it, which moves by a [`Blend`](crate::Blend): [`Quat`](glam::Quat) or [`Transform`].
 pub trait Oriented: Value {}
 
-/// A [`Value`], or the plain array with the same coordinates. Four of them are a [`Vec4`].
+/// A [`Value`], or the plain array with the same coordinates. Four of them are a [`Vec4`](glam::Vec4).
 #[diagnostic::on_unimplemented(
     note = "give an `f32`, an array of `f32`s, or a type that tweenswarm exports; for a vector of another library or another version of glam, pass `.to_array()`"
 )]
@@ -66,34 +65,6 @@ pub trait IntoValue: Pod + Sealed {
     fn into_value(self) -> Self::Value {
         bytemuck::cast(self)
     }
-}
-
-macro_rules! values {
-    ($($kind:literal => $value:ty: $family:ident, rotates: $rotates:literal $(, $array:ty)?;)*) => {$(
-        impl Sealed for $value {
-            const KIND: u32 = $kind;
-            const ROTATES: bool = $rotates;
-        }
-        impl Value for $value {}
-        impl $family for $value {}
-        impl IntoValue for $value {
-            type Value = $value;
-        }
-        $(
-            impl Sealed for $array {}
-            impl IntoValue for $array {
-                type Value = $value;
-            }
-        )?
-    )*};
-}
-values! {
-    0 => f32: Vector, rotates: false;
-    1 => Vec2: Vector, rotates: false, [f32; 2];
-    2 => Vec3: Vector, rotates: false, [f32; 3];
-    3 => Vec4: Vector, rotates: false, [f32; 4];
-    4 => Quat: Oriented, rotates: true;
-    5 => Transform: Oriented, rotates: true, [f32; 10];
 }
 
 pub(crate) const fn dims<V: Value>() -> usize {

@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use tweenswarm::limits::MAX_PATTERN_ENTITIES;
 use tweenswarm::{
-    EventKind, Follower, Followers, Motion, Path, Pattern, Pool, Shot, Shots, Snapshot, Spatial,
-    Tween, Tweens, Vec2, Vec3,
+    Effect, EventKind, Follower, Followers, Hitbox, Motion, Path, Pattern, Pool, Repeat, Shot,
+    Shots, Smoothing, Snapshot, Spatial, Tween, Tweens, Vec2, Vec3, Wave,
 };
 
 use crate::{assert_at, kinds, shot, step, values};
@@ -164,4 +164,54 @@ fn a_smoothed_tween_chases_from_the_instant_that_it_is_fired() {
         assert_at(events[0].value(), [0.0; 2], 1e-3);
         assert_at(spawned.value(handle), values(&pool)[0].into(), 1e-3);
     }
+}
+
+#[test]
+fn a_checksum_counts_every_option_of_what_an_emitter_has_yet_to_fire() {
+    fn all_differ<M: Motion<Value = Vec2>>(patterns: impl IntoIterator<Item = Pattern<M>>) {
+        let mut seen = Vec::new();
+        for pattern in patterns {
+            let mut pool = Pool::new();
+            pool.emit(pattern).unwrap();
+            assert!(!seen.contains(&pool.checksum()), "pattern {}", seen.len());
+            seen.push(pool.checksum());
+        }
+    }
+    let ring = || Pattern::ring(3).of(shot());
+    all_differ([
+        ring(),
+        ring().from([1.0, 0.0]),
+        ring().aimed_at([1.0, 0.0]),
+        ring().every(1.0),
+        ring().every(1.0).bursts(2),
+        ring().spin(1.0),
+        ring().radius(1.0),
+        Pattern::ring(4).of(shot()),
+        Pattern::ring(3).of(shot().speed(1.0)),
+        Pattern::ring(3).of(shot().lasting(1.0)),
+        Pattern::ring(3).of(shot().turn(1.0)),
+        Pattern::ring(3).of(shot().gravity([1.0, 0.0])),
+        Pattern::ring(3).of(shot().drift([1.0, 0.0])),
+        Pattern::ring(3).of(shot().hitbox(Hitbox::new(1.0))),
+        Pattern::ring(3).of(shot().lasting(1.0).then(shot())),
+        Pattern::ring(3).of(shot().lasting(1.0).then(shot().drag(1.0))),
+        Pattern::ring(3).of(shot().lasting(1.0).split(ring())),
+    ]);
+    let line = || Tween::line([0.0; 2], [1.0; 2]);
+    let tweens = [
+        line(),
+        line().duration(2.0),
+        line().laps(2, Repeat::Restart),
+        line().laps(2, Repeat::PingPong),
+        line().wave(Wave::new(1.0, 1.0)),
+        line().effect(Effect::shake([1.0; 2])),
+        line().effect(Effect::punch([1.0; 2])),
+        line().smooth(Smoothing::half_life(1.0)),
+        line().smooth(Smoothing::interp_speed(1.0)),
+    ];
+    all_differ(tweens.map(|tween| Pattern::ring(3).of(tween)));
+    let creep = Follower::new(&Path::polyline(&[[0.0; 2], [9.0; 2]]).build().unwrap());
+    let followers =
+        [creep.clone().speed(1.0), creep.clone().start_at(1.0), creep.clone().offset(1.0), creep];
+    all_differ(followers.map(|follower| Pattern::ring(3).of(follower)));
 }

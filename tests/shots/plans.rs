@@ -126,3 +126,29 @@ fn a_shot_that_is_spawned_on_a_later_leg_is_steered_from_there() {
         assert_at(pool.value(handle), [105.0, 20.0], 1e-3);
     }
 }
+
+#[test]
+fn a_plan_that_is_spawned_past_its_first_leg_is_steered_and_ended_on_the_leg_that_it_is_in() {
+    let corner = shot().speed(10.0).lasting(1.0).then(shot().heading([0.0, 1.0]));
+    let late = || pool_of(corner.from([0.0; 2]).delay(-1.5));
+
+    let (mut pool, bullet) = late();
+    assert_at(pool.stop(bullet), [10.0, 5.0], 1e-5);
+    assert_eq!(step(&mut pool, 0.0)[0].kind(), EventKind::Stopped);
+    let (mut pool, bullet) = late();
+    assert_at(pool.finish(bullet), [10.0, 5.0], 1e-5);
+
+    let (mut pool, bullet) = late();
+    assert!(pool.pause(bullet));
+    step(&mut pool, 1.0);
+    assert_at(pool.value(bullet), [10.0, 5.0], 1e-5);
+    let (mut pool, bullet) = late();
+    assert_eq!(pool.set_rate(bullet, 2.0), Ok(true));
+    step(&mut pool, 1.0);
+    assert_at(pool.value(bullet), [10.0, 25.0], 1e-5);
+
+    let (mut pool, bullet) = late();
+    pool.set_bounds([-20.0; 2], [20.0, 2.0]).unwrap();
+    assert_at(pool.stop(bullet), [10.0, 2.0], 1e-4);
+    assert!(pool.is_empty());
+}

@@ -4,7 +4,7 @@ use crate::Seconds;
 
 /// How a curve gets from a key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Segment {
+pub(crate) enum Interpolation {
     Constant,
     Linear,
     Cubic,
@@ -27,7 +27,7 @@ pub(crate) enum Weight {
 pub struct Keyframe {
     pub(crate) time: f64,
     pub(crate) value: f32,
-    pub(crate) segment: Segment,
+    pub(crate) interpolation: Interpolation,
     /// The arriving and leaving slopes, or `None` if they are automatic.
     pub(crate) tangents: Option<[f32; 2]>,
     /// Those of the arriving and leaving tangents.
@@ -37,12 +37,12 @@ pub struct Keyframe {
 impl Keyframe {
     /// The curve holds `value` until the next key.
     pub fn constant(time: impl Seconds, value: f32) -> Self {
-        Self { segment: Segment::Constant, ..Self::cubic(time, value) }
+        Self { interpolation: Interpolation::Constant, ..Self::cubic(time, value) }
     }
 
     /// The curve goes straight to the next key.
     pub fn linear(time: impl Seconds, value: f32) -> Self {
-        Self { segment: Segment::Linear, ..Self::cubic(time, value) }
+        Self { interpolation: Interpolation::Linear, ..Self::cubic(time, value) }
     }
 
     /// The curve is the cubic Hermite from this key's out tangent to the next key's in tangent.
@@ -55,7 +55,7 @@ impl Keyframe {
         Self {
             time: time.to_seconds(),
             value,
-            segment: Segment::Cubic,
+            interpolation: Interpolation::Cubic,
             tangents: None,
             weights: [Weight::Third; 2],
         }

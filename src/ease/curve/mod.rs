@@ -9,9 +9,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use keyframe::{Extrapolation, Keyframe};
-pub(crate) use keyframe::{Segment, Weight};
+pub(crate) use keyframe::{Interpolation, Weight};
 pub(crate) use spline::Spline;
-pub(super) use spline::reframed;
 
 use super::{Ease, EaseTable};
 use crate::error::in_range;

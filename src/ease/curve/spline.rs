@@ -1,9 +1,10 @@
 //! Checked keys, as a function of all time.
 
 use super::weighted::Weighted;
-use super::{Extrapolation, Keyframe, Segment, Weight};
+use super::{Extrapolation, Interpolation, Keyframe, Weight};
 use crate::Error;
 use crate::bound::Bound;
+use crate::ease::piece::reframed;
 use crate::error::in_range;
 use crate::limits::{MAX_COORDINATE, MAX_KEYS, MAX_SECONDS, MIN_KEY_SPACING};
 use crate::value::check_coordinates;
@@ -59,17 +60,6 @@ impl Cubic {
     }
 }
 
-/// The coefficients of the cubic that does over `0..=1` what the given one does over
-/// `from..=from + width`.
-pub(crate) fn reframed([a, b, c, d]: [f64; 4], from: f64, width: f64) -> [f64; 4] {
-    [
-        a + (b + (c + d * from) * from) * from,
-        (b + (2.0 * c + 3.0 * d * from) * from) * width,
-        (c + 3.0 * d * from) * width * width,
-        d * width * width * width,
-    ]
-}
-
 /// `slope`, reduced so that a key between segments with these secants is not overshot. As Fritsch and
 /// Carlson show, a cubic is monotone if neither tangent exceeds thrice its secant.
 fn without_overshoot(slope: f64, arriving: f64, leaving: f64) -> f64 {
@@ -107,8 +97,8 @@ impl Spline {
     fn check_handles(&self, left: usize) -> Result<(), Error> {
         let width = self.keys[left + 1].time - self.keys[left].time;
         for (key, side) in [(left, 1), (left + 1, 0)] {
-            if let (Segment::Cubic, Weight::Length(length)) =
-                (self.keys[left].segment, self.keys[key].weights[side])
+            if let (Interpolation::Cubic, Weight::Length(length)) =
+                (self.keys[left].interpolation, self.keys[key].weights[side])
             {
                 // Rounded up, so that a handle that ends at the other key's time is accepted.
                 let most = ((width * libm::hypot(1.0, self.tangents(key)[side])) as f32).next_up();
@@ -162,7 +152,8 @@ impl Spline {
     /// The cubic segment from key `left`, if either of its tangents is weighted.
     fn weighted(&self, left: usize) -> Option<Weighted> {
         let (from, to) = (self.keys[left], self.keys[left + 1]);
-        if from.segment != Segment::Cubic || [from.weights[1], to.weights[0]] == [Weight::Third; 2]
+        if from.interpolation != Interpolation::Cubic
+            || [from.weights[1], to.weights[0]] == [Weight::Third; 2]
         {
             return None;
         }
@@ -191,10 +182,10 @@ impl Spline {
         let (from, to) = (self.keys[left], self.keys[left + 1]);
         let (start, width) = (f64::from(from.value), to.time - from.time);
         let rise = f64::from(to.value) - start;
-        let coefficients = match from.segment {
-            Segment::Constant => [start, 0.0, 0.0, 0.0],
-            Segment::Linear => [start, rise, 0.0, 0.0],
-            Segment::Cubic => {
+        let coefficients = match from.interpolation {
+            Interpolation::Constant => [start, 0.0, 0.0, 0.0],
+            Interpolation::Linear => [start, rise, 0.0, 0.0],
+            Interpolation::Cubic => {
                 let (a, b) = (self.tangents(left)[1] * width, self.tangents(left + 1)[0] * width);
                 [start, a, 3.0 * rise - 2.0 * a - b, a + b - 2.0 * rise]
             }
@@ -218,7 +209,11 @@ impl Spline {
         let left = if after { self.keys.len().saturating_sub(2) } else { 0 };
         match self.ends()[usize::from(after)].tangents {
             Some(given) => given[usize::from(after)].into(),
-            None if self.keys.len() == 1 || self.keys[left].segment == Segment::Constant => 0.0,
+            None if self.keys.len() == 1
+                || self.keys[left].interpolation == Interpolation::Constant =>
+            {
+                0.0
+            }
             None => self.secant(left, left + 1),
         }
     }

@@ -1,6 +1,6 @@
 //! The phase of a shot, which is its time in seconds.
 
-use super::{Forwards, each_general, each_one_shot};
+use super::forms::{ForwardRows, each_compact, each_general};
 use crate::kernel::key::Key;
 use crate::kernel::tile::{Span, each_part};
 use crate::lanes::{CacheLine, Lanes, Scalar};
@@ -28,7 +28,7 @@ pub(in crate::kernel) fn shot_times<L: Lanes, const N: usize>(
     overrun: f32,
     out: &mut [CacheLine; N],
 ) {
-    each_one_shot(
+    each_compact(
         l,
         span,
         N,
@@ -38,7 +38,7 @@ pub(in crate::kernel) fn shot_times<L: Lanes, const N: usize>(
             l.store(shot_seconds(l, elapsed, duration + overrun), &mut out[block], part);
         },
     );
-    if let Some(rows) = Forwards::of(span) {
+    if let Some(rows) = ForwardRows::of(span) {
         each_part!(l, span.count.min(N), |block, part| {
             let elapsed = l.narrow(rows.elapsed(l, block, part, now));
             let most = l.to_float(rows.duration(l, block, part)) + overrun;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, bytes_of};
 use glam::Vec3;
 
-use super::list::{Emitters, Muzzle, Running};
-use super::{Discharge, Gun};
+use super::list::{Emitters, Muzzle, RunningPattern};
+use super::{AnySalvo, Discharge};
 use crate::anchors::Glide;
 use crate::bound::Bound;
 use crate::flight::{Burst, Frame};
@@ -25,7 +25,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             if running.paused_at.is_none() {
                 events.extend(running.fire(&mut self.store, now));
             }
-            if running.next < running.gun.firing().bursts() {
+            if running.next < running.salvo.firing.bursts() {
                 index += 1;
             } else {
                 self.emitters.remove(index);
@@ -39,37 +39,37 @@ impl<P: Pod> Emitters<P> {
     /// Begins the pattern that a shot splits into at the clock time `time`, from its position, direction and speed.
     pub fn split<V: Value>(
         &mut self,
-        gun: Arc<dyn Gun>,
+        salvo: Arc<AnySalvo>,
         ([at, facing], speed): ([Vec3; 2], f32),
         time: f64,
         (tag, hitbox, payload): (u64, Option<Hitbox>, P),
     ) -> Option<Event<V, P>> {
         // This tells apart the shots that split at one time. It is coarse, so that the last bits, which can
         // depend on the frame rate, do not count.
-        let whose = [at, facing * 256.0, Vec3::splat(speed * 16.0)]
+        let salt = [at, facing * 256.0, Vec3::splat(speed * 16.0)]
             .map(|v| v.to_array().map(|x| (round(x.into()) as i64).to_le_bytes()));
-        let running = Running::new(
-            gun,
+        let running = RunningPattern::new(
+            salvo,
             Muzzle::Own(Glide::resting(at)),
             time,
-            whose.as_flattened().as_flattened(),
+            salt.as_flattened().as_flattened(),
             payload,
         );
         let tag = if running.tag == 0 { tag } else { running.tag };
         if self.prepare().is_err() {
-            let firing = running.gun.firing();
+            let firing = &running.salvo.firing;
             let unfired = (firing.bursts() * firing.formation.size()) as u64;
             return Some(Event::overflowed(unfired, [at, facing], tag, payload));
         }
-        self.list.push(Running { facing, speed, tag, hitbox, ..running });
+        self.list.push(RunningPattern { facing, speed, tag, hitbox, ..running });
         None
     }
 }
 
-impl<P: Pod> Running<P> {
+impl<P: Pod> RunningPattern<P> {
     /// Fires its bursts up to the clock time `now`, each from where the muzzle was at its own instant.
     fn fire<V: Value>(&mut self, store: &mut Store, now: f64) -> Option<Event<V, P>> {
-        let firing = self.gun.firing();
+        let firing = &self.salvo.firing;
         let (first, end) = (self.next, firing.bursts_by(now - self.start));
         if end <= first {
             return None;
@@ -77,9 +77,9 @@ impl<P: Pod> Running<P> {
         self.next = end;
         let muzzle = self.muzzle.glide(&store.tables.anchors)?;
         let (wanted, len) = ((end - first) * firing.formation.size(), store.slots.len());
-        let (all, most) = (wanted * self.gun.family(), MAX_PATTERN_ENTITIES as f64);
+        let (all, most) = (wanted * self.salvo.motion.family(), MAX_PATTERN_ENTITIES as f64);
         // What has left the pool no longer counts against it.
-        self.fired = self.fired.at_most(len as f64 * self.gun.family());
+        self.fired = self.fired.at_most(len as f64 * self.salvo.motion.family());
         // A split's whole family was counted when it was built, and when its first shot was fired.
         let overflows = if self.handle == Handle::NULL {
             len as f64 + wanted > 2.0 * most
@@ -105,7 +105,8 @@ impl<P: Pod> Running<P> {
                 };
                 let (speed, tag, payload) = (self.speed, self.tag, bytes_of(&self.payload));
                 if self
-                    .gun
+                    .salvo
+                    .motion
                     .fire(
                         store,
                         burst,

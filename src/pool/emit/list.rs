@@ -6,7 +6,7 @@ use bytemuck::{Pod, bytes_of};
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Gun;
+use super::AnySalvo;
 use crate::anchors::{Anchors, Glide};
 use crate::hit::Hitbox;
 use crate::storage::{Address, Checksum, Slots, make_room};
@@ -29,8 +29,8 @@ impl Muzzle {
 }
 
 #[derive(Clone)]
-pub(super) struct Running<P> {
-    pub gun: Arc<dyn Gun>,
+pub(super) struct RunningPattern<P> {
+    pub salvo: Arc<AnySalvo>,
     /// Null for a split, which the host cannot name.
     pub handle: Handle,
     pub muzzle: Muzzle,
@@ -51,13 +51,13 @@ pub(super) struct Running<P> {
     pub payload: P,
 }
 
-impl<P> Running<P> {
-    /// For a pattern that is begun at the clock time `time`. `whose` tells it from others that begin then.
-    pub fn new(gun: Arc<dyn Gun>, muzzle: Muzzle, time: f64, whose: &[u8], payload: P) -> Self {
-        let (firing, tag) = (*gun.firing(), gun.tag());
+impl<P> RunningPattern<P> {
+    /// For a pattern that is begun at the clock time `time`. `salt` tells it from others that begin then.
+    pub fn new(salvo: Arc<AnySalvo>, muzzle: Muzzle, time: f64, salt: &[u8], payload: P) -> Self {
+        let (firing, tag) = (salvo.firing, salvo.motion.tag());
         let start = time + round(firing.delay * SECOND);
         Self {
-            gun,
+            salvo,
             handle: Handle::NULL,
             muzzle,
             facing: Vec3::X,
@@ -67,7 +67,7 @@ impl<P> Running<P> {
             paused_at: None,
             next: 0.0,
             fired: 0.0,
-            seed: firing.seed.unwrap_or_else(|| xxh3_64_with_seed(whose, start.to_bits())),
+            seed: firing.seed.unwrap_or_else(|| xxh3_64_with_seed(salt, start.to_bits())),
             tag,
             payload,
         }
@@ -78,7 +78,7 @@ impl<P> Running<P> {
 pub(crate) struct Emitters<P> {
     /// An emitter's row is its place in the list.
     pub slots: Slots,
-    pub(super) list: Vec<Running<P>>,
+    pub(super) list: Vec<RunningPattern<P>>,
 }
 
 impl<P: Pod> Emitters<P> {
@@ -107,7 +107,7 @@ impl<P: Pod> Emitters<P> {
         }
     }
 
-    fn drop_where(&mut self, goes: impl Fn(&Running<P>) -> bool) {
+    fn drop_where(&mut self, goes: impl Fn(&RunningPattern<P>) -> bool) {
         for index in (0..self.list.len()).rev() {
             if goes(&self.list[index]) {
                 self.remove(index);
@@ -147,8 +147,8 @@ impl<P: Pod> Emitters<P> {
         self.slots.add_to(checksum);
         checksum.add(&[self.list.len() as u64]);
         for running in &self.list {
-            let Running {
-                ref gun,
+            let RunningPattern {
+                ref salvo,
                 handle,
                 muzzle,
                 facing,
@@ -162,13 +162,14 @@ impl<P: Pod> Emitters<P> {
                 tag,
                 payload,
             } = *running;
-            gun.add_to(checksum);
+            salvo.firing.add_to(checksum);
+            salvo.motion.add_to(checksum);
             match muzzle {
                 Muzzle::Own(glide) => glide.add_to(checksum),
                 Muzzle::On(anchor) => checksum.add(&[anchor.0]),
             }
             checksum.add(&[facing.extend(speed)]);
-            checksum.add_list(hitbox.map(Hitbox::columns).as_slice());
+            checksum.add_option(hitbox.map(Hitbox::columns));
             checksum.add(&[start, paused_at.unwrap_or(-1.0), next, fired]);
             checksum.add(&[handle.into(), seed, tag]);
             checksum.add(bytes_of(&payload));

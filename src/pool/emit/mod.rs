@@ -1,16 +1,16 @@
 //! Emitters: patterns that a pool fires as its clock runs.
 
+mod burst;
 mod fire;
-mod gun;
 mod list;
 
 use std::sync::Arc;
 
+pub(crate) use burst::{Ammunition, AnySalvo, Discharge};
 use bytemuck::Pod;
 use glam::Vec3;
-pub(crate) use gun::{Ammunition, Discharge, Gun};
 pub(super) use list::Emitters;
-use list::{Muzzle, Running};
+use list::{Muzzle, RunningPattern};
 
 use super::{Motion, Pool};
 use crate::anchors::{Glide, NO_MUZZLE};
@@ -41,11 +41,12 @@ impl From<u64> for Emitter {
 impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     pub(crate) fn start_emitter(
         &mut self,
-        gun: Arc<dyn Gun>,
+        salvo: Arc<AnySalvo>,
         payload: P,
     ) -> Result<Emitter, Error> {
-        gun.check(&self.store)?;
-        let muzzle = match gun.firing().from.unwrap_or(Spot::Point(Vec3::ZERO)) {
+        salvo.motion.check(&self.store)?;
+        self.store.tables.anchors.check(salvo.firing.check(salvo.motion.family())?)?;
+        let muzzle = match salvo.firing.from.unwrap_or(Spot::Point(Vec3::ZERO)) {
             Spot::Point(point) => Muzzle::Own(Glide::resting(point)),
             Spot::Anchor(anchor) => Muzzle::On(anchor),
         };
@@ -54,9 +55,9 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         self.emitters.slots.prepare()?;
         let handle =
             self.emitters.slots.insert(Address { group: 0, row: self.emitters.list.len() });
-        let whose = handle.slot().to_le_bytes();
-        let running = Running::new(gun, muzzle, self.clock.now(), &whose, payload);
-        self.emitters.list.push(Running { handle, ..running });
+        let salt = handle.slot().to_le_bytes();
+        let running = RunningPattern::new(salvo, muzzle, self.clock.now(), &salt, payload);
+        self.emitters.list.push(RunningPattern { handle, ..running });
         Ok(Emitter(handle))
     }
 
@@ -76,7 +77,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// Undoes [`Pool::pause_emitter`].
     pub fn resume_emitter(&mut self, emitter: Emitter) -> bool {
         let now = self.now();
-        let resume = |running: &mut Running<P>| {
+        let resume = |running: &mut RunningPattern<P>| {
             running.start += now - running.paused_at.take().unwrap_or(now)
         };
         self.running(emitter).map(resume).is_some()
@@ -119,7 +120,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
             .is_some()
     }
 
-    fn running(&mut self, emitter: Emitter) -> Option<&mut Running<P>> {
+    fn running(&mut self, emitter: Emitter) -> Option<&mut RunningPattern<P>> {
         self.emitters.list.get_mut(self.emitters.slots.get(emitter.0)?.row)
     }
 }

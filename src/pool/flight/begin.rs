@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::anchors::Anchors;
 use crate::bound::Bound;
-use crate::flight::{Leg, Options, left_of, sin_cos, unit};
+use crate::flight::{Leg, LegOptions, left_of, sin_cos, unit};
 use crate::kernel::{Flight, Sections, Stage, State};
 use crate::lanes::math::sin_cos_turns;
 use crate::lanes::{Scalar, vector};
@@ -23,7 +23,7 @@ pub(super) struct Course {
 }
 
 /// The anchors, and [when](crate::flight::Spot::find) they are looked at.
-pub(super) type Scene<'a> = (&'a Anchors, Option<f32>);
+pub(super) type AnchorsAt<'a> = (&'a Anchors, Option<f32>);
 
 #[inline(always)]
 pub(super) fn narrow<const D: usize>(vector: Vec3) -> [f32; D] {
@@ -41,15 +41,15 @@ fn within<const D: usize>(vector: [f32; D], most: f32) -> [f32; D] {
 
 /// The stages that a leg's options need, apart from those that depend on its anchors.
 #[inline(always)]
-pub(super) fn stages(options: Options) -> Sections {
+pub(super) fn stages(options: LegOptions) -> Sections {
     let pairs = [
-        (Options::ACCELERATION, Stage::Acceleration),
-        (Options::DRAG, Stage::Drag),
-        (Options::LIMITS, Stage::Limit),
-        (Options::TURN, Stage::Turning),
-        (Options::AXIS, Stage::Axis),
-        (Options::GRAVITY, Stage::Gravity),
-        (Options::WAVE, Stage::Weave),
+        (LegOptions::ACCELERATION, Stage::Acceleration),
+        (LegOptions::DRAG, Stage::Drag),
+        (LegOptions::LIMITS, Stage::Limit),
+        (LegOptions::TURN, Stage::Turning),
+        (LegOptions::AXIS, Stage::Axis),
+        (LegOptions::GRAVITY, Stage::Gravity),
+        (LegOptions::WAVE, Stage::Weave),
     ];
     pairs
         .into_iter()
@@ -61,13 +61,13 @@ impl<const D: usize> Flight<f32, D> {
     #[inline(always)]
     pub(super) fn begin(
         leg: &Leg,
-        options: Options,
+        options: LegOptions,
         course: Course,
-        (anchors, back): Scene<'_>,
+        (anchors, back): AnchorsAt<'_>,
     ) -> Self {
         let Course { at, mut heading, speed } = course;
-        let axis = if options.has(Options::AXIS) { unit(leg.axis) } else { Vec3::Z };
-        if options.has(Options::VEER) {
+        let axis = if options.has(LegOptions::AXIS) { unit(leg.axis) } else { Vec3::Z };
+        if options.has(LegOptions::VEER) {
             let (sin, cos) = sin_cos(leg.veer);
             heading = unit(
                 heading * cos
@@ -76,7 +76,7 @@ impl<const D: usize> Flight<f32, D> {
             );
         }
         let mut flight = Self {
-            has: stages(options),
+            stages: stages(options),
             origin: narrow(at),
             heading: narrow(heading),
             speed,
@@ -93,7 +93,7 @@ impl<const D: usize> Flight<f32, D> {
             jerk: [0.0; D],
             amplitude: leg.amplitude,
             frequency: leg.frequency,
-            phase: if options.has(Options::WAVE) {
+            phase: if options.has(LegOptions::WAVE) {
                 (f64::from(leg.phase) / TAU % 1.0) as f32
             } else {
                 0.0
@@ -111,7 +111,7 @@ impl<const D: usize> Flight<f32, D> {
             flight.limits = [-flight.limits[1], -flight.limits[0]];
         }
         flight.derive();
-        if options.has(Options::GOAL)
+        if options.has(LegOptions::GOAL)
             && let Some(goal) = leg.goal.and_then(|goal| goal.find(anchors, back))
         {
             flight.bend_to(goal, leg.arrival, leg.ticks() / SECOND);
@@ -121,7 +121,7 @@ impl<const D: usize> Flight<f32, D> {
 
     #[inline(always)]
     fn limit_speed(&mut self) {
-        if self.has.has(Stage::Limit) {
+        if self.stages.has(Stage::Limit) {
             self.speed = self.speed.clamp(self.limits[0], self.limits[1]);
         }
     }
@@ -129,10 +129,10 @@ impl<const D: usize> Flight<f32, D> {
     /// Works out the numbers that follow from the heading, the speed and the wave's phase.
     #[inline(always)]
     fn derive(&mut self) {
-        if self.has.has(Stage::Limit) {
+        if self.stages.has(Stage::Limit) {
             (self.limit_time, self.limit) = self.next_limit();
         }
-        if self.has.has(Stage::Weave) {
+        if self.stages.has(Stage::Weave) {
             self.swing = self.amplitude * sin_cos_turns(Scalar::ALL, self.phase).0;
             self.side = narrow(left_of(widen(self.heading), self.axis.into()));
         }
@@ -170,11 +170,11 @@ impl<const D: usize> Flight<f32, D> {
             );
         }
         self.gravity = within(narrow(gravity.as_vec3()), MOST);
-        self.has = self.has.with(Stage::Gravity, true).with(Stage::Jerk, arrival.is_some());
+        self.stages = self.stages.with(Stage::Gravity, true).with(Stage::Jerk, arrival.is_some());
     }
 
     /// The rest of the flight from `time` on. The origin is rounded, and the residue holds what that lost.
-    pub(super) fn from(mut self, time: f32) -> Self {
+    pub(super) fn rest_from(mut self, time: f32) -> Self {
         let State { offset, heading, speed, drift, .. } = self.state_at(time);
         for (axis, offset) in offset.into_iter().enumerate() {
             let sum = self.origin[axis] + offset;
@@ -182,7 +182,7 @@ impl<const D: usize> Flight<f32, D> {
             self.origin[axis] = sum.clamp(-MAX_COORDINATE, MAX_COORDINATE);
             self.residue[axis] = if sum == self.origin[axis] { lost as f32 } else { 0.0 };
         }
-        if self.has.has(Stage::Turning) {
+        if self.stages.has(Stage::Turning) {
             self.heading = vector::normalize(Scalar::ALL, heading);
         }
         (self.speed, self.since) = (speed.clamp(-MAX_SHOT_SPEED, MAX_SHOT_SPEED), 0.0);
@@ -203,7 +203,7 @@ impl<const D: usize> Flight<f32, D> {
             (narrow(heading * sign + 0.0), speed * sign, [0.0; D]);
         self.limit_speed();
         // Limits are on the speed along the heading. What it gains by falling is beyond them.
-        if self.has.has(Stage::Gravity) {
+        if self.stages.has(Stage::Gravity) {
             self.drift = self.heading.map(|x| x * (speed * sign - self.speed) + 0.0);
         }
         self.derive();
@@ -221,7 +221,7 @@ impl<const D: usize> Flight<f32, D> {
         if length(state.velocity) > rounding {
             return Course::moving(at, widen(state.velocity), widen(state.heading));
         }
-        let facing = if self.has.has(Stage::Gravity) {
+        let facing = if self.stages.has(Stage::Gravity) {
             self.state_at(time * 0.995).velocity
         } else {
             [0.0; D]
@@ -239,7 +239,7 @@ impl Course {
 
     /// As it is once `leg` has changed what it changes.
     #[inline(always)]
-    pub fn starting(self, leg: &Leg, (anchors, back): Scene<'_>) -> Self {
+    pub fn starting(self, leg: &Leg, (anchors, back): AnchorsAt<'_>) -> Self {
         let heading = leg.heading.find(self.at, self.heading, anchors, back);
         Self { heading, speed: leg.speed.unwrap_or(self.speed), ..self }
     }

@@ -49,7 +49,7 @@ impl<const D: usize> Flight<f32, D> {
     /// missed.
     #[inline(always)]
     pub(super) fn exit(&self, bounds: &[[f32; 3]; 2], [start, end]: [f32; 2], stride: f32) -> Exit {
-        if self.has.with(Stage::Residue, false).has_stages() {
+        if self.stages.with(Stage::Residue, false).has_stages() {
             return self.curved_exit(bounds, [start, end], stride);
         }
         let mut soonest = f32::INFINITY;
@@ -126,7 +126,7 @@ impl<const D: usize> Flight<f32, D> {
     #[inline(always)]
     fn most_acceleration(&self, state: &State<f32, D>, time: f32, window: f32) -> [f32; 2] {
         let largest = |vector| vector::largest::<Scalar, D>(Scalar::ALL, vector);
-        let is_limited = self.has.has(Stage::Limit) && time >= self.limit_time;
+        let is_limited = self.stages.has(Stage::Limit) && time >= self.limit_time;
         // With drag, a rate of change only decays.
         let thrust =
             if is_limited { 0.0 } else { (self.acceleration - self.drag * state.speed).abs() };

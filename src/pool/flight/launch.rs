@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::begin::{Course, narrow};
-use super::stint::Extent;
-use super::{Stint, Tempo};
+use super::stint::Term;
+use super::{Stint, StintTime};
 use crate::Error;
 use crate::anchors::NO_MUZZLE;
 use crate::bound::Bound;
-use crate::flight::{Burst, Launch, Options, Placing};
+use crate::flight::{Burst, Launch, LegOptions, Placing};
 use crate::kernel::{Detail, SHORT_TICKS, Sections};
 use crate::limits::MAX_SHOT_SPEED;
 use crate::pool::store::Mould;
@@ -31,14 +31,14 @@ impl Launch {
         let Some(at) = at else { return Err(NO_MUZZLE) };
         let course =
             Course { at, heading: self.facing, speed: 0.0 }.starting(&self.leg, (anchors, None));
-        let tempo = (self.tempo(0.0), now);
+        let stint_time = (self.stint_time(0.0), now);
         // Most shots have one leg, which is straight or simply curves. Saying so in constants lets the
         // compiler fold away most of the work of storing them.
-        if self.leg.options == Options::NONE && self.orders.is_none() {
-            return Stint::<D>::begin(&self.leg, Options::NONE, course, (anchors, None))
-                .describe(store, None, tempo, put);
+        if self.leg.options == LegOptions::NONE && self.orders.is_none() {
+            return Stint::<D>::begin(&self.leg, LegOptions::NONE, course, (anchors, None))
+                .describe(store, None, stint_time, put);
         }
-        self.describe_with_options::<D, _>(store, course, tempo, put)
+        self.describe_with_options::<D, _>(store, course, stint_time, put)
     }
 
     #[inline(never)]
@@ -46,18 +46,18 @@ impl Launch {
         &self,
         store: &mut Store,
         course: Course,
-        tempo: (Tempo, f64),
+        stint_time: (StintTime, f64),
         put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
     ) -> R {
-        let scene = (&store.tables.anchors, None);
-        if self.leg.options == Options::CURVING && self.orders.is_none() {
-            return Stint::<D>::begin(&self.leg, Options::CURVING, course, scene)
-                .describe(store, None, tempo, put);
+        let anchors_at = (&store.tables.anchors, None);
+        if self.leg.options == LegOptions::CURVING && self.orders.is_none() {
+            return Stint::<D>::begin(&self.leg, LegOptions::CURVING, course, anchors_at)
+                .describe(store, None, stint_time, put);
         }
-        Stint::<D>::begin(&self.leg, self.leg.options, course, scene).describe(
+        Stint::<D>::begin(&self.leg, self.leg.options, course, anchors_at).describe(
             store,
             self.orders.as_ref(),
-            tempo,
+            stint_time,
             put,
         )
     }
@@ -71,7 +71,7 @@ impl Launch {
         discharge: &Discharge<'_>,
     ) -> Result<(), Error> {
         let (options, speed) = (
-            if STRAIGHT { Options::NONE } else { self.leg.options },
+            if STRAIGHT { LegOptions::NONE } else { self.leg.options },
             self.leg.speed.unwrap_or(discharge.speed),
         );
         let course = |placing: &Placing| Course {
@@ -87,23 +87,23 @@ impl Launch {
             (&store.tables.anchors, Some(discharge.back)),
         );
         model.hitbox = model.hitbox.or(discharge.hitbox);
-        let (tempo, bounds) = (self.tempo(discharge.lag), store.bounds);
+        let (stint_time, bounds) = (self.stint_time(discharge.lag), store.bounds);
         // With these, other numbers follow from a shot's heading or its speed.
-        let differ = options.has(Options::WAVE | Options::VEER | Options::GOAL)
-            || options.has(Options::LIMITS)
+        let differ = options.has(LegOptions::WAVE | LegOptions::VEER | LegOptions::GOAL)
+            || options.has(LegOptions::LIMITS)
                 && !(burst.formation.has_one_speed() && model.flight.speed == speed)
             || speed < 0.0
             || model.flight.heading != narrow(usual.heading);
-        model.describe(store, self.orders.as_ref(), (tempo, discharge.now), |store, entry| {
+        model.describe(store, self.orders.as_ref(), (stint_time, discharge.now), |store, entry| {
             let entry = &Entry { tag: discharge.tag_for(entry), ..*entry };
             let Some(mut mould) = Mould::of(entry, discharge.payload).filter(|_| !differ) else {
                 return burst.each::<D, _>(|placing| {
                     self.fire_alone::<D>(store, course(placing), discharge)
                 });
             };
-            let (usual, mut stint) = (model.first_extent(None, tempo.elapsed), model);
+            let (usual, mut stint) = (model.first_term(None, stint_time.elapsed), model);
             if STRAIGHT {
-                (stint.flight.has, stint.flight.residue, stint.flight.since) =
+                (stint.flight.stages, stint.flight.residue, stint.flight.since) =
                     (Sections::NONE, [0.0; D], 0.0);
             }
             let (bounds, renewed) = (bounds.as_ref(), entry.key.has(Detail::Renews));
@@ -114,8 +114,8 @@ impl Launch {
                     (stint.flight.origin, stint.flight.heading) =
                         (narrow(course.at), narrow(course.heading));
                     stint.flight.speed = course.speed;
-                    let Extent { ticks, renews } = if bounds.is_some() {
-                        stint.first_extent(bounds, tempo.elapsed)
+                    let Term { ticks, renews } = if bounds.is_some() {
+                        stint.first_term(bounds, stint_time.elapsed)
                     } else {
                         usual
                     };
@@ -144,16 +144,16 @@ impl Launch {
             (&store.tables.anchors, Some(discharge.back)),
         );
         stint.hitbox = stint.hitbox.or(discharge.hitbox);
-        let tempo = (self.tempo(discharge.lag), discharge.now);
-        stint.describe(store, self.orders.as_ref(), tempo, |store, entry| {
+        let stint_time = (self.stint_time(discharge.lag), discharge.now);
+        stint.describe(store, self.orders.as_ref(), stint_time, |store, entry| {
             discharge.insert(store, entry)
         })
     }
 
     /// For one that was fired `lag` ticks ago.
     #[inline(always)]
-    fn tempo(&self, lag: f64) -> Tempo {
-        Tempo::fresh(lag - round(self.delay * SECOND), self.leg.report_start)
+    fn stint_time(&self, lag: f64) -> StintTime {
+        StintTime::fresh(lag - round(self.delay * SECOND), self.leg.report_start)
     }
 }
 
@@ -177,7 +177,7 @@ impl Ammunition for Launch {
         discharge: &Discharge<'_>,
     ) -> Result<(), Error> {
         match (self.dims, self.leg.options) {
-            (2, Options::NONE) => self.fire_burst::<2, true>(store, burst, discharge),
+            (2, LegOptions::NONE) => self.fire_burst::<2, true>(store, burst, discharge),
             (2, _) => self.fire_burst::<2, false>(store, burst, discharge),
             _ => self.fire_burst::<3, false>(store, burst, discharge),
         }

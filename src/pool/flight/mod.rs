@@ -13,4 +13,4 @@ mod step;
 mod stint;
 
 pub(super) use step::{Fate, catch_up};
-use stint::{Stint, Tempo};
+use stint::{Stint, StintTime};

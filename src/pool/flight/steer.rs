@@ -4,8 +4,8 @@ use bytemuck::Pod;
 use glam::Vec3;
 
 use super::begin::{Course, widen};
-use super::stint::{Extent, Sequel};
-use super::{Stint, Tempo};
+use super::stint::{Sequel, Term};
+use super::{Stint, StintTime};
 use crate::bound::Bound;
 use crate::kernel::{Detail, Key, Rows, ShotPose, Stage};
 use crate::lanes::Scalar;
@@ -21,7 +21,7 @@ impl Store {
     /// they are. `now` is the clock.
     pub fn foresee(&self, rows: &Rows, row: usize, now: f64, time: f64) -> ShotPose {
         let timetable = rows.timetables.get(row, now);
-        let elapsed = timetable.elapsed(time).at_most(Tempo::MOST_TICKS);
+        let elapsed = timetable.elapsed(time).at_most(StintTime::MOST_TICKS);
         let ticks = timetable.duration;
         match rows.key.dims {
             _ if elapsed <= ticks || !rows.key.may_fly_on() => {
@@ -51,17 +51,17 @@ impl Store {
         timetable: &Timetable,
         time: f64,
     ) -> (Stint<D>, f64) {
-        let mut elapsed = timetable.elapsed(time).at_most(Tempo::MOST_TICKS);
-        let mut extent = Extent { ticks: timetable.duration, renews: rows.key.has(Detail::Renews) };
+        let mut elapsed = timetable.elapsed(time).at_most(StintTime::MOST_TICKS);
+        let mut term = Term { ticks: timetable.duration, renews: rows.key.has(Detail::Renews) };
         let orders = rows.orders(row).and_then(|number| self.tables.orders.get(number));
-        let (mut stint, scene) = (Stint::<D>::of_row(rows, row), (&self.tables.anchors, None));
-        while elapsed > extent.ticks
-            && let Sequel::Stint(next, _) = stint.sequel(extent, orders, scene, |_, _| {})
+        let (mut stint, anchors_at) = (Stint::<D>::of_row(rows, row), (&self.tables.anchors, None));
+        while elapsed > term.ticks
+            && let Sequel::Stint(next, _) = stint.sequel(term, orders, anchors_at, |_, _| {})
         {
-            (stint, elapsed) = (next, elapsed - extent.ticks);
-            extent = stint.first_extent(self.bounds.as_ref(), elapsed);
+            (stint, elapsed) = (next, elapsed - term.ticks);
+            term = stint.first_term(self.bounds.as_ref(), elapsed);
         }
-        (stint, elapsed.at_most(extent.ticks))
+        (stint, elapsed.at_most(term.ticks))
     }
 
     /// A shot's position, direction and speed, as a leg that began now would find them.
@@ -93,7 +93,7 @@ impl Store {
         };
         let to_come =
             if rows.key.has(Detail::Plan) { rows.section::<3>(row, Detail::Plan)[2] } else { 0.0 };
-        let [age, life] = [timetable.elapsed(now), rows.life(row) + f64::from(to_come)]
+        let [age, life] = [timetable.elapsed(now), rows.leg_ticks(row) + f64::from(to_come)]
             .map(|ticks| f64::from(flown) + ticks / SECOND);
         let fraction = if age < life { (age / life).at_least(0.0) as f32 } else { 1.0 };
         (age, life, Phase { lap: 0.0, fraction, waiting: age < 0.0 })
@@ -110,20 +110,20 @@ impl Store {
             (&self.groups[group].rows, self.groups[group].playhead(row, from));
         let timetable = &mut playhead.timetable;
         let [settled, elapsed] = [from, now]
-            .map(|time| timetable.elapsed(time).at_least(0.0).at_most(Tempo::MOST_TICKS));
+            .map(|time| timetable.elapsed(time).at_least(0.0).at_most(StintTime::MOST_TICKS));
         let (bounds, key) = (self.bounds.as_ref(), rows.key);
-        let extent = match key.dims {
+        let term = match key.dims {
             _ if settled >= timetable.duration => return,
-            2 => Stint::<2>::of_row(rows, row).extent(bounds, settled, elapsed),
-            _ => Stint::<3>::of_row(rows, row).extent(bounds, settled, elapsed),
+            2 => Stint::<2>::of_row(rows, row).term(bounds, settled, elapsed),
+            _ => Stint::<3>::of_row(rows, row).term(bounds, settled, elapsed),
         };
-        if key.has(Stage::Seek) && extent.ticks > elapsed.at_most(timetable.duration) {
+        if key.has(Stage::Homing) && term.ticks > elapsed.at_most(timetable.duration) {
             return;
         }
-        (timetable.base, timetable.anchor) = (timetable.position(from), from);
-        (timetable.duration, timetable.period) = (extent.ticks, extent.ticks);
-        let key = Key { sections: key.sections.with(Detail::Renews, extent.renews), ..key };
-        self.refile(address, key.timed(&playhead), &playhead, from);
+        (timetable.base, timetable.epoch) = (timetable.exact_elapsed(from), from);
+        (timetable.duration, timetable.period) = (term.ticks, term.ticks);
+        let key = Key { sections: key.sections.with(Detail::Renews, term.renews), ..key };
+        self.refile(address, key.with_playhead(&playhead), &playhead, from);
     }
 
     /// Begins a new stint from where a shot is, with the velocity that `change` makes of its present one.
@@ -140,14 +140,14 @@ impl Store {
         let old = Stint::<D>::of_row(rows, row);
         let state = old.flight.state_at(old.flight.time_at(ticks));
         let Some(velocity) = change(widen(state.velocity)) else { return Ok(()) };
-        let mut stint = old.from(ticks);
-        if !stint.flight.has.has(Stage::Residue) {
+        let mut stint = old.rest_from(ticks);
+        if !stint.flight.stages.has(Stage::Residue) {
             stint.flight.residue = [0.0; D];
         }
         stint.flight.set_velocity(velocity, widen(old.flight.direction(Scalar::ALL, &state)));
         let orders = rows.orders(row).and_then(|number| self.tables.orders.get(number)).cloned();
-        let tempo = (Tempo::following(&playhead, ticks, now), now);
-        stint.describe(self, orders.as_ref(), tempo, |store, entry| {
+        let stint_time = (StintTime::following(&playhead, ticks, now), now);
+        stint.describe(self, orders.as_ref(), stint_time, |store, entry| {
             store.replace(address, entry, now, now)
         })
     }
@@ -171,13 +171,18 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         Ok(true)
     }
 
-    /// Ends a shot where it is, with an event for the next step.
+    /// Ends a shot where it is, with an event for the next step. One that was spawned after its whole flight was over
+    /// ends as that did.
     pub(in crate::pool) fn end_shot(
         &mut self,
         handle: Handle,
         kind: EventKind,
     ) -> Option<M::Value> {
-        let address @ Address { group, row } = self.store.slots.get(handle)?;
+        self.store.slots.get(handle)?;
+        self.bring_up_to_date(handle);
+        let Some(address @ Address { group, row }) = self.store.slots.get(handle) else {
+            return self.queued.last().map(Event::value);
+        };
         let (rows, now) = (&self.store.groups[group].rows, self.clock.now());
         let timetable = rows.timetables.get(row, now);
         let event = Event::of_shot(
@@ -196,13 +201,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         if bounds == self.store.bounds {
             return Ok(());
         }
-        self.handed_on.try_reserve(self.len()).map_err(Error::out_of_memory)?;
+        self.pending_shots.try_reserve(self.len()).map_err(Error::out_of_memory)?;
         self.store.bounds = bounds;
         // By handle, since a row may move to another group.
-        for group in self.store.occupied(false).filter(|group| !group.key().has(Stage::Seek)) {
-            group.runs().for_each(|run| self.handed_on.extend(&group.rows.handles[run]));
+        for group in self.store.occupied(false).filter(|group| !group.key().has(Stage::Homing)) {
+            group.runs().for_each(|run| self.pending_shots.extend(&group.rows.handles[run]));
         }
-        for handle in self.handed_on.drain(..) {
+        for handle in self.pending_shots.drain(..) {
             if let Some(address) = self.store.slots.get(handle) {
                 self.store.fit_to_bounds(address, [self.clock.now(); 2]);
             }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::stint::{Extent, Sequel};
-use super::{Stint, Tempo};
+use super::stint::{Sequel, Term};
+use super::{Stint, StintTime};
 use crate::Handle;
 use crate::bound::Bound;
-use crate::kernel::{self, Detail, Prefetch, Rows, Seek, Stage};
+use crate::flight::{Launch, Salvo};
+use crate::kernel::{self, Detail, Homing, Prefetch, Rows, Stage};
 use crate::limits::MAX_SECONDS;
 use crate::pool::group::Group;
 use crate::pool::{Entry, Event, EventKind, Motion, Pool, Store};
@@ -36,7 +37,7 @@ pub(in crate::pool) fn catch_up<V: Value, P: Pod>(
 ) -> Fate {
     let (ticks, mut fate) = (playhead.timetable.duration, Fate::Stays);
     playhead.catch_up(now, None, |moment| {
-        let is_leg_over = || ticks >= rows.life(row);
+        let is_leg_over = || ticks >= rows.leg_ticks(row);
         if moment.crossing == Crossing::Start {
             events.push(Event::of_shot(rows, row, EventKind::Started, 0.0, moment.left_over));
         } else if rows.key.has(Detail::Renews) || rows.key.has(Detail::Plan) && is_leg_over() {
@@ -56,22 +57,22 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let Store { groups, tables, occupied, slots, bounds, .. } = &mut self.store;
         for &index in &*occupied {
             let Group { rows, blocks, .. } = &mut groups[index as usize];
-            if rows.key.has(Stage::Seek) {
-                kernel::seek(
+            if rows.key.has(Stage::Homing) {
+                kernel::turn_homing_shots(
                     self.engine,
-                    Seek {
+                    Homing {
                         rows,
                         tables,
                         prefetch: Prefetch::for_rows(slots.len()),
                         runs: &mut blocks.runs(0..blocks.extent()),
                         clock: [before, now],
                         bounds: *bounds,
-                        outside: &mut |handle| self.handed_on.push(handle),
+                        outside: &mut |handle| self.pending_shots.push(handle),
                     },
                 );
             }
         }
-        for handle in self.handed_on.drain(..) {
+        for handle in self.pending_shots.drain(..) {
             if let Some(address) = self.store.slots.get(handle) {
                 self.store.fit_to_bounds(address, [before, now]);
             }
@@ -85,10 +86,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         recent: f64,
         events: &mut Vec<Event<M::Value, P>>,
     ) -> bool {
-        let any = !self.handed_on.is_empty();
-        for index in 0..self.handed_on.len() {
-            self.store.newcomers.note(self.handed_on[index]);
-            match self.store.slots.get(self.handed_on[index]) {
+        let any = !self.pending_shots.is_empty();
+        for index in 0..self.pending_shots.len() {
+            self.store.newcomers.note(self.pending_shots[index]);
+            match self.store.slots.get(self.pending_shots[index]) {
                 Some(address) if dims::<M::Value>() == 2 => {
                     self.carry_on::<2>(address, recent, events)
                 }
@@ -96,13 +97,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 None => {}
             }
         }
-        self.handed_on.clear();
+        self.pending_shots.clear();
         any
     }
 
     /// Takes a shot that was spawned past the end of its row on to the leg that it is in now. Its events wait
     /// for the next step.
-    pub(super) fn bring_up_to_date(&mut self, handle: Handle) {
+    pub(in crate::pool) fn bring_up_to_date(&mut self, handle: Handle) {
         let now = self.now();
         while let Some(address @ Address { group, row }) = self.store.slots.get(handle)
             && let rows = &self.store.groups[group].rows
@@ -129,26 +130,23 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let (now, Address { group, row }) = (self.now(), address);
         let (Group { rows, .. }, playhead) =
             (&self.store.groups[group], self.store.groups[group].playhead(row, recent));
-        let extent =
-            Extent { ticks: playhead.timetable.duration, renews: rows.key.has(Detail::Renews) };
-        let mut tempo = Tempo::following(&playhead, extent.ticks, now);
-        tempo.elapsed = tempo.elapsed.at_least(0.0);
-        let lag = round(tempo.elapsed / tempo.rate).at_most(now + MAX_SECONDS * SECOND);
+        let term =
+            Term { ticks: playhead.timetable.duration, renews: rows.key.has(Detail::Renews) };
+        let mut stint_time = StintTime::following(&playhead, term.ticks, now);
+        stint_time.elapsed = stint_time.elapsed.at_least(0.0);
+        let lag = round(stint_time.elapsed / stint_time.rate).at_most(now + MAX_SECONDS * SECOND);
 
         let tables = &self.store.tables;
         let orders = rows.orders(row).and_then(|number| tables.orders.get(number)).cloned();
-        let scene = (&tables.anchors, Some(tables.anchors.back(lag)));
+        let anchors_at = (&tables.anchors, Some(tables.anchors.back(lag)));
         let sequel = Stint::<D>::of_row(rows, row).sequel(
-            extent,
+            term,
             orders.as_ref(),
-            scene,
+            anchors_at,
             |salvo, course| {
-                let (gun, labels) = (
-                    Arc::clone(salvo),
-                    (rows.tags[row], rows.hitbox(row), rows.payloads.read(row)),
-                );
+                let labels = (rows.tags[row], rows.hitbox(row), rows.payloads.read(row));
                 events.extend(self.emitters.split(
-                    gun,
+                    Arc::<Salvo<Launch>>::clone(salvo),
                     ([course.at, course.heading], course.speed),
                     now - lag,
                     labels,
@@ -156,18 +154,18 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             },
         );
         if let Sequel::Stint(stint, report_start) = sequel {
-            let tempo = (Tempo { report_start, ..tempo }, now);
+            let stint_time = (StintTime { report_start, ..stint_time }, now);
             let put = |store: &mut Store, entry: &Entry<'_>| {
                 store.replace(address, entry, now - lag, now)
             };
-            if stint.describe(&mut self.store, orders.as_ref(), tempo, put).is_ok() {
+            if stint.describe(&mut self.store, orders.as_ref(), stint_time, put).is_ok() {
                 return;
             }
         }
         // One that there is no memory to carry on ends here too.
         let kind = if let Sequel::End = sequel { EventKind::Finished } else { EventKind::Stopped };
         let end =
-            Event::of_shot(&self.store.groups[group].rows, row, kind, extent.ticks, lag / SECOND);
+            Event::of_shot(&self.store.groups[group].rows, row, kind, term.ticks, lag / SECOND);
         events.push(end);
         if self.store.keeps_finished {
             self.store.keep_finished(address, coordinates(&[end.value()]), recent, now);

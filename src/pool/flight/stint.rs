@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use super::begin::{Course, Scene};
+use super::begin::{AnchorsAt, Course};
 use super::exit::Exit;
 use crate::bound::Bound;
 use crate::ease::{Ease, EaseKind};
-use crate::flight::{Launch, Leg, Options, Order, Orders, Salvo};
+use crate::flight::{Launch, Leg, LegOptions, Order, Orders, Salvo};
 use crate::hit::Hitbox;
 use crate::kernel::{
     Detail, Flight, Key, Rows, SectionNumbers, Sections, Shape, ShotPose, Stage, Timing,
@@ -23,7 +23,7 @@ pub(super) struct Stint<const D: usize> {
     /// The seconds that the shot had flown before.
     flown: f32,
     /// The ticks to the end of its leg, or infinity.
-    pub life: f64,
+    pub leg_ticks: f64,
     /// The index of the order that follows its leg.
     next_order: usize,
     /// 0 keeps the tag.
@@ -34,7 +34,7 @@ pub(super) struct Stint<const D: usize> {
 
 /// How a new stint's time runs.
 #[derive(Clone, Copy)]
-pub(super) struct Tempo {
+pub(super) struct StintTime {
     /// Its own ticks at present: negative in a delay, and positive if it began earlier in the step.
     pub elapsed: f64,
     pub rate: f64,
@@ -44,7 +44,7 @@ pub(super) struct Tempo {
 
 /// How long a row lasts.
 #[derive(Clone, Copy)]
-pub(super) struct Extent {
+pub(super) struct Term {
     pub ticks: f64,
     pub renews: bool,
 }
@@ -59,17 +59,24 @@ pub(super) enum Sequel<const D: usize> {
 impl<const D: usize> Stint<D> {
     /// As [`Flight::begin`].
     #[inline(always)]
-    pub fn begin(leg: &Leg, options: Options, course: Course, scene: Scene<'_>) -> Self {
-        let mut flight = Flight::begin(leg, options, course, scene);
-        let target = leg.homing.filter(|_| options.has(Options::HOMING));
-        let anchor = target.and_then(|(anchor, _)| scene.0.number(anchor));
-        flight.has =
-            flight.has.with(Stage::Anchor, anchor.is_some()).with(Stage::Seek, anchor.is_some());
+    pub fn begin(
+        leg: &Leg,
+        options: LegOptions,
+        course: Course,
+        anchors_at: AnchorsAt<'_>,
+    ) -> Self {
+        let mut flight = Flight::begin(leg, options, course, anchors_at);
+        let target = leg.homing.filter(|_| options.has(LegOptions::HOMING));
+        let anchor = target.and_then(|(anchor, _)| anchors_at.0.number(anchor));
+        flight.stages = flight
+            .stages
+            .with(Stage::Anchor, anchor.is_some())
+            .with(Stage::Homing, anchor.is_some());
         Self {
             flight,
             anchor: anchor.unwrap_or(0),
             flown: 0.0,
-            life: storable(leg.ticks()),
+            leg_ticks: storable(leg.ticks()),
             next_order: 0,
             tag: leg.tag,
             hitbox: leg.hitbox,
@@ -82,7 +89,7 @@ impl<const D: usize> Stint<D> {
             flight: Flight::of_row(rows, row, rows.key.sections.stages()),
             anchor: rows.anchor(row).unwrap_or(0),
             flown: if has(Detail::Flown) { rows.section::<1>(row, Detail::Flown)[0] } else { 0.0 },
-            life: rows.life(row),
+            leg_ticks: rows.leg_ticks(row),
             next_order: if has(Detail::Plan) {
                 rows.section::<2>(row, Detail::Plan)[1] as usize
             } else {
@@ -94,37 +101,40 @@ impl<const D: usize> Stint<D> {
     }
 
     /// The rest of the leg from `ticks` on.
-    pub fn from(self, ticks: f64) -> Self {
-        let flight = self.flight.from(self.flight.time_at(ticks));
+    pub fn rest_from(self, ticks: f64) -> Self {
+        let flight = self.flight.rest_from(self.flight.time_at(ticks));
         Self {
             flight,
             flown: self.flown + (ticks / SECOND) as f32,
-            life: storable(self.life - ticks),
+            leg_ticks: storable(self.leg_ticks - ticks),
             ..self
         }
     }
 
-    /// What follows a row that lasted for `extent`. Each split on the way is given to `split`.
+    /// What follows a row that lasted for `term`. Each split on the way is given to `split`.
     pub fn sequel(
         &self,
-        extent: Extent,
+        term: Term,
         orders: Option<&Arc<Orders>>,
-        scene: Scene<'_>,
+        anchors_at: AnchorsAt<'_>,
         mut split: impl FnMut(&Arc<Salvo<Launch>>, Course),
     ) -> Sequel<D> {
-        if extent.renews {
-            let mut rest = self.from(extent.ticks);
-            rest.flight.has = rest.flight.has.with(Stage::Residue, true);
+        if term.renews {
+            let mut rest = self.rest_from(term.ticks);
+            rest.flight.stages = rest.flight.stages.with(Stage::Residue, true);
             return Sequel::Stint(rest, false);
         }
-        let Some(orders) = orders.filter(|_| extent.ticks >= self.life) else { return Sequel::End };
-        let course = self.flight.course(self.flight.time_at(extent.ticks));
+        let Some(orders) = orders.filter(|_| term.ticks >= self.leg_ticks) else {
+            return Sequel::End;
+        };
+        let course = self.flight.course(self.flight.time_at(term.ticks));
         for index in self.next_order.. {
             match orders.get(index) {
                 Some(Order::Split(salvo)) => split(salvo, course),
                 Some(Order::Fly(leg)) => {
-                    let stint = Self::begin(leg, leg.options, course.starting(leg, scene), scene);
-                    let flown = self.flown + (extent.ticks / SECOND) as f32;
+                    let stint =
+                        Self::begin(leg, leg.options, course.starting(leg, anchors_at), anchors_at);
+                    let flown = self.flown + (term.ticks / SECOND) as f32;
                     return Sequel::Stint(
                         Self {
                             flown,
@@ -144,21 +154,22 @@ impl<const D: usize> Stint<D> {
     /// How long its row is to last. It has `elapsed` ticks already, of which the first `settled` are known to
     /// be inside the bounds.
     #[inline(always)]
-    pub fn extent(&self, bounds: Option<&[[f32; 3]; 2]>, settled: f64, elapsed: f64) -> Extent {
+    pub fn term(&self, bounds: Option<&[[f32; 3]; 2]>, settled: f64, elapsed: f64) -> Term {
         /// A row that lasts no longer than this has the shortest timing.
         const LONGEST: f32 = 600.0;
         /// After many more turns or waves than this, an `f32` angle would be visibly coarse.
         const MOST_CYCLES: f32 = 64.0;
         let flight = &self.flight;
         let mut seconds = LONGEST;
-        if flight.has.has(Stage::Turning) || flight.has.has(Stage::Weave) {
+        if flight.stages.has(Stage::Turning) || flight.stages.has(Stage::Weave) {
             seconds = (MOST_CYCLES / (flight.turn.abs() / TAU + flight.frequency))
                 .at_most(LONGEST)
                 .at_least(1.0);
         }
         // One row reaches the present however far behind it is, so that no step needs very many.
-        let ticks = round(f64::from(seconds) * SECOND).at_least(round(elapsed)).at_most(self.life);
-        let whole = Extent { ticks, renews: ticks < self.life };
+        let ticks =
+            round(f64::from(seconds) * SECOND).at_least(round(elapsed)).at_most(self.leg_ticks);
+        let whole = Term { ticks, renews: ticks < self.leg_ticks };
         let Some(bounds) = bounds else { return whole };
 
         let stride = (((elapsed - settled) / (64.0 * SECOND)) as f32).at_least(1.0 / 240.0);
@@ -170,32 +181,32 @@ impl<const D: usize> Stint<D> {
         };
         // The first tick after that. An `f32` time may round to before the present, which must not end it now.
         let after = round(f64::from(time + flight.since) * SECOND + 0.501).at_least(settled + 1.0);
-        if after < self.life {
-            Extent { ticks: after, renews }
+        if after < self.leg_ticks {
+            Term { ticks: after, renews }
         } else {
-            Extent { ticks: self.life, renews: false }
+            Term { ticks: self.leg_ticks, renews: false }
         }
     }
 
-    /// As [`Self::extent`] for a new row. The flight of one that homes is known only as far as it has got.
+    /// As [`Self::term`] for a new row. The flight of one that homes is known only as far as it has got.
     #[inline(always)]
-    pub fn first_extent(&self, bounds: Option<&[[f32; 3]; 2]>, elapsed: f64) -> Extent {
-        if !self.flight.has.has(Stage::Seek) {
-            return self.extent(bounds, 0.0, elapsed);
+    pub fn first_term(&self, bounds: Option<&[[f32; 3]; 2]>, elapsed: f64) -> Term {
+        if !self.flight.stages.has(Stage::Homing) {
+            return self.term(bounds, 0.0, elapsed);
         }
         bounds
             .and_then(|bounds| self.left_by(bounds, elapsed))
-            .unwrap_or_else(|| self.extent(None, 0.0, elapsed))
+            .unwrap_or_else(|| self.term(None, 0.0, elapsed))
     }
 
     #[inline(never)]
-    fn left_by(&self, bounds: &[[f32; 3]; 2], elapsed: f64) -> Option<Extent> {
-        let at = ShotPose::of(&self.flight, elapsed.at_most(self.life)).position;
+    fn left_by(&self, bounds: &[[f32; 3]; 2], elapsed: f64) -> Option<Term> {
+        let at = ShotPose::of(&self.flight, elapsed.at_most(self.leg_ticks)).position;
         let is_outside =
             (0..D).any(|axis| at[axis] < bounds[0][axis] || at[axis] > bounds[1][axis]);
         is_outside
-            .then(|| self.extent(Some(bounds), 0.0, elapsed))
-            .filter(|extent| extent.ticks <= elapsed)
+            .then(|| self.term(Some(bounds), 0.0, elapsed))
+            .filter(|term| term.ticks <= elapsed)
     }
 
     /// Hands `put` its row, for the clock time `now`.
@@ -204,11 +215,11 @@ impl<const D: usize> Stint<D> {
         &self,
         store: &mut Store,
         orders: Option<&Arc<Orders>>,
-        (tempo, now): (Tempo, f64),
+        (stint_time, now): (StintTime, f64),
         put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
     ) -> R {
-        let extent = self.first_extent(store.bounds.as_ref(), tempo.elapsed);
-        let playhead = tempo.playhead(extent.ticks, now);
+        let term = self.first_term(store.bounds.as_ref(), stint_time.elapsed);
+        let playhead = stint_time.playhead(term.ticks, now);
         let numbers = self.flight.shape_columns();
         let plain = Entry {
             key: Key::new(&playhead, EaseKind::Linear, Shape::Shot, Sections::NONE, D as u8),
@@ -222,41 +233,42 @@ impl<const D: usize> Stint<D> {
             tag: self.tag,
         };
         // A shot that flies straight until it leaves is stored with its key as a constant.
-        let has_details = extent.renews
-            || self.life < f64::INFINITY
+        let has_details = term.renews
+            || self.leg_ticks < f64::INFINITY
             || self.flown != 0.0
             || orders.is_some()
             || self.hitbox.is_some();
-        if self.flight.has == Sections::NONE
+        if self.flight.stages == Sections::NONE
             && !has_details
-            && plain.key.timing == Timing::OneShot
+            && plain.key.timing == Timing::Compact
             && !plain.key.has_notes
         {
             return put(
                 store,
                 &Entry {
-                    key: Key { timing: Timing::OneShot, has_notes: false, ..plain.key },
+                    key: Key { timing: Timing::Compact, has_notes: false, ..plain.key },
                     ..plain
                 },
             );
         }
         let mut optional = SectionNumbers::NONE;
-        if self.flight.has.has(Stage::Anchor) {
+        if self.flight.stages.has(Stage::Anchor) {
             optional.add(Stage::Anchor, &[f32::from_bits(self.anchor)]);
         }
         self.flight.add_stages(&mut optional);
         if self.flown != 0.0 {
             optional.add(Detail::Flown, &[self.flown]);
         }
-        let life = [self.life as f32, (self.life - f64::from(self.life as f32)) as f32];
-        if self.life < f64::INFINITY {
-            optional.add(Detail::Life, &life);
+        let leg_ticks =
+            [self.leg_ticks as f32, (self.leg_ticks - f64::from(self.leg_ticks as f32)) as f32];
+        if self.leg_ticks < f64::INFINITY {
+            optional.add(Detail::LegTicks, &leg_ticks);
         }
         let to_come = orders.and_then(|orders| orders.ticks_from(self.next_order));
         if let Some(ticks) = to_come {
             optional.add(Detail::Plan, &[0.0, self.next_order as f32, ticks as f32]);
         }
-        if extent.renews {
+        if term.renews {
             optional.add(Detail::Renews, &[]);
         }
         if let Some(hitbox) = self.hitbox {
@@ -267,13 +279,13 @@ impl<const D: usize> Stint<D> {
     }
 }
 
-/// The two `f32`s of a life hold every number of ticks up to 24 years, and every even one up to the limit.
+/// The two `f32`s of a leg's ticks hold every number of ticks up to 24 years, and every even one up to the limit.
 #[inline(always)]
 fn storable(ticks: f64) -> f64 {
     if ticks < (1_u64 << 49) as f64 { ticks } else { round(ticks / 2.0) * 2.0 }
 }
 
-impl Tempo {
+impl StintTime {
     /// More than the clock can run for. Only a rate far above 1 gets so far in a step, and it loses the rest.
     pub const MOST_TICKS: f64 = 3e9 * SECOND;
 
@@ -285,7 +297,11 @@ impl Tempo {
     /// For a row that takes over from the one with `playhead`, `ticks` after that began.
     pub fn following(playhead: &Playhead, ticks: f64, now: f64) -> Self {
         let Notes { rate, paused, report_start, .. } = playhead.notes;
-        Self { rate, paused, ..Self::fresh(playhead.timetable.position(now) - ticks, report_start) }
+        Self {
+            rate,
+            paused,
+            ..Self::fresh(playhead.timetable.exact_elapsed(now) - ticks, report_start)
+        }
     }
 
     #[inline(always)]
@@ -293,7 +309,7 @@ impl Tempo {
         let Self { elapsed, rate, paused, report_start } = self;
         Playhead {
             timetable: Timetable {
-                anchor: now,
+                epoch: now,
                 base: elapsed,
                 rate: if paused { 0.0 } else { rate },
                 duration,

@@ -6,7 +6,7 @@ use super::{Hit, Sweeper};
 use crate::Error;
 use crate::bound::Bound;
 use crate::hit::Pair;
-use crate::kernel::{self, Contact, Interval, Outcome, Stage};
+use crate::kernel::{self, Contact, Outcome, Stage, StepTimes};
 use crate::limits::MAX_PIERCED;
 use crate::pool::step::{Round, with_marks};
 use crate::pool::{Event, EventKind, Motion, Pool};
@@ -152,12 +152,15 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let timetable = playhead.timetable;
         let (key, [time, ago, elapsed]) = (own.key(), self.when_ended(&timetable, share));
         let shown = key.has(Stage::Smooth).then(|| {
-            let step = Interval { before, now, recent: round.recent };
+            let step = StepTimes { before, now, recent: round.recent };
             let since = kernel::birth(&self.store.newcomers.births, source, row, step);
-            let chase =
-                if dims::<M::Value>() == 2 { kernel::chase::<2> } else { kernel::chase::<3> };
+            let smoothed_chord = if dims::<M::Value>() == 2 {
+                kernel::smoothed_chord::<2>
+            } else {
+                kernel::smoothed_chord::<3>
+            };
             from_coordinates(
-                &chase(source, row, step, since).at(time - before).as_vec3().to_array(),
+                &smoothed_chord(source, row, step, since).at(time - before).as_vec3().to_array(),
             )
         });
         let mut report = |moment: Moment| {

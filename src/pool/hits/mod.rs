@@ -7,11 +7,13 @@ mod sweep;
 use bytemuck::Pod;
 use glam::Vec3;
 pub use hit::Hit;
+use sweep::Bodies;
 pub(super) use sweep::Sweeper;
 
+use super::step::Round;
 use super::{Event, Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::{self, Detail, Interval};
+use crate::kernel::{self, Detail, StepTimes};
 use crate::limits::{MAX_COORDINATE, MAX_TARGETS};
 use crate::storage::{Address, make_room};
 use crate::value::dims;
@@ -57,7 +59,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         let mut result = prepared.and_then(|()| self.clock.step(dt.to_seconds()));
         if result.is_ok() {
             hits.clear();
-            self.store.newcomers.keep(!targets.is_empty());
+            self.store.newcomers.set_recording(!targets.is_empty());
             self.play_step(events, |pool, round, events| {
                 if result.is_ok() && !targets.is_empty() {
                     let bodies = |index: usize| &targets[index].body;
@@ -66,7 +68,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
                 }
                 pool.store.newcomers.handles.clear();
             });
-            self.store.newcomers.keep(false);
+            self.store.newcomers.set_recording(false);
         }
         self.sweeper = Some(sweeper);
         result
@@ -89,7 +91,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// If there would be more than [`MAX_TARGETS`], or there is no memory for them. It is then left empty.
     pub fn write_targets(&self, targets: &mut Vec<Target<M::Value>>) -> Result<(), Error> {
         let (now, mut result) = (self.now(), Ok(()));
-        let step = Interval { before: self.clock.before(), now, recent: now };
+        let step = StepTimes { before: self.clock.before(), now, recent: now };
         let mut sampler = self.sampler(now);
         sampler.with_finished = true;
         targets.clear();
@@ -175,5 +177,23 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
             }
         }
         Ok(self.rules.hitbox)
+    }
+}
+
+impl<M: Motion, P: Pod> Pool<M, P> {
+    /// Fills the sweeper's finder: from all the rows in the first round, and from the new ones in a later.
+    /// `found` are the hits of earlier rounds.
+    fn find_contacts(
+        &mut self,
+        sweeper: &mut Sweeper,
+        round: Round,
+        bodies: Bodies<'_, '_>,
+        found: usize,
+    ) -> Result<(), Error> {
+        if !round.is_first {
+            sweeper.list_newcomers(&mut self.store, &mut self.picking);
+        }
+        let step = StepTimes { before: self.clock.before(), now: self.now(), recent: round.recent };
+        sweeper.sweep(self.sampler(self.now()), &self.rules, (step, round.is_first), bodies, found)
     }
 }

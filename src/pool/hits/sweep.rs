@@ -3,17 +3,14 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, PoisonError};
 
-use bytemuck::Pod;
-
 use crate::Error;
 use crate::bound::Bound;
 use crate::hit::{Body, Grid, Pair};
-use crate::kernel::{self, Arena, Finder, Interval};
+use crate::kernel::{self, Arena, Finder, StepTimes};
 use crate::lanes::BLOCK;
 use crate::limits::MAX_COORDINATE;
 use crate::pool::sampler::{CHUNK_BLOCKS, Sampler};
-use crate::pool::step::Round;
-use crate::pool::{Motion, Picking, Pool, Rules, Store};
+use crate::pool::{HitRules, Picking, Store};
 use crate::storage::{Selection, make_room};
 
 /// Working memory. No result depends on what an earlier step has left in it.
@@ -59,29 +56,11 @@ impl Sweeper {
     }
 }
 
-impl<M: Motion, P: Pod> Pool<M, P> {
-    /// Fills the sweeper's finder: from all the rows in the first round, and from the new ones in a later.
-    /// `found` are the hits of earlier rounds.
-    pub(super) fn find_contacts(
-        &mut self,
-        sweeper: &mut Sweeper,
-        round: Round,
-        bodies: Bodies<'_, '_>,
-        found: usize,
-    ) -> Result<(), Error> {
-        if !round.is_first {
-            sweeper.list_newcomers(&mut self.store, &mut self.picking);
-        }
-        let step = Interval { before: self.clock.before(), now: self.now(), recent: round.recent };
-        sweeper.sweep(self.sampler(self.now()), &self.rules, (step, round), bodies, found)
-    }
-}
-
 /// Each target's body, by its index.
-type Bodies<'a, 'b> = &'a (dyn Fn(usize) -> &'b Body + Sync);
+pub(super) type Bodies<'a, 'b> = &'a (dyn Fn(usize) -> &'b Body + Sync);
 
 impl Sweeper {
-    fn list_newcomers(&mut self, store: &mut Store, picking: &mut Picking) {
+    pub(super) fn list_newcomers(&mut self, store: &mut Store, picking: &mut Picking) {
         self.newcomers.clear();
         let handles = std::mem::take(&mut store.newcomers.handles);
         store.by_group(&handles, picking, &mut |_, group, rows| {
@@ -92,13 +71,13 @@ impl Sweeper {
         self.reported.sort_unstable();
     }
 
-    /// All of [`Pool::find_contacts`] that does not depend on the type of the pool.
+    /// Fills the finder. None of this depends on the type of the pool, so it is compiled once.
     #[inline(never)]
-    fn sweep(
+    pub(super) fn sweep(
         &mut self,
         Sampler { store, engine, threads, .. }: Sampler<'_>,
-        rules: &Rules,
-        (step, round): (Interval, Round),
+        rules: &HitRules,
+        (step, is_first_round): (StepTimes, bool),
         bodies: Bodies<'_, '_>,
         found: usize,
     ) -> Result<(), Error> {
@@ -132,7 +111,7 @@ impl Sweeper {
             .map(|(&index, group)| (index, group.blocks.extent()));
         let count = threads.count_for(store.slots.len());
         finder.clear();
-        if !round.is_first {
+        if !is_first_round {
             for rows in newcomers.chunk_by(|one, next| one.0 == next.0) {
                 let run = |&(_, Selection { block, lanes }): &(_, _)| {
                     let first = block as usize * BLOCK;

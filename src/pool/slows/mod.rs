@@ -107,7 +107,7 @@ fn set_playhead_rate(store: &mut Store, handle: Handle, now: f64, rate: f64) {
         let group = &store.groups[address.group];
         let mut playhead = group.playhead(address.row, now);
         playhead.set_rate(now, rate);
-        store.refile(address, group.key().timed(&playhead), &playhead, now);
+        store.refile(address, group.key().with_playhead(&playhead), &playhead, now);
     }
 }
 

@@ -38,14 +38,14 @@ impl Store {
             playhead.notes.rate = slows.slowed[index].own_rate;
         }
         change(&mut playhead, now, &mut group.rows, address.row)?;
-        if group.rows.key.has(Detail::NoWay) {
+        if group.rows.key.has(Detail::PointPath) {
             playhead.skip_laps(now);
         }
         if let Some(index) = slowed {
             slows.slowed[index].own_rate = playhead.notes.rate;
             playhead.set_rate(now, playhead.notes.rate * slows.factor(index));
         }
-        let key = group.rows.key.timed(&playhead);
+        let key = group.rows.key.with_playhead(&playhead);
         self.refile(address, key, &playhead, now);
         Ok(true)
     }

@@ -73,7 +73,8 @@ impl Store {
             if store.groups[old.group].playhead(old.row, now).notes.paused {
                 playhead.set_paused(now, true);
             }
-            let entry = Entry { key: entry.key.timed(&playhead), playhead: &playhead, ..*entry };
+            let entry =
+                Entry { key: entry.key.with_playhead(&playhead), playhead: &playhead, ..*entry };
             store.replace(old, &entry, now, now)
         })?;
         Ok(self.slots.get(handle).is_some())
@@ -182,7 +183,7 @@ impl Store {
         }
     }
 
-    /// Sets the state of a smoothed row that was spawned `lag` ticks before its playhead's anchor, showing
+    /// Sets the state of a smoothed row that was spawned `lag` ticks before its timetable's epoch, showing
     /// `shown`, or its own value if that is empty.
     pub fn start_showing(
         &mut self,
@@ -191,7 +192,7 @@ impl Store {
         shown: &[f32],
         lag: f64,
     ) {
-        let (source, now) = (self.source(&self.groups[group]), timetable.anchor);
+        let (source, now) = (self.source(&self.groups[group]), timetable.epoch);
         let dims = usize::from(source.rows.key.dims);
         let own;
         let shown = if shown.is_empty() {
@@ -249,8 +250,8 @@ impl Store {
         let group = &self.groups[old.group];
         let (key, mut playhead) = (group.key(), group.playhead(old.row, before));
         let timetable = &mut playhead.timetable;
-        // Past its end a row shows its final value, but a one shot's 32 bits would wrap in the end.
-        if key.timing == Timing::OneShot && timetable.elapsed(now) - timetable.end() > SHORT_TICKS {
+        // Past its end a row shows its final value, but a compact row's 32 bits would wrap in the end.
+        if key.timing == Timing::Compact && timetable.elapsed(now) - timetable.end() > SHORT_TICKS {
             (timetable.base, playhead.notes.resting) = (timetable.end(), true);
         }
         self.keep(old, key, value, &playhead, now);
@@ -259,8 +260,14 @@ impl Store {
     /// The same for a row that has ended early, and whose `playhead` has been paused there.
     #[cfg(feature = "hits")]
     pub fn keep_paused(&mut self, old: Address, value: &[f32], mut playhead: Playhead, now: f64) {
-        playhead.timetable.anchor = now;
-        self.keep(old, self.groups[old.group].key().timed(&playhead), value, &playhead, now);
+        playhead.timetable.epoch = now;
+        self.keep(
+            old,
+            self.groups[old.group].key().with_playhead(&playhead),
+            value,
+            &playhead,
+            now,
+        );
     }
 
     fn keep(&mut self, old: Address, key: Key, value: &[f32], playhead: &Playhead, now: f64) {

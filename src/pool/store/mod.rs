@@ -81,7 +81,7 @@ impl Store {
     pub fn add_to(&self, checksum: &mut Checksum, now: f64) {
         self.slots.add_to(checksum);
         self.tables.add_to(checksum, now);
-        checksum.add_list(self.bounds.as_slice());
+        checksum.add_option(self.bounds);
         checksum.add(&[u8::from(self.keeps_finished)]);
         self.occupied(true).for_each(|group| group.add_to(checksum, &self.tables));
     }

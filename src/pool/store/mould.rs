@@ -27,9 +27,9 @@ pub(crate) struct Mould<'a> {
 }
 
 impl<'a> Mould<'a> {
-    /// `None` unless `entry` is a one shot with no ease, that is moving and has nothing to report but its end.
+    /// `None` unless `entry` is a compact row with no ease, that is moving and has nothing to report but its end.
     pub fn of(entry: &'a Entry<'a>, payload: &'a [u8]) -> Option<Self> {
-        let suits = entry.key.timing == Timing::OneShot
+        let suits = entry.key.timing == Timing::Compact
             && entry.playhead.notes == Notes::QUIET
             && entry.key.ease.columns() == 0;
         suits.then_some(Self {
@@ -41,7 +41,7 @@ impl<'a> Mould<'a> {
         })
     }
 
-    /// `duration` must be one that a one shot can have. Call [`Self::empty_into`] after the last.
+    /// `duration` must be one that a compact row can have. Call [`Self::empty_into`] after the last.
     #[inline(always)]
     pub fn add(&mut self, store: &mut Store, shape: &[f32], duration: f64) -> Result<(), Error> {
         let lane = self.len % BLOCK;
@@ -55,7 +55,7 @@ impl<'a> Mould<'a> {
         /// Neighbours whose durations differ by no more than this share go to the same cohort.
         const ALIKE: f64 = 1.0 / 16.0;
         let Playhead { timetable, .. } = self.entry.playhead;
-        let (start, now) = (timetable.anchor - timetable.base, timetable.anchor);
+        let (start, now) = (timetable.epoch - timetable.base, timetable.epoch);
         let (mut lanes, group) =
             (0..std::mem::take(&mut self.len), store.group_for(self.entry.key));
         store.slots.prepare_for(lanes.len())?;
@@ -69,7 +69,8 @@ impl<'a> Mould<'a> {
             );
             store.note_new_rows(group, rows.clone());
             self.write(store, group, rows.clone(), lanes.start, start);
-            store.note_fired(group, rows.clone(), self.entry.playhead);
+            let handles = &store.groups[group].rows.handles[rows.clone()];
+            store.newcomers.note_fired(handles, self.entry.playhead);
             lanes.start += rows.len();
         }
         Ok(())
@@ -85,7 +86,7 @@ impl<'a> Mould<'a> {
         for (line, column) in rows.shape.blocks_mut(block..block + 1).iter_mut().zip(&self.shapes) {
             line.0[lane..][..new.len()].copy_from_slice(&column[first..][..new.len()]);
         }
-        rows.timetables.set_one_shots(new.start, start, durations);
+        rows.timetables.set_compact_run(new.start, start, durations);
         deadlines.lower(block, start + earliest(durations));
         if !self.payload.is_empty() {
             new.clone().for_each(|row| rows.payloads.set(row, self.payload));

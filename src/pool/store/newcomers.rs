@@ -1,15 +1,12 @@
 //! The rows that a step adds, for a sweep that has already been past.
 
-use std::ops::Range;
-
-use super::Store;
 use crate::Handle;
 use crate::time::Playhead;
 
 /// Working memory, which is empty between steps.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Newcomers {
-    is_kept: bool,
+    is_recording: bool,
     pub handles: Vec<Handle>,
     /// The clock time of the burst that is being fired.
     pub fired_at: f64,
@@ -19,35 +16,26 @@ pub(crate) struct Newcomers {
 
 impl Newcomers {
     #[cfg(feature = "hits")]
-    pub fn keep(&mut self, is_kept: bool) {
-        self.is_kept = is_kept;
+    pub fn set_recording(&mut self, is_recording: bool) {
+        self.is_recording = is_recording;
         self.handles.clear();
         self.births.clear();
     }
 
     #[inline(always)]
     pub fn note(&mut self, handle: Handle) {
-        if self.is_kept {
+        if self.is_recording {
             self.handles.push(handle);
         }
     }
-}
 
-impl Store {
-    /// Notes rows of a group that have just been fired with `playhead`.
+    /// Notes entities that have just been fired with `playhead`.
     #[inline(always)]
-    pub fn note_fired(
-        &mut self,
-        group: usize,
-        rows: Range<usize>,
-        Playhead { timetable, .. }: &Playhead,
-    ) {
-        let Newcomers { is_kept, handles, fired_at, births } = &mut self.newcomers;
-        if *is_kept {
-            let new = &self.groups[group].rows.handles[rows];
-            handles.extend(new);
-            if timetable.rate == 0.0 || timetable.elapsed(*fired_at) > timetable.start {
-                births.extend(new.iter().map(|&handle| (handle, *fired_at)));
+    pub fn note_fired(&mut self, new: &[Handle], Playhead { timetable, .. }: &Playhead) {
+        if self.is_recording {
+            self.handles.extend(new);
+            if timetable.rate == 0.0 || timetable.elapsed(self.fired_at) > timetable.start {
+                self.births.extend(new.iter().map(|&handle| (handle, self.fired_at)));
             }
         }
     }

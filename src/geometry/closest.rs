@@ -1,26 +1,8 @@
-//! Bounds and closest points.
+//! The point of a route that is closest to another.
 
 use glam::DVec3;
 
 use super::{Cubic, Route, row_width};
-
-/// The least and greatest coordinates of `pieces` and `end`.
-pub(super) fn bounds(pieces: &[Cubic], end: DVec3) -> [[f32; 3]; 2] {
-    let (mut low, mut high) = (end, end);
-    for piece in pieces {
-        let turning_points = (0..3).flat_map(|axis| {
-            let [_, c, b, a] = piece.0.map(|coefficient| coefficient[axis]);
-            // The roots of 3au² + 2bu + c, in the form that is stable as `a` vanishes.
-            let q = -(b + (b * b - 3.0 * a * c).sqrt().copysign(b));
-            [q / (3.0 * a), c / q].into_iter().filter(|u| (0.0..1.0).contains(u))
-        });
-
-        for point in turning_points.chain([0.0, 1.0]).map(|u| piece.position(u)) {
-            (low, high) = (low.min(point), high.max(point));
-        }
-    }
-    [low, high].map(|corner| corner.as_vec3().to_array())
-}
 
 impl Route {
     /// The distance along the path, and the position, of its closest point to `target`.

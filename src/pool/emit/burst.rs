@@ -3,7 +3,7 @@
 use std::panic::RefUnwindSafe;
 
 use crate::Error;
-use crate::flight::{Burst, Firing, Salvo};
+use crate::flight::{Burst, Salvo};
 use crate::hit::Hitbox;
 use crate::kernel::Stage;
 use crate::pool::{Entry, Store};
@@ -33,11 +33,11 @@ impl Discharge<'_> {
     pub fn insert(&self, store: &mut Store, entry: &Entry<'_>) -> Result<(), Error> {
         let entry = &Entry { tag: self.tag_for(entry), ..*entry };
         let handle = store.insert(entry, self.payload, self.now)?;
-        if let Some(address) = store.slots.get(handle) {
-            store.note_fired(address.group, address.row..address.row + 1, entry.playhead);
-            if entry.key.has(Stage::Smooth) {
-                store.start_showing(address, *entry.playhead, entry.shown, self.lag);
-            }
+        store.newcomers.note_fired(&[handle], entry.playhead);
+        if entry.key.has(Stage::Smooth)
+            && let Some(address) = store.slots.get(handle)
+        {
+            store.start_showing(address, *entry.playhead, entry.shown, self.lag);
         }
         Ok(())
     }
@@ -66,52 +66,5 @@ pub(crate) trait Ammunition: Send + Sync + RefUnwindSafe {
     fn add_to(&self, checksum: &mut Checksum);
 }
 
-/// A pattern with its type erased.
-pub(crate) trait Gun: Send + Sync + RefUnwindSafe {
-    fn firing(&self) -> &Firing;
-
-    /// As those of [`Ammunition`].
-    fn tag(&self) -> u64;
-    fn family(&self) -> f64;
-    fn check(&self, store: &Store) -> Result<(), Error>;
-    fn add_to(&self, checksum: &mut Checksum);
-    fn fire(
-        &self,
-        store: &mut Store,
-        burst: Burst<'_>,
-        discharge: &Discharge<'_>,
-    ) -> Result<(), Error>;
-}
-
-impl<A: Ammunition> Gun for Salvo<A> {
-    fn firing(&self) -> &Firing {
-        &self.firing
-    }
-
-    fn tag(&self) -> u64 {
-        self.motion.tag()
-    }
-
-    fn family(&self) -> f64 {
-        self.motion.family()
-    }
-
-    fn check(&self, store: &Store) -> Result<(), Error> {
-        self.motion.check(store)?;
-        store.tables.anchors.check(self.firing.check(self.family())?)
-    }
-
-    fn add_to(&self, checksum: &mut Checksum) {
-        checksum.add_fields(&self.firing);
-        self.motion.add_to(checksum);
-    }
-
-    fn fire(
-        &self,
-        store: &mut Store,
-        burst: Burst<'_>,
-        discharge: &Discharge<'_>,
-    ) -> Result<(), Error> {
-        self.motion.fire(store, burst, discharge)
-    }
-}
+/// A pattern, with the type of what it fires erased.
+pub(crate) type AnySalvo = Salvo<dyn Ammunition>;
