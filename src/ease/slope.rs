@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, LN_2, TAU};
 
+use super::kind::IN_OUT_WIDENING;
 use super::shared::View;
 use super::{EaseKind, EaseMode, Family, bezier, spring};
 use crate::lanes::math::{clamp, exp2, log2, one_minus, polynomial, sin_cos_turns, sin_turns};
@@ -13,7 +14,7 @@ const STEEPEST: f32 = 1e6;
 /// Replaces each of `fractions`, which are from 0 to 1, with the slope there. `parameters` are as for
 /// [`super::formula::apply`].
 ///
-/// Where two pieces of a table meet, a negative number in `headings` chooses the earlier, though never one that is
+/// Where two pieces of a table meet, a negative number in `senses` chooses the earlier, though never one that is
 /// outside 0 to 1. A spring replaces those numbers with the slopes of its kick.
 pub(crate) fn apply<L: Lanes>(
     l: L,
@@ -21,20 +22,18 @@ pub(crate) fn apply<L: Lanes>(
     parameters: &[CacheLine],
     tables: View<'_>,
     fractions: &mut [CacheLine],
-    headings: &mut [CacheLine],
+    senses: &mut [CacheLine],
 ) {
     match kind {
         EaseKind::Linear => fractions.fill(CacheLine([1.0; BLOCK])),
         EaseKind::Constant | EaseKind::Steps => fractions.fill(CacheLine::default()),
         EaseKind::Bezier => bezier::slopes(l, parameters, fractions, STEEPEST),
-        EaseKind::Spring { rings } => spring::slopes(l, rings, parameters, fractions, headings),
+        EaseKind::Spring { rings } => spring::slopes(l, rings, parameters, fractions, senses),
         EaseKind::Table { .. } => l.enter(|l| {
-            for ((numbers, line), headings) in
-                parameters.iter().zip(&mut *fractions).zip(&*headings)
-            {
+            for ((numbers, line), senses) in parameters.iter().zip(&mut *fractions).zip(&*senses) {
                 for lane in l.lanes() {
                     let (table, t) = (tables.get(numbers.0[lane].to_bits()), &mut line.0[lane]);
-                    let earlier = *t >= 1.0 || *t > 0.0 && headings.0[lane] < 0.0;
+                    let earlier = *t >= 1.0 || *t > 0.0 && senses.0[lane] < 0.0;
                     *t = table.map_or(0.0, |table| table.slope(*t, earlier));
                 }
             }
@@ -87,7 +86,8 @@ fn of_formula<L: Lanes>(l: L, kind: EaseKind, t: L::F, parameter: L::F) -> L::F 
             (z - middle) * 5.5
         }
         Family::Back => {
-            let overshoot = parameter * if mode == EaseMode::InOut { 1.525 } else { 1.0 };
+            let overshoot =
+                parameter * if mode == EaseMode::InOut { IN_OUT_WIDENING as f32 } else { 1.0 };
             x * (x * 3.0 + overshoot * (x * 3.0 - 2.0))
         }
         Family::Elastic => {

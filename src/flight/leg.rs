@@ -184,7 +184,9 @@ impl Leg {
             ("a coordinate of the drift", self.drift),
             ("a coordinate of the velocity to arrive with", self.arrival.unwrap_or(Vec3::ZERO)),
         ] {
-            vector.to_array().into_iter().try_for_each(|x| speed_in_range(what, x).map(drop))?;
+            for x in vector.to_array() {
+                speed_in_range(what, x)?;
+            }
         }
         speed_in_range("the wave's amplitude", self.amplitude)?;
         in_range("the wave's frequency", self.frequency, 0.0, MAX_SHOT_RATE)?;

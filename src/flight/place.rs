@@ -37,6 +37,15 @@ impl From<Anchor> for Spot {
     }
 }
 
+/// When a moving anchor is looked at.
+#[derive(Clone, Copy)]
+pub(crate) enum AnchorTime {
+    /// Between steps, when it counts as being where the host last put it or sent it.
+    Latest,
+    /// This share of the latest step before its end.
+    Back(f32),
+}
+
 impl Spot {
     /// Adds a place that may be missing.
     pub fn add_option_to(spot: Option<Self>, checksum: &mut Checksum) {
@@ -58,15 +67,15 @@ impl Spot {
         }
     }
 
-    /// Where it was [some way back](super::Glide::at) in the latest step, or with no `back`, where the host
-    /// last put it. It is `None` for a stale anchor.
+    /// Where it is, or `None` for a stale anchor.
     #[inline]
-    pub fn find(self, anchors: &Anchors, back: Option<f32>) -> Option<Vec3> {
+    pub fn find(self, anchors: &Anchors, time: AnchorTime) -> Option<Vec3> {
         match self {
             Self::Point(point) => Some(point),
-            Self::Anchor(anchor) => {
-                anchors.get(anchor).map(|glide| back.map_or(glide.next, |back| glide.at(back)))
-            }
+            Self::Anchor(anchor) => anchors.get(anchor).map(|glide| match time {
+                AnchorTime::Latest => glide.next,
+                AnchorTime::Back(share) => glide.at(share),
+            }),
         }
     }
 }
@@ -108,11 +117,11 @@ impl Heading {
 
     /// The unit vector for something at `from`. With nowhere to go, it is `kept`.
     #[inline(always)]
-    pub fn find(self, from: Vec3, kept: Vec3, anchors: &Anchors, back: Option<f32>) -> Vec3 {
+    pub fn find(self, from: Vec3, kept: Vec3, anchors: &Anchors, time: AnchorTime) -> Vec3 {
         let along = match self {
             Self::Kept => return kept,
             Self::Along(along) => along,
-            Self::At(spot) => spot.find(anchors, back).map_or(Vec3::ZERO, |to| to - from),
+            Self::At(spot) => spot.find(anchors, time).map_or(Vec3::ZERO, |to| to - from),
         };
         if along == Vec3::ZERO { kept } else { unit(along) }
     }

@@ -108,6 +108,10 @@ impl<V: Spatial, P: Pod> Followers<V, P> {
 
     /// Ends all the follower's [slows](Followers::slow) now. Returns whether it was there.
     pub fn clear_slows(&mut self, handle: Handle) -> bool {
-        self.contains(handle).then(|| self.end_slows(handle, f64::INFINITY)).is_some()
+        let is_there = self.contains(handle);
+        if is_there {
+            self.end_slows(handle, f64::INFINITY);
+        }
+        is_there
     }
 }

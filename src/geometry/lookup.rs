@@ -1,8 +1,22 @@
 //! Finding the cubics at a fraction of a route's length: in its [cells](super::cells), or else in its pieces.
 
-use super::Route;
+use super::{Route, row_width};
 use crate::knots::WHOLE;
 use crate::lanes::{Lanes, Scalar};
+
+impl Route {
+    /// As [`RouteTable::locate`]. `dims` is the route's, from a caller that may know it as a constant.
+    #[inline(always)]
+    pub fn locate(&self, dims: usize, x: f32) -> (&[[f32; 4]], f32) {
+        if dims == 2 {
+            let (row, u) = RouteTable::<{ row_width(2) }>(self).locate(x);
+            (row, u)
+        } else {
+            let (row, u) = RouteTable::<{ row_width(3) }>(self).locate(x);
+            (row, u)
+        }
+    }
+}
 
 /// A route whose rows are `WIDTH` cubics.
 #[derive(Clone, Copy)]

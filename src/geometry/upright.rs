@@ -33,10 +33,12 @@ pub(super) fn cut(baked: &mut Baked, up: DVec3) -> Result<(), Error> {
         while let Some((piece, from, to, is_final)) = pending.pop() {
             let (start, width) = (f64::from(from), f64::from(to) - f64::from(from));
             let halves = !is_final && turns_far(&piece, up);
-            let place = match halves {
-                true => Some(0.5),
-                false if is_final => None,
-                false => edge_of_steep(&piece, up),
+            let place = if halves {
+                Some(0.5)
+            } else if is_final {
+                None
+            } else {
+                edge_of_steep(&piece, up)
             };
             // A piece can be cut only at an `f32` that lies inside it.
             let knot = place.map(|u| (start + width * u) as f32);

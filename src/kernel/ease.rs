@@ -3,7 +3,7 @@
 use super::key::{Key, Shape};
 use super::phase;
 use super::section::Stage;
-use super::tables::Source;
+use super::source::Source;
 use super::tile::{Rates, Span, Tile, each_part};
 use crate::ease::{EaseKind, formula, slope, spring};
 use crate::lanes::math::one_minus;

@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec3, Vec3A};
 
-use super::reach::StepTimes;
 use super::sieve::Sieve;
-use super::tables::Source;
+use super::source::Source;
+use super::step_times::StepTimes;
 use super::tile::{Reach, Span, lane_of};
-use super::trace::{Subject, Tracer};
+use super::trace::Tracer;
+use super::traceable::Subject;
 use crate::bound::Bound;
 use crate::hit::{Aabb, Body, Grid, Hitbox, Pair, Struck, Touch};
 use crate::lanes::{BLOCK, ones};
@@ -107,7 +108,9 @@ impl Finder {
                 }
                 let (row, reach) = ((span.first + block) * BLOCK + lane, &reaches[block]);
                 self.trace::<D>(arena, span.source, row, reach);
-                if own[0].target as usize == grid.aabbs.len() {
+                // The sieve pairs a row that is too wide for one cell with a ball that is no target's.
+                let is_wide = own[0].target as usize == grid.aabbs.len();
+                if is_wide {
                     self.test_anywhere::<D>(arena, span.source, row, reach);
                 } else {
                     let targets = own.iter().map(|pair| pair.target);
@@ -272,11 +275,11 @@ impl Finder {
         if let Some(index) = own[..len].iter().position(|one| one.outcome == Outcome::Ends) {
             len = index + 1;
         }
-        let pierced = own[..len]
+        let mut pierced = own[..len]
             .iter_mut()
             .enumerate()
             .filter(|(_, contact)| contact.outcome == Outcome::Pierces);
-        if let Some((index, last)) = { pierced }.nth(left as usize) {
+        if let Some((index, last)) = pierced.nth(left as usize) {
             (last.outcome, len) = (Outcome::Ends, index + 1);
         }
         self.contacts.truncate(first + len);

@@ -7,11 +7,13 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 
 use super::flight::{Flight, FlightColumns};
+use super::prefetch::Prefetch;
 use super::rows::Rows;
 use super::scratch::{Scratch, Task, perform};
 use super::section::{Sections, Stage};
 use super::shot::{self, HOMING};
-use super::tables::{Prefetch, Source, Tables};
+use super::source::Source;
+use super::tables::Tables;
 use super::tile::{Span, with_const};
 use super::{anchor, phase};
 use crate::Handle;

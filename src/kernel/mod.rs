@@ -14,11 +14,14 @@ mod layout;
 mod past;
 mod rows;
 mod section;
+mod source;
 mod tables;
+mod timetables;
 mod timing;
 
 // What the stages work in.
 mod output;
+mod prefetch;
 mod scratch;
 mod tile;
 
@@ -33,6 +36,7 @@ mod progress;
 
 mod anchor;
 mod bezier;
+mod bezier_row;
 mod correction;
 mod effect;
 mod path;
@@ -43,6 +47,11 @@ mod wave;
 
 mod pose;
 
+#[cfg(feature = "hits")]
+mod step_times;
+#[cfg(feature = "hits")]
+mod wiggles;
+
 mod pack;
 #[cfg(feature = "hits")]
 mod reach;
@@ -51,6 +60,9 @@ mod smooth;
 mod velocity;
 
 // One row's way through a step, and what it hits.
+#[cfg(feature = "hits")]
+mod traceable;
+
 #[cfg(feature = "hits")]
 mod trace;
 
@@ -61,6 +73,8 @@ mod sieve;
 mod finder;
 
 // The tasks that run them.
+mod advance;
+mod distances;
 #[cfg(feature = "shots")]
 mod homing;
 mod new_end;
@@ -70,8 +84,10 @@ mod sample;
 #[cfg(feature = "hits")]
 mod sweep;
 
+pub(crate) use advance::advance;
 pub(crate) use anchor::fix_end;
-pub(crate) use bezier::{bezier_columns, end_pose, move_ends};
+pub(crate) use bezier_row::{bezier_columns, end_pose, move_ends};
+pub(crate) use distances::sample_distances;
 pub(crate) use effect::noise_seed;
 pub(crate) use even::fit_even;
 #[cfg(feature = "hits")]
@@ -83,21 +99,23 @@ pub(crate) use homing::{Homing, turn_homing_shots};
 pub(crate) use key::{Key, Shape};
 pub(crate) use new_end::{MAX_OFFSET, NewEnd, set_ends};
 pub(crate) use output::{Output, Outputs, Sink};
+pub(crate) use prefetch::Prefetch;
 pub(crate) use query::{Filter, Region, search};
-#[cfg(feature = "hits")]
-pub(crate) use reach::StepTimes;
 pub(crate) use rigid::rigid_columns;
 pub(crate) use row::{Quantity, row_pose, row_velocity, sample_row, shown_row, spring_velocity};
 pub(crate) use rows::Rows;
-pub(crate) use sample::{count_started, sample, sample_distances};
+pub(crate) use sample::{count_started, sample};
 pub(crate) use scratch::warm_up;
 pub(crate) use section::{Detail, Section, SectionNumbers, Sections, Stage};
 #[cfg(feature = "shots")]
 pub(crate) use shot::ShotPose;
-pub(crate) use smooth::{Shown, advance};
+pub(crate) use smooth::Shown;
+pub(crate) use source::Source;
+#[cfg(feature = "hits")]
+pub(crate) use step_times::StepTimes;
 #[cfg(feature = "hits")]
 pub(crate) use sweep::{Chosen, sweep, trace_all};
-pub(crate) use tables::{Prefetch, Source, Tables};
+pub(crate) use tables::Tables;
 #[cfg(test)]
 pub(crate) use timing::Laps;
 pub(crate) use timing::{SHORT_TICKS, Timing};

@@ -7,10 +7,12 @@
 
 use super::even::fit_even;
 use super::key::Shape;
+use super::prefetch::Prefetch;
 use super::rows::Rows;
 use super::scratch::{Readings, Scratch, Task, perform};
 use super::section::Stage;
-use super::tables::{Prefetch, Source, Tables};
+use super::source::Source;
+use super::tables::Tables;
 use super::tile::{Pose, Span, Wants, each_part, with_const};
 use super::{phase, pose};
 use crate::lanes::math::clamp;

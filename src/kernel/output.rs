@@ -2,7 +2,7 @@
 
 use prefetch_index::prefetch_index;
 
-use super::tables::Prefetch;
+use super::prefetch::Prefetch;
 use crate::lanes::{BLOCK, ones};
 
 /// The rows of a host's buffer.

@@ -1,9 +1,10 @@
 //! The output stage: from a line for each number to a row for each entity.
 
 use super::output::{Output, Outputs, STRIP, Written};
+use super::prefetch::prefetch_output;
 use super::rigid;
 use super::scratch::Scratch;
-use super::tile::{each_part, prefetch_output};
+use super::tile::each_part;
 use crate::lanes::math::atan2;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};

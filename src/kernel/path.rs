@@ -2,8 +2,9 @@
 
 use glam::{DQuat, DVec3};
 
+use super::prefetch::prefetch_ahead;
 use super::section::{Detail, Stage};
-use super::tile::{Pose, Rates, Span, Tile, Wants, each_lane, each_part, prefetch_ahead};
+use super::tile::{Pose, Rates, Span, Tile, Wants, each_lane, each_part};
 use crate::ease::EaseKind;
 use crate::geometry::{Route, RouteTable, formula, row_width};
 use crate::lanes::math::clamp;
@@ -266,13 +267,7 @@ pub(super) fn velocities<L: Lanes, const N: usize>(
 /// At a fraction of its length, the radians for each unit of distance by which a route turns to its left, and by
 /// which its left turns towards its up.
 fn yaw_and_roll(route: &Route, x: f32) -> [f32; 2] {
-    let (row, u): (&[[f32; 4]], f32) = if route.dims == 2 {
-        let (row, u) = RouteTable::<{ row_width(2) }>(route).locate(x);
-        (row, u)
-    } else {
-        let (row, u) = RouteTable::<{ row_width(3) }>(route).locate(x);
-        (row, u)
-    };
+    let (row, u) = route.locate(route.dims, x);
     let (mut numbers, u) = ([[0.0; row_width(3)]; 3], f64::from(u));
     for (index, cubic) in row.iter().enumerate() {
         let [c0, c1, c2, c3] = cubic.map(f64::from);

@@ -8,7 +8,7 @@ use super::section::Stage;
 #[cfg(feature = "shots")]
 use super::shot::ShotPose;
 use super::smooth::{self, Shown};
-use super::tables::Source;
+use super::source::Source;
 use super::tile::{Pose, Rates, Span, Tile, Wants};
 use super::{ease, even, phase, pose, velocity};
 use crate::ease::spring::Spring;

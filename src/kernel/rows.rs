@@ -7,7 +7,7 @@ use prefetch_index::prefetch_index;
 use super::key::{Key, Shape};
 use super::layout::Layout;
 use super::section::{Detail, Section, SectionNumbers, Sections, Stage};
-use super::timing::Timetables;
+use super::timetables::Timetables;
 use crate::ease::EaseKind;
 use crate::hit::Hitbox;
 use crate::lanes::BLOCK;
@@ -88,7 +88,9 @@ impl Rows {
 
     pub fn shrink(&mut self, blocks: usize) {
         self.timetables.shrink(blocks);
-        self.numbers_mut().into_iter().for_each(|columns| columns.shrink(blocks));
+        for columns in self.numbers_mut() {
+            columns.shrink(blocks);
+        }
         shorten(&mut self.tags, blocks * BLOCK);
         shorten(&mut self.handles, blocks * BLOCK);
         self.payloads.shrink(blocks);

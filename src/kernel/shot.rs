@@ -3,12 +3,10 @@
 use super::flight::{ANY, Flight, FlightColumns};
 use super::key::{Key, Shape};
 use super::phase::{each_compact, shot_overrun, shot_seconds};
+use super::prefetch::{prefetch_ahead, prefetch_column, prefetch_output};
 use super::rows::Rows;
 use super::section::{Detail, Sections, Stage};
-use super::tile::{
-    Pose, Span, Tile, Wants, each_part, prefetch_ahead, prefetch_column, prefetch_output,
-    with_const,
-};
+use super::tile::{Pose, Span, Tile, Wants, each_part, with_const};
 use super::timing::Timing;
 use crate::lanes::math::if_positive;
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, vector};

@@ -3,20 +3,16 @@
 //! It is the one stage with a state. A row's state columns are its shown value, what that was
 //! before the latest step, and, if it settles, how far it is from having settled.
 
-use std::ops::Range;
-
 use super::key::Shape;
 use super::phase::{self, each_compact, each_general};
 use super::pose;
-use super::scratch::{Scratch, Task, perform};
-use super::section::{Detail, Stage};
-use super::tables::Source;
+use super::section::Stage;
 use super::tile::{Pose, Span, Tile, Wants, each_lane, each_part, with_const};
 use super::timing::{SHORT_TICKS, Timing};
 use crate::Blend;
 use crate::bound::Bound;
 use crate::lanes::math::{clamp, decay, if_positive, one_minus, polynomial};
-use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, rigid, vector};
+use crate::lanes::{BLOCK, CacheLine, Lanes, rigid, vector};
 use crate::time::{SECOND, SampleTime};
 
 /// Which shown value is wanted.
@@ -71,8 +67,9 @@ pub(super) fn find_shown<L: Lanes, const N: usize>(
 
 /// How fast the shown values move. The tile must hold the phases at `when`.
 ///
-/// With a half-life that follows from the gap to the tween's own value. An interpolation speed has a value only for
-/// each step, with a straight line in between, so it is that line's slope.
+/// Each velocity is a rate times the gap between two values. With a half-life, they are the tween's own value and the
+/// shown one. An interpolation speed gives a value only for each step, with a straight line in between, so there they
+/// are the two ends of the step that `when` is in.
 pub(super) fn velocities<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -80,45 +77,57 @@ pub(super) fn velocities<L: Lanes, const N: usize>(
     tile: &mut Tile<N>,
     pose: &mut Pose<N>,
 ) {
-    let (key, rates, dims) = (span.key(), span.section(Stage::Smooth), span.dims());
-    let mut pulls = tile.fraction;
-    // The step that `when` is in, as its ticks and its two ends.
-    let ticks = if when.lead > 0.0 { when.lead } else { when.last_step };
-    let is_stepwise = !key.has(Stage::HalfLife) && ticks > 0.0;
-    let (earlier, later) = match Shown::at(when) {
-        ahead @ Shown::Stepped { .. } => (Shown::Stored, ahead),
-        _ => (Shown::Between(0.0), Shown::Stored),
+    let (rates, dims) = (span.section(Stage::Smooth), span.dims());
+    let chasing = chasing_at(l, span, when, tile);
+    let step_ticks = if when.lead > 0.0 { when.lead } else { when.last_step };
+    let is_stepwise = !span.key().has(Stage::HalfLife) && step_ticks > 0.0;
+    // The first of the two values waits in the velocities while the second is found.
+    let set_aside = |pose: &mut Pose<N>| {
+        for block in 0..span.count {
+            pose.velocity[block][..dims].copy_from_slice(&pose.position[block][..dims]);
+        }
     };
-    let state = span.source.rows.state.blocks(span.blocks());
     if is_stepwise {
+        let state = span.source.rows.state.blocks(span.blocks());
+        let (earlier, later) = match Shown::at(when) {
+            ahead @ Shown::Stepped { .. } => (Shown::Stored, ahead),
+            _ => (Shown::Between(0.0), Shown::Stored),
+        };
         show(l, span, state, later, tile, pose);
-    } else {
-        pose::find(l, span, Wants::POSITION, tile, pose);
-    }
-    for block in 0..span.count {
-        pose.velocity[block][..dims].copy_from_slice(&pose.position[block][..dims]);
-    }
-    if !key.holds {
-        // One that has finished chases no further, as if it were in its delay.
-        each_lane(l, span.count, |block, lane| {
-            if span.timetable(block, lane, when).until_goal(when.time) < when.time {
-                pulls[block].0[lane] = -1.0;
-            }
-        });
-    }
-    if is_stepwise {
+        set_aside(pose);
         show(l, span, state, earlier, tile, pose);
     } else {
+        pose::find(l, span, Wants::POSITION, tile, pose);
+        set_aside(pose);
         find_shown(l, span, when, Wants::POSITION, tile, pose);
     }
     each_part!(l, span.count.min(N), |block, part| {
         let ([rate, unpaused], zero) = (rates.load(l, block, part, 0), l.splat(0.0));
-        let rate = if is_stepwise { l.splat((SECOND / ticks) as f32) } else { rate };
-        let pull = l.select(l.lt(l.load(&pulls[block], part), zero), zero, rate * unpaused);
+        let rate = if is_stepwise { l.splat((SECOND / step_ticks) as f32) } else { rate };
+        let pull = l.select(l.lt(l.load(&chasing[block], part), zero), zero, rate * unpaused);
         for (own, shown) in pose.velocity[block][..dims].iter_mut().zip(&pose.position[block]) {
             l.store((l.load(own, part) - l.load(shown, part)) * pull, own, part);
         }
     });
+}
+
+/// A number for each row that is negative unless it is chasing at `when`: one that is in its delay or has finished is
+/// not. The tile must hold the phases at `when`.
+fn chasing_at<L: Lanes, const N: usize>(
+    l: L,
+    span: Span<'_>,
+    when: SampleTime,
+    tile: &Tile<N>,
+) -> [CacheLine; N] {
+    let mut chasing = tile.fraction;
+    if !span.key().holds {
+        each_lane(l, span.count, |block, lane| {
+            if span.timetable(block, lane, when).until_goal(when.time) < when.time {
+                chasing[block].0[lane] = -1.0;
+            }
+        });
+    }
+    chasing
 }
 
 /// Puts the shown values in the pose's positions. It may overwrite the rest, and the tile.
@@ -340,50 +349,4 @@ fn unstalled<L: Lanes>(
     let value = l.select(l.lt(l.abs(value - from), l.splat(TINY)), nudged, value);
     *gap = l.max(*gap, l.abs(to - value));
     value
-}
-
-/// Moves the state of `runs` on by the clock's latest step. `state` is that of the blocks from `first`.
-pub(crate) fn advance(
-    engine: Engine,
-    source: Source<'_>,
-    runs: &mut dyn Iterator<Item = Range<usize>>,
-    first: usize,
-    state: &mut [CacheLine],
-    when: SampleTime,
-) {
-    perform(engine, Advance { source, runs, first, state, when });
-}
-
-struct Advance<'a> {
-    source: Source<'a>,
-    runs: &'a mut dyn Iterator<Item = Range<usize>>,
-    first: usize,
-    state: &'a mut [CacheLine],
-    when: SampleTime,
-}
-
-impl Task for Advance<'_> {
-    fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, pose, .. }: &mut Scratch<N>) {
-        let Self { source, runs, first, state, when } = self;
-        let (dims, width) = (usize::from(source.rows.key.dims), source.rows.layout.state_columns);
-        let step = Shown::Stepped { end: when.time, ticks: when.last_step, in_place: false };
-        for span in runs.flat_map(|run| Span::cut::<N>(source, run)) {
-            let state = &mut state[(span.first - first) * width..][..span.count * width];
-            show(l, span, state, step, tile, pose);
-            let tolerances = span.section(Detail::Settle);
-            each_part!(l, span.count, |block, part| {
-                let (shown, rest) = state[block * width..][..width].split_at_mut(dims);
-                let (previous, excess) = rest.split_at_mut(dims);
-                for ((new, shown), previous) in pose.position[block].iter().zip(shown).zip(previous)
-                {
-                    l.store(l.load(shown, part), previous, part);
-                    l.store(l.load(new, part), shown, part);
-                }
-                if let [excess] = excess {
-                    let [tolerance] = tolerances.load(l, block, part, 0);
-                    l.store(l.load(&pose.gap[block], part) - tolerance, excess, part);
-                }
-            });
-        }
-    }
 }

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::finder::{Arena, Finder};
-use super::reach::{self, StepTimes};
+use super::reach::{self};
 use super::scratch::{Scratch, Task, perform};
 use super::section::Detail;
-use super::tables::Source;
+use super::source::Source;
+use super::step_times::StepTimes;
 use super::tile::{Reach, Runs, Span, with_const};
-use super::trace::{Subject, Tracer};
+use super::trace::Tracer;
+use super::traceable::Subject;
 use crate::Handle;
 use crate::hit::{Chord, Hitbox};
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, vector};

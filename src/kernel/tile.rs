@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use prefetch_index::prefetch_index;
 
 use super::key::Key;
 use super::output::Output;
 use super::section::Section;
-use super::tables::Source;
+use super::source::Source;
 use crate::lanes::{BLOCK, CacheLine, Lanes, array, vector};
 use crate::time::{SampleTime, Timetable};
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
@@ -258,7 +257,7 @@ impl<'a> SectionColumns<'a> {
     #[cfg(feature = "hits")]
     #[inline(always)]
     pub fn prefetch_first(self, block: usize) {
-        prefetch_column(&self.lines[block * self.stride], self.stride);
+        super::prefetch::prefetch_column(&self.lines[block * self.stride], self.stride);
     }
 }
 
@@ -267,37 +266,6 @@ impl<'a> SectionColumns<'a> {
 #[inline(always)]
 pub(super) fn lane_of<const D: usize>(lines: &[CacheLine], lane: usize) -> [f32; D] {
     std::array::from_fn(|axis| lines[axis].0[lane])
-}
-
-const BLOCKS_AHEAD: usize = 16;
-
-/// Asks for the memory of a later block of a stream, given the whole of the present one.
-///
-/// Stages take turns on a tile, so each stream is read or written in short bursts. The processor's own
-/// prefetching would have to find it again for every one.
-#[inline(always)]
-pub(super) fn prefetch_ahead<T>(block: &[CacheLine<T>]) {
-    for line in 0..size_of_val(block) / 64 {
-        prefetch_index(
-            &block[0].0[..],
-            (BLOCKS_AHEAD * size_of_val(block) + 64 * line) / size_of::<T>(),
-        );
-    }
-}
-
-/// As [`prefetch_ahead`], for one column of a stream that has `width`.
-#[cfg(feature = "shots")]
-#[inline(always)]
-pub(super) fn prefetch_column(line: &CacheLine, width: usize) {
-    prefetch_index(&line.0[..], BLOCKS_AHEAD * width * BLOCK);
-}
-
-/// As [`prefetch_ahead`], for a block of packed rows.
-#[inline(always)]
-pub(super) fn prefetch_output(block: &[f32]) {
-    for line in 0..block.len() / BLOCK {
-        prefetch_index(block, BLOCKS_AHEAD * block.len() + BLOCK * line);
-    }
 }
 
 /// A stage's loop: runs the body for each part of each of `count` blocks, with `l` rebound to the

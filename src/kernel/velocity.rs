@@ -64,10 +64,12 @@ fn of_timing<L: Lanes, const N: usize>(
         each_lane(l, span.count, |block, lane| {
             let timetable = span.timetable(block, lane, when);
             let elapsed = timetable.elapsed(when.time);
-            out[block].0[lane] = match is_shot {
-                false => timetable.laps_per_second(when.time),
-                true if elapsed < 0.0 || elapsed >= timetable.duration && !flies_on => 0.0,
-                true => timetable.rate as f32,
+            out[block].0[lane] = if !is_shot {
+                timetable.laps_per_second(when.time)
+            } else if elapsed < 0.0 || elapsed >= timetable.duration && !flies_on {
+                0.0
+            } else {
+                timetable.rate as f32
             };
         });
         return;

@@ -104,38 +104,70 @@ pub(super) fn add_rates<L: Lanes, const N: usize>(
 ) {
     let waves = Waves::of(span);
     each_part!(l, span.count.min(N), |block, part| {
-        let Swing { share, done, turns, amplitude, along, across, length, hidden, offset, kept } =
-            waves.swing(l, tile, pose, (block, part));
-        let ([cycles, _, first, last], zero) = (waves.own.load(l, block, part, 0), l.splat(0.0));
+        let swing = waves.swing(l, tile, pose, (block, part));
+        let mut rate = waves.own_rate(l, &swing, pose, rates, (block, part));
+        if waves.correction.is_some() {
+            rate = waves.corrected_rate(l, rate, &swing, pose, rates, (block, part));
+        }
+        let lines = &mut pose.velocity[block];
+        let sum = vector::add_scaled::<L, 3>(vector::load(l, lines, part), rate, swing.kept);
+        vector::store(l, sum, lines, part);
+    });
+}
+
+impl Waves<'_> {
+    /// How fast the offset changes as the wave swings along its side, and as that side turns with the curve.
+    #[inline(always)]
+    fn own_rate<L: Lanes, const N: usize>(
+        self,
+        l: L,
+        swing: &Swing<L::F>,
+        pose: &Pose<N>,
+        rates: &Rates<N>,
+        (block, part): (usize, usize),
+    ) -> [L::F; 3] {
+        let Swing { share, done, turns, amplitude, along, across, length, .. } = *swing;
+        let ([cycles, _, first, last], zero) = (self.own.load(l, block, part, 0), l.splat(0.0));
         let growth = l.select(l.lt(l.min(done, one_minus(l, done)), zero), zero, last - first);
         let sin = sin_turns(l, turns);
         let slope = growth * sin + amplitude * cos_turns(l, turns) * cycles * TAU;
         let side = vector::scale::<L, 3>(across, l.splat(1.0) / length);
-        let mut rate = vector::scale::<L, 3>(side, slope * share * l.load(&rates.way[block], part));
+        let swinging = vector::scale::<L, 3>(side, slope * share * l.load(&rates.way[block], part));
 
-        let axis = waves.own.load(l, block, part, 4);
-        let size = vector::dot::<L, 3>(span.in_space(l, &pose.direction[block], part), along);
-        let turning = vector::cross::<L>(axis, span.in_space(l, &rates.swerve[block], part));
-        // Along the axis the side is arbitrary, and is taken not to turn.
+        let axis = self.own.load(l, block, part, 4);
+        let size = vector::dot::<L, 3>(self.span.in_space(l, &pose.direction[block], part), along);
+        let turning = vector::cross::<L>(axis, self.span.in_space(l, &rates.swerve[block], part));
+        // Where the curve runs along the axis the side is arbitrary, and is taken not to turn.
         let has_side = vector::dot::<L, 3>(vector::cross::<L>(axis, along), across) * size;
-        let reach = l.select(l.lt(zero, has_side), amplitude * sin / (length * size), zero);
-        rate = vector::add_scaled::<L, 3>(rate, square_to::<L>(turning, side), reach);
+        let lever = l.select(l.lt(zero, has_side), amplitude * sin / (length * size), zero);
+        vector::add_scaled::<L, 3>(swinging, square_to::<L>(turning, side), lever)
+    }
 
-        if waves.correction.is_some() {
-            rate = vector::add_scaled::<L, 3>(rate, hidden, l.load(&rates.correction[block], part));
-            let held = square_to::<L>(rate, vector::normalize(l, offset));
-            // One that gets a new end while it is held begins on the limit, and stays there if it is heading out.
-            let (nearly, most) = (l.splat(0.999_99), l.max(l.abs(first), l.abs(last)));
-            let is_on_limit = l.lt(most * nearly, l.sqrt(vector::dot::<L, 3>(offset, offset)));
-            let outwards = l.select(is_on_limit, vector::dot::<L, 3>(rate, offset), zero);
-            let is_fresh = l.lt(nearly, l.abs(l.load(&pose.correction[block], part)));
-            rate = vector::select(l, l.lt(zero, l.select(is_fresh, outwards, zero)), held, rate);
-            rate = vector::select(l, l.lt(kept, nearly), held, rate);
-        }
-        let lines = &mut pose.velocity[block];
-        let sum = vector::add_scaled::<L, 3>(vector::load(l, lines, part), rate, kept);
-        vector::store(l, sum, lines, part);
-    });
+    /// Adds the fading of a correction to `rate`. An offset that is being held down to the amplitude can only slide
+    /// round that limit, so it loses the part of its rate that is along itself.
+    #[inline(always)]
+    fn corrected_rate<L: Lanes, const N: usize>(
+        self,
+        l: L,
+        rate: [L::F; 3],
+        swing: &Swing<L::F>,
+        pose: &Pose<N>,
+        rates: &Rates<N>,
+        (block, part): (usize, usize),
+    ) -> [L::F; 3] {
+        let Swing { hidden, offset, kept, .. } = *swing;
+        let ([_, _, first, last], zero) = (self.own.load(l, block, part, 0), l.splat(0.0));
+        let rate = vector::add_scaled::<L, 3>(rate, hidden, l.load(&rates.correction[block], part));
+        let sliding = square_to::<L>(rate, vector::normalize(l, offset));
+        // A row that gets another new end while it is held down begins exactly on the limit, so `kept` is 1. It
+        // stays on the limit if it is heading outwards.
+        let (nearly, most) = (l.splat(0.999_99), l.max(l.abs(first), l.abs(last)));
+        let is_on_limit = l.lt(most * nearly, l.sqrt(vector::dot::<L, 3>(offset, offset)));
+        let outwards = l.select(is_on_limit, vector::dot::<L, 3>(rate, offset), zero);
+        let is_fresh = l.lt(nearly, l.abs(l.load(&pose.correction[block], part)));
+        let rate = vector::select(l, l.lt(zero, l.select(is_fresh, outwards, zero)), sliding, rate);
+        vector::select(l, l.lt(kept, nearly), sliding, rate)
+    }
 }
 
 /// The part of `v` that is at right angles to `unit`.

@@ -12,7 +12,7 @@ pub use sample::PathSample;
 
 use crate::bound::Bound;
 use crate::error::in_range;
-use crate::geometry::{Mark, Route, RouteTable, formula, row_width};
+use crate::geometry::{Mark, Route, formula};
 use crate::lanes::Scalar;
 use crate::lanes::math::atan2;
 use crate::lanes::vector::normalize;
@@ -141,14 +141,7 @@ impl<V: Spatial> Path<V> {
     /// The position's cubics in three dimensions, the rest of the row, and the place within it.
     #[inline]
     fn piece(&self, distance: f32) -> ([[f32; 4]; 3], &[[f32; 4]], f32) {
-        let (route, x) = (&*self.route, self.route.fraction(distance));
-        let (row, u): (&[[f32; 4]], f32) = if dims::<V>() == 2 {
-            let (row, u) = RouteTable::<{ row_width(2) }>(route).locate(x);
-            (row, u)
-        } else {
-            let (row, u) = RouteTable::<{ row_width(3) }>(route).locate(x);
-            (row, u)
-        };
+        let (row, u) = self.route.locate(dims::<V>(), self.route.fraction(distance));
         let (position, rest) = row.split_at(dims::<V>());
         (std::array::from_fn(|axis| position.get(axis).copied().unwrap_or_default()), rest, u)
     }

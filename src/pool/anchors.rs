@@ -54,7 +54,9 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         change: impl FnOnce(&mut Glide),
     ) -> Result<bool, Error> {
         self.store.tables.anchors.check(Some(anchor))?;
-        Ok(self.store.tables.anchors.get_mut(anchor).map(change).is_some())
+        let Some(glide) = self.store.tables.anchors.get_mut(anchor) else { return Ok(false) };
+        change(glide);
+        Ok(true)
     }
 
     /// Where the anchor was last put or sent.

@@ -13,10 +13,9 @@ use crate::{Error, Handle, Seconds};
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Changes the entity's tag. Returns whether it was there.
     pub fn set_tag(&mut self, handle: Handle, tag: u64) -> bool {
-        let address = self.store.slots.get(handle);
-        address
-            .map(|Address { group, row }| self.store.groups[group].rows.tags[row] = tag)
-            .is_some()
+        let Some(Address { group, row }) = self.store.slots.get(handle) else { return false };
+        self.store.groups[group].rows.tags[row] = tag;
+        true
     }
 
     /// Holds the entity still, delay included. It has no events until it is resumed.

@@ -3,6 +3,7 @@
 mod anchors;
 mod batch;
 mod buffer;
+mod clock;
 mod control;
 mod curve;
 mod edit;
@@ -16,6 +17,7 @@ mod group;
 mod hit_rules;
 #[cfg(feature = "hits")]
 mod hits;
+mod marks;
 mod motion;
 mod notebook;
 mod payload;
@@ -191,7 +193,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             let needs = "a pool that has not spawned anything, and has had no anchor or emitter";
             return Err(Error::Incompatible { what: "a new id", needs });
         }
-        all.into_iter().for_each(|slots| slots.set_id(id));
+        for slots in all {
+            slots.set_id(id);
+        }
         Ok(())
     }
 }

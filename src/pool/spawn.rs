@@ -96,7 +96,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     /// Removes an entity, with no event, unlike [`Pool::stop`]. Returns whether it was there.
     #[inline]
     pub fn remove(&mut self, handle: Handle) -> bool {
-        self.store.slots.get(handle).map(|address| self.store.remove(address)).is_some()
+        let Some(address) = self.store.slots.get(handle) else { return false };
+        self.store.remove(address);
+        true
     }
 
     /// Removes entities, with no events. Returns how many were there.

@@ -4,12 +4,11 @@ use bytemuck::Pod;
 
 #[cfg(feature = "shots")]
 use super::flight::{self, Fate};
-use super::{Event, Motion, Pool, Store, smooth};
-use crate::geometry::Mark;
+use super::{Event, Motion, Pool, Store, marks, smooth};
 use crate::kernel::{Detail, Prefetch, SHORT_TICKS, Source, Stage, Timing};
 use crate::lanes::BLOCK;
 use crate::storage::{Address, Selection};
-use crate::time::{Crossing, Marks, Moment, SECOND, round};
+use crate::time::{Crossing, Moment, SECOND, round};
 use crate::value::coordinates;
 use crate::{Error, Seconds};
 
@@ -115,7 +114,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         #[cfg(feature = "shots")]
         {
             let flew_on = M::IS_SHOT && self.fly_on(round.recent, events);
-            (!self.emitters.is_empty() && self.fire_emitters(events)) | flew_on
+            let fired = !self.emitters.is_empty() && self.fire_emitters(events);
+            flew_on || fired
         }
         #[cfg(not(feature = "shots"))]
         false
@@ -152,13 +152,16 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
             for row in due[index].rows() {
                 let address = Address { group, row };
-                match (self.catch_up(address, before, events), events.last()) {
-                    (false, _) => due[index].lanes ^= 1 << (row % BLOCK),
-                    (true, Some(end)) if self.store.keeps_finished => {
-                        self.store.keep_finished(address, coordinates(&[end.value()]), before, now);
-                        self.store.slots.remove(end.handle());
-                    }
-                    (true, _) => self.store.release(address),
+                if !self.catch_up(address, before, events) {
+                    // It stays, so it leaves no gap to close.
+                    due[index].lanes ^= 1 << (row % BLOCK);
+                } else if self.store.keeps_finished
+                    && let Some(end) = events.last()
+                {
+                    self.store.keep_finished(address, coordinates(&[end.value()]), before, now);
+                    self.store.slots.remove(end.handle());
+                } else {
+                    self.store.release(address);
                 }
             }
         }
@@ -235,13 +238,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                     }
                     events.push(Event::new(source, row, moment));
                 };
-                let report: &mut dyn FnMut(Moment) = &mut report;
-                match playhead.notes.marks {
-                    None => playhead.catch_up(now, None, report),
-                    Some(_) => {
-                        with_marks(source, row, |marks| playhead.catch_up(now, Some(marks), report))
-                    }
-                }
+                marks::catch_up(source, row, &mut playhead, now, &mut report)
             }
         };
         // A row at rest no longer tells how it got there. Long after that, a compact row's 32 bits would wrap.
@@ -283,69 +280,4 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             self.store.drop_finished();
         }
     }
-
-    /// Seconds on the pool's clock: the sum of the steps, as scaled and paused.
-    #[must_use]
-    pub fn time(&self) -> f64 {
-        self.clock.now() / SECOND
-    }
-
-    /// What each step's `dt` is multiplied by.
-    #[must_use]
-    pub fn time_scale(&self) -> f32 {
-        self.clock.scale()
-    }
-
-    /// Speeds up or slows down the whole pool, from the next step on.
-    ///
-    /// # Errors
-    /// If `scale` is not from 0 to [`MAX_FACTOR`](crate::limits::MAX_FACTOR).
-    pub fn set_time_scale(&mut self, scale: f32) -> Result<(), Error> {
-        self.clock.set_scale(scale)
-    }
-
-    /// Stops the pool's clock: steps move nothing and finish nothing. Each entity's own pause is
-    /// separate, and stays as it is.
-    pub fn pause_clock(&mut self) {
-        self.clock.paused = true;
-    }
-
-    /// Undoes [`Pool::pause_clock`].
-    pub fn resume_clock(&mut self) {
-        self.clock.paused = false;
-    }
-
-    /// Whether the pool's clock is paused.
-    #[must_use]
-    pub fn is_clock_paused(&self) -> bool {
-        self.clock.paused
-    }
-}
-
-/// Lends the marks of a follower's route that its ease reaches, by when it first does.
-pub(super) fn with_marks<R>(
-    source: Source<'_>,
-    row: usize,
-    visit: impl FnOnce(&Marks<'_>) -> R,
-) -> R {
-    let ease = source.ease(row);
-    let route = source.route(row);
-    let mut count = route.map_or(0, |route| route.marks.len());
-    let way = |mark: &Mark| {
-        let way = route.map_or(0.0, |route| route.share(mark.distance.into()));
-        if source.rows.key.has(Stage::Backwards) { 1.0 - way } else { way }
-    };
-    let way = |index: usize| source.mark(row, index).map_or(0.0, way);
-    if !ease.kind.always_ends_at_one() {
-        let mut reached = 0;
-        while reached < count {
-            let middle = reached.midpoint(count);
-            if ease.first_reaches(way(middle)).is_some() {
-                reached = middle + 1
-            } else {
-                count = middle
-            }
-        }
-    }
-    visit(&Marks { count, fraction: &|index| ease.time_of(way(index)) })
 }

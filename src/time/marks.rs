@@ -102,7 +102,7 @@ impl Passes<'_> {
     const ENDLESS: i128 = i128::MAX / 4;
 
     fn first(&self) -> i128 {
-        if self.timetable.last_lap < 0.0 { -Self::ENDLESS } else { 0 }
+        if self.timetable.has_no_first_lap() { -Self::ENDLESS } else { 0 }
     }
 
     fn last(&self) -> i128 {

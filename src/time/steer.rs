@@ -40,7 +40,8 @@ impl Playhead {
         if self.timetable.faces_forward() {
             self.timetable.last_lap = self.timetable.last_lap.abs();
         }
-        self.timetable.start = if self.timetable.last_lap < 0.0 { f64::NEG_INFINITY } else { 0.0 };
+        self.timetable.start =
+            if self.timetable.has_no_first_lap() { f64::NEG_INFINITY } else { 0.0 };
         self.jump(now, elapsed);
     }
 
@@ -188,7 +189,7 @@ impl Playhead {
         if timetable.is_endless() && notes.rate < 0.0 {
             timetable.last_lap = f64::NEG_INFINITY;
         }
-        if notes.rate < 0.0 || timetable.last_lap < 0.0 {
+        if notes.rate < 0.0 || timetable.has_no_first_lap() {
             timetable.start = f64::NEG_INFINITY;
         } else if !notes.report_start || timetable.start < 0.0 {
             timetable.start = 0.0;

@@ -66,7 +66,7 @@ impl Timetable {
 
     #[inline(always)]
     pub fn lap_of(&self, elapsed: f64) -> f64 {
-        let first = if self.last_lap < 0.0 { self.last_lap } else { 0.0 };
+        let first = if self.has_no_first_lap() { self.last_lap } else { 0.0 };
         // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
         round((elapsed + 0.5) / self.period - 0.5).at_least(first).at_most(self.last_lap.abs())
     }
@@ -91,6 +91,12 @@ impl Timetable {
         Phase { lap, fraction, waiting: elapsed < self.start }
     }
 
+    /// Whether it is an endless loop that has played backwards, and so has laps before lap 0 and no start to stop at.
+    #[inline(always)]
+    pub fn has_no_first_lap(&self) -> bool {
+        self.last_lap < 0.0
+    }
+
     pub fn is_endless(&self) -> bool {
         self.last_lap.is_infinite()
     }
@@ -112,7 +118,7 @@ impl Timetable {
     /// `elapsed`, but no further than the end, or than the start when playing back to that.
     #[inline(always)]
     pub fn within_laps(&self, elapsed: f64) -> f64 {
-        let stops_at_start = self.start < 0.0 && self.last_lap >= 0.0;
+        let stops_at_start = self.start < 0.0 && !self.has_no_first_lap();
         elapsed.at_most(self.end()).at_least(if stops_at_start { 0.0 } else { f64::NEG_INFINITY })
     }
 
@@ -124,7 +130,7 @@ impl Timetable {
         } else {
             let here = self.phase(round(self.base));
             let goal = if here.waiting { (self.base, here) } else { (0.0, Phase::START) };
-            (self.last_lap >= 0.0).then_some(goal)
+            (!self.has_no_first_lap()).then_some(goal)
         }
     }
 
@@ -144,7 +150,7 @@ impl Timetable {
         let is_in_lap = if self.rate > 0.0 {
             into_lap < self.duration
         } else {
-            into_lap <= self.duration && (elapsed > 0.0 || self.last_lap < 0.0)
+            into_lap <= self.duration && (elapsed > 0.0 || self.has_no_first_lap())
         };
         let moves = is_in_lap && into_lap >= 0.0 && elapsed >= self.start && self.duration > 0.0;
         if moves { (self.rate * SECOND / self.duration).clamp(-1e15, 1e15) as f32 } else { 0.0 }

@@ -1,7 +1,8 @@
 //! Reading each [form of timing](Timing) in lanes. A stage that needs more than the phase, such as an age, calls the
 //! reader of each form in turn, and only that of its rows does anything.
 
-use crate::kernel::tile::{Span, prefetch_ahead};
+use crate::kernel::prefetch::prefetch_ahead;
+use crate::kernel::tile::Span;
 use crate::kernel::timing::{
     GENERAL_COLUMNS, Laps, PeriodWord, Timing, general_timetable, wrapped,
 };

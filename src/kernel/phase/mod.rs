@@ -10,8 +10,9 @@ use forms::{general_columns, ticks, timetable};
 pub(super) use shots::{shot_overrun, shot_seconds, shot_times};
 
 use super::key::Shape;
+use super::prefetch::prefetch_ahead;
 use super::section::Stage;
-use super::tile::{Span, Tile, each_part, prefetch_ahead};
+use super::tile::{Span, Tile, each_part};
 use super::timing::{Laps, Timing};
 use crate::lanes::math::{clamp, one_minus};
 use crate::lanes::{BLOCK, CacheLine, Lanes};

@@ -9,12 +9,12 @@ use super::list::{Emitters, Muzzle, RunningPattern};
 use super::{AnySalvo, Discharge};
 use crate::anchors::Glide;
 use crate::bound::Bound;
-use crate::flight::{Burst, Frame};
+use crate::flight::{AnchorTime, Burst, Frame};
 use crate::hit::Hitbox;
 use crate::limits::MAX_PATTERN_ENTITIES;
 use crate::pool::{Event, Motion, Pool, Store};
 use crate::time::round;
-use crate::{Handle, Value};
+use crate::{Error, Value};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// Fires every burst that is due, and drops the emitters that have no more. Returns whether any was.
@@ -67,7 +67,7 @@ impl<P: Pod> Emitters<P> {
 }
 
 impl<P: Pod> RunningPattern<P> {
-    /// Fires its bursts up to the clock time `now`, each from where the muzzle was at its own instant.
+    /// Fires its bursts up to the clock time `now`. The event tells of any entities that it held back.
     fn fire<V: Value>(&mut self, store: &mut Store, now: f64) -> Option<Event<V, P>> {
         let firing = &self.salvo.firing;
         let (first, end) = (self.next, firing.bursts_by(now - self.start));
@@ -77,43 +77,9 @@ impl<P: Pod> RunningPattern<P> {
         self.next = end;
         let muzzle = self.muzzle.glide(&store.tables.anchors)?;
         let (wanted, len) = ((end - first) * firing.formation.size(), store.slots.len());
-        let (all, most) = (wanted * self.salvo.motion.family(), MAX_PATTERN_ENTITIES as f64);
-        // What has left the pool no longer counts against it.
-        self.fired = self.fired.at_most(len as f64 * self.salvo.motion.family());
-        // A split's whole family was counted when it was built, and when its first shot was fired.
-        let overflows = if self.handle == Handle::NULL {
-            len as f64 + wanted > 2.0 * most
-        } else {
-            len as f64 + all > most && self.fired + all > most
-        };
-        if wanted > 0.0 && !overflows {
-            self.fired += all;
-            for number in (0..(end - first) as u32).map(|count| first + f64::from(count)) {
-                let lag = (now - self.start - firing.ticks_to(number)).at_least(0.0);
-                let back = store.tables.anchors.back(lag);
-                let at = muzzle.at(back);
-                store.newcomers.fired_at = now - lag;
-                self.facing =
-                    firing.heading.find(at, self.facing, &store.tables.anchors, Some(back));
-                let frame = Frame::facing(self.facing, firing.axis);
-                let burst = Burst {
-                    formation: &firing.formation,
-                    number,
-                    seed: self.seed,
-                    muzzle: at,
-                    frame,
-                };
-                let (speed, tag, payload) = (self.speed, self.tag, bytes_of(&self.payload));
-                if self
-                    .salvo
-                    .motion
-                    .fire(
-                        store,
-                        burst,
-                        &Discharge { now, lag, back, speed, tag, hitbox: self.hitbox, payload },
-                    )
-                    .is_err()
-                {
+        if self.admit(wanted, len as f64) {
+            for count in 0..(end - first) as u32 {
+                if self.fire_burst(store, first + f64::from(count), muzzle, now).is_err() {
                     break;
                 }
             }
@@ -122,5 +88,48 @@ impl<P: Pod> RunningPattern<P> {
         (unfired > 0).then(|| {
             Event::overflowed(unfired, [muzzle.at(0.0), self.facing], self.tag, self.payload)
         })
+    }
+
+    /// Whether it may add `wanted` entities to a pool of `len`. If so, they are counted against it.
+    ///
+    /// A runaway pattern must not fill the memory, but a modest one must go on firing in a pool that others have made
+    /// large. So an emitter is refused only if both the pool and its own share of it would be past the limit.
+    fn admit(&mut self, wanted: f64, len: f64) -> bool {
+        let (family, most) = (self.salvo.motion.family(), MAX_PATTERN_ENTITIES as f64);
+        let with_splits = wanted * family;
+        // What has left the pool no longer counts against it.
+        self.fired = self.fired.at_most(len * family);
+        let overflows = match self.handle {
+            Some(_) => len + with_splits > most && self.fired + with_splits > most,
+            // A split was counted with the shot that made it, so only a far larger pool refuses it.
+            None => len + wanted > 2.0 * most,
+        };
+        let admitted = wanted > 0.0 && !overflows;
+        if admitted {
+            self.fired += with_splits;
+        }
+        admitted
+    }
+
+    /// Fires one burst, from where the muzzle was at that burst's own instant.
+    fn fire_burst(
+        &mut self,
+        store: &mut Store,
+        number: f64,
+        muzzle: Glide,
+        now: f64,
+    ) -> Result<(), Error> {
+        let (firing, anchors) = (&self.salvo.firing, &store.tables.anchors);
+        let lag = (now - self.start - firing.ticks_to(number)).at_least(0.0);
+        let back = anchors.back(lag);
+        let muzzle = muzzle.at(back);
+        self.facing = firing.heading.find(muzzle, self.facing, anchors, AnchorTime::Back(back));
+        let frame = Frame::facing(self.facing, firing.axis);
+        let burst = Burst { formation: &firing.formation, number, seed: self.seed, muzzle, frame };
+        let Self { speed, tag, hitbox, ref payload, .. } = *self;
+        let discharge =
+            Discharge { now, lag, back, speed, tag, hitbox, payload: bytes_of(payload) };
+        store.newcomers.fired_at = now - lag;
+        self.salvo.motion.fire(store, burst, &discharge)
     }
 }

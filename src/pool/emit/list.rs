@@ -31,8 +31,8 @@ impl Muzzle {
 #[derive(Clone)]
 pub(super) struct RunningPattern<P> {
     pub salvo: Arc<AnySalvo>,
-    /// Null for a split, which the host cannot name.
-    pub handle: Handle,
+    /// `None` for a split, which the host cannot name.
+    pub handle: Option<Handle>,
     pub muzzle: Muzzle,
     /// Where it faces if its pattern does not say, or has nothing to aim at.
     pub facing: Vec3,
@@ -58,7 +58,7 @@ impl<P> RunningPattern<P> {
         let start = time + round(firing.delay * SECOND);
         Self {
             salvo,
-            handle: Handle::NULL,
+            handle: None,
             muzzle,
             facing: Vec3::X,
             speed: 0.0,
@@ -98,12 +98,11 @@ impl<P: Pod> Emitters<P> {
     }
 
     pub(super) fn remove(&mut self, index: usize) {
-        let gone = self.list.swap_remove(index).handle;
-        if gone != Handle::NULL {
+        if let Some(gone) = self.list.swap_remove(index).handle {
             self.slots.remove(gone);
         }
-        if let Some(moved) = self.list.get(index).filter(|moved| moved.handle != Handle::NULL) {
-            self.slots.set_address(moved.handle, Address { group: 0, row: index });
+        if let Some(moved) = self.list.get(index).and_then(|moved| moved.handle) {
+            self.slots.set_address(moved, Address { group: 0, row: index });
         }
     }
 
@@ -116,7 +115,7 @@ impl<P: Pod> Emitters<P> {
     }
 
     pub fn drop_splits(&mut self) {
-        self.drop_where(|running| running.handle == Handle::NULL);
+        self.drop_where(|running| running.handle.is_none());
     }
 
     pub fn drop_those_on(&mut self, anchor: Anchor) {
@@ -171,7 +170,7 @@ impl<P: Pod> Emitters<P> {
             checksum.add(&[facing.extend(speed)]);
             checksum.add_option(hitbox.map(Hitbox::columns));
             checksum.add(&[start, paused_at.unwrap_or(-1.0), next, fired]);
-            checksum.add(&[handle.into(), seed, tag]);
+            checksum.add(&[handle.unwrap_or(Handle::NULL).into(), seed, tag]);
             checksum.add(bytes_of(&payload));
         }
     }

@@ -14,7 +14,7 @@ use list::{Muzzle, RunningPattern};
 
 use super::{Motion, Pool};
 use crate::anchors::{Glide, NO_MUZZLE};
-use crate::flight::Spot;
+use crate::flight::{AnchorTime, Spot};
 use crate::storage::Address;
 use crate::{Error, Handle, Place, Spatial};
 
@@ -57,7 +57,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
             self.emitters.slots.insert(Address { group: 0, row: self.emitters.list.len() });
         let salt = handle.slot().to_le_bytes();
         let running = RunningPattern::new(salvo, muzzle, self.clock.now(), &salt, payload);
-        self.emitters.list.push(RunningPattern { handle, ..running });
+        self.emitters.list.push(RunningPattern { handle: Some(handle), ..running });
         Ok(Emitter(handle))
     }
 
@@ -71,16 +71,19 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// it was there.
     pub fn pause_emitter(&mut self, emitter: Emitter) -> bool {
         let now = self.now();
-        self.running(emitter).map(|running| running.paused_at.get_or_insert(now)).is_some()
+        let Some(running) = self.running(emitter) else { return false };
+        running.paused_at.get_or_insert(now);
+        true
     }
 
     /// Undoes [`Pool::pause_emitter`].
     pub fn resume_emitter(&mut self, emitter: Emitter) -> bool {
         let now = self.now();
-        let resume = |running: &mut RunningPattern<P>| {
-            running.start += now - running.paused_at.take().unwrap_or(now)
-        };
-        self.running(emitter).map(resume).is_some()
+        let Some(running) = self.running(emitter) else { return false };
+        if let Some(paused_at) = running.paused_at.take() {
+            running.start += now - paused_at;
+        }
+        true
     }
 
     /// Has the emitter's muzzle travel to a point during the next step, as [an anchor does](Pool::move_anchor),
@@ -95,7 +98,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     ) -> Result<bool, Error> {
         let (to, anchors) = (to.into(), &self.store.tables.anchors);
         anchors.check(to.check("a coordinate of the point to fire from")?)?;
-        let next = to.find(anchors, None).ok_or(NO_MUZZLE)?;
+        let next = to.find(anchors, AnchorTime::Latest).ok_or(NO_MUZZLE)?;
         let Some(Address { row, .. }) = self.emitters.slots.get(emitter.0) else {
             return Ok(false);
         };
@@ -113,11 +116,9 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
 
     /// Ends the emitter. What it has fired flies on. Returns whether it was there.
     pub fn stop_emitter(&mut self, emitter: Emitter) -> bool {
-        self.emitters
-            .slots
-            .get(emitter.0)
-            .map(|address| self.emitters.remove(address.row))
-            .is_some()
+        let Some(address) = self.emitters.slots.get(emitter.0) else { return false };
+        self.emitters.remove(address.row);
+        true
     }
 
     fn running(&mut self, emitter: Emitter) -> Option<&mut RunningPattern<P>> {

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::anchors::Anchors;
 use crate::bound::Bound;
-use crate::flight::{Leg, LegOptions, left_of, sin_cos, unit};
+use crate::flight::{AnchorTime, Leg, LegOptions, left_of, sin_cos, unit};
 use crate::kernel::{Flight, Sections, Stage, State};
 use crate::lanes::math::sin_cos_turns;
 use crate::lanes::{Scalar, vector};
@@ -22,8 +22,8 @@ pub(super) struct Course {
     pub speed: f32,
 }
 
-/// The anchors, and [when](crate::flight::Spot::find) they are looked at.
-pub(super) type AnchorsAt<'a> = (&'a Anchors, Option<f32>);
+/// The anchors, and when they are looked at.
+pub(super) type AnchorsAt<'a> = (&'a Anchors, AnchorTime);
 
 #[inline(always)]
 pub(super) fn narrow<const D: usize>(vector: Vec3) -> [f32; D] {
@@ -63,7 +63,7 @@ impl<const D: usize> Flight<f32, D> {
         leg: &Leg,
         options: LegOptions,
         course: Course,
-        (anchors, back): AnchorsAt<'_>,
+        (anchors, time): AnchorsAt<'_>,
     ) -> Self {
         let Course { at, mut heading, speed } = course;
         let axis = if options.has(LegOptions::AXIS) { unit(leg.axis) } else { Vec3::Z };
@@ -112,7 +112,7 @@ impl<const D: usize> Flight<f32, D> {
         }
         flight.derive();
         if options.has(LegOptions::GOAL)
-            && let Some(goal) = leg.goal.and_then(|goal| goal.find(anchors, back))
+            && let Some(goal) = leg.goal.and_then(|goal| goal.find(anchors, time))
         {
             flight.bend_to(goal, leg.arrival, leg.ticks() / SECOND);
         }
@@ -239,8 +239,8 @@ impl Course {
 
     /// As it is once `leg` has changed what it changes.
     #[inline(always)]
-    pub fn starting(self, leg: &Leg, (anchors, back): AnchorsAt<'_>) -> Self {
-        let heading = leg.heading.find(self.at, self.heading, anchors, back);
+    pub fn starting(self, leg: &Leg, (anchors, time): AnchorsAt<'_>) -> Self {
+        let heading = leg.heading.find(self.at, self.heading, anchors, time);
         Self { heading, speed: leg.speed.unwrap_or(self.speed), ..self }
     }
 }

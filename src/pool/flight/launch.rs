@@ -8,7 +8,7 @@ use super::{Stint, StintTime};
 use crate::Error;
 use crate::anchors::NO_MUZZLE;
 use crate::bound::Bound;
-use crate::flight::{Burst, Launch, LegOptions, Placing};
+use crate::flight::{AnchorTime, Burst, Launch, LegOptions, Placing};
 use crate::kernel::{Detail, SHORT_TICKS, Sections};
 use crate::limits::MAX_SHOT_SPEED;
 use crate::pool::store::Mould;
@@ -27,16 +27,21 @@ impl Launch {
     ) -> Result<R, Error> {
         let anchors = &store.tables.anchors;
         anchors.check(self.check()?)?;
-        let at = self.from.map_or(Some(Vec3::ZERO), |from| from.find(anchors, None));
+        let at = self.from.map_or(Some(Vec3::ZERO), |from| from.find(anchors, AnchorTime::Latest));
         let Some(at) = at else { return Err(NO_MUZZLE) };
-        let course =
-            Course { at, heading: self.facing, speed: 0.0 }.starting(&self.leg, (anchors, None));
+        let course = Course { at, heading: self.facing, speed: 0.0 }
+            .starting(&self.leg, (anchors, AnchorTime::Latest));
         let stint_time = (self.stint_time(0.0), now);
         // Most shots have one leg, which is straight or simply curves. Saying so in constants lets the
         // compiler fold away most of the work of storing them.
         if self.leg.options == LegOptions::NONE && self.orders.is_none() {
-            return Stint::<D>::begin(&self.leg, LegOptions::NONE, course, (anchors, None))
-                .describe(store, None, stint_time, put);
+            return Stint::<D>::begin(
+                &self.leg,
+                LegOptions::NONE,
+                course,
+                (anchors, AnchorTime::Latest),
+            )
+            .describe(store, None, stint_time, put);
         }
         self.describe_with_options::<D, _>(store, course, stint_time, put)
     }
@@ -49,7 +54,7 @@ impl Launch {
         stint_time: (StintTime, f64),
         put: impl FnOnce(&mut Store, &Entry<'_>) -> R,
     ) -> R {
-        let anchors_at = (&store.tables.anchors, None);
+        let anchors_at = (&store.tables.anchors, AnchorTime::Latest);
         if self.leg.options == LegOptions::CURVING && self.orders.is_none() {
             return Stint::<D>::begin(&self.leg, LegOptions::CURVING, course, anchors_at)
                 .describe(store, None, stint_time, put);
@@ -84,7 +89,7 @@ impl Launch {
             &self.leg,
             options,
             usual,
-            (&store.tables.anchors, Some(discharge.back)),
+            (&store.tables.anchors, AnchorTime::Back(discharge.back)),
         );
         model.hitbox = model.hitbox.or(discharge.hitbox);
         let (stint_time, bounds) = (self.stint_time(discharge.lag), store.bounds);
@@ -141,7 +146,7 @@ impl Launch {
             &self.leg,
             self.leg.options,
             course,
-            (&store.tables.anchors, Some(discharge.back)),
+            (&store.tables.anchors, AnchorTime::Back(discharge.back)),
         );
         stint.hitbox = stint.hitbox.or(discharge.hitbox);
         let stint_time = (self.stint_time(discharge.lag), discharge.now);

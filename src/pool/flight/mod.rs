@@ -8,6 +8,7 @@
 mod begin;
 mod exit;
 mod launch;
+mod read;
 mod steer;
 mod step;
 mod stint;

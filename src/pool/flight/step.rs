@@ -8,7 +8,7 @@ use super::stint::{Sequel, Term};
 use super::{Stint, StintTime};
 use crate::Handle;
 use crate::bound::Bound;
-use crate::flight::{Launch, Salvo};
+use crate::flight::{AnchorTime, Launch, Salvo};
 use crate::kernel::{self, Detail, Homing, Prefetch, Rows, Stage};
 use crate::limits::MAX_SECONDS;
 use crate::pool::group::Group;
@@ -138,7 +138,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
 
         let tables = &self.store.tables;
         let orders = rows.orders(row).and_then(|number| tables.orders.get(number)).cloned();
-        let anchors_at = (&tables.anchors, Some(tables.anchors.back(lag)));
+        let anchors_at = (&tables.anchors, AnchorTime::Back(tables.anchors.back(lag)));
         let sequel = Stint::<D>::of_row(rows, row).sequel(
             term,
             orders.as_ref(),

@@ -8,8 +8,8 @@ use crate::bound::Bound;
 use crate::hit::Pair;
 use crate::kernel::{self, Contact, Outcome, Stage, StepTimes};
 use crate::limits::MAX_PIERCED;
-use crate::pool::step::{Round, with_marks};
-use crate::pool::{Event, EventKind, Motion, Pool};
+use crate::pool::step::Round;
+use crate::pool::{Event, EventKind, Motion, Pool, marks};
 use crate::storage::{Address, Selection, make_room};
 use crate::time::{Crossing, Moment, SECOND, Timetable};
 use crate::value::{coordinates, dims, from_coordinates};
@@ -180,13 +180,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         };
         let end = playhead.moment(time, Crossing::Stop);
         if playhead.due() <= time {
-            let (mut playhead, report): (_, &mut dyn FnMut(Moment)) = (playhead, &mut report);
-            match playhead.notes.marks {
-                None => playhead.catch_up(time, None, report),
-                Some(_) => {
-                    with_marks(source, row, |marks| playhead.catch_up(time, Some(marks), report))
-                }
-            };
+            let mut caught_up = playhead;
+            marks::catch_up(source, row, &mut caught_up, time, &mut report);
         }
         report(end);
 

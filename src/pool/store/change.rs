@@ -145,7 +145,10 @@ impl Store {
                     groups[soon.group].prefetch_for_removal(soon.row);
                 }
             }
-            count += usize::from(self.slots.get(handle).map(|row| self.remove(row)).is_some());
+            if let Some(address) = self.slots.get(handle) {
+                self.remove(address);
+                count += 1;
+            }
         }
         count
     }

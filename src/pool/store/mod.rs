@@ -7,6 +7,7 @@ mod memory;
 mod mould;
 #[cfg(feature = "shots")]
 mod newcomers;
+mod refile;
 mod remove;
 
 pub(super) use change::Picking;
@@ -115,7 +116,9 @@ impl Store {
         let code = |index: u32| self.groups[index as usize].key().code();
         let found = self.occupied.binary_search_by_key(&code(index as u32), |&other| code(other));
         match (found, self.groups[index].len()) {
-            (Ok(rank), 0) => _ = self.occupied.remove(rank),
+            (Ok(rank), 0) => {
+                self.occupied.remove(rank);
+            }
             (Err(rank), 1..) => {
                 self.occupied.insert(rank, index as u32);
                 self.groups[index].rows.timetables.forget_periods();
