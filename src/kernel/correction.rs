@@ -1,4 +1,8 @@
-//! The stage that hides the jump that a new end would cause, with an offset that fades.
+//! The stage that hides the jump that a new end would cause.
+//!
+//! Moving a tween's end moves its present value too. So [the move](super::new_end) stores the
+//! difference as an offset, the *correction*, which this stage adds in full at that moment and
+//! fades out by the end of the lap.
 
 use super::section::Stage;
 use super::tile::{Pose, Rates, SectionColumns, Span, Tile, Wants, each_part};
@@ -6,11 +10,12 @@ use super::{even, phase};
 use crate::lanes::math::one_minus;
 use crate::lanes::{BLOCK, CacheLine, Lanes};
 
-/// How much of each row's correction applies: all of it at the moment of the new end, falling in a
-/// straight line to none at both ends of that lap. It reads the fractions before they are eased,
-/// since time, unlike the way, never overshoots or stalls.
+/// Finds the share of each row's correction that applies, and with `rates`, how fast that changes.
 ///
-/// With `rates`, it also finds how fast that share changes.
+/// It is 1 at the moment of the new end, and falls in a straight line to 0 at both ends of that
+/// lap, since the tween may be played backwards. Before the moment it is given a minus sign. It
+/// follows the fraction from before the ease, since time, unlike the way, never overshoots or
+/// stalls.
 pub(super) fn weigh<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -49,10 +54,12 @@ pub(super) fn weigh<L: Lanes, const N: usize>(
     });
 }
 
-/// What a block's tangents are made of: the shape's times `to_go`, less the offset times `pull`.
+/// How a corrected row's direction is made: the shape's tangent times `to_go`, less the offset
+/// times `pull`.
 ///
-/// The ease's slope is taken as its mean over the time in which the offset fades. That is exact
-/// for a linear ease, and with any ease it points a line at its end.
+/// The true direction would depend on the ease's slope, which can be zero or negative. So that
+/// slope is taken as its mean over the time in which the offset fades. This is exact for a linear
+/// ease, and with any ease it points a line at its end.
 struct Mix<F> {
     to_go: F,
     pull: F,

@@ -243,6 +243,7 @@ impl Finder {
                 .then(when(one, other))
                 .then_with(|| place(one).cmp(&place(other)))
         });
+        // Of the contacts that are alike, only the earliest is kept.
         let mut len = 0;
         for index in 0..own.len() {
             if len == 0 || what(&own[len - 1]) != what(&own[index]) {
@@ -256,7 +257,8 @@ impl Finder {
         let reported =
             &arena.reported[arena.reported.partition_point(|pair| pair.handle < handle)..];
         let reported = reported.iter().copied().take_while(|pair| pair.handle == handle);
-        // Its legs may differ. What one only reported is new to one that pierces, and the other way round.
+        // Those that it has had before are given an endless time, which sorts them last. One leg of
+        // a shot may pierce and another only report, and neither kind remembers the other's hits.
         let only_reports = hitbox.pierces().is_none();
         let struck = arena.struck.of(handle).filter(|pair| pair.is_graze || !only_reports);
         for pair in struck.chain(reported.filter(|_| only_reports)) {
@@ -271,6 +273,7 @@ impl Finder {
             when(one, other).then((is_hit(one), what(one)).cmp(&(is_hit(other), what(other))))
         });
 
+        // It gets no further than a target that culls it, or than one more than it can pierce.
         let mut len = own.partition_point(|contact| contact.touch.share < f64::INFINITY);
         if let Some(index) = own[..len].iter().position(|one| one.outcome == Outcome::Ends) {
             len = index + 1;

@@ -13,8 +13,11 @@ use crate::lanes::arc::{self, Arc, DragShares};
 use crate::lanes::math::{clamp, sin_cos_turns};
 use crate::lanes::{BLOCK, CacheLine, Lanes, Scalar, vector};
 
-/// Whether a flight has a stage. The compiler drops the code of a stage that `MAY` rules out before it optimises
-/// anything, which is far quicker than finding out afterwards that `has` was a constant.
+/// Whether a flight has a stage.
+///
+/// Each loop over flights is compiled for the stages that its rows `MAY` have. The test of that is
+/// a `const` block, so the compiler drops the other stages before it optimises anything, which
+/// saves much of the build time.
 macro_rules! has {
     ($sections:expr, $stage:ident) => {
         const { MAY >> Stage::$stage as u8 & 1 == 1 }
@@ -34,7 +37,8 @@ pub(crate) struct Flight<F, const D: usize, const MAY: u64 = ANY> {
     /// A unit vector.
     pub heading: [F; D],
     pub speed: F,
-    /// What rounding left out of the origin.
+    /// What rounding to an `f32` took from the origin when the stint was renewed, so that renewals
+    /// do not drift.
     pub residue: [F; D],
     pub acceleration: F,
     pub drag: F,
@@ -61,7 +65,8 @@ pub(crate) struct Flight<F, const D: usize, const MAY: u64 = ANY> {
     pub side: [F; D],
     /// The most that it turns towards its anchor, in radians a second.
     pub turn_limit: F,
-    /// A homing shot's numbers are rewritten in each step. This is the time that they now start at.
+    /// For a homing shot, whose origin, heading and speed are rewritten in each step: the row's
+    /// time at which they hold.
     pub since: F,
 }
 

@@ -48,7 +48,8 @@ pub(crate) fn turn_homing_shots(engine: Engine, task: Homing<'_>) {
 impl Task for Homing<'_> {
     fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, pose, .. }: &mut Scratch<N>) {
         let Self { rows, tables, prefetch, runs, clock: [before, now], bounds, outside } = self;
-        // A compact row is over long before this, and could not tell a later time from an earlier one.
+        // A compact row's 32 bits would wrap in a very long step. It is over within twice
+        // `SHORT_TICKS`, so the step is cut short there.
         let now = if rows.key.timing == super::Timing::Compact
             && now - before > 2.0 * super::SHORT_TICKS
         {

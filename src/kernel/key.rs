@@ -143,13 +143,15 @@ impl Key {
         !self.sections.has_stages() && (self.shape.is_bezier() || self.shape == Shape::Track)
     }
 
-    /// Whether the value at the end of the first lap is simply the end that the shape stores.
+    /// Whether the value at the end of the first lap is the end point in the shape's columns, so
+    /// that an event can copy it and run no stage.
     #[inline]
     pub fn ends_on_its_end(self) -> bool {
         !self.sections.has_stages() && self.shape != Shape::Path && self.ease.always_ends_at_one()
     }
 
-    /// Whether the rows are shots that other rows may carry on when these end.
+    /// Whether the rows are shots that may get another row when these end: for the next leg, or for
+    /// the rest of this one.
     #[inline(always)]
     pub fn may_fly_on(self) -> bool {
         !self.finished && (self.has(Detail::Renews) || self.has(Detail::Plan))

@@ -79,8 +79,9 @@ impl SetEnds<'_, '_> {
         let (dims, blocks) = (usize::from(key.dims), self.span(chosen).blocks());
         let quantities =
             if key.has(Stage::Wave) { &[Wants::CURVE, Wants::WAVING][..] } else { &[Wants::CURVE] };
-        // No reading is wanted here, so their lines are free: for 1 in each lane that is chosen, for 1 in
-        // each of those that is to get an offset, and for the fractions before they are eased.
+        // This task writes no readings, so it borrows their lines. `picked` is 1 in each lane that
+        // is chosen, `gets_offset` is 1 in those of them that are to be corrected, and `fractions`
+        // are from before the ease.
         let Readings { age: picked, distance: gets_offset, fraction: fractions, .. } = readings;
         for (line, rows) in picked.iter_mut().zip(chosen) {
             line.0 = [1.0; BLOCK];
@@ -88,6 +89,7 @@ impl SetEnds<'_, '_> {
             others.rows().for_each(|row| line.0[row % BLOCK] = 0.0);
         }
 
+        // First, where the rows are now. Those values wait in `staging`.
         let span = self.span(chosen);
         phase::at_time(l, span, self.now, tile);
         fractions[..count].copy_from_slice(&tile.fraction[..count]);
@@ -105,6 +107,7 @@ impl SetEnds<'_, '_> {
             }
         }
 
+        // Second, the new ends.
         match &mut self.end {
             NewEnd::Point(to) => stretch(l, self.rows, chosen, picked, to),
             NewEnd::ByRow(move_end) => {
@@ -116,7 +119,8 @@ impl SetEnds<'_, '_> {
             NewEnd::MovedFrom(_) => {}
         }
 
-        // The moment of the new end is now, so whatever offset is stored next applies in full.
+        // Third, the moment of the new end is set to now and the old offsets are cleared. The next
+        // ones then apply in full.
         let (correction, width) =
             (self.rows.layout.columns(Stage::Correction.into()), self.rows.stages.width());
         let (lines, has_laps) =
@@ -148,6 +152,7 @@ impl SetEnds<'_, '_> {
                 part,
             );
         });
+        // Last, each offset is what takes the rows back to where they were.
         for offset in 0..2 * quantities.len() - 1 {
             // The third offset is the wave's before the moment.
             if offset == 2 {

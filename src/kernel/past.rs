@@ -132,7 +132,8 @@ impl Past {
                 earlier: NONE,
             };
             let first_old = self.old_rows.len();
-            // The first call since a step, on whole blocks, is the one that has to be fast.
+            // The usual large call is the first since a step, on whole blocks. No entity has an old
+            // row yet, so there is none to look for.
             if old_rows == 0 && lanes == u16::MAX {
                 self.old_rows.extend((0..BLOCK).map(old));
             } else {

@@ -22,13 +22,16 @@ pub(crate) enum Stage {
     Punch,
     /// Columns: the hops in a lap, and the height.
     Jump,
-    /// Fades out the jump that a new end would cause. Columns: the lap and fraction at which the end
-    /// was moved, and the offset that hides the jump. With a wave, two more hide the wave's: one
-    /// after that moment and one before it, since the curve has a corner there. The last column is what rounding to an
-    /// `f32` took from the lap.
+    /// Hides the jump that giving a tween a new end would cause, with an offset that fades.
+    ///
+    /// Columns: the lap and the fraction at which the end was moved, and the offset. A row with a
+    /// wave has two more offsets, which hide the wave's own jump after that moment and before it:
+    /// the curve has a corner there, so they differ. The last column is what rounding to an `f32`
+    /// took from the lap.
     Correction,
-    /// Columns: the share of its wave, and of its effect, that a tween had left when it started again. They hold
-    /// for its first lap, and only a spring with no other laps has less than a whole wave.
+    /// Lets a tween that starts again play only what was left of its wave and its effect. Columns:
+    /// those two shares. They apply to its first lap, and the wave's is 1 unless it is a spring
+    /// with one lap.
     Remnant,
     /// Takes a follower from the end of its path to the start. No columns.
     Backwards,
@@ -74,7 +77,8 @@ pub(crate) enum Detail {
     Units,
     /// A follower's [`AgeScale`](crate::time::AgeScale).
     Age,
-    /// Says that a follower has a speed, and a path of no length, which it covers at once. No columns.
+    /// Marks a follower that has a speed and a path of no length, which it covers at once. No
+    /// columns.
     PointPath,
     /// The size of a whole turn, for an angle that goes the short way.
     FullTurn,
@@ -82,7 +86,7 @@ pub(crate) enum Detail {
     Settle,
     /// The seconds that a shot had flown when its row began.
     Flown,
-    /// The ticks from the start of a shot's row to the end of its leg: an `f32`, and what that lacks. An
+    /// The ticks from the start of a shot's row to the end of its leg, as the sum of two `f32`s. An
     /// endless leg has no such columns.
     LegTicks,
     /// What follows a shot's leg: the number of its shared orders, the index of the next, and the ticks

@@ -21,8 +21,9 @@ pub(crate) enum Shown {
     Stored,
     /// This share of the way through the latest step.
     Between(f32),
-    /// After a step of `ticks` that ends at the clock time `end`. It follows the latest step, or
-    /// is in `place` of it.
+    /// After a step of `ticks` that ends at the clock time `end`. That step follows the latest one,
+    /// or with `in_place` it starts from the value before the latest one, as an event within that
+    /// needs.
     Stepped {
         end: f64,
         ticks: f64,
@@ -167,7 +168,8 @@ fn aim<L: Lanes, const N: usize>(
     pose: &mut Pose<N>,
 ) {
     let (key, rates) = (span.key(), span.section(Stage::Smooth));
-    // Compact rows are over long before this, and could not tell a later time from an earlier one.
+    // A compact row's 32 bits would wrap in a very long step. It is over within twice
+    // `SHORT_TICKS`, so the step is cut short there.
     let is_compact = key.timing == Timing::Compact;
     let excess = if is_compact { (ticks - 2.0 * SHORT_TICKS).at_least(0.0) } else { 0.0 };
     let end = end - excess;

@@ -17,7 +17,8 @@ impl StepTimes {
         self.now - self.before
     }
 
-    /// Whether compact rows could wrap in it, so that no stage can look at both its ends.
+    /// Whether a compact row's 32 bits could wrap within it, so that no stage can look at both its
+    /// ends.
     #[inline]
     pub(super) fn is_long(self) -> bool {
         self.ticks() > SHORT_TICKS

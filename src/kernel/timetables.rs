@@ -22,8 +22,9 @@ pub(crate) struct Timetables {
     timing: Timing,
     pub(super) words: Columns<i32>,
     pub(super) times: Columns<f64>,
-    /// The bits that have been set in any row's period, and those that have been set in every row's.
-    /// They only choose among loops that give the same results, so rows that have left may still count.
+    /// The OR of every period word that has been stored, and the AND. They tell whether any row has
+    /// a flag, and whether all have one period, which lets the phase stage choose a faster loop.
+    /// Every loop gives the same results, so it does no harm that rows which have left still count.
     in_any_period: i32,
     in_every_period: i32,
 }
@@ -156,8 +157,9 @@ impl Timetables {
         }
     }
 
-    /// The forms that store no epoch are given `recent` as theirs: a clock time at which the row was
-    /// in the pool with this timetable.
+    /// A row's timetable. The compact and unscaled forms store no epoch, and are given `recent` as
+    /// theirs. It must be a clock time at which the row was in the pool with this timetable, or a
+    /// compact row's 32 bits may have wrapped.
     #[inline(always)]
     pub fn get(&self, row: usize, recent: f64) -> Timetable {
         let Some(laps) = self.timing.laps() else {
@@ -215,6 +217,7 @@ impl Timetables {
         let (mut due, mut soonest) = (0, splat(never));
         for (part, (&period, &start)) in (0..).zip(periods.iter().zip(starts)) {
             let lacks = |bits: i32| (period & splat(bits)).simd_eq(i32x4::ZERO);
+            // A row that has a start to report is due at 0, and any other at the end of its lap.
             let goal = period & splat(PeriodWord::TICKS) & lacks(PeriodWord::REPORTS_START);
             let to_go = goal + start - splat(wrapped(recent));
             let is_row = i32x4::from_array([0, 1, 2, 3]).simd_lt(splat(count as i32 - 4 * part));

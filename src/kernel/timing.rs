@@ -30,9 +30,13 @@ pub(crate) enum Laps {
     Any,
 }
 
-/// Laps and gaps, and a compact row's distance from its start, are fewer ticks than this. A compact row has
-/// left or is at rest by the end of its lap, so even with a sample's offset its 32 bits do not wrap.
-/// Only smoothing and keeping finished rows look at one after a long step, and each allows for that.
+/// About 12 minutes. In every form but the general one, a lap and its gap are shorter than this.
+///
+/// A compact row's elapsed time is the difference of two 32-bit numbers, which is right only within
+/// 2³¹ ticks of its start. Its delay, its lap and a sample's offset are each shorter than this, and
+/// by the end of its lap it has left or is at rest, so the difference does not wrap. Code that
+/// looks at a compact row after a step of any length, before that step has handled it or once it
+/// has finished, must allow for wrapping itself.
 pub(crate) const SHORT_TICKS: f64 = (1 << 29) as f64;
 
 /// A row's period in ticks, with three flags in the bits that it leaves free.
@@ -62,8 +66,8 @@ impl PeriodWord {
         self.0 & Self::TICKS
     }
 
-    /// Whether the row is neither paused nor at rest. If it is either, its columns are to be read
-    /// with a clock of 0.
+    /// Whether the row is neither paused nor at rest. A row that stands still stores its start as
+    /// if the clock were 0, and is read with a clock of 0, so one subtraction serves both kinds.
     #[inline(always)]
     pub fn moves(self) -> bool {
         self.0 & Self::STANDS_STILL == 0
@@ -121,13 +125,15 @@ impl Timing {
         }
     }
 
-    /// Whether a row's [notes](Notes) say more than these columns and its key do.
+    /// Whether a row needs its [notes](Notes) to be stored apart. Otherwise they can be rebuilt
+    /// from these columns and its key.
     #[inline(always)]
     pub(super) fn needs_notes(self, Playhead { timetable, notes, .. }: &Playhead) -> bool {
         let reports = notes.report_start || notes.report_laps;
         notes.marks.is_some()
             || match self {
-                // One that was moved past its start before its first step starts where it was put.
+                // A row that was moved past its start before its first step reports that start
+                // where it was put, and only the notes say that it was moved.
                 Self::Compact => notes.report_start && notes.steered && timetable.base > 0.0,
                 Self::Unscaled(Laps::Endless) | Self::Scaled(Laps::Endless) => {
                     reports || notes.holds

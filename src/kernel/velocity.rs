@@ -56,7 +56,8 @@ fn of_timing<L: Lanes, const N: usize>(
     when: SampleTime,
     Rates { fraction: out, .. }: &mut Rates<N>,
 ) {
-    /// A row that is not paused has moved on after this many ticks, even as an `f32` tells it.
+    /// The reader of compact rows does not say whether one is paused, so each is also read this
+    /// many ticks later. One that is moving has then moved on, even as an `f32` tells it.
     const LATER: f64 = 1024.0;
     let key = span.key();
     let (is_shot, flies_on) = (key.shape == Shape::Shot, key.may_fly_on());

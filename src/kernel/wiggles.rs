@@ -43,8 +43,11 @@ pub(super) fn shape_wiggles(shape: Shape) -> f32 {
     }
 }
 
-/// Gives endless wiggles to each row whose timing may have a corner within the step: where it sets off, arrives or
-/// begins a lap, or where pieces of its ease meet. Three places say nothing of how far it goes there.
+/// Gives endless wiggles to each row whose timing may have a corner within the step, so that it is
+/// always traced.
+///
+/// There is a corner where a row sets off, arrives or begins a lap, and where pieces of its ease
+/// meet. A row can go any distance and come back between two of the three samples there.
 pub(super) fn mark_corners<L: Lanes, const N: usize>(
     l: L,
     span: Span<'_>,
@@ -53,7 +56,9 @@ pub(super) fn mark_corners<L: Lanes, const N: usize>(
 ) {
     let key = span.key();
     let is_line = key.shape == Shape::Line && !key.sections.has_stages();
-    // Within a lap such a row stays between its two places. At a steady speed, `straying` covers a new lap too.
+    // A row that only goes forwards along a line or a path stays between its two ends within a lap,
+    // so its corners hide nothing. If its speed is steady too, `straying` covers the start of a new
+    // lap.
     let stays_between = key.ease.only_rises() && (is_line || key.shape == Shape::Path);
     let has_laps = key.timing.has_laps() && !(is_line && key.ease == EaseKind::Linear);
     if has_laps || !stays_between {
@@ -61,7 +66,8 @@ pub(super) fn mark_corners<L: Lanes, const N: usize>(
             let [from, to] = &reaches[block].phases;
             let (from, to) = (l.load(from, part), l.load(to, part));
             let (zero, one, endless) = (l.splat(0.0), l.splat(1.0), l.splat(f32::INFINITY));
-            // A row that plays half a lap in a step has too many wiggles already, so only a new lap differs by that.
+            // A change of half a lap or more is taken for the start of a new lap. A row that really
+            // plays that much in a step has too many wiggles anyway.
             let change = l.abs(to - from);
             let mut marked =
                 if has_laps { l.select(l.lt(change, l.splat(0.5)), zero, endless) } else { zero };

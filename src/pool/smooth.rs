@@ -56,7 +56,8 @@ pub(super) fn catch_up<V: Value, P: Pod>(
         let value = from_coordinates(&kernel::shown_row(source, row, shown));
         events.push(Event::new(source, row, moment).showing(value));
     });
-    // A half-life aims at an earlier moment of the step, which may be from before the end.
+    // Being near its target means nothing until that target is the end. A half-life aims at an
+    // earlier moment of the step, so for it the row must have been at rest since before the step.
     let aimed_at_end = was_resting || playhead.notes.resting && !has_half_life;
     if settles && aimed_at_end && !playhead.notes.paused && source.rows.is_near_target(row) {
         let moment = playhead.moment(now, Crossing::End);

@@ -51,8 +51,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         Ok(())
     }
 
-    /// Carries out the step that the clock has just taken. Each round begins with `sweep`, which finds every
-    /// row that it has not yet seen still in the pool, with its motion up to the end of the step.
+    /// Carries out the step that the clock has just taken, in rounds.
+    ///
+    /// Each round calls `sweep` and then handles what is due. Rows that it adds, for new legs and
+    /// from emitters, can be due at once, so they get another round. `sweep` thus sees each row
+    /// once, before it can leave the pool, and with its motion known to the end of the step.
     #[inline(always)]
     pub(super) fn play_step(
         &mut self,
@@ -83,7 +86,6 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         let slows_end = M::IS_FOLLOWER && self.slows.average(&mut self.store, before, now);
         #[cfg(feature = "shots")]
         self.emitters.move_muzzles(now > before);
-        // The rows that new legs and emitters add may themselves have fallen due within the step.
         loop {
             sweep(self, round, events);
             if !self.play_round(round, events) {
@@ -169,8 +171,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         self.picking.selected = due;
     }
 
-    /// A shortcut for compact rows that are due, unless one of them has a start to report: what
-    /// [`Self::catch_up`] would do for each, and its release. Returns whether it applied.
+    /// A shortcut for compact rows that have only their end to report: it does what
+    /// [`Self::catch_up`] would for each, and releases them. If one has a start to report, it does
+    /// nothing and returns `false`.
     #[inline(always)]
     fn finish_plainly(
         &mut self,
@@ -241,7 +244,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                 marks::catch_up(source, row, &mut playhead, now, &mut report)
             }
         };
-        // A row at rest no longer tells how it got there. Long after that, a compact row's 32 bits would wrap.
+        // A row at rest no longer tells how it got there, so the moving row is kept for samples
+        // that look back. If it arrived long ago none can look that far, and a compact row's 32
+        // bits would have wrapped.
         if rested < SHORT_TICKS && now - rested > self.clock.before() {
             self.store.remember(Address { group, row }, now - rested);
         }

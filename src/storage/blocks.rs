@@ -172,8 +172,10 @@ impl Blocks {
         Cohorts::for_rows(self.len).of(now, end)
     }
 
-    /// Whether one more row fits. There is room for every cohort to have a block open, whether it does or
-    /// not, so that a group that has once been as large does not grow because its rows end at other times.
+    /// Whether one more row fits.
+    ///
+    /// How many blocks are open depends on when the rows will leave. So that a group which has been
+    /// this large before never has to grow, it keeps room for every cohort to have a block open.
     #[inline(always)]
     pub fn has_room(&self, cohort: u16) -> bool {
         self.len / BLOCK + Cohorts::for_rows(self.len).count() <= self.capacity()

@@ -153,6 +153,9 @@ impl Playhead {
             return false;
         }
         let (forward, elapsed) = (timetable.faces_forward(), timetable.elapsed(now));
+        // A crossing's time is found by running the timetable backwards. Before the epoch of a
+        // playhead that has been steered, that would give a time at which it was really somewhere
+        // else.
         let longest = if notes.steered { now - timetable.epoch } else { f64::INFINITY };
         let mut report = |crossing, at: f64, phase: Phase| {
             let ticks = ((timetable.exact_elapsed(now) - at) / timetable.rate).at_most(longest);

@@ -64,7 +64,8 @@ impl Schedule {
         checksum.add(&[timed, holds, report_start, report_laps].map(u8::from));
     }
 
-    /// The options for later laps are not idle with one lap, so that a count need not treat 1 apart.
+    /// Refuses an option that would do nothing. A gap or a way of repeating is accepted with only
+    /// one lap, so that a caller whose number of laps varies need not treat 1 as a special case.
     #[inline]
     pub fn check_options(&self) -> Result<(), Error> {
         refuse_idle(self.holds && self.laps.is_none(), "holding", "laps that are not endless")

@@ -5,12 +5,13 @@ use crate::Error;
 use crate::bound::Bound;
 
 impl Playhead {
-    /// Has a playhead that was just begun start at `fraction` of its first lap.
+    /// Has a new playhead start at `fraction` of its first lap, after any delay that it has.
     pub fn start_at(&mut self, fraction: f64, report_marks: bool) {
         let start = round(self.ticks_into_lap(0.0, fraction));
         let Self { timetable, notes, .. } = self;
         notes.marks = report_marks.then(|| MarkCursor::at(start));
-        // With no delay to serve and no start to report, the row can have a short timing.
+        // A `start` other than 0 needs the general timing, which is the slowest. It matters only to
+        // a delay and to the report of the start, so without those it stays 0.
         if timetable.base < 0.0 || notes.report_start {
             timetable.start = start;
         }
@@ -22,6 +23,8 @@ impl Playhead {
         self.rebase(now, self.timetable.exact_elapsed(now));
     }
 
+    /// Changes the rate with no jump. A rate of 0 keeps the direction that the playhead faces.
+    /// Turning round wakes one that is at rest.
     pub fn set_rate(&mut self, now: f64, rate: f64) {
         let elapsed = self.timetable.exact_elapsed(now);
         let elapsed = if self.rests_before_start(elapsed) { 0.0 } else { elapsed };
@@ -35,7 +38,8 @@ impl Playhead {
         }
     }
 
-    /// Jumps without crossing the laps in between.
+    /// Jumps to `elapsed`, without crossing the laps in between. A negative time is a delay, unless
+    /// it is an endless loop that is playing backwards: for that it is an earlier lap.
     pub fn seek(&mut self, now: f64, elapsed: f64) {
         if self.timetable.faces_forward() {
             self.timetable.last_lap = self.timetable.last_lap.abs();
@@ -91,6 +95,8 @@ impl Playhead {
             .then(|| self.timetable.start - self.timetable.exact_elapsed(now))
     }
 
+    /// Jumps to a fraction of a lap. With a `wait`, in elapsed ticks, it goes to that fraction of
+    /// its first lap and sets off only after that long.
     fn jump_after(&mut self, now: f64, (lap, fraction): (f64, f64), wait: Option<f64>) {
         let own_lap = if wait.is_some() { 0.0 } else { lap };
         let elapsed = own_lap * self.timetable.period + self.ticks_into_lap(own_lap, fraction);
@@ -107,16 +113,20 @@ impl Playhead {
         }
     }
 
-    /// The end of a lap that another follows at once is that one's start, so it stops a tick short.
+    /// The ticks from the start of `lap` to `fraction` of it.
+    ///
+    /// When another lap follows with no gap, the tick at a fraction of 1 is the next lap's first,
+    /// and would show the start. So there it stops one tick short.
     fn ticks_into_lap(&self, lap: f64, fraction: f64) -> f64 {
         let Timetable { duration, period, last_lap, .. } = self.timetable;
         let most = if lap == last_lap || period > duration { duration } else { duration - 1.0 };
         (fraction * duration).at_most(most).at_least(0.0)
     }
 
+    /// Sets the elapsed time. A playhead that is at rest stays so only if that is still its goal.
     fn jump(&mut self, now: f64, elapsed: f64) {
         let at = round(elapsed.at_most(self.timetable.end()));
-        // Going backwards, all of the delay is the goal.
+        // Going backwards, the goal is the start, and any time in the delay counts as that.
         let is_home = round(elapsed) == 0.0 || at < self.timetable.start;
         self.notes.resting &=
             if self.timetable.faces_forward() { at == self.timetable.end() } else { is_home };
@@ -124,8 +134,8 @@ impl Playhead {
         self.forget_crossings();
     }
 
-    /// Has laps and marks counted from the epoch. That drops those that a negative delay skipped,
-    /// if it has not had a step since.
+    /// Has laps and marks reported only from the epoch on. Any that a negative delay skipped, and
+    /// that no step has reported yet, are dropped.
     fn forget_crossings(&mut self) {
         let Self { timetable, notes, .. } = self;
         let elapsed = round(timetable.base);
@@ -161,8 +171,11 @@ impl Playhead {
         self.jump(now, lap * self.timetable.period + round(self.ticks_into_lap(lap, fraction)));
     }
 
-    /// Laps that take no time are over at an elapsed time of 0. So to show their start, a playhead that has played
-    /// back to it rests one tick earlier. That tick is not a delay, and is dropped when it sets off again.
+    /// Whether its laps take no time, and it has played back to its start and rests there.
+    ///
+    /// Such laps are over at an elapsed time of 0, so a playhead that rested at 0 would show their
+    /// end. It rests at -1 instead. That tick is not a delay, and is dropped when it sets off
+    /// again.
     fn rests_before_start(&self, elapsed: f64) -> bool {
         let Self { timetable, notes, .. } = self;
         let is_instant = timetable.duration == 0.0 && !timetable.is_endless();
@@ -170,12 +183,18 @@ impl Playhead {
         is_instant && is_home && (-1.0..=0.0).contains(&round(elapsed))
     }
 
+    /// Rewrites the timetable so that it is at `elapsed` at the clock time `now`, and goes on from
+    /// there as the notes say. Every change to a playhead ends with this.
+    ///
+    /// It also settles whether there is still a delay. Once a playhead has started, playing
+    /// backwards must not lead into the delay again, so `start` becomes `-∞`. Playing forwards, it
+    /// goes back to 0 as soon as nothing reads it, which lets the row have a shorter timing.
     pub(super) fn rebase(&mut self, now: f64, elapsed: f64) {
         let before_start = self.rests_before_start(elapsed);
         let Self { timetable, notes, .. } = self;
         let elapsed = elapsed.at_most(timetable.end());
         (timetable.epoch, notes.steered) = (now, true);
-        // Back at a rate of 1, a whole tick lets the row return to the cheaper kernel.
+        // The short timings for a rate of 1 can store only a whole number of ticks.
         timetable.base = if notes.rate == 1.0 { round(elapsed) } else { elapsed };
         let still = notes.paused || notes.resting;
         timetable.rate = if still { 0.0_f64.copysign(notes.rate) } else { notes.rate };

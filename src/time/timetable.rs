@@ -36,16 +36,19 @@ pub(crate) fn short_lap(lap: f64) -> f32 {
 /// The part of a playhead that sampling reads. Times are ticks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timetable {
-    /// The clock when the rate or position last changed.
+    /// The clock time at which the rate or the elapsed time was last set.
     pub epoch: f64,
     /// Elapsed time at `epoch`. It keeps its fraction, so that changes of rate do not drift.
     pub base: f64,
-    /// Elapsed ticks per clock tick. At rest it is a zero whose sign tells which way it faces.
+    /// Elapsed ticks per clock tick. A row that is paused or at rest must still know which way it
+    /// faces, so its rate is a zero with that sign. [`Self::faces_forward`] reads it.
     pub rate: f64,
     pub duration: f64,
     /// A lap and the gap after it.
     pub period: f64,
-    /// The last lap's number. `+∞` is endless, and `-∞` is endless in both directions.
+    /// The last lap's number, or `+∞` if the laps are endless. It is `-∞` once an endless loop [has
+    /// no first lap](Self::has_no_first_lap) either. These are numbers, and not an enum, so that
+    /// lanes can clamp a lap with no branch.
     pub last_lap: f64,
     /// The elapsed time at which the delay ends: 0, unless a follower starts part-way along its path.
     /// It is `-∞` while playing backwards, which never leads into the delay.
@@ -64,10 +67,14 @@ impl Timetable {
         round(self.exact_elapsed(now))
     }
 
+    /// The lap that `elapsed` falls in, or the nearest lap if it is before the first or after the
+    /// last.
     #[inline(always)]
     pub fn lap_of(&self, elapsed: f64) -> f64 {
         let first = if self.has_no_first_lap() { self.last_lap } else { 0.0 };
-        // The half tick keeps the quotient off whole numbers, and off 0/0 when laps take no time.
+        // This is `floor(elapsed / period)`, made of operations that lanes have. The half tick
+        // keeps the quotient off whole numbers, where rounding could go either way, and off 0/0
+        // when laps take no time.
         round((elapsed + 0.5) / self.period - 0.5).at_least(first).at_most(self.last_lap.abs())
     }
 
@@ -76,14 +83,18 @@ impl Timetable {
         self.phase_in(self.lap_of(self.after_delay(elapsed)), elapsed)
     }
 
-    /// The elapsed time whose phase a row shows. One that waits part-way along its path shows its
-    /// start there. One that waits at 0 keeps its negative time: at 0, laps that take no time are over.
+    /// The elapsed time whose phase a row shows.
+    ///
+    /// A follower that waits part-way along its path must be shown at that place, so during its
+    /// delay this is its start. A row that waits at 0 keeps its negative time, since laps that take
+    /// no time would be over at 0.
     #[inline(always)]
     pub fn after_delay(&self, elapsed: f64) -> f64 {
         if elapsed < self.start && self.start > 0.0 { self.start } else { elapsed }
     }
 
-    /// Like the steps before it, it has no branches, so that the kernel's loop over it runs in lanes.
+    /// The phase at `elapsed`, which is in `lap`. Like the functions that lead to it, it has no
+    /// branches, so that the kernel's loop over it runs in lanes.
     #[inline(always)]
     pub fn phase_in(&self, lap: f64, elapsed: f64) -> Phase {
         let into_lap = self.after_delay(elapsed) - lap * self.period;
@@ -122,7 +133,9 @@ impl Timetable {
         elapsed.at_most(self.end()).at_least(if stops_at_start { 0.0 } else { f64::NEG_INFINITY })
     }
 
-    /// The elapsed time and phase at which playing on would finish.
+    /// The elapsed time and the phase at which playing on would finish, or `None` if it never
+    /// would. A row that plays backwards finishes at its start, or at once if it is still in its
+    /// delay.
     #[inline(always)]
     pub fn goal(&self) -> Option<(f64, Phase)> {
         if self.faces_forward() {
@@ -157,6 +170,10 @@ impl Timetable {
     }
 
     /// A clock time no later than the tick on which `elapsed` is reached.
+    ///
+    /// Elapsed time is rounded to a tick, so it is reached half a tick early. The extra hundredth
+    /// of a tick covers the rounding of this sum. Too early a time only has a step look at the row
+    /// for nothing.
     #[inline]
     pub fn reaches(&self, elapsed: f64) -> f64 {
         let ahead = elapsed - 0.51_f64.copysign(self.rate) - self.base;

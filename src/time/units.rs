@@ -23,7 +23,8 @@ impl RateUnits {
     /// A playhead's rate as the host has it, which is 1 as the entity was spawned.
     pub fn factor(self, rate: f64, timetable: &Timetable) -> f32 {
         let factor = (rate / self.ticks_per_own_tick(timetable)) as f32;
-        // A base speed that came from a duration has been rounded.
+        // A base speed that was worked out from a duration has been rounded, which can leave the
+        // factor one bit short of the 1 that the follower was spawned with.
         let is_base = matches!(self, Self::Follower(_)) && factor.abs() == 1.0_f32.next_down();
         if is_base { factor.signum() } else { factor.clamp(f32::MIN, f32::MAX) }
     }
@@ -124,7 +125,11 @@ impl PathUnits {
         round(self.own_lap_ticks().clamp(Self::LAP_TICKS.0, Self::LAP_TICKS.1))
     }
 
-    /// Exactly 1 where the difference is only rounding that cannot build up.
+    /// The playhead's rate at the base speed.
+    ///
+    /// A lap is a whole number of ticks, so this is seldom exactly 1, and any other rate needs a
+    /// longer timing. With one lap the rounding cannot build up, so there a ratio that is within it
+    /// counts as 1.
     pub fn ticks_per_own_tick(self, timetable: &Timetable) -> f64 {
         let ratio = timetable.duration / self.own_lap_ticks();
         let rounding = (f64::from(f32::EPSILON) + 0.5 / timetable.duration).at_most(1e-5);

@@ -16,7 +16,7 @@ pub(crate) struct Discharge<'a> {
     pub lag: f64,
     /// How far [back](crate::anchors::Anchors::back) in the latest step that is.
     pub back: f32,
-    /// These three are for entities that have none of their own.
+    /// The speed, the tag and the hitbox of entities that have none of their own.
     pub speed: f32,
     pub tag: u64,
     pub hitbox: Option<Hitbox>,

@@ -44,8 +44,9 @@ impl<P: Pod> Emitters<P> {
         time: f64,
         (tag, hitbox, payload): (u64, Option<Hitbox>, P),
     ) -> Option<Event<V, P>> {
-        // This tells apart the shots that split at one time. It is coarse, so that the last bits, which can
-        // depend on the frame rate, do not count.
+        // Shots that split at one time must scatter differently, so each seeds its pattern with
+        // where and how it is flying. That is rounded coarsely, since its last bits can depend on
+        // the frame rate.
         let salt = [at, facing * 256.0, Vec3::splat(speed * 16.0)]
             .map(|v| v.to_array().map(|x| (round(x.into()) as i64).to_le_bytes()));
         let running = RunningPattern::new(

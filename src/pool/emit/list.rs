@@ -36,7 +36,7 @@ pub(super) struct RunningPattern<P> {
     pub muzzle: Muzzle,
     /// Where it faces if its pattern does not say, or has nothing to aim at.
     pub facing: Vec3,
-    /// These two are those of the shot that split into it.
+    /// For a split, the speed and the hitbox of the shot that made it.
     pub speed: f32,
     pub hitbox: Option<Hitbox>,
     /// The clock time of its first burst, made later by its pauses.

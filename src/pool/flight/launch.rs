@@ -93,7 +93,8 @@ impl Launch {
         );
         model.hitbox = model.hitbox.or(discharge.hitbox);
         let (stint_time, bounds) = (self.stint_time(discharge.lag), store.bounds);
-        // With these, other numbers follow from a shot's heading or its speed.
+        // The shots cannot share the model's other columns if those depend on the heading or the
+        // speed, or if beginning the model has changed either.
         let differ = options.has(LegOptions::WAVE | LegOptions::VEER | LegOptions::GOAL)
             || options.has(LegOptions::LIMITS)
                 && !(burst.formation.has_one_speed() && model.flight.speed == speed)

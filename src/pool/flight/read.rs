@@ -23,7 +23,8 @@ impl Store {
             _ if elapsed <= ticks || !rows.key.may_fly_on() => {
                 ShotPose::of_row(rows, row, rows.key.dims.into(), elapsed.at_most(ticks))
             }
-            // One that was spawned part-way can be past its row. Until a step, a sample has only that to go on.
+            // A shot that was spawned part-way can be past the end of its row until the next step.
+            // A sample then follows that row on, and this must agree with a sample.
             dims if time <= now => {
                 let most = f64::from(ticks as f32 + (MAX_SAMPLE_OFFSET * SECOND) as f32);
                 ShotPose::of_row(rows, row, dims.into(), elapsed.at_most(most))

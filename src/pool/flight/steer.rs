@@ -14,8 +14,11 @@ use crate::value::dims;
 use crate::{Error, Handle};
 
 impl Store {
-    /// Finds again how long a shot's row lasts, given that it stayed in bounds until the clock time `from`.
-    /// That must be a time at which it was in the pool. A homing shot's flight is known only until `now`.
+    /// Finds again how long a shot's row lasts, after the bounds have changed or the shot has
+    /// turned to home.
+    ///
+    /// The shot was in the pool, and inside the bounds, at the clock time `from`. A homing shot's
+    /// flight is known only until `now`, so its row is cut short only if it has left by then.
     pub(super) fn fit_to_bounds(
         &mut self,
         address @ Address { group, row }: Address,

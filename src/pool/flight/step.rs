@@ -101,8 +101,11 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         any
     }
 
-    /// Takes a shot that was spawned past the end of its row on to the leg that it is in now. Its events wait
-    /// for the next step.
+    /// Takes a shot on to the leg that it is in now. Its events wait for the next step.
+    ///
+    /// A shot that is spawned with a negative delay can be past the end of its first row, and no
+    /// step has carried it on yet. Anything that steers or ends it must call this first, or it
+    /// would act on the end of that row.
     pub(in crate::pool) fn bring_up_to_date(&mut self, handle: Handle) {
         let now = self.now();
         while let Some(address @ Address { group, row }) = self.store.slots.get(handle)

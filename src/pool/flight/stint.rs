@@ -151,8 +151,11 @@ impl<const D: usize> Stint<D> {
         Sequel::End
     }
 
-    /// How long its row is to last. It has `elapsed` ticks already, of which the first `settled` are known to
-    /// be inside the bounds.
+    /// How long its row is to last: until its leg ends, it leaves the bounds, or it must be
+    /// renewed.
+    ///
+    /// It has `elapsed` ticks already, of which the first `settled` are known to be inside the
+    /// bounds.
     #[inline(always)]
     pub fn term(&self, bounds: Option<&[[f32; 3]; 2]>, settled: f64, elapsed: f64) -> Term {
         /// A row that lasts no longer than this has the shortest timing.
@@ -166,12 +169,15 @@ impl<const D: usize> Stint<D> {
                 .at_most(LONGEST)
                 .at_least(1.0);
         }
-        // One row reaches the present however far behind it is, so that no step needs very many.
+        // A row lasts at least until the present, however far behind it began. Otherwise a long
+        // step would renew it very many times.
         let ticks =
             round(f64::from(seconds) * SECOND).at_least(round(elapsed)).at_most(self.leg_ticks);
         let whole = Term { ticks, renews: ticks < self.leg_ticks };
         let Some(bounds) = bounds else { return whole };
 
+        // The search for the exit takes steps of at least this many seconds, so that one that is
+        // far behind still ends soon.
         let stride = (((elapsed - settled) / (64.0 * SECOND)) as f32).at_least(1.0 / 240.0);
         let end = flight.time_at(ticks);
         let (time, renews) = match flight.exit(bounds, [flight.time_at(settled), end], stride) {
@@ -179,7 +185,8 @@ impl<const D: usize> Stint<D> {
             Exit::NotBefore(time) if time < end => (time, true),
             Exit::NotBefore(_) => return whole,
         };
-        // The first tick after that. An `f32` time may round to before the present, which must not end it now.
+        // The row ends on the first tick after that time. As an `f32`, the time may have been
+        // rounded to before the ticks that are settled, and the row must outlast those.
         let after = round(f64::from(time + flight.since) * SECOND + 0.501).at_least(settled + 1.0);
         if after < self.leg_ticks {
             Term { ticks: after, renews }
@@ -188,7 +195,8 @@ impl<const D: usize> Stint<D> {
         }
     }
 
-    /// As [`Self::term`] for a new row. The flight of one that homes is known only as far as it has got.
+    /// As [`Self::term`] for a new row. Where a homing shot will go is not known, so only the
+    /// flight that it has had so far is tested against the bounds. Each step tests the rest.
     #[inline(always)]
     pub fn first_term(&self, bounds: Option<&[[f32; 3]; 2]>, elapsed: f64) -> Term {
         if !self.flight.stages.has(Stage::Homing) {
@@ -199,6 +207,7 @@ impl<const D: usize> Stint<D> {
             .unwrap_or_else(|| self.term(None, 0.0, elapsed))
     }
 
+    /// The term of a row that has left the bounds within its first `elapsed` ticks.
     #[inline(never)]
     fn left_by(&self, bounds: &[[f32; 3]; 2], elapsed: f64) -> Option<Term> {
         let at = ShotPose::of(&self.flight, elapsed.at_most(self.leg_ticks)).position;
@@ -279,14 +288,16 @@ impl<const D: usize> Stint<D> {
     }
 }
 
-/// The two `f32`s of a leg's ticks hold every number of ticks up to 24 years, and every even one up to the limit.
+/// The nearest number of ticks that the two `f32`s of [`Detail::LegTicks`] can hold: any up to 24
+/// years, and any even one beyond.
 #[inline(always)]
 fn storable(ticks: f64) -> f64 {
     if ticks < (1_u64 << 49) as f64 { ticks } else { round(ticks / 2.0) * 2.0 }
 }
 
 impl StintTime {
-    /// More than the clock can run for. Only a rate far above 1 gets so far in a step, and it loses the rest.
+    /// The most elapsed ticks that a new row can have, which is more than the clock can run for.
+    /// Only a rate far above 1 gets so far in one step, and it loses the rest.
     pub const MOST_TICKS: f64 = 3e9 * SECOND;
 
     #[inline(always)]

@@ -108,7 +108,8 @@ impl Store {
         if entry.tag == 0 {
             self.groups[index].rows.tags[address.row] = self.groups[old.group].rows.tags[old.row];
         }
-        // A long step can replace an entity's row very many times, and nobody draws that far back.
+        // The old row is kept for samples that look back. A long step can replace an entity's row
+        // very many times, so only those of its last second are kept.
         if now - since < SECOND {
             self.remember(old, since);
         }

@@ -29,8 +29,8 @@ pub(crate) struct Store {
     by_code: Vec<(u64, u32)>,
     /// The entry of `by_code` that was looked up last. Spawns come in runs of one kind.
     latest: Option<(u64, u32)>,
-    /// The indices of the groups that have rows, by code. This is the row order, which so does not
-    /// depend on which groups were needed first.
+    /// The indices of the groups that have rows, in the order of their keys' codes. This is the row
+    /// order, so that does not depend on which groups were needed first.
     pub occupied: Vec<u32>,
     pub tables: Tables,
     /// The low corner and the high one of the box that shots end on leaving.

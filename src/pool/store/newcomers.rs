@@ -10,7 +10,8 @@ pub(crate) struct Newcomers {
     pub handles: Vec<Handle>,
     /// The clock time of the burst that is being fired.
     pub fired_at: f64,
-    /// That time, for each entity that was fired part-way through its motion.
+    /// That time, for each entity that was fired part-way through its motion. Its timetable reaches
+    /// further back, and it must hit nothing there.
     pub births: Vec<(Handle, f64)>,
 }
 
