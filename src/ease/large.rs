@@ -224,7 +224,7 @@ fn locate<'t, L: Lanes>(
     fractions: &CacheLine,
     located: &mut Located<'t>,
 ) {
-    located.common = common_bits(l, numbers).and_then(|number| find(number));
+    located.common = common_bits(l, numbers).and_then(find);
     // On several tables, lanes are first placed among the finest cells that any table can have.
     let count = l.splat(located.common.map_or(MOST_CELLS as f32, |table| table.cells.count));
     for part in 0..L::PARTS {
