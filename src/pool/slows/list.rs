@@ -131,22 +131,49 @@ impl Slows {
             self.slowed.len() - 1
         });
 
-        let first = self.slowed[index].first;
-        let replaced = self.chain(first).find(|slow| !stays(slow));
-        if let Some((old, slow)) = replaced {
-            let earlier = self.chain(first).take_while(|it| it.0 != old).last();
-            *self.link_after(index, earlier) = slow.next;
+        let replaced = self.chain(self.slowed[index].first).find(|slow| !stays(slow));
+        if let Some((old, _)) = replaced {
+            self.unlink(index, old);
             self.slows[old as usize].next = std::mem::replace(&mut self.vacant, old);
         }
-
-        let number = self.vacant;
-        let earlier =
-            self.chain(self.slowed[index].first).take_while(|it| it.1.until <= until).last();
-        let next = std::mem::replace(self.link_after(index, earlier), number);
-        let own = &mut self.slows[number as usize];
-        self.vacant = std::mem::replace(own, Slow { factor, until, source, next }).next;
-        self.slowed[index].due = self.slows[self.slowed[index].first as usize].until;
+        let (number, slow) = (self.vacant, Slow { factor, until, source, next: NONE });
+        self.vacant = std::mem::replace(&mut self.slows[number as usize], slow).next;
+        self.link(index, number);
         Ok(())
+    }
+
+    /// If the follower has a slow from `source` with this factor, has that end at the clock time `until`, and
+    /// returns `true`. Its speed is then what it was, so its row can stay as it is.
+    #[inline]
+    pub fn move_end(&mut self, handle: Handle, source: u32, factor: f32, until: f64) -> bool {
+        let Some(index) = self.find(handle) else { return false };
+        let first = self.slowed[index].first;
+        let is_same =
+            |(_, slow): &(u32, Slow)| (slow.source, slow.factor) == (Some(source), factor);
+        let Some((number, slow)) = self.chain(first).find(is_same) else { return false };
+        self.slows[number as usize].until = until;
+        if (number, slow.next) == (first, NONE) {
+            self.slowed[index].due = until;
+        } else {
+            self.unlink(index, number);
+            self.link(index, number);
+        }
+        true
+    }
+
+    /// Takes a slow out of its follower's chain.
+    fn unlink(&mut self, index: usize, number: u32) {
+        let earlier = self.chain(self.slowed[index].first).take_while(|it| it.0 != number).last();
+        *self.link_after(index, earlier) = self.slows[number as usize].next;
+    }
+
+    /// Puts a slow in a follower's chain, after those that end no later.
+    fn link(&mut self, index: usize, number: u32) {
+        let (first, until) = (self.slowed[index].first, self.slows[number as usize].until);
+        let earlier = self.chain(first).take_while(|it| it.1.until <= until).last();
+        self.slows[number as usize].next =
+            std::mem::replace(self.link_after(index, earlier), number);
+        self.slowed[index].due = self.slows[self.slowed[index].first as usize].until;
     }
 
     /// Where the number of the slow after `earlier` is kept, or without one, that of the follower's first.

@@ -12,11 +12,12 @@ use super::{Event, Motion, Pool, Store};
 use crate::bound::Bound;
 use crate::error::in_range;
 use crate::limits::MAX_FACTOR;
-use crate::time::{self, Playhead, SECOND, Timetable};
+use crate::time::{self, SECOND, Timetable};
 use crate::{Error, Handle};
 
 impl<M: Motion, P: Pod> Pool<M, P> {
     /// `seconds` is its duration. It takes the place of the follower's slow from the same `source`.
+    #[inline]
     pub(crate) fn add_slow(
         &mut self,
         handle: Handle,
@@ -26,11 +27,19 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     ) -> Result<bool, Error> {
         let factor = in_range("the factor of a slow", factor, 0.0, MAX_FACTOR)?.abs();
         let ticks = time::ticks("the duration", seconds, 0.0)?;
-        let Some((.., Playhead { notes, .. })) = self.row(handle) else { return Ok(false) };
-        if ticks > 0.0 || source.is_some() {
-            self.slows.add(handle, notes.rate, factor, self.now() + ticks, source)?;
+        let (now, Some(address)) = (self.now(), self.store.slots.get(handle)) else {
+            return Ok(false);
+        };
+        // An aura renews the same slow in every frame.
+        let is_renewal = |source| self.slows.move_end(handle, source, factor, now + ticks);
+        if ticks > 0.0 && source.is_some_and(is_renewal) {
+            return Ok(true);
         }
-        self.end_slows(handle, self.now());
+        if ticks > 0.0 || source.is_some() {
+            let rate = self.store.groups[address.group].playhead(address.row, now).notes.rate;
+            self.slows.add(handle, rate, factor, now + ticks, source)?;
+        }
+        self.end_slows(handle, now);
         Ok(true)
     }
 
