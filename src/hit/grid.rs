@@ -8,6 +8,7 @@
 
 use glam::{Vec3, Vec3A, Vec4};
 
+use super::aabb::Aabb;
 use super::contact::axes_of;
 use super::target::{Body, Core};
 use crate::Error;
@@ -29,47 +30,10 @@ pub(crate) struct Link {
     pub next: u32,
 }
 
-/// A box along the axes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Aabb {
-    pub low: Vec3A,
-    pub high: Vec3A,
-}
-
-impl Aabb {
-    const EMPTY: Self = Self { low: Vec3A::INFINITY, high: Vec3A::NEG_INFINITY };
-    const ALL: Self = Self { low: Vec3A::NEG_INFINITY, high: Vec3A::INFINITY };
-
-    #[inline(always)]
-    pub fn between(one: impl Into<Vec3A>, other: impl Into<Vec3A>) -> Self {
-        let (one, other) = (one.into(), other.into());
-        Self { low: one.min(other), high: one.max(other) }
-    }
-
-    #[inline(always)]
-    pub fn widened(self, by: impl Into<Vec3A>) -> Self {
-        let by = by.into();
-        Self { low: self.low - by, high: self.high + by }
-    }
-
-    /// Widened by `by`, by more than the rounding of its coordinates, and by more than a touch allows for its own.
-    /// The last follows the largest coordinate along any axis.
-    #[inline(always)]
-    pub fn padded(self, by: f32) -> Self {
-        let size = self.low.abs().max(self.high.abs()) + by;
-        self.widened(size * 1e-6 + (size.max_element() * 4e-12 + by))
-    }
-
-    #[inline(always)]
-    pub fn overlaps(self, other: Self) -> bool {
-        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
-    }
-}
-
 impl Body {
     /// The center and the radius of a ball that holds its [box](Self::aabb), or at least its shape.
     #[inline(always)]
-    fn ball(&self, Aabb { low, high }: Aabb) -> Vec4 {
+    pub(super) fn ball(&self, Aabb { low, high }: Aabb) -> Vec4 {
         let (center, radius) = match self.core {
             Core::Point(center) => {
                 let half = Vec3A::from(self.moved) * 0.5;
@@ -83,7 +47,7 @@ impl Body {
 
     /// All the places that it covers during the step, with its graze.
     #[inline(always)]
-    fn aabb(&self) -> Aabb {
+    pub(super) fn aabb(&self) -> Aabb {
         let Aabb { low, high } = match self.core {
             Core::Point(center) => Aabb::between(center, center),
             Core::Segment([start, end]) => Aabb::between(start, end),
@@ -197,7 +161,7 @@ impl Grid {
         &mut self,
         bodies: impl ExactSizeIterator<Item = &'a Body>,
     ) -> Result<(), Error> {
-        in_range("the number of targets", bodies.len() as f64, 0.0, MAX_TARGETS as f64)?;
+        check_count(bodies.len())?;
         self.aabbs.clear();
         self.outsides.clear();
         self.balls.clear();
@@ -218,12 +182,17 @@ impl Grid {
                 clear.low = clear.low.max((low + inset + low.abs() * 1e-6).into());
                 clear.high = clear.high.min((high - inset - high.abs() * 1e-6).into());
             } else {
-                all = Aabb { low: all.low.min(aabb.low), high: all.high.max(aabb.high) };
+                all = all.joined(aabb);
             }
         }
         self.balls.push(EVERYWHERE);
         (self.all, self.clear) = (all, clear);
         Ok(())
+    }
+
+    /// In place of [`Self::measure`], for a grid that has been given only boxes. They must be finite.
+    pub(super) fn measure_aabbs(&mut self) {
+        self.all = self.aabbs.iter().copied().fold(Aabb::EMPTY, Aabb::joined);
     }
 
     /// Enters the targets in cells that suit them, and this many entities in `dims` dimensions.
@@ -325,6 +294,14 @@ impl Grid {
         Ok(true)
     }
 
+    /// Whether a point's cell is occupied, as it is for any point within the margin of a box.
+    #[inline(always)]
+    pub(super) fn is_occupied_at<const D: usize>(&self, point: Vec3A) -> bool {
+        let Cover(spans) = cover::<D>(self.axes, Aabb { low: point, high: point });
+        let cell = (0..D).fold(0, |cell, axis| cell | self.axes[axis].part(spans[axis][0]));
+        self.occupied[cell as usize] != 0
+    }
+
     /// The targets in a cell that is occupied.
     #[inline(always)]
     fn in_cell(&self, cell: usize) -> impl Iterator<Item = u32> {
@@ -372,6 +349,11 @@ impl Grid {
             });
         }
     }
+}
+
+#[inline]
+pub(crate) fn check_count(targets: usize) -> Result<(), Error> {
+    in_range("the number of targets", targets as f64, 0.0, MAX_TARGETS as f64).map(drop)
 }
 
 /// As [`Axis::count`], for both corners and all the axes at once.

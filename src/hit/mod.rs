@@ -1,19 +1,27 @@
 //! Hits, apart from any pool: what can touch what, when it does, and which pairs are worth testing.
 
 #[cfg(feature = "hits")]
+mod aabb;
+#[cfg(feature = "hits")]
 mod contact;
 #[cfg(feature = "hits")]
 mod grid;
 mod hitbox;
+#[cfg(feature = "hits")]
+mod shortlist;
 mod struck;
 #[cfg(feature = "hits")]
 mod target;
 
 #[cfg(feature = "hits")]
+pub(crate) use aabb::Aabb;
+#[cfg(feature = "hits")]
 pub(crate) use contact::{Chord, Touch, entry};
 #[cfg(feature = "hits")]
-pub(crate) use grid::{Aabb, Grid};
+pub(crate) use grid::{Grid, check_count};
 pub use hitbox::Hitbox;
+#[cfg(feature = "hits")]
+pub(crate) use shortlist::Shortlist;
 #[cfg(feature = "hits")]
 pub(crate) use struck::Pair;
 pub(crate) use struck::Struck;

@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec3A};
 use crate::error::in_range;
 use crate::limits::MAX_COORDINATE;
 use crate::value::{check_coordinates, checked_box, dims, in_space, unit_rotation};
-use crate::{Error, IntoValue, Spatial};
+use crate::{Error, Hitbox, IntoValue, Spatial};
 
 /// Something for a pool to [step against](crate::Pool::step_against): a shape, where it is as the step ends.
 ///
@@ -65,13 +65,16 @@ impl<V: Spatial> Target<V> {
         Self { body, value: PhantomData }
     }
 
-    /// A circle or a sphere that goes from the first point to the second, in a part of the step.
-    #[inline]
-    pub(crate) fn passing(id: u64, [from, to]: [Vec3; 2], radius: f32, during: [f32; 2]) -> Self {
-        let mut target = Self::new(id, Core::Point(to), radius);
-        let most = Vec3::splat(MAX_COORDINATE);
-        (target.body.moved, target.body.during) = ((to - from).clamp(-most, most), during);
-        target
+    /// An entity that gets to `end` by a straight move, in a part of the step.
+    #[inline(always)]
+    pub(crate) fn passing(
+        id: u64,
+        hitbox: Hitbox,
+        [end, moved]: [Vec3; 2],
+        during: [f32; 2],
+    ) -> Self {
+        let body = Self::new(id, Core::Point(end), hitbox.radius).body;
+        Self { body: Body { mask: hitbox.layers, moved, during, ..body }, value: PhantomData }
     }
 
     /// All that is within `radius` of the line from `start` to `end`: a laser, a blade or a wall.

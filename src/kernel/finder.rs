@@ -68,7 +68,7 @@ pub(crate) struct Finder {
     counted: usize,
     sieve: Sieve,
     near: Vec<u32>,
-    tracer: Tracer,
+    pub tracer: Tracer,
 }
 
 impl Finder {
@@ -306,7 +306,7 @@ pub(crate) fn birth(
 }
 
 #[inline(always)]
-fn aabb_of<const D: usize>(reach: &Reach, lane: usize) -> Aabb {
+pub(super) fn aabb_of<const D: usize>(reach: &Reach, lane: usize) -> Aabb {
     let center = lane_of::<D>(&reach.center, lane);
     let center =
         Vec3A::from(Vec3::new(center[0], center[1], if D == 3 { center[D - 1] } else { 0.0 }));

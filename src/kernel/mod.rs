@@ -82,7 +82,11 @@ mod query;
 mod row;
 mod sample;
 #[cfg(feature = "hits")]
+mod survey;
+#[cfg(feature = "hits")]
 mod sweep;
+#[cfg(feature = "hits")]
+mod travel;
 
 pub(crate) use advance::advance;
 pub(crate) use anchor::fix_end;
@@ -114,10 +118,14 @@ pub(crate) use source::Source;
 #[cfg(feature = "hits")]
 pub(crate) use step_times::StepTimes;
 #[cfg(feature = "hits")]
-pub(crate) use sweep::{Chosen, sweep, trace_all};
+pub(crate) use survey::{Survey, survey};
+#[cfg(feature = "hits")]
+pub(crate) use sweep::{Chosen, sweep};
 pub(crate) use tables::Tables;
 #[cfg(test)]
 pub(crate) use timing::Laps;
 pub(crate) use timing::{SHORT_TICKS, Timing};
 #[cfg(feature = "hits")]
 pub(crate) use trace::smoothed_chord;
+#[cfg(feature = "hits")]
+pub(crate) use travel::{Travel, each_travel};

@@ -73,6 +73,13 @@ impl Past {
         Some((index, self.old_rows.get(index as usize).filter(|old| old.handle == handle)?))
     }
 
+    /// Whether the entity has any old row.
+    #[cfg(feature = "hits")]
+    #[inline(always)]
+    pub fn has(&self, handle: Handle) -> bool {
+        self.latest(handle).is_some()
+    }
+
     /// Where an old row is stored, and the clock time at which that was replaced.
     #[inline]
     fn row(&self, old: &OldRow) -> (&Rows, usize, f64) {

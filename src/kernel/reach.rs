@@ -189,7 +189,7 @@ fn smoothed<L: Lanes, const N: usize, const D: usize>(l: L, span: Span<'_>, out:
 
 /// Any tween or follower, from where it is at the step's two ends and its middle. One that wiggles too much for
 /// those to tell could be anywhere.
-fn curves<L: Lanes, const N: usize, const D: usize>(
+pub(super) fn curves<L: Lanes, const N: usize, const D: usize>(
     l: L,
     span: Span<'_>,
     step: StepTimes,

@@ -73,6 +73,7 @@ pub(super) fn poses<L: Lanes, const N: usize>(
         match stages {
             Sections::NONE => each_row!(0, Sections::NONE),
             CURVING if D == 2 => each_row!(CURVING.bits(), CURVING),
+            HOMING if D == 2 => each_row!(HOMING.bits(), HOMING),
             _ => each_row!(ANY, stages),
         }
     );

@@ -1,19 +1,14 @@
-//! Streaming rows through a step: past a grid of targets, or to become targets themselves.
+//! Streaming rows through a step, past a grid of targets.
 
 use std::ops::Range;
 
 use super::finder::{Arena, Finder};
-use super::reach::{self};
+use super::reach;
 use super::scratch::{Scratch, Task, perform};
 use super::section::Detail;
 use super::source::Source;
-use super::step_times::StepTimes;
-use super::tile::{Reach, Runs, Span, with_const};
-use super::trace::Tracer;
-use super::traceable::Subject;
-use crate::Handle;
-use crate::hit::{Chord, Hitbox};
-use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, vector};
+use super::tile::{Reach, Span, with_const};
+use crate::lanes::{CacheLine, Engine, Lanes, vector};
 
 /// Runs of rows, each with the lanes that count in all its blocks.
 pub(crate) type Chosen<'a> = &'a mut dyn Iterator<Item = (Range<usize>, u16)>;
@@ -132,86 +127,4 @@ fn beyond<L: Lanes, const D: usize>(l: L, point: [L::F; D], [low, high]: [[f32; 
         gap = l.max(gap, l.max(l.splat(low[axis]) - point[axis], point[axis] - high[axis]));
     }
     gap
-}
-
-/// It is given an entity, the hitbox of its own that it had for a part of the step, and its way through that.
-/// It returns whether to go on to the next entity.
-type Visit<'a> = &'a mut dyn FnMut(Handle, Option<Hitbox>, &[Chord]) -> bool;
-
-/// Calls `visit` with all of each entity's way through the latest step.
-pub(crate) fn trace_all(
-    engine: Engine,
-    runs: Runs<'_, '_>,
-    (step, tolerance): (StepTimes, f32),
-    visit: Visit<'_>,
-) {
-    perform(engine, TraceAll { runs, step, tolerance, visit });
-}
-
-struct TraceAll<'a, 's> {
-    runs: Runs<'a, 's>,
-    step: StepTimes,
-    tolerance: f32,
-    visit: Visit<'a>,
-}
-
-impl Task for TraceAll<'_, '_> {
-    fn run<L: Lanes, const N: usize>(
-        self,
-        l: L,
-        Scratch { tile, pose, reaches, .. }: &mut Scratch<N>,
-    ) {
-        let (Self { runs, step, tolerance, visit }, mut tracer) = (self, Tracer::default());
-        for span in runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
-            with_const!(D = span.dims(), [2; 3], {
-                reach::find::<L, N, D>(l, span, step, (tile, pose), reaches);
-                for index in 0..span.rows {
-                    let row = span.first * BLOCK + index;
-                    let (place, reach) = ((span.source, row), &reaches[index / BLOCK]);
-                    if !trace_entity::<D>(&mut tracer, place, reach, (step, tolerance), visit) {
-                        return;
-                    }
-                }
-            });
-        }
-    }
-}
-
-/// Follows an entity through its present row, and through any that it has had since the step began.
-#[inline(never)]
-fn trace_entity<const D: usize>(
-    tracer: &mut Tracer,
-    (source, row): (Source<'_>, usize),
-    reach: &Reach,
-    (step, tolerance): (StepTimes, f32),
-    visit: Visit<'_>,
-) -> bool {
-    let handle = source.rows.handles[row];
-    let mut trace = |subject: Subject<'_>| {
-        tracer.chords.clear();
-        tracer.trace::<D>(subject, step, tolerance);
-        visit(handle, subject.source.rows.hitbox(subject.row), &tracer.chords)
-    };
-    let mut subject = Subject { source, row, window: [step.before, step.now], reach: Some(reach) };
-    if step.ticks() > 0.0 {
-        for (rows, old_row, until) in source.tables.past.all(handle) {
-            let end = subject.window[1];
-            // Its present row counts even if that has had no time, since the entity is there now. But one that a
-            // hit has ended only stands there to be drawn.
-            let counts = match subject.reach {
-                Some(_) => {
-                    !source.rows.key.finished
-                        || source.rows.timetables.get(row, step.recent).rate != 0.0
-                }
-                None => until < end,
-            };
-            if counts {
-                trace(Subject { window: [until.clamp(step.before, end), end], ..subject });
-            }
-            let window = [step.before, until.clamp(step.before, end)];
-            subject =
-                Subject { source: Source { rows, ..source }, row: old_row, window, reach: None };
-        }
-    }
-    trace(subject)
 }

@@ -3,6 +3,8 @@
 //! A portion of the way is halved until its middle is near its chord and it is too short to hide a wiggle. Laps
 //! are traced apart, so no chord joins the end of one to the start of the next.
 
+use glam::DVec3;
+
 use super::flight::Flight;
 use super::key::Shape;
 use super::reach::are_steady_lines;
@@ -11,7 +13,6 @@ use super::source::Source;
 use super::step_times::StepTimes;
 use super::tile::{Reach, lane_of};
 use super::traceable::{Eased, Flying, OwnTime, Probe, Subject, Traceable, hidden_bend, wide};
-use super::wiggles::{MOST_WIGGLES, straying};
 use crate::bound::Bound;
 use crate::hit::Chord;
 use crate::lanes::BLOCK;
@@ -34,7 +35,7 @@ struct Portion {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Tracer {
+pub(crate) struct Tracer {
     pub chords: Vec<Chord>,
     portions: Vec<Portion>,
     halves: Vec<Portion>,
@@ -43,7 +44,12 @@ pub(super) struct Tracer {
 impl Tracer {
     /// Adds the row's chords, in the order of time.
     #[inline(always)]
-    pub fn trace<const D: usize>(&mut self, subject: Subject<'_>, step: StepTimes, tolerance: f32) {
+    pub(super) fn trace<const D: usize>(
+        &mut self,
+        subject: Subject<'_>,
+        step: StepTimes,
+        tolerance: f32,
+    ) {
         let Some(own_time) = OwnTime::of(subject, step) else { return };
         let (rows, row, key) = (subject.source.rows, subject.row, subject.source.rows.key);
         let points = if key.shape == Shape::Shot && !key.sections.has_stages() {
@@ -69,10 +75,16 @@ impl Tracer {
         tolerance: f64,
     ) {
         let (Subject { source, row, reach, .. }, [from, to]) = (subject, own_time.times);
-        let (rows, key, lane) = (source.rows, source.rows.key, row % BLOCK);
+        let (rows, key) = (source.rows, source.rows.key);
         if key.shape == Shape::Shot {
             let flight = Flight::<f32, D>::of_row(rows, row, key.sections.stages());
-            return self.flatten(&mut Flying { flight, own_time }, own_time, tolerance);
+            let mut shot = Flying { flight, own_time };
+            // Most need only one chord, which is far quicker to find without the lists of portions.
+            let [start, middle, end] = [from, (from + to) / 2.0, to].map(|at| shot.probe(0.0, at));
+            if shot.is_straight([&start, &middle, &end], tolerance) {
+                return self.chords.push(own_time.chord([from, to], [start.at, end.at]));
+            }
+            return self.flatten(&mut shot, own_time, tolerance);
         }
         if key.has(Stage::Smooth) {
             let smoothed_chord = smoothed_chord::<D>(source, row, step, subject.window[0]);
@@ -80,12 +92,9 @@ impl Tracer {
                 own_time.chord([from, to], [smoothed_chord.at(from), smoothed_chord.at(to)]),
             );
         }
-        let route = source.route(row);
-        if let Some(Reach { ends, ways, error, .. }) = reach.filter(|_| !step.is_long())
+        if let Some(reach) = reach.filter(|_| !step.is_long())
             && [from, to] == [0.0, own_time.ticks]
-            && let points = [wide::<D>(lane_of(&ends[0], lane)), wide::<D>(lane_of(&ends[1], lane))]
-            && f64::from(error.0[lane]) + hidden_bend(key.ease, route, lane_of(ways, lane), points)
-                <= tolerance
+            && let Some(points) = only_chord::<D>(source, row, reach, tolerance)
         {
             return self.chords.push(own_time.chord([from, to], points));
         }
@@ -134,13 +143,7 @@ impl Tracer {
             for &portion @ Portion { ends: [from, to], lap, mut verdict } in &self.portions {
                 if verdict == Verdict::Open {
                     let middle = curve.probe(lap, (from.time + to.time) / 2.0);
-                    let wiggles = curve.wiggles(&from, &middle) + curve.wiggles(&middle, &to);
-                    let deviation = middle.at.distance((from.at + to.at) / 2.0);
-                    let rounding = 1e-6 * middle.at.abs().max_element();
-                    let is_straight = wiggles < MOST_WIGGLES.into()
-                        && straying!(deviation, from.at.distance(to.at), wiggles)
-                            + curve.hidden_bend(&from, &to)
-                            <= tolerance.at_least(rounding);
+                    let is_straight = curve.is_straight([&from, &middle, &to], tolerance);
                     if (!is_straight || curve.may_turn(&from, &to))
                         && to.time - from.time > shortest
                     {
@@ -191,4 +194,19 @@ pub(crate) fn smoothed_chord<const D: usize>(
     let shares = own_time.map_or([0.0; 2], |own_time| own_time.times);
     let points = [D, 0].map(|first| source.rows.state.get::<D>(row, first));
     Chord { shares, points: points.map(wide) }
+}
+
+/// The two ends of a tween or a follower that is under way throughout the step, if its reach shows that the chord
+/// between them is within `tolerance`.
+#[inline(always)]
+pub(super) fn only_chord<const D: usize>(
+    source: Source<'_>,
+    row: usize,
+    Reach { ends, ways, error, .. }: &Reach,
+    tolerance: f64,
+) -> Option<[DVec3; 2]> {
+    let lane = row % BLOCK;
+    let points = [wide::<D>(lane_of(&ends[0], lane)), wide::<D>(lane_of(&ends[1], lane))];
+    let hidden = hidden_bend(source.rows.key.ease, source.route(row), lane_of(ways, lane), points);
+    (f64::from(error.0[lane]) + hidden <= tolerance).then_some(points)
 }

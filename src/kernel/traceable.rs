@@ -1,15 +1,20 @@
 //! Each kind of motion as the [tracer](super::trace) sees it: where a row is at a moment of a step,
 //! and how much it can hide between two such moments.
 
+use std::f64::consts::TAU;
+
+use bytemuck::Zeroable;
+use glam::{DVec3, Vec3};
+
 use super::effect;
 use super::flight::Flight;
-use super::key::Shape;
+use super::key::{Key, Shape};
 use super::rows::Rows;
 use super::section::Stage;
 use super::source::Source;
 use super::step_times::StepTimes;
 use super::tile::{Pose, Reach, Span, Tile, Wants, lane_of};
-use super::wiggles::{s_bend, shape_wiggles};
+use super::wiggles::{MOST_WIGGLES, s_bend, shape_wiggles, straying};
 use super::{phase, pose};
 use crate::bound::Bound;
 use crate::ease::{EaseKind, EaseMode};
@@ -17,9 +22,6 @@ use crate::geometry::Route;
 use crate::hit::Chord;
 use crate::lanes::{BLOCK, Scalar};
 use crate::time::{SECOND, Timetable};
-use bytemuck::Zeroable;
-use glam::{DVec3, Vec3};
-use std::f64::consts::TAU;
 
 /// A row, and the part of a step in which it stands for its entity.
 #[derive(Clone, Copy)]
@@ -117,6 +119,26 @@ pub(super) trait Traceable {
     fn can_jump(&self) -> bool {
         false
     }
+
+    /// Whether it stays within `tolerance` of the chord from the first probe to the last.
+    #[inline(always)]
+    fn is_straight(&self, [from, middle, to]: [&Probe; 3], tolerance: f64) -> bool {
+        let wiggles = self.wiggles(from, middle) + self.wiggles(middle, to);
+        let deviation = middle.at.distance((from.at + to.at) / 2.0);
+        let rounding = 1e-6 * middle.at.abs().max_element();
+        wiggles < MOST_WIGGLES.into()
+            && straying!(deviation, from.at.distance(to.at), wiggles) + self.hidden_bend(from, to)
+                <= tolerance.at_least(rounding)
+    }
+}
+
+/// Whether [`hidden_bend`] can be above 0 for such rows.
+pub(super) fn may_hide_bend(key: Key) -> bool {
+    key.shape == Shape::Path || has_halves(key.ease)
+}
+
+fn has_halves(ease: EaseKind) -> bool {
+    matches!(ease, EaseKind::Family(_, EaseMode::InOut | EaseMode::OutIn))
 }
 
 /// How far a tween or a follower can be from a chord, beyond what the chord's middle shows.
@@ -127,8 +149,8 @@ pub(super) fn hidden_bend(
     [from, to]: [DVec3; 2],
 ) -> f64 {
     // Where the halves of an ease meet, one lags the chord by as much as the other leads it.
-    let has_halves = matches!(ease, EaseKind::Family(_, EaseMode::InOut | EaseMode::OutIn));
-    let of_ease = if has_halves && (ways[0] - 0.5) * (ways[1] - 0.5) < 0.0 { 0.5 } else { 0.0 };
+    let of_ease =
+        if has_halves(ease) && (ways[0] - 0.5) * (ways[1] - 0.5) < 0.0 { 0.5 } else { 0.0 };
     match of_ease + route.map_or(0.0, |route| route.hidden_bend(ways)) {
         share @ (0.0 | f32::INFINITY) => share.into(),
         share => f64::from(share) * from.distance(to),

@@ -3,18 +3,18 @@
 mod end;
 mod hit;
 mod sweep;
+mod targets;
 
 use bytemuck::Pod;
-use glam::Vec3;
 pub use hit::Hit;
-use sweep::Bodies;
 pub(super) use sweep::Sweeper;
+use sweep::Targets;
 
 use super::step::Round;
 use super::{Event, Motion, Pool};
 use crate::error::in_range;
-use crate::kernel::{self, Detail, StepTimes};
-use crate::limits::{MAX_COORDINATE, MAX_TARGETS};
+use crate::kernel::{Detail, StepTimes};
+use crate::limits::MAX_COORDINATE;
 use crate::storage::{Address, make_room};
 use crate::value::dims;
 use crate::{Error, Handle, Hitbox, Seconds, Spatial, Target};
@@ -62,8 +62,9 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
             self.store.newcomers.set_recording(!targets.is_empty());
             self.play_step(events, |pool, round, events| {
                 if result.is_ok() && !targets.is_empty() {
-                    let bodies = |index: usize| &targets[index].body;
-                    result = (pool.find_contacts(&mut sweeper, round, &bodies, hits.len()))
+                    let (len, dims) = (targets.len(), dims::<M::Value>());
+                    let all = Targets { len, dims, body: &|index| &targets[index].body };
+                    result = (pool.find_contacts(&mut sweeper, round, all, hits.len()))
                         .and_then(|()| pool.take_effect(&mut sweeper, round, events, hits));
                 }
                 pool.store.newcomers.handles.clear();
@@ -72,53 +73,6 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         }
         self.sweeper = Some(sweeper);
         result
-    }
-
-    /// Replaces the contents of `targets` with this pool's entities as they moved in its latest step, for
-    /// another pool to [step against](Pool::step_against). Step this pool first, and by the same time.
-    ///
-    /// Each is a circle or a sphere with its [hitbox's](Hitbox) radius. Its id is its handle and its mask is its
-    /// layers. One that curved is several targets with one id, and one that is in its delay is none. Those that
-    /// finished in the step are there only if the pool [keeps them](Pool::keep_finished).
-    ///
-    /// Call it straight after the step. It [looks back](crate::Sample::at) from each entity's present timing, so
-    /// after a spawn, a seek, a new distance, a pause or a new rate it gives a way that the entity never took.
-    /// Likewise one that a pattern fired within the step, [part-way along](crate::Follower::start_at) or with a
-    /// negative delay, is there before its birth. A follower that [reports its start](crate::Follower::report_start)
-    /// is never behind the distance that it starts at.
-    ///
-    /// # Errors
-    /// If there would be more than [`MAX_TARGETS`], or there is no memory for them. It is then left empty.
-    pub fn write_targets(&self, targets: &mut Vec<Target<M::Value>>) -> Result<(), Error> {
-        let (now, mut result) = (self.now(), Ok(()));
-        let step = StepTimes { before: self.clock.before(), now, recent: now };
-        let mut sampler = self.sampler(now);
-        sampler.with_finished = true;
-        targets.clear();
-        kernel::trace_all(
-            self.engine,
-            &mut sampler.runs(),
-            (step, self.rules.tolerance),
-            &mut |handle, hitbox, chords| {
-                if result.is_ok() {
-                    let len = targets.len() + chords.len();
-                    result = in_range("the number of targets", len as f64, 0.0, MAX_TARGETS as f64)
-                        .and_then(|_| make_room(targets, len));
-                }
-                let (id, hitbox) = (handle.into(), hitbox.unwrap_or(self.rules.hitbox));
-                // An ease can overshoot the range that a target must be in.
-                let most = Vec3::splat(MAX_COORDINATE);
-                for chord in chords.iter().filter(|_| result.is_ok()) {
-                    let points = chord.points.map(|point| point.as_vec3().clamp(-most, most));
-                    let during = chord.shares.map(|share| share as f32);
-                    targets.push(
-                        Target::passing(id, points, hitbox.radius, during).mask(hitbox.layers),
-                    );
-                }
-                result.is_ok()
-            },
-        );
-        result.inspect_err(|_| targets.clear())
     }
 
     /// Sets the hitbox of every entity that has none of its own. It starts as a point that ends at its first hit.
@@ -187,13 +141,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         &mut self,
         sweeper: &mut Sweeper,
         round: Round,
-        bodies: Bodies<'_, '_>,
+        targets: Targets<'_, '_>,
         found: usize,
     ) -> Result<(), Error> {
         if !round.is_first {
             sweeper.list_newcomers(&mut self.store, &mut self.picking);
         }
         let step = StepTimes { before: self.clock.before(), now: self.now(), recent: round.recent };
-        sweeper.sweep(self.sampler(self.now()), &self.rules, (step, round.is_first), bodies, found)
+        sweeper.sweep(self.sampler(self.now()), &self.rules, (step, round.is_first), targets, found)
     }
 }

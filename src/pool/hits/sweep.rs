@@ -1,12 +1,13 @@
 //! Finding the contacts of one round of a step.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, PoisonError};
 
 use crate::Error;
 use crate::bound::Bound;
-use crate::hit::{Body, Grid, Pair};
-use crate::kernel::{self, Arena, Finder, StepTimes};
+use crate::hit::{Body, Grid, Pair, Shortlist};
+use crate::kernel::{self, Arena, Finder, Source, StepTimes, Survey};
 use crate::lanes::BLOCK;
 use crate::limits::MAX_COORDINATE;
 use crate::pool::sampler::{CHUNK_BLOCKS, Sampler};
@@ -18,6 +19,9 @@ use crate::storage::{Selection, make_room};
 pub(crate) struct Sweeper {
     grid: Grid,
     margin: f32,
+    shortlist: Shortlist,
+    /// How many more rounds may fill the grid from a shortlist of their own. It is `None` once the grid has every target.
+    shortlists_left: Option<u32>,
     pub(super) finder: Finder,
     /// As [`Arena::reported`].
     pub(super) reported: Vec<Pair>,
@@ -26,7 +30,7 @@ pub(crate) struct Sweeper {
 }
 
 impl Sweeper {
-    /// Checks the targets, and enters them in the grid.
+    /// Checks the targets. Unless they are far more than the entities, it also enters them in the grid.
     #[inline]
     pub(super) fn prepare<'a>(
         &mut self,
@@ -34,17 +38,23 @@ impl Sweeper {
         dims: usize,
         entities: usize,
     ) -> Result<(), Error> {
-        self.grid.measure(bodies)?;
+        /// About as many cost what entering every target does.
+        const MOST_SHORTLISTS: u32 = 8;
         self.reported.clear();
-        let margin = self.margin();
-        self.grid.fill(dims, entities, margin)
+        self.learn_margin();
+        self.shortlists_left = Shortlist::pays(entities, bodies.len()).then_some(MOST_SHORTLISTS);
+        if self.shortlists_left.is_some() {
+            return self.shortlist.measure(bodies);
+        }
+        self.grid.measure(bodies)?;
+        self.grid.fill(dims, entities, self.margin)
     }
 
     /// Enough for the rows of the step before to speed up a little, apart from a few that were far faster.
-    fn margin(&mut self) -> f32 {
+    fn learn_margin(&mut self) {
         let sizes = &mut self.finder.sizes;
         sizes.retain(|size| *size <= MAX_COORDINATE);
-        let Some(last) = sizes.len().checked_sub(1) else { return self.margin };
+        let Some(last) = sizes.len().checked_sub(1) else { return };
         let (_, &mut usual, larger) =
             sizes.select_nth_unstable_by(last - last / 10, f32::total_cmp);
         let most =
@@ -52,12 +62,64 @@ impl Sweeper {
         sizes.clear();
         // A small pool's sample can miss its fastest rows, so the margin shrinks only by degrees.
         self.margin = (most * 1.15).at_least(self.margin * 0.98).at_most(most * 3.0);
-        self.margin
     }
 }
 
-/// Each target's body, by its index.
-pub(super) type Bodies<'a, 'b> = &'a (dyn Fn(usize) -> &'b Body + Sync);
+/// A step's targets, whatever their type.
+#[derive(Clone, Copy)]
+pub(super) struct Targets<'a, 'b> {
+    pub len: usize,
+    pub dims: usize,
+    /// Each one's, by its index.
+    pub body: &'a (dyn Fn(usize) -> &'b Body + Sync),
+}
+
+/// The rows that one round sweeps.
+#[derive(Clone, Copy)]
+struct Swept<'a> {
+    store: &'a Store,
+    /// As [`Sweeper::newcomers`], or `None` for all the rows.
+    newcomers: Option<&'a [(u32, Selection)]>,
+}
+
+impl Swept<'_> {
+    fn len(self) -> usize {
+        let count = |(_, rows): &(_, Selection)| rows.lanes.count_ones() as usize;
+        self.newcomers.map_or(self.store.slots.len(), |rows| rows.iter().map(count).sum())
+    }
+
+    /// Each group that has rows in the pool, with the blocks that they lie within.
+    fn groups(self) -> impl Iterator<Item = (u32, usize)> {
+        let groups = self.store.occupied.iter().zip(self.store.occupied(false));
+        groups.map(|(&index, group)| (index, group.blocks.extent()))
+    }
+
+    fn source(&self, group: u32) -> Source<'_> {
+        self.store.source(&self.store.groups[group as usize])
+    }
+
+    /// All the rows in some blocks of a group.
+    fn whole(self, group: u32, blocks: Range<usize>) -> impl Iterator<Item = (Range<usize>, u16)> {
+        self.store.groups[group as usize].blocks.runs(blocks).map(|run| (run, u16::MAX))
+    }
+
+    /// Calls `visit` with each group's index and its rows, in row order.
+    fn each(self, visit: &mut dyn FnMut(u32, kernel::Chosen<'_>)) {
+        let Some(newcomers) = self.newcomers else {
+            for (group, extent) in self.groups() {
+                visit(group, &mut self.whole(group, 0..extent));
+            }
+            return;
+        };
+        for rows in newcomers.chunk_by(|one, next| one.0 == next.0) {
+            let run = |&(_, Selection { block, lanes }): &(_, _)| {
+                let first = block as usize * BLOCK;
+                (first..first + lanes.ilog2() as usize + 1, lanes)
+            };
+            visit(rows[0].0, &mut rows.iter().map(run));
+        }
+    }
+}
 
 impl Sweeper {
     pub(super) fn list_newcomers(&mut self, store: &mut Store, picking: &mut Picking) {
@@ -78,51 +140,49 @@ impl Sweeper {
         Sampler { store, engine, threads, .. }: Sampler<'_>,
         rules: &HitRules,
         (step, is_first_round): (StepTimes, bool),
-        bodies: Bodies<'_, '_>,
+        Targets { len, dims, body }: Targets<'_, '_>,
         found: usize,
     ) -> Result<(), Error> {
-        let Self { grid, finder, reported, newcomers, .. } = self;
-        let arena = &Arena {
-            step,
-            grid,
-            bodies: &|index| bodies(index),
-            hitbox: rules.hitbox,
-            tolerance: rules.tolerance,
-            struck: &rules.struck,
-            reported,
-            births: &store.newcomers.births,
-            count: &AtomicUsize::new(found),
-        };
-        let sweep = |index: u32, rows: kernel::Chosen<'_>, finder: &mut Finder| {
-            finder.group = index;
-            kernel::sweep(engine, store.source(&store.groups[index as usize]), rows, arena, finder);
-        };
-        let sweep_blocks = |index: u32, blocks, finder: &mut Finder| {
-            sweep(
-                index,
-                &mut store.groups[index as usize].blocks.runs(blocks).map(|run| (run, u16::MAX)),
-                finder,
-            );
-        };
-        let groups = store
-            .occupied
-            .iter()
-            .zip(store.occupied(false))
-            .map(|(&index, group)| (index, group.blocks.extent()));
-        let count = threads.count_for(store.slots.len());
+        let Self { grid, margin, shortlist, shortlists_left, finder, reported, newcomers } = self;
+        let swept = Swept { store, newcomers: (!is_first_round).then_some(newcomers) };
+        let (&HitRules { hitbox, tolerance, ref struck }, births) =
+            (rules, &store.newcomers.births);
         finder.clear();
-        if !is_first_round {
-            for rows in newcomers.chunk_by(|one, next| one.0 == next.0) {
-                let run = |&(_, Selection { block, lanes }): &(_, _)| {
-                    let first = block as usize * BLOCK;
-                    (first..first + lanes.ilog2() as usize + 1, lanes)
-                };
-                sweep(rows[0].0, &mut rows.iter().map(run), finder);
+
+        // The index in the host's list of each target in the grid, unless all are there.
+        let (mut chosen, needs_targets) = (None, shortlists_left.is_some());
+        let rows = if needs_targets { swept.len() } else { 0 };
+        *shortlists_left = shortlists_left
+            .and_then(|left| left.checked_sub(1))
+            .filter(|_| Shortlist::pays(rows, len));
+        if shortlists_left.is_some() {
+            let (aabbs, tracer) = (shortlist.aabbs(rows)?, &mut finder.tracer);
+            let survey = &mut Survey { step, hitbox, tolerance, births, aabbs, tracer };
+            swept
+                .each(&mut |group, rows| kernel::survey(engine, swept.source(group), rows, survey));
+            match shortlist.choose(dims)? {
+                [] => return Ok(()),
+                some => chosen = Some(some),
             }
-        } else if count == 1 {
-            groups.for_each(|(index, extent)| sweep_blocks(index, 0..extent, finder));
+        }
+        let bodies = &|index: usize| body(chosen.map_or(index, |chosen| chosen[index] as usize));
+        if needs_targets {
+            grid.measure((0..chosen.map_or(len, <[u32]>::len)).map(bodies))?;
+            grid.fill(dims, rows, *margin)?;
+        }
+
+        let count = &AtomicUsize::new(found);
+        let arena =
+            &Arena { step, grid, bodies, hitbox, tolerance, struck, reported, births, count };
+        let sweep = |group: u32, rows: kernel::Chosen<'_>, finder: &mut Finder| {
+            finder.group = group;
+            kernel::sweep(engine, swept.source(group), rows, arena, finder);
+        };
+        let count = threads.count_for(store.slots.len());
+        if count == 1 || !is_first_round {
+            swept.each(&mut |group, rows| sweep(group, rows, finder));
         } else {
-            let chunks = groups.flat_map(|(index, extent)| {
+            let chunks = swept.groups().flat_map(|(index, extent)| {
                 (0..extent)
                     .step_by(CHUNK_BLOCKS)
                     .map(move |first| (index, first..extent.min(first + CHUNK_BLOCKS)))
@@ -130,7 +190,7 @@ impl Sweeper {
             let results = Mutex::new(Vec::new());
             threads.share(count, chunks.enumerate(), |(rank, (index, blocks))| {
                 let mut own = Finder::default();
-                sweep_blocks(index, blocks, &mut own);
+                sweep(index, &mut swept.whole(index, blocks), &mut own);
                 results.lock().unwrap_or_else(PoisonError::into_inner).push((rank, own));
             });
             let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
