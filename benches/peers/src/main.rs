@@ -49,7 +49,7 @@ struct Options {
 }
 
 fn frame_names() -> Vec<&'static str> {
-    frames::ALL.iter().chain(&frames::VARIANTS).map(|workload| workload.name).collect()
+    frames::ALL.iter().chain(frames::variants()).map(|workload| workload.name).collect()
 }
 
 fn workloads_help() -> String {
@@ -115,7 +115,7 @@ fn run_frames(options: &Options) -> Result<(), String> {
         frames::report::print_heading();
     }
     let mut outcomes = Vec::new();
-    let variants = frames::VARIANTS.iter().filter(|_| !options.workloads.is_empty());
+    let variants = frames::variants().filter(|_| !options.workloads.is_empty());
     for workload in
         frames::ALL.iter().chain(variants).filter(|workload| options.includes(workload.name))
     {

@@ -11,6 +11,7 @@ mod curving;
 mod grid;
 mod hits;
 mod homing;
+mod horde;
 mod objects;
 mod rays;
 pub mod report;
@@ -46,7 +47,9 @@ pub const ALL: [Workload; 13] = [
 ];
 
 /// These run only when they are named.
-pub const VARIANTS: [Workload; 9] = sweep::VARIANTS;
+pub fn variants() -> impl Iterator<Item = &'static Workload> {
+    sweep::VARIANTS.iter().chain([&horde::WORKLOAD])
+}
 
 pub const SIZES: [u32; 3] = [2_000, 100_000, 1_000_000];
 
