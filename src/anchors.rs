@@ -1,5 +1,6 @@
 //! A pool's movable points. Rows refer to one by number, so moving it touches no row.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::bound::Bound;
@@ -11,7 +12,10 @@ use crate::{Error, Handle};
 ///
 /// Once it is removed it is stale, as a [`Handle`] is. A pool of another type, or with another
 /// [id](crate::Pool::set_id), refuses anything that refers to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// The default names none. Like a handle, it can be part of a [payload](crate::Pool::with_payload).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Anchor(pub(crate) Handle);
 
 impl From<Anchor> for u64 {

@@ -1,4 +1,4 @@
-//! Moves very many things at once, in SIMD lanes and on every core.
+//! Moves very many things at once, in SIMD lanes: bullets, tweens and followers of paths.
 //!
 //! Describe a move with a [`Tween`], spawn it in a pool of [`Tweens`], and each frame call
 //! [`Pool::step`] and then [`Pool::write_values`] or [`Pool::for_each_batch`]. To move at a
@@ -93,7 +93,7 @@ pub use glam::{self, Mat4, Quat, Vec2, Vec3, Vec4};
 #[cfg(feature = "hits")]
 pub use hit::{Hitbox, Target};
 #[cfg(feature = "hits")]
-pub use index::{Found, Index};
+pub use index::{BeamHit, Found, Index};
 pub use lanes::{Backend, Blend};
 pub use path::{Closest, Path, PathBuilder, PathSample};
 #[cfg(feature = "shots")]

@@ -83,7 +83,6 @@ impl Fight {
             }
         }
 
-        instances.resize(bullets.len() + shots.len() + items.len(), Instance::default());
         let rows = draw(bullets, instances, 0)?;
         let rows = draw(shots, instances, rows)?;
         draw(items, instances, rows).map(drop)
@@ -92,9 +91,9 @@ impl Fight {
 
 fn draw<M: Motion<Value = Vec2>>(
     pool: &Pool<M, Look>,
-    instances: &mut [Instance],
+    instances: &mut Vec<Instance>,
     rows: usize,
 ) -> Result<usize, Error> {
-    let sample = pool.sample().instances(instances, size_of::<Instance>()).after(rows);
+    let sample = pool.sample().instance_vec(instances).after(rows);
     sample.values(Buffer::field(0)).angles(Buffer::field(8)).payloads(Buffer::field(12)).write()
 }

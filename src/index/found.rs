@@ -1,4 +1,4 @@
-//! One entity of an index.
+//! What an index answers with: one of its entities.
 
 use std::fmt;
 
@@ -96,5 +96,40 @@ impl<M: Motion, P> fmt::Debug for Found<'_, M, P> {
         let mut fields = f.debug_struct("Found");
         fields.field("handle", &index.handles[row]).field("tag", &index.tags[row]);
         fields.field("value", &index.values[row]).finish_non_exhaustive()
+    }
+}
+
+/// An entity that a [beam](Index::along) meets.
+pub struct BeamHit<'a, M: Motion, P = ()> {
+    pub(super) found: Found<'a, M, P>,
+    pub(super) distance: f32,
+}
+
+impl<'a, M: Motion, P> BeamHit<'a, M, P> {
+    /// The entity.
+    #[must_use]
+    pub fn found(&self) -> Found<'a, M, P> {
+        self.found
+    }
+
+    /// How far the beam has gone from its start when it first touches the entity.
+    #[must_use]
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+}
+
+impl<M: Motion, P> Clone for BeamHit<'_, M, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M: Motion, P> Copy for BeamHit<'_, M, P> {}
+
+impl<M: Motion, P> fmt::Debug for BeamHit<'_, M, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { found, distance } = self;
+        f.debug_struct("BeamHit").field("found", found).field("distance", distance).finish()
     }
 }

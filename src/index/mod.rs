@@ -8,7 +8,7 @@ use std::fmt;
 
 use bytemuck::Pod;
 use cells::Cells;
-pub use found::Found;
+pub use found::{BeamHit, Found};
 
 use crate::bound::Bound;
 use crate::kernel::Output;
@@ -19,7 +19,8 @@ use crate::{Error, Handle, Hitbox, Motion, Pool, Spatial};
 ///
 /// [Write](Pool::write_index) it once a frame and ask it as often as you like. It does not borrow the pool, so
 /// you can steer and remove what it finds. An entity counts as the circle or sphere of its
-/// [hitbox](crate::Hitbox), and one that is in its delay is left out. A tie goes to the first in row order.
+/// [hitbox](crate::Hitbox), whereas [the pool's own queries](Pool::find_within) look only at its center. One that is
+/// in its delay is left out. A tie goes to the first in row order.
 ///
 /// ```
 /// use tweenswarm::{Follower, Followers, Index, Path};

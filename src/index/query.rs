@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::Vec3;
 
-use super::{Found, Index};
+use super::{BeamHit, Found, Index};
 use crate::error::in_range;
 use crate::hit::entry;
 use crate::limits::MAX_COORDINATE;
@@ -49,8 +49,8 @@ impl<M: Motion<Value: Spatial>, P: Pod> Index<M, P> {
             .filter(move |found| found.is_within(found.place().clamp(low, high), 0.0)))
     }
 
-    /// The entities that touch a beam, in the order in which it meets them, each with the distance that it has
-    /// gone by then. The beam is all that is within `radius` of the line from `start` to `end`, so 0 is a ray.
+    /// The entities that touch a beam, in the order in which it meets them. The beam is all that is within
+    /// `radius` of the line from `start` to `end`, so 0 is a ray.
     ///
     /// # Errors
     /// If a number is out of range, or there is no memory for the list.
@@ -59,7 +59,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Index<M, P> {
         start: impl IntoValue<Value = M::Value>,
         end: impl IntoValue<Value = M::Value>,
         radius: f32,
-    ) -> Result<impl Iterator<Item = (Found<'_, M, P>, f32)>, Error> {
+    ) -> Result<impl Iterator<Item = BeamHit<'_, M, P>>, Error> {
         let ends = [in_space(start), in_space(end)];
         check_coordinates("a coordinate of the beam", coordinates(&ends))?;
         let radius = in_range("the radius", radius, 0.0, MAX_COORDINATE)?;
@@ -76,11 +76,11 @@ impl<M: Motion<Value: Spatial>, P: Pod> Index<M, P> {
                 f64::from(radius) + f64::from(found.radius()) + 1e-13 * gap.abs().element_sum();
             if let Some(share) = entry(gap, way, reach) {
                 met.try_reserve(1).map_err(Error::out_of_memory)?;
-                met.push((found, (share * way.length()) as f32));
+                met.push(BeamHit { found, distance: (share * way.length()) as f32 });
             }
         }
         met.sort_unstable_by(|one, other| {
-            one.1.total_cmp(&other.1).then(one.0.row.cmp(&other.0.row))
+            one.distance.total_cmp(&other.distance).then(one.found.row.cmp(&other.found.row))
         });
         Ok(met.into_iter())
     }

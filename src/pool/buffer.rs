@@ -133,7 +133,33 @@ pub(crate) struct Request<'a> {
     buffers: [Option<(Destination<'a>, usize)>; Output::COUNT],
     /// A bit for each that is there.
     given: u32,
-    instances: Option<Memory<'a>>,
+    instances: Option<Instances<'a>>,
+}
+
+/// The memory that fields are part of.
+#[derive(Debug)]
+enum Instances<'a> {
+    Fixed(Memory<'a>),
+    /// With the size of an element, which is one row.
+    List(&'a mut (dyn List + 'static), usize),
+}
+
+impl<'a> Instances<'a> {
+    /// Memory for the first `size` bytes of `rows` rows. A refusal leaves a list as it was.
+    #[inline]
+    fn fitted(self, rows: usize, size: usize) -> Result<Memory<'a>, Error> {
+        let mut memory = match self {
+            Self::Fixed(memory) => memory,
+            Self::List(_, stride) if stride < size => {
+                return Err(Error::StrideTooSmall { stride, size });
+            }
+            Self::List(list, stride) => {
+                list.make_room(rows.saturating_mul(stride))?;
+                Memory { bytes: list.resized(rows * stride), stride }
+            }
+        };
+        memory.fit(rows, size).map(|()| memory)
+    }
 }
 
 impl<'a> Request<'a> {
@@ -144,7 +170,11 @@ impl<'a> Request<'a> {
     }
 
     pub fn set_instances<E: Pod>(&mut self, memory: &'a mut [E], stride: usize) {
-        self.instances = Some(Memory::new(memory, 0, stride));
+        self.instances = Some(Instances::Fixed(Memory::new(memory, 0, stride)));
+    }
+
+    pub fn set_instance_list<E: Pod + Send + Sync>(&mut self, list: &'a mut Vec<E>) {
+        self.instances = Some(Instances::List(list, size_of::<E>()));
     }
 
     /// Checks that every buffer can take `rows`, and only then resizes the lists and moves all into
@@ -204,11 +234,10 @@ impl<'a> Request<'a> {
             end = offset.saturating_add(size);
             outputs.add(Output::ALL[index], None, offset, size);
         }
-        let mut memory = (self.instances.take())
+        let instances = (self.instances.take())
             .ok_or(refusal("the memory that it is part of: call `instances` too"))?;
-        memory.fit(rows.end, end)?;
         outputs.set_instances(
-            memory.sink(rows.start),
+            instances.fitted(rows.end, end)?.sink(rows.start),
             fields.iter().map(|field| Output::ALL[field.2]),
         );
         Ok(())

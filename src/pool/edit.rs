@@ -76,7 +76,8 @@ impl<M: Motion, P: Pod> Pool<M, P> {
     pub(super) fn shown(&self, handle: Handle, time: f64) -> Option<M::Value> {
         let Address { group, row } = self.store.slots.get(handle)?;
         let source = self.store.source(&self.store.groups[group]).ago(self.now() - time);
-        let (source, row) = source.recall(row, time).unwrap_or((source, row));
+        let recalled = if time < self.now() { source.recall(row, time) } else { None };
+        let (source, row) = recalled.unwrap_or((source, row));
         #[cfg(feature = "shots")]
         if M::IS_SHOT {
             let pose = self.store.foresee(source.rows, row, self.now(), time);
@@ -84,7 +85,9 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         }
         Some(if source.rows.key.has(Stage::Smooth) {
             from_coordinates(&kernel::shown_row(source, row, Shown::at(self.clock.when(time))))
-        } else if let Some(timetable) = self.slowed_timetable(handle, time) {
+        } else if time > self.now()
+            && let Some(timetable) = self.slowed_timetable(handle, time)
+        {
             let phase = timetable.phase(timetable.elapsed(time));
             from_coordinates(&kernel::sample_row(source, row, phase, Quantity::VALUE))
         } else {

@@ -45,6 +45,7 @@ pub enum EventKind {
     /// [`MAX_PATTERN_ENTITIES`](crate::limits::MAX_PATTERN_ENTITIES), and it has itself fired enough to
     /// account for that many. A split is skipped if it would take the pool past twice that limit. Either
     /// also skips what there is no memory for, or what would start out of range.
+    #[non_exhaustive]
     Overflowed {
         /// How many entities it did not fire.
         unfired: u64,

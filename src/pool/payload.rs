@@ -61,6 +61,13 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         Some(self.store.groups[group].rows.payloads.read(row))
     }
 
+    /// The entity's payload, to change in place: to take from its health, say.
+    #[must_use]
+    pub fn payload_mut(&mut self, handle: Handle) -> Option<&mut P> {
+        let Address { group, row } = self.store.slots.get(handle)?;
+        Some(self.store.groups[group].rows.payloads.get_mut(row))
+    }
+
     /// Changes the entity's payload. Returns whether it was there.
     pub fn set_payload(&mut self, handle: Handle, payload: P) -> bool {
         let Some(Address { group, row }) = self.store.slots.get(handle) else { return false };

@@ -27,6 +27,8 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
     /// Those still in their delay are left out. One that finished in the last step has gone too, so
     /// test the values of those events as well.
     ///
+    /// It looks only at their positions. To count their hitboxes, ask an [`Index`](crate::Index).
+    ///
     /// It costs about what a sample does, and uses the same [threads](crate::Threads).
     ///
     /// # Errors

@@ -173,9 +173,28 @@ impl<'a, M: Motion, P: Pod> Sample<'a, M, P> {
     /// Gives the memory that each [`Buffer::field`] is part of, with `stride` bytes from one row to
     /// the next. This is how one pass fills several fields of a GPU instance.
     ///
-    /// It must have room for every row, even if it is a `Vec`: call `resize(pool.len(), ..)` first.
+    /// It must have room for every row, even if it is a `Vec`. To have one resized, use [`Sample::instance_vec`].
     pub fn instances<E: bytemuck::Pod>(mut self, memory: &'a mut [E], stride: usize) -> Self {
         self.request.set_instances(memory, stride);
+        self
+    }
+
+    /// As [`Sample::instances`], for a `Vec` with one element for each row. It is resized to fit as its fields are
+    /// written. The rest of an element keeps what it held, or is zeros if the element is new.
+    ///
+    /// ```
+    /// use tweenswarm::{Buffer, Tween, Tweens};
+    ///
+    /// let (mut pool, mut sprites) = (Tweens::new(), Vec::<[f32; 3]>::new());
+    /// pool.spawn(Tween::line([0.0, 0.0], [8.0, 4.0]))?;
+    ///
+    /// let sample = pool.sample().at(0.25).instance_vec(&mut sprites);
+    /// sample.values(Buffer::field(0)).fractions(Buffer::field(8)).write()?;
+    /// assert_eq!(sprites, [[2.0, 1.0, 0.25]]);
+    /// # Ok::<(), tweenswarm::Error>(())
+    /// ```
+    pub fn instance_vec<E: Pod + Send + Sync>(mut self, instances: &'a mut Vec<E>) -> Self {
+        self.request.set_instance_list(instances);
         self
     }
 

@@ -1,4 +1,4 @@
-//! The same behaviour, one entity at a time, in `f64`, from the textbook formulas.
+//! The same behaviour of tweens and followers, one at a time, in `f64`, from the textbook formulas.
 //!
 //! It shares no arithmetic with the pools, which are tested against it. Read it as the
 //! specification, or test your own front end with it. It is slow, and needs the `reference`
@@ -33,17 +33,22 @@ mod shot;
 mod smoothed;
 mod tween;
 
+// The hidden models serve only this crate's tests, and may change in any version.
 pub use ease::ease;
 #[cfg(feature = "shots")]
+#[doc(hidden)]
 pub use emitter::{Emitter, Placing};
 pub use follower::Follower;
 #[cfg(feature = "hits")]
+#[doc(hidden)]
 pub use hits::{distance_to, first_touch};
 pub use path::{Path, Pose};
 pub use playhead::{Event, Phase, Playhead};
 #[cfg(feature = "shots")]
+#[doc(hidden)]
 pub use scene::Scene;
 #[cfg(feature = "shots")]
+#[doc(hidden)]
 pub use shot::{Shot, ShotEvent, ShotState};
 pub use smoothed::Smoothed;
 pub use tween::Tween;

@@ -11,6 +11,7 @@ pub use plan::Plan;
 
 use crate::error::refuse_idle;
 use crate::flight::{Firing, Heading, Launch, Leg, LegOptions, Salvo, Spot};
+use crate::limits::MAX_SHOT_RATE;
 use crate::pool::{AnySalvo, Describe, Entry, Store};
 use crate::value::{VALUE_KINDS, dims, in_space};
 use crate::{Anchor, Error, IntoValue, Motion, Place, Pool, Seconds, Spatial};
@@ -162,6 +163,9 @@ impl<V: Spatial> Shot<V> {
 
     /// Swings `amplitude` to each side of its heading, `frequency` times a second. It swings to the left first,
     /// or to the right if the amplitude is negative.
+    ///
+    /// A shot may have no end, so this counts cycles in a second. A tween's [`Wave`](crate::Wave) counts those in its
+    /// whole flight.
     #[inline]
     pub fn wave(self, frequency: f32, amplitude: f32) -> Self {
         self.with(LegOptions::WAVE, |leg| (leg.frequency, leg.amplitude) = (frequency, amplitude))
@@ -173,8 +177,12 @@ impl<V: Spatial> Shot<V> {
         self.with(LegOptions::WAVE, |leg| leg.phase = phase)
     }
 
-    /// Turns towards an anchor, by at most `turn_limit` radians a second, so that a player can outturn it. It
-    /// may accelerate and have drag, but nothing else may bend its flight.
+    /// Turns towards an anchor, by at most `turn_limit` radians a second, so that a player can outturn it. With
+    /// `f32::INFINITY` it always heads straight for the anchor. It may accelerate and have drag, but nothing else may
+    /// bend its flight.
+    ///
+    /// This only steers. As a first leg it also needs a [speed](Shot::speed), or it turns on the spot, and it sets off
+    /// along +X unless it is [aimed](Shot::aimed_at).
     ///
     /// It turns once in each step, and flies straight in between. So unlike any other shot, its flight depends
     /// a little on the frame rate. To home for a limited time, follow the leg with another:
@@ -189,6 +197,8 @@ impl<V: Spatial> Shot<V> {
     /// ```
     #[inline]
     pub fn homing(self, target: Anchor, turn_limit: f32) -> Self {
+        // The most that is in range is half a turn in three ticks.
+        let turn_limit = if turn_limit == f32::INFINITY { MAX_SHOT_RATE } else { turn_limit };
         self.with(LegOptions::HOMING, |leg| leg.homing = Some((target, turn_limit)))
     }
 
@@ -211,6 +221,7 @@ impl<V: Spatial> Shot<V> {
 
     /// Ends the leg after this time, which may be 0. If nothing follows, the shot
     /// [finishes](crate::EventKind::Finished).
+    #[doc(alias("duration", "lifetime"))]
     #[inline]
     pub fn lasting(self, duration: impl Seconds) -> Self {
         self.with(LegOptions::NONE, |leg| leg.duration = Some(duration.to_seconds()))

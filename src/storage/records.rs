@@ -61,6 +61,12 @@ impl Records {
         bytemuck::pod_read_unaligned(self.get(row..row + 1))
     }
 
+    /// The same, in place.
+    #[inline]
+    pub fn get_mut<T: Pod>(&mut self, row: usize) -> &mut T {
+        bytemuck::from_bytes_mut(&mut self.bytes_mut()[row * size_of::<T>()..][..size_of::<T>()])
+    }
+
     /// `record` must have their size.
     #[inline]
     pub fn set(&mut self, row: usize, record: &[u8]) {

@@ -17,9 +17,8 @@ use crate::{Error, IntoValue, Value, Vector};
 /// does not change. It is exactly nothing at both ends of a lap, in a delay and in a gap. The way back of a
 /// ping-pong plays it backwards.
 ///
-/// It starts again whenever its tween does: on a [`retarget`](crate::Tweens::retarget), or when a spring gets a
-/// new end. Doing that every frame repeats its first instant, which pushes the tween steadily aside. Give the
-/// effect to a second tween, from zero to zero, and add their values.
+/// After a [`retarget`](crate::Tweens::retarget), or a spring's new end, it plays what it has left over the new lap. It
+/// starts again only if its lap was over, or the end moves more than twice as far as the tween still had to go.
 ///
 /// For a [`Quat`](crate::Quat) the strength is a rotation of up to half a turn, whose axis times its angle
 /// gives the angles about X, Y and Z. The offset is applied after the tween's own rotation, so those axes are

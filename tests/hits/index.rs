@@ -79,7 +79,11 @@ fn check_beam<V: Solid>(
     radius: f32,
     unit: f64,
 ) -> usize {
-    let met: Vec<_> = index.along(ends[0], ends[1], radius).unwrap().collect();
+    let met: Vec<_> = index
+        .along(ends[0], ends[1], radius)
+        .unwrap()
+        .map(|hit| (hit.found(), hit.distance()))
+        .collect();
     let (start, way) = (wide(ends[0]), wide(ends[1]) - wide(ends[0]));
     let (out, mut count) = (way.normalize_or_zero(), 0);
     for (rank, row) in rows.iter().enumerate() {
@@ -265,7 +269,10 @@ fn the_corners_of_the_world_are_found() {
     assert_eq!(index.within(far, 3.0 * MAX_COORDINATE).unwrap().count(), 100);
     assert_eq!(index.within(far, 2.0 * MAX_COORDINATE).unwrap().count(), 99);
     assert!(index.nearest(far, f32::INFINITY, |found| found.tag() == 1).unwrap().is_some());
-    assert_eq!(index.along(far, [MAX_COORDINATE; 2], 9.0).unwrap().last().unwrap().0.tag(), 1);
+    assert_eq!(
+        index.along(far, [MAX_COORDINATE; 2], 9.0).unwrap().last().unwrap().found().tag(),
+        1
+    );
     assert_eq!(index.within_box([f32::INFINITY; 2], [f32::INFINITY; 2]).unwrap().count(), 0);
 }
 

@@ -177,6 +177,50 @@ fn targets_are_where_the_entities_were() {
 }
 
 #[test]
+fn targets_are_where_the_entities_were_when_most_go_straight() {
+    each_seed(3, |rng| {
+        let (mut shots, mut tweens, mut followers) = (Shots::new(), Tweens::new(), Pool::new());
+        let player = shots.add_anchor([0.0, 9000.0]).unwrap();
+        let road = Path::polyline(&[[0.0, 0.0], [90.0, 0.0], [90.0, 400.0]]).build().unwrap();
+        for rank in 0..50 {
+            // Some set off, turn or arrive within each step, beside those that do not.
+            let [delay, time] = [(); 2].map(|()| seconds(rng, 0.0, 0.6) + 1e-5);
+            let [from, to] = [(); 2].map(|()| point::<Vec2>(rng, 200.0));
+            let first = if rank % 2 == 0 { shot(90.0) } else { shot(90.0).homing(player, 2.0) };
+            let plan = first.lasting(time).then(shot(70.0).veer(1.0));
+            shots.spawn(plan.from(from).delay(delay)).unwrap();
+            let ease = [Ease::LINEAR, Ease::QUAD_IN_OUT][rank % 2].clone();
+            tweens
+                .spawn(Tween::line(from, to).ease(ease).delay(delay).duration(time).hold())
+                .unwrap();
+            let creep = Follower::new(&road).speed(between(rng, 50.0, 300.0));
+            followers.spawn(creep.delay(delay).hold()).unwrap();
+        }
+        let mut count = 0;
+        for _ in 0..8 {
+            count += compare_with_samples(&mut shots, rng);
+            count +=
+                compare_with_samples(&mut tweens, rng) + compare_with_samples(&mut followers, rng);
+        }
+        assert!(count > 1000);
+    });
+}
+
+#[test]
+fn a_straight_flier_in_3d_is_one_moving_sphere_with_its_hitbox() {
+    let (mut pool, mut targets, mut wanted) = (Shots::new(), Vec::new(), Vec::new());
+    for rank in 0..40_u8 {
+        let (x, hitbox) = (f32::from(rank), Hitbox::new(rank.into()).layers(rank.into()));
+        let flier = Shot::new().from([x, 1.0, 2.0]).velocity([0.0, 0.0, 8.0]).hitbox(hitbox);
+        let sphere = Target::sphere(pool.spawn(flier).unwrap().into(), [x, 1.0, 6.0], x);
+        wanted.push(sphere.moved_by([0.0, 0.0, 4.0]).mask(rank.into()));
+    }
+    step(&mut pool, 0.5, &[]);
+    pool.write_targets(&mut targets).unwrap();
+    assert_eq!(targets, wanted);
+}
+
+#[test]
 fn one_at_the_limit_is_a_target_there_and_one_beyond_is_still_accepted() {
     let [low, high] = [[-MAX_COORDINATE, 0.0], [MAX_COORDINATE, 0.0]];
     let mut edge = pool_of(shot(0.0).from(high)).0;

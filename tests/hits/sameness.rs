@@ -85,6 +85,46 @@ fn a_crowd_hits_what_it_would_hit_one_target_at_a_time() {
 }
 
 #[test]
+fn a_few_hit_among_a_horde_what_they_would_hit_a_few_targets_at_a_time() {
+    let counted = std::cell::Cell::new(0);
+    each_seed(6, |rng| {
+        let reach = [100.0, 400.0, 1500.0][rng.usize(..3)];
+        let (mut pool, mut horde) = (Shots::new(), enemies(rng, 3000, reach));
+        horde[7] = Target::circle(7, [0.0; 2], reach / 2.0);
+        horde[99] = Target::capsule(99, [-reach, 0.0], [reach, 9.0], 1.0);
+        pool.set_default_hitbox(Hitbox::new(2.0).only_report()).unwrap();
+        // Its short legs give a step more rounds than choose targets of their own.
+        let leg = || shot(900.0).veer(0.3).lasting(0.004);
+        let zigzag = (0..20).fold(leg().then(leg()), |plan, _| plan.then(leg()));
+        pool.emit(Pattern::ring(3).of(zigzag).every(0.1)).unwrap();
+        for _ in 0..30 {
+            let bullet = shot(between(rng, 0.0, 600.0)).angle(between(rng, 0.0, 6.0));
+            pool.spawn(bullet.from(point::<Vec2>(rng, reach / 2.0))).unwrap();
+        }
+        for dt in [0.01, 0.01, 0.3, 0.001, 0.1] {
+            let apart = |few: &[_]| step(&mut pool.clone(), dt, few).0;
+            let mut all =
+                [horde.chunks(30).flat_map(apart).collect(), step(&mut pool, dt, &horde).0];
+            let order = |hit: &Hit<Vec2>| (hit.handle(), hit.target(), hit.is_graze());
+            all.iter_mut().for_each(|hits: &mut Vec<_>| hits.sort_by_key(order));
+            assert!(all[0] == all[1], "{:?} hits", all.map(|hits| hits.len()));
+            counted.set(counted.get() + all[0].len());
+        }
+    });
+    assert!(counted.get() > 1000);
+}
+
+#[test]
+fn a_bad_target_in_a_horde_is_refused_however_far_it_is() {
+    let (mut pool, mut horde) = (pool_of(shot(1.0)).0, enemies(&mut Rng::with_seed(3), 500, 400.0));
+    horde[321] = Target::circle(0, [1e6, 0.0], -1.0);
+    let checksum = pool.checksum();
+    let error = pool.step_against(1.0, &horde, &mut Vec::new(), &mut Vec::new()).unwrap_err();
+    assert!(error.to_string().contains("target 321"), "{error}");
+    assert_eq!(pool.checksum(), checksum);
+}
+
+#[test]
 fn what_a_very_long_way_all_but_touches_does_not_depend_on_earlier_steps() {
     let mut pool = Tweens::new();
     pool.set_default_hitbox(Hitbox::new(0.0).only_report()).unwrap();

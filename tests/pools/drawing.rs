@@ -22,6 +22,22 @@ fn line_up(x: f32, count: u64) -> Tweens<Vec2> {
 }
 
 #[test]
+fn a_vec_of_instances_is_resized_to_the_rows_unless_the_sample_is_refused() {
+    let (pool, mut instances) = (line_up(1.0, 2), vec![[9.0_f32; 3]; 5]);
+    let sample = || pool.sample().values(Buffer::field(4));
+    assert_eq!(sample().instance_vec(&mut instances).write(), Ok(2));
+    assert_eq!(sample().instance_vec(&mut instances).after(2).write(), Ok(4));
+    let wanted = [[9.0, 1.0, 0.0], [9.0, 1.0, 1.0], [0.0, 1.0, 0.0], [0.0, 1.0, 1.0]];
+    assert_eq!(instances, wanted);
+
+    let past_the_end = sample().instance_vec(&mut instances).ages(Buffer::field(12)).write();
+    assert!(matches!(past_the_end, Err(Error::StrideTooSmall { stride: 12, size: 16, .. })));
+    assert!(sample().instance_vec(&mut instances).tags(&mut [0; 1]).write().is_err());
+    let endless = sample().instance_vec(&mut instances).after(usize::MAX).write();
+    assert_eq!((endless, instances), (Err(Error::OutOfMemory), wanted.to_vec()));
+}
+
+#[test]
 fn several_pools_fill_one_buffer() {
     let pools = [line_up(1.0, 21), line_up(2.0, 0), line_up(3.0, 600)];
     let (mut instances, mut tags, mut rows) = (vec![[9.0_f32; 3]; 630], vec![7; 999], 0);

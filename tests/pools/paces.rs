@@ -264,3 +264,23 @@ fn a_renewed_slow_replaces_only_that_from_its_source() {
     step(&mut pool, 4.0);
     assert_near(pool.distance(creep).unwrap(), 1.0 + 2.0 + 4.0 + 16.0, 1e-4);
 }
+
+#[test]
+fn a_slow_that_is_only_renewed_ends_at_its_new_time_before_or_after_the_others() {
+    for (duration, distance) in [(0.5, 2.0 + 8.0 + 24.0), (2.0, 6.0 + 4.0 + 16.0)] {
+        let (mut pool, creep) = pool_of(walker().speed(16.0));
+        pool.renew_slow(creep, 0, 0.5, 2.5 - duration).unwrap();
+        pool.slow(creep, 0.5, 1.5).unwrap();
+        pool.renew_slow(creep, 0, 0.5, duration).unwrap();
+        step(&mut pool, 3.0);
+        assert_near(pool.distance(creep).unwrap(), distance, 1e-4);
+    }
+    let (mut pool, creep) = pool_of(walker());
+    assert_eq!(pool.renew_slow(creep, 0, 0.5, 0.5), Ok(true));
+    assert_eq!(pool.renew_slow(creep, 0, 0.5, 2.0), Ok(true));
+    step(&mut pool, 3.0);
+    assert_near(pool.distance(creep).unwrap(), 10.0 + 10.0, 1e-4);
+    pool.renew_slow(creep, 0, 0.5, 1.0).unwrap();
+    pool.remove(creep);
+    assert_eq!(pool.renew_slow(creep, 0, 0.5, 1.0), Ok(false));
+}

@@ -48,6 +48,19 @@ fn a_payload_stays_with_its_entity_however_that_is_moved() {
 }
 
 #[test]
+fn a_payload_is_changed_in_place() {
+    let (mut pool, handles) = sparks(40);
+    pool.remove(handles[0]);
+    pool.payload_mut(handles[17]).unwrap().size -= 7.0;
+    assert_eq!(pool.payload_mut(handles[0]), None);
+    let wanted = [look(16), Look { size: 10.0, ..look(17) }, look(18)].map(Some);
+    assert_eq!([16, 17, 18].map(|rank| pool.payload(handles[rank])), wanted);
+
+    let (mut bare, handle) = pool_of(Tween::line(0.0, 1.0));
+    assert_eq!(bare.payload_mut(handle), Some(&mut ()));
+}
+
+#[test]
 fn a_payload_is_changed_by_handle_and_rolls_back() {
     let ((mut pool, handles), mut snapshot) = (sparks(3), Snapshot::new());
     pool.remove(handles[0]);

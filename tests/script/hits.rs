@@ -141,7 +141,7 @@ fn read<V: Solid, M: Motion<Value = V>>(
         2 => index.nearest(at, range, |one| one.tag() != 1).map(Vec::from_iter),
         3 => index.least(at, range, |one| Some(one.tag() as f32)).map(Vec::from_iter),
         _ => index.along(at, d.value::<V>(), range).map(|met| {
-            met.inspect(|&(_, distance)| log.floats(&[distance])).map(|(one, _)| one).collect()
+            met.inspect(|hit| log.floats(&[hit.distance()])).map(|hit| hit.found()).collect()
         }),
     };
     // Their order is not promised.

@@ -32,6 +32,28 @@ fn homing_turns_no_faster_than_its_limit_and_only_while_its_leg_lasts() {
 }
 
 #[test]
+fn with_no_turn_limit_a_shot_heads_straight_for_its_anchor() {
+    let mut pool = Shots::new();
+    let behind = pool.add_anchor([-300.0, 400.0]).unwrap();
+    let handle = pool.spawn(shot().speed(500.0).homing(behind, f32::INFINITY)).unwrap();
+    step(&mut pool, 0.01);
+    assert!(pool.value(handle).unwrap().abs_diff_eq(Vec2::new(-3.0, 4.0), 1e-4));
+    for bad in [f32::NEG_INFINITY, f32::NAN] {
+        assert!(pool.spawn(shot().homing(behind, bad)).is_err());
+    }
+}
+
+#[test]
+fn the_default_anchor_and_emitter_name_nothing() {
+    let mut pool = Shots::<Vec2>::new();
+    pool.add_anchor([0.0; 2]).unwrap();
+    pool.emit(Pattern::ring(1).of(shot())).unwrap();
+    assert_eq!(pool.anchor(Default::default()), None);
+    assert_eq!(pool.move_anchor(Default::default(), [1.0; 2]), Ok(false));
+    assert!(!pool.remove_anchor(Default::default()) && !pool.has_emitter(Default::default()));
+}
+
+#[test]
 fn a_missile_hits_what_stands_still_and_misses_what_outturns_it() {
     let nearest = |dodge: f32| {
         let mut pool = Shots::new();

@@ -130,7 +130,11 @@ fn an_emitter_that_runs_away_holds_its_fire_and_no_other_does() {
     pool.emit(Pattern::ring(8).of(shot()).every(0.1)).unwrap();
     pool.spawn(shot().lasting(0.5)).unwrap();
     let events = step(&mut pool, 0.95);
-    assert_eq!(kinds(&events), [EventKind::Finished, EventKind::Overflowed { unfired: 951_000 }]);
+    let kinds = kinds(&events);
+    assert!(
+        matches!(kinds[..], [EventKind::Finished, EventKind::Overflowed { unfired: 951_000, .. }]),
+        "{kinds:?}"
+    );
     assert_eq!((events[1].tag(), pool.len()), (13, 80));
     const { assert!(951_000 * 1001 > MAX_PATTERN_ENTITIES) };
 }

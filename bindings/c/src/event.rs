@@ -101,7 +101,7 @@ fn translate<V: Directed, P: Carried>(event: &Event<V, P>, is_directed: bool) ->
         EventKind::Stopped => (TwsEventKind::Stopped, 1, 0),
         EventKind::LeftBounds => (TwsEventKind::LeftBounds, 1, 0),
         EventKind::Hit => (TwsEventKind::Hit, 1, 0),
-        EventKind::Overflowed { unfired } => (TwsEventKind::Overflowed, unfired, 0),
+        EventKind::Overflowed { unfired, .. } => (TwsEventKind::Overflowed, unfired, 0),
         other => {
             return Err(TwsStatus::Internal.because(format_args!("{other:?} has no TwsEventKind")));
         }

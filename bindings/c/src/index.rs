@@ -213,7 +213,9 @@ impl<M: Indexed, P: Carried> Searchable for Index<M, P> {
         match find {
             TwsFind::Within => gather(&mut self.within(center, radius)?.map(here)),
             TwsFind::WithinBox => gather(&mut self.within_box(from, to)?.map(here)),
-            TwsFind::Along => gather(&mut self.along(from, to, radius)?),
+            TwsFind::Along => {
+                gather(&mut self.along(from, to, radius)?.map(|hit| (hit.found(), hit.distance())))
+            }
             TwsFind::Nearest => {
                 gather(&mut self.nearest(center, radius, counts)?.map(here).into_iter())
             }

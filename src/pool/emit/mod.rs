@@ -7,7 +7,7 @@ mod list;
 use std::sync::Arc;
 
 pub(crate) use burst::{Ammunition, AnySalvo, Discharge};
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 pub(super) use list::Emitters;
 use list::{Muzzle, RunningPattern};
@@ -20,7 +20,10 @@ use crate::{Error, Handle, Place, Spatial};
 
 /// Names a pattern that a pool is [firing](Pool::emit). Once that is stopped, or has fired its last burst,
 /// it is stale, as a [`Handle`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// The default names none. Like a handle, it can be part of a [payload](Pool::with_payload).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Emitter(Handle);
 
 impl From<Emitter> for u64 {

@@ -43,7 +43,8 @@ impl<V: Value, P: Pod> Hit<V, P> {
         self.target
     }
 
-    /// Seconds on the pool's clock from the start of the step to the touch.
+    /// Seconds on the pool's clock from the start of the step to the touch, so that sorting by it gives the order of
+    /// time. An event's [`left_over`](crate::Event::left_over) is the rest of the step.
     #[must_use]
     pub fn time(&self) -> f64 {
         self.time

@@ -333,7 +333,9 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
         let targets: Vec<_> = marks.iter().map(|mark| mark.target).collect();
         // A clone has learnt nothing from earlier steps. Floats print differently for any other bits.
         let mut clone = self.stage.pools[0].clone();
-        let outcome = step(&mut clone, dt, &targets);
+        // With so many more targets than entities, it also leaves out those that it takes to be far from them all.
+        let decoys = targets.iter().map(|target| target.mask(0)).cycle().take(40 + 4 * clone.len());
+        let outcome = step(&mut clone, dt, &Vec::from_iter(decoys.chain(targets.clone())));
         let printed =
             self.stage.all(|pool| (format!("{:?}", step(pool, dt, &targets)), pool.checksum()));
         assert_eq!(printed, (format!("{outcome:?}"), clone.checksum()));
