@@ -11,8 +11,8 @@ use tweenswarm::chain::{
 };
 use tweenswarm::limits::*;
 use tweenswarm::{
-    Curve, Ease, Error, EventKind, Extrapolation, Hitbox, Keyframe, Path, Repeat, Smoothing,
-    Snapshot, Target, Tween, Tweens, Vec2, Vec3,
+    Curve, Ease, Error, EventKind, Extrapolation, Hitbox, Keyframe, Path, Pattern, Repeat, Shot,
+    Shots, Smoothing, Snapshot, Target, Tween, Tweens, Vec2, Vec3,
 };
 
 #[test]
@@ -25,6 +25,7 @@ fn nothing_aborts_under_a_memory_cap() {
     curves_and_eases();
     chains();
     timelines();
+    patterns();
     targets();
     hits();
 }
@@ -196,6 +197,29 @@ fn timelines() {
         }
     };
     std::thread::Builder::new().stack_size(512 << 10).spawn(play).unwrap().join().unwrap();
+}
+
+fn patterns() {
+    let (mut pool, mut events) = (Shots::<Vec2>::new(), Vec::new());
+    let shot = || Shot::new().speed(1.0).lasting(1.0);
+    let ring = |count: usize| Pattern::ring(count as u32);
+    assert!(pool.emit(ring(MAX_PATTERN_ENTITIES + 1).of(shot())).is_err());
+    assert!(pool.emit(ring(1 << 12).of(shot().split(ring(1 << 12).of(shot())))).is_err());
+
+    // A thousand million bursts fall due in one step.
+    let runaway = pool.emit(ring(1).of(shot()).every(1e-9)).unwrap();
+    pool.step(1.0, &mut events).unwrap();
+    assert!(events.iter().any(|event| matches!(event.kind(), EventKind::Overflowed { .. })));
+    assert!(pool.stop_emitter(runaway) && pool.len() <= MAX_PATTERN_ENTITIES);
+
+    // Each emitter is within the limit, and together they are far more than the memory.
+    pool.clear();
+    for _ in 0..8 {
+        pool.emit(ring(MAX_PATTERN_ENTITIES).of(shot())).unwrap();
+    }
+    pool.step(0.5, &mut events).unwrap();
+    assert!(events.iter().any(|event| matches!(event.kind(), EventKind::Overflowed { .. })));
+    assert!(pool.len() >= MAX_PATTERN_ENTITIES);
 }
 
 /// It stands at the origin for a second.

@@ -102,7 +102,7 @@ impl<H: Host> Chains<H> {
         }
     }
 
-    /// Whether a branch's move is the one that has the say on its track.
+    /// Whether a branch's move is the one that is winning on its track.
     pub(super) fn holds_track(&self, index: u32, branch: u32) -> bool {
         self.claim_of(index, branch).is_some_and(|(claim, track)| {
             self.runs.all[index].is_alone || self.tracks.all[track].holder == Some(claim)

@@ -13,10 +13,10 @@ use super::{Chain, ChainHandle, Chains, Error, Host, MAX_CHAINS};
 use crate::{EventKind, Seconds};
 
 impl<H: Host> Chain<H> {
-    /// Starts a run of the chain. Its time counts from the end of the latest step, and its first
-    /// action begins in the next one. That is so in a hook too.
+    /// Starts a run of the chain. It starts playing with the next step, and gets all of that step's time. So one
+    /// that a hook starts does not get the rest of the hook's step.
     ///
-    /// If two runs are moving one property of a target, the one that was started later has the say.
+    /// If two runs are moving one property of a target, the one that was started later wins.
     ///
     /// # Errors
     /// The first mistake in building the chain, if there was one.

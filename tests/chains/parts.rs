@@ -67,11 +67,7 @@ fn a_counter_is_exact_and_never_overshoots() {
         }
     }
     let (mut huds, mut tweens) = (vec![Hud { score: 123_456_789, lives: 0 }], Chains::new());
-    tween(0)
-        .count_by(0.5, SCORE, 100_000_001)
-        .additive()
-        .stagger([0; 3], 0.1, &mut tweens)
-        .unwrap();
+    tween(0).count_by(0.5, SCORE, 100_000_001).stagger([0; 3], 0.1, &mut tweens).unwrap();
     (0..60).for_each(|_| tweens.step(0.017, &mut huds).unwrap());
     assert_eq!(huds[0].score, 423_456_792);
     assert_eq!(

@@ -10,7 +10,7 @@ use crate::chain::builder::ticks;
 use crate::chain::{ChainHandle, Chains, Error, Host, Select};
 
 impl<H: Host> Timeline<H> {
-    /// Starts a run of the timeline. Its time counts from the end of the latest step, as a chain's does.
+    /// Starts a run of the timeline. Like a chain, it starts playing with the next step.
     ///
     /// The next step, or a seek before that, reads every property that it moves from the host. From then on its
     /// values depend only on its playhead. It writes a property only while one of its moves there is under way, and

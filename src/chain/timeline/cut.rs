@@ -1,4 +1,4 @@
-//! Deciding which of a node's spans has the say at each time.
+//! Deciding which of a node's spans wins at each time.
 //!
 //! While any is playing it is the one that started last. Otherwise it is the one that ended last.
 

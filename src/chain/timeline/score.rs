@@ -2,7 +2,7 @@
 //!
 //! Each track has a *node* for the timeline itself, and one for each warp within which it is moved. A node's
 //! *spans* are its moves and the nodes within it. Where those overlap they are cut into *pieces*, so that one search
-//! finds the span that has the say.
+//! finds the span that wins.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -42,11 +42,11 @@ pub(super) struct TrackSpan {
     pub node: u32,
     pub times: [f64; 2],
     pub child: Child,
-    /// The span that has the say as this one starts, and so gives it the value to start from.
+    /// The span that is winning as this one starts, and so gives it the value to start from.
     pub from: Option<u32>,
 }
 
-/// A span has the say from this time until the next piece's.
+/// A span wins from this time until the next piece's.
 #[derive(Clone, Copy)]
 pub(super) struct Piece {
     pub start: f64,

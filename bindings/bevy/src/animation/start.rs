@@ -89,7 +89,7 @@ impl Playable {
 ///
 /// On `Commands` or a `World` it is for those that need no entity, as one of a resource does.
 pub trait Animate {
-    /// Starts an [`Animation`] or a [`Timeline`]. Where two move one property, the later has the say.
+    /// Starts an [`Animation`] or a [`Timeline`]. Where two move one property, the later wins.
     fn animate(&mut self, animation: impl Into<Playable>) -> &mut Self;
 }
 
