@@ -14,6 +14,7 @@ use super::program::{Op, Saving};
 use super::row_tag::RowTag;
 use super::runs::{Runs, WorkDone};
 use super::shape::Mode;
+use super::slab::BURST;
 use super::{ChainHandle, Chains, Error, Failure, Host, MAX_ACTIONS_PER_STEP, Select};
 use crate::EventKind;
 
@@ -45,8 +46,12 @@ impl<H: Host> Chains<H> {
 
     /// Works through the agenda, and whatever that adds to it.
     pub(super) fn drain(&mut self, host: &mut H) {
+        let mut turn = 0_usize;
         while let Some(due) = self.agenda.pop() {
-            self.prefetch_upcoming();
+            if turn.is_multiple_of(BURST) {
+                self.prefetch_upcoming();
+            }
+            turn += 1;
             let run = self.runs.get(due.handle()).filter(|run| run.epoch == due.epoch);
             let branch = run.and_then(|run| run.branches.peek(due.branch));
             if branch.is_some_and(|branch| (branch.time, branch.next) == (due.time, due.next)) {
@@ -66,18 +71,18 @@ impl<H: Host> Chains<H> {
 
     /// With many chains, advancing a branch would miss the cache three times in a row: on its run,
     /// on the operation that the run points to, and on the move that the operation points to. So
-    /// each is prefetched a few entries after the one before it, as the branch's turn comes nearer.
+    /// each is prefetched a burst later than the one before it, as the branch's turn comes nearer.
     #[inline]
     fn prefetch_upcoming(&self) {
-        let upcoming = |ahead| {
-            let due = self.agenda.upcoming(ahead)?;
+        let burst = |number: usize| {
+            (number * BURST..(number + 1) * BURST).map_while(|ahead| self.agenda.upcoming(ahead))
+        };
+        let place = |due: &Due| {
             let run = self.runs.all.records.get(due.index as usize)?;
             Some((run, run.ops.as_deref()?, due.next as usize))
         };
-        if let Some(due) = self.agenda.upcoming(18) {
-            self.runs.prefetch(due.index);
-        }
-        if let Some((run, ops, next)) = upcoming(12) {
+        burst(2).for_each(|due| self.runs.prefetch(due.index));
+        for (run, ops, next) in burst(1).filter_map(place) {
             // An operation lies across two cache lines, and a repeat mostly goes back to the first.
             let first = if next + 2 >= ops.len() { 0 } else { next };
             for op in [next, next + 1, first, first + 1] {
@@ -87,7 +92,7 @@ impl<H: Host> Chains<H> {
                 Runs::prefetch_rest(run);
             }
         }
-        if let Some((run, ops, next)) = upcoming(5) {
+        for (run, ops, next) in burst(0).filter_map(place) {
             let next = match ops.get(next) {
                 Some(&(Op::Forever { body } | Op::Repeat { body, .. })) => body as usize,
                 Some(Op::End(_)) => {

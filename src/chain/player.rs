@@ -155,6 +155,7 @@ impl<H: Host> Chains<H> {
         self.pools.step(dt.to_seconds(), &mut self.finished)?;
         self.take_finished(before as i64);
         self.failures.clear();
+        self.runs.clear_remains(&mut self.tracks);
         self.begin_round(before);
         self.layers.lift_all(&self.tracks, host);
         for position in 0..self.deferred.len() {

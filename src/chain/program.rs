@@ -87,7 +87,7 @@ pub(super) struct Program<H: Host> {
 /// A program in the making. Each method that adds an action returns the lowest branch number above
 /// all that the action uses, so that an action beside it can take the numbers from there on.
 struct Compiler<H: Host> {
-    ops: Vec<Op<H>>,
+    ops: SmallVec<[Op<H>; 4]>,
     tracks: SmallVec<[ProgramTrack; 1]>,
     track_numbers: HashMap<(u32, PropertyId, bool), u32>,
     branches: u32,
@@ -123,7 +123,10 @@ impl<H: Host> Program<H> {
         let moves = ops.iter().filter(|op| matches!(op, Op::Move { .. })).count();
         let can_be_alone = (branches == 1 || moves == tracks.len())
             && !tracks.iter().any(|track| track.is_additive || track.keeps_velocity);
-        Ok(Self { ops: ops.into(), tracks, can_be_alone, branches, counters, stacks })
+        // With a length that is known in advance, this allocates once.
+        let mut parts = ops.into_iter();
+        let ops = (0..parts.len()).map(|_| parts.next().unwrap_or(Op::End(0))).collect();
+        Ok(Self { ops, tracks, can_be_alone, branches, counters, stacks })
     }
 }
 
@@ -236,10 +239,7 @@ impl<H: Host> Compiler<H> {
             && !manner.is_additive;
 
         let (property, is_additive) = (what.property(), manner.is_additive);
-        let track = *self.track_numbers.entry((role, property, is_additive)).or_insert_with(|| {
-            self.tracks.push(ProgramTrack { role, property, is_additive, keeps_velocity: false });
-            self.tracks.len() as u32 - 1
-        });
+        let track = self.track(ProgramTrack { role, property, is_additive, keeps_velocity: false });
         self.tracks[track as usize].keeps_velocity |= manner.keeps_velocity;
         self.ops.push(Op::Move { gesture, role, track, saving, stack, undoes });
         if undoes || saving == Saving::Pop {
@@ -247,6 +247,23 @@ impl<H: Host> Compiler<H> {
             self.stacks = self.stacks.max(stack + 1);
         }
         Ok(scope.spare)
+    }
+
+    /// The number of a track, which is added if it is new.
+    fn track(&mut self, track: ProgramTrack) -> u32 {
+        let key = |track: &ProgramTrack| (track.role, track.property, track.is_additive);
+        let next = self.tracks.len() as u32;
+        // The first is not in the map, which a program with no other then never allocates.
+        let number = match self.tracks.first() {
+            Some(first) if key(first) != key(&track) => {
+                *self.track_numbers.entry(key(&track)).or_insert(next)
+            }
+            _ => 0,
+        };
+        if number == next {
+            self.tracks.push(track);
+        }
+        number
     }
 
     /// The stack of each action's first move.

@@ -1,5 +1,6 @@
 //! The chains that are running, and where each is in its program.
 
+use std::collections::VecDeque;
 use std::mem::offset_of;
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use super::numbers::Numbers;
 use super::pools::DELAYS;
 use super::program::Op;
 use super::reuse::clone_fields;
-use super::slab::{NONE, Slab};
+use super::slab::{BURST, NONE, Slab};
 use super::tracks::Tracks;
 use super::{ChainHandle, Host};
 
@@ -128,7 +129,21 @@ impl<H: Host> Run<H> {
     }
 }
 
+/// What a run that has ended still holds, until the next step or until a new run takes its place.
+///
+/// A new run often follows at once on the same target. It then takes over the seat with no search. And a program that
+/// is freed just as another is made is handed straight on by the allocator, which otherwise has to file it away.
+struct Remains<H: Host> {
+    target: H::Target,
+    seat: u32,
+    /// Only a program of one move is kept, since a hook's captured values should be dropped when its run ends.
+    ops: Option<Arc<[Op<H>]>>,
+}
+clone_fields!(Remains<H>: target, seat, ops);
+
 pub(super) struct Runs<H: Host> {
+    /// Oldest first.
+    remains: VecDeque<Remains<H>>,
     pub all: Slab<Run<H>>,
     pub lists: Lists,
     /// The list of each tag's runs, apart from tag 0. Never iterated, so its order cannot affect results.
@@ -136,11 +151,12 @@ pub(super) struct Runs<H: Host> {
     /// The serial number of the latest run to start.
     pub serial: u64,
 }
-clone_fields!(Runs<H>: all, lists, by_tag, serial);
+clone_fields!(Runs<H>: remains, all, lists, by_tag, serial);
 
 impl<H: Host> Runs<H> {
     pub fn new() -> Self {
         Self {
+            remains: VecDeque::new(),
             all: Slab::default(),
             lists: Lists::default(),
             by_tag: HashMap::default(),
@@ -202,7 +218,10 @@ impl<H: Host> Runs<H> {
             std::mem::take(vec)
         }
         self.serial = (self.serial | 1) + 1 + u64::from(is_timeline);
-        let seat = tracks.take_seat(target);
+        let seat = self.take_seat(tracks, target);
+        for &later in self.all.upcoming_vacancies() {
+            prefetch_lines(&self.all[later].serial, size_of::<Run<H>>());
+        }
         let index = self.all.insert(|old| {
             let (branches, others, uses, counters, stacks) =
                 old.map_or_else(Default::default, |old| {
@@ -250,17 +269,59 @@ impl<H: Host> Runs<H> {
         ChainHandle { serial: self.serial, index }
     }
 
+    /// The seat for a new run, which also clears away one run's [`Remains`].
+    fn take_seat(&mut self, tracks: &mut Tracks<H>, target: H::Target) -> u32 {
+        self.prefetch_remains(tracks);
+        match self.remains.pop_front() {
+            Some(remains) if remains.target == target => remains.seat,
+            remains => {
+                let seat = tracks.take_seat(target);
+                if let Some(remains) = remains {
+                    tracks.leave_seat(remains.seat);
+                }
+                seat
+            }
+        }
+    }
+
+    pub fn clear_remains(&mut self, tracks: &mut Tracks<H>) {
+        while let Some(remains) = self.remains.pop_front() {
+            self.prefetch_remains(tracks);
+            tracks.leave_seat(remains.seat);
+        }
+    }
+
+    #[inline]
+    fn prefetch_remains(&self, tracks: &Tracks<H>) {
+        if !self.remains.len().is_multiple_of(BURST) {
+            return;
+        }
+        let burst = |number: usize| self.remains.iter().skip(number * BURST).take(BURST);
+        for Remains { seat, ops, .. } in burst(1) {
+            tracks.seats.prefetch(*seat);
+            let ops = ops.as_deref().unwrap_or_default();
+            (0..=ops.len()).for_each(|op| prefetch_index(ops, op));
+        }
+        for remains in burst(0) {
+            if let Some([Op::Move { gesture, .. }, ..]) = remains.ops.as_deref() {
+                gesture.what.prefetch();
+            }
+        }
+    }
+
     /// Vacates a run's slot.
     pub fn remove(&mut self, tracks: &mut Tracks<H>, index: u32) {
         let run = &mut self.all[index];
-        (run.serial, run.ops) = (0, None);
+        run.serial = 0;
+        let ops = run.ops.take().filter(|ops| matches!(**ops, [Op::Move { .. }, Op::End(_)]));
+        self.remains.push_back(Remains { target: run.target, seat: run.seat, ops });
         for &TrackUse { track, link, is_additive, keeps_velocity } in &run.uses {
             self.lists.remove(&mut tracks.all[track].chains[usize::from(is_additive)], link);
             tracks.all[track].keepers -= u32::from(keeps_velocity);
             tracks.leave(track);
         }
         self.lists.remove(&mut tracks.seats[run.seat].runs, run.links[0]);
-        run.others.iter().chain([&run.seat]).for_each(|&seat| tracks.leave_seat(seat));
+        run.others.iter().for_each(|&seat| tracks.leave_seat(seat));
         if run.tag != 0
             && let Some(head) = self.by_tag.get_mut(&run.tag)
         {

@@ -7,6 +7,10 @@ use prefetch_index::prefetch_index;
 /// In place of an index, where there is none.
 pub(super) const NONE: u32 = u32::MAX;
 
+/// How many records are prefetched together. A prefetch waits while the processor finds its page, and those waits
+/// overlap only if the prefetches are close to each other.
+pub(super) const BURST: usize = 16;
+
 /// A record that is freed stays as it is, until another takes its index.
 pub(super) struct Slab<T> {
     pub records: Vec<T>,
@@ -21,8 +25,18 @@ impl<T> Slab<T> {
             self.records.push(make(None));
             return self.records.len() as u32 - 1;
         };
+        // Records are often added many at a time, and those that they replace lie anywhere.
+        self.upcoming_vacancies().iter().for_each(|&later| self.prefetch(later));
         self[index] = make(Some(&mut self[index]));
         index
+    }
+
+    /// Once in each [`BURST`] of inserts, the indices that the next burst will take. Otherwise none.
+    #[inline]
+    pub fn upcoming_vacancies(&self) -> &[u32] {
+        let count = self.vacant.len();
+        let is_due = count.is_multiple_of(BURST) && count >= 2 * BURST;
+        if is_due { &self.vacant[count - 2 * BURST..count - BURST] } else { &[] }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The animations that are playing, and a step of them.
 
 use std::collections::BTreeSet;
+use std::hint::black_box;
 use std::mem;
 use std::sync::{Mutex, PoisonError};
 
@@ -165,5 +166,7 @@ fn step_clock(world: &mut World, clock: usize, seconds: f64) {
     animations.reported[clock] = missing;
 
     errors.into_iter().for_each(|(entity, cause)| report(world, entity, cause));
+    // Looking an entity up misses the cache. In a loop of their own the misses overlap, and the next look finds it there.
+    black_box(finished.iter().filter(|news| world.entities().contains_spawned(news.entity)).count());
     finished.into_iter().for_each(|news| announce(world, news));
 }

@@ -4,7 +4,6 @@ use std::any::Any;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use bytemuck::Zeroable;
 use tweenswarm::Value;
 
 use super::access::{Stage, Writes, update, write};
@@ -22,9 +21,12 @@ pub(crate) struct Writers(Vec<Box<dyn Any + Send + Sync>>);
 
 struct Writer<C: Component<Mutability = Mutable>, V> {
     query: QueryState<(Entity, &'static mut C)>,
-    /// At an entity's index, that entity and the value that waits for it. Other places have the placeholder.
-    mailboxes: Vec<(Entity, V)>,
+    /// At an entity's index, its generation and the value that waits for it. Other places have [`EMPTY`].
+    mailboxes: Vec<(u32, V)>,
 }
+
+/// An entity that really is of this generation counts as missing, and so is written the slow way.
+const EMPTY: u32 = u32::MAX;
 
 pub fn write_batch<C: Component<Mutability = Mutable>, T: Tweenable>(
     Stage(world): &mut Stage,
@@ -76,21 +78,22 @@ impl<C: Component<Mutability = Mutable>, V: Value> Writer<C, V> {
             return missing == 0;
         }
 
-        let empty = (Entity::PLACEHOLDER, V::zeroed());
+        let empty = (EMPTY, V::zeroed());
         self.mailboxes.resize(indices, empty);
         let mailboxes = &mut self.mailboxes[..];
         writes.each(|entity, value| {
             if let Some(mailbox) = mailboxes.get_mut(entity.index_u32() as usize) {
-                *mailbox = (entity, value);
+                (mailbox.0, mailbox.1) = (entity.generation().to_bits(), value);
             }
             missing += 1;
             Some(())
         });
         query.iter_mut().for_each(|(entity, component)| {
             if let Some((owner, value)) = mailboxes.get_mut(entity.index_u32() as usize)
-                && *owner == entity
+                && *owner == entity.generation().to_bits()
+                && *owner != EMPTY
             {
-                *owner = Entity::PLACEHOLDER;
+                *owner = EMPTY;
                 update(component, *value);
                 missing -= 1;
             }
