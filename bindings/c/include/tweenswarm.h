@@ -63,9 +63,15 @@
 // parameter.
 #define TWS_CONSTANT_SPEED 16u
 
-// The `flags` of a tween or a follower: its `laps` or `wave_cycles` were worked out, and not forgotten.
-// So one lap does not refuse `repeat` or `gap`, and a wave of no cycles does not refuse an amplitude.
-#define TWS_ANY_COUNT 32u
+// The `flags` of a tween or a follower: `laps` was set on purpose, so `repeat` and `gap` are accepted
+// even if it is 1. Use it when the number of laps is computed.
+#define TWS_LAPS_GIVEN 32u
+
+// The `flags` of a tween: `wave_cycles` was set on purpose, so an amplitude is accepted even if it is 0.
+#define TWS_CYCLES_GIVEN 64u
+
+// The `flags` of a shot: `tag` was set on purpose, so it replaces an inherited tag even if it is 0.
+#define TWS_TAG_GIVEN 128u
 
 // TwsEntityInfo.flags: its delay is over.
 #define TWS_ENTITY_STARTED 1u
@@ -458,7 +464,8 @@ enum TwsTargetShape
     // is beyond a face and heading away, so it culls tweens and followers.
     TWS_TARGET_SHAPE_OUTSIDE = 3,
     // Each entity of `pool`, as it moved in that pool's latest step. Its id is its handle, and its
-    // radius and mask are those of its hitbox. Step that pool just before, and by the same time.
+    // radius and mask are those of its hitbox. Step that pool just before, and by the same time. Two
+    // pools of one kind need different ids from tws_pool_set_id(), or their handles would be equal.
     TWS_TARGET_SHAPE_POOL = 4,
 };
 #ifndef __cplusplus
@@ -693,7 +700,8 @@ typedef struct TwsHitbox {
 // Describes a tween. Start from tws_default_tween_def(): one linear lap of one second.
 typedef struct TwsTweenDef {
     uint32_t size;
-    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD, TWS_CONSTANT_SPEED and TWS_ANY_COUNT.
+    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD, TWS_CONSTANT_SPEED, TWS_LAPS_GIVEN and
+    // TWS_CYCLES_GIVEN.
     uint32_t flags;
     // Your own number, which comes back in samples and events.
     uint64_t tag;
@@ -846,7 +854,7 @@ typedef struct TwsPathInfo {
 // in the path's own units, before `scale`.
 typedef struct TwsFollowerDef {
     uint32_t size;
-    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD and TWS_ANY_COUNT.
+    // Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD and TWS_LAPS_GIVEN.
     uint32_t flags;
     // Your own number, which comes back in samples and events.
     uint64_t tag;
@@ -892,15 +900,15 @@ typedef struct TwsPlace {
 // Describes a shot, or one leg of a plan. Start from tws_default_shot_def(), which rests at the
 // origin for ever and faces +X. Angles are in radians, from +X towards +Y.
 //
-// A later leg keeps the position, velocity, tag and hitbox that the leg before ended with, unless it
-// is given others, and nothing else.
+// A later leg starts where the leg before ended. It inherits that leg's velocity, tag and hitbox,
+// unless it is given others, and no other field.
 typedef struct TwsShotDef {
     uint32_t size;
-    // 0 or TWS_REPORT_START.
+    // Any of TWS_REPORT_START and TWS_TAG_GIVEN.
     uint32_t flags;
     // Your own number, which comes back in samples, events and hits.
     uint64_t tag;
-    // Seconds until it ends. TWS_UNSET, the default, is never.
+    // Seconds until it ends. With infinity or TWS_UNSET, the default, it never does.
     double duration;
     // Seconds before it is fired. A negative delay starts part-way. Not for a later leg.
     double delay;
@@ -911,7 +919,7 @@ typedef struct TwsShotDef {
     struct TwsPlace from;
     // It sets off towards `aimed_at`, along `heading`, at `velocity` or at `angle`. Set one at most.
     struct TwsPlace aimed_at;
-    // Of any length but 0.
+    // Of any length. All zeros, the default, is no heading.
     union TwsValue heading;
     // Both a heading and a speed. By default its `scalar` is TWS_UNSET.
     union TwsValue velocity;
@@ -923,7 +931,8 @@ typedef struct TwsShotDef {
     float veer;
     // The speed that it gains each second, along its heading.
     float acceleration;
-    // Limits on that speed. TWS_UNSET, the default, is none, so one that slows then flies backwards.
+    // Limits on that speed. Infinity or TWS_UNSET, the default, is none. With no `min_speed`, a shot
+    // that slows to a stop goes on to fly backwards.
     float min_speed;
     float max_speed;
     // The angle that its heading turns by each second.
@@ -976,7 +985,7 @@ typedef struct TwsPatternDef {
     struct TwsPlace from;
     // It faces `aimed_at` afresh for each burst, or along `heading`, or `angle`. Set one at most.
     struct TwsPlace aimed_at;
-    // Of any length but 0.
+    // Of any length. All zeros, the default, is no heading.
     union TwsValue heading;
     // In 2D. The default is TWS_UNSET.
     float angle;
@@ -984,7 +993,7 @@ typedef struct TwsPatternDef {
     union TwsValue axis;
     // The directions in a burst.
     uint32_t count;
-    // For a fan or a cone.
+    // The whole angle of a fan or a cone, which must have one. The default is TWS_UNSET.
     float spread;
     // How far out from the muzzle each starts.
     float radius;
@@ -992,9 +1001,10 @@ typedef struct TwsPatternDef {
     uint32_t bursts;
     // Turns each burst by this angle from the one before.
     float spin;
-    // The entities in each direction. Their speeds go evenly from their own to `stack_speed` times
-    // that. Both are 1 by default.
+    // The entities in each direction. With UINT32_MAX, the default, there is one and no stack.
     uint32_t stack;
+    // For a stack: its speeds go evenly from the entity's own to this many times that. TWS_UNSET, the
+    // default, is 1.
     float stack_speed;
     // Turns each at random, within an arc or a cone of this whole angle.
     float scatter;
@@ -1065,7 +1075,7 @@ typedef struct TwsQueryDef {
     TwsFind find;
     // Only entities in one of these layers count. With TWS_ALL_LAYERS, the default, all do.
     uint32_t mask;
-    // It stops after this many, unless this is 0. With 1, a beam finds the first that it meets.
+    // It stops after this many. The default is UINT32_MAX. With 1, a beam finds the first that it meets.
     uint32_t limit;
     // It may be infinite, except for a beam.
     // By default it is 0, or infinite for a question that finds only the best one.
@@ -1116,9 +1126,6 @@ TwsStatus tws_pool_create_tweens(TwsType value_type, struct TwsPool **pool);
 
 // An empty pool of followers, of TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
 TwsStatus tws_pool_create_followers(TwsType value_type, struct TwsPool **pool);
-
-// An empty pool of shots, of TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
-TwsStatus tws_pool_create_shots(TwsType value_type, struct TwsPool **pool);
 
 // An empty pool of any kind. It is of tweens unless `flags` has TWS_POOL_FOLLOWERS or TWS_POOL_SHOTS,
 // and `flags` may have TWS_POOL_PAYLOADS. Each of those needs TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
@@ -1421,6 +1428,14 @@ TwsStatus tws_follower_set_base_speed(struct TwsPool *pool, TwsHandle handle, fl
 // haste. Slows stack by multiplying, and each ends by itself.
 TwsStatus tws_follower_slow(struct TwsPool *pool, TwsHandle handle, float factor, double duration);
 
+// As tws_follower_slow(), but it replaces the follower's slow from the same `source`, which is any
+// number of yours. An aura renews its slow in every frame. A `duration` of 0 lifts it.
+TwsStatus tws_follower_renew_slow(struct TwsPool *pool,
+                                  TwsHandle handle,
+                                  uint32_t source,
+                                  float factor,
+                                  double duration);
+
 // Ends all the follower's slows now.
 TwsStatus tws_follower_clear_slows(struct TwsPool *pool, TwsHandle handle);
 
@@ -1479,8 +1494,8 @@ TwsStatus tws_shot_reserve(struct TwsPool *pool, size_t additional, const struct
 // much as spawning every live shot.
 TwsStatus tws_pool_set_bounds(struct TwsPool *pool, const union TwsValue *low, const union TwsValue *high);
 
-// Replaces the shot's whole plan. With no `from` it carries on as a later leg would. It keeps its
-// tag, hitbox and payload, unless `def` has others.
+// Replaces the shot's whole plan. With no `from` it carries on as a later leg would. It keeps its tag
+// and its hitbox unless `def` gives others. It always keeps its payload, so `def` must have none.
 TwsStatus tws_shot_set_motion(struct TwsPool *pool, TwsHandle handle, const struct TwsShotDef *def);
 
 // What tws_shot_set_velocity() sets: its velocity without any wave, whatever its rate or pause.

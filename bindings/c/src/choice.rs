@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use replace_with::replace_with_or_abort;
+
 use crate::status::{Result, TwsStatus};
 
 /// Marks a `float` or `double` of a definition as not given. It is -2^64, which no field accepts.
@@ -77,6 +79,20 @@ pub trait Maybe: Sized {
             Some(value) => apply(self, value),
             None => self,
         }
+    }
+
+    /// As [`Maybe::maybe`], in place. A shot is too large for the compiler to keep in registers, so a
+    /// chain of calls by value copies it at each link, even for an option that is not given.
+    #[inline(always)]
+    fn set<T>(&mut self, option: Option<T>, apply: impl FnOnce(Self, T) -> Self) -> &mut Self {
+        if let Some(value) = option {
+            replace_with_or_abort(
+                self,
+                #[inline(always)]
+                |builder| apply(builder, value),
+            );
+        }
+        self
     }
 }
 

@@ -73,6 +73,7 @@ pub extern "C" fn tws_ease_create_parsed(text: In<c_char>, ease: Out<*mut TwsEas
 }
 
 /// Pulls back before it goes. The named ones have an overshoot of 1.70158.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_ease_create_back(
     mode: Raw<TwsEaseMode>,
@@ -83,6 +84,7 @@ pub extern "C" fn tws_ease_create_back(
 }
 
 /// A growing wobble, whose period is a fraction of the lap.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_ease_create_elastic(
     mode: Raw<TwsEaseMode>,
@@ -93,6 +95,7 @@ pub extern "C" fn tws_ease_create_elastic(
 }
 
 /// Time to any power.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_ease_create_power(
     mode: Raw<TwsEaseMode>,
@@ -103,6 +106,7 @@ pub extern "C" fn tws_ease_create_power(
 }
 
 /// The cubic-bezier() of CSS.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_ease_create_cubic_bezier(
     x1: f32,
@@ -115,6 +119,7 @@ pub extern "C" fn tws_ease_create_cubic_bezier(
 }
 
 /// The steps() of CSS.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_ease_create_steps(
     count: u32,
@@ -136,6 +141,7 @@ pub extern "C" fn tws_ease_create_spring(
 }
 
 /// A spring with a unit mass.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_ease_create_damped_spring(
     stiffness: f32,
@@ -183,6 +189,7 @@ pub extern "C" fn tws_ease_sample(ease: In<TwsEase>, t: f32, way: Out<f32>) -> T
 
 /// The seconds that a lap lasts unless it is given a duration: a spring's time to rest, a curve's
 /// span, or else 1.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_ease_duration(ease: In<TwsEase>, seconds: Out<f64>) -> TwsStatus {
     call(|| seconds.required("seconds")?.put(ease.object("ease")?.0.duration().unwrap_or(1.0)))

@@ -87,6 +87,7 @@ fn describe<M: Motion, P: Carried>(pool: &Pool<M, P>, handle: Handle) -> Option<
 }
 
 /// `size` is sizeof(TwsEntityInfo).
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_entity_info(
     pool: In<TwsPool>,
@@ -103,6 +104,7 @@ pub unsafe extern "C" fn tws_entity_info(
 }
 
 /// Its value now: the bits of a sample, at many times the cost for each entity.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_value(
     pool: In<TwsPool>,
@@ -132,6 +134,7 @@ pub extern "C" fn tws_entity_predict(
 }
 
 /// Its unit direction of travel. Rotations and transforms have none.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_direction(
     pool: In<TwsPool>,
@@ -162,6 +165,7 @@ pub extern "C" fn tws_entity_velocity(
 }
 
 /// In 2D, its direction in radians from +X towards +Y.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_angle(
     pool: In<TwsPool>,
@@ -177,6 +181,7 @@ pub extern "C" fn tws_entity_angle(
 }
 
 /// The time on its curve that it is at, if it is a track or its ease is a curve.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_curve_time(
     pool: In<TwsPool>,
@@ -194,6 +199,7 @@ pub extern "C" fn tws_entity_curve_time(
 }
 
 /// Jumps to a time on its curve, within the present lap.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_set_curve_time(
     mut pool: Mut<TwsPool>,
@@ -207,6 +213,7 @@ pub extern "C" fn tws_entity_set_curve_time(
 }
 
 /// Changes the tag that its rows and events carry.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_set_tag(
     mut pool: Mut<TwsPool>,
@@ -220,6 +227,7 @@ pub extern "C" fn tws_entity_set_tag(
 
 /// How many times as fast as it was spawned it plays, when it is not paused. It starts at 1, except
 /// for a follower that was spawned with a speed of 0, whose rate is its speed.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_rate(
     pool: In<TwsPool>,
@@ -274,6 +282,7 @@ pub extern "C" fn tws_entity_resume(mut pool: Mut<TwsPool>, handle: TwsHandle) -
 
 /// Plays it again from the start of its first lap, forwards. For a follower that is the start of its
 /// path, wherever it was spawned. A shot cannot restart.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_restart(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
     call(|| {
@@ -314,6 +323,7 @@ pub extern "C" fn tws_entity_stop(
 }
 
 /// Removes it, with no event.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_remove(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
     call(|| was_there(handle, with!(any, pool.object("pool")?, |core| core.remove(handle.into()))))

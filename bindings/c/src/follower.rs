@@ -23,7 +23,7 @@ use crate::value::{TwsQuat, TwsValue};
 #[repr(C)]
 pub struct TwsFollowerDef {
     pub size: u32,
-    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD and TWS_ANY_COUNT.
+    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_REPORT_MARKS, TWS_HOLD and TWS_LAPS_GIVEN.
     pub flags: u32,
     /// Your own number, which comes back in samples and events.
     pub tag: u64,
@@ -82,11 +82,13 @@ unsafe impl Definition for TwsFollowerDef {
 impl<V: Space> Described for Follower<V> {
     type Def = TwsFollowerDef;
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "js"), inline(always))]
+    #[cfg_attr(feature = "js", inline(never))]
     fn from_def(def: &TwsFollowerDef) -> Result<Self> {
         check_reserved(def.reserved)?;
         let play = Play::new(def.flags, def.laps, &def.repeat)?;
         forbid(play.constant_speed, "TWS_CONSTANT_SPEED", "a tween")?;
+        forbid(play.cycles_given, "TWS_CYCLES_GIVEN", "a tween")?;
         let (speed, duration) = (given(def.speed), given(def.duration));
         let both = speed.is_some() && duration.is_some();
         forbid(both, "a follower", "a speed or a duration, and not both")?;
@@ -136,6 +138,7 @@ pub unsafe extern "C" fn tws_follower_def_init(def: Out<TwsFollowerDef>, size: u
 }
 
 /// Adds a follower, whose delay counts from now. `handle` may be null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_spawn(
     mut pool: Mut<TwsPool>,
@@ -146,6 +149,7 @@ pub extern "C" fn tws_follower_spawn(
 }
 
 /// Adds all `count` followers or none. `handles` has room for as many, or is null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_follower_spawn_batch(
     mut pool: Mut<TwsPool>,
@@ -162,6 +166,7 @@ pub unsafe extern "C" fn tws_follower_spawn_batch(
 }
 
 /// Makes room for `additional` more followers of the same kind as `like`.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_reserve(
     mut pool: Mut<TwsPool>,
@@ -186,6 +191,7 @@ pub extern "C" fn tws_follower_distance(
 
 /// How far the follower has to go to the end of its last lap, or if its laps are endless, of the
 /// present one. A negative speed does not change which end that is.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_remaining(
     pool: In<TwsPool>,
@@ -200,6 +206,7 @@ pub extern "C" fn tws_follower_remaining(
 
 /// The distance that the follower covers each second when it is not paused; with an ease, on average.
 /// It is its base speed times its rate and its slows.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_speed(
     pool: In<TwsPool>,
@@ -227,6 +234,7 @@ pub extern "C" fn tws_follower_set_speed(
 }
 
 /// The follower's speed at a rate of 1, before any slows. It starts as that of its definition.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_base_speed(
     pool: In<TwsPool>,
@@ -240,6 +248,7 @@ pub extern "C" fn tws_follower_base_speed(
 }
 
 /// Changes the follower's base speed to one above 0. It keeps its rate and its slows.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_set_base_speed(
     mut pool: Mut<TwsPool>,
@@ -269,6 +278,23 @@ pub extern "C" fn tws_follower_slow(
     })
 }
 
+/// As tws_follower_slow(), but it replaces the follower's slow from the same `source`, which is any
+/// number of yours. An aura renews its slow in every frame. A `duration` of 0 lifts it.
+#[unsafe(no_mangle)]
+pub extern "C" fn tws_follower_renew_slow(
+    mut pool: Mut<TwsPool>,
+    handle: TwsHandle,
+    source: u32,
+    factor: f32,
+    duration: f64,
+) -> TwsStatus {
+    call(|| {
+        with!(followers, pool.object("pool")?, |core| {
+            was_there(handle, core.renew_slow(handle.into(), source, factor, duration)?)
+        })
+    })
+}
+
 /// Ends all the follower's slows now.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_clear_slows(mut pool: Mut<TwsPool>, handle: TwsHandle) -> TwsStatus {
@@ -279,6 +305,7 @@ pub extern "C" fn tws_follower_clear_slows(mut pool: Mut<TwsPool>, handle: TwsHa
 }
 
 /// The orientation of a 3D follower. It turns +X to its direction and +Y to its path's up.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_rotation(
     pool: In<TwsPool>,
@@ -307,6 +334,7 @@ pub extern "C" fn tws_follower_set_distance(
 }
 
 /// Pushes the follower back against its direction of travel, or on if `distance` is negative.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_knock_back(
     mut pool: Mut<TwsPool>,
@@ -321,6 +349,7 @@ pub extern "C" fn tws_follower_knock_back(
 }
 
 /// Moves the follower to `distance` along another path. It keeps its speed and everything else.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_set_path(
     mut pool: Mut<TwsPool>,
@@ -336,6 +365,7 @@ pub extern "C" fn tws_follower_set_path(
 }
 
 /// Changes how far the follower keeps to the left of its path.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_follower_set_offset(
     mut pool: Mut<TwsPool>,

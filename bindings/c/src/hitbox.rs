@@ -47,7 +47,7 @@ impl TwsHitbox {
     /// That of a definition, if it has one.
     #[inline]
     pub fn given(self) -> Result<Option<Hitbox>> {
-        (bytemuck::cast::<_, [u32; 4]>(self) != [0; 4]).then(|| self.hitbox()).transpose()
+        (bytemuck::cast::<_, u128>(self) != 0).then(|| self.hitbox()).transpose()
     }
 }
 
@@ -76,6 +76,7 @@ pub extern "C" fn tws_pool_set_default_hitbox(
 }
 
 /// Its own hitbox, or else the pool's.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_entity_hitbox(
     pool: In<TwsPool>,

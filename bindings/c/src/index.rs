@@ -70,7 +70,7 @@ pub struct TwsQueryDef {
     pub find: Raw<TwsFind>,
     /// Only entities in one of these layers count. With TWS_ALL_LAYERS, the default, all do.
     pub mask: u32,
-    /// It stops after this many, unless this is 0. With 1, a beam finds the first that it meets.
+    /// It stops after this many. The default is UINT32_MAX. With 1, a beam finds the first that it meets.
     pub limit: u32,
     /// It may be infinite, except for a beam.
     /// By default it is 0, or infinite for a question that finds only the best one.
@@ -89,7 +89,7 @@ unsafe impl Growable for TwsQueryDef {
 // SAFETY: It begins with its size, and its enum is `Raw`.
 unsafe impl Definition for TwsQueryDef {
     fn defaults() -> Self {
-        Self { mask: TWS_ALL_LAYERS, radius: TWS_UNSET, ..Self::zeroed() }
+        Self { mask: TWS_ALL_LAYERS, limit: u32::MAX, radius: TWS_UNSET, ..Self::zeroed() }
     }
 }
 
@@ -201,7 +201,7 @@ impl<M: Indexed, P: Carried> Searchable for Index<M, P> {
             (query.mask == TWS_ALL_LAYERS || found.hitbox().layer_bits() & query.mask != 0)
                 && found.handle() != query.except.into()
         };
-        let limit = if query.limit == 0 { usize::MAX } else { query.limit as usize };
+        let limit = query.limit as usize;
         let mut gather = |met: &mut dyn Iterator<Item = (Found<'_, M, P>, f32)>| {
             met.filter(|&(found, _)| counts(found)).take(limit).try_for_each(|(found, along)| {
                 all.try_reserve(1).map_err(|_| Error::OutOfMemory)?;

@@ -2,6 +2,9 @@
 //!
 //! Documentation comments on exported items become those of `include/tweenswarm.h`.
 //!
+//! The JavaScript package builds these sources with the feature `js`. That leaves out the functions
+//! which it never calls, since a wasm module keeps the code of all that it exports.
+//!
 //! # The host's promise
 //! No check can tell whether a pointer leads to real memory, so the `unsafe` here rests on what the
 //! header asks of the host. For the length of a call:
@@ -17,6 +20,8 @@
 // The boundary.
 mod buffer;
 mod choice;
+#[cfg(any(feature = "js", clippy))]
+mod columns;
 mod growth;
 mod object;
 mod pointer;

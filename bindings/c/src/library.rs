@@ -6,6 +6,7 @@ use crate::status::{TwsStatus, call};
 pub const TWS_VERSION: u32 = 1000;
 
 /// The TWS_VERSION that the library was built with.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_version() -> u32 {
     TWS_VERSION
@@ -43,6 +44,7 @@ fn start_threads(count: usize) -> Result<(), Box<dyn std::error::Error>> {
 /// the caller's.
 ///
 /// It can succeed once. Otherwise the first pool that is large enough starts one for each core.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_start_threads(count: u32) -> TwsStatus {
     call(|| match count {

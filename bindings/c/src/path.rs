@@ -260,6 +260,7 @@ pub unsafe extern "C" fn tws_path_info(
 }
 
 /// How far along the path it comes closest to `point`, and where that is. `position` may be null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_path_closest(
     path: In<TwsPath>,

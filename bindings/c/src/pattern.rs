@@ -23,6 +23,9 @@ use crate::value::TwsValue;
 /// last burst.
 pub type TwsEmitter = u64;
 
+/// The default `stack`. It is not 1, so that a `stack_speed` whose stack was forgotten can be refused.
+const NO_STACK: u32 = u32::MAX;
+
 /// How the directions of a burst are spread.
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -72,7 +75,7 @@ pub struct TwsPatternDef {
     pub from: TwsPlace,
     /// It faces `aimed_at` afresh for each burst, or along `heading`, or `angle`. Set one at most.
     pub aimed_at: TwsPlace,
-    /// Of any length but 0.
+    /// Of any length. All zeros, the default, is no heading.
     pub heading: TwsValue,
     /// In 2D. The default is TWS_UNSET.
     pub angle: f32,
@@ -80,7 +83,7 @@ pub struct TwsPatternDef {
     pub axis: TwsValue,
     /// The directions in a burst.
     pub count: u32,
-    /// For a fan or a cone.
+    /// The whole angle of a fan or a cone, which must have one. The default is TWS_UNSET.
     pub spread: f32,
     /// How far out from the muzzle each starts.
     pub radius: f32,
@@ -88,9 +91,10 @@ pub struct TwsPatternDef {
     pub bursts: u32,
     /// Turns each burst by this angle from the one before.
     pub spin: f32,
-    /// The entities in each direction. Their speeds go evenly from their own to `stack_speed` times
-    /// that. Both are 1 by default.
+    /// The entities in each direction. With UINT32_MAX, the default, there is one and no stack.
     pub stack: u32,
+    /// For a stack: its speeds go evenly from the entity's own to this many times that. TWS_UNSET, the
+    /// default, is 1.
     pub stack_speed: f32,
     /// Turns each at random, within an arc or a cone of this whole angle.
     pub scatter: f32,
@@ -116,8 +120,9 @@ unsafe impl Definition for TwsPatternDef {
             axis: TwsValue::new(Vec3::Z),
             count: 1,
             bursts: TWS_ENDLESS,
-            stack: 1,
-            stack_speed: 1.0,
+            spread: TWS_UNSET,
+            stack: NO_STACK,
+            stack_speed: TWS_UNSET,
             ..Self::zeroed()
         }
     }
@@ -160,12 +165,14 @@ impl TwsPatternDef {
         let ways = [aim.is_some(), heading.is_some(), bearing.angle.is_some()];
         let one = "one at most of `aimed_at`, `heading` and `angle`";
         forbid(ways.into_iter().filter(|&way| way).count() > 1, "a pattern", one)?;
+        let (is_stacked, stack_speed) = (self.stack != NO_STACK, given(self.stack_speed));
+        forbid(stack_speed.is_some() && !is_stacked, "`stack_speed`", "`stack`")?;
 
         let pattern = (V::pattern_with(self.figure()?, bearing)?.of(motion))
             .delay(self.delay)
             .radius(self.radius)
             .spin(self.spin)
-            .stack(self.stack, self.stack_speed)
+            .when(is_stacked, |pattern| pattern.stack(self.stack, stack_speed.unwrap_or(1.0)))
             .scatter(self.scatter)
             .scatter_speed(self.scatter_speed)
             .maybe(self.from.given::<V>("from")?, at!(from))
@@ -190,14 +197,13 @@ impl TwsPatternDef {
     }
 
     fn figure<V: Space, M: Fired<Value = V>>(&self) -> Result<Pattern<M>> {
-        match self.figure.get("figure")? {
-            TwsFigure::Fan => Ok(Pattern::fan(self.count, self.spread)),
-            TwsFigure::Cone => V::solid(self.count, Some(self.spread)),
-            _ if self.spread != 0.0 => {
-                Err(incompatible("`spread`", "TWS_FIGURE_FAN or TWS_FIGURE_CONE"))
-            }
-            TwsFigure::Ring => Ok(Pattern::ring(self.count)),
-            TwsFigure::Sphere => V::solid(self.count, None),
+        match (self.figure.get("figure")?, given(self.spread)) {
+            (TwsFigure::Ring, None) => Ok(Pattern::ring(self.count)),
+            (TwsFigure::Fan, Some(spread)) => Ok(Pattern::fan(self.count, spread)),
+            (TwsFigure::Cone, Some(spread)) => V::solid(self.count, Some(spread)),
+            (TwsFigure::Sphere, None) => V::solid(self.count, None),
+            (_, None) => Err(incompatible("a fan or a cone", "`spread`")),
+            (_, Some(_)) => Err(incompatible("`spread`", "a fan or a cone")),
         }
     }
 }

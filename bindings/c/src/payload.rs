@@ -24,7 +24,7 @@ unsafe impl Pod for TwsPayload {}
 
 impl TwsPayload {
     pub fn is_given(self) -> bool {
-        bytemuck::cast::<_, Words>(self) != [0; 4]
+        bytemuck::cast::<_, u128>(self) != 0
     }
 }
 

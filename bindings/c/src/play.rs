@@ -44,9 +44,13 @@ pub const TWS_HOLD: u32 = 8;
 /// The `flags` of a tween: the ease drives the distance along a quadratic or a cubic, and not its
 /// parameter.
 pub const TWS_CONSTANT_SPEED: u32 = 16;
-/// The `flags` of a tween or a follower: its `laps` or `wave_cycles` were worked out, and not forgotten.
-/// So one lap does not refuse `repeat` or `gap`, and a wave of no cycles does not refuse an amplitude.
-pub const TWS_ANY_COUNT: u32 = 32;
+/// The `flags` of a tween or a follower: `laps` was set on purpose, so `repeat` and `gap` are accepted
+/// even if it is 1. Use it when the number of laps is computed.
+pub const TWS_LAPS_GIVEN: u32 = 32;
+/// The `flags` of a tween: `wave_cycles` was set on purpose, so an amplitude is accepted even if it is 0.
+pub const TWS_CYCLES_GIVEN: u32 = 64;
+/// The `flags` of a shot: `tag` was set on purpose, so it replaces an inherited tag even if it is 0.
+pub const TWS_TAG_GIVEN: u32 = 128;
 
 /// How an entity plays. Each kind refuses the flag that it lacks.
 pub struct Play {
@@ -58,7 +62,9 @@ pub struct Play {
     pub report_marks: bool,
     pub hold: bool,
     pub constant_speed: bool,
-    pub any_count: bool,
+    pub cycles_given: bool,
+    /// False if `laps` may have been forgotten.
+    laps_given: bool,
 }
 
 impl Play {
@@ -70,22 +76,36 @@ impl Play {
             TWS_REPORT_MARKS,
             TWS_HOLD,
             TWS_CONSTANT_SPEED,
-            TWS_ANY_COUNT,
+            TWS_LAPS_GIVEN,
+            TWS_CYCLES_GIVEN,
         ];
-        let [report_start, report_laps, report_marks, hold, constant_speed, any_count] =
-            flags(bits, known)?;
-        let (laps, repeat) = ((laps != TWS_ENDLESS).then_some(laps), repeat.get("repeat")?);
-        let lacks_laps = laps == Some(1) && !any_count;
-        forbid(lacks_laps && repeat != Repeat::Restart, "`repeat`", "more than one lap")?;
-        Ok(Self {
-            laps,
-            repeat,
+        let [
             report_start,
             report_laps,
             report_marks,
             hold,
             constant_speed,
-            any_count,
-        })
+            laps_given,
+            cycles_given,
+        ] = flags(bits, known)?;
+        let play = Self {
+            laps: (laps != TWS_ENDLESS).then_some(laps),
+            repeat: repeat.get("repeat")?,
+            report_start,
+            report_laps,
+            report_marks,
+            hold,
+            constant_speed,
+            cycles_given,
+            laps_given: laps_given || laps != 1,
+        };
+        play.need_laps(play.repeat != Repeat::Restart, "`repeat`")?;
+        Ok(play)
+    }
+
+    /// Refuses an option for later laps, if it `is_set` and `laps` was forgotten.
+    #[inline(always)]
+    pub fn need_laps(&self, is_set: bool, what: &str) -> Result {
+        forbid(is_set && !self.laps_given, what, "more than one lap")
     }
 }

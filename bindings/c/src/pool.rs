@@ -18,6 +18,8 @@ use crate::value::TwsType;
 pub struct TwsPool {
     pub core: Core,
     pub kind: Kind,
+    /// What tws_pool_set_id() has marked its handles with.
+    pub id: u8,
 }
 
 impl Object for TwsPool {
@@ -229,10 +231,11 @@ fn open(value_type: &Raw<TwsType>, flags: u32, pool: &Out<*mut TwsPool>) -> Resu
             return Err(incompatible(what, "TWS_TYPE_VEC2 or TWS_TYPE_VEC3"));
         }
     };
-    pool.put(create(TwsPool { core, kind: Kind { value_type, entities, has_payloads } }))
+    pool.put(create(TwsPool { core, kind: Kind { value_type, entities, has_payloads }, id: 0 }))
 }
 
 /// An empty pool of tweens, on the widest backend that the processor has.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_create_tweens(
     value_type: Raw<TwsType>,
@@ -242,21 +245,13 @@ pub extern "C" fn tws_pool_create_tweens(
 }
 
 /// An empty pool of followers, of TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_create_followers(
     value_type: Raw<TwsType>,
     pool: Out<*mut TwsPool>,
 ) -> TwsStatus {
     call(|| open(&value_type, TWS_POOL_FOLLOWERS, &pool))
-}
-
-/// An empty pool of shots, of TWS_TYPE_VEC2 or TWS_TYPE_VEC3.
-#[unsafe(no_mangle)]
-pub extern "C" fn tws_pool_create_shots(
-    value_type: Raw<TwsType>,
-    pool: Out<*mut TwsPool>,
-) -> TwsStatus {
-    call(|| open(&value_type, TWS_POOL_SHOTS, &pool))
 }
 
 /// An empty pool of any kind. It is of tweens unless `flags` has TWS_POOL_FOLLOWERS or TWS_POOL_SHOTS,
@@ -278,7 +273,10 @@ pub extern "C" fn tws_pool_set_id(mut pool: Mut<TwsPool>, id: u32) -> TwsStatus 
         let id = u8::try_from(id).map_err(|_| {
             TwsStatus::OutOfRange.because(format_args!("the id is {id}, but must be from 0 to 255"))
         })?;
-        Ok(with!(any, pool.object("pool")?, |core| core.set_id(id))?)
+        let pool = pool.object("pool")?;
+        with!(any, &mut *pool, |core| core.set_id(id))?;
+        pool.id = id;
+        Ok(())
     })
 }
 
@@ -346,18 +344,21 @@ pub extern "C" fn tws_pool_set_time_scale(mut pool: Mut<TwsPool>, scale: f32) ->
 }
 
 /// Stops the clock: steps move nothing and finish nothing.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_pause_clock(mut pool: Mut<TwsPool>) -> TwsStatus {
     call(|| pool.object("pool").map(|pool| with!(any, pool, |core| core.pause_clock())))
 }
 
 /// Undoes tws_pool_pause_clock().
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_resume_clock(mut pool: Mut<TwsPool>) -> TwsStatus {
     call(|| pool.object("pool").map(|pool| with!(any, pool, |core| core.resume_clock())))
 }
 
 /// Forces a backend. Results do not change.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_set_backend(
     mut pool: Mut<TwsPool>,
@@ -370,6 +371,7 @@ pub extern "C" fn tws_pool_set_backend(
 }
 
 /// Removes every entity with this tag, with no events. `removed` may be null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_remove_tagged(
     mut pool: Mut<TwsPool>,
@@ -392,6 +394,7 @@ pub extern "C" fn tws_pool_clear(mut pool: Mut<TwsPool>) -> TwsStatus {
 
 /// Frees the memory that the present entities do not need. The latest step's events and hits go
 /// with it.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_shrink_to_fit(mut pool: Mut<TwsPool>) -> TwsStatus {
     call(|| {

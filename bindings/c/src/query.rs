@@ -68,6 +68,7 @@ pub unsafe extern "C" fn tws_pool_find_outside(
 }
 
 /// The follower that has started and has the least remaining, or 0 if there is none.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_nearest_end(pool: In<TwsPool>, handle: Out<TwsHandle>) -> TwsStatus {
     call(|| {
@@ -77,6 +78,7 @@ pub extern "C" fn tws_pool_nearest_end(pool: In<TwsPool>, handle: Out<TwsHandle>
 }
 
 /// As tws_pool_nearest_end(), among those within `radius` of `center`.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_nearest_end_within(
     pool: In<TwsPool>,

@@ -11,7 +11,7 @@ use crate::pool::{TwsPool, with};
 use crate::shot_def::TwsShotDef;
 use crate::space::Space;
 use crate::spawn::{self, Described};
-use crate::status::{Result, TwsStatus, call};
+use crate::status::{Result, TwsStatus, call, forbid};
 use crate::value::TwsValue;
 
 /// Writes the defaults. `size` is sizeof(TwsShotDef).
@@ -22,6 +22,7 @@ pub unsafe extern "C" fn tws_shot_def_init(def: Out<TwsShotDef>, size: usize) ->
 }
 
 /// Fires one shot, whose delay counts from now. `handle` may be null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_shot_spawn(
     mut pool: Mut<TwsPool>,
@@ -32,6 +33,7 @@ pub extern "C" fn tws_shot_spawn(
 }
 
 /// Fires all `count` shots or none. `handles` has room for as many, or is null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_shot_spawn_batch(
     mut pool: Mut<TwsPool>,
@@ -48,6 +50,7 @@ pub unsafe extern "C" fn tws_shot_spawn_batch(
 }
 
 /// Makes room for `additional` more shots that have the options of `like`.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_shot_reserve(
     mut pool: Mut<TwsPool>,
@@ -73,21 +76,8 @@ pub extern "C" fn tws_pool_set_bounds(
     })
 }
 
-fn set_motion<V: Space, P: Carried>(
-    pool: &mut Shots<V, P>,
-    handle: Handle,
-    def: &TwsShotDef,
-) -> Result<bool> {
-    let (shot, payload) = Shot::with_payload(def)?;
-    let is_there = pool.set_motion(handle, shot)?;
-    if def.payload.is_given() {
-        pool.set_payload(handle, payload);
-    }
-    Ok(is_there)
-}
-
-/// Replaces the shot's whole plan. With no `from` it carries on as a later leg would. It keeps its
-/// tag, hitbox and payload, unless `def` has others.
+/// Replaces the shot's whole plan. With no `from` it carries on as a later leg would. It keeps its tag
+/// and its hitbox unless `def` gives others. It always keeps its payload, so `def` must have none.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_shot_set_motion(
     mut pool: Mut<TwsPool>,
@@ -96,11 +86,16 @@ pub extern "C" fn tws_shot_set_motion(
 ) -> TwsStatus {
     call(|| {
         let (pool, def) = (pool.object("pool")?, def.definition("def")?);
-        was_there(handle, with!(shots, pool, |core| set_motion(core, handle.into(), &def))?)
+        let needs = "a spawn: to change a shot's, call tws_entity_set_payload";
+        forbid(def.payload.is_given(), "`payload`", needs)?;
+        with!(shots, pool, |core| {
+            was_there(handle, core.set_motion(handle.into(), Shot::from_def(&def)?)?)
+        })
     })
 }
 
 /// What tws_shot_set_velocity() sets: its velocity without any wave, whatever its rate or pause.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_shot_own_velocity(
     pool: In<TwsPool>,
@@ -115,6 +110,7 @@ pub extern "C" fn tws_shot_own_velocity(
 }
 
 /// Changes the shot's own velocity with no jump. The rest of its leg and its plan go on.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_shot_set_velocity(
     mut pool: Mut<TwsPool>,

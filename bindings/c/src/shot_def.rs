@@ -8,7 +8,7 @@ use crate::growth::{Definition, Growable, check_reserved};
 use crate::hitbox::TwsHitbox;
 use crate::payload::TwsPayload;
 use crate::plan::TwsPlan;
-use crate::play::TWS_REPORT_START;
+use crate::play::{TWS_REPORT_START, TWS_TAG_GIVEN};
 use crate::pointer::In;
 use crate::space::{Bearing, Space};
 use crate::spawn::Described;
@@ -18,16 +18,16 @@ use crate::value::TwsValue;
 /// Describes a shot, or one leg of a plan. Start from tws_default_shot_def(), which rests at the
 /// origin for ever and faces +X. Angles are in radians, from +X towards +Y.
 ///
-/// A later leg keeps the position, velocity, tag and hitbox that the leg before ended with, unless it
-/// is given others, and nothing else.
+/// A later leg starts where the leg before ended. It inherits that leg's velocity, tag and hitbox,
+/// unless it is given others, and no other field.
 #[repr(C)]
 pub struct TwsShotDef {
     pub size: u32,
-    /// 0 or TWS_REPORT_START.
+    /// Any of TWS_REPORT_START and TWS_TAG_GIVEN.
     pub flags: u32,
     /// Your own number, which comes back in samples, events and hits.
     pub tag: u64,
-    /// Seconds until it ends. TWS_UNSET, the default, is never.
+    /// Seconds until it ends. With infinity or TWS_UNSET, the default, it never does.
     pub duration: f64,
     /// Seconds before it is fired. A negative delay starts part-way. Not for a later leg.
     pub delay: f64,
@@ -38,7 +38,7 @@ pub struct TwsShotDef {
     pub from: TwsPlace,
     /// It sets off towards `aimed_at`, along `heading`, at `velocity` or at `angle`. Set one at most.
     pub aimed_at: TwsPlace,
-    /// Of any length but 0.
+    /// Of any length. All zeros, the default, is no heading.
     pub heading: TwsValue,
     /// Both a heading and a speed. By default its `scalar` is TWS_UNSET.
     pub velocity: TwsValue,
@@ -50,7 +50,8 @@ pub struct TwsShotDef {
     pub veer: f32,
     /// The speed that it gains each second, along its heading.
     pub acceleration: f32,
-    /// Limits on that speed. TWS_UNSET, the default, is none, so one that slows then flies backwards.
+    /// Limits on that speed. Infinity or TWS_UNSET, the default, is none. With no `min_speed`, a shot
+    /// that slows to a stop goes on to fly backwards.
     pub min_speed: f32,
     pub max_speed: f32,
     /// The angle that its heading turns by each second.
@@ -114,7 +115,7 @@ impl<V: Space> Described for Shot<V> {
     #[inline]
     fn from_def(def: &TwsShotDef) -> Result<Self> {
         check_reserved(def.reserved)?;
-        let [report_start] = flags(def.flags, [TWS_REPORT_START])?;
+        let [report_start, tag_given] = flags(def.flags, [TWS_REPORT_START, TWS_TAG_GIVEN])?;
         let (aim, heading) = (def.aimed_at.given::<V>("aimed_at")?, def.heading.nonzero::<V>());
         let (velocity, speed) = (def.velocity.given::<V>(), given(def.speed));
         let bearing = Bearing { angle: given(def.angle), axis: def.axis.get() };
@@ -133,37 +134,40 @@ impl<V: Space> Described for Shot<V> {
             "both `homing` and `turn_limit`",
         )?;
         let wave = nonzero([def.wave_frequency, def.wave_amplitude]);
+        // The core has no call that takes a plan's own limit away, so with a plan it refuses infinity.
+        let limits = |number: f64, none: f64| number != none || !def.plan.is_null();
+        let duration = given(def.duration).filter(|&time| limits(time, f64::INFINITY));
+        let min_speed = given(def.min_speed).filter(|&min| limits(min.into(), f64::NEG_INFINITY));
+        let max_speed = given(def.max_speed).filter(|&max| limits(max.into(), f64::INFINITY));
 
-        let shot = match def.plan.optional_object("plan")? {
+        let mut shot = match def.plan.optional_object("plan")? {
             Some(plan) => plan.of()?.clone(),
             None => Self::new(),
         };
-        let shot = V::shot_with(shot, bearing)?
-            .maybe(nonzero(def.tag), Self::tag)
-            .maybe(given(def.duration), Self::lasting)
-            .maybe(nonzero(def.delay), Self::delay)
-            .maybe(def.from.given::<V>("from")?, at!(from))
-            .maybe(aim, at!(aimed_at))
-            .maybe(heading, Self::heading)
-            .maybe(velocity, Self::velocity)
-            .maybe(speed, Self::speed)
-            .maybe(nonzero(def.veer), Self::veer)
-            .maybe(nonzero(def.acceleration), Self::accelerate)
-            .maybe(given(def.min_speed), Self::min_speed)
-            .maybe(given(def.max_speed), Self::max_speed)
-            .maybe(nonzero(def.turn), Self::turn)
-            .maybe(nonzero(def.drag), Self::drag)
-            .maybe(def.gravity.nonzero::<V>(), Self::gravity)
-            .maybe(def.drift.nonzero::<V>(), Self::drift)
-            .maybe(wave, |shot, [frequency, amplitude]| shot.wave(frequency, amplitude))
-            .maybe(nonzero(def.wave_phase), Self::wave_phase)
-            .maybe(homing.zip(turn_limit), |shot, (anchor, limit)| {
-                shot.homing(anchor.into(), limit)
-            })
-            .maybe(def.fly_to.given::<V>("fly_to")?, at!(fly_to))
-            .maybe(def.arriving.given::<V>(), Self::arriving)
-            .maybe(def.hitbox.given()?, Self::hitbox)
-            .when(report_start, Self::report_start);
+        V::set_bearing(&mut shot, bearing)?;
+        shot.set((tag_given || def.tag != 0).then_some(def.tag), Self::tag)
+            .set(duration, Self::lasting)
+            .set(nonzero(def.delay), Self::delay)
+            .set(def.from.given::<V>("from")?, at!(from))
+            .set(aim, at!(aimed_at))
+            .set(heading, Self::heading)
+            .set(velocity, Self::velocity)
+            .set(speed, Self::speed)
+            .set(nonzero(def.veer), Self::veer)
+            .set(nonzero(def.acceleration), Self::accelerate)
+            .set(min_speed, Self::min_speed)
+            .set(max_speed, Self::max_speed)
+            .set(nonzero(def.turn), Self::turn)
+            .set(nonzero(def.drag), Self::drag)
+            .set(def.gravity.nonzero::<V>(), Self::gravity)
+            .set(def.drift.nonzero::<V>(), Self::drift)
+            .set(wave, |shot, [frequency, amplitude]| shot.wave(frequency, amplitude))
+            .set(nonzero(def.wave_phase), Self::wave_phase)
+            .set(homing.zip(turn_limit), |shot, (anchor, limit)| shot.homing(anchor.into(), limit))
+            .set(def.fly_to.given::<V>("fly_to")?, at!(fly_to))
+            .set(def.arriving.given::<V>(), Self::arriving)
+            .set(def.hitbox.given()?, Self::hitbox)
+            .set(report_start.then_some(()), |shot, ()| shot.report_start());
         shot.check_options()?;
         Ok(shot)
     }

@@ -13,6 +13,7 @@ use crate::status::{Refusal, Result, TwsStatus, call, incompatible};
 /// A pool's state at one moment, in memory: for rollback, replays and undo.
 pub struct TwsSnapshot {
     kind: Kind,
+    id: u8,
     /// The core's snapshot for that kind of pool.
     state: Box<dyn Any + Send + Sync>,
 }
@@ -41,7 +42,7 @@ pub extern "C" fn tws_snapshot_create(
     call(|| {
         let (pool, snapshot) = (pool.object("pool")?, snapshot.required("snapshot")?);
         let state: Box<dyn Any + Send + Sync> = with!(any, pool, |core| first_save(core)?);
-        snapshot.put(create(TwsSnapshot { kind: pool.kind, state }))
+        snapshot.put(create(TwsSnapshot { kind: pool.kind, id: pool.id, state }))
     })
 }
 
@@ -55,10 +56,11 @@ pub extern "C" fn tws_snapshot_destroy(snapshot: Mut<TwsSnapshot>) -> TwsStatus 
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_save(pool: In<TwsPool>, mut snapshot: Mut<TwsSnapshot>) -> TwsStatus {
     call(|| {
-        let TwsSnapshot { kind, state } = snapshot.object("snapshot")?;
-        with!(any, pool.object("pool")?, |core| {
-            Ok(core.save(state.downcast_mut().ok_or_else(|| mismatch(*kind))?)?)
-        })
+        let TwsSnapshot { kind, id, state } = snapshot.object("snapshot")?;
+        let pool = pool.object("pool")?;
+        with!(any, pool, |core| core.save(state.downcast_mut().ok_or_else(|| mismatch(*kind))?))?;
+        *id = pool.id;
+        Ok(())
     })
 }
 
@@ -67,10 +69,13 @@ pub extern "C" fn tws_pool_save(pool: In<TwsPool>, mut snapshot: Mut<TwsSnapshot
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_pool_restore(mut pool: Mut<TwsPool>, snapshot: In<TwsSnapshot>) -> TwsStatus {
     call(|| {
-        let TwsSnapshot { kind, state } = snapshot.object("snapshot")?;
-        with!(any, pool.object("pool")?, |core| {
-            Ok(core.restore(state.downcast_ref().ok_or_else(|| mismatch(*kind))?)?)
-        })
+        let TwsSnapshot { kind, id, state } = snapshot.object("snapshot")?;
+        let pool = pool.object("pool")?;
+        with!(any, &mut *pool, |core| {
+            core.restore(state.downcast_ref().ok_or_else(|| mismatch(*kind))?)
+        })?;
+        pool.id = *id;
+        Ok(())
     })
 }
 

@@ -45,7 +45,7 @@ impl Turn {
 pub trait Space: Spatial {
     fn turned(follower: Follower<Self>, turn: Turn) -> Result<Follower<Self>>;
 
-    fn shot_with(shot: Shot<Self>, bearing: Bearing) -> Result<Shot<Self>>;
+    fn set_bearing(shot: &mut Shot<Self>, bearing: Bearing) -> Result;
 
     fn pattern_with<M: Motion<Value = Self>>(
         pattern: Pattern<M>,
@@ -66,8 +66,9 @@ impl Space for Vec2 {
     }
 
     #[inline]
-    fn shot_with(shot: Shot<Self>, bearing: Bearing) -> Result<Shot<Self>> {
-        Ok(shot.maybe(bearing.angle()?, Shot::angle))
+    fn set_bearing(shot: &mut Shot<Self>, bearing: Bearing) -> Result {
+        shot.set(bearing.angle()?, Shot::angle);
+        Ok(())
     }
 
     fn pattern_with<M: Motion<Value = Self>>(
@@ -97,8 +98,9 @@ impl Space for Vec3 {
     }
 
     #[inline]
-    fn shot_with(shot: Shot<Self>, bearing: Bearing) -> Result<Shot<Self>> {
-        Ok(shot.maybe(bearing.axis()?, Shot::axis))
+    fn set_bearing(shot: &mut Shot<Self>, bearing: Bearing) -> Result {
+        shot.set(bearing.axis()?, Shot::axis);
+        Ok(())
     }
 
     fn pattern_with<M: Motion<Value = Self>>(

@@ -1,7 +1,7 @@
 //! Spawning from definitions, in the ways that every kind of entity shares.
 
 use tweenswarm::limits::MAX_ENTITIES;
-use tweenswarm::{Motion, Pool};
+use tweenswarm::{Handle, Motion, Pool};
 
 use crate::entity::TwsHandle;
 use crate::growth::Definition;
@@ -51,24 +51,41 @@ pub unsafe fn batch<M: Described, P: Carried>(
     }
     // SAFETY: The caller vouches for the count, and it is not 0.
     let defs = unsafe { defs.definitions("defs", count, MAX_ENTITIES) }?;
-    let motion = |index| {
+    let spawned = all(pool, count, |index| {
         (defs.get(index).and_then(|def| M::with_payload(&def)))
             .map_err(|cause| cause.within(format_args!("batch item {index}")))
-    };
-
-    // The core takes a batch back only for a motion that it refuses itself. Handing it one in place
-    // of a bad definition saves reading every definition twice.
-    let (spoiled, mut refusal, mut spawned) = (motion(0)?.0.spoiled(), None, list(count)?);
-    let motions = (0..count).map(|index| {
-        motion(index).unwrap_or_else(|cause| {
-            refusal = Some(cause);
-            (spoiled.clone(), P::zeroed())
-        })
-    });
-    pool.spawn_batch_with(motions, &mut spawned)
-        .map_err(|cause| refusal.unwrap_or(cause.into()))?;
+    })?;
     // SAFETY: There are `count` of them, which the host has room for.
     unsafe { handles.put_all(spawned.into_iter().map(u64::from)) }
+}
+
+/// Spawns all or none of `count` entities, which `motion` describes by their index.
+#[inline]
+pub fn all<M: Described, P: Carried>(
+    pool: &mut Pool<M, P>,
+    count: usize,
+    mut motion: impl FnMut(usize) -> Result<(M, P)>,
+) -> Result<Vec<Handle>> {
+    // The core takes a batch back only for a motion that it refuses itself. Handing it a spoiled copy
+    // of the first in place of a bad definition saves reading every definition twice.
+    let (mut spoiled, mut refusal, mut spawned) = (None, None, list(count)?);
+    let motions = (0..count).map_while(
+        #[inline(always)]
+        |index| match motion(index) {
+            Ok(item) => {
+                if index == 0 {
+                    spoiled = Some(item.0.clone().spoiled());
+                }
+                Some(item)
+            }
+            Err(cause) => {
+                refusal = Some(cause);
+                spoiled.take().map(|motion| (motion, P::zeroed()))
+            }
+        },
+    );
+    let outcome = pool.spawn_batch_with(motions, &mut spawned);
+    refusal.map_or(outcome.map(|()| spawned).map_err(Into::into), Err)
 }
 
 pub fn reserve<M: Described, P: Carried>(

@@ -79,7 +79,13 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        TwsStatus::of(&error).because(error)
+        match TwsStatus::of(&error) {
+            // The core's advice names the builder call to make, and a host has a field to set.
+            status @ TwsStatus::Incompatible => status.because(
+                error.to_string().replace(": call `", ": set `").replace("`lasting`", "`duration`"),
+            ),
+            status => status.because(error),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::growth::{Definition, Definitions, Growable, check_reserved};
 use crate::hitbox::TWS_ALL_LAYERS;
 use crate::payload::Carried;
 use crate::pointer::{In, Out};
-use crate::pool::{TwsPool, with};
+use crate::pool::{Entities, TwsPool, with};
 use crate::space::{Space, Turn};
 use crate::status::{Refusal, Result, TwsStatus, call, forbid, incompatible};
 use crate::value::{TwsQuat, TwsValue};
@@ -33,7 +33,8 @@ pub enum TwsTargetShape {
     /// is beyond a face and heading away, so it culls tweens and followers.
     Outside = 3,
     /// Each entity of `pool`, as it moved in that pool's latest step. Its id is its handle, and its
-    /// radius and mask are those of its hitbox. Step that pool just before, and by the same time.
+    /// radius and mask are those of its hitbox. Step that pool just before, and by the same time. Two
+    /// pools of one kind need different ids from tws_pool_set_id(), or their handles would be equal.
     Pool = 4,
 }
 
@@ -158,8 +159,16 @@ pub struct Targets<V> {
     pub all: Vec<Target<V>>,
     /// Working memory: those of one pool.
     entities: Vec<Target<V>>,
-    /// The part of `all` that each pool became.
-    pools: Vec<Range<usize>>,
+    pools: Vec<TargetPool>,
+}
+
+/// A pool in the host's list.
+#[derive(Clone)]
+struct TargetPool {
+    /// The part of all the targets that it became.
+    targets: Range<usize>,
+    /// Its kind of entity and its id. Pools that share both give out equal handles.
+    issuer: (Entities, u8),
 }
 
 impl<V> Default for Targets<V> {
@@ -200,14 +209,18 @@ impl<V: Space> Targets<V> {
             let needs = format_args!("the type of the pool that steps, but has {}", pool.kind);
             return Err(incompatible("`pool`", needs));
         }
+        // Piercing and grazing would take an entity of one pool for that of another with its handle.
+        let issuer = (pool.kind.entities, pool.id);
+        let is_alike = self.pools.iter().any(|earlier| earlier.issuer == issuer);
+        forbid(is_alike, "a second pool of one kind", "an id of its own, such as 1")?;
         extend(&mut self.all, &self.entities)?;
-        extend(&mut self.pools, std::slice::from_ref(&(start..self.all.len())))
+        extend(&mut self.pools, &[TargetPool { targets: start..self.all.len(), issuer }])
     }
 
     /// The core's refusal of a step, with any target numbered as it is in the host's list.
     pub fn refusal(&self, error: Error) -> Refusal {
         let Error::Item { index, cause, .. } = error else { return error.into() };
-        let before = self.pools.iter().filter(|pool| pool.end <= index);
+        let before = self.pools.iter().map(|pool| &pool.targets).filter(|pool| pool.end <= index);
         let index = before.fold(index, |index, pool| index + 1 - pool.len());
         Refusal::from(*cause).within(format_args!("target {index}"))
     }

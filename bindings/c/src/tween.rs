@@ -19,6 +19,7 @@ pub unsafe extern "C" fn tws_tween_def_init(def: Out<TwsTweenDef>, size: usize) 
 }
 
 /// Adds a tween, whose delay counts from now. `handle` may be null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_tween_spawn(
     mut pool: Mut<TwsPool>,
@@ -29,6 +30,7 @@ pub extern "C" fn tws_tween_spawn(
 }
 
 /// Adds all `count` tweens or none. `handles` has room for as many, or is null.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_tween_spawn_batch(
     mut pool: Mut<TwsPool>,
@@ -46,6 +48,7 @@ pub unsafe extern "C" fn tws_tween_spawn_batch(
 
 /// Makes room for `additional` more tweens that have the shape and kind of ease of `like`, and repeat
 /// and hold as it does.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_tween_reserve(
     mut pool: Mut<TwsPool>,
@@ -73,6 +76,7 @@ pub extern "C" fn tws_tween_retarget(
 /// Homing: moves the tween's end with no jump, and it arrives when it would have. A spring starts
 /// again from where it is, and keeps its velocity. `to` is the end of the first lap, so to aim a
 /// tween whose laps accumulate, retarget it.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_tween_set_end(
     mut pool: Mut<TwsPool>,
@@ -106,6 +110,7 @@ pub unsafe extern "C" fn tws_tween_set_end_batch(
 }
 
 /// The velocity of a scalar or vector tween whose ease is a spring, per second.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_tween_spring_velocity(
     pool: In<TwsPool>,

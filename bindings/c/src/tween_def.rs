@@ -71,7 +71,8 @@ impl Choice for TwsBlend {
 #[repr(C)]
 pub struct TwsTweenDef {
     pub size: u32,
-    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD, TWS_CONSTANT_SPEED and TWS_ANY_COUNT.
+    /// Any of TWS_REPORT_START, TWS_REPORT_LAPS, TWS_HOLD, TWS_CONSTANT_SPEED, TWS_LAPS_GIVEN and
+    /// TWS_CYCLES_GIVEN.
     pub flags: u32,
     /// Your own number, which comes back in samples and events.
     pub tag: u64,
@@ -167,18 +168,25 @@ trait Shaped: Value {
 impl<V: Shaped> Described for Tween<V> {
     type Def = TwsTweenDef;
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "js"), inline(always))]
+    #[cfg_attr(feature = "js", inline(never))]
     fn from_def(def: &TwsTweenDef) -> Result<Self> {
         check_reserved(def.reserved)?;
         let play = Play::new(def.flags, def.laps, &def.repeat)?;
         forbid(play.report_marks, "TWS_REPORT_MARKS", "a follower")?;
         let (shape, blend) = (def.shape.get("shape")?, def.blend.get("blend")?);
         let (ease, constant_speed) = (def.ease.optional_object("ease")?, play.constant_speed);
-        forbid(def.laps == 1 && !play.any_count && def.gap != 0.0, "`gap`", "more than one lap")?;
+        play.need_laps(def.gap != 0.0, "`gap`")?;
         let (end_on, hitbox) = (nonzero(def.end_on).map(Anchor::from), def.hitbox.given()?);
 
-        let form =
-            Form { shape, blend, constant_speed, wave: def.wave(play.any_count)?, end_on, hitbox };
+        let form = Form {
+            shape,
+            blend,
+            constant_speed,
+            wave: def.wave(play.cycles_given)?,
+            end_on,
+            hitbox,
+        };
         let tween = V::shaped(def, &form)?;
         def.check_unused_by::<V>(&form)?;
         let tween = match play.laps {
@@ -188,7 +196,7 @@ impl<V: Shaped> Described for Tween<V> {
         let smoothing = def.smoothing()?;
         let shown = given(def.shown_from.get::<f32>()).map(|_| def.shown_from.get::<V>());
         let tween = (tween.tag(def.tag).delay(def.delay).gap(def.gap))
-            .maybe(ease, |tween, ease| tween.ease(ease.0.clone()))
+            .maybe(ease.map(|ease| ease.0.clone()), Self::ease)
             .maybe(given(def.duration), Self::duration)
             .maybe(smoothing, Self::smooth)
             .maybe(shown, Self::shown_from)
@@ -228,15 +236,15 @@ impl TwsTweenDef {
     }
 
     #[inline(always)]
-    fn wave(&self, any_count: bool) -> Result<Option<Wave>> {
+    fn wave(&self, cycles_given: bool) -> Result<Option<Wave>> {
         let (end_amplitude, axis) =
             (given(self.wave_end_amplitude), bytemuck::cast::<_, Vec3>(self.wave_axis));
         // With a phase and no cycles it is a steady offset.
         if self.wave_cycles == 0.0 && self.wave_phase == 0.0 {
             let needs = "a wave: set `wave_cycles`";
-            forbid(!any_count && self.wave_amplitude != 0.0, "`wave_amplitude`", needs)?;
-            forbid(!any_count && end_amplitude.is_some(), "`wave_end_amplitude`", needs)?;
-            forbid(!any_count && Vec3::Z != axis, "`wave_axis`", needs)?;
+            forbid(!cycles_given && self.wave_amplitude != 0.0, "`wave_amplitude`", needs)?;
+            forbid(!cycles_given && end_amplitude.is_some(), "`wave_end_amplitude`", needs)?;
+            forbid(!cycles_given && Vec3::Z != axis, "`wave_axis`", needs)?;
             if self.wave_amplitude == 0.0 && end_amplitude.is_none() {
                 return Ok(None);
             }

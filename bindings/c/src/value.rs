@@ -174,6 +174,7 @@ impl Choice for TwsColorSpace {
 }
 
 /// Converts `count` colours in place. Alpha is left alone, nothing is clipped, and NaN counts as 0.
+#[cfg(not(feature = "js"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tws_color_convert_batch(
     colors: Out<TwsVec4>,

@@ -66,7 +66,7 @@ TwsPool *followers_of(TwsType type) {
 
 TwsPool *shots_of(TwsType type) {
     TwsPool *pool;
-    OK(tws_pool_create_shots(type, &pool));
+    OK(tws_pool_create(type, TWS_POOL_SHOTS, &pool));
     return keep(pool);
 }
 

@@ -209,6 +209,18 @@ static void slows_multiply_the_base_speed_until_they_end(void) {
     REFUSED(tws_pool_sample(pool, &sample, NULL), TWS_STATUS_INCOMPATIBLE, "`distances` needs followers");
 }
 
+static void a_renewed_slow_replaces_that_of_its_source(void) {
+    TwsPool *pool = followers_of(TWS_TYPE_VEC2);
+    TwsHandle creep = follow(pool, walker(corner_path(), 40));
+    float speed;
+    OK(tws_follower_renew_slow(pool, creep, 1, 0.1f, 9));
+    OK(tws_follower_renew_slow(pool, creep, 1, 0.5f, 9));
+    OK(tws_follower_renew_slow(pool, creep, 2, 0.5f, 9));
+    OK(tws_follower_speed(pool, creep, &speed));
+    NEAR(speed, 10);
+    REFUSED(tws_follower_renew_slow(pool, creep, 1, -1, 1), TWS_STATUS_OUT_OF_RANGE, "factor");
+}
+
 static void bad_followers_are_refused(void) {
     every_follower_call_is_refused(NULL, TWS_STATUS_NULL_POINTER, "`pool`");
     every_follower_call_is_refused(tweens_of(TWS_TYPE_VEC3), TWS_STATUS_INCOMPATIBLE, "has vec3 tweens");
@@ -220,7 +232,8 @@ static void bad_followers_are_refused(void) {
     SPOILED(angle = 1, TWS_STATUS_INCOMPATIBLE, "use `rotation`");
     SPOILED(duration = 1, TWS_STATUS_INCOMPATIBLE, "not both");
     SPOILED(delay = 1, TWS_STATUS_INCOMPATIBLE, "a speed above 0");
-    SPOILED(flags = 64, TWS_STATUS_BAD_ENUM, "0x40");
+    SPOILED(flags = 256, TWS_STATUS_BAD_ENUM, "0x100");
+    SPOILED(flags = TWS_CYCLES_GIVEN, TWS_STATUS_INCOMPATIBLE, "TWS_CYCLES_GIVEN needs a tween");
     SPOILED(flags = TWS_CONSTANT_SPEED, TWS_STATUS_INCOMPATIBLE, "TWS_CONSTANT_SPEED needs a tween");
     SPOILED(reserved = 1, TWS_STATUS_BAD_SIZE, "`reserved`");
     SPOILED(laps = 0, TWS_STATUS_OUT_OF_RANGE, "laps");
@@ -247,5 +260,6 @@ void test_followers(void) {
     run(a_follower_can_be_moved);
     run(the_leader_is_found);
     run(slows_multiply_the_base_speed_until_they_end);
+    run(a_renewed_slow_replaces_that_of_its_source);
     run(bad_followers_are_refused);
 }

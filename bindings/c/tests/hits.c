@@ -90,12 +90,33 @@ static void another_pools_entities_are_targets(void) {
     step(creeps, 1);
 
     // A bad target is numbered as in the list, however many the pools before it stand for.
-    TwsTargetDef targets[] = {entities_of(creeps), entities_of(creeps), ball(0, 0, -1)};
+    TwsPool *empty = tweens_of(TWS_TYPE_VEC2);
+    TwsTargetDef targets[] = {entities_of(creeps), entities_of(empty), ball(0, 0, -1)};
     REFUSED(tws_pool_step_against(pool, 1, targets, 3, NULL, NULL, 0, NULL, NULL, 0), TWS_STATUS_OUT_OF_RANGE,
             "target 2: the radius");
     Hits hits = sweep(pool, targets, 1);
     CHECK(hits.count == 1 && hits.at->target == first);
     NEAR(hits.at->time, 0.5);
+}
+
+static void target_pools_must_not_share_handles(void) {
+    TwsPool *one = tweens_of(TWS_TYPE_VEC2), *other = pool_of(TWS_TYPE_VEC2, TWS_POOL_PAYLOADS);
+    TwsPool *copy = tweens_of(TWS_TYPE_VEC2), *pool = shots_of(TWS_TYPE_VEC2);
+    TwsTargetDef targets[] = {entities_of(one), entities_of(other), entities_of(copy)};
+    REFUSED(tws_pool_step_against(pool, 1, targets, 2, NULL, NULL, 0, NULL, NULL, 0), TWS_STATUS_INCOMPATIBLE,
+            "target 1: a second pool of one kind");
+
+    TwsSnapshot *snapshot;
+    OK(tws_snapshot_create(copy, &snapshot));
+    OK(tws_pool_set_id(one, 1));
+    OK(tws_pool_set_id(other, 2));
+    CHECK(sweep(pool, targets, 3).count == 0);
+    // A restored pool has the id of the one that was saved.
+    OK(tws_pool_save(one, snapshot));
+    OK(tws_pool_restore(copy, snapshot));
+    REFUSED(tws_pool_step_against(pool, 1, targets, 3, NULL, NULL, 0, NULL, NULL, 0), TWS_STATUS_INCOMPATIBLE,
+            "target 2: a second pool of one kind");
+    OK(tws_snapshot_destroy(snapshot));
 }
 
 static TwsHitbox hitbox_of(const TwsPool *pool, TwsHandle handle) {
@@ -216,6 +237,7 @@ void test_hits(void) {
     run(a_hit_ends_a_shot_and_tells_where);
     run(each_shape_is_hit_on_its_surface);
     run(another_pools_entities_are_targets);
+    run(target_pools_must_not_share_handles);
     run(targets_with_no_ids_are_told_apart_by_their_places);
     run(a_hitbox_says_what_a_hit_does);
     run(a_loose_tolerance_cuts_corners);

@@ -57,14 +57,15 @@ static void each_question_has_its_answer(void) {
     good.find = TWS_FIND_ALONG;
     good.from = *VEC2(25, 0);
     good.to = *VEC2(5, 0);
-    FINDS(def.limit = 0, 0x6);
+    FINDS(def.limit = 9, 0x6);
+    FINDS(def.limit = 0, 0x0);
     FINDS(def.limit = 1, 0x4);
     NEAR(found->along, 4);
 
     step(pool, 1);
-    FINDS(def.limit = 0, 0x6);
+    FINDS(def.limit = 9, 0x6);
     OK(tws_pool_write_index(pool, index));
-    FINDS(def.limit = 0, 0x3);
+    FINDS(def.limit = 9, 0x3);
     OK(tws_index_destroy(index));
 }
 

@@ -48,6 +48,8 @@ static void each_field_shapes_the_burst(void) {
     FIRES(def.aimed_at.point = *VEC2(0, 0.5f), 1, 0, 10, 0);
     FIRES(def.delay = 0.5, 1, 5, 0, 0);
     FIRES((def.stack = 3, def.stack_speed = 2), 3, 15, 0, 0);
+    FIRES((def.stack = 1, def.stack_speed = 2), 1, 10, 0, 0);
+    FIRES((def.figure = TWS_FIGURE_FAN, def.spread = 0), 1, 10, 0, 0);
     FIRES((def.every = 0.25, def.bursts = 2, def.spin = PI / 2), 2, 0, 7.5f, 0);
 
     pool = shots_of(TWS_TYPE_VEC3);
@@ -247,9 +249,12 @@ static void bad_patterns_are_refused(void) {
     SPOILED(reserved = 1, TWS_STATUS_BAD_SIZE, "`reserved`");
     SPOILED(figure = 4, TWS_STATUS_BAD_ENUM, "`figure`");
     SPOILED(figure = TWS_FIGURE_SPHERE, TWS_STATUS_INCOMPATIBLE, "a pool of vec3");
-    SPOILED(spread = 1, TWS_STATUS_INCOMPATIBLE, "TWS_FIGURE_FAN");
+    SPOILED(spread = 1, TWS_STATUS_INCOMPATIBLE, "`spread` needs a fan or a cone");
+    SPOILED(figure = TWS_FIGURE_FAN, TWS_STATUS_INCOMPATIBLE, "a fan or a cone needs `spread`");
+    SPOILED(stack_speed = 2, TWS_STATUS_INCOMPATIBLE, "`stack_speed` needs `stack`");
     SPOILED(spin = 1, TWS_STATUS_INCOMPATIBLE, "a spin needs a time between bursts");
-    SPOILED(bursts = 2, TWS_STATUS_INCOMPATIBLE, "more than one burst");
+    SPOILED(bursts = 2, TWS_STATUS_INCOMPATIBLE,
+            "more than one burst needs a time between them: set `every`");
     SPOILED(every = 0, TWS_STATUS_OUT_OF_RANGE, "between bursts");
     SPOILED(count = UINT32_MAX, TWS_STATUS_OUT_OF_RANGE, "in a burst");
     good.angle = 0;

@@ -82,8 +82,8 @@ static void a_payload_is_kept_until_it_is_changed(void) {
     OK(tws_entity_set_payload(pool, handles[0], &CARGO));
     OK(tws_shot_set_motion(pool, handles[0], &defs[0]));
     CHECK(is_cargo(payload_of(pool, handles[0])));
-    OK(tws_shot_set_motion(pool, handles[0], &defs[1]));
-    CHECK(payload_of(pool, handles[0]).floats[3] == 0.5f);
+    REFUSED(tws_shot_set_motion(pool, handles[0], &defs[1]), TWS_STATUS_INCOMPATIBLE,
+            "tws_entity_set_payload");
     REFUSED(tws_entity_set_payload(pool, 5, &CARGO), TWS_STATUS_STALE_HANDLE, "0x5");
     REFUSED(tws_entity_payload(pool, handles[0], NULL), TWS_STATUS_NULL_POINTER, "`payload`");
 }

@@ -20,6 +20,7 @@ static void each_option_bends_the_flight(void) {
     FLIES_TO(def.from.anchor = anchor_at(pool, 1, 2), 11, 2);
     FLIES_TO(def.angle = PI / 2, 0, 10);
     FLIES_TO(def.heading = *VEC2(3, 4), 6, 8);
+    FLIES_TO((def.duration = (double)INFINITY, def.min_speed = -INFINITY, def.max_speed = INFINITY), 10, 0);
     FLIES_TO(def.aimed_at.point = *VEC2(-40, 30), -8, 6);
     FLIES_TO(def.aimed_at.anchor = anchor_at(pool, 0, -1), 0, -10);
     FLIES_TO((def.speed = TWS_UNSET, def.velocity = *VEC2(0, 7)), 0, 7);
@@ -59,6 +60,22 @@ static void a_homing_shot_turns_by_its_limit(void) {
     step(pool, 0.25);
     OK(tws_entity_angle(pool, missile, &angle));
     NEAR(angle, 0.5);
+}
+
+static void a_tag_of_0_replaces_another_only_on_purpose(void) {
+    TwsPool *pool = shots_of(TWS_TYPE_VEC2);
+    TwsShotDef def = shot_at(1);
+    TwsEntityInfo info;
+    def.tag = 7;
+    TwsHandle handle = fire(pool, def);
+    def.tag = 0;
+    OK(tws_shot_set_motion(pool, handle, &def));
+    OK(tws_entity_info(pool, handle, &info, sizeof info));
+    CHECK(info.tag == 7);
+    def.flags = TWS_TAG_GIVEN;
+    OK(tws_shot_set_motion(pool, handle, &def));
+    OK(tws_entity_info(pool, handle, &info, sizeof info));
+    CHECK(info.tag == 0);
 }
 
 static void a_shot_reports_its_start_and_leaves_the_bounds(void) {
@@ -146,7 +163,8 @@ static void every_shot_call_is_refused(TwsPool *pool, TwsStatus status, const ch
 
 static void bad_shots_are_refused(void) {
     TwsPool *pool = NULL;
-    REFUSED(tws_pool_create_shots(TWS_TYPE_SCALAR, &pool), TWS_STATUS_INCOMPATIBLE, "TWS_TYPE_VEC2");
+    REFUSED(tws_pool_create(TWS_TYPE_SCALAR, TWS_POOL_SHOTS, &pool), TWS_STATUS_INCOMPATIBLE,
+            "TWS_TYPE_VEC2");
     every_shot_call_is_refused(pool, TWS_STATUS_NULL_POINTER, "`pool`");
     TwsPool *tweens = tweens_of(TWS_TYPE_VEC2);
     every_shot_call_is_refused(tweens, TWS_STATUS_INCOMPATIBLE, "shots, but this one has vec2 tweens");
@@ -167,6 +185,7 @@ static void bad_shots_are_refused(void) {
     SPOILED(turn_limit = 1, TWS_STATUS_INCOMPATIBLE, "`homing`");
     SPOILED(wave_phase = 1, TWS_STATUS_INCOMPATIBLE, "a wave's phase needs a wave");
     SPOILED(arriving = *VEC2(0, 0), TWS_STATUS_INCOMPATIBLE, "a place to fly to");
+    SPOILED(fly_to.point = *VEC2(1, 1), TWS_STATUS_INCOMPATIBLE, "a time above 0: set `duration`");
     SPOILED(plan = (void *)tweens, TWS_STATUS_BAD_POINTER, "not a TwsPlan");
     good.angle = 0;
     SPOILED(heading.vec2.x = 1, TWS_STATUS_INCOMPATIBLE, "one at most");
@@ -177,6 +196,7 @@ void test_shots(void) {
     run(each_option_bends_the_flight);
     run(a_3d_shot_turns_about_its_axis);
     run(a_homing_shot_turns_by_its_limit);
+    run(a_tag_of_0_replaces_another_only_on_purpose);
     run(a_shot_reports_its_start_and_leaves_the_bounds);
     run(a_shot_is_steered);
     run(a_batch_is_fired_whole_or_not_at_all);

@@ -193,7 +193,7 @@ static void a_batch_is_spawned_whole_or_not_at_all(void) {
 static void bad_definitions_are_refused(void) {
     TwsPool *pool = tweens_of(TWS_TYPE_SCALAR);
     TwsTweenDef good = scalar_line(0, 1), def;
-    SPOILED(flags = 64, TWS_STATUS_BAD_ENUM, "0x40");
+    SPOILED(flags = 256, TWS_STATUS_BAD_ENUM, "0x100");
     SPOILED(flags = TWS_REPORT_MARKS, TWS_STATUS_INCOMPATIBLE, "TWS_REPORT_MARKS needs a follower");
     SPOILED(shape = 6, TWS_STATUS_BAD_ENUM, "`shape` is 6, but a TwsShape is from 0 to 5");
     SPOILED(blend = 3, TWS_STATUS_BAD_ENUM, "`blend`");
@@ -280,7 +280,11 @@ static void a_count_that_was_worked_out_has_no_special_case(void) {
     def.repeat = TWS_REPEAT_PING_PONG;
     def.gap = 1;
     def.wave_amplitude = 5;
-    def.flags = TWS_ANY_COUNT;
+    def.flags = TWS_LAPS_GIVEN;
+    REFUSED(tws_tween_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "`wave_amplitude` needs a wave");
+    def.flags = TWS_CYCLES_GIVEN;
+    REFUSED(tws_tween_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "`repeat` needs laps");
+    def.flags = TWS_LAPS_GIVEN | TWS_CYCLES_GIVEN;
     spawn(pool, def);
     Events events = step(pool, 1);
     CHECK(events.count == 1 && events.at->value.vec2.x == 8 && events.at->value.vec2.y == 0);

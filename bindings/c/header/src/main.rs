@@ -9,6 +9,9 @@ const MODULES: &str = "status library choice value pool event buffer sample play
                        entity ease curve path follower anchor shot_def shot plan pattern hitbox \
                        target sweep query index payload snapshot";
 
+/// cbindgen would warn of this, which has no bearing on C.
+const NOT_IN_JS: &str = r#"#[cfg(not(feature = "js"))]"#;
+
 /// The transparent wrappers that keep the host's input from being used unchecked, and what C sees.
 /// cbindgen would make a typedef of each use.
 const WRAPPERS: [(&str, &str); 4] =
@@ -36,7 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut source = String::new();
     for module in MODULES.split_whitespace() {
         let text = fs::read_to_string(here.join(format!("../src/{module}.rs")))?;
-        let lines = text.lines().filter(|line| !line.starts_with("//!"));
+        let lines = text.lines().filter(|line| !line.starts_with("//!") && *line != NOT_IN_JS);
         source.extend(lines.map(|line| unsigned(unwrapped(line)) + "\n"));
     }
 
