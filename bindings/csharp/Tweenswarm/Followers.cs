@@ -27,12 +27,12 @@ namespace Tweenswarm
         public void Spawn(ReadOnlySpan<FollowerDef<T>> defs, Span<Handle> handles = default(Span<Handle>))
         {
             fixed (byte* first = &HandlesFor(defs.Length, handles))
-            using (var call = Call.Begin())
-            {
-                var raw = (TwsFollowerDef*)call.Allocate(defs.Length, sizeof(TwsFollowerDef));
-                for (int i = 0; i < defs.Length; i++) raw[i] = defs[i].ToNative(call);
-                Check(tws_follower_spawn_batch(call.Change(this), raw, (UIntPtr)defs.Length, (Handle*)first));
-            }
+                using (var call = Call.Begin())
+                {
+                    var raw = (TwsFollowerDef*)call.Allocate(defs.Length, sizeof(TwsFollowerDef));
+                    for (int i = 0; i < defs.Length; i++) raw[i] = defs[i].ToNative(call);
+                    Check(tws_follower_spawn_batch(call.Change(this), raw, (UIntPtr)defs.Length, (Handle*)first));
+                }
         }
 
         /// <summary>Makes room for more followers of the same kind.</summary>
@@ -110,6 +110,13 @@ namespace Tweenswarm
                 return IsLive(tws_follower_slow(call.Change(this), handle, factor, duration));
         }
 
+        /// <summary>As Slow(), but it replaces the slow from the same source. A duration of 0 lifts it.</summary>
+        public bool RenewSlow(Handle handle, uint source, float factor, double duration)
+        {
+            using (var call = Call.Begin())
+                return IsLive(tws_follower_renew_slow(call.Change(this), handle, source, factor, duration));
+        }
+
         public bool ClearSlows(Handle handle)
         {
             using (var call = Call.Begin()) return IsLive(tws_follower_clear_slows(call.Change(this), handle));
@@ -170,9 +177,6 @@ namespace Tweenswarm
 
         /// <summary>Stay in the pool at the end, with an Arrived event in place of Finished.</summary>
         public bool Hold { get => Has(TWS_HOLD); set => Set(TWS_HOLD, value); }
-
-        /// <summary>For counts that are worked out. One lap allows Repeat.</summary>
-        public bool AnyCount { get => Has(TWS_ANY_COUNT); set => Set(TWS_ANY_COUNT, value); }
 
         /// <summary>Send an event as it passes each of its path's marks.</summary>
         public bool ReportMarks { get => Has(TWS_REPORT_MARKS); set => Set(TWS_REPORT_MARKS, value); }

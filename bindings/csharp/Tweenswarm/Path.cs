@@ -53,14 +53,14 @@ namespace Tweenswarm
             Check(tws_path_sample_def_init(&raw, (UIntPtr)sizeof(TwsPathSampleDef)));
             fixed (byte* along = &Values<float>.FirstByte(distances), positions = &def.Positions.First,
                 directions = &def.Directions.First, angles = &def.Angles.First, rotations = &def.Rotations.First)
-            using (var call = Call.Begin())
-            {
-                raw.positions = def.Positions.At(positions);
-                raw.directions = def.Directions.At(directions);
-                raw.angles = def.Angles.At(angles);
-                raw.rotations = def.Rotations.At(rotations);
-                Check(tws_path_sample(call.Read(this), (float*)along, (UIntPtr)distances.Length, &raw));
-            }
+                using (var call = Call.Begin())
+                {
+                    raw.positions = def.Positions.At(positions);
+                    raw.directions = def.Directions.At(directions);
+                    raw.angles = def.Angles.At(angles);
+                    raw.rotations = def.Rotations.At(rotations);
+                    Check(tws_path_sample(call.Read(this), (float*)along, (UIntPtr)distances.Length, &raw));
+                }
         }
     }
 

@@ -169,8 +169,9 @@ namespace Tweenswarm
         {
             UIntPtr removed;
             fixed (byte* first = &Values<Handle>.FirstByte(handles))
-            using (var call = Call.Begin())
-                Check(tws_entity_remove_batch(call.Change(this), (Handle*)first, (UIntPtr)handles.Length, &removed));
+                using (var call = Call.Begin())
+                    Check(tws_entity_remove_batch(
+                        call.Change(this), (Handle*)first, (UIntPtr)handles.Length, &removed));
             return (int)removed;
         }
     }

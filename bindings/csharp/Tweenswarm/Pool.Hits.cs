@@ -71,28 +71,14 @@ namespace Tweenswarm
         {
             using (var call = Call.Begin()) return IsLive(tws_entity_forget_hits(call.Change(this), handle));
         }
-    }
 
-    /// <summary>
-    /// An entity's size, its layers, and what a hit does to it. In a definition, the default is the pool's.
-    /// </summary>
-    public partial struct Hitbox
-    {
-        /// <summary>One that is in every layer, and ends at its first hit.</summary>
-        public Hitbox(float radius) => raw = new TwsHitbox { radius = radius, layers = AllLayers };
+        /// <summary>A new index of the entities as they are now, for many questions of one frame.</summary>
+        public Index<T> WriteIndex() => new Index<T>(this);
 
-        /// <summary>It flies on, and reports a target in every step in which they touch.</summary>
-        public bool OnlyReport { get => Has(TWS_HITBOX_ONLY_REPORT); set => Set(TWS_HITBOX_ONLY_REPORT, value); }
-
-        /// <summary>It is in no layer, and so touches no target.</summary>
-        public bool NoLayers
+        /// <summary>Overwrites an index of the same kind of pool, and reuses its memory.</summary>
+        public void WriteIndex(Index<T> into)
         {
-            get => Has(TWS_HITBOX_NO_LAYERS);
-            set
-            {
-                Set(TWS_HITBOX_NO_LAYERS, value);
-                if (value) Layers = 0;
-            }
+            using (var call = Call.Begin()) Check(tws_pool_write_index(call.Read(this), call.Change(into)));
         }
     }
 

@@ -30,22 +30,22 @@ namespace Tweenswarm
             fixed (byte* ages = &def.Ages.First)
             fixed (byte* distances = &def.Distances.First)
             fixed (byte* payloads = &def.Payloads.First)
-            using (var call = Call.Begin())
-            {
-                raw.values = def.Values.At(values);
-                raw.directions = def.Directions.At(directions);
-                raw.angles = def.Angles.At(angles);
-                raw.rotations = def.Rotations.At(rotations);
-                raw.matrices = def.Matrices.At(matrices);
-                raw.fractions = def.Fractions.At(fractions);
-                raw.tags = def.Tags.At(tags);
-                raw.handles = def.Handles.At(handles);
-                raw.velocities = def.Velocities.At(velocities);
-                raw.ages = def.Ages.At(ages);
-                raw.distances = def.Distances.At(distances);
-                raw.payloads = def.Payloads.At(payloads);
-                Check(tws_pool_sample(call.Read(this), &raw, &rows));
-            }
+                using (var call = Call.Begin())
+                {
+                    raw.values = def.Values.At(values);
+                    raw.directions = def.Directions.At(directions);
+                    raw.angles = def.Angles.At(angles);
+                    raw.rotations = def.Rotations.At(rotations);
+                    raw.matrices = def.Matrices.At(matrices);
+                    raw.fractions = def.Fractions.At(fractions);
+                    raw.tags = def.Tags.At(tags);
+                    raw.handles = def.Handles.At(handles);
+                    raw.velocities = def.Velocities.At(velocities);
+                    raw.ages = def.Ages.At(ages);
+                    raw.distances = def.Distances.At(distances);
+                    raw.payloads = def.Payloads.At(payloads);
+                    Check(tws_pool_sample(call.Read(this), &raw, &rows));
+                }
             return (int)rows;
         }
 
@@ -55,8 +55,8 @@ namespace Tweenswarm
             var at = Values<T>.Store(center);
             UIntPtr room = (UIntPtr)found.Length, count;
             fixed (byte* first = &Values<Handle>.FirstByte(found))
-            using (var call = Call.Begin())
-                Check(tws_pool_find_within(call.Read(this), &at, radius, (Handle*)first, room, &count));
+                using (var call = Call.Begin())
+                    Check(tws_pool_find_within(call.Read(this), &at, radius, (Handle*)first, room, &count));
             return (int)count;
         }
 
@@ -66,8 +66,8 @@ namespace Tweenswarm
             TwsValue from = Values<T>.Store(low), to = Values<T>.Store(high);
             UIntPtr room = (UIntPtr)found.Length, count;
             fixed (byte* first = &Values<Handle>.FirstByte(found))
-            using (var call = Call.Begin())
-                Check(tws_pool_find_outside(call.Read(this), &from, &to, (Handle*)first, room, &count));
+                using (var call = Call.Begin())
+                    Check(tws_pool_find_outside(call.Read(this), &from, &to, (Handle*)first, room, &count));
             return (int)count;
         }
     }

@@ -26,12 +26,12 @@ namespace Tweenswarm
         public void Spawn(ReadOnlySpan<ShotDef<T>> defs, Span<Handle> handles = default(Span<Handle>))
         {
             fixed (byte* first = &HandlesFor(defs.Length, handles))
-            using (var call = Call.Begin())
-            {
-                var raw = (TwsShotDef*)call.Allocate(defs.Length, sizeof(TwsShotDef));
-                for (int i = 0; i < defs.Length; i++) raw[i] = defs[i].ToNative(call);
-                Check(tws_shot_spawn_batch(call.Change(this), raw, (UIntPtr)defs.Length, (Handle*)first));
-            }
+                using (var call = Call.Begin())
+                {
+                    var raw = (TwsShotDef*)call.Allocate(defs.Length, sizeof(TwsShotDef));
+                    for (int i = 0; i < defs.Length; i++) raw[i] = defs[i].ToNative(call);
+                    Check(tws_shot_spawn_batch(call.Change(this), raw, (UIntPtr)defs.Length, (Handle*)first));
+                }
         }
 
         /// <summary>Makes room for more shots that have the same options.</summary>
@@ -86,8 +86,9 @@ namespace Tweenswarm
             UIntPtr count = (UIntPtr)handles.Length, changed;
             fixed (byte* first = &Values<Handle>.FirstByte(handles))
             fixed (byte* floats = &Values<T>.FirstByte(velocities))
-            using (var call = Call.Begin())
-                Check(tws_shot_set_velocity_batch(call.Change(this), (Handle*)first, count, (float*)floats, &changed));
+                using (var call = Call.Begin())
+                    Check(tws_shot_set_velocity_batch(
+                        call.Change(this), (Handle*)first, count, (float*)floats, &changed));
             return (int)changed;
         }
 

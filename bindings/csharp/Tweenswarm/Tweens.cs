@@ -26,12 +26,12 @@ namespace Tweenswarm
         public void Spawn(ReadOnlySpan<TweenDef<T>> defs, Span<Handle> handles = default(Span<Handle>))
         {
             fixed (byte* first = &HandlesFor(defs.Length, handles))
-            using (var call = Call.Begin())
-            {
-                var raw = (TwsTweenDef*)call.Allocate(defs.Length, sizeof(TwsTweenDef));
-                for (int i = 0; i < defs.Length; i++) raw[i] = defs[i].ToNative(call);
-                Check(tws_tween_spawn_batch(call.Change(this), raw, (UIntPtr)defs.Length, (Handle*)first));
-            }
+                using (var call = Call.Begin())
+                {
+                    var raw = (TwsTweenDef*)call.Allocate(defs.Length, sizeof(TwsTweenDef));
+                    for (int i = 0; i < defs.Length; i++) raw[i] = defs[i].ToNative(call);
+                    Check(tws_tween_spawn_batch(call.Change(this), raw, (UIntPtr)defs.Length, (Handle*)first));
+                }
         }
 
         /// <summary>Makes room for more tweens of the same shape, kind of ease and repeat.</summary>
@@ -65,8 +65,8 @@ namespace Tweenswarm
             var end = Values<T>.Store(to);
             UIntPtr count = (UIntPtr)handles.Length, moved;
             fixed (byte* first = &Values<Handle>.FirstByte(handles))
-            using (var call = Call.Begin())
-                Check(tws_tween_set_end_batch(call.Change(this), (Handle*)first, count, &end, &moved));
+                using (var call = Call.Begin())
+                    Check(tws_tween_set_end_batch(call.Change(this), (Handle*)first, count, &end, &moved));
             return (int)moved;
         }
 
@@ -91,9 +91,6 @@ namespace Tweenswarm
 
         /// <summary>Stay in the pool at the end, with an Arrived event in place of Finished.</summary>
         public bool Hold { get => Has(TWS_HOLD); set => Set(TWS_HOLD, value); }
-
-        /// <summary>For counts that are worked out. One lap allows Repeat and Gap, and no WaveCycles allow an amplitude.</summary>
-        public bool AnyCount { get => Has(TWS_ANY_COUNT); set => Set(TWS_ANY_COUNT, value); }
 
         /// <summary>The ease drives the distance along a quadratic or a cubic, and not its parameter.</summary>
         public bool ConstantSpeed { get => Has(TWS_CONSTANT_SPEED); set => Set(TWS_CONSTANT_SPEED, value); }

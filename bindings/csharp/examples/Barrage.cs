@@ -19,7 +19,11 @@ static class Barrage
         {
             plan.Split(new PatternDef<Vector2>
             {
-                Shot = dart, Figure = Figure.Fan, Count = 3, Spread = 0.4f, AimedAt = player,
+                Shot = dart,
+                Figure = Figure.Fan,
+                Count = 3,
+                Spread = 0.4f,
+                AimedAt = player,
             });
             var planned = new ShotDef<Vector2> { Plan = plan, Payload = Payload.Of(1) };
             pool.Emit(new PatternDef<Vector2> { Shot = planned, Count = 12, Every = 0.25, Spin = 0.13f, From = boss });
@@ -31,11 +35,22 @@ static class Barrage
     {
         var missile = new ShotDef<Vector2>
         {
-            Speed = 320, Homing = player, TurnLimit = 2, Hitbox = new Hitbox(6), Payload = Payload.Of(10),
+            Speed = 320,
+            Homing = player,
+            TurnLimit = 2,
+            Hitbox = new Hitbox(6),
+            Payload = Payload.Of(10),
         };
         pool.Emit(new PatternDef<Vector2>
         {
-            Shot = missile, Count = 4, Angle = 1.5f, Scatter = 0.5f, Seed = 7, Every = 0.5, Bursts = 3, From = boss,
+            Shot = missile,
+            Count = 4,
+            Angle = 1.5f,
+            Scatter = 0.5f,
+            Seed = 7,
+            Every = 0.5,
+            Bursts = 3,
+            From = boss,
         });
     }
 
@@ -94,7 +109,7 @@ static class Barrage
     {
         var query = new QueryDef<Vector3> { Find = Find.NearestEnd, Center = new Vector3(400, 0, 0), Radius = 80 };
         var found = new Found<Vector3>[1];
-        using (var index = new Index<Vector3>(convoy)) return index.Find(query, found) > 0 ? found[0].Tag : Trucks;
+        using (var index = convoy.WriteIndex()) return index.Find(query, found) > 0 ? found[0].Tag : Trucks;
     }
 
     static void ShellTheConvoy()
@@ -105,11 +120,18 @@ static class Barrage
             StartTheConvoy(convoy);
             var arc = new TweenDef<Vector3>
             {
-                Shape = Shape.Quadratic, Control = new Vector3(200, 60, 0), To = new Vector3(450, 0, 0),
+                Shape = Shape.Quadratic,
+                Control = new Vector3(200, 60, 0),
+                To = new Vector3(450, 0, 0),
             };
             shells.Emit(new PatternDef<Vector3>
             {
-                Tween = arc, Figure = Figure.Cone, Count = 6, Spread = 0.1f, Every = 0.1, Spin = 0.3f,
+                Tween = arc,
+                Figure = Figure.Cone,
+                Count = 6,
+                Spread = 0.1f,
+                Every = 0.1,
+                Spin = 0.3f,
                 AimedAt = new Vector3(400, -50, 0),
             });
 

@@ -76,6 +76,20 @@ static class FollowerTests
             Near(pool.BaseSpeed(creep), 20);
             True(pool.ClearSlows(creep));
             Near(pool.Speed(creep), 20);
+            True(pool.RenewSlow(creep, 7, 0.1f, 3) && pool.RenewSlow(creep, 7, 0.5f, 3));
+            Near(pool.Speed(creep), 10);
+        }
+    }
+
+    public static void RepeatNeedsLapsToBeSetEvenIfToOne()
+    {
+        using (var path = Corner())
+        using (var pool = new Followers<Vector2>())
+        {
+            var patrol = new FollowerDef<Vector2> { Path = path, Repeat = Repeat.PingPong };
+            Refused(() => pool.Spawn(patrol), Status.Incompatible, "needs laps");
+            patrol.Laps = 1;
+            True(pool.Contains(pool.Spawn(patrol)));
         }
     }
 

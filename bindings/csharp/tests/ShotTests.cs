@@ -35,6 +35,16 @@ static class ShotTests
         }
     }
 
+    public static void ATagIsKeptUnlessAnotherIsSet()
+    {
+        using (var pool = new Shots<Vector2>())
+        {
+            var shot = pool.Spawn(new ShotDef<Vector2> { Tag = 7 });
+            Equal((pool.SetMotion(shot, Bullet), pool.InfoOf(shot).Value.Tag), (true, 7ul));
+            Equal((pool.SetMotion(shot, new ShotDef<Vector2> { Tag = 0 }), pool.InfoOf(shot).Value.Tag), (true, 0ul));
+        }
+    }
+
     public static void APlaceIsAPointAnAnchorOrNowhere()
     {
         using (var pool = new Shots<Vector2>())
@@ -76,11 +86,19 @@ static class ShotTests
         using (var followers = new Followers<Vector2>())
         using (var line = new Path<Vector2>(new PathDef<Vector2> { Points = new[] { At(0, 0), At(8, 0) } }))
         {
-            tweens.Emit(new PatternDef<Vector2> { Heading = At(0, 1), Tween =
-                new TweenDef<Vector2> { To = At(4, 0) } });
+            tweens.Emit(new PatternDef<Vector2>
+            {
+                Heading = At(0, 1),
+                Tween =
+                new TweenDef<Vector2> { To = At(4, 0) }
+            });
             Near(tweens.Step(1.5)[0].Value, 0, 4);
-            followers.Emit(new PatternDef<Vector2> { From = At(1, 1), Follower =
-                new FollowerDef<Vector2> { Path = line } });
+            followers.Emit(new PatternDef<Vector2>
+            {
+                From = At(1, 1),
+                Follower =
+                new FollowerDef<Vector2> { Path = line }
+            });
             Near(followers.Step(1.5)[0].Value, 9, 1);
         }
     }
@@ -151,7 +169,12 @@ static class ShotTests
             Equal((pool.HitboxOf(mine).Value.Radius, hits(), hits()), (2f, 1, 0));
             Equal((pool.ForgetHits(mine), hits()), (true, 1));
             Equal((pool.SetHitbox(mine, new Hitbox(2) { OnlyReport = true }), hits(), hits()), (true, 1, 1));
-            Equal((pool.SetHitbox(mine, new Hitbox(2) { NoLayers = true }), hits()), (true, 0));
+            Equal((pool.SetHitbox(mine, new Hitbox(2) { Layers = 0 }), hits()), (true, 0));
+            Equal((pool.HitboxOf(mine).Value.Layers, default(Hitbox).Layers), (0u, Library.AllLayers));
+
+            pool.SetDefaultHitbox(new Hitbox(5));
+            var point = pool.Spawn(new ShotDef<Vector2> { Hitbox = new Hitbox { Radius = 0 } });
+            Equal(pool.HitboxOf(point).Value.Radius, 0f);
         }
     }
 
@@ -175,14 +198,14 @@ static class ShotTests
     public static void AnIndexFindsAlongABeam()
     {
         using (var pool = new Shots<Vector2>())
-        using (var index = new Index<Vector2>(pool))
+        using (var index = pool.WriteIndex())
         {
             foreach (uint x in new[] { 9u, 3u, 6u })
                 pool.Spawn(new ShotDef<Vector2> { From = At(x, 0), Tag = x, Hitbox = new Hitbox(1) });
             var beam = new QueryDef<Vector2> { Find = Find.Along, To = At(7, 0) };
             var found = new Found<Vector2>[3];
             Equal(index.Find(beam, found), 0);
-            index.Write(pool);
+            pool.WriteIndex(index);
             Equal(index.Find(beam, found), 2);
             Equal((found[1].Tag, found[1].Value, found[1].Along, found[1].Hitbox.Radius), (6ul, At(6, 0), 5f, 1f));
             Refused(() => index.Find(beam, new Found<Vector2>[1]), Status.ShortBuffer, "");

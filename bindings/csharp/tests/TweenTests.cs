@@ -116,8 +116,13 @@ static class TweenTests
             var (tags, handles) = (new ulong[1], new Handle[1]);
             pool.Sample(new SampleDef<Vector2>
             {
-                At = 1, Values = values, Directions = directions, Angles = angles, Fractions = fractions,
-                Tags = tags, Handles = handles,
+                At = 1,
+                Values = values,
+                Directions = directions,
+                Angles = angles,
+                Fractions = fractions,
+                Tags = tags,
+                Handles = handles,
             });
             Equal((values[0], directions[0], fractions[0]), (At(0, 25), At(0, 1), 0.25f));
             Equal((tags[0], handles[0]), (7ul, tween));

@@ -35,7 +35,8 @@ namespace Tweenswarm
         internal const uint TWS_REPORT_MARKS = 4;
         internal const uint TWS_HOLD = 8;
         internal const uint TWS_CONSTANT_SPEED = 16;
-        internal const uint TWS_ANY_COUNT = 32;
+        internal const uint TWS_LAPS_GIVEN = 32;
+        internal const uint TWS_CYCLES_GIVEN = 64;
         internal const uint TWS_POOL_FOLLOWERS = 1;
         internal const uint TWS_POOL_CLOCK_PAUSED = 2;
         internal const uint TWS_POOL_SHOTS = 4;
@@ -211,6 +212,9 @@ namespace Tweenswarm
         [DllImport(__DllName, EntryPoint = "tws_follower_slow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_follower_slow(void* pool, Handle handle, float factor, double duration);
 
+        [DllImport(__DllName, EntryPoint = "tws_follower_renew_slow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tws_follower_renew_slow(void* pool, Handle handle, uint source, float factor, double duration);
+
         [DllImport(__DllName, EntryPoint = "tws_follower_clear_slows", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_follower_clear_slows(void* pool, Handle handle);
 
@@ -321,9 +325,6 @@ namespace Tweenswarm
 
         [DllImport(__DllName, EntryPoint = "tws_pool_create_followers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_pool_create_followers(TwsType value_type, void** pool);
-
-        [DllImport(__DllName, EntryPoint = "tws_pool_create_shots", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tws_pool_create_shots(TwsType value_type, void** pool);
 
         [DllImport(__DllName, EntryPoint = "tws_pool_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tws_pool_create(TwsType value_type, uint flags, void** pool);
@@ -1213,7 +1214,8 @@ namespace Tweenswarm
         Outside = 3,
         /// <summary>
         /// Each entity of Pool, as it moved in that pool's latest step. Its id is its handle, and its
-        /// radius and mask are those of its hitbox. Step that pool just before, and by the same time.
+        /// radius and mask are those of its hitbox. Step that pool just before, and by the same time. Two
+        /// pools of one kind need different ids from SetId, or their handles would be equal.
         /// </summary>
         Pool = 4,
     }

@@ -147,7 +147,7 @@ namespace Tweenswarm
         public float Speed { get { Init(); return raw.@speed; } set { Init(); raw.@speed = value; } }
 
         /// <summary>From 1, or Library.Endless. There and back again is two.</summary>
-        public uint Laps { get { Init(); return raw.@laps; } set { Init(); raw.@laps = value; } }
+        public uint Laps { get { Init(); return raw.@laps; } set { Init(); raw.@laps = value; Set(Native.TWS_LAPS_GIVEN, true); } }
 
         /// <summary>For more than one lap: Repeat.Restart or Repeat.PingPong.</summary>
         public Repeat Repeat { get { Init(); return raw.@repeat; } set { Init(); raw.@repeat = value; } }
@@ -198,24 +198,6 @@ namespace Tweenswarm
         }
     }
 
-    public unsafe partial struct Hitbox
-    {
-        internal TwsHitbox raw;
-
-        /// <summary>Of a circle or a sphere.</summary>
-        public float Radius { get { return raw.@radius; } set { raw.@radius = value; } }
-
-        /// <summary>It touches only targets whose mask has one of these bits. 0 stands for Library.AllLayers.</summary>
-        public uint Layers { get { return raw.@layers; } set { raw.@layers = value; } }
-
-        /// <summary>It passes through this many targets, hitting each once, and ends on the next.</summary>
-        public uint Pierce { get { return raw.@pierce; } set { raw.@pierce = value; } }
-
-        bool Has(uint flag) => (raw.flags & flag) != 0;
-
-        void Set(uint flag, bool on) { raw.flags = on ? raw.flags | flag : raw.flags & ~flag; }
-    }
-
     public unsafe partial struct QueryDef<T> where T : struct
     {
         internal TwsQueryDef raw;
@@ -228,7 +210,7 @@ namespace Tweenswarm
         /// <summary>Only entities in one of these layers count. With Library.AllLayers, the default, all do.</summary>
         public uint Mask { get { Init(); return raw.@mask; } set { Init(); raw.@mask = value; } }
 
-        /// <summary>It stops after this many, unless this is 0. With 1, a beam finds the first that it meets.</summary>
+        /// <summary>It stops after this many. The default is uint.MaxValue. With 1, a beam finds the first that it meets.</summary>
         public uint Limit { get { Init(); return raw.@limit; } set { Init(); raw.@limit = value; } }
 
         /// <summary>It may be infinite, except for a beam. By default it is 0, or infinite for a question that finds only the best one.</summary>
@@ -379,7 +361,7 @@ namespace Tweenswarm
         /// <summary>It faces AimedAt afresh for each burst, or along Heading, or Angle. Set one at most.</summary>
         public Place<T> AimedAt { get { Init(); return new Place<T>(raw.@aimed_at); } set { Init(); raw.@aimed_at = value.ToNative(); } }
 
-        /// <summary>Of any length but 0.</summary>
+        /// <summary>Of any length. All zeros, the default, is no heading.</summary>
         public T Heading { get { Init(); return Values<T>.Load(raw.@heading); } set { Init(); raw.@heading = Values<T>.Store<TwsValue>(value); } }
 
         /// <summary>In 2D. The default is Library.Unset.</summary>
@@ -391,7 +373,7 @@ namespace Tweenswarm
         /// <summary>The directions in a burst.</summary>
         public uint Count { get { Init(); return raw.@count; } set { Init(); raw.@count = value; } }
 
-        /// <summary>For a fan or a cone.</summary>
+        /// <summary>The whole angle of a fan or a cone, which must have one. The default is Library.Unset.</summary>
         public float Spread { get { Init(); return raw.@spread; } set { Init(); raw.@spread = value; } }
 
         /// <summary>How far out from the muzzle each starts.</summary>
@@ -403,9 +385,10 @@ namespace Tweenswarm
         /// <summary>Turns each burst by this angle from the one before.</summary>
         public float Spin { get { Init(); return raw.@spin; } set { Init(); raw.@spin = value; } }
 
-        /// <summary>The entities in each direction. Their speeds go evenly from their own to StackSpeed times that. Both are 1 by default.</summary>
+        /// <summary>The entities in each direction. With uint.MaxValue, the default, there is one and no stack.</summary>
         public uint Stack { get { Init(); return raw.@stack; } set { Init(); raw.@stack = value; } }
 
+        /// <summary>For a stack: its speeds go evenly from the entity's own to this many times that. Library.Unset, the default, is 1.</summary>
         public float StackSpeed { get { Init(); return raw.@stack_speed; } set { Init(); raw.@stack_speed = value; } }
 
         /// <summary>Turns each at random, within an arc or a cone of this whole angle.</summary>
@@ -452,10 +435,10 @@ namespace Tweenswarm
     {
         internal TwsShotDef raw;
 
-        /// <summary>Your own number, which comes back in samples, events and hits.</summary>
+        /// <summary>Your own number, which comes back in samples, events and hits. In a later leg, 0 keeps the tag.</summary>
         public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; } }
 
-        /// <summary>Seconds until it ends. Library.Unset, the default, is never.</summary>
+        /// <summary>Seconds until it ends. With infinity or Library.Unset, the default, it never does.</summary>
         public double Duration { get { Init(); return raw.@duration; } set { Init(); raw.@duration = value; } }
 
         /// <summary>Seconds before it is fired. A negative delay starts part-way. Not for a later leg.</summary>
@@ -470,7 +453,7 @@ namespace Tweenswarm
         /// <summary>It sets off towards AimedAt, along Heading, at Velocity or at Angle. Set one at most.</summary>
         public Place<T> AimedAt { get { Init(); return new Place<T>(raw.@aimed_at); } set { Init(); raw.@aimed_at = value.ToNative(); } }
 
-        /// <summary>Of any length but 0.</summary>
+        /// <summary>Of any length. All zeros, the default, is no heading.</summary>
         public T Heading { get { Init(); return Values<T>.Load(raw.@heading); } set { Init(); raw.@heading = Values<T>.Store<TwsValue>(value); } }
 
         /// <summary>Both a heading and a speed. By default its first coordinate is Library.Unset.</summary>
@@ -488,7 +471,7 @@ namespace Tweenswarm
         /// <summary>The speed that it gains each second, along its heading.</summary>
         public float Acceleration { get { Init(); return raw.@acceleration; } set { Init(); raw.@acceleration = value; } }
 
-        /// <summary>Limits on that speed. Library.Unset, the default, is none, so one that slows then flies backwards.</summary>
+        /// <summary>Limits on that speed. Infinity or Library.Unset, the default, is none. With no MinSpeed, a shot that slows to a stop goes on to fly backwards.</summary>
         public float MinSpeed { get { Init(); return raw.@min_speed; } set { Init(); raw.@min_speed = value; } }
 
         public float MaxSpeed { get { Init(); return raw.@max_speed; } set { Init(); raw.@max_speed = value; } }
@@ -665,7 +648,7 @@ namespace Tweenswarm
         public Blend Blend { get { Init(); return raw.@blend; } set { Init(); raw.@blend = value; } }
 
         /// <summary>From 1, or Library.Endless. There and back again is two.</summary>
-        public uint Laps { get { Init(); return raw.@laps; } set { Init(); raw.@laps = value; } }
+        public uint Laps { get { Init(); return raw.@laps; } set { Init(); raw.@laps = value; Set(Native.TWS_LAPS_GIVEN, true); } }
 
         /// <summary>For more than one lap.</summary>
         public Repeat Repeat { get { Init(); return raw.@repeat; } set { Init(); raw.@repeat = value; } }
@@ -684,7 +667,7 @@ namespace Tweenswarm
         public T SpringVelocity { get { Init(); return Values<T>.Load(raw.@spring_velocity); } set { Init(); raw.@spring_velocity = Values<T>.Store<TwsValue>(value); } }
 
         /// <summary>A sine wave across a vec2 or vec3 tween, to the left first. It is off while its cycles and phase are 0.</summary>
-        public float WaveCycles { get { Init(); return raw.@wave_cycles; } set { Init(); raw.@wave_cycles = value; } }
+        public float WaveCycles { get { Init(); return raw.@wave_cycles; } set { Init(); raw.@wave_cycles = value; Set(Native.TWS_CYCLES_GIVEN, true); } }
 
         public float WaveAmplitude { get { Init(); return raw.@wave_amplitude; } set { Init(); raw.@wave_amplitude = value; } }
 

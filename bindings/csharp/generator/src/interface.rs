@@ -20,6 +20,7 @@ impl Interface {
         for entry in fs::read_dir(folder)? {
             files.push(entry?.path());
         }
+        files.retain(|file| file.is_file());
         files.sort();
 
         let mut interface = Self { items: Vec::new(), objects: Vec::new() };

@@ -36,6 +36,7 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("TWS_POOL_PAYLOADS", "payloads"),
     ("`scalar`", "first coordinate"),
     ("tws_ease_duration()", "the Duration of its Ease"),
+    ("UINT32_MAX", "uint.MaxValue"),
     ("UINT64_MAX", "ulong.MaxValue"),
 ];
 
@@ -57,7 +58,7 @@ impl Glossary {
                 constants.insert(in_c, format!("{}.{variant}", of_type(&name)));
             }
         }
-        let mention = r"TWS_(?<constant>\w+)|tws_[a-z]+_(?<function>\w+)\(\)|`(?<field>[a-z_]+)`|Tws\w+|UINT64_MAX";
+        let mention = r"TWS_(?<constant>\w+)|tws_[a-z]+_(?<function>\w+)\(\)|`(?<field>[a-z_]+)`|Tws\w+|UINT\d+_MAX";
         Self { constants, mention: Regex::new(mention).expect("the pattern is valid") }
     }
 

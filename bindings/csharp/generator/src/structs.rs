@@ -9,10 +9,18 @@ use crate::names::{self, Glossary};
 
 /// Structs whose place is taken by a host's own vectors, or by C# that is not generated.
 const REPLACED: &str = "TwsVec2 TwsVec3 TwsVec4 TwsQuat TwsTransform TwsBuffer TwsSampleDef \
-                        TwsPathSampleDef TwsPlace";
+                        TwsPathSampleDef TwsPlace TwsHitbox";
 
 /// The objects whose classes take the type of value as an argument.
 const GENERIC_OBJECTS: &str = "TwsPath TwsPlan TwsPool";
+
+/// Structs and fields whose setters also set a flag, to tell the library that they were set on purpose.
+const GIVEN_BY: [(&str, &str, &str); 4] = [
+    ("TwsFollowerDef", "laps", "TWS_LAPS_GIVEN"),
+    ("TwsShotDef", "tag", "TWS_TAG_GIVEN"),
+    ("TwsTweenDef", "laps", "TWS_LAPS_GIVEN"),
+    ("TwsTweenDef", "wave_cycles", "TWS_CYCLES_GIVEN"),
+];
 
 /// What a field is to a user of C#.
 enum Property {
@@ -69,6 +77,8 @@ fn classify(interface: &Interface, field: &Field, next: Option<&Field>) -> Prope
 
 /// One struct, as it is being written.
 struct Wrapper {
+    /// Its name in C.
+    raw: String,
     /// Statements that come before any use of `raw`.
     init: &'static str,
     is_input: bool,
@@ -81,6 +91,8 @@ struct Wrapper {
 impl Wrapper {
     fn add(&mut self, field: &str, property: Property) {
         let name = field.to_pascal_case();
+        let flag = GIVEN_BY.iter().find(|&&(raw, given, _)| raw == self.raw && given == field);
+        let mark = flag.map_or(String::new(), |(.., flag)| format!("; Set(Native.{flag}, true)"));
         let field = format!("@{field}");
         self.is_generic |= matches!(&property, Property::Value(_))
             || matches!(&property, Property::Object(class) if class.ends_with("<T>"))
@@ -88,7 +100,9 @@ impl Wrapper {
         let raw = format!("raw.{field}");
         let member = match property {
             Property::Hidden => return,
-            Property::Plain(of) => self.accessors(&of, &name, &raw, &format!("{raw} = value")),
+            Property::Plain(of) => {
+                self.accessors(&of, &name, &raw, &format!("{raw} = value{mark}"))
+            }
             Property::Value(stored) => {
                 let set = format!("{raw} = Values<T>.Store<{stored}>(value)");
                 self.accessors("T", &name, &format!("Values<T>.Load({raw})"), &set)
@@ -144,6 +158,7 @@ fn wrap(interface: &Interface, glossary: &Glossary, item: &ItemStruct) -> String
     let init = format!("{}_init", raw.to_snake_case());
     let has_defaults = interface.has_function(&init);
     let mut wrapper = Wrapper {
+        raw: raw.to_string(),
         init: if has_defaults { "Init(); " } else { "" },
         is_input: !["Info", "Event", "Hit", "Found"].iter().any(|ending| raw.ends_with(ending)),
         is_generic: false,
