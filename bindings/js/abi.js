@@ -41,7 +41,8 @@ function layOut(name, isUnion, fields) {
   return { layout, alignment, type };
 }
 
-export function translate(header) {
+/** Of the functions, it declares only those that the module has `exported`. */
+export function translate(header, exported) {
   const [code, types] = [header.replace(/\/\/.*/g, ''), new Map(PLAIN)];
   const lines = ['// Generated from tweenswarm.h by abi.js.'];
 
@@ -73,6 +74,7 @@ export function translate(header) {
 
   lines.push('export interface Functions {');
   for (const [, name, list] of code.matchAll(/^(?!static)\w[\w *]*\b(tws_\w+)\(([^)]*)\);/gm)) {
+    if (!exported.includes(name)) continue;
     const parameters = (list === 'void' ? [] : list.split(','))
       .map((parameter) => declared(parameter, types))
       .map(({ name, type }) => `_${name}: ${type.match(/[iu]64/) ? 'bigint' : 'number'}`);

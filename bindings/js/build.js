@@ -56,7 +56,9 @@ const zstd = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
 const wasm = readFileSync(`wasm/target/${TARGET}/release/tweenswarm_wasm.wasm`);
 
 for (const folder of ['dist', 'demo/site']) rmSync(folder, { recursive: true, force: true });
-writeFileSync('src/engine/abi.ts', translate(readFileSync('../c/include/tweenswarm.h', 'utf8')));
+const exported = WebAssembly.Module.exports(new WebAssembly.Module(wasm)).map(({ name }) => name);
+const header = readFileSync('../c/include/tweenswarm.h', 'utf8');
+writeFileSync('src/engine/abi.ts', translate(header, exported));
 compile('.');
 writeFileSync('dist/tweenswarm.wasm', wasm);
 await esbuild.build({

@@ -116,6 +116,8 @@ test('a bad target, hitbox or question is refused by name, and the step is not t
     () =>
       pool.stepAgainst(1, targets);
   freed.free();
+  const [marked, restored] = [new Tweens(2, { id: 1 }), new Tweens(2)];
+  restored.restore(marked.save());
   for (const [call, code, message, index] of [
     [step(post(0, 0), post(1, 0, { radius: -1 })), 'range', /^target 1: /, 1],
     [step({ center: [0, 0], radius: 1 }), 'type', /targets\[0\]\.id is undefined/],
@@ -124,7 +126,8 @@ test('a bad target, hitbox or question is refused by name, and the step is not t
     [step(pool), 'incompatible', /another/, 0],
     [step(new Tweens(3)), 'incompatible', /3 dimensions/, 0],
     [step(freed), 'state', /freed/],
-    [step(new Tweens(2), new Tweens(2)), 'incompatible', /\{ id: 1 \}/],
+    [step(new Tweens(2), new Tweens(2)), 'incompatible', /an id of its own/, 1],
+    [step(marked, restored), 'incompatible', /an id of its own/, 1],
     [
       () => pool.spawn({ hitbox: { radius: 1, pierce: 1, onlyReport: true } }),
       'incompatible',

@@ -74,7 +74,7 @@ test('every kind of object gives all its bytes back to the module', () => {
   assert.equal(cycle(), cycle());
 });
 
-test('a large batch needs less memory for its definitions than for its entities', () => {
+test('a large batch needs less working memory than its entities take', () => {
   const [pool, before] = [new Tweens(2), bytes()];
   pool.spawn({ count: 500_000, from: [0, 0], to: [1, 1] });
   const grown = bytes() - before;

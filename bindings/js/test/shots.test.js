@@ -33,7 +33,7 @@ test('payloads are read, changed and sampled at their own width', () => {
   const pool = new Shots(2, { payload: 1 });
   const [first, second] = pool.spawn({ speed: 2, payload: [5, 6] });
   assert.deepEqual(
-    [pool.setPayload([second, 0n], 7), ...pool.getPayload(first), pool.getPayload(0n)],
+    [pool.setPayload([second, 0n], 7), ...pool.payload(first), pool.payload(0n)],
     [1, 5, undefined],
   );
   pool.step(3);
@@ -119,6 +119,32 @@ test('an emitter is paused, moved and stopped, and comes back with a snapshot', 
   );
 });
 
+test('setMotion and a later leg keep a tag that is left out, and take one that is 0', () => {
+  const pool = new Shots(2, { payload: 1 });
+  const carried = () => {
+    const [tags, payloads] = [new Uint32Array(1), new Float32Array(1)];
+    pool.sample({ tags, payloads });
+    return [...tags, ...payloads];
+  };
+  const handles = pool.spawn({ tag: 5, payload: 7 });
+  pool.setMotion(handles, { speed: 1 });
+  assert.deepEqual(carried(), [5, 7]);
+  pool.setMotion(handles, { tag: 0, duration: 1, then: { tag: 2, duration: 1, then: { tag: 0 } } });
+  for (const tag of [0, 2, 0]) {
+    assert.deepEqual(carried(), [tag, 7]);
+    pool.step(1.25);
+  }
+  assert.throws(() => pool.setMotion(handles, { payload: 0 }), { message: /call setPayload/ });
+});
+
+test('Infinity is no limit, for a whole batch or for one shot of it', () => {
+  const pool = new Shots(2, { hitbox: { radius: 1, pierce: Infinity } });
+  const limits = { duration: [1, Infinity], minSpeed: -Infinity, maxSpeed: [1, Infinity] };
+  const [brief, endless] = pool.spawn({ acceleration: 2, ...limits });
+  pool.step(3);
+  assert.deepEqual([pool.has(brief), ...pool.value(endless)], [false, 9, 0]);
+});
+
 test('a bad shot or pattern is refused in the names of the options, and changes nothing', () => {
   const [pool, foreign, loop] = [new Shots(2), new Shots(2).addAnchor([0, 0]), { duration: 1 }];
   const [handle] = pool.spawn({ speed: 1 });
@@ -130,21 +156,24 @@ test('a bad shot or pattern is refused in the names of the options, and changes 
   for (const [call, code, message, index] of [
     [spawn({ speed: [1, NaN] }), 'range', /item 1: .*speed/, 1],
     [spawn({ sped: 1 }), 'type', /"sped"/],
-    [spawn({ angle: 1, aimedAt: anchor }), 'incompatible', /one at most of aimedAt, heading/, 0],
-    [spawn({ heading: [1, 0, 0, 0] }), 'range', /length of heading 1 is 0/],
-    [spawn({ homing: anchor }), 'incompatible', /turnLimit/, 0],
+    [spawn({ angle: 1, aimedAt: anchor }), 'incompatible', /one at most of aimedAt, heading/],
+    [spawn({ heading: [1, 0, NaN, 0] }), 'range', /item 1: .*heading/, 1],
+    [spawn({ homing: anchor }), 'incompatible', /turnLimit/],
     [spawn({ homing: [0, 0], turnLimit: 1 }), 'type', /addAnchor/],
     [spawn({ from: foreign }), 'incompatible', /^from is an anchor of another pool/],
     [spawn({ then: {} }), 'incompatible', /^then needs .* duration/],
     [spawn({ duration: 1, then: { speed: [1, 2] } }), 'range', /length of speed is 2/],
     [spawn({ duration: 1, split: { of: {}, every: 1 } }), 'incompatible', /burst/, 1],
+    [spawn({ duration: [1, Infinity], then: {} }), 'range', /^batch item 1: /, 1],
+    [() => pool.setMotion(handle, { speed: 2, payload: 0 }), 'incompatible', /payload/],
     [spawn(loop), 'range', /legs and splits/],
     [spawn({ payload: 1 }), 'incompatible', /\{ payload: 2 \}/],
     [emit({ of: undefined }), 'type', /^of is undefined/],
     [emit({ of: { count: 3 } }), 'incompatible', /^count needs a call of spawn/],
     [emit({ ring: 3, fan: 3 }), 'incompatible', /a ring or a fan/],
     [emit({ ring: 1.5 }), 'range', /ring is 1.5/],
-    [emit({ fan: 3 }), 'type', /spread of a fan/],
+    [emit({ fan: 3 }), 'incompatible', /needs spread/],
+    [emit({ bursts: 2 }), 'incompatible', /: set every/],
     [emit({ ring: 3, spread: 1 }), 'incompatible', /^spread needs a fan or a cone/],
     [emit({ stackSpeed: 2 }), 'incompatible', /^stackSpeed needs stack/],
     [emit({ spin: 1 }), 'incompatible', /spin needs a time between bursts/],

@@ -35,6 +35,25 @@ test("the tween entry's init readies the swarm API, even one that is imported la
   assert.equal(await run(script), '0');
 });
 
+test("a source given to the tween entry's init is the one that a later import uses", async () => {
+  const script = (source, use) => `
+    import { init } from 'tweenswarm/tween';
+    try {
+      await init(${source});
+      const swarm = await import('tweenswarm');
+      ${use};
+      console.log(new swarm.Tweens(1).size);
+    } catch ({ code, message }) {
+      console.log(code, message);
+    }`;
+  assert.equal(await run(script("import.meta.resolve('tweenswarm/tweenswarm.wasm')", '')), '0');
+  const empty = 'Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)';
+  for (const use of ['', 'await swarm.init()', 'swarm.initSync()']) {
+    assert.match(await run(script(empty, use)), /^load .*some other module/);
+  }
+  assert.match(await run(script('new Uint8Array(3)', '')), /^load .*check the argument/);
+});
+
 test(
   'where Node can require an ES module, require and import share one copy',
   { skip: !process.features.require_module },

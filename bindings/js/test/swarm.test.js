@@ -206,6 +206,46 @@ test('handles steer their entities, and stale ones are skipped', () => {
   assert.equal(pool.pause(handles), 0);
 });
 
+test('a batch is the same as its entities spawned one by one, whichever options differ', () => {
+  const ends = { from: [0, 1, 2, 3, 4, 5], to: [9, 8, 7, 6, 5, 4] };
+  const timed = { duration: [1, 2, 3], delay: [0, 0.5, 0], tag: [0, 7, 0] };
+  const walk = { speed: [1, 2, 3], startAt: [5, 0, 9], offset: [1, 0, -1], tag: [3, 0, 4] };
+  for (const [Kind, each, shared] of [
+    [Tweens, { ...ends, ...timed }, { ease: 'quadOut', laps: Infinity, repeat: 'pingPong' }],
+    [Tweens, { ...ends, control: ends.to, secondControl: ends.from }, {}],
+    [Tweens, { ...ends, ...timed }, { hold: true, wave: { cycles: 1, amplitude: 2 } }],
+    [Tweens, { ...ends, gap: [0, 1, 2] }, { laps: 2 }],
+    [Followers, walk, { path: corner, laps: 2, reportLaps: true }],
+    [Followers, { ...timed, scale: [1, 2, 1] }, { path: corner }],
+  ]) {
+    const [together, apart] = [new Kind(2), new Kind(2)];
+    together.spawn({ ...shared, ...each });
+    for (const index of [0, 1, 2]) {
+      const own = Object.entries(each).map(([key, all]) => {
+        const width = all.length / 3;
+        return [key, all.slice(index * width, (index + 1) * width)];
+      });
+      apart.spawn({ ...shared, ...Object.fromEntries(own) });
+    }
+    assert.equal(together.checksum(), apart.checksum());
+  }
+});
+
+test('slows stack, and a renewed one replaces that of its source', () => {
+  const pool = new Followers(2);
+  const [creep] = pool.spawn({ path: Path.polyline([0, 0, 100, 0]), speed: 16 });
+  const covers = (count) => {
+    const before = pool.distance(creep);
+    pool.step(1);
+    return [count, Math.round(pool.distance(creep) - before)];
+  };
+  assert.deepEqual(covers(pool.slow([creep, 0n], 0.5, 9)), [1, 8]);
+  assert.deepEqual(covers(pool.renewSlow(creep, 7, 0.25, 9)), [1, 2]);
+  assert.deepEqual(covers(pool.renewSlow(creep, 7, 0.5, 9)), [1, 4]);
+  assert.deepEqual(covers(pool.clearSlows(creep)), [1, 16]);
+  assert.throws(() => pool.slow([], -1, 1), { code: 'range', message: /factor/ });
+});
+
 test('a tween or a follower that holds arrives, stays, and can be sent back', () => {
   for (const [pool, shape] of [
     [new Tweens(2), { from: [0, 0], to: [64, 0] }],
@@ -342,11 +382,11 @@ test('the members with no underscore are the public ones', () => {
       : [...Object.getOwnPropertyNames(object), ...names(Object.getPrototypeOf(object))];
   const pool = `free dimensions size time timeScale step values sample value predict has remove clear pause
     resume finish stop seek setRate findWithin findOutside save restore checksum spawn
-    sampleInterleaved sampleInstances emit addAnchor stepAgainst setHitbox forgetHits getPayload
+    sampleInterleaved sampleInstances emit addAnchor stepAgainst setHitbox forgetHits payload
     setPayload writeIndex`;
   for (const [object, expected] of [
     [new Tweens(1), `${pool} setEnd retarget`],
-    [new Followers(2), `${pool} distance setDistance setSpeed`],
+    [new Followers(2), `${pool} distance setDistance setSpeed slow renewSlow clearSlows`],
     [new Shots(2), `${pool} setBounds velocity setVelocity bounce setMotion`],
     [corner, 'free dimensions length positions'],
     [Ease.parse('linear'), 'free sample'],

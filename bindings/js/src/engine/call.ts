@@ -48,8 +48,8 @@ function inOurNames(message: string): string {
     .replace(/\bvec(\d)/g, '$1 dimensions');
 }
 
-/** Throws unless a call went well. `skipped` is how many items of the batch came before that call's. */
-export function must(status: number, skipped: number = 0): void {
+/** Throws unless a call went well. */
+export function must(status: number): void {
   if (status === Status.ok) return;
   const heap = running();
   const text = heap.readText(heap.exports.tws_last_error() >>> 0);
@@ -58,10 +58,8 @@ export function must(status: number, skipped: number = 0): void {
   if (code === 'parse') throw TweenswarmError._create(code, text);
   const message = inOurNames(text);
   // A message about one of many things begins as "point 3: ".
-  const [, what, place, rest] = /^([a-z ]+) (\d+)(: .*)/s.exec(message) ?? [];
-  if (what === undefined) throw TweenswarmError._create(code, message);
-  const index = Number(place) + skipped;
-  throw TweenswarmError._create(code, `${what} ${index}${rest ?? ''}`, { index });
+  const [, place] = /^[a-z ]+ (\d+): /.exec(message) ?? [];
+  throw TweenswarmError._create(code, message, place === undefined ? {} : { index: Number(place) });
 }
 
 /** As `must`, but a stale handle is no mistake. Returns whether the entity was there. */

@@ -4,6 +4,7 @@ import type { Functions } from './abi.js';
 type Steering =
   | `tws_entity_${'finish' | 'forget_hits' | 'pause' | 'resume' | 'seek' | 'stop'}`
   | `tws_entity_set_${'hitbox' | 'payload' | 'rate'}`
+  | `tws_follower_${'clear_slows' | 'renew_slow' | 'slow'}`
   | `tws_follower_set_${'distance' | 'speed'}`
   | `tws_shot_${'bounce' | 'set_motion'}`
   | 'tws_tween_retarget';
@@ -39,5 +40,14 @@ export interface Exports extends Functions, Batches {
     words: number,
     count: number,
   ): void;
+  /** Each column is three words: the address of its values, the words in each, and the address of its field. */
+  spawn_columns(
+    pool: number,
+    def: number,
+    columns: number,
+    columnCount: number,
+    count: number,
+    handles: number,
+  ): number;
   custom_ease_pointer(): number;
 }

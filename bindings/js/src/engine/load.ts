@@ -24,7 +24,7 @@ export function generation(): number {
 
 export function running(): Heap {
   if (instance) return instance;
-  if (compiled || handover.wasAsked) return startNow(compiled);
+  if (compiled || handover.wasAsked) return startNow(compiled ?? handover.module);
   throw TweenswarmError._create('state', 'tweenswarm is not ready: `await init()` first');
 }
 
@@ -66,6 +66,7 @@ async function start(source: WasmSource | undefined): Promise<void> {
  */
 export function init(source?: WasmSource): Promise<void> {
   if (compiled) return Promise.resolve();
+  source ??= handover.module;
   loading ??= start(source).catch((cause: unknown) => {
     loading = undefined;
     throw loadFailure(cause, source !== undefined);
@@ -75,7 +76,7 @@ export function init(source?: WasmSource): Promise<void> {
 
 /** As `init`, but the module is ready when it returns. It does nothing if the module is ready already. */
 export function initSync(source?: ArrayBuffer | ArrayBufferView | WebAssembly.Module): void {
-  if (!compiled) startNow(source);
+  if (!compiled) startNow(source ?? handover.module);
 }
 
 handover.load = init;

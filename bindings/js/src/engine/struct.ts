@@ -107,16 +107,6 @@ export class Structs {
     return this;
   }
 
-  /** Gives each struct the next `width` of the numbers. A `u64` gets only its low half. */
-  scatter({ at, type }: Field, numbers: ArrayLike<number>, width: number): void {
-    const { heap } = this;
-    const size = type === 'f64' ? 8 : 4;
-    const packed = heap.takeBriefly(size * numbers.length);
-    heap.views[type === 'u64' ? 'u32' : type].set(numbers, packed / size);
-    const bytes = size * width;
-    heap.exports.copy_rows(packed, bytes, this.address + at, this.stride, bytes / 4, this.count);
-  }
-
   /** Copies `words` times four bytes of each struct, from a field on, into a new buffer. */
   gather({ at }: Field, words: number): ArrayBuffer {
     const { heap, count } = this;

@@ -1,10 +1,10 @@
-// Turning options, each with one item for all or one for each entity, into an array of definitions.
+// Turning options, each with one item for all or one for each entity, into a definition and its columns.
 
 import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
 import { must } from '../engine/call.js';
 import type { Heap } from '../engine/heap.js';
-import { type Field, Structs } from '../engine/struct.js';
+import type { Field } from '../engine/struct.js';
 import { TweenswarmError } from '../error.js';
 import { type Column, type Numbers, points } from './columns.js';
 import { Definition, type Owner } from './definition.js';
@@ -37,10 +37,7 @@ export interface SpatialOptions {
 export const SPATIAL_KEYS = ['hitbox', 'payload'];
 export const BATCH_KEYS = ['count', 'delay', 'tag', 'reportStart'];
 
-const MAX_ENTITIES = 2 ** 28;
-
-/** A definition is many times the size of its entity, so a large batch goes in parts of this many. */
-const PART = 8192;
+export const MAX_ENTITIES = 2 ** 28;
 
 export const LAYOUTS = { tween: abi.TweenDef, follower: abi.FollowerDef, shot: abi.ShotDef };
 
@@ -101,60 +98,31 @@ export class Batch extends Definition {
     }
   }
 
-  /** Adds all the entities or none, and returns their handles. */
+  /** Adds all the entities or none, to a pool that has `poolSize`, and returns their handles. */
   spawn(poolSize: number): BigUint64Array<ArrayBuffer> {
-    const { heap, pool } = this;
-    const { motion } = pool._kind;
-    const [c, count] = [heap.exports, this.size?.count ?? 1];
-    // Parts need a copy of the pool to go back to, which is worth making only if it is the smaller.
-    const room = Structs.take(
-      heap,
-      LAYOUTS[motion],
-      Math.min(count, Math.max(PART, poolSize >> 2)),
-    );
-    const out = heap.take(8 * room.count);
-    this.finish();
-    room.fill(this.struct);
-    const pointer = pool._pointer;
-    const spawnPart = (first: number): BigUint64Array<ArrayBuffer> => {
-      const defs = this.write(room.slice(0, Math.min(room.count, count - first)), first);
-      must(c[`tws_${motion}_spawn_batch`](pointer, defs.address, defs.count, out), first);
-      return heap.readHandles(out, defs.count);
-    };
-    if (count === room.count) return heap.sparing(() => spawnPart(0));
-
-    return undoing(heap, pointer, () => {
-      const start = spawnPart(0);
-      must(c[`tws_${motion}_reserve`](pointer, count - room.count, room.address));
-      const handles = new BigUint64Array(count);
-      handles.set(start);
-      for (let first = room.count; first < count; first += room.count) {
-        handles.set(spawnPart(first), first);
-      }
-      return handles;
-    });
-  }
-
-  private write(defs: Structs, first: number): Structs {
-    for (const { field, numbers, width } of this.columns) {
-      defs.scatter(field, numbers.subarray(first * width, (first + defs.count) * width), width);
+    const { heap, columns, struct } = this;
+    const count = this.size?.count ?? 1;
+    // Here, because room for that many handles would be refused first, for the wrong reason.
+    if (poolSize + count > MAX_ENTITIES) {
+      throw TweenswarmError._create('range', `a pool holds at most ${MAX_ENTITIES} entities`);
     }
-    return defs;
-  }
-}
-
-/** Runs a change that keeps what it allocates, and puts the pool back as it was if that throws. */
-function undoing<T>(heap: Heap, pool: number, change: () => T): T {
-  const [c, out] = [heap.exports, heap.take(4)];
-  must(heap.sparing(() => c.tws_snapshot_create(pool, out)));
-  const before = heap.readWord(out);
-  try {
-    return heap.sparing(change);
-  } catch (error) {
-    // After an abort there is nothing to put back.
-    if (!(error instanceof WebAssembly.RuntimeError)) must(c.tws_pool_restore(pool, before));
-    throw error;
-  } finally {
-    c.tws_snapshot_destroy(before);
+    const [table, handles] = [heap.take(12 * columns.length), heap.take(8 * count)];
+    for (const [index, { field, numbers, width }] of columns.entries()) {
+      // A `u64` gets only its low half.
+      const [type, words] = [
+        field.type === 'u64' ? 'u32' : field.type,
+        field.type === 'f64' ? 2 : 1,
+      ];
+      const values = heap.take(4 * words * numbers.length);
+      heap.views[type].set(numbers, values / (4 * words));
+      heap.views.u32.set([values, words * width, struct.address + field.at], table / 4 + 3 * index);
+    }
+    const [def, pool] = [this.finish(), this.pool._pointer];
+    must(
+      heap.sparing(() =>
+        heap.exports.spawn_columns(pool, def, table, columns.length, count, handles),
+      ),
+    );
+    return heap.readHandles(handles, count);
   }
 }

@@ -52,8 +52,13 @@ export class Definition {
   }
 
   /** Takes an option that is a `uint32_t`, if it was given. */
-  whole(name: string, field: Field, given: unknown, least: number = 0): void {
-    if (given !== undefined) this.struct.set(field, check.integer(name, given, least, 2 ** 32 - 1));
+  whole(name: string, field: Field, given: unknown, most: number = 2 ** 32 - 1): void {
+    if (given !== undefined) this.struct.set(field, check.integer(name, given, 0, most));
+  }
+
+  /** As `whole`, for a count that may be `Infinity`. To the library, that is the largest one. */
+  limit(name: string, field: Field, given: unknown): void {
+    this.whole(name, field, given === Infinity ? 2 ** 32 - 1 : given);
   }
 
   /** Takes an option that is 32 bits, if it was given. JavaScript's operators make those signed. */

@@ -72,6 +72,10 @@ function describeFollowers(def: Definition, options: FollowerOptions): void {
   def.add('rotate', layout.angle, options.rotate);
 }
 
+function checkSlow(factor: number, duration: number): [number, number] {
+  return [check.number('the factor', factor), check.number('the duration', duration)];
+}
+
 /**
  * A pool of entities that move along paths, in 2D or 3D.
  *
@@ -98,6 +102,32 @@ export class Followers extends SpatialPool<FollowerOptions> {
   setSpeed(handles: Handles, speed: number): number {
     check.number('the speed', speed);
     return this._steer(handles, (c, all) => c.tws_follower_set_speed_each(...all, speed));
+  }
+
+  /**
+   * Multiplies followers' speeds by `factor` for `duration` seconds. 0 is a stun, and above 1 is a haste.
+   * Slows stack by multiplying. If a follower has too many it throws, after slowing those before it.
+   */
+  slow(handles: Handles, factor: number, duration: number): number {
+    const numbers = checkSlow(factor, duration);
+    return this._steer(handles, (c, all) => c.tws_follower_slow_each(...all, ...numbers));
+  }
+
+  /**
+   * As `slow`, but it replaces each follower's slow from the same `source`, which is your own whole
+   * number below 2³². An aura renews its slow in every frame. A duration of 0 lifts it.
+   */
+  renewSlow(handles: Handles, source: number, factor: number, duration: number): number {
+    check.integer('the source', source, 0, 2 ** 32 - 1);
+    const numbers = checkSlow(factor, duration);
+    return this._steer(handles, (c, all) =>
+      c.tws_follower_renew_slow_each(...all, source, ...numbers),
+    );
+  }
+
+  /** Ends all of followers' slows now. */
+  clearSlows(handles: Handles): number {
+    return this._steer(handles, (c, all) => c.tws_follower_clear_slows_each(...all));
   }
 
   /** Jumps to a distance along the path, without reporting marks or laps. */

@@ -12,7 +12,7 @@ export interface Hitbox {
   radius: PerEntity;
   /** Bits. It touches only targets whose `mask` has one of them. */
   layers?: number;
-  /** It passes through this many targets, hitting each once, and ends on the next. */
+  /** It passes through this many targets, hitting each once, and ends on the next. It may be `Infinity`. */
   pierce?: number;
   /** It flies on, and reports a target in every step in which they touch. */
   onlyReport?: boolean;
@@ -26,7 +26,7 @@ export function describeHitbox(def: Definition, part: Part, hitbox: Hitbox): voi
   check.required('hitbox.radius', radius);
   def.add('hitbox.radius', within(part, abi.Hitbox.radius), radius);
   def.bits('hitbox.layers', within(part, abi.Hitbox.layers), layers);
-  def.whole('hitbox.pierce', within(part, abi.Hitbox.pierce), pierce);
+  def.limit('hitbox.pierce', within(part, abi.Hitbox.pierce), pierce);
   def.flag('hitbox.onlyReport', flags, abi.HITBOX_ONLY_REPORT, onlyReport);
   def.flag('hitbox.layers', flags, abi.HITBOX_NO_LAYERS, layers === 0);
   if (onlyReport && pierce)

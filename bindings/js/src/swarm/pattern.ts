@@ -2,7 +2,7 @@ import * as check from '../check.js';
 import * as abi from '../engine/abi.js';
 import type { Heap } from '../engine/heap.js';
 import type { Place } from './anchor.js';
-import { LAYOUTS } from './batch.js';
+import { LAYOUTS, MAX_ENTITIES } from './batch.js';
 import type { Numbers } from './columns.js';
 import { Definition, type Owner } from './definition.js';
 
@@ -24,7 +24,7 @@ export interface Pattern<Options> {
   cone?: number;
   /** In 3D, this many, evenly over a sphere. */
   sphere?: number;
-  /** For a fan or a cone. */
+  /** The whole angle of a fan or a cone, which must have one. */
   spread?: number;
   /** The muzzle. */
   from?: Place;
@@ -89,14 +89,7 @@ export function describeFacing(
 ): void {
   def.place('aimedAt', layout.aimedAt, aimedAt);
   def.add('axis', layout.axis, axis, 3);
-  const { width } = def.pool._kind;
-  const headings = def.add('heading', layout.heading, heading, width) ?? [];
-  // To the library, zeros are no heading.
-  for (let index = 0; index < headings.length; index += width) {
-    if (headings[index] === 0 && headings[index + 1] === 0 && headings[index + width - 1] === 0) {
-      throw check.outOfRange(`the length of heading ${index / width}`, 0, 'more');
-    }
-  }
+  def.value('heading', layout.heading, heading);
 }
 
 export function describePattern<Options>(
@@ -110,20 +103,14 @@ export function describePattern<Options>(
   const def = Definition.of(heap, pool, 'pattern', layout);
   const [figure = 'ring', other] = FIGURES.filter((name) => pattern[name] !== undefined);
   if (other) throw check.incompatible(`a pattern is a ${figure} or a ${other}, and not both`);
-  if (figure === 'fan' || figure === 'cone')
-    check.required(`the spread of a ${figure}`, pattern.spread);
-  else if (pattern.spread !== undefined) throw check.idle('spread', 'a fan or a cone');
-  if (pattern.stackSpeed !== undefined && pattern.stack === undefined) {
-    throw check.idle('stackSpeed', 'stack');
-  }
 
   def.struct.set(layout.figure, abi.Figure[figure]);
   def.whole(figure, layout.count, pattern[figure]);
   for (const key of NUMBERS) def.add(key, layout[key], pattern[key]);
   def.place('from', layout.from, pattern.from);
   describeFacing(def, layout, pattern);
-  def.whole('bursts', layout.bursts, pattern.bursts === Infinity ? abi.ENDLESS : pattern.bursts);
-  def.whole('stack', layout.stack, pattern.stack);
+  def.limit('bursts', layout.bursts, pattern.bursts);
+  def.whole('stack', layout.stack, pattern.stack, MAX_ENTITIES);
   def.whole('seed', layout.seed, pattern.seed);
 
   check.required('of', pattern.of);

@@ -50,22 +50,12 @@ function lapCount(given: unknown = 1): number {
   throw check.outOfRange('laps', laps, `a whole number from 1 to ${abi.ENDLESS}, or Infinity`);
 }
 
-/** Any `laps` will do, even 1, so that a count which is worked out need not be a special case. */
-function checkLapOptions({
-  laps,
-  repeat,
-  gap,
-  reportLaps,
-  hold,
-}: PlayOptions & { gap?: unknown }): void {
-  if (laps === undefined) {
-    const needs = 'laps: give laps, such as 2 or Infinity';
-    if (repeat !== undefined) throw check.idle('repeat', needs);
-    if (gap !== undefined) throw check.idle('gap', needs);
-    if (reportLaps) throw check.idle('reportLaps', needs);
-  } else if (laps === Infinity && hold) {
-    throw check.idle('hold', 'an end to stay at: give a finite number of laps');
-  }
+/** The library cannot tell an option that was left out from one that was given its default. */
+function refuseLapOptions({ repeat, gap, reportLaps }: PlayOptions & { gap?: unknown }): void {
+  const needs = 'laps: give laps, such as 2 or Infinity';
+  if (repeat !== undefined) throw check.idle('repeat', needs);
+  if (gap !== undefined) throw check.idle('gap', needs);
+  if (reportLaps) throw check.idle('reportLaps', needs);
 }
 
 function easeOf(def: Definition, given: unknown): Ease {
@@ -90,9 +80,10 @@ export function describePlay(
   ];
   def.flag('hold', layout.flags, abi.HOLD, options.hold);
   def.flag('reportLaps', layout.flags, abi.REPORT_LAPS, options.reportLaps);
-  checkLapOptions(options);
-  // The library cannot tell a count that was left out from its default, so that is checked here.
-  def.flag('laps', layout.flags, abi.ANY_COUNT, true);
+  def.flag('laps', layout.flags, abi.LAPS_GIVEN, options.laps !== undefined);
+  if (options.laps === undefined) refuseLapOptions(options);
+  if (options.hold && laps === abi.ENDLESS)
+    throw check.idle('hold', 'an end to stay at: give a finite number of laps');
   def.struct.set(layout.laps, laps).set(layout.repeat, repeat);
   def.add('duration', layout.duration, options.duration);
   if (options.ease !== undefined) def.link(layout.ease, easeOf(def, options.ease));

@@ -27,8 +27,6 @@ export abstract class AnyPool<Dimensions extends number = number> extends Resour
   readonly dimensions: Dimensions;
   /** @internal */
   readonly _kind: Kind;
-  /** @internal What its handles are marked with. */
-  _id: number = 0;
   private _buffer: Float32Array<ArrayBuffer> = new Float32Array(0);
 
   /** @internal */

@@ -122,7 +122,7 @@ export class Index extends Resource {
         def.value(key, layout[key], points[key]);
       }
       def.bits('mask', layout.mask, filter.mask);
-      def.whole('limit', layout.limit, filter.limit, 1);
+      def.limit('limit', layout.limit, filter.limit);
       if (filter.except !== undefined) def.struct.set(layout.except, handle(filter.except));
 
       const count = heap.take(4);

@@ -26,7 +26,7 @@ export interface ShotOptions extends BatchOptions, SpatialOptions {
   speed?: PerEntity;
   /** Give at most one of `aimedAt`, `heading`, `angle` and `velocity`. */
   aimedAt?: Place;
-  /** Of any length but 0. */
+  /** Of any length. Zeros are as no heading. */
   heading?: Numbers;
   /** In 2D. */
   angle?: PerEntity;
@@ -71,6 +71,7 @@ export interface ShotOptions extends BatchOptions, SpatialOptions {
 }
 
 const NUMBERS = [
+  'duration',
   'speed',
   'angle',
   'veer',
@@ -88,7 +89,6 @@ const KEYS = [
   ...NUMBERS,
   ...VALUES,
   'from',
-  'duration',
   'aimedAt',
   'heading',
   'axis',
@@ -113,8 +113,8 @@ function describeWave(def: Definition, wave: NonNullable<ShotOptions['wave']>): 
 
 /** Gives a shot what follows its first leg. The plan's own first leg only holds a place for that of `def`. */
 function describePlan(def: Definition, { split, then }: ShotOptions, depth: number): void {
-  if (depth >= MAX_DEPTH)
-    throw check.outOfRange('the number of legs and splits', depth + 1, `at most ${MAX_DEPTH}`);
+  if (depth > MAX_DEPTH)
+    throw check.outOfRange('the number of legs and splits', depth, `at most ${MAX_DEPTH}`);
   const { heap, pool } = def;
   const leg = (): Definition => Definition.of(heap, pool, 'shot', abi.ShotDef);
   const first = leg().struct.set(abi.ShotDef.duration, 1);
@@ -124,22 +124,24 @@ function describePlan(def: Definition, { split, then }: ShotOptions, depth: numb
   heap.temporaries.push(plan);
   if (split !== undefined) {
     const pattern = describePattern(heap, pool, split, (fired, options) => {
-      describeShots(fired, options, depth + 1);
+      describeShots(fired, options, depth);
     });
     must(heap.exports.tws_plan_split(plan._pointer, pattern.finish()));
   }
   if (then !== undefined) {
     const next = leg();
-    describeShots(next, then, depth + 1);
+    describeShots(next, then, depth);
     must(heap.exports.tws_plan_then(plan._pointer, next.finish()));
   }
   def.link(abi.ShotDef.plan, plan);
 }
 
+/** `depth` is the number of legs and splits that lead to it. */
 export function describeShots(def: Definition, options: ShotOptions, depth: number = 0): void {
   check.options('the shot', options, KEYS);
   const [layout, { duration, wave, split, then }] = [abi.ShotDef, options];
   describeEntities(def, layout, options);
+  def.flag('tag', layout.flags, abi.TAG_GIVEN, options.tag !== undefined);
   def.place('from', layout.from, options.from);
   describeFacing(def, layout, options);
   for (const key of NUMBERS) def.add(key, layout[key], options[key]);
@@ -148,10 +150,8 @@ export function describeShots(def: Definition, options: ShotOptions, depth: numb
   def.anchor('homing', layout.homing, options.homing);
   def.place('flyTo', layout.flyTo, options.flyTo);
 
-  const ends = duration !== undefined && duration !== Infinity;
-  if (ends) def.add('duration', layout.duration, duration);
   if (split === undefined && then === undefined) return;
-  if (!ends)
+  if (duration === undefined || duration === Infinity)
     throw check.idle(split === undefined ? 'then' : 'split', 'a leg that ends: give duration');
-  describePlan(def, options, depth);
+  describePlan(def, options, depth + 1);
 }

@@ -77,11 +77,17 @@ export class Shots extends SpatialPool<ShotOptions> {
     });
   }
 
-  /** Replaces shots' whole plans. With no `from`, each carries on as a later leg would. */
-  setMotion(handles: Handles, options: ShotOptions): number {
+  /**
+   * Replaces shots' whole plans. With no `from`, each carries on as a later leg would. They keep their
+   * payloads, and unless they are given others, their tags and hitboxes.
+   */
+  setMotion(handles: Handles, options: Omit<ShotOptions, 'count' | 'payload'>): number {
     return call((_, heap) => {
       const def = Definition.of(heap, this, 'shot', abi.ShotDef);
       describeShots(def, options);
+      if ((options as ShotOptions).payload !== undefined) {
+        throw check.idle('payload', 'a call of spawn: to change it, call setPayload');
+      }
       return this._steer(handles, (c, all) => c.tws_shot_set_motion_each(...all, def.finish()));
     });
   }

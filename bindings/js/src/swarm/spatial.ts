@@ -140,7 +140,7 @@ export abstract class SpatialPool<Options> extends AnyPool<1 | 2 | 3 | 4> {
   }
 
   /** One entity's payload, or undefined if it is gone. */
-  getPayload(handle: Handle): Float32Array<ArrayBuffer> | undefined {
+  payload(handle: Handle): Float32Array<ArrayBuffer> | undefined {
     return this._read(handle, payloadWidth(this._kind), (c, ...rest) =>
       c.tws_entity_payload(...rest),
     );
@@ -168,10 +168,7 @@ export abstract class SpatialPool<Options> extends AnyPool<1 | 2 | 3 | 4> {
 
   private _configure({ hitbox, hitTolerance, id }: PoolOptions): void {
     call((c, heap) => {
-      if (id !== undefined) {
-        this._id = check.integer('id', id, 0, 255);
-        must(c.tws_pool_set_id(this._pointer, id));
-      }
+      if (id !== undefined) must(c.tws_pool_set_id(this._pointer, check.integer('id', id, 0, 255)));
       if (hitTolerance !== undefined) {
         must(
           c.tws_pool_set_hit_tolerance(this._pointer, check.number('hitTolerance', hitTolerance)),

@@ -57,7 +57,7 @@ interface Outside extends AnyTarget {
 
 /**
  * Something to hit, where it is as the step ends. A pool stands for each of its entities, with its
- * hitbox: step it just before, and by the same time.
+ * hitbox: step it just before, and by the same time. Two pools of one class need different ids.
  */
 export type Target = Ball | Capsule | Box | Outside | Pool;
 
@@ -91,33 +91,21 @@ function describeShape(def: Definition, target: unknown, name: string): void {
   }
 }
 
-/** Piercing and grazing would take an entity of one pool for that of another with an equal handle. */
-function checkDistinct(pools: Pool[]): void {
-  const marks = new Set(pools.map(({ _kind, _id }) => `${_kind.motion} ${_id}`));
-  if (marks.size === pools.length) return;
-  throw check.incompatible(
-    'two pools of one class can both be targets only if each was made with an id of its own, as by { id: 1 }',
-  );
-}
-
 /** Lends an array of `TwsTargetDef`. */
 export function lendTargets(heap: Heap, pool: Owner, targets: readonly Target[]): Structs {
   const [layout, given] = [abi.TargetDef, check.list('the list of targets', targets)];
   const structs = Structs.take(heap, layout, given.length);
   structs.fill(Structs.defaults(heap, layout, heap.exports.tws_target_def_init));
-  const pools: Pool[] = [];
   const defs = given.map((target, index) => {
     const def = new Definition(heap, pool, structs.slice(index));
     if (target instanceof AnyPool) {
       def.struct.set(layout.shape, abi.TargetShape.pool);
       def.link(layout.pool, target);
-      pools.push(target);
     } else {
       describeShape(def, target, `targets[${index}]`);
     }
     return def;
   });
-  checkDistinct(pools);
   for (const def of defs) def.finish();
   return structs;
 }

@@ -82,6 +82,7 @@ function describeWave(def: Definition, wave: Wave): void {
   check.required('wave.cycles', wave.cycles);
   check.required('wave.amplitude', wave.amplitude);
   needPlaces(def.pool._kind, 'a wave');
+  def.flag('wave', abi.TweenDef.flags, abi.CYCLES_GIVEN, true);
   def.add('wave.cycles', abi.TweenDef.waveCycles, wave.cycles);
   def.add('wave.amplitude', abi.TweenDef.waveAmplitude, wave.amplitude);
   def.add('wave.endAmplitude', abi.TweenDef.waveEndAmplitude, wave.endAmplitude);

@@ -77,8 +77,11 @@ batches! {
     tws_entity_set_payload(payload: Pointer);
     tws_entity_set_rate(rate: f32);
     tws_entity_stop(value: Pointer);
+    tws_follower_clear_slows();
+    tws_follower_renew_slow(source: u32, factor: f32, duration: f64);
     tws_follower_set_distance(distance: f32);
     tws_follower_set_speed(speed: f32);
+    tws_follower_slow(factor: f32, duration: f64);
     tws_shot_bounce(normal: Pointer, restitution: f32);
     tws_shot_set_motion(def: Pointer);
     tws_tween_retarget(to: Pointer, duration: f64);

@@ -1,6 +1,6 @@
 //! The C library as a wasm module. Its only caller is the TypeScript in `../src`.
 //!
-//! The module exports every `tws_` function. This crate adds what a C program has and JavaScript
+//! The module exports the `tws_` functions that it calls. This crate adds what a C program has and JavaScript
 //! lacks: memory to pass pointers to, a pointer to a function of its own, and cheap loops over
 //! structs and handles. `engine/exports.ts` declares those.
 
