@@ -245,7 +245,8 @@ fn place<V: Pose>(mut transform: Mut<Transform>, value: V, rotation: Option<Quat
 }
 
 fn deliver<V: Pose>(world: &mut World, event: &Event<V, Rider>) {
-    let ([bits, faces], kind, is_heading_back) = (event.payload(), event.kind(), event.is_heading_back());
+    let ([bits, faces], kind, is_heading_back) =
+        (event.payload(), event.kind(), event.is_heading_back());
     let Some(entity) = Entity::try_from_bits(bits) else { return };
     // An observer of an earlier event may have despawned the entity, or sent it along another path.
     if world.get::<Follow<V>>(entity).is_none_or(|follow| follow.handle != event.handle()) {

@@ -295,7 +295,8 @@ impl Animation {
     /// Sends an [`AnimationMark`] with this name.
     pub fn mark(self, name: &'static str) -> Self {
         let hook = move |cx: chain::Context<'_, Stage>| {
-            let mark = AnimationMark { entity: cx.target, name, is_heading_back: cx.is_heading_back };
+            let mark =
+                AnimationMark { entity: cx.target, name, is_heading_back: cx.is_heading_back };
             in_hook(cx, |world| announce(world, mark));
         };
         self.change(|chain| chain.call(hook))

@@ -167,6 +167,8 @@ fn step_clock(world: &mut World, clock: usize, seconds: f64) {
 
     errors.into_iter().for_each(|(entity, cause)| report(world, entity, cause));
     // Looking an entity up misses the cache. In a loop of their own the misses overlap, and the next look finds it there.
-    black_box(finished.iter().filter(|news| world.entities().contains_spawned(news.entity)).count());
+    black_box(
+        finished.iter().filter(|news| world.entities().contains_spawned(news.entity)).count(),
+    );
     finished.into_iter().for_each(|news| announce(world, news));
 }

@@ -57,7 +57,8 @@ fn a_timeline_outlives_its_other_targets_and_not_its_owner() {
 #[test]
 fn a_timeline_has_laps_a_gap_a_rate_and_an_ease() {
     let mut game = Game::new();
-    let lap = Timeline::from(tween().to(2.0, TRANSLATION_X, 16.0)).ease_laps(EaseFunction::QuadraticIn);
+    let lap =
+        Timeline::from(tween().to(2.0, TRANSLATION_X, 16.0)).ease_laps(EaseFunction::QuadraticIn);
     let entity = game.spawn_with(lap.laps(2, Repeat::Restart).gap(1.0).rate(2.0));
     game.step(2.0);
     assert_near(game.at(entity), Vec3::X * 4.0);
