@@ -175,7 +175,7 @@ impl Peer {
         if let Some(first) = wrong {
             let start = Instant::now();
             self.game.restore(&self.saves[first % self.saves.len()])?;
-            (first..self.played.len()).try_for_each(|frame| self.then(frame))?;
+            (first..self.played.len()).try_for_each(|frame| self.play(frame))?;
             self.rollbacks += 1;
             self.replayed += self.played.len() - first;
             self.rolling_back += start.elapsed();
@@ -188,7 +188,7 @@ impl Peer {
         let mut inputs = self.played.last().copied().unwrap_or_default();
         inputs[self.player] = input;
         self.played.push(inputs);
-        self.then(self.played.len() - 1)?;
+        self.play(self.played.len() - 1)?;
         self.draw()
     }
 
