@@ -13,10 +13,16 @@ use crate::{Error, Handle};
 /// Once it is removed it is stale, as a [`Handle`] is. A pool of another type, or with another
 /// [id](crate::Pool::set_id), refuses anything that refers to it.
 ///
-/// The default names none. Like a handle, it can be part of a [payload](crate::Pool::with_payload).
+/// The default is stale in every pool. Like a handle, it can be part of a [payload](crate::Pool::with_payload).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Anchor(pub(crate) Handle);
+
+impl Anchor {
+    fn was_issued(&self) -> bool {
+        self.0 != Handle::NULL
+    }
+}
 
 impl From<Anchor> for u64 {
     #[inline]
@@ -112,10 +118,10 @@ impl Anchors {
         true
     }
 
-    /// Refuses an anchor that cannot be this pool's. One that is only stale is routine.
+    /// Refuses an anchor that cannot be this pool's. One that is only stale, or the default, is routine.
     #[inline]
     pub fn check(&self, anchor: Option<Anchor>) -> Result<(), Error> {
-        match anchor {
+        match anchor.filter(Anchor::was_issued) {
             Some(Anchor(handle)) if handle.issuer() != self.slots.issuer() => Err(FOREIGN),
             _ => Ok(()),
         }
@@ -217,6 +223,7 @@ const FOREIGN: Error = Error::Incompatible {
 /// Keeps one of the anchors that a description refers to, to stand for all when a pool checks them.
 #[cfg(feature = "shots")]
 pub(crate) fn note(sample: &mut Option<Anchor>, anchor: Option<Anchor>) -> Result<(), Error> {
+    let anchor = anchor.filter(Anchor::was_issued);
     match (*sample, anchor) {
         (Some(one), Some(other)) if one.0.issuer() != other.0.issuer() => return Err(FOREIGN),
         (None, _) => *sample = anchor,

@@ -218,7 +218,7 @@ impl fmt::Display for Error {
                 write!(
                     f,
                     "the buffer has room for {room} rows, but {needed} are needed: lengthen it first, \
-                     since only a `Vec` that holds one output and nothing else grows by itself"
+                     or give a `Vec` of instances to `instance_vec`, which resizes it"
                 )
             }
             Self::StrideTooSmall { stride, size } => {

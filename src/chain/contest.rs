@@ -71,7 +71,7 @@ impl<H: Host> Chains<H> {
     fn hand_on(&mut self, index: u32, branch: u32) {
         let Some((claim, number)) = self.claim_of(index, branch) else { return };
         if self.tracks.all[number].holder == Some(claim) && self.tracks.all[number].keepers > 0 {
-            self.tracks.all[number].parting = (self.round.ahead, self.velocity_of(claim));
+            self.tracks.all[number].parting = (self.beat.ahead, self.velocity_of(claim));
         }
         let (track, runs) = (&mut self.tracks.all[number], &self.runs);
         track.claims -= 1;
@@ -121,7 +121,7 @@ impl<H: Host> Chains<H> {
     pub(super) fn value_of(&mut self, index: u32, branch: u32) -> Option<Numbers> {
         let run = &self.runs.all[index];
         let (own, gesture, _) = run.present_move(branch)?;
-        let left = own.time as f64 - self.round.time_of(run);
+        let left = own.time as f64 - self.beat.time_of(run);
         Some(gesture.value(&mut self.pools, &own.start, gesture.duration as f64 - left))
     }
 
@@ -129,7 +129,7 @@ impl<H: Host> Chains<H> {
     fn velocity_of(&mut self, Claim { index, branch, .. }: Claim) -> Vec4 {
         let run = &self.runs.all[index];
         run.present_move(branch).map_or(Vec4::ZERO, |(own, gesture, _)| {
-            let elapsed = gesture.duration as f64 - (own.time as f64 - self.round.time_of(run));
+            let elapsed = gesture.duration as f64 - (own.time as f64 - self.beat.time_of(run));
             gesture.velocity(&mut self.pools, &own.start, elapsed) * run.clock.rate()
         })
     }
@@ -141,7 +141,7 @@ impl<H: Host> Chains<H> {
     /// moment. The host then has the right value.
     pub(super) fn rival_value(&mut self, track: u32, serial: u64) -> Option<Numbers> {
         let track = &self.tracks.all[track];
-        let holder = track.holder.filter(|_| track.ended != (serial, self.round.ahead))?;
+        let holder = track.holder.filter(|_| track.ended != (serial, self.beat.ahead))?;
         self.value_of(holder.index, holder.branch)
     }
 
@@ -150,7 +150,7 @@ impl<H: Host> Chains<H> {
     pub(super) fn keep_velocity(&mut self, track: u32, rate: f32, start: &mut Numbers) {
         let track = &self.tracks.all[track];
         let velocity = match (track.parting, track.holder) {
-            ((moment, velocity), _) if moment == self.round.ahead && velocity != Vec4::ZERO => {
+            ((moment, velocity), _) if moment == self.beat.ahead && velocity != Vec4::ZERO => {
                 velocity
             }
             (_, Some(holder)) => self.velocity_of(holder),

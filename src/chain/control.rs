@@ -95,7 +95,7 @@ impl<H: Host> Chains<H> {
     #[must_use]
     pub fn time(&self, handle: ChainHandle) -> Option<f64> {
         let run = self.runs.peek(handle)?;
-        let time = run.clock.at(run.clock.not_before_base(self.round.present()));
+        let time = run.clock.at(run.clock.not_before_base(self.beat.present()));
         Some((time / SECOND).clamp(0.0, self.duration(handle).unwrap_or(f64::INFINITY)))
     }
 
@@ -132,7 +132,7 @@ impl<H: Host> Chains<H> {
         let run = &self.runs.all[index];
         let (handle, left_over) = (
             ChainHandle { serial: run.serial, index },
-            (self.round.now - self.round.present()) / SECOND,
+            (self.beat.now - self.beat.present()) / SECOND,
         );
         let (target, tag, heading_back) = (run.target, run.tag, run.clock.unpaused_rate < 0.0);
         self.ending.push(Ended { handle, target, tag, kind, left_over, heading_back });
@@ -213,7 +213,7 @@ impl<H: Host> Chains<H> {
         let run = &mut self.runs.all[index];
         let (old, handle) = (run.clock, ChainHandle { serial: run.serial, index });
         let mut clock = old;
-        clock.rebase(self.round.present());
+        clock.rebase(self.beat.present());
         change(&mut clock);
         if run.finishing {
             return;
@@ -229,7 +229,7 @@ impl<H: Host> Chains<H> {
             if self.in_hook && clock.paused && !old.paused {
                 self.show_later(index, branch);
             }
-            if clock.base_moment < self.round.now {
+            if clock.base_moment < self.beat.now {
                 self.replay(handle, branch);
             }
             let Some(run) = self.runs.get(handle) else { return };
@@ -287,9 +287,9 @@ impl<H: Host> Chains<H> {
         }
     }
 
-    /// Has a run's due branches go on: in this round if a hook is calling, and otherwise in the next step.
+    /// Has a run's due branches go on: in this beat if a hook is calling, and otherwise in the next step.
     pub(super) fn wake_soon(&mut self, handle: ChainHandle) {
-        if self.in_hook && handle.serial <= self.round.last_serial {
+        if self.in_hook && handle.serial <= self.beat.last_serial {
             self.wake(handle);
         } else if self.deferred.last() != Some(&handle) {
             self.deferred.push(handle);
@@ -333,11 +333,11 @@ impl<H: Host> Chains<H> {
         mut change: impl FnMut(&mut Self, u32, &mut H) -> bool,
     ) -> usize {
         if !self.in_hook {
-            self.begin_round(self.round.now);
+            self.begin_beat(self.beat.now);
         }
         let count = self.each(select, |chains, index| {
             match change(chains, index, host).then(|| chains.runs.handle(index)).flatten() {
-                Some(handle) if handle.serial > chains.round.last_serial => {
+                Some(handle) if handle.serial > chains.beat.last_serial => {
                     chains.deferred.push(handle)
                 }
                 Some(handle) => chains.wake(handle),

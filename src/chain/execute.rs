@@ -37,10 +37,10 @@ impl<H: Host> Chains<H> {
     pub(super) fn wake(&mut self, handle: ChainHandle) {
         let Some(run) = self.runs.peek(handle) else { return };
         if handle.is_timeline() {
-            return self.agenda.add(Some(Due::of_run(run, handle.index, self.round.moment)));
+            return self.agenda.add(Some(Due::of_run(run, handle.index, self.beat.moment)));
         }
         for branch in 0..run.branches.len() {
-            self.agenda.add(Due::new(run, handle.index, branch, self.round.moment));
+            self.agenda.add(Due::new(run, handle.index, branch, self.beat.moment));
         }
     }
 
@@ -55,9 +55,9 @@ impl<H: Host> Chains<H> {
             let run = self.runs.get(due.handle()).filter(|run| run.epoch == due.epoch);
             let branch = run.and_then(|run| run.branches.peek(due.branch));
             if branch.is_some_and(|branch| (branch.time, branch.next) == (due.time, due.next)) {
-                self.round.ahead = due.moment;
+                self.beat.ahead = due.moment;
                 if !due.is_hurried {
-                    self.round.moment = due.moment;
+                    self.beat.moment = due.moment;
                 }
                 if due.handle().is_timeline() {
                     self.advance_reel(due.handle(), host);
@@ -66,7 +66,7 @@ impl<H: Host> Chains<H> {
                 }
             }
         }
-        (self.round.moment, self.round.ahead) = (self.round.now as i64, self.round.now as i64);
+        (self.beat.moment, self.beat.ahead) = (self.beat.now as i64, self.beat.now as i64);
     }
 
     /// With many chains, advancing a branch would miss the cache three times in a row: on its run,
@@ -143,9 +143,9 @@ impl<H: Host> Chains<H> {
     /// or paused, or the branch is not due.
     #[inline]
     fn operate(&mut self, handle: ChainHandle, number: u32, host: &mut H) -> Option<Flow<H>> {
-        let (index, round) = (handle.index, self.round);
+        let (index, beat) = (handle.index, self.beat);
         let run = self.runs.get(handle).filter(|run| !run.clock.paused)?;
-        let spent = run.spent.in_round(round.number);
+        let spent = run.spent.in_beat(beat.number);
         // Once the limit has deferred one branch, the run's other branches must wait too, even for
         // operations that do not count. Otherwise they would overtake it.
         if spent > MAX_ACTIONS_PER_STEP || !run.branches[number].is_due() {
@@ -161,11 +161,11 @@ impl<H: Host> Chains<H> {
         }
 
         let run = &mut self.runs.all[index];
-        let due = Due::of_run(run, index, round.ahead);
+        let due = Due::of_run(run, index, beat.ahead);
         let (ops, branch) = (run.ops.as_deref()?, &mut run.branches[number]);
         let (op, began) = (&ops[branch.next as usize], branch.time);
         if matches!(op, Op::Move { .. } | Op::Wait { .. } | Op::Call(..)) {
-            run.spent = WorkDone { round: round.number, actions: spent + 1 };
+            run.spent = WorkDone { beat: beat.number, actions: spent + 1 };
             if spent == MAX_ACTIONS_PER_STEP {
                 self.deferred.push(handle);
                 return None;
@@ -250,7 +250,7 @@ impl<H: Host> Chains<H> {
         if duration == 0 {
             return Some(Flow::Continue(number));
         }
-        self.agenda.add(Due::new(&self.runs.all[index], index, number, round.moment));
+        self.agenda.add(Due::new(&self.runs.all[index], index, number, beat.moment));
         None
     }
 
@@ -292,7 +292,7 @@ impl<H: Host> Chains<H> {
                 return Some(Flow::Lost);
             }
             if let Some(used) = used {
-                self.tracks.all[used.track].ended = (serial, self.round.ahead);
+                self.tracks.all[used.track].ended = (serial, self.beat.ahead);
                 self.release(index, number);
             }
         }
@@ -373,8 +373,7 @@ impl<H: Host> Chains<H> {
         is_move: bool,
     ) -> bool {
         let run = &self.runs.all[handle.index];
-        let (branch, elapsed) =
-            (&run.branches[number], run.clock.at(self.round.now) - began as f64);
+        let (branch, elapsed) = (&run.branches[number], run.clock.at(self.beat.now) - began as f64);
         let is_playing = !run.finishing && duration > 0 && elapsed + 0.5 < duration as f64;
         let timing = RowTiming {
             done: is_playing.then_some(elapsed.clamp(0.0, f64::MAX)),

@@ -48,8 +48,8 @@ impl<H: Host> Chains<H> {
 
     /// Runs the update hooks of the actions that are playing, by run and then in program order.
     pub(super) fn run_updates(&mut self, host: &mut H) {
-        let Self { runs, watches, round, .. } = self;
-        let now = round.now;
+        let Self { runs, watches, beat, .. } = self;
+        let now = beat.now;
         watches.retain(|&watch| {
             runs.get(watch.handle).is_some_and(|run| watched(run, watch, now).is_some())
         });

@@ -66,7 +66,7 @@ impl<H: Host> Chains<H> {
         delay: u64,
     ) -> ChainHandle {
         let handle @ ChainHandle { index, .. } =
-            self.runs.insert(&mut self.tracks, (target, chain.tag), false, self.round.now);
+            self.runs.insert(&mut self.tracks, (target, chain.tag), false, self.beat.now);
         let run = &mut self.runs.all[index];
         (run.ops, run.is_alone) = (Some(Arc::clone(&program.ops)), program.can_be_alone);
         run.branches.set_len(program.branches);

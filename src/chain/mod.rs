@@ -32,10 +32,11 @@
 // - A *row* is the entity in a pool that plays a branch's move or times its wait.
 // - A *role* is the number of one of a run's targets, and a *seat* is a target's number among all the runs.
 // - A *track* is one property of one target.
-// - A *round* is one step, or one call that finishes or seeks.
+// - A *beat* is one step, or one call that finishes or seeks.
 // - A *time* is in ticks on a run's own clock, and a *moment* is in ticks on the pools' clock.
 mod action;
 mod agenda;
+mod beat;
 mod branch;
 mod builder;
 mod cast;
@@ -61,7 +62,6 @@ mod pools;
 mod program;
 mod property;
 mod reuse;
-mod round;
 mod row_tag;
 mod runs;
 mod shape;

@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::agenda::{Agenda, Due, Watch};
+use super::beat::Beat;
 use super::branch::BranchState;
 use super::layers::Layers;
 use super::moves::Move;
 use super::numbers::Numbers;
 use super::pools::{Outlets, Pools};
-use super::round::Round;
 use super::row_tag::RowTag;
 use super::runs::Runs;
 use super::timeline::Reels;
@@ -52,7 +52,7 @@ pub struct Chains<H: Host> {
     pub(super) ended: Vec<Ended<H::Target>>,
     pub(super) ending: Vec<Ended<H::Target>>,
     pub(super) failures: Vec<Failure<H::Target>>,
-    pub(super) round: Round,
+    pub(super) beat: Beat,
     pub(super) in_hook: bool,
     /// The index of the run that [`Self::drop_orphans`] last asked the host about.
     pub(super) last_checked: usize,
@@ -84,7 +84,7 @@ impl<H: Host> Chains<H> {
             ended: Vec::new(),
             ending: Vec::new(),
             failures: Vec::new(),
-            round: Round::default(),
+            beat: Beat::default(),
             in_hook: false,
             last_checked: 0,
             lost: Vec::new(),
@@ -151,12 +151,12 @@ impl<H: Host> Chains<H> {
         if self.in_hook {
             return Err(Error::StepInHook);
         }
-        let before = self.round.now;
+        let before = self.beat.now;
         self.pools.step(dt.to_seconds(), &mut self.finished)?;
         self.take_finished(before as i64);
         self.failures.clear();
         self.runs.clear_remains(&mut self.tracks);
-        self.begin_round(before);
+        self.begin_beat(before);
         self.layers.lift_all(&self.tracks, host);
         for position in 0..self.deferred.len() {
             if let Some(later) = self.deferred.get(position + 12) {
@@ -187,7 +187,7 @@ impl<H: Host> Chains<H> {
         Ok(())
     }
 
-    /// Does all that is still due in a round.
+    /// Does all that is still due in a beat.
     pub(super) fn conclude(&mut self, host: &mut H) {
         self.drain(host);
         self.layers.lay(&mut self.tracks, host);
@@ -212,10 +212,10 @@ impl<H: Host> Chains<H> {
         finished.clear();
     }
 
-    pub(super) fn begin_round(&mut self, before: f64) {
-        let (number, last_serial) = (self.round.number.wrapping_add(1), self.runs.serial);
+    pub(super) fn begin_beat(&mut self, before: f64) {
+        let (number, last_serial) = (self.beat.number.wrapping_add(1), self.runs.serial);
         let (now, moment) = (self.pools.now(), before as i64);
-        self.round = Round { number, last_serial, before, now, moment, ahead: moment };
+        self.beat = Beat { number, last_serial, before, now, moment, ahead: moment };
     }
 
     /// Drops runs whose target is gone. Most are found when a write fails, but a run that is paused

@@ -224,7 +224,7 @@ impl<H: Host, V: Value> Property<H, V> {
 
 impl<H: Host> Counter<H> {
     /// An integer that can be borrowed, of any type. `borrow` gives `None` if the target is gone or lacks it. A
-    /// number that the type cannot hold is not written.
+    /// count stops at the limits of the type.
     pub const fn field<I, F>(borrow: &'static F) -> Self
     where
         I: Copy + TryFrom<i64> + TryInto<i64> + 'static,
@@ -260,8 +260,9 @@ impl<H: Host> Counter<H> {
     /// let (mut labels, mut tweens) = (vec![String::from("100")], Chains::new());
     /// tween(0).count_by(4.0, SHOWN, 400).start(&mut tweens)?;
     /// tweens.step(1.0, &mut labels)?;
-    /// tweens.step(1.0, &mut labels)?; // 300 is no `u8`
-    /// assert_eq!((labels[0].as_str(), tweens.len()), ("200", 1));
+    /// assert_eq!(labels[0], "200");
+    /// tweens.step(1.0, &mut labels)?;
+    /// assert_eq!(labels[0], "255"); // the most that a `u8` holds
     /// # Ok::<(), tweenswarm::chain::Error>(())
     /// ```
     pub const fn new<I, G, S>(get: &'static G, set: &'static S) -> Self
@@ -289,8 +290,13 @@ fn from_count(count: impl TryInto<i64>) -> Vec4 {
     from_numbers(&split_count(count.try_into().unwrap_or(i64::MAX) as f64))
 }
 
+/// The nearest number that the type holds.
 fn to_count<I: TryFrom<i64>>(value: Vec4) -> Option<I> {
-    I::try_from(count_of(&to_numbers(value)) as i64).ok()
+    let count = count_of(&to_numbers(value)) as i64;
+    // Each integer type's limit is 0, or one of `i64`'s shifted down.
+    let extreme = if count < 0 { i64::MIN } else { i64::MAX };
+    let limits = (0..63).map(|shift| extreme >> shift).chain([0]);
+    std::iter::once(count).chain(limits).find_map(|count| I::try_from(count).ok())
 }
 
 /// The host's closure with its type erased. A dynamic call for each row would be slow, so this and

@@ -21,17 +21,17 @@ use super::slab::{BURST, NONE, Slab};
 use super::tracks::Tracks;
 use super::{ChainHandle, Host};
 
-/// How much work a run did in the latest round in which it did any.
+/// How much work a run did in the latest beat in which it did any.
 #[derive(Clone, Copy)]
 pub(super) struct WorkDone {
-    pub round: u32,
+    pub beat: u32,
     pub actions: u32,
 }
 
 impl WorkDone {
     #[inline]
-    pub fn in_round(self, round: u32) -> u32 {
-        if self.round == round { self.actions } else { 0 }
+    pub fn in_beat(self, beat: u32) -> u32 {
+        if self.beat == beat { self.actions } else { 0 }
     }
 }
 
@@ -246,7 +246,7 @@ impl<H: Host> Runs<H> {
                     paused: false,
                     is_reversed: false,
                 },
-                spent: WorkDone { round: 0, actions: 0 },
+                spent: WorkDone { beat: 0, actions: 0 },
                 seat,
                 epoch: 0,
                 finishing: false,

@@ -76,7 +76,7 @@ impl<H: Host> Chains<H> {
         copy!(
             runs, pools, tracks, layers, reels, agenda, deferred, watches, ended, ending, failures
         );
-        (self.round, self.last_checked) = (other.round, other.last_checked);
+        (self.beat, self.last_checked) = (other.beat, other.last_checked);
         Ok(())
     }
 }

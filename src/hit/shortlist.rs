@@ -16,7 +16,7 @@ use crate::storage::make_room;
 #[derive(Debug, Default)]
 pub(crate) struct Shortlist {
     /// For each target, a center, and how far from that it can be touched along any axis.
-    spots: Vec<Vec4>,
+    extents: Vec<Vec4>,
     /// The entities' boxes stand in it as its targets.
     entities: Grid,
     /// The indices of the chosen targets come first.
@@ -36,13 +36,13 @@ impl Shortlist {
         bodies: impl ExactSizeIterator<Item = &'a Body>,
     ) -> Result<(), Error> {
         check_count(bodies.len())?;
-        make_room(&mut self.spots, bodies.len())?;
+        make_room(&mut self.extents, bodies.len())?;
         make_room(&mut self.indices, bodies.len())?;
-        self.spots.resize(bodies.len(), Vec4::ZERO);
+        self.extents.resize(bodies.len(), Vec4::ZERO);
         self.indices.resize(bodies.len(), 0);
-        for (index, (spot, body)) in self.spots.iter_mut().zip(bodies).enumerate() {
+        for (index, (extent, body)) in self.extents.iter_mut().zip(bodies).enumerate() {
             body.check().map_err(|cause| cause.in_item("target", index))?;
-            *spot = match body.core {
+            *extent = match body.core {
                 Core::Point(center) => {
                     let moved = Vec3A::from(body.moved).abs().max_element();
                     center.extend(body.graze.unwrap_or(body.radius) + moved)
@@ -66,7 +66,7 @@ impl Shortlist {
             return Ok(&[]);
         }
         self.entities.measure_aabbs();
-        self.entities.fill(dims, self.spots.len(), self.usual_size())?;
+        self.entities.fill(dims, self.extents.len(), self.usual_size())?;
         let len = if dims == 2 { self.choose_in::<2>() } else { self.choose_in::<3>() };
         Ok(&self.indices[..len])
     }
@@ -75,8 +75,8 @@ impl Shortlist {
     fn usual_size(&self) -> f32 {
         const SAMPLES: usize = 15;
         let mut sizes: [f32; SAMPLES] = std::array::from_fn(|index| {
-            let spot = self.spots.get((2 * index + 1) * self.spots.len() / (2 * SAMPLES));
-            spot.map(|spot| spot.w).filter(|size| size.is_finite()).unwrap_or(0.0)
+            let extent = self.extents.get((2 * index + 1) * self.extents.len() / (2 * SAMPLES));
+            extent.map(|extent| extent.w).filter(|size| size.is_finite()).unwrap_or(0.0)
         });
         let (_, &mut median, larger) = sizes.select_nth_unstable_by(SAMPLES / 2, f32::total_cmp);
         let usual = larger.iter().copied().filter(|&size| size <= 3.0 * median);
@@ -86,22 +86,23 @@ impl Shortlist {
     /// Returns how many it chose. Which are near cannot be predicted, so neither loop branches on that.
     #[inline(never)]
     fn choose_in<const D: usize>(&mut self) -> usize {
-        let (entities, spots, indices) = (&self.entities, &self.spots[..], &mut self.indices[..]);
+        let (entities, extents, indices) =
+            (&self.entities, &self.extents[..], &mut self.indices[..]);
         let (margin, mut len) = (entities.margin, 0);
         // The grid wraps round, so those that are far from all the entities must go first.
         let all = entities.all.padded(margin * 1.001);
-        for (index, &spot) in (0..).zip(spots) {
-            let center = Vec3A::from_vec4(spot);
+        for (index, &extent) in (0..).zip(extents) {
+            let center = Vec3A::from_vec4(extent);
             indices[len] = index;
             len +=
-                usize::from(all.overlaps(Aabb { low: center, high: center }) | (spot.w > margin));
+                usize::from(all.overlaps(Aabb { low: center, high: center }) | (extent.w > margin));
         }
         let mut kept = 0;
         for rank in 0..len {
-            let spot = spots[indices[rank] as usize];
+            let extent = extents[indices[rank] as usize];
             indices[kept] = indices[rank];
             kept += usize::from(
-                entities.is_occupied_at::<D>(Vec3A::from_vec4(spot)) | (spot.w > margin),
+                entities.is_occupied_at::<D>(Vec3A::from_vec4(extent)) | (extent.w > margin),
             );
         }
         kept

@@ -1,4 +1,4 @@
-//! Rows sorted into a grid of cells, so that those near a place are a few runs of one list.
+//! Rows sorted into a grid of cells, so that those near a place are a few strips of one list.
 //!
 //! There are fewer cells than rows. The grid covers where most of the rows are, and the cells on its edges go
 //! on for ever, so a stray row far away changes nothing.
@@ -164,7 +164,7 @@ impl Cells {
 
     /// At least the rows that are within `radius` of a box.
     #[inline(always)]
-    pub fn runs_near(&self, corners: [Vec3; 2], radius: f32) -> impl Iterator<Item = &[u32]> {
+    pub fn strips_near(&self, corners: [Vec3; 2], radius: f32) -> impl Iterator<Item = &[u32]> {
         let [columns, lines, layers] = self.cover(corners, radius);
         let lines = layers.flat_map(move |layer| lines.clone().map(move |line| (line, layer)));
         lines.map(move |(line, layer)| self.run(columns.clone(), line, layer))
@@ -196,7 +196,7 @@ impl Cells {
             [enters.at_least(first), leaves.at_most(last)]
         };
         let lines = layers.flat_map(move |layer| lines.clone().map(move |line| (line, layer)));
-        let run = move |(line, layer)| {
+        let strip = move |(line, layer)| {
             let [first, last] = clip(clip([0.0, 1.0], 1, line), 2, layer);
             if first > last {
                 return &[][..];
@@ -205,7 +205,7 @@ impl Cells {
             let [columns, ..] = self.cover([from.min(to), from.max(to)], radius);
             self.run(columns, line, layer)
         };
-        lines.flat_map(run).copied()
+        lines.flat_map(strip).copied()
     }
 
     /// A distance from `point` within which a few rows are likely to be.

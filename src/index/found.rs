@@ -71,7 +71,7 @@ impl<'a, M: Motion<Value: Spatial>, P: Pod> Found<'a, M, P> {
 impl<V: Spatial, P: Pod> Found<'_, Follower<V>, P> {
     /// Its [distance](crate::Sample::distances) along its path.
     #[must_use]
-    pub fn distance(&self) -> f32 {
+    pub fn distance_along(&self) -> f32 {
         self.index.distances[self.row]
     }
 

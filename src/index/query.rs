@@ -136,7 +136,7 @@ impl<M: Motion<Value: Spatial>, P: Pod> Index<M, P> {
     #[inline]
     fn near(&self, corners: [Vec3; 2], radius: f32) -> impl Iterator<Item = Found<'_, M, P>> {
         self.cells
-            .runs_near(corners, radius + self.largest_radius)
+            .strips_near(corners, radius + self.largest_radius)
             .flatten()
             .map(|&row| Found::new(self, row))
     }
@@ -180,8 +180,8 @@ impl<V: Spatial, P: Pod> Index<Follower<V>, P> {
         mut filter: impl FnMut(Found<'_, Follower<V>, P>) -> bool,
     ) -> Result<Option<Found<'_, Follower<V>, P>>, Error> {
         let (mut best, mut least) = (u32::MAX, f32::INFINITY);
-        for run in self.cells.runs_near([center; 2], range + self.largest_radius) {
-            for &row in run {
+        for strip in self.cells.strips_near([center; 2], range + self.largest_radius) {
+            for &row in strip {
                 // Out of range, its key is NaN. One branch for both tests is easier to predict than either.
                 let (found, key) = (Found::new(self, row), keys[row as usize] * sign);
                 let is_within = found.is_within(center, range);

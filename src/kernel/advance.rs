@@ -9,21 +9,21 @@ use crate::lanes::{CacheLine, Engine, Lanes};
 use crate::time::SampleTime;
 use std::ops::Range;
 
-/// Moves the state of `runs` on by the clock's latest step. `state` is that of the blocks from `first`.
+/// Moves the state of `strips` on by the clock's latest step. `state` is that of the blocks from `first`.
 pub(crate) fn advance(
     engine: Engine,
     source: Source<'_>,
-    runs: &mut dyn Iterator<Item = Range<usize>>,
+    strips: &mut dyn Iterator<Item = Range<usize>>,
     first: usize,
     state: &mut [CacheLine],
     when: SampleTime,
 ) {
-    perform(engine, Advance { source, runs, first, state, when });
+    perform(engine, Advance { source, strips, first, state, when });
 }
 
 struct Advance<'a> {
     source: Source<'a>,
-    runs: &'a mut dyn Iterator<Item = Range<usize>>,
+    strips: &'a mut dyn Iterator<Item = Range<usize>>,
     first: usize,
     state: &'a mut [CacheLine],
     when: SampleTime,
@@ -31,10 +31,10 @@ struct Advance<'a> {
 
 impl Task for Advance<'_> {
     fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, pose, .. }: &mut Scratch<N>) {
-        let Self { source, runs, first, state, when } = self;
+        let Self { source, strips, first, state, when } = self;
         let (dims, width) = (usize::from(source.rows.key.dims), source.rows.layout.state_columns);
         let step = Shown::Stepped { end: when.time, ticks: when.last_step, in_place: false };
-        for span in runs.flat_map(|run| Span::cut::<N>(source, run)) {
+        for span in strips.flat_map(|strip| Span::cut::<N>(source, strip)) {
             let state = &mut state[(span.first - first) * width..][..span.count * width];
             show(l, span, state, step, tile, pose);
             let tolerances = span.section(Detail::Settle);

@@ -30,7 +30,7 @@ pub(super) fn ease<L: Lanes, const N: usize>(
         formula::apply(l, ease, parameters, tables.eases.view(), fractions);
     }
     match repeat {
-        Accumulate | PingPongSwapped if shape == Shape::Track => shift_track(l, span, tile),
+        Accumulate | PingPongSwapped if shape == Shape::Keyframes => shift_keyframes(l, span, tile),
         PingPongSwapped => {
             phase::reflect_odd_laps(l, span.count, tile);
             each_part!(l, kicks.len(), |block, part| {
@@ -81,7 +81,7 @@ pub(super) fn rates<L: Lanes, const N: usize>(
 }
 
 /// Does to a track's values what accumulating or swapping the ends does to a line's.
-fn shift_track<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
+fn shift_keyframes<L: Lanes, const N: usize>(l: L, span: Span<'_>, tile: &mut Tile<N>) {
     let (ends, _) = span.source.rows.shape.blocks(span.blocks()).as_chunks::<2>();
     let accumulates = span.key().repeat == Accumulate;
     each_part!(l, span.count, |block, part| {

@@ -32,7 +32,7 @@ pub(crate) struct Homing<'a> {
     pub rows: &'a mut Rows,
     pub tables: &'a Tables,
     pub prefetch: Prefetch,
-    pub runs: &'a mut dyn Iterator<Item = Range<usize>>,
+    pub strips: &'a mut dyn Iterator<Item = Range<usize>>,
     /// The clock before the step, and after it.
     pub clock: [f64; 2],
     /// The low corner and the high one.
@@ -47,7 +47,7 @@ pub(crate) fn turn_homing_shots(engine: Engine, task: Homing<'_>) {
 
 impl Task for Homing<'_> {
     fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, pose, .. }: &mut Scratch<N>) {
-        let Self { rows, tables, prefetch, runs, clock: [before, now], bounds, outside } = self;
+        let Self { rows, tables, prefetch, strips, clock: [before, now], bounds, outside } = self;
         // A compact row's 32 bits would wrap in a very long step. It is over within twice
         // `SHORT_TICKS`, so the step is cut short there.
         let now = if rows.key.timing == super::Timing::Compact
@@ -57,10 +57,10 @@ impl Task for Homing<'_> {
         } else {
             now
         };
-        for run in runs {
-            for first in run.clone().step_by(N * BLOCK) {
+        for strip in strips {
+            for first in strip.clone().step_by(N * BLOCK) {
                 let (source, count) =
-                    (Source::new(rows, tables, prefetch), (run.end - first).min(N * BLOCK));
+                    (Source::new(rows, tables, prefetch), (strip.end - first).min(N * BLOCK));
                 let span = Span {
                     source,
                     first: first / BLOCK,

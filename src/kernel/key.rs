@@ -15,7 +15,7 @@ pub(crate) enum Shape {
     /// Its one column is the number of a shared route.
     Path,
     /// The ease's output is the value. The columns are that at the start and at the end of a lap.
-    Track,
+    Keyframes,
     /// A rotation or a transform.
     Rigid(Blend),
     /// A [flight](super::Flight). The columns are its origin, its heading and its speed.
@@ -55,7 +55,7 @@ impl Shape {
             Self::Quadratic => 1,
             Self::Cubic => 2,
             Self::Path => 3,
-            Self::Track => 4,
+            Self::Keyframes => 4,
             Self::Rigid(blend) => 5 + blend as u8,
             Self::Shot => 8,
         }
@@ -140,7 +140,7 @@ impl Key {
     /// Whether the value is a Bézier's or a track's, and nothing more.
     #[inline]
     pub fn is_plain(self) -> bool {
-        !self.sections.has_stages() && (self.shape.is_bezier() || self.shape == Shape::Track)
+        !self.sections.has_stages() && (self.shape.is_bezier() || self.shape == Shape::Keyframes)
     }
 
     /// Whether the value at the end of the first lap is the end point in the shape's columns, so

@@ -20,7 +20,7 @@ use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, rigid, vector};
 use crate::storage::Selection;
 use crate::value::{MAX_COORDINATES, MAX_DIMS};
 
-/// The most that an offset or a velocity adds, so that no run of calls can make one overflow.
+/// The most that an offset or a velocity adds, so that no series of calls can make one overflow.
 pub(crate) const MAX_OFFSET: f32 = 1e27;
 
 /// How the rows get their new ends.
@@ -56,7 +56,7 @@ struct SetEnds<'a, 'e> {
 impl Task for SetEnds<'_, '_> {
     fn run<L: Lanes, const N: usize>(mut self, l: L, scratch: &mut Scratch<N>) {
         let neighbours = self.chosen.chunk_by(|before, after| before.block + 1 == after.block);
-        for chosen in neighbours.flat_map(|run| run.chunks(N)) {
+        for chosen in neighbours.flat_map(|strip| strip.chunks(N)) {
             self.run_tile(l, chosen, scratch);
         }
     }

@@ -106,7 +106,7 @@ impl Output {
 }
 
 /// The most numbers that lanes turn into rows at once.
-pub(super) const STRIP: usize = 4;
+pub(super) const MOST_JOINED: usize = 4;
 
 /// Where one output goes, with any that lie right after it in the same instance.
 #[derive(Debug)]
@@ -118,7 +118,7 @@ struct Outlet<'a> {
     /// Bytes written for each row.
     size: usize,
     /// The first `count` are the outputs that it holds, in order.
-    outputs: [Output; STRIP],
+    outputs: [Output; MOST_JOINED],
     count: u8,
 }
 
@@ -153,7 +153,7 @@ impl<'a> Outputs<'a> {
     pub fn add(&mut self, output: Output, sink: Option<Sink<'a>>, offset: usize, size: usize) {
         if size > 0 {
             self.outlets[output as usize] =
-                Some(Outlet { sink, offset, size, outputs: [output; STRIP], count: 1 });
+                Some(Outlet { sink, offset, size, outputs: [output; MOST_JOINED], count: 1 });
             self.wanted |= 1 << output as u8;
             self.leading |= 1 << output as u8;
         }
@@ -179,7 +179,7 @@ impl<'a> Outputs<'a> {
                 Some([Some(first), Some(next)])
                     if first.outputs[usize::from(first.count) - 1] != Output::Directions
                         && first.offset + first.size == next.offset
-                        && first.size + next.size <= STRIP * size_of::<f32>() =>
+                        && first.size + next.size <= MOST_JOINED * size_of::<f32>() =>
                 {
                     first.outputs[usize::from(first.count)] = field;
                     first.count += 1;
@@ -226,8 +226,8 @@ impl<'a> Outputs<'a> {
             while lanes != 0 {
                 let first = lanes.trailing_zeros() as usize;
                 let count = (lanes >> first).trailing_ones() as usize;
-                let run = &packed[(block * BLOCK + first) * *size..][..count * *size];
-                sink.put(to, *offset, *size, run);
+                let strip = &packed[(block * BLOCK + first) * *size..][..count * *size];
+                sink.put(to, *offset, *size, strip);
                 (to, lanes) = (to + count, lanes >> (first + count) << (first + count));
             }
         }

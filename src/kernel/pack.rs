@@ -1,6 +1,6 @@
 //! The output stage: from a line for each number to a row for each entity.
 
-use super::output::{Output, Outputs, STRIP, Written};
+use super::output::{MOST_JOINED, Output, Outputs, Written};
 use super::prefetch::prefetch_output;
 use super::rigid;
 use super::scratch::Scratch;
@@ -43,7 +43,7 @@ pub(super) fn write<L: Lanes, const N: usize>(
             l.store(atan2(l, y, x), &mut readings.angle[block], part);
         });
     }
-    let (mut numbers, mut count) = ([Number { lines: &[], stride: 0 }; STRIP], 0);
+    let (mut numbers, mut count) = ([Number { lines: &[], stride: 0 }; MOST_JOINED], 0);
     for output in outputs.joined(leader) {
         let (lines, stride, width) = match output {
             Output::Values => (pose.position.as_flattened(), MAX_COORDINATES, dims),
@@ -84,7 +84,7 @@ pub(super) fn write<L: Lanes, const N: usize>(
 /// Writes the first `D` numbers as packed rows, with the last `UNIT` of those as a unit vector.
 fn interleave<L: Lanes, const D: usize, const UNIT: usize>(
     l: L,
-    numbers: [Number<'_>; STRIP],
+    numbers: [Number<'_>; MOST_JOINED],
     written: Written<'_>,
     out: &mut [f32],
 ) {

@@ -17,7 +17,7 @@ pub(super) fn plain_values<L: Lanes, const N: usize>(
     out: &mut [f32],
 ) {
     ease::ease(l, span, tile, &mut []);
-    if span.key().shape == Shape::Track {
+    if span.key().shape == Shape::Keyframes {
         let lines = &tile.fraction[..span.count];
         out.as_chunks_mut().0.iter_mut().zip(lines).for_each(|(out, line)| *out = line.0);
     } else {
@@ -79,7 +79,7 @@ pub(super) fn shape<L: Lanes, const N: usize>(
         }
         Shape::Path => path::follow(l, span, needs, tile, pose),
         Shape::Rigid(blend) => rigid::values(l, span, blend, tile, &mut pose.position),
-        Shape::Track => {
+        Shape::Keyframes => {
             for block in 0..span.count {
                 if wants.position {
                     pose.position[block][0] = tile.fraction[block];

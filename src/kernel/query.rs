@@ -3,7 +3,7 @@
 use super::scratch::{Scratch, Task, perform};
 #[cfg(feature = "shots")]
 use super::shot;
-use super::tile::{Runs, Span, Wants, each_part, with_const};
+use super::tile::{Span, Strips, Wants, each_part, with_const};
 use super::{ease, phase, progress, smooth};
 use crate::Handle;
 use crate::lanes::{BLOCK, CacheLine, Engine, Lanes, array, ones, vector};
@@ -34,19 +34,19 @@ pub(crate) struct Filter {
     pub remaining: Option<f32>,
 }
 
-/// Calls `found` with each row of `runs` that passes `filter` at `when`, in order.
+/// Calls `found` with each row of `strips` that passes `filter` at `when`, in order.
 pub(crate) fn search(
     engine: Engine,
-    runs: Runs<'_, '_>,
+    strips: Strips<'_, '_>,
     when: SampleTime,
     filter: &mut Filter,
     found: &mut dyn FnMut(Handle),
 ) {
-    perform(engine, Search { runs, when, filter, found });
+    perform(engine, Search { strips, when, filter, found });
 }
 
 struct Search<'a, 's> {
-    runs: Runs<'a, 's>,
+    strips: Strips<'a, 's>,
     when: SampleTime,
     filter: &'a mut Filter,
     found: &'a mut dyn FnMut(Handle),
@@ -54,9 +54,9 @@ struct Search<'a, 's> {
 
 impl Task for Search<'_, '_> {
     fn run<L: Lanes, const N: usize>(self, l: L, scratch: &mut Scratch<N>) {
-        let (Self { runs, when, filter, found }, Scratch { tile, pose, readings, .. }) =
+        let (Self { strips, when, filter, found }, Scratch { tile, pose, readings, .. }) =
             (self, scratch);
-        for span in runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
+        for span in strips.flat_map(|(source, strip)| Span::cut::<N>(source, strip)) {
             let mut passed = match filter.region {
                 #[cfg(feature = "shots")]
                 Region::InSphere { center, radius } if shot::are_straight(span.key()) => {

@@ -1,4 +1,4 @@
-//! Sampling: runs of rows through the whole pipeline, into the host's buffers.
+//! Sampling: strips of rows through the whole pipeline, into the host's buffers.
 
 use bytemuck::{Zeroable, cast_slice};
 
@@ -7,25 +7,25 @@ use super::output::{Output, Outputs, Written};
 use super::scratch::{Scratch, Task, perform};
 #[cfg(feature = "shots")]
 use super::shot;
-use super::tile::{Runs, Span, Wants};
+use super::tile::{Span, Strips, Wants};
 use super::{bezier, ease, pack, phase, pose, progress, smooth, velocity};
 use crate::lanes::{BLOCK, Engine, Lanes, Scalar};
 use crate::time::SampleTime;
 
-/// Writes each of `runs` in turn, as it is at `when`. With `only_started`, it leaves out the rows that
+/// Writes each of `strips` in turn, as it is at `when`. With `only_started`, it leaves out the rows that
 /// are in their delay.
 pub(crate) fn sample(
     engine: Engine,
-    runs: Runs<'_, '_>,
+    strips: Strips<'_, '_>,
     when: SampleTime,
     only_started: bool,
     outputs: &mut Outputs<'_>,
 ) {
-    perform(engine, Sampling { runs, when, only_started, outputs });
+    perform(engine, Sampling { strips, when, only_started, outputs });
 }
 
 struct Sampling<'a, 's, 'o> {
-    runs: Runs<'a, 's>,
+    strips: Strips<'a, 's>,
     when: SampleTime,
     only_started: bool,
     outputs: &'a mut Outputs<'o>,
@@ -33,7 +33,7 @@ struct Sampling<'a, 's, 'o> {
 
 impl Task for Sampling<'_, '_, '_> {
     fn run<L: Lanes, const N: usize>(self, l: L, scratch: &mut Scratch<N>) {
-        let Self { runs, when, only_started, outputs } = self;
+        let Self { strips, when, only_started, outputs } = self;
         let wants = Wants::of(|output| outputs.wants(output));
         // The commonest samples need no pose, and go straight from the shape to the buffer: values, and
         // in 2D values with their directions right after them.
@@ -42,7 +42,7 @@ impl Task for Sampling<'_, '_, '_> {
             == [Output::Values, Output::Directions]
             && !outputs.wants(Output::Angles);
         let has_readings = outputs.wants(Output::Fractions) || outputs.wants(Output::Ages);
-        for (source, run) in runs {
+        for (source, strip) in strips {
             let key = source.rows.key;
             let (is_shot, recalls) = (key.shape == Shape::Shot, source.may_recall());
             let flat_poses = with_directions && key.dims == 2 && !key.may_head_back();
@@ -52,7 +52,7 @@ impl Task for Sampling<'_, '_, '_> {
                     Shape::Shot => flat_poses && shot::are_straight(key),
                     _ => key.is_plain() && (values_alone || flat_poses),
                 };
-            for span in Span::cut::<N>(source, run) {
+            for span in Span::cut::<N>(source, strip) {
                 if !(direct && is_shot) || only_started || has_readings {
                     phase::at_time(l, span, when.time, &mut scratch.tile);
                 }
@@ -186,22 +186,22 @@ fn recall<const N: usize>(
     }
 }
 
-/// How many of the rows in `runs` are past their delay at the clock time `now`.
-pub(crate) fn count_started(engine: Engine, runs: Runs<'_, '_>, now: f64) -> usize {
+/// How many of the rows in `strips` are past their delay at the clock time `now`.
+pub(crate) fn count_started(engine: Engine, strips: Strips<'_, '_>, now: f64) -> usize {
     let mut count = 0;
-    perform(engine, Counting { runs, now, count: &mut count });
+    perform(engine, Counting { strips, now, count: &mut count });
     count
 }
 
 struct Counting<'a, 's> {
-    runs: Runs<'a, 's>,
+    strips: Strips<'a, 's>,
     now: f64,
     count: &'a mut usize,
 }
 
 impl Task for Counting<'_, '_> {
     fn run<L: Lanes, const N: usize>(self, l: L, Scratch { tile, .. }: &mut Scratch<N>) {
-        for span in self.runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
+        for span in self.strips.flat_map(|(source, strip)| Span::cut::<N>(source, strip)) {
             phase::at_time(l, span, self.now, tile);
             let started = span.in_use(progress::started(l, span, self.now, tile));
             *self.count += started.iter().map(|lanes| lanes.count_ones() as usize).sum::<usize>();

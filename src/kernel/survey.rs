@@ -50,8 +50,8 @@ impl Task for Surveying<'_, '_> {
         Scratch { tile, pose, reaches, .. }: &mut Scratch<N>,
     ) {
         let Self { source, rows, survey } = self;
-        for (run, lanes) in rows {
-            for span in Span::cut::<N>(source, run) {
+        for (strip, lanes) in rows {
+            for span in Span::cut::<N>(source, strip) {
                 with_const!(D = span.dims(), [2; 3], {
                     reach::find::<L, N, D>(l, span, survey.step, (tile, pose), reaches);
                     survey.add::<D>(span, &span.in_use([lanes; N]), reaches);

@@ -10,7 +10,7 @@ use super::source::Source;
 use super::tile::{Reach, Span, with_const};
 use crate::lanes::{CacheLine, Engine, Lanes, vector};
 
-/// Runs of rows, each with the lanes that count in all its blocks.
+/// Strips of rows, each with the lanes that count in all its blocks.
 pub(crate) type Chosen<'a> = &'a mut dyn Iterator<Item = (Range<usize>, u16)>;
 
 /// Adds the contacts of some rows of one group to `finder`.
@@ -39,8 +39,8 @@ impl Task for Sweep<'_, '_> {
         Scratch { tile, pose, reaches, .. }: &mut Scratch<N>,
     ) {
         let Self { source, rows, arena, finder } = self;
-        for (run, lanes) in rows {
-            for span in Span::cut::<N>(source, run) {
+        for (strip, lanes) in rows {
+            for span in Span::cut::<N>(source, strip) {
                 if finder.failure.is_some() {
                     return;
                 }

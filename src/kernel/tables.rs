@@ -123,12 +123,13 @@ impl Tables {
         });
     }
 
-    /// Adds a run of rows that starts at a block.
-    pub fn add_rows(&self, checksum: &mut Checksum, rows: &Rows, run: Range<usize>) {
-        rows.timetables.add_to(checksum, run.clone());
-        self.add_tables(checksum, rows, run.clone());
-        let add =
-            |checksum: &mut Checksum, columns: &Columns<f32>| columns.add_to(checksum, run.clone());
+    /// Adds a strip of rows that starts at a block.
+    pub fn add_rows(&self, checksum: &mut Checksum, rows: &Rows, strip: Range<usize>) {
+        rows.timetables.add_to(checksum, strip.clone());
+        self.add_tables(checksum, rows, strip.clone());
+        let add = |checksum: &mut Checksum, columns: &Columns<f32>| {
+            columns.add_to(checksum, strip.clone())
+        };
         if !matches!(rows.key.ease, EaseKind::Table { .. }) {
             add(checksum, &rows.ease);
         }
@@ -141,25 +142,25 @@ impl Tables {
             let number = rows.layout.columns(Detail::Plan.into()).start;
             let others =
                 |row| rows.details.row(row).enumerate().filter(|&(column, _)| column != number);
-            checksum.add_each(run.clone().flat_map(others).map(|(_, x)| x));
+            checksum.add_each(strip.clone().flat_map(others).map(|(_, x)| x));
         } else {
             add(checksum, &rows.details);
         }
-        checksum.add(&rows.tags[run.clone()]);
-        checksum.add(&rows.handles[run.clone()]);
-        checksum.add(rows.payloads.get(run));
+        checksum.add(&rows.tags[strip.clone()]);
+        checksum.add(&rows.handles[strip.clone()]);
+        checksum.add(rows.payloads.get(strip));
     }
 
     /// A table counts by its contents: its number depends on what else has been in the pool, even by a call
     /// that was refused.
-    fn add_tables(&self, checksum: &mut Checksum, rows: &Rows, run: Range<usize>) {
+    fn add_tables(&self, checksum: &mut Checksum, rows: &Rows, strip: Range<usize>) {
         if rows.uses_tables() {
             let ease = |row| Some(self.eases.shared.get(rows.ease_table(row)?)?.checksum);
             let route = |row| Some(self.routes.get(rows.route(row)?)?.checksums);
             let orders = |row| Some(self.orders.get(rows.orders(row)?)?.checksum());
-            checksum.add_each(run.clone().map_while(ease));
-            checksum.add_each(run.clone().map_while(route));
-            checksum.add_each(run.map_while(orders));
+            checksum.add_each(strip.clone().map_while(ease));
+            checksum.add_each(strip.clone().map_while(route));
+            checksum.add_each(strip.map_while(orders));
         }
     }
 }

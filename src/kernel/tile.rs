@@ -139,8 +139,8 @@ impl Wants {
     }
 }
 
-/// Runs of rows with no gaps, each of which starts at a block.
-pub(crate) type Runs<'a, 's> = &'a mut dyn Iterator<Item = (Source<'s>, Range<usize>)>;
+/// Strips of rows with no gaps, each of which starts at a block.
+pub(crate) type Strips<'a, 's> = &'a mut dyn Iterator<Item = (Source<'s>, Range<usize>)>;
 
 /// The blocks of a group that one tile covers.
 #[derive(Clone, Copy)]
@@ -153,13 +153,13 @@ pub(super) struct Span<'a> {
 }
 
 impl<'a> Span<'a> {
-    /// Cuts a run of rows into spans of at most `N` blocks.
+    /// Cuts a strip of rows into spans of at most `N` blocks.
     #[inline]
     pub fn cut<const N: usize>(
         source: Source<'a>,
-        run: Range<usize>,
+        strip: Range<usize>,
     ) -> impl Iterator<Item = Self> {
-        let Range { mut start, end } = run;
+        let Range { mut start, end } = strip;
         std::iter::from_fn(move || {
             let (first, rows) = (start / BLOCK, end.saturating_sub(start).min(N * BLOCK));
             start += rows;

@@ -146,7 +146,7 @@ impl Timetables {
     /// As [`Self::set`], for compact rows in one block from `row` on, which are moving and have nothing to report.
     #[cfg(feature = "shots")]
     #[inline(always)]
-    pub fn set_compact_run(&mut self, row: usize, start: f64, durations: &[f64]) {
+    pub fn set_compact_strip(&mut self, row: usize, start: f64, durations: &[f64]) {
         let [periods, starts] =
             &mut self.words.blocks_mut(row / BLOCK..row / BLOCK + 1).as_chunks_mut().0[0];
         let lanes = periods.0.iter_mut().zip(&mut starts.0).skip(row % BLOCK);

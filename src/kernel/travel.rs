@@ -11,7 +11,7 @@ use super::scratch::{Scratch, Task, perform};
 use super::section::Stage;
 use super::source::Source;
 use super::step_times::StepTimes;
-use super::tile::{Pose, Reach, Runs, Span, Tile, each_part, with_const};
+use super::tile::{Pose, Reach, Span, Strips, Tile, each_part, with_const};
 use super::timing::Timing;
 use super::trace::{Tracer, only_chord};
 use super::traceable::{Subject, may_hide_bend};
@@ -35,15 +35,15 @@ type Visit<'a> = &'a mut dyn FnMut(Travel<'_>) -> bool;
 /// Calls `visit` with all of each entity's travel in the latest step, in row order.
 pub(crate) fn each_travel(
     engine: Engine,
-    runs: Runs<'_, '_>,
+    strips: Strips<'_, '_>,
     (step, tolerance): (StepTimes, f32),
     visit: Visit<'_>,
 ) {
-    perform(engine, EachTravel { runs, step, tolerance, visit });
+    perform(engine, EachTravel { strips, step, tolerance, visit });
 }
 
 struct EachTravel<'a, 's> {
-    runs: Runs<'a, 's>,
+    strips: Strips<'a, 's>,
     step: StepTimes,
     tolerance: f32,
     visit: Visit<'a>,
@@ -55,9 +55,9 @@ impl Task for EachTravel<'_, '_> {
         l: L,
         Scratch { tile, pose, reaches, .. }: &mut Scratch<N>,
     ) {
-        let (Self { runs, step, tolerance, visit }, mut tracer) = (self, Tracer::default());
+        let (Self { strips, step, tolerance, visit }, mut tracer) = (self, Tracer::default());
         let rules = (step, tolerance);
-        for span in runs.flat_map(|(source, run)| Span::cut::<N>(source, run)) {
+        for span in strips.flat_map(|(source, strip)| Span::cut::<N>(source, strip)) {
             let goes_on = with_const!(D = span.dims(), [2; 3], {
                 let straight = find_straight::<L, N, D>(l, span, rules, (tile, pose), reaches);
                 visit_span::<D>(&mut tracer, span, (reaches, &straight), rules, visit)
@@ -170,15 +170,15 @@ fn visit_span<const D: usize>(
         }
         let mut lane = 0;
         while lane < count {
-            let (row, run) = (first + lane, (lanes >> lane).trailing_ones() as usize);
-            let goes_on = match run {
+            let (row, strip) = (first + lane, (lanes >> lane).trailing_ones() as usize);
+            let goes_on = match strip {
                 0 => trace_entity::<D>(tracer, (source, row), reach, (step, tolerance), visit),
-                _ => visit(Travel::Straight { rows, range: row..row + run, ends: &reach.ends }),
+                _ => visit(Travel::Straight { rows, range: row..row + strip, ends: &reach.ends }),
             };
             if !goes_on {
                 return false;
             }
-            lane += run.max(1);
+            lane += strip.max(1);
         }
     }
     true

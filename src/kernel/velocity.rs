@@ -123,7 +123,7 @@ fn of_stages<L: Lanes, const N: usize>(
     pose::ease(l, span, tile, pose);
     match key.shape {
         Shape::Path => return path::velocities(l, span, tile, pose, rates),
-        Shape::Track => (0..count).for_each(|block| pose.velocity[block][0] = rates.way[block]),
+        Shape::Keyframes => (0..count).for_each(|block| pose.velocity[block][0] = rates.way[block]),
         _ => {
             let wants = if key.has(Stage::Wave) { Wants::WAVING } else { Wants::NOTHING };
             if key.sections.has_stages() {

@@ -147,7 +147,7 @@ impl<M: Motion, P: Pod> Batch<'_, M, P> {
     fn computed<'s, Room: Pod, T: Pod>(&self, cell: &'s OnceCell<Room>, output: Output) -> &'s [T] {
         let room = cell.get_or_init(|| {
             let mut room = Room::zeroed();
-            self.sampler.write_run::<T>(
+            self.sampler.write_strip::<T>(
                 self.source,
                 self.rows.clone(),
                 output,
@@ -211,10 +211,10 @@ impl<'a> Sampler<'a> {
         let values: &mut [M::Value] = whole_rows(&mut room);
         // `cast_slice` cannot make a slice of payloads that have no size. This allocates nothing.
         let blanks = vec![P::zeroed(); if size_of::<P>() == 0 { most } else { 0 }];
-        for (source, run) in self.runs() {
-            for first in run.clone().step_by(most) {
-                let rows = first..run.end.min(first + most);
-                self.write_run(source, rows.clone(), Output::Values, values);
+        for (source, strip) in self.strips() {
+            for first in strip.clone().step_by(most) {
+                let rows = first..strip.end.min(first + most);
+                self.write_strip(source, rows.clone(), Output::Values, values);
                 visit(&Batch {
                     sampler: self,
                     source,
@@ -238,7 +238,7 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline]
-    fn write_run<T: Pod>(
+    fn write_strip<T: Pod>(
         self,
         source: Source<'a>,
         rows: Range<usize>,

@@ -44,10 +44,10 @@ impl Group {
         self.blocks.len()
     }
 
-    /// All the rows, as runs with no gaps.
+    /// All the rows, as strips with no gaps.
     #[inline]
-    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        self.blocks.runs(0..self.blocks.extent())
+    pub fn strips(&self) -> impl Iterator<Item = Range<usize>> {
+        self.blocks.strips(0..self.blocks.extent())
     }
 
     /// Makes room for `blocks` in all, with some to spare if it has to grow.
@@ -98,10 +98,10 @@ impl Group {
     pub fn add_to(&self, checksum: &mut Checksum, tables: &Tables) {
         checksum.add(&[self.key().code()]);
         self.blocks.add_to(checksum);
-        for run in self.runs() {
-            tables.add_rows(checksum, &self.rows, run.clone());
+        for strip in self.strips() {
+            tables.add_rows(checksum, &self.rows, strip.clone());
             if let Some(notebook) = &self.notebook {
-                notebook.add_to(checksum, run);
+                notebook.add_to(checksum, strip);
             }
         }
     }

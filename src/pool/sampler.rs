@@ -41,12 +41,12 @@ impl<'a> Sampler<'a> {
         if threads == 1 {
             let mut outputs = Outputs::default();
             let rows = if self.only_started {
-                kernel::count_started(self.engine, &mut self.runs(), self.when.time)
+                kernel::count_started(self.engine, &mut self.strips(), self.when.time)
             } else {
                 self.stored_rows()
             };
             prepare(rows, &mut outputs)?;
-            self.sample(&mut self.runs(), &mut outputs);
+            self.sample(&mut self.strips(), &mut outputs);
             return Ok(rows);
         }
         self.write_in_chunks(threads, &mut prepare)
@@ -64,26 +64,26 @@ impl<'a> Sampler<'a> {
         if self.only_started {
             self.threads.share(threads, self.chunks().zip(&mut counts), |(chunk, count)| {
                 *count =
-                    kernel::count_started(self.engine, &mut self.runs_in(&chunk), self.when.time);
+                    kernel::count_started(self.engine, &mut self.strips_in(&chunk), self.when.time);
             });
         }
         let rows = counts.iter().sum();
         prepare(rows, &mut outputs)?;
         let chunks = self.chunks().zip(counts).map(|(chunk, count)| (outputs.take(count), chunk));
         self.threads.share(threads, chunks, |(mut outputs, chunk)| {
-            self.sample(&mut self.runs_in(&chunk), &mut outputs);
+            self.sample(&mut self.strips_in(&chunk), &mut outputs);
         });
         Ok(rows)
     }
 
-    /// Writes these runs of rows, on this thread.
+    /// Writes these strips of rows, on this thread.
     #[inline]
     pub fn sample(
         self,
-        runs: &mut dyn Iterator<Item = (Source<'a>, Range<usize>)>,
+        strips: &mut dyn Iterator<Item = (Source<'a>, Range<usize>)>,
         outputs: &mut Outputs<'_>,
     ) {
-        kernel::sample(self.engine, runs, self.when, self.only_started, outputs);
+        kernel::sample(self.engine, strips, self.when, self.only_started, outputs);
     }
 
     /// Calls `found` with the handle of each row that passes `filter`, in row order. If the filter looks
@@ -91,12 +91,12 @@ impl<'a> Sampler<'a> {
     pub fn search(self, mut filter: Filter, found: &mut dyn FnMut(Handle)) {
         let threads = self.thread_count();
         if threads == 1 {
-            return kernel::search(self.engine, &mut self.runs(), self.when, &mut filter, found);
+            return kernel::search(self.engine, &mut self.strips(), self.when, &mut filter, found);
         }
         let results = Mutex::new(Vec::new());
         self.threads.share(threads, self.chunks().enumerate(), |(rank, chunk)| {
-            let (mut own, mut handles, runs) = (filter, Vec::new(), &mut self.runs_in(&chunk));
-            kernel::search(self.engine, runs, self.when, &mut own, &mut |one| handles.push(one));
+            let (mut own, mut handles, strips) = (filter, Vec::new(), &mut self.strips_in(&chunk));
+            kernel::search(self.engine, strips, self.when, &mut own, &mut |one| handles.push(one));
             if !handles.is_empty() {
                 let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
                 results.push((rank, own.remaining, handles));
@@ -112,9 +112,9 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// All the rows, as runs with no gaps.
+    /// All the rows, as strips with no gaps.
     #[inline]
-    pub fn runs(self) -> impl Iterator<Item = (Source<'a>, Range<usize>)> {
+    pub fn strips(self) -> impl Iterator<Item = (Source<'a>, Range<usize>)> {
         let (mut groups, mut current) = (self.store.occupied(self.with_finished), None);
         // By hand, since `flat_map` costs a small pool with many groups a tenth of its frame.
         std::iter::from_fn(move || {
@@ -124,8 +124,8 @@ impl<'a> Sampler<'a> {
                     None => current
                         .insert(groups.next().map(|group| (group, 0..group.blocks.extent()))?),
                 };
-                match group.blocks.take_run(blocks) {
-                    Some(run) => return Some((self.source(group), run)),
+                match group.blocks.take_strip(blocks) {
+                    Some(strip) => return Some((self.source(group), strip)),
                     None => current = None,
                 }
             }
@@ -161,11 +161,11 @@ impl<'a> Sampler<'a> {
         })
     }
 
-    fn runs_in(
+    fn strips_in(
         self,
         (group, blocks): &Chunk<'a>,
     ) -> impl Iterator<Item = (Source<'a>, Range<usize>)> + use<'a> {
         let source = self.source(group);
-        group.blocks.runs(blocks.clone()).map(move |run| (source, run))
+        group.blocks.strips(blocks.clone()).map(move |strip| (source, strip))
     }
 }

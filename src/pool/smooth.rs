@@ -28,8 +28,8 @@ impl Store {
         // A smoothed row costs several plain ones, so fewer of them are worth a thread.
         let (source, count) = (self.source(group), threads.count_for(group.len() * 8));
         threads.share(count, (0..).step_by(CHUNK_BLOCKS).zip(chunks), |(first, state)| {
-            let runs = &mut group.blocks.runs(first..first + state.len() / width);
-            kernel::advance(engine, source, runs, first, state, when);
+            let strips = &mut group.blocks.strips(first..first + state.len() / width);
+            kernel::advance(engine, source, strips, first, state, when);
         });
         self.groups[index].rows.state = state;
     }

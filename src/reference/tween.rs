@@ -171,7 +171,7 @@ impl Tween {
             (self.parameter(phase), self.homing_at(phase), self.ends());
         let on_shape = match self.shape {
             Shape::Rigid(blend) => rigid::blend(blend, &from, &to, u + laps),
-            Shape::Track => {
+            Shape::Keyframes => {
                 let [first, last] = [0.0, 1.0].map(|t| ease(&self.ease, t));
                 let swapped =
                     self.is_returning(phase) && self.playhead.repeat == Repeat::PingPongSwapped;
@@ -252,7 +252,7 @@ impl Tween {
     }
 
     fn target(&self, to: impl IntoValue) -> Result<Vec<f64>, Error> {
-        if self.shape == Shape::Track {
+        if self.shape == Shape::Keyframes {
             return Err(Error::Incompatible {
                 what: "a new end",
                 needs: "a tween that is not a track",

@@ -17,7 +17,7 @@ use crate::Error;
 use crate::lanes::{BLOCK, ones};
 
 const NONE: u32 = u32::MAX;
-/// Each hole cuts a run of rows short, so they are closed once there is one in this many blocks.
+/// Each hole cuts a strip of rows short, so they are closed once there is one in this many blocks.
 const BLOCKS_PER_HOLE: usize = 16;
 
 /// Some of one block's rows.
@@ -95,16 +95,16 @@ impl Blocks {
         self.counts[blocks].iter().map(|&count| usize::from(count)).sum()
     }
 
-    /// The rows of `blocks`, as runs with no gaps. Each run starts at a block.
+    /// The rows of `blocks`, as strips with no gaps. Each strip starts at a block.
     #[inline]
-    pub fn runs(&self, blocks: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    pub fn strips(&self, blocks: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let mut rest = blocks;
-        std::iter::from_fn(move || self.take_run(&mut rest))
+        std::iter::from_fn(move || self.take_strip(&mut rest))
     }
 
-    /// Takes the first run off the front of `blocks`.
+    /// Takes the first strip off the front of `blocks`.
     #[inline(always)]
-    pub fn take_run(&self, blocks: &mut Range<usize>) -> Option<Range<usize>> {
+    pub fn take_strip(&self, blocks: &mut Range<usize>) -> Option<Range<usize>> {
         let counts = self.counts.get(blocks.clone())?;
         // In a small group every block but the last is full, so there is no need to look for gaps.
         if blocks.end == self.extent

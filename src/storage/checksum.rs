@@ -42,9 +42,9 @@ impl Checksum {
     pub fn add_each<T: Pod>(&mut self, numbers: impl IntoIterator<Item = T>) {
         let mut numbers = numbers.into_iter().peekable();
         while numbers.peek().is_some() {
-            let mut run = [T::zeroed(); 32];
-            let count = run.iter_mut().zip(&mut numbers).map(|(to, from)| *to = from).count();
-            self.add(&run[..count]);
+            let mut strip = [T::zeroed(); 32];
+            let count = strip.iter_mut().zip(&mut numbers).map(|(to, from)| *to = from).count();
+            self.add(&strip[..count]);
         }
     }
 }

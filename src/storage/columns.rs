@@ -52,7 +52,7 @@ impl<T: bytemuck::Pod + Default> Columns<T> {
         }
     }
 
-    /// Adds a run of rows that starts at a block. The lanes after it hold whatever was there last.
+    /// Adds a strip of rows that starts at a block. The lanes after it hold whatever was there last.
     pub fn add_to(&self, checksum: &mut Checksum, rows: Range<usize>) {
         let whole = rows.end / BLOCK;
         checksum.add_each(self.blocks(rows.start / BLOCK..whole).iter().map(|line| line.0));

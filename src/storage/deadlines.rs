@@ -62,12 +62,12 @@ impl Deadlines {
     pub fn take_due(&mut self, now: f64, blocks: usize, due: &mut Vec<Selection>) {
         self.earliest = NEVER;
         // Masks rather than a branch for each block: which blocks are due is unpredictable.
-        for (first, run) in (0..).step_by(32).zip(self.blocks[..blocks].chunks_mut(32)) {
-            for index in ones(due_mask(run, now)) {
-                run[index] = NEVER;
+        for (first, strip) in (0..).step_by(32).zip(self.blocks[..blocks].chunks_mut(32)) {
+            for index in ones(due_mask(strip, now)) {
+                strip[index] = NEVER;
                 due.push(Selection { block: first + index as u32, lanes: 0 });
             }
-            self.earliest = self.earliest.at_most(earliest(run));
+            self.earliest = self.earliest.at_most(earliest(strip));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A run of bytes for each row, of a size that is known only at run time.
+//! Some bytes for each row, of a size that is known only at run time.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ use crate::lanes::BLOCK;
 #[repr(C, align(64))]
 pub(crate) struct Aligned([u8; 64]);
 
-/// The records lie one after another, so that a run of them can be lent as a slice of their type.
+/// The records lie one after another, so that a strip of them can be lent as a slice of their type.
 #[derive(Clone, Debug)]
 pub(crate) struct Records {
     memory: Vec<Aligned>,

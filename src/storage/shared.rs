@@ -12,7 +12,7 @@ pub(crate) struct Shared<T> {
     tables: Vec<Option<Arc<T>>>,
     users: Vec<u32>,
     vacant: Vec<u32>,
-    /// The number acquired last. Spawns come in runs, and this spares them the hashing.
+    /// The number acquired last. Spawns come many alike at a time, and this spares them the hashing.
     latest: u32,
     /// Never iterated, so addresses cannot affect results.
     by_address: HashMap<usize, u32, BuildHasherDefault<DefaultHasher>>,

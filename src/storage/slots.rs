@@ -187,7 +187,7 @@ impl Slots {
         if self.free == NONE { self.add_slot() } else { Ok(()) }
     }
 
-    /// Makes room for [a run](Self::insert_run) of `count`.
+    /// Makes room for [a strip](Self::insert_strip) of `count`.
     #[cfg(feature = "shots")]
     pub fn prepare_for(&mut self, count: usize) -> Result<(), Error> {
         let most = self.slots.len() + count;
@@ -210,7 +210,7 @@ impl Slots {
     /// Fills `handles` for the rows from `first` on. There must be [room](Self::prepare_for).
     #[cfg(feature = "shots")]
     #[inline(always)]
-    pub fn insert_run(&mut self, first: Address, handles: &mut [Handle]) {
+    pub fn insert_strip(&mut self, first: Address, handles: &mut [Handle]) {
         let (group, mut free, kind) = (first.group as u32, self.free, self.kind);
         self.live += handles.len();
         for (handle, row) in handles.iter_mut().zip(first.row as u32..) {

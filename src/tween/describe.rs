@@ -164,7 +164,7 @@ impl<V: Value> Tween<V> {
     /// The ends of a track or an angle, which are not simply those given.
     #[inline]
     fn find_ends(&self, [from, to, ..]: &mut [V; 4]) -> Result<(), Error> {
-        if self.shape == Shape::Track {
+        if self.shape == Shape::Keyframes {
             self.ease.spline().ok_or(Error::Incompatible {
                 what: "a track",
                 needs: "its curve, and no other ease",

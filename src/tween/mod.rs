@@ -305,7 +305,7 @@ impl Tween<f32> {
     ///
     /// The curve takes the place of the ease, and a track has no end that could be moved.
     pub fn track(curve: &Curve) -> Self {
-        Self::new(Shape::Track, [0.0; 4]).ease(curve.unbounded_ease())
+        Self::new(Shape::Keyframes, [0.0; 4]).ease(curve.unbounded_ease())
     }
 
     /// An angle in radians that goes the short way round, as it also does to a new end.

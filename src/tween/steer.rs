@@ -130,7 +130,7 @@ impl<V: Value, P: Pod> Tweens<V, P> {
 
     fn check_target(&self, handles: &[Handle], to: V) -> Result<V, Error> {
         let is_track =
-            |&handle: &Handle| self.key(handle).is_some_and(|key| key.shape == Shape::Track);
+            |&handle: &Handle| self.key(handle).is_some_and(|key| key.shape == Shape::Keyframes);
         if dims::<V>() == 1 && handles.iter().any(is_track) {
             return Err(Error::Incompatible {
                 what: "a new end",

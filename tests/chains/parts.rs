@@ -77,6 +77,23 @@ fn a_counter_is_exact_and_never_overshoots() {
 }
 
 #[test]
+fn a_counter_stops_at_the_limits_of_its_type() {
+    use tweenswarm::chain::Counter;
+    const SMALL: Counter<Vec<i8>> = Counter::field(&|all: &mut Vec<i8>, id| all.get_mut(id));
+    const UNSIGNED: Counter<Vec<u16>> = Counter::field(&|all: &mut Vec<u16>, id| all.get_mut(id));
+    let (mut small, mut tweens) = (vec![100, 100], Chains::new());
+    tween(0).count_by(1.0, SMALL, 400).start(&mut tweens).unwrap();
+    tween(1).count_to(1.0, SMALL, -900).start(&mut tweens).unwrap();
+    let (mut health, mut others) = (vec![30], Chains::new());
+    tween(0).count_by(1.0, UNSIGNED, -100).start(&mut others).unwrap();
+    for _ in 0..3 {
+        tweens.step(0.4, &mut small).unwrap();
+        others.step(0.4, &mut health).unwrap();
+        assert_eq!((&small[..], health[0]), (&[127, -128][..], 0));
+    }
+}
+
+#[test]
 fn a_chain_knows_its_duration_and_its_progress() {
     let chain = tween(0).to(1.0, X, 1.0).ping_pong().repeat(2);
     assert_eq!(

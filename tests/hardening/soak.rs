@@ -113,7 +113,8 @@ fn memory_stays_flat_and_every_shot_ends_exactly_once_among_emitters_and_hits() 
     let (mut spawns, mut grazes, mut ends) = (0, 0, HashSet::new());
     pool.set_bounds([-100.0, -100.0], [100.0, 100.0]).unwrap();
     pool.set_default_hitbox(Hitbox::new(1.0).pierce(1)).unwrap();
-    assert_flat_memory(500_000, || {
+    // Its many groups take half a million spawns to reach their sizes.
+    assert_flat_memory(2_500_000, || {
         let mut point = || Vec2::new(rng.f32(), rng.f32()) * 160.0 - 80.0;
         let muzzle = pool.add_anchor(point()).unwrap();
         let shot = |speed, seconds| Shot::new().speed(speed).lasting(seconds).report_start();

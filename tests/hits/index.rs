@@ -217,7 +217,7 @@ fn towers_pick_the_followers_that_a_scan_does() {
                 (Some(found.value()), Some(found.tag())),
                 (pool.value(handle), pool.tag(handle))
             );
-            assert_eq!((found.distance(), found.remaining()), ways[&handle]);
+            assert_eq!((found.distance_along(), found.remaining()), ways[&handle]);
         }
         for _ in 0..30 {
             let (tower, range) =

@@ -156,6 +156,6 @@ pub fn pick_followers<V: Spatial>(pool: &Pool<Follower<V>>, d: &mut Dice, log: &
     for found in [index.nearest_end(at, range, |_| true), index.furthest_along(at, range, |_| true)]
     {
         let found = log.outcome(found).flatten();
-        log.note(found.map(|one| (one, one.distance(), one.remaining())));
+        log.note(found.map(|one| (one, one.distance_along(), one.remaining())));
     }
 }

@@ -112,15 +112,11 @@ impl<M: Subject> Game<M> {
     /// Anything but `Ok(true)` claims to have changed nothing.
     fn call(&mut self, handles: &[Handle], d: &mut Dice, log: &mut Log) -> Done {
         let (Self { pool, roll }, handle) = (&mut *self, handles[0]);
-        match d.below(50) {
+        let (call, len) = (d.below(50), pool.len());
+        let done = match call {
             0..8 => self.spawn(d, log),
             8..16 => self.step(d.wide(0.0, 0.5), d, log),
-            16..23 => {
-                // A shot that was spawned past the end of its life finishes as it is steered.
-                let (len, done) = (pool.len(), M::steer(pool, handles, d, log));
-                roll.leaving += len - pool.len();
-                done.map(|was_there| was_there || pool.len() < len)
-            }
+            16..23 => M::steer(pool, handles, d, log),
             23 | 24 => pool.set_rate(handle, d.number(-3.0, 5.0)),
             25 | 26 => pool.seek(handle, d.wide(-1.0, 3.0)),
             27 => pool.set_curve_time(handle, d.wide(-1.0, 3.0)),
@@ -160,7 +156,14 @@ impl<M: Subject> Game<M> {
             41 => self.step(0.0, d, log),
             42 | 43 => M::HITS.map_or(Ok(false), |hits| (hits.arm)(pool, handle, d)),
             _ => M::direct(pool, &mut roll.props, d, log),
+        };
+        if !matches!(call, 16..32) {
+            return done;
         }
+        // A shot that was spawned past the end of its life finishes as it is steered.
+        let ended = len - self.pool.len();
+        self.roll.leaving += ended;
+        done.map(|was_there| was_there || ended > 0)
     }
 
     fn spawn(&mut self, d: &mut Dice, log: &mut Log) -> Done {

@@ -11,7 +11,7 @@ use bevy_ecs::prelude::*;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Error {
-    /// The entity that it was for.
+    /// The entity that it was for, or `Entity::PLACEHOLDER` if it was for none.
     pub entity: Entity,
     /// What was wrong.
     pub cause: Cause,
@@ -39,7 +39,10 @@ pub enum Cause {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "tweenswarm, for entity {}: ", self.entity)?;
+        match self.entity {
+            entity if entity == Entity::PLACEHOLDER => write!(f, "tweenswarm: ")?,
+            entity => write!(f, "tweenswarm, for entity {entity}: ")?,
+        }
         match &self.cause {
             Cause::Animation(error) => error.fmt(f),
             Cause::Pool(error) => error.fmt(f),

@@ -6,14 +6,14 @@ use std::ops::{Deref, DerefMut};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bevy_math::{Quat, Vec3};
+use bevy_math::Quat;
 use bevy_transform::prelude::*;
+use bytemuck::{Pod, Zeroable};
 use tweenswarm::{Batch, Event, EventKind, Follower, Followers, Handle};
 
 use crate::announce::announce;
 use crate::error::{Cause, report, report_later};
 use crate::interpolate;
-use crate::properties::access::resource_entity;
 use crate::{Space, ToBevy};
 
 /// Moves an entity's `Transform` along a path. In 2D its z is left alone.
@@ -72,13 +72,22 @@ impl<V: Space> Follow<V> {
         let Some(Self { follower, faces, .. }) = world.get::<Self>(entity).cloned() else { return };
         let spawned =
             world.get_resource_mut::<Following<V>>().ok_or(Cause::NoPlugin).and_then(|mut pool| {
-                pool.spawn_with(follower, [entity.to_bits(), faces.into()]).map_err(Cause::Pool)
+                pool.spawn_with(follower, Rider { entity: entity.to_bits(), faces: faces.into() })
+                    .map_err(Cause::Pool)
             });
         if let Some(mut follow) = world.get_mut::<Self>(entity) {
             follow.handle = *spawned.as_ref().unwrap_or(&Handle::NULL);
         }
         match spawned {
-            Ok(_) => {
+            Ok(handle) => {
+                // It may be drawn or hit before the next step.
+                let pool = world.resource::<Following<V>>();
+                if let Some((value, direction)) = pool.value(handle).zip(pool.direction(handle))
+                    && let Some(transform) = world.get_mut::<Transform>(entity)
+                {
+                    let rotation = faces.then(|| direction.facing(&transform));
+                    place(transform, value, rotation);
+                }
                 world.commands().queue(move |world: &mut World| interpolate::enrol(world, entity))
             }
             Err(cause) => report_later(&mut world.commands(), entity, cause),
@@ -94,8 +103,22 @@ impl<V: Space> Follow<V> {
     }
 }
 
-/// The bits of a follower's entity, and 1 if that faces along the path.
-type Rider = [u64; 2];
+/// The payload of each follower in [`Following`].
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Rider {
+    entity: u64,
+    /// 1 if the entity faces along the path.
+    faces: u64,
+}
+
+impl Rider {
+    /// The entity that the follower moves.
+    #[must_use]
+    pub fn entity(self) -> Option<Entity> {
+        Entity::try_from_bits(self.entity)
+    }
+}
 
 /// The pool of all the entities that [`Follow`] a path, to slow them, knock them back or find the leader.
 #[derive(Resource)]
@@ -113,7 +136,7 @@ impl<V: Space> Following<V> {
     /// The entity that has this handle.
     #[must_use]
     pub fn entity(&self, handle: Handle) -> Option<Entity> {
-        Entity::try_from_bits(self.pool.payload(handle)?[0])
+        self.pool.payload(handle)?.entity()
     }
 }
 
@@ -163,39 +186,21 @@ pub struct PathMark {
     pub is_heading_back: bool,
 }
 
-/// How a follower's place and facing become a `Transform`'s.
+/// How the facing of a batch's follower becomes a `Transform`'s.
 trait Pose: Space {
-    fn translation(self, old: Vec3) -> Vec3;
     fn rotation(batch: &Batch<'_, Follower<Self>, Rider>, row: usize) -> Quat;
-    fn last_rotation(event: &Event<Self, Rider>, old: &Transform) -> Quat;
 }
 
 impl Pose for tweenswarm::Vec2 {
-    fn translation(self, old: Vec3) -> Vec3 {
-        self.to_bevy().extend(old.z)
-    }
-
     fn rotation(batch: &Batch<'_, Follower<Self>, Rider>, row: usize) -> Quat {
         Quat::from_rotation_z(batch.angles()[row])
-    }
-
-    fn last_rotation(event: &Event<Self, Rider>, _: &Transform) -> Quat {
-        Quat::from_rotation_z(event.angle())
     }
 }
 
 impl Pose for tweenswarm::Vec3 {
-    fn translation(self, _: Vec3) -> Vec3 {
-        self.to_bevy()
-    }
-
     fn rotation(batch: &Batch<'_, Follower<Self>, Rider>, row: usize) -> Quat {
         // The core turns +X along the path.
         batch.rotations()[row].to_bevy() * Quat::from_rotation_y(-FRAC_PI_2)
-    }
-
-    fn last_rotation(event: &Event<Self, Rider>, old: &Transform) -> Quat {
-        old.looking_to(event.direction().to_bevy(), old.up()).rotation
     }
 }
 
@@ -207,8 +212,7 @@ pub(crate) fn step(world: &mut World, seconds: f64) {
 fn step_pool<V: Pose>(world: &mut World, seconds: f64) {
     let Following { pool, events } = world.resource_mut::<Following<V>>().into_inner();
     if let Err(error) = pool.step(seconds, events) {
-        let entity = resource_entity::<Following<V>>(world).unwrap_or(Entity::PLACEHOLDER);
-        return report(world, entity, Cause::Pool(error));
+        return report(world, Entity::PLACEHOLDER, Cause::Pool(error));
     }
     if pool.is_empty() && events.is_empty() {
         return;
@@ -217,13 +221,11 @@ fn step_pool<V: Pose>(world: &mut World, seconds: f64) {
     let Following { pool, mut events } = std::mem::take(&mut *world.resource_mut::<Following<V>>());
     let mut without_transform = Vec::new();
     pool.for_each_batch(|batch| {
-        for (row, (&value, &[bits, faces])) in
-            batch.values().iter().zip(batch.payloads()).enumerate()
-        {
-            let Some(entity) = Entity::try_from_bits(bits) else { continue };
+        for (row, (&value, rider)) in batch.values().iter().zip(batch.payloads()).enumerate() {
+            let Some(entity) = rider.entity() else { continue };
             match world.get_mut::<Transform>(entity) {
                 Some(transform) => {
-                    place(transform, value, (faces == 1).then(|| V::rotation(batch, row)))
+                    place(transform, value, (rider.faces == 1).then(|| V::rotation(batch, row)))
                 }
                 None => without_transform.push(entity),
             }
@@ -238,23 +240,22 @@ fn step_pool<V: Pose>(world: &mut World, seconds: f64) {
     world.resource_mut::<Following<V>>().events = events;
 }
 
-fn place<V: Pose>(mut transform: Mut<Transform>, value: V, rotation: Option<Quat>) {
+fn place<V: Space>(mut transform: Mut<Transform>, value: V, rotation: Option<Quat>) {
     let translation = value.translation(transform.translation);
     let rotation = rotation.unwrap_or(transform.rotation);
     transform.set_if_neq(Transform { translation, rotation, ..*transform });
 }
 
 fn deliver<V: Pose>(world: &mut World, event: &Event<V, Rider>) {
-    let ([bits, faces], kind, is_heading_back) =
-        (event.payload(), event.kind(), event.is_heading_back());
-    let Some(entity) = Entity::try_from_bits(bits) else { return };
+    let (rider, kind, is_heading_back) = (event.payload(), event.kind(), event.is_heading_back());
+    let Some(entity) = rider.entity() else { return };
     // An observer of an earlier event may have despawned the entity, or sent it along another path.
     if world.get::<Follow<V>>(entity).is_none_or(|follow| follow.handle != event.handle()) {
         return;
     }
     if matches!(kind, EventKind::Finished | EventKind::Stopped) {
         if let Some(transform) = world.get_mut::<Transform>(entity) {
-            let rotation = (faces == 1).then(|| V::last_rotation(event, &transform));
+            let rotation = (rider.faces == 1).then(|| event.direction().facing(&transform));
             place(transform, event.value(), rotation);
         }
         world.entity_mut(entity).remove::<Follow<V>>();

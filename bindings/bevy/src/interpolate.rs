@@ -15,8 +15,14 @@ pub(crate) struct LastStep {
     number: u64,
     before: Transform,
     after: Transform,
-    /// The true transform, if a blend took its place in the latest frame.
-    unblended: Option<Transform>,
+    /// It is there if a blend took the transform's place in the latest frame.
+    swap: Option<Swap>,
+}
+
+#[derive(Clone, Copy)]
+struct Swap {
+    real: Transform,
+    blended: Transform,
 }
 
 /// Has `entity` drawn between steps from now on, if the clock is fixed.
@@ -54,12 +60,19 @@ pub(crate) fn blend(
         let (LastStep { before, after, .. }, lag) = (*last, step.lag(last.number, &fixed));
         if lag > 0.0 && before != after {
             let share = (lag / step.seconds) as f32;
-            last.unblended = Some(*transform);
-            transform.translation += (before.translation - after.translation) * share;
-            transform.scale += (before.scale - after.scale) * share;
+            let real = *transform;
             let turn = after.rotation.slerp(before.rotation, share) * after.rotation.conjugate();
-            transform.rotation = (turn * transform.rotation).normalize();
-        } else if last.unblended.take().is_some() {
+            let blended = Transform {
+                translation: real.translation + (before.translation - after.translation) * share,
+                rotation: (turn * real.rotation).normalize(),
+                scale: real.scale + (before.scale - after.scale) * share,
+            };
+            *transform.bypass_change_detection() = blended;
+            // While time stands still, each frame has the same blend.
+            if last.swap.replace(Swap { real, blended }).is_none_or(|old| old.blended != blended) {
+                transform.set_changed();
+            }
+        } else if last.swap.take().is_some() {
             // The `GlobalTransform` still has the last blend.
             transform.set_changed();
         }
@@ -68,8 +81,8 @@ pub(crate) fn blend(
 
 pub(crate) fn restore(mut entities: Query<(&mut Transform, &LastStep)>) {
     for (mut transform, last) in &mut entities {
-        if let Some(unblended) = last.unblended {
-            *transform.bypass_change_detection() = unblended;
+        if let Some(Swap { real, .. }) = last.swap {
+            *transform.bypass_change_detection() = real;
         }
     }
 }

@@ -41,7 +41,7 @@ pub use draw::SwarmSprite;
 pub use ease::IntoEase;
 pub use error::{Cause, Error};
 pub use follow::{
-    Follow, Follow2d, Follow3d, Following, Following2d, Following3d, PathFinished, PathMark,
+    Follow, Follow2d, Follow3d, Following, Following2d, Following3d, PathFinished, PathMark, Rider,
 };
 pub use plugin::{TweenswarmPlugin, TweenswarmSystems};
 pub use properties::{Counter, Property};
@@ -58,10 +58,19 @@ pub type Path2d = tweenswarm::Path<tweenswarm::Vec2>;
 /// The core's path in 3D, which takes Bevy's `Vec3`.
 pub type Path3d = tweenswarm::Path<tweenswarm::Vec3>;
 
+/// What the macros expand to. It may change in any version.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::properties::access::*;
+    pub use crate::properties::batch::write_batch;
+}
+
 /// What most apps use. No name is also in Bevy's prelude, so the core's `Ease` and vectors are left out.
 pub mod prelude {
     pub use tweenswarm::chain::{At, Stagger};
-    pub use tweenswarm::{Effect, EventKind, Follower, Hitbox, Pattern, Repeat, Shot, Tween};
+    pub use tweenswarm::{
+        Effect, EventKind, Follower, Hitbox, IntoValue, Pattern, Repeat, Shot, Tween,
+    };
 
     #[cfg(feature = "draw")]
     pub use crate::SwarmSprite;

@@ -49,13 +49,16 @@ pub enum TweenswarmSystems {
     StepSwarms,
     /// Plays the animations that are in [real time](crate::Animation::real_time), in `PostUpdate`.
     AnimateRealTime,
+    /// With a fixed clock, puts the blend of the last two steps in each moving `Transform`, until that has been
+    /// propagated. A system in `PostUpdate` that reads or writes a `Transform` should run before this.
+    Interpolate,
     /// Fills the swarms' instance buffers, late in `PostUpdate`.
     FillInstances,
 }
 
 impl Plugin for TweenswarmPlugin {
     fn build(&self, app: &mut App) {
-        use TweenswarmSystems::{Animate, AnimateRealTime, StepSwarms};
+        use TweenswarmSystems::{Animate, AnimateRealTime, Interpolate, StepSwarms};
 
         let is_fixed = self.clock == Clock::Fixed;
         let usual = if is_fixed { FixedPostUpdate.intern() } else { PostUpdate.intern() };
@@ -76,15 +79,15 @@ impl Plugin for TweenswarmPlugin {
             .add_message::<SwarmEvent<Look>>()
             .add_message::<SwarmHit<Look>>()
             .configure_sets(schedule, (Animate, StepSwarms).chain())
-            .configure_sets(PostUpdate, (Animate, AnimateRealTime, StepSwarms).chain())
-            .configure_sets(PostUpdate, StepSwarms.before(TransformSystems::Propagate))
+            .configure_sets(PostUpdate, (Animate, AnimateRealTime, StepSwarms, Interpolate).chain())
+            .configure_sets(PostUpdate, Interpolate.before(TransformSystems::Propagate))
             .add_systems(schedule, clock::tick.before(Animate))
             .add_systems(schedule, (animate.in_set(Animate), swarm::step_all.in_set(StepSwarms)))
             .add_systems(PostUpdate, animation::step_real_time.in_set(AnimateRealTime));
 
         if is_fixed {
             let before = interpolate::note_before.after(clock::tick).before(animate);
-            let blend = interpolate::blend.after(StepSwarms).before(TransformSystems::Propagate);
+            let blend = interpolate::blend.in_set(Interpolate);
             app.add_systems(
                 schedule,
                 (before, interpolate::note_after.after(animate)).in_set(Animate),

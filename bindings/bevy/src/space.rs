@@ -16,6 +16,14 @@ pub trait Space: Spatial {
     #[doc(hidden)]
     fn from_3d(point: Vec3) -> Self;
 
+    /// With the z of `old` if it has none.
+    #[doc(hidden)]
+    fn translation(self, old: Vec3) -> Vec3;
+
+    /// The rotation that turns `old` to face along this direction.
+    #[doc(hidden)]
+    fn facing(self, old: &Transform) -> Quat;
+
     /// A circle or a sphere.
     #[doc(hidden)]
     fn round(id: u64, center: Vec3, radius: f32) -> Target<Self>;
@@ -37,6 +45,15 @@ impl Space for tweenswarm::Vec2 {
     }
 
     #[inline]
+    fn translation(self, old: Vec3) -> Vec3 {
+        self.to_bevy().extend(old.z)
+    }
+
+    fn facing(self, _: &Transform) -> Quat {
+        Quat::from_rotation_z(self.to_angle())
+    }
+
+    #[inline]
     fn round(id: u64, center: Vec3, radius: f32) -> Target<Self> {
         Target::circle(id, center.truncate(), radius)
     }
@@ -55,6 +72,15 @@ impl Space for tweenswarm::Vec3 {
     #[inline]
     fn from_3d(point: Vec3) -> Self {
         point.into_value()
+    }
+
+    #[inline]
+    fn translation(self, _: Vec3) -> Vec3 {
+        self.to_bevy()
+    }
+
+    fn facing(self, old: &Transform) -> Quat {
+        old.looking_to(self.to_bevy(), old.up()).rotation
     }
 
     #[inline]

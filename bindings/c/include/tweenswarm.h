@@ -908,7 +908,8 @@ typedef struct TwsShotDef {
     uint32_t flags;
     // Your own number, which comes back in samples, events and hits.
     uint64_t tag;
-    // Seconds until it ends. With infinity or TWS_UNSET, the default, it never does.
+    // Seconds until it ends. With infinity or TWS_UNSET, the default, it never does. With a `plan`,
+    // TWS_UNSET keeps the first leg's own, and infinity is refused. The speed limits are alike.
     double duration;
     // Seconds before it is fired. A negative delay starts part-way. Not for a later leg.
     double delay;
@@ -1001,7 +1002,7 @@ typedef struct TwsPatternDef {
     uint32_t bursts;
     // Turns each burst by this angle from the one before.
     float spin;
-    // The entities in each direction. With UINT32_MAX, the default, there is one and no stack.
+    // The entities in each direction. The default is 1.
     uint32_t stack;
     // For a stack: its speeds go evenly from the entity's own to this many times that. TWS_UNSET, the
     // default, is 1.

@@ -137,7 +137,7 @@ impl<V: Spatial> Indexed for Tween<V> {}
 impl<V: Spatial> Indexed for Shot<V> {}
 impl<V: Spatial> Indexed for Follower<V> {
     fn way<P: Carried>(found: Found<'_, Self, P>) -> [f32; 2] {
-        [found.distance(), found.remaining()]
+        [found.distance_along(), found.remaining()]
     }
 
     fn leader<'a, P: Carried>(

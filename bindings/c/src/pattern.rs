@@ -23,9 +23,6 @@ use crate::value::TwsValue;
 /// last burst.
 pub type TwsEmitter = u64;
 
-/// The default `stack`. It is not 1, so that a `stack_speed` whose stack was forgotten can be refused.
-const NO_STACK: u32 = u32::MAX;
-
 /// How the directions of a burst are spread.
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -91,7 +88,7 @@ pub struct TwsPatternDef {
     pub bursts: u32,
     /// Turns each burst by this angle from the one before.
     pub spin: f32,
-    /// The entities in each direction. With UINT32_MAX, the default, there is one and no stack.
+    /// The entities in each direction. The default is 1.
     pub stack: u32,
     /// For a stack: its speeds go evenly from the entity's own to this many times that. TWS_UNSET, the
     /// default, is 1.
@@ -121,7 +118,7 @@ unsafe impl Definition for TwsPatternDef {
             count: 1,
             bursts: TWS_ENDLESS,
             spread: TWS_UNSET,
-            stack: NO_STACK,
+            stack: 1,
             stack_speed: TWS_UNSET,
             ..Self::zeroed()
         }
@@ -165,8 +162,8 @@ impl TwsPatternDef {
         let ways = [aim.is_some(), heading.is_some(), bearing.angle.is_some()];
         let one = "one at most of `aimed_at`, `heading` and `angle`";
         forbid(ways.into_iter().filter(|&way| way).count() > 1, "a pattern", one)?;
-        let (is_stacked, stack_speed) = (self.stack != NO_STACK, given(self.stack_speed));
-        forbid(stack_speed.is_some() && !is_stacked, "`stack_speed`", "`stack`")?;
+        let stack_speed = given(self.stack_speed);
+        let is_stacked = self.stack != 1 || stack_speed.is_some();
 
         let pattern = (V::pattern_with(self.figure()?, bearing)?.of(motion))
             .delay(self.delay)

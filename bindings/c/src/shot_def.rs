@@ -27,7 +27,8 @@ pub struct TwsShotDef {
     pub flags: u32,
     /// Your own number, which comes back in samples, events and hits.
     pub tag: u64,
-    /// Seconds until it ends. With infinity or TWS_UNSET, the default, it never does.
+    /// Seconds until it ends. With infinity or TWS_UNSET, the default, it never does. With a `plan`,
+    /// TWS_UNSET keeps the first leg's own, and infinity is refused. The speed limits are alike.
     pub duration: f64,
     /// Seconds before it is fired. A negative delay starts part-way. Not for a later leg.
     pub delay: f64,

@@ -251,7 +251,6 @@ static void bad_patterns_are_refused(void) {
     SPOILED(figure = TWS_FIGURE_SPHERE, TWS_STATUS_INCOMPATIBLE, "a pool of vec3");
     SPOILED(spread = 1, TWS_STATUS_INCOMPATIBLE, "`spread` needs a fan or a cone");
     SPOILED(figure = TWS_FIGURE_FAN, TWS_STATUS_INCOMPATIBLE, "a fan or a cone needs `spread`");
-    SPOILED(stack_speed = 2, TWS_STATUS_INCOMPATIBLE, "`stack_speed` needs `stack`");
     SPOILED(spin = 1, TWS_STATUS_INCOMPATIBLE, "a spin needs a time between bursts");
     SPOILED(bursts = 2, TWS_STATUS_INCOMPATIBLE,
             "more than one burst needs a time between them: set `every`");

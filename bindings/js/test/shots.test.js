@@ -174,6 +174,7 @@ test('a bad shot or pattern is refused in the names of the options, and changes 
     [emit({ ring: 1.5 }), 'range', /ring is 1.5/],
     [emit({ fan: 3 }), 'incompatible', /needs spread/],
     [emit({ bursts: 2 }), 'incompatible', /: set every/],
+    [emit({ bursts: Infinity }), 'incompatible', /: set every/],
     [emit({ ring: 3, spread: 1 }), 'incompatible', /^spread needs a fan or a cone/],
     [emit({ stackSpeed: 2 }), 'incompatible', /^stackSpeed needs stack/],
     [emit({ spin: 1 }), 'incompatible', /spin needs a time between bursts/],
@@ -246,4 +247,12 @@ test('no odd value in any place traps the module or makes a NaN', () => {
     assert.ok([...pool.step(0.3).values, ...pool.values()].every(Number.isFinite));
     pool.free();
   }
+});
+
+test('an infinite speed limit is none, in a leg that another follows too', () => {
+  const pool = new Shots(2);
+  const limits = { minSpeed: -Infinity, maxSpeed: Infinity };
+  pool.spawn({ acceleration: 8, ...limits, duration: 1, then: {} });
+  pool.step(2);
+  assert.deepEqual([...pool.values()], [12, 0]);
 });

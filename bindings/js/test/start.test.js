@@ -51,6 +51,7 @@ test("a source given to the tween entry's init is the one that a later import us
   for (const use of ['', 'await swarm.init()', 'swarm.initSync()']) {
     assert.match(await run(script(empty, use)), /^load .*some other module/);
   }
+  assert.equal(await run(script(empty, 'await swarm.init().catch(() => swarm.init())')), '0');
   assert.match(await run(script('new Uint8Array(3)', '')), /^load .*check the argument/);
 });
 

@@ -36,7 +36,7 @@ impl<H: Host> Timeline<H> {
         }?;
         chains.check_room(1)?;
         let handle =
-            chains.runs.insert(&mut chains.tracks, (target, self.tag), true, chains.round.now);
+            chains.runs.insert(&mut chains.tracks, (target, self.tag), true, chains.beat.now);
         chains.runs.all[handle.index].reel =
             chains.reels.insert((handle.index, target), score, others, self.holds);
         chains.deferred.push(handle);
@@ -141,7 +141,7 @@ impl<H: Host> Chains<H> {
             let (playback, clock) =
                 (&mut *chains.reels.all[run.reel as usize].playback, &mut run.clock);
             let (time, present) =
-                ((time + offset).clamp(0.0, playback.warp.end) + 0.0, chains.round.present());
+                ((time + offset).clamp(0.0, playback.warp.end) + 0.0, chains.beat.present());
             let from = if playback.has_arrived {
                 clock.base
             } else {
@@ -174,7 +174,7 @@ impl<H: Host> Chains<H> {
 
     /// A shortcut for a simple timeline with no hooks, and a time within it. Returns whether it applied.
     fn jump_simply(&mut self, index: u32, time: f64, host: &mut H) -> bool {
-        let (run, now) = (&mut self.runs.all[index], self.round.now);
+        let (run, now) = (&mut self.runs.all[index], self.beat.now);
         let reel = &mut self.reels.all[run.reel as usize];
         let (playback, rate) = (&mut *reel.playback, f64::from(run.clock.rate()));
         let applies = reel.simple_length > 0.0

@@ -20,7 +20,7 @@ const HOOK_COST: u32 = 128;
 impl<H: Host> Chains<H> {
     /// Drops the reels that have ended, and puts those that have something due in this step on the agenda.
     pub(in crate::chain) fn wake_reels(&mut self) {
-        let Self { reels, runs, agenda, round, .. } = self;
+        let Self { reels, runs, agenda, beat, .. } = self;
         if reels.gone * 4 > reels.all.len() {
             for reel in reels.all.extract_if(.., |reel| reel.index == NONE) {
                 reels.spare.keep(reel);
@@ -31,10 +31,10 @@ impl<H: Host> Chains<H> {
                 reels.batcher.tidy();
             }
         }
-        if reels.due <= round.now {
+        if reels.due <= beat.now {
             reels.due = f64::INFINITY;
             for reel in &reels.all {
-                if reel.due <= round.now {
+                if reel.due <= beat.now {
                     agenda.add(Some(Due::of_run(
                         &runs.all[reel.index],
                         reel.index,
@@ -91,7 +91,7 @@ impl<H: Host> Chains<H> {
 
     /// Does the next thing that a timeline has to do, if that is due. Returns whether there may be more.
     fn cross_cue(&mut self, handle: ChainHandle, number: usize, host: &mut H) -> bool {
-        let (index, round) = (handle.index, self.round);
+        let (index, beat) = (handle.index, self.beat);
         let (run, reel) = (&mut self.runs.all[index], &mut self.reels.all[number]);
         if !host.exists(run.target) {
             self.lose(index, host);
@@ -106,13 +106,13 @@ impl<H: Host> Chains<H> {
             // Between steps, what is due there must wait for the next.
             let waits = std::mem::take(&mut self.reels.all[number].playback.jumped_between_steps);
             if waits {
-                self.reels.wake_at(number, round.now);
+                self.reels.wake_at(number, beat.now);
             }
             return !waits;
         }
         if run.finishing && rate > 0.0 && playback.warp.end == f64::INFINITY {
             let least = playback.values.score.cues.lap_of(playback.cursor);
-            playback.warp.cut_short(clock.at(round.present()), least);
+            playback.warp.cut_short(clock.at(beat.present()), least);
         }
 
         let backwards = playback.seeking.map_or(rate < 0.0, |(_, backwards)| backwards);
@@ -126,7 +126,7 @@ impl<H: Host> Chains<H> {
                 let next = next.filter(|(cue, _)| to == 0.0 || (cue.time > to) == backwards);
                 let time = next.map_or(to, |(cue, _)| cue.time);
                 (run.clock.base, run.clock.base_moment) =
-                    (time, clock.not_before_base(round.present()));
+                    (time, clock.not_before_base(beat.present()));
                 let Some(next) = next else {
                     playback.seeking = None;
                     self.show_if_moved(number, to, host);
@@ -144,11 +144,11 @@ impl<H: Host> Chains<H> {
                 let time = next
                     .map_or(if backwards { 0.0 } else { playback.warp.end }, |(cue, _)| cue.time);
                 let moment = clock.due(time);
-                if moment > round.now && !run.finishing {
+                if moment > beat.now && !run.finishing {
                     self.reels.wake_at(number, moment);
                     return false;
                 }
-                if moment as i64 > round.ahead {
+                if moment as i64 > beat.ahead {
                     self.agenda.add(Some(Due::of_run(run, index, moment as i64)));
                     return false;
                 }
@@ -160,13 +160,13 @@ impl<H: Host> Chains<H> {
             }
         };
 
-        let spent = run.spent.in_round(round.number);
+        let spent = run.spent.in_beat(beat.number);
         if spent / HOOK_COST >= MAX_ACTIONS_PER_STEP + 2 * cues.lap.len() as u32 {
             self.deferred.push(handle);
             return false;
         }
         run.spent = WorkDone {
-            round: round.number,
+            beat: beat.number,
             actions: spent + if next.0.is_hook() { HOOK_COST } else { 1 },
         };
         self.carry_out(handle, number, next, backwards, host)
@@ -238,7 +238,7 @@ impl<H: Host> Chains<H> {
         if !reel.playback.holds {
             return self.remove(index, EventKind::Finished);
         }
-        (run.clock.base, run.clock.base_moment, run.finishing) = (end, self.round.present(), false);
+        (run.clock.base, run.clock.base_moment, run.finishing) = (end, self.beat.present(), false);
         (reel.playback.has_arrived, reel.rate) = (true, 0.0);
         self.report(index, EventKind::Arrived);
     }
@@ -256,11 +256,8 @@ impl<H: Host> Chains<H> {
             {
                 rank += 1;
                 let (score, [start, end]) = (&playback.values.score, update.times);
-                let playhead = if playback.has_arrived {
-                    run.clock.base
-                } else {
-                    run.clock.at(self.round.now)
-                };
+                let playhead =
+                    if playback.has_arrived { run.clock.base } else { run.clock.at(self.beat.now) };
                 let time = update.warp.map_or(playhead, |warp| score.time_in(warp, *shown));
                 if start <= time && time < end {
                     let (hook, target) = (

@@ -136,7 +136,7 @@ pub(in crate::chain) struct Reels<H: Host> {
     /// None is due before this moment.
     pub(super) due: f64,
     pub(super) batcher: StrokeBatcher<H>,
-    /// Those that have moved in this round and have update hooks.
+    /// Those that have moved in this beat and have update hooks.
     pub(super) updating: Vec<ChainHandle>,
     pub(super) spare: Spare<H>,
 }

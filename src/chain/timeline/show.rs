@@ -179,13 +179,13 @@ impl<H: Host> Chains<H> {
                 (0..4).for_each(|line| {
                     prefetch_index(std::slice::from_ref(&later.base_moment), 8 * line)
                 });
-                self.reels.all[number + 12].prefetch(self.round.now);
+                self.reels.all[number + 12].prefetch(self.beat.now);
             }
             let reel = &mut self.reels.all[number];
             if reel.rate == 0.0 {
                 continue;
             }
-            let playhead = reel.base + (self.round.now - reel.base_moment) * reel.rate;
+            let playhead = reel.base + (self.beat.now - reel.base_moment) * reel.rate;
             if !host.exists(reel.target) {
                 let index = reel.index;
                 self.lose(index, host);
@@ -199,7 +199,7 @@ impl<H: Host> Chains<H> {
         self.reels.batcher.flush(host);
     }
 
-    /// Has its update hooks run, once the round's values are written.
+    /// Has its update hooks run, once the beat's values are written.
     pub(super) fn note_update(&mut self, reel: usize) {
         let Reel { index, ref playback, .. } = self.reels.all[reel];
         if !playback.values.score.updates.is_empty() {

@@ -123,7 +123,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         self.store.bounds = bounds;
         // By handle, since a row may move to another group.
         for group in self.store.occupied(false).filter(|group| !group.key().has(Stage::Homing)) {
-            group.runs().for_each(|run| self.pending_shots.extend(&group.rows.handles[run]));
+            group.strips().for_each(|strip| self.pending_shots.extend(&group.rows.handles[strip]));
         }
         for handle in self.pending_shots.drain(..) {
             if let Some(address) = self.store.slots.get(handle) {

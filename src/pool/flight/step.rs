@@ -64,7 +64,7 @@ impl<M: Motion, P: Pod> Pool<M, P> {
                         rows,
                         tables,
                         prefetch: Prefetch::for_rows(slots.len()),
-                        runs: &mut blocks.runs(0..blocks.extent()),
+                        strips: &mut blocks.strips(0..blocks.extent()),
                         clock: [before, now],
                         bounds: *bounds,
                         outside: &mut |handle| self.pending_shots.push(handle),

@@ -125,9 +125,9 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         hitboxes.clear();
         if self.keys().any(|key| key.has(Detail::Hitbox)) {
             make_room(hitboxes, self.len())?;
-            for (source, run) in self.sampler(self.now()).runs() {
+            for (source, strip) in self.sampler(self.now()).strips() {
                 hitboxes
-                    .extend(run.map(|row| source.rows.hitbox(row).unwrap_or(self.rules.hitbox)));
+                    .extend(strip.map(|row| source.rows.hitbox(row).unwrap_or(self.rules.hitbox)));
             }
         }
         Ok(self.rules.hitbox)

@@ -100,7 +100,7 @@ impl Swept<'_> {
 
     /// All the rows in some blocks of a group.
     fn whole(self, group: u32, blocks: Range<usize>) -> impl Iterator<Item = (Range<usize>, u16)> {
-        self.store.groups[group as usize].blocks.runs(blocks).map(|run| (run, u16::MAX))
+        self.store.groups[group as usize].blocks.strips(blocks).map(|strip| (strip, u16::MAX))
     }
 
     /// Calls `visit` with each group's index and its rows, in row order.
@@ -112,11 +112,11 @@ impl Swept<'_> {
             return;
         };
         for rows in newcomers.chunk_by(|one, next| one.0 == next.0) {
-            let run = |&(_, Selection { block, lanes }): &(_, _)| {
+            let strip = |&(_, Selection { block, lanes }): &(_, _)| {
                 let first = block as usize * BLOCK;
                 (first..first + lanes.ilog2() as usize + 1, lanes)
             };
-            visit(rows[0].0, &mut rows.iter().map(run));
+            visit(rows[0].0, &mut rows.iter().map(strip));
         }
     }
 }
@@ -150,7 +150,7 @@ impl Sweeper {
         finder.clear();
 
         // The index in the host's list of each target in the grid, unless all are there.
-        let (mut chosen, needs_targets) = (None, shortlists_left.is_some());
+        let (mut shortlisted, needs_targets) = (None, shortlists_left.is_some());
         let rows = if needs_targets { swept.len() } else { 0 };
         *shortlists_left = shortlists_left
             .and_then(|left| left.checked_sub(1))
@@ -162,12 +162,12 @@ impl Sweeper {
                 .each(&mut |group, rows| kernel::survey(engine, swept.source(group), rows, survey));
             match shortlist.choose(dims)? {
                 [] => return Ok(()),
-                some => chosen = Some(some),
+                some => shortlisted = Some(some),
             }
         }
-        let bodies = &|index: usize| body(chosen.map_or(index, |chosen| chosen[index] as usize));
+        let bodies = &|index: usize| body(shortlisted.map_or(index, |list| list[index] as usize));
         if needs_targets {
-            grid.measure((0..chosen.map_or(len, <[u32]>::len)).map(bodies))?;
+            grid.measure((0..shortlisted.map_or(len, <[u32]>::len)).map(bodies))?;
             grid.fill(dims, rows, *margin)?;
         }
 

@@ -33,8 +33,8 @@ impl<M: Motion<Value: Spatial>, P: Pod> Pool<M, P> {
         let mut sampler = self.sampler(now);
         sampler.with_finished = true;
         targets.clear();
-        let (runs, rules) = (&mut sampler.runs(), (step, self.rules.tolerance));
-        kernel::each_travel(self.engine, runs, rules, &mut |travel| {
+        let (strips, rules) = (&mut sampler.strips(), (step, self.rules.tolerance));
+        kernel::each_travel(self.engine, strips, rules, &mut |travel| {
             if result.is_ok() {
                 result = add(targets, travel, self.rules.hitbox);
             }

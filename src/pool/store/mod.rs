@@ -27,7 +27,7 @@ pub(crate) struct Store {
     pub groups: Vec<Group>,
     /// Each group's key code and index, by code.
     by_code: Vec<(u64, u32)>,
-    /// The entry of `by_code` that was looked up last. Spawns come in runs of one kind.
+    /// The entry of `by_code` that was looked up last. Spawns come many of one kind at a time.
     latest: Option<(u64, u32)>,
     /// The indices of the groups that have rows, in the order of their keys' codes. This is the row
     /// order, so that does not depend on which groups were needed first.

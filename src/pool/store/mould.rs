@@ -1,4 +1,4 @@
-//! Storing many entities that differ only in their shapes and durations, a run of lanes at a time.
+//! Storing many entities that differ only in their shapes and durations, a strip of lanes at a time.
 
 use std::ops::Range;
 
@@ -81,12 +81,12 @@ impl<'a> Mould<'a> {
     fn write(&self, store: &mut Store, group: usize, new: Range<usize>, first: usize, start: f64) {
         let (Group { rows, deadlines, .. }, block) = (&mut store.groups[group], new.start / BLOCK);
         let (durations, lane) = (&self.durations[first..][..new.len()], new.start % BLOCK);
-        store.slots.insert_run(Address { group, row: new.start }, &mut rows.handles[new.clone()]);
+        store.slots.insert_strip(Address { group, row: new.start }, &mut rows.handles[new.clone()]);
         rows.tags[new.clone()].fill(self.entry.tag);
         for (line, column) in rows.shape.blocks_mut(block..block + 1).iter_mut().zip(&self.shapes) {
             line.0[lane..][..new.len()].copy_from_slice(&column[first..][..new.len()]);
         }
-        rows.timetables.set_compact_run(new.start, start, durations);
+        rows.timetables.set_compact_strip(new.start, start, durations);
         deadlines.lower(block, start + earliest(durations));
         if !self.payload.is_empty() {
             new.clone().for_each(|row| rows.payloads.set(row, self.payload));

@@ -158,7 +158,8 @@ impl Animation {
 
     /// Sets the property at once.
     pub fn set<T: Tweenable>(self, property: Property<T>, value: impl ValueOf<T>) -> Self {
-        self.change_with(value.value_of(), |chain, value| chain.set(property.0, value))
+        // The core's `set` calls no getter, and it is getters that report a missing component.
+        self.to(0.0, property, value)
     }
 
     /// Adds a property to the move before, with the same duration and ease.

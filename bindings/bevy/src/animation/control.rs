@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use tweenswarm::Seconds;
 use tweenswarm::chain::{self, Chains, Select};
 
-use super::player::{Animations, OWN_CLOCK, REAL_TIME, shared_owner, with_chains};
+use super::player::{Animations, OWN_CLOCK, REAL_TIME, with_chains};
 use crate::error::{Cause, report};
 use crate::properties::access::Stage;
 
@@ -114,7 +114,7 @@ impl Control<'_> {
         };
         self.commands.queue(move |world: &mut World| {
             if let Err(cause) = apply(world, select, &steer) {
-                report(world, entity.unwrap_or_else(|| shared_owner(world)), cause);
+                report(world, entity.unwrap_or(Entity::PLACEHOLDER), cause);
             }
         });
         self

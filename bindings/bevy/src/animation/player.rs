@@ -13,7 +13,7 @@ use tweenswarm::chain::{ChainHandle, Chains, Context, Select};
 
 use crate::announce::announce;
 use crate::error::{Cause, report};
-use crate::properties::access::{Stage, resource_entity};
+use crate::properties::access::Stage;
 use crate::properties::batch::Writers;
 
 /// An animation has played to its end, or a timeline to the end that it was heading for. Being stopped is not that.
@@ -60,6 +60,8 @@ pub struct Animations {
     /// Those that the latest step of each clock reported, which are not reported again in the next.
     reported: [Missing; 2],
     pub(crate) writers: Writers,
+    /// See [`shared_owner`].
+    owner: Option<Entity>,
 }
 
 impl Animations {
@@ -103,9 +105,14 @@ impl Animations {
     }
 }
 
-/// The entity that owns the animations that were started on none.
-pub(super) fn shared_owner(world: &World) -> Entity {
-    resource_entity::<Animations>(world).unwrap_or(Entity::PLACEHOLDER)
+/// The entity that owns the animations that were started on none. Hooks and observers are given it and may despawn
+/// it, so it holds nothing else, and is spawned again when it is needed.
+pub(super) fn shared_owner(world: &mut World) -> Entity {
+    let Some(&Animations { owner, .. }) = world.get_resource() else { return Entity::PLACEHOLDER };
+    let alive = owner.filter(|&owner| world.entities().contains_spawned(owner));
+    let owner = alive.unwrap_or_else(|| world.spawn_empty().id());
+    world.resource_mut::<Animations>().owner = Some(owner);
+    owner
 }
 
 /// Takes one clock's chains out of the world for the time of `work`, so that they can be given that world.
@@ -144,10 +151,10 @@ pub(crate) fn step_real_time(world: &mut World) {
 }
 
 fn step_clock(world: &mut World, clock: usize, seconds: f64) {
-    let (mut finished, mut errors, owner) = (Vec::new(), Vec::new(), shared_owner(world));
+    let (mut finished, mut errors) = (Vec::new(), Vec::new());
     with_chains(world, clock, |chains, stage| {
         if let Err(error) = chains.step(seconds, stage) {
-            return errors.push((owner, Cause::Animation(error)));
+            return errors.push((Entity::PLACEHOLDER, Cause::Animation(error)));
         }
         let failures = chains.failures().iter();
         errors.extend(failures.map(|it| (it.target(), Cause::Animation(it.error().clone()))));

@@ -1,9 +1,9 @@
 //! What animations move: ready properties, and [`property!`](crate::property) for your own.
 
 #[doc(hidden)]
-pub mod access;
+pub(crate) mod access;
 #[doc(hidden)]
-pub mod batch;
+pub(crate) mod batch;
 #[cfg(feature = "sprite")]
 mod sprite;
 mod transform;
@@ -55,7 +55,7 @@ pub struct Counter(pub(crate) tweenswarm::chain::Counter<Stage>);
 #[macro_export]
 macro_rules! property {
     (get: $get:expr, set: $set:expr $(,)?) => {{
-        use $crate::properties::access;
+        use $crate::__private as access;
         access::property(
             $get,
             &|stage: &access::Stage, entity| access::get(stage, entity, $get),
@@ -72,12 +72,12 @@ macro_rules! property {
         )
     };
     (@ $owner:ty, $get:expr, $set:expr) => {{
-        use $crate::properties::access;
+        use $crate::__private as access;
         access::component_property::<$owner, _, _, _>(
             $get,
             &|stage: &access::Stage, entity| access::read_value::<$owner, _>(stage, entity, $get),
             &|stage: &mut access::Stage, writes: access::Writes<'_, _>| {
-                $crate::properties::batch::write_batch::<$owner, _>(stage, writes, $get, $set)
+                access::write_batch::<$owner, _>(stage, writes, $get, $set)
             },
         )
     }};
@@ -102,7 +102,7 @@ macro_rules! property {
 #[macro_export]
 macro_rules! counter {
     (@ $read:ident, $holder:expr, $owner:ty, $($field:tt).+) => {{
-        use $crate::properties::access;
+        use $crate::__private as access;
         access::counter(
             |it: &$owner| it$(.$field)+,
             &|stage: &access::Stage, entity| access::$read(access::world(stage), entity, |it: &$owner| it$(.$field)+),

@@ -55,11 +55,15 @@ pub const HEIGHT: Property<Length> = length!(height, 1, Auto::OwnSize);
 /// The type of [`LEFT`], [`WIDTH`] and the like. Give their moves a `Val` in `Px`, `Percent`, `Vw` or `Vh`.
 ///
 /// It is a sum of those four units, so a move can begin in one and end in another. One that begins at `Val::Auto`
-/// begins at the node's present size, or for a position at 0.
+/// begins at the node's size in the latest layout, or for a position at 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Length(Vec4);
 
 impl Length {
+    /// An `Auto` with no size: a position, or a node that has not been laid out. It counts as 0, but a move that ends
+    /// exactly on it gives `Auto` back, and so does not pin or collapse the node.
+    const UNSIZED_AUTO: Self = Self(Vec4::new(0.0, 0.0, 0.0, 1e-24));
+
     fn of(val: Val) -> Option<Self> {
         Some(Self(match val {
             Val::Px(amount) => Vec4::X * amount,
@@ -72,6 +76,7 @@ impl Length {
 
     fn in_one_unit(self) -> Option<Val> {
         match self.0.to_array() {
+            _ if self == Self::UNSIZED_AUTO => Some(Val::Auto),
             [amount, 0.0, 0.0, 0.0] => Some(Val::Px(amount)),
             [0.0, amount, 0.0, 0.0] => Some(Val::Percent(amount)),
             [0.0, 0.0, amount, 0.0] => Some(Val::Vw(amount)),
@@ -137,8 +142,8 @@ impl Layout {
         let pixels = match (val, auto) {
             (Val::VMin(amount), _) => self.viewport.min_element() * amount / 100.0,
             (Val::VMax(amount), _) => self.viewport.max_element() * amount / 100.0,
-            (_, Auto::OwnSize) => self.own,
-            (_, Auto::Zero) => 0.0,
+            (_, Auto::OwnSize) if self.own > 0.0 => self.own,
+            _ => return Length::UNSIZED_AUTO,
         };
         Length(Vec4::X * pixels)
     }

@@ -121,3 +121,14 @@ fn a_blend_keeps_what_the_game_changed_and_comes_to_rest_on_the_end() {
             && !game.step_changes::<GlobalTransform>(0.3, entity)
     );
 }
+
+#[test]
+fn a_blend_is_no_change_while_time_stands_still() {
+    let mut game = Game::with(fixed());
+    let entity = game.spawn_with(walk());
+    assert!(game.step_changes::<Transform>(0.3, entity));
+    let blend = drawn(&game, entity);
+    assert!(!game.step_changes::<Transform>(0.0, entity));
+    assert!(drawn(&game, entity) == blend && blend != game.at(entity));
+    assert!(game.step_changes::<Transform>(0.1, entity));
+}

@@ -97,3 +97,13 @@ fn an_observer_of_a_mark_can_send_a_follower_along_another_path() {
     game.step(2.0);
     assert_near(game.at(entity), vec3(0.0, -2.0, 3.0));
 }
+
+#[test]
+fn a_new_follower_is_at_its_start_before_any_step() {
+    let mut game = Game::new();
+    let path = Path2d::polyline(&[vec2(50.0, 20.0), vec2(50.0, 90.0)]).build().unwrap();
+    let entity = game
+        .spawn((Follow::new(Follower::new(&path)).facing(), Transform::from_xyz(0.0, 0.0, 3.0)));
+    assert_near(game.at(entity), vec3(50.0, 20.0, 3.0));
+    assert_near(game.get::<Transform>(entity).rotation * Vec3::X, Vec3::Y);
+}

@@ -139,3 +139,24 @@ fn an_app_without_the_plugin_is_told_so() {
     assert_reported(game.spawn(Follow::new(Follower::new(&road))), "TweenswarmPlugin");
     assert_reported(game.spawn(ShotSwarm2d::new()), "TweenswarmPlugin");
 }
+
+#[test]
+fn despawning_the_owner_of_animations_with_no_entity_does_no_harm() {
+    let mut game = Game::new();
+    let entity = game.spawn(Transform::default());
+    for x in [1.0, 2.0] {
+        let shift = tween().then(tween().to(0.5, TRANSLATION_X, x).target(entity));
+        game.command(|commands| _ = commands.animate(shift.call(|owner| owner.despawn())));
+        game.step(1.0);
+        assert_eq!((game.at(entity).x, game.running()), (x, 0));
+    }
+}
+
+#[test]
+fn setting_a_missing_component_is_reported() {
+    let mut game = Game::new();
+    let entity = game.spawn(());
+    game.animate(entity, tween().set(TRANSLATION_X, 1.0));
+    game.step(1.0);
+    assert!(matches!(&errors()[..], [error] if error.contains("Transform")));
+}

@@ -90,3 +90,17 @@ fn a_move_to_auto_is_refused() {
     assert!(matches!(&errors()[..], [error] if error.contains("`Auto`")));
     assert_eq!(game.running(), 0);
 }
+
+#[test]
+fn a_move_back_to_an_auto_with_no_size_neither_pins_nor_collapses_the_node() {
+    let mut game = Game::new();
+    let entity = game.spawn(Node::default());
+    game.animate(entity, tween().from(1.0, LEFT, px(-40)));
+    game.animate(entity, tween().from(1.0, HEIGHT, px(0)));
+    game.animate(entity, tween().by(1.0, TOP, px(8)));
+    game.step(0.5);
+    assert_eq!(game.get::<Node>(entity).left, px(-20));
+    game.step(0.5);
+    let node = game.get::<Node>(entity);
+    assert_eq!([node.left, node.height, node.top], [Val::Auto, Val::Auto, px(8)]);
+}

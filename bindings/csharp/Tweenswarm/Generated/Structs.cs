@@ -385,7 +385,7 @@ namespace Tweenswarm
         /// <summary>Turns each burst by this angle from the one before.</summary>
         public float Spin { get { Init(); return raw.@spin; } set { Init(); raw.@spin = value; } }
 
-        /// <summary>The entities in each direction. With uint.MaxValue, the default, there is one and no stack.</summary>
+        /// <summary>The entities in each direction. The default is 1.</summary>
         public uint Stack { get { Init(); return raw.@stack; } set { Init(); raw.@stack = value; } }
 
         /// <summary>For a stack: its speeds go evenly from the entity's own to this many times that. Library.Unset, the default, is 1.</summary>
@@ -435,10 +435,10 @@ namespace Tweenswarm
     {
         internal TwsShotDef raw;
 
-        /// <summary>Your own number, which comes back in samples, events and hits. In a later leg, 0 keeps the tag.</summary>
-        public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; } }
+        /// <summary>Your own number, which comes back in samples, events and hits.</summary>
+        public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; Set(Native.TWS_TAG_GIVEN, true); } }
 
-        /// <summary>Seconds until it ends. With infinity or Library.Unset, the default, it never does.</summary>
+        /// <summary>Seconds until it ends. With infinity or Library.Unset, the default, it never does. With a Plan, Library.Unset keeps the first leg's own, and infinity is refused. The speed limits are alike.</summary>
         public double Duration { get { Init(); return raw.@duration; } set { Init(); raw.@duration = value; } }
 
         /// <summary>Seconds before it is fired. A negative delay starts part-way. Not for a later leg.</summary>

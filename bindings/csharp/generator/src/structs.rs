@@ -181,7 +181,7 @@ fn wrap(interface: &Interface, glossary: &Glossary, item: &ItemStruct) -> String
         wrapper.add(&name_of(field), property);
     }
 
-    let Wrapper { init: first, is_input, is_generic, mut members, pointers } = wrapper;
+    let Wrapper { init: first, is_input, is_generic, mut members, pointers, .. } = wrapper;
     if fields.iter().any(|field| name_of(field) == "flags") {
         members.push("\nbool Has(uint flag) => (raw.flags & flag) != 0;".to_owned());
         if is_input {

@@ -22,9 +22,16 @@ export function generation(): number {
   return aborts;
 }
 
+/** It is tried only once, so that after a wrong one the built-in copy can still be used. */
+function takeHandedOver(): WebAssembly.Module | undefined {
+  const { module } = handover;
+  delete handover.module;
+  return module;
+}
+
 export function running(): Heap {
   if (instance) return instance;
-  if (compiled || handover.wasAsked) return startNow(compiled ?? handover.module);
+  if (compiled || handover.wasAsked) return startNow(compiled ?? takeHandedOver());
   throw TweenswarmError._create('state', 'tweenswarm is not ready: `await init()` first');
 }
 
@@ -66,7 +73,7 @@ async function start(source: WasmSource | undefined): Promise<void> {
  */
 export function init(source?: WasmSource): Promise<void> {
   if (compiled) return Promise.resolve();
-  source ??= handover.module;
+  source ??= takeHandedOver();
   loading ??= start(source).catch((cause: unknown) => {
     loading = undefined;
     throw loadFailure(cause, source !== undefined);
@@ -76,7 +83,7 @@ export function init(source?: WasmSource): Promise<void> {
 
 /** As `init`, but the module is ready when it returns. It does nothing if the module is ready already. */
 export function initSync(source?: ArrayBuffer | ArrayBufferView | WebAssembly.Module): void {
-  if (!compiled) startNow(source ?? handover.module);
+  if (!compiled) startNow(source ?? takeHandedOver());
 }
 
 handover.load = init;

@@ -103,6 +103,11 @@ export function describePattern<Options>(
   const def = Definition.of(heap, pool, 'pattern', layout);
   const [figure = 'ring', other] = FIGURES.filter((name) => pattern[name] !== undefined);
   if (other) throw check.incompatible(`a pattern is a ${figure} or a ${other}, and not both`);
+  // The library cannot tell an option that was left out from one that was given its default.
+  if (pattern.stackSpeed !== undefined && pattern.stack === undefined)
+    throw check.idle('stackSpeed', 'stack');
+  if (pattern.bursts === Infinity && pattern.every === undefined)
+    throw check.idle('bursts', 'a time between bursts: set every');
 
   def.struct.set(layout.figure, abi.Figure[figure]);
   def.whole(figure, layout.count, pattern[figure]);

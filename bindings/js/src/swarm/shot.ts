@@ -82,6 +82,8 @@ const NUMBERS = [
   'drag',
   'turnLimit',
 ] as const;
+/** The library refuses these for a shot with later legs, so they are left out. */
+const NO_LIMIT: Partial<Record<string, number>> = { minSpeed: -Infinity, maxSpeed: Infinity };
 const VALUES = ['velocity', 'gravity', 'drift', 'arriving'] as const;
 const KEYS = [
   ...BATCH_KEYS,
@@ -144,7 +146,9 @@ export function describeShots(def: Definition, options: ShotOptions, depth: numb
   def.flag('tag', layout.flags, abi.TAG_GIVEN, options.tag !== undefined);
   def.place('from', layout.from, options.from);
   describeFacing(def, layout, options);
-  for (const key of NUMBERS) def.add(key, layout[key], options[key]);
+  for (const key of NUMBERS) {
+    if (options[key] !== NO_LIMIT[key]) def.add(key, layout[key], options[key]);
+  }
   for (const key of VALUES) def.value(key, layout[key], options[key]);
   if (wave !== undefined) describeWave(def, wave);
   def.anchor('homing', layout.homing, options.homing);

@@ -5,11 +5,11 @@ use super::runs::Run;
 
 /// One step, or one call that finishes or seeks.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Round {
+pub(super) struct Beat {
     pub number: u32,
-    /// The newest run's serial number as the round began. Later runs wait for the next round.
+    /// The newest run's serial number as the beat began. Later runs wait for the next beat.
     pub last_serial: u64,
-    /// The pools' clock as the round began and as it ends, in ticks.
+    /// The pools' clock as the beat began and as it ends, in ticks.
     pub before: f64,
     pub now: f64,
     /// The present moment: when the agenda entry that is being carried out was due.
@@ -19,9 +19,9 @@ pub(super) struct Round {
     pub ahead: i64,
 }
 
-impl Round {
-    /// The present moment, clamped to this round. A run that was held back by the limit on actions has entries from
-    /// before the round began.
+impl Beat {
+    /// The present moment, clamped to this beat. A run that was held back by the limit on actions has entries from
+    /// before the beat began.
     #[inline]
     pub fn present(&self) -> f64 {
         (self.moment as f64).clamp(self.before, self.now)
