@@ -6,6 +6,7 @@ use tweenswarm::{Handle, Shot, Shots};
 use crate::entity::{TwsHandle, found, was_there};
 use crate::object::Mut;
 use crate::payload::Carried;
+use crate::play::TWS_TAG_GIVEN;
 use crate::pointer::{In, Out};
 use crate::pool::{TwsPool, with};
 use crate::shot_def::TwsShotDef;
@@ -89,7 +90,12 @@ pub extern "C" fn tws_shot_set_motion(
         let needs = "a spawn: to change a shot's, call tws_entity_set_payload";
         forbid(def.payload.is_given(), "`payload`", needs)?;
         with!(shots, pool, |core| {
-            was_there(handle, core.set_motion(handle.into(), Shot::from_def(&def)?)?)
+            let is_there = core.set_motion(handle.into(), Shot::from_def(&def)?)?;
+            // The core takes a tag of 0 to mean the old one.
+            if def.flags & TWS_TAG_GIVEN != 0 {
+                core.set_tag(handle.into(), def.tag);
+            }
+            was_there(handle, is_there)
         })
     })
 }

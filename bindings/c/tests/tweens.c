@@ -283,7 +283,7 @@ static void a_count_that_was_worked_out_has_no_special_case(void) {
     def.flags = TWS_LAPS_GIVEN;
     REFUSED(tws_tween_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "`wave_amplitude` needs a wave");
     def.flags = TWS_CYCLES_GIVEN;
-    REFUSED(tws_tween_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "`repeat` needs laps");
+    REFUSED(tws_tween_spawn(pool, &def, NULL), TWS_STATUS_INCOMPATIBLE, "`repeat` needs more than one lap");
     def.flags = TWS_LAPS_GIVEN | TWS_CYCLES_GIVEN;
     spawn(pool, def);
     Events events = step(pool, 1);

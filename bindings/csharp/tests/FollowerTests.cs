@@ -87,7 +87,7 @@ static class FollowerTests
         using (var pool = new Followers<Vector2>())
         {
             var patrol = new FollowerDef<Vector2> { Path = path, Repeat = Repeat.PingPong };
-            Refused(() => pool.Spawn(patrol), Status.Incompatible, "needs laps");
+            Refused(() => pool.Spawn(patrol), Status.Incompatible, "needs more than one lap");
             patrol.Laps = 1;
             True(pool.Contains(pool.Spawn(patrol)));
         }
