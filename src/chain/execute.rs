@@ -75,7 +75,7 @@ impl<H: Host> Chains<H> {
     #[inline]
     fn prefetch_upcoming(&self) {
         let burst = |number: usize| {
-            (number * BURST..(number + 1) * BURST).map_while(|ahead| self.agenda.upcoming(ahead))
+            (1..=BURST).map_while(move |ahead| self.agenda.upcoming(number * BURST + ahead))
         };
         let place = |due: &Due| {
             let run = self.runs.all.records.get(due.index as usize)?;

@@ -17,7 +17,7 @@ use super::numbers::Numbers;
 use super::pools::DELAYS;
 use super::program::Op;
 use super::reuse::clone_fields;
-use super::slab::{BURST, NONE, Slab};
+use super::slab::{BURST, NONE, Slab, prefetch_lines};
 use super::tracks::Tracks;
 use super::{ChainHandle, Host};
 
@@ -336,14 +336,5 @@ impl<H: Host> Runs<H> {
     pub fn add_to(&self, checksum: &mut Checksum) {
         checksum.add(self.serial);
         self.all.records.iter().filter(|run| run.serial != 0).for_each(|run| run.add_to(checksum));
-    }
-}
-
-/// Asks for the cache lines of `bytes` bytes from `first` on.
-#[inline(always)]
-fn prefetch_lines(first: &u64, bytes: usize) {
-    let last = (bytes - 1) / size_of::<u64>();
-    for word in (0..last).step_by(8).chain([last]) {
-        prefetch_index(std::slice::from_ref(first), word);
     }
 }

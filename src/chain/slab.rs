@@ -88,3 +88,12 @@ impl<T> IndexMut<u32> for Slab<T> {
         &mut self.records[index as usize]
     }
 }
+
+/// Asks for the cache lines of `bytes` bytes from `first` on.
+#[inline(always)]
+pub(super) fn prefetch_lines(first: &u64, bytes: usize) {
+    let last = (bytes - 1) / size_of::<u64>();
+    for word in (0..last).step_by(8).chain([last]) {
+        prefetch_index(std::slice::from_ref(first), word);
+    }
+}

@@ -8,7 +8,7 @@ use prefetch_index::prefetch_index;
 use super::Host;
 use super::property::PropertyId;
 use super::reuse::clone_fields;
-use super::slab::{NONE, Slab};
+use super::slab::{NONE, Slab, prefetch_lines};
 use crate::Vec4;
 
 /// A target's place in the tables.
@@ -33,7 +33,11 @@ pub(super) struct Claim {
 }
 
 /// One property of one target.
+#[repr(C)]
 pub(super) struct Track {
+    /// The serial number of the run that last ended a move on it, and the moment of that. It comes first, since a
+    /// prefetch of the whole track starts from it.
+    pub ended: (u64, i64),
     property: PropertyId,
     pub seat: u32,
     /// The next track of the same target.
@@ -47,8 +51,6 @@ pub(super) struct Track {
     pub claims: u32,
     /// The plain moves on it that are paused, and so make no claim.
     pub paused: u32,
-    /// The serial number of the run that last ended a move on it, and the moment of that.
-    pub ended: (u64, i64),
     /// `keepers` counts the chains on it that have a `keep_velocity`. While there are any, `parting` records when
     /// the last move let go of the track and how fast it was going, for a spring that begins at that moment.
     pub keepers: u32,
@@ -116,8 +118,13 @@ impl<H: Host> Tracks<H> {
         self.seats.prefetch(seat);
         prefetch_index(&self.targets, seat as usize);
         if let Some(track) = track {
-            self.all.prefetch(track);
+            self.prefetch_track(track);
         }
+    }
+
+    #[inline]
+    fn prefetch_track(&self, track: u32) {
+        prefetch_lines(&self.all[track].ended.0, size_of::<Track>());
     }
 
     fn on_seat(&self, seat: Seat, property: PropertyId) -> u32 {
@@ -136,6 +143,7 @@ impl<H: Host> Tracks<H> {
     pub fn take(&mut self, seat: u32, property: PropertyId) -> u32 {
         let mut track = self.on_seat(self.seats[seat], property);
         if track == NONE {
+            self.all.upcoming_vacancies().iter().for_each(|&later| self.prefetch_track(later));
             track = self.all.insert(|old| Track {
                 property,
                 seat,

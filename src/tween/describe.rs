@@ -34,12 +34,8 @@ impl<V: Value> Describe for Tween<V> {
         now: f64,
         put: impl FnOnce(&mut Store, &Entry<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        // Most tweens are a Bézier with one lap and no options. Saying so in constants lets the compiler
-        // fold away most of the work of checking and storing them.
-        let Schedule { duration, delay, timed, .. } = self.schedule;
-        let simplest = Schedule { duration, delay, timed, ..Schedule::ONE_SECOND };
-        if self.schedule == simplest && self.shape.is_bezier() && !self.has_options() {
-            let playhead = simplest.begin(now)?;
+        if let Some(schedule) = self.simple_schedule() {
+            let playhead = schedule.begin(now)?;
             let key =
                 Key::new(&playhead, self.ease.kind, self.shape, Sections::NONE, dims::<V>() as u8);
             if key.timing == Timing::Compact {
@@ -64,6 +60,10 @@ impl<V: Value> Describe for Tween<V> {
     }
 
     fn check_alone(&self) -> Result<(), Error> {
+        if let Some(schedule) = self.simple_schedule() {
+            schedule.begin(0.0)?;
+            return check_coordinates(COORDINATE, coordinates(&self.points));
+        }
         let mut store = Store::new(Self::KIND, 0);
         if let Some(anchor) = self.anchor {
             store.tables.anchors.pose_as_owner_of(anchor);
@@ -80,6 +80,15 @@ impl<V: Value> Describe for Tween<V> {
 const COORDINATE: &str = "a coordinate of the tween";
 
 impl<V: Value> Tween<V> {
+    /// Its schedule, if it is a Bézier with one lap and no options, as most tweens are. Saying so in constants lets the
+    /// compiler fold away most of the work of checking and storing them.
+    #[inline(always)]
+    fn simple_schedule(&self) -> Option<Schedule> {
+        let Schedule { duration, delay, timed, .. } = self.schedule;
+        let simple = Schedule { duration, delay, timed, ..Schedule::ONE_SECOND };
+        (self.schedule == simple && self.shape.is_bezier() && !self.has_options()).then_some(simple)
+    }
+
     #[inline(always)]
     fn has_options(&self) -> bool {
         self.is_even()
