@@ -228,10 +228,8 @@ impl<H: Host> Compiler<H> {
 
     fn add_move(&mut self, gesture: Gesture<H>, scope: Scope) -> Result<u32, Error> {
         let (Scope { stack, roles: Roles { own: role, .. }, .. }, manner) = (scope, gesture.manner);
-        let (what, saving) = (
-            Arc::clone(&gesture.what),
-            if manner.is_additive { Saving::None } else { scope.saving },
-        );
+        let what = &gesture.what;
+        let saving = if manner.is_additive { Saving::None } else { scope.saving };
         gesture.check(saving == Saving::Pop)?;
         let undoes = gesture.backwards
             && saving != Saving::Pop
@@ -241,8 +239,9 @@ impl<H: Host> Compiler<H> {
         let (property, is_additive) = (what.property(), manner.is_additive);
         let track = self.track(ProgramTrack { role, property, is_additive, keeps_velocity: false });
         self.tracks[track as usize].keeps_velocity |= manner.keeps_velocity;
+        let restored = (undoes || saving == Saving::Pop).then(|| Arc::clone(what));
         self.ops.push(Op::Move { gesture, role, track, saving, stack, undoes });
-        if undoes || saving == Saving::Pop {
+        if let Some(what) = restored {
             self.ops.push(Op::Restore { what, role, stack });
             self.stacks = self.stacks.max(stack + 1);
         }

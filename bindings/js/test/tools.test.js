@@ -32,6 +32,7 @@ const FILES = {
       return [...pool.values(), box.x].join();
     }).catch(String).then((result) => (document.title = result));`,
   'tween.js': `export * from 'tweenswarm/tween';`,
+  'swarm.js': `export * from 'tweenswarm';`,
   'pool.test.js': `
     const { initSync, Tweens } = require('tweenswarm');
     const { Easing } = require('tweenswarm/tween');
@@ -128,11 +129,16 @@ test("it runs when esbuild has built it, unless the page's policy forbids wasm, 
   assert.match(await under("'self'"), /add 'wasm-unsafe-eval' .* Content Security Policy/);
 });
 
-test('all of the tween entry, with its init, is under 8 kB gzipped', async () => {
-  const folder = await bundle('tween.js', { format: 'esm', minify: true });
-  const { length } = gzipSync(readFileSync(join(folder, 'tween.js')));
-  assert.ok(length < 8000, `it is ${length} bytes`);
-});
+for (const [api, kilobytes] of [
+  ['tween', 8],
+  ['swarm', 800],
+]) {
+  test(`all of the ${api} API, with its init, is under ${kilobytes} kB gzipped`, async () => {
+    const folder = await bundle(`${api}.js`, { format: 'esm', minify: true });
+    const { length } = gzipSync(readFileSync(join(folder, `${api}.js`)));
+    assert.ok(length < kilobytes * 1000, `it is ${length} bytes`);
+  });
+}
 
 test('Jest can require it', async () => {
   const jest = createRequire(import.meta.url).resolve('jest/bin/jest');
