@@ -70,9 +70,6 @@
 // The `flags` of a tween: `wave_cycles` was set on purpose, so an amplitude is accepted even if it is 0.
 #define TWS_CYCLES_GIVEN 64u
 
-// The `flags` of a shot: `tag` was set on purpose, so it replaces an inherited tag even if it is 0.
-#define TWS_TAG_GIVEN 128u
-
 // TwsEntityInfo.flags: its delay is over.
 #define TWS_ENTITY_STARTED 1u
 
@@ -904,9 +901,9 @@ typedef struct TwsPlace {
 // unless it is given others, and no other field.
 typedef struct TwsShotDef {
     uint32_t size;
-    // Any of TWS_REPORT_START and TWS_TAG_GIVEN.
+    // 0 or TWS_REPORT_START.
     uint32_t flags;
-    // Your own number, which comes back in samples, events and hits.
+    // Your own number, which comes back in samples, events and hits. In a later leg, 0 keeps the tag.
     uint64_t tag;
     // Seconds until it ends. With infinity or TWS_UNSET, the default, it never does. With a `plan`,
     // TWS_UNSET keeps the first leg's own, and infinity is refused. The speed limits are alike.
@@ -1496,7 +1493,7 @@ TwsStatus tws_shot_reserve(struct TwsPool *pool, size_t additional, const struct
 TwsStatus tws_pool_set_bounds(struct TwsPool *pool, const union TwsValue *low, const union TwsValue *high);
 
 // Replaces the shot's whole plan. With no `from` it carries on as a later leg would. It keeps its tag
-// and its hitbox unless `def` gives others. It always keeps its payload, so `def` must have none.
+// and its hitbox if those of `def` are zeros. It always keeps its payload, so `def` must have none.
 TwsStatus tws_shot_set_motion(struct TwsPool *pool, TwsHandle handle, const struct TwsShotDef *def);
 
 // What tws_shot_set_velocity() sets: its velocity without any wave, whatever its rate or pause.

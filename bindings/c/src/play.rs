@@ -49,8 +49,6 @@ pub const TWS_CONSTANT_SPEED: u32 = 16;
 pub const TWS_LAPS_GIVEN: u32 = 32;
 /// The `flags` of a tween: `wave_cycles` was set on purpose, so an amplitude is accepted even if it is 0.
 pub const TWS_CYCLES_GIVEN: u32 = 64;
-/// The `flags` of a shot: `tag` was set on purpose, so it replaces an inherited tag even if it is 0.
-pub const TWS_TAG_GIVEN: u32 = 128;
 
 /// How an entity plays. Each kind refuses the flag that it lacks.
 pub struct Play {

@@ -6,7 +6,6 @@ use tweenswarm::{Handle, Shot, Shots};
 use crate::entity::{TwsHandle, found, was_there};
 use crate::object::Mut;
 use crate::payload::Carried;
-use crate::play::TWS_TAG_GIVEN;
 use crate::pointer::{In, Out};
 use crate::pool::{TwsPool, with};
 use crate::shot_def::TwsShotDef;
@@ -78,7 +77,7 @@ pub extern "C" fn tws_pool_set_bounds(
 }
 
 /// Replaces the shot's whole plan. With no `from` it carries on as a later leg would. It keeps its tag
-/// and its hitbox unless `def` gives others. It always keeps its payload, so `def` must have none.
+/// and its hitbox if those of `def` are zeros. It always keeps its payload, so `def` must have none.
 #[unsafe(no_mangle)]
 pub extern "C" fn tws_shot_set_motion(
     mut pool: Mut<TwsPool>,
@@ -90,12 +89,7 @@ pub extern "C" fn tws_shot_set_motion(
         let needs = "a spawn: to change a shot's, call tws_entity_set_payload";
         forbid(def.payload.is_given(), "`payload`", needs)?;
         with!(shots, pool, |core| {
-            let is_there = core.set_motion(handle.into(), Shot::from_def(&def)?)?;
-            // The core takes a tag of 0 to mean the old one.
-            if def.flags & TWS_TAG_GIVEN != 0 {
-                core.set_tag(handle.into(), def.tag);
-            }
-            was_there(handle, is_there)
+            was_there(handle, core.set_motion(handle.into(), Shot::from_def(&def)?)?)
         })
     })
 }

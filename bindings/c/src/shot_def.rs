@@ -8,7 +8,7 @@ use crate::growth::{Definition, Growable, check_reserved};
 use crate::hitbox::TwsHitbox;
 use crate::payload::TwsPayload;
 use crate::plan::TwsPlan;
-use crate::play::{TWS_REPORT_START, TWS_TAG_GIVEN};
+use crate::play::TWS_REPORT_START;
 use crate::pointer::In;
 use crate::space::{Bearing, Space};
 use crate::spawn::Described;
@@ -23,9 +23,9 @@ use crate::value::TwsValue;
 #[repr(C)]
 pub struct TwsShotDef {
     pub size: u32,
-    /// Any of TWS_REPORT_START and TWS_TAG_GIVEN.
+    /// 0 or TWS_REPORT_START.
     pub flags: u32,
-    /// Your own number, which comes back in samples, events and hits.
+    /// Your own number, which comes back in samples, events and hits. In a later leg, 0 keeps the tag.
     pub tag: u64,
     /// Seconds until it ends. With infinity or TWS_UNSET, the default, it never does. With a `plan`,
     /// TWS_UNSET keeps the first leg's own, and infinity is refused. The speed limits are alike.
@@ -116,7 +116,7 @@ impl<V: Space> Described for Shot<V> {
     #[inline]
     fn from_def(def: &TwsShotDef) -> Result<Self> {
         check_reserved(def.reserved)?;
-        let [report_start, tag_given] = flags(def.flags, [TWS_REPORT_START, TWS_TAG_GIVEN])?;
+        let [report_start] = flags(def.flags, [TWS_REPORT_START])?;
         let (aim, heading) = (def.aimed_at.given::<V>("aimed_at")?, def.heading.nonzero::<V>());
         let (velocity, speed) = (def.velocity.given::<V>(), given(def.speed));
         let bearing = Bearing { angle: given(def.angle), axis: def.axis.get() };
@@ -146,7 +146,7 @@ impl<V: Space> Described for Shot<V> {
             None => Self::new(),
         };
         V::set_bearing(&mut shot, bearing)?;
-        shot.set((tag_given || def.tag != 0).then_some(def.tag), Self::tag)
+        shot.set(nonzero(def.tag), Self::tag)
             .set(duration, Self::lasting)
             .set(nonzero(def.delay), Self::delay)
             .set(def.from.given::<V>("from")?, at!(from))

@@ -62,7 +62,7 @@ static void a_homing_shot_turns_by_its_limit(void) {
     NEAR(angle, 0.5);
 }
 
-static void a_tag_of_0_replaces_another_only_on_purpose(void) {
+static void a_new_motion_keeps_the_tag_unless_it_has_one(void) {
     TwsPool *pool = shots_of(TWS_TYPE_VEC2);
     TwsShotDef def = shot_at(1);
     TwsEntityInfo info;
@@ -72,10 +72,10 @@ static void a_tag_of_0_replaces_another_only_on_purpose(void) {
     OK(tws_shot_set_motion(pool, handle, &def));
     OK(tws_entity_info(pool, handle, &info, sizeof info));
     CHECK(info.tag == 7);
-    def.flags = TWS_TAG_GIVEN;
+    def.tag = 9;
     OK(tws_shot_set_motion(pool, handle, &def));
     OK(tws_entity_info(pool, handle, &info, sizeof info));
-    CHECK(info.tag == 0);
+    CHECK(info.tag == 9);
 }
 
 static void a_shot_reports_its_start_and_leaves_the_bounds(void) {
@@ -196,7 +196,7 @@ void test_shots(void) {
     run(each_option_bends_the_flight);
     run(a_3d_shot_turns_about_its_axis);
     run(a_homing_shot_turns_by_its_limit);
-    run(a_tag_of_0_replaces_another_only_on_purpose);
+    run(a_new_motion_keeps_the_tag_unless_it_has_one);
     run(a_shot_reports_its_start_and_leaves_the_bounds);
     run(a_shot_is_steered);
     run(a_batch_is_fired_whole_or_not_at_all);

@@ -41,7 +41,7 @@ static class ShotTests
         {
             var shot = pool.Spawn(new ShotDef<Vector2> { Tag = 7 });
             Equal((pool.SetMotion(shot, Bullet), pool.InfoOf(shot).Value.Tag), (true, 7ul));
-            Equal((pool.SetMotion(shot, new ShotDef<Vector2> { Tag = 0 }), pool.InfoOf(shot).Value.Tag), (true, 0ul));
+            Equal((pool.SetMotion(shot, new ShotDef<Vector2> { Tag = 9 }), pool.InfoOf(shot).Value.Tag), (true, 9ul));
         }
     }
 

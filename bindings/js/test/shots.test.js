@@ -119,7 +119,7 @@ test('an emitter is paused, moved and stopped, and comes back with a snapshot', 
   );
 });
 
-test('setMotion and a later leg keep a tag that is left out, and take one that is 0', () => {
+test('setMotion and a later leg keep a tag that is left out or is 0', () => {
   const pool = new Shots(2, { payload: 1 });
   const carried = () => {
     const [tags, payloads] = [new Uint32Array(1), new Float32Array(1)];
@@ -129,8 +129,8 @@ test('setMotion and a later leg keep a tag that is left out, and take one that i
   const handles = pool.spawn({ tag: 5, payload: 7 });
   pool.setMotion(handles, { speed: 1 });
   assert.deepEqual(carried(), [5, 7]);
-  pool.setMotion(handles, { tag: 0, duration: 1, then: { tag: 2, duration: 1, then: { tag: 0 } } });
-  for (const tag of [0, 2, 0]) {
+  pool.setMotion(handles, { tag: 3, duration: 1, then: { tag: 2, duration: 1, then: { tag: 0 } } });
+  for (const tag of [3, 2, 2]) {
     assert.deepEqual(carried(), [tag, 7]);
     pool.step(1.25);
   }

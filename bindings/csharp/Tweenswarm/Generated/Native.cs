@@ -37,7 +37,6 @@ namespace Tweenswarm
         internal const uint TWS_CONSTANT_SPEED = 16;
         internal const uint TWS_LAPS_GIVEN = 32;
         internal const uint TWS_CYCLES_GIVEN = 64;
-        internal const uint TWS_TAG_GIVEN = 128;
         internal const uint TWS_POOL_FOLLOWERS = 1;
         internal const uint TWS_POOL_CLOCK_PAUSED = 2;
         internal const uint TWS_POOL_SHOTS = 4;

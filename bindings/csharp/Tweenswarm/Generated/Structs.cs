@@ -435,8 +435,8 @@ namespace Tweenswarm
     {
         internal TwsShotDef raw;
 
-        /// <summary>Your own number, which comes back in samples, events and hits.</summary>
-        public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; Set(Native.TWS_TAG_GIVEN, true); } }
+        /// <summary>Your own number, which comes back in samples, events and hits. In a later leg, 0 keeps the tag.</summary>
+        public ulong Tag { get { Init(); return raw.@tag; } set { Init(); raw.@tag = value; } }
 
         /// <summary>Seconds until it ends. With infinity or Library.Unset, the default, it never does. With a Plan, Library.Unset keeps the first leg's own, and infinity is refused. The speed limits are alike.</summary>
         public double Duration { get { Init(); return raw.@duration; } set { Init(); raw.@duration = value; } }

@@ -15,9 +15,8 @@ const REPLACED: &str = "TwsVec2 TwsVec3 TwsVec4 TwsQuat TwsTransform TwsBuffer T
 const GENERIC_OBJECTS: &str = "TwsPath TwsPlan TwsPool";
 
 /// Structs and fields whose setters also set a flag, to tell the library that they were set on purpose.
-const GIVEN_BY: [(&str, &str, &str); 4] = [
+const GIVEN_BY: [(&str, &str, &str); 3] = [
     ("TwsFollowerDef", "laps", "TWS_LAPS_GIVEN"),
-    ("TwsShotDef", "tag", "TWS_TAG_GIVEN"),
     ("TwsTweenDef", "laps", "TWS_LAPS_GIVEN"),
     ("TwsTweenDef", "wave_cycles", "TWS_CYCLES_GIVEN"),
 ];

@@ -65,7 +65,7 @@ export interface ShotOptions extends BatchOptions, SpatialOptions {
   split?: Pattern<ShotOptions>;
   /**
    * The next leg, which needs `duration`. It keeps this one's position and payload, and unless it is given
-   * others, its velocity, tag and hitbox. It keeps no other option.
+   * others, its velocity, tag and hitbox. A tag of 0 counts as none. It keeps no other option.
    */
   then?: Omit<ShotOptions, 'count' | 'from' | 'delay' | 'payload'>;
 }
@@ -143,7 +143,6 @@ export function describeShots(def: Definition, options: ShotOptions, depth: numb
   check.options('the shot', options, KEYS);
   const [layout, { duration, wave, split, then }] = [abi.ShotDef, options];
   describeEntities(def, layout, options);
-  def.flag('tag', layout.flags, abi.TAG_GIVEN, options.tag !== undefined);
   def.place('from', layout.from, options.from);
   describeFacing(def, layout, options);
   for (const key of NUMBERS) {

@@ -79,7 +79,7 @@ export class Shots extends SpatialPool<ShotOptions> {
 
   /**
    * Replaces shots' whole plans. With no `from`, each carries on as a later leg would. They keep their
-   * payloads, and unless they are given others, their tags and hitboxes.
+   * payloads, and unless they are given others, their tags and hitboxes. A tag of 0 counts as none.
    */
   setMotion(handles: Handles, options: Omit<ShotOptions, 'count' | 'payload'>): number {
     return call((_, heap) => {
