@@ -11,7 +11,9 @@ use crate::{Value, Vec4};
 /// How to read and write one value of a target. [`properties!`](super::properties) declares several at once.
 ///
 /// Define each once, as a constant: two definitions are two properties, even if they reach the
-/// same field. If a chain's own target lacks a property that it needs, the chain is dropped.
+/// same field. So in one timeline, move either a position or its x, and not both: neither sees what the other has done.
+///
+/// If a chain's own target lacks a property that it needs, the chain is dropped.
 ///
 /// ```
 /// use tweenswarm::Vec2;

@@ -157,7 +157,7 @@ impl<V: Spatial, P: Pod> Index<Follower<V>, P> {
         self.best(checked_ball(center, range)?, &self.remaining, 1.0, filter)
     }
 
-    /// As [`Index::nearest_end`], for the one with the greatest [distance](Found::distance) along its path.
+    /// As [`Index::nearest_end`], for the one with the greatest [distance](Found::distance_along) along its path.
     ///
     /// # Errors
     /// If `center` or `range` is out of range.

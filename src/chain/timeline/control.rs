@@ -92,8 +92,10 @@ impl<H: Host> Chains<H> {
     /// Moves the playheads of timelines to a time, a label or [`At::END`], writes their values, and counts them.
     /// No hook runs. They go on playing from there, so pause one that you scrub.
     ///
-    /// A hook at exactly that place is still ahead, so seeking to 0 starts a timeline again. In a hook, the values are
-    /// written once the hook has returned.
+    /// A hook at exactly that place is still ahead, so seeking to 0 starts a timeline again. The exception is the very
+    /// end, whose hooks count as passed: to skip a scene and still run its `on_complete`, use [`Chains::finish`].
+    ///
+    /// In a hook, the values are written once the hook has returned.
     ///
     /// # Errors
     /// If it is given a chain's handle or a time that is out of range, or one of them lacks the label.
