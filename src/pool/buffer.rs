@@ -231,7 +231,8 @@ impl<'a> Request<'a> {
             if offset < end {
                 return Err(refusal("bytes of its own: move it past the end of the field before"));
             }
-            end = offset.saturating_add(size);
+            end =
+                offset.checked_add(size).ok_or(refusal("an offset that is within an instance"))?;
             outputs.add(Output::ALL[index], None, offset, size);
         }
         let instances = (self.instances.take())

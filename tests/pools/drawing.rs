@@ -38,6 +38,15 @@ fn a_vec_of_instances_is_resized_to_the_rows_unless_the_sample_is_refused() {
 }
 
 #[test]
+fn a_field_that_ends_past_all_memory_is_refused_even_with_no_rows() {
+    let pool = line_up(1.0, 0);
+    let sample = pool.sample().instances(&mut [0_u8; 0], usize::MAX);
+    let written =
+        sample.values(Buffer::field(usize::MAX)).fractions(Buffer::field(usize::MAX)).write();
+    assert!(matches!(written, Err(Error::Incompatible { what: "a field", .. })));
+}
+
+#[test]
 fn several_pools_fill_one_buffer() {
     let pools = [line_up(1.0, 21), line_up(2.0, 0), line_up(3.0, 600)];
     let (mut instances, mut tags, mut rows) = (vec![[9.0_f32; 3]; 630], vec![7; 999], 0);
