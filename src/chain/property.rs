@@ -105,8 +105,10 @@ enum Access<H: Host, V: Value> {
 /// Reads and writes an integer through a closure, which it is given with its type erased.
 struct CounterAccess<H: Host, V> {
     read: fn(&dyn Any, &mut H, H::Target) -> Option<V>,
-    write: fn(&dyn Any, &mut H, Chunk<'_, H::Target, V>) -> u64,
+    write: WriteChunk<H, V>,
 }
+
+type WriteChunk<H, V> = fn(&dyn Any, &mut H, Chunk<'_, <H as Host>::Target, V>) -> u64;
 
 impl<H: Host, V: Value> Property<H, V> {
     /// A value that can be borrowed. `borrow` gives `None` if the target is gone or lacks it.
