@@ -232,7 +232,8 @@ impl<V: Solid, M: Motion<Value = V> + Clone + std::fmt::Debug> World<M> {
         M: tweenswarm::IntoMotion<Motion = M>,
     {
         let description = format!("fired {motion:?}").into();
-        let pattern = Pattern::ring(count).of(motion).from(self.stage.cast.base);
+        // Shots with no speed of their own set off in one direction, so only their places tell their starts apart.
+        let pattern = Pattern::ring(count).of(motion).radius(1.0).from(self.stage.cast.base);
         let delay = seconds(rng, 0.01, 0.3) + 16.0 * TICK * self.guns.len() as f64;
         let pattern = pattern.spin(within(rng, 3.0)).delay(delay);
         let pattern = pattern.every(seconds(rng, 0.02, 0.1)).bursts(3);
