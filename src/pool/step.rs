@@ -63,6 +63,10 @@ impl<M: Motion, P: Pod> Pool<M, P> {
         mut sweep: impl FnMut(&mut Self, Round, &mut Vec<Event<M::Value, P>>),
     ) {
         events.clear();
+        #[cfg(feature = "shots")]
+        if M::IS_SHOT && !self.queued.is_empty() {
+            self.drop_starts_of_removed();
+        }
         events.append(&mut self.queued);
         let queued = events.len();
         self.store.drop_finished();

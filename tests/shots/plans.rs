@@ -152,3 +152,20 @@ fn a_plan_that_is_spawned_past_its_first_leg_is_steered_and_ended_on_the_leg_tha
     assert_at(pool.stop(bullet), [10.0, 2.0], 1e-4);
     assert!(pool.is_empty());
 }
+
+#[test]
+fn a_late_shot_that_is_steered_reports_its_start_unless_it_is_then_removed() {
+    let plan = shot().lasting(1.0).report_start().then(shot());
+    let mut pool = Shots::new();
+    let handles = [(); 3].map(|()| pool.spawn(plan.from([0.0; 2]).delay(-1.5)).unwrap());
+    assert!(handles.iter().all(|&handle| pool.pause(handle)));
+    pool.remove(handles[0]);
+    pool.stop(handles[1]);
+    let events = step(&mut pool, 0.1);
+    let told: Vec<_> = events.iter().map(|event| (event.handle(), event.kind())).collect();
+    let [_, stopped, kept] = handles;
+    assert_eq!(
+        told,
+        [(stopped, EventKind::Started), (kept, EventKind::Started), (stopped, EventKind::Stopped)]
+    );
+}

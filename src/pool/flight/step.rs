@@ -1,5 +1,6 @@
 //! What a step does for shots: steering those that home, and carrying others on from row to row.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bytemuck::Pod;
@@ -121,6 +122,19 @@ impl<M: Motion, P: Pod> Pool<M, P> {
             }
             self.fly_on(now, &mut events);
             self.queued = events;
+        }
+    }
+
+    /// Drops the start that [`Self::bring_up_to_date`] has queued for a shot, if that has been removed since. The host
+    /// would never hear of its end.
+    pub(in crate::pool) fn drop_starts_of_removed(&mut self) {
+        let slots = &self.store.slots;
+        let is_start = |event: &Event<_, _>| event.kind() == EventKind::Started;
+        let has_left = |event: &Event<_, _>| is_start(event) && slots.get(event.handle()).is_none();
+        if self.queued.iter().any(has_left) {
+            let ends = self.queued.iter().filter(|event| !is_start(event));
+            let ended: BTreeSet<Handle> = ends.map(Event::handle).collect();
+            self.queued.retain(|event| !has_left(event) || ended.contains(&event.handle()));
         }
     }
 
