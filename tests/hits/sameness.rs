@@ -59,6 +59,25 @@ fn every_backend_and_number_of_threads_finds_the_same_hits_in_a_crowd() {
     assert!(first.1 > 2000 && outcomes.all(|other| other == first));
 }
 
+/// Takes some steps against all the targets at once, and against `part` of them at a time. Returns how many hits those had.
+fn assert_hits_alike_in_parts(
+    pool: &mut Shots<Vec2>,
+    targets: &[Target<Vec2>],
+    part: usize,
+) -> usize {
+    let mut count = 0;
+    // The margin that each step learns is too wide or too narrow for the next.
+    for dt in [0.01, 0.01, 0.3, 0.001, 0.1] {
+        let apart = |few: &[_]| step(&mut pool.clone(), dt, few).0;
+        let mut all = [targets.chunks(part).flat_map(apart).collect(), step(pool, dt, targets).0];
+        let order = |hit: &Hit<Vec2>| (hit.handle(), hit.target(), hit.is_graze());
+        all.iter_mut().for_each(|hits: &mut Vec<_>| hits.sort_by_key(order));
+        assert!(all[0] == all[1], "{:?} hits", all.map(|hits| hits.len()));
+        count += all[0].len();
+    }
+    count
+}
+
 #[test]
 fn a_crowd_hits_what_it_would_hit_one_target_at_a_time() {
     let counted = std::cell::Cell::new(0);
@@ -70,16 +89,7 @@ fn a_crowd_hits_what_it_would_hit_one_target_at_a_time() {
         for handle in handles {
             pool.set_hitbox(handle, pool.hitbox(handle).unwrap().only_report()).unwrap();
         }
-        // The margin that each step learns is too wide or too narrow for the next.
-        for dt in [0.01, 0.01, 0.3, 0.001, 0.1] {
-            let alone = |target: &_| step(&mut pool.clone(), dt, &[*target]).0;
-            let mut all =
-                [targets.iter().flat_map(alone).collect(), step(&mut pool, dt, &targets).0];
-            let order = |hit: &Hit<Vec2>| (hit.handle(), hit.target(), hit.is_graze());
-            all.iter_mut().for_each(|hits: &mut Vec<_>| hits.sort_by_key(order));
-            assert!(all[0] == all[1], "{:?} hits", all.map(|hits| hits.len()));
-            counted.set(counted.get() + all[0].len());
-        }
+        counted.set(counted.get() + assert_hits_alike_in_parts(&mut pool, &targets, 1));
     });
     assert!(counted.get() > 1000);
 }
@@ -101,15 +111,7 @@ fn a_few_hit_among_a_horde_what_they_would_hit_a_few_targets_at_a_time() {
             let bullet = shot(between(rng, 0.0, 600.0)).angle(between(rng, 0.0, 6.0));
             pool.spawn(bullet.from(point::<Vec2>(rng, reach / 2.0))).unwrap();
         }
-        for dt in [0.01, 0.01, 0.3, 0.001, 0.1] {
-            let apart = |few: &[_]| step(&mut pool.clone(), dt, few).0;
-            let mut all =
-                [horde.chunks(30).flat_map(apart).collect(), step(&mut pool, dt, &horde).0];
-            let order = |hit: &Hit<Vec2>| (hit.handle(), hit.target(), hit.is_graze());
-            all.iter_mut().for_each(|hits: &mut Vec<_>| hits.sort_by_key(order));
-            assert!(all[0] == all[1], "{:?} hits", all.map(|hits| hits.len()));
-            counted.set(counted.get() + all[0].len());
-        }
+        counted.set(counted.get() + assert_hits_alike_in_parts(&mut pool, &horde, 30));
     });
     assert!(counted.get() > 1000);
 }
